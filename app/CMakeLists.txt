@@ -1,0 +1,13 @@
+find_package(CLI11 2.1 REQUIRED)
+find_package(Threads REQUIRED)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(lrlab-cli ${cli_sources})
+target_link_libraries(lrlab-cli PRIVATE lrlab_engine CLI11::CLI11 Threads::Threads)
+
+if(LRLAB_GUI)
+  add_executable(lrlab window/main.cpp)
+  target_link_libraries(lrlab PRIVATE lrlab_ui)
+  # The window trains through the lrlab-cli beside it.
+  add_dependencies(lrlab lrlab-cli)
+endif()

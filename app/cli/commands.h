@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/engine/engine.h"
+#include "core/experiments/rate_finder.h"
+
+// The commands of lrlab-cli. Each writes its result to standard output and throws on failure.
+namespace lrlab::cli {
+
+struct TrainingFlags {
+    EngineOptions engine;
+    std::optional<std::int64_t> seed;
+    std::string engineCommand;
+};
+
+void schedule(const std::string& file);
+void train(const std::string& file, const TrainingFlags& flags, const std::string& outFolder);
+void find(const std::string& file, const TrainingFlags& flags, const SweepOptions& sweep);
+void exportTo(const std::string& file, const std::string& target, const std::string& outFile);
+void serve(const EngineOptions& options);
+
+} // namespace lrlab::cli

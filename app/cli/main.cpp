@@ -1,0 +1,139 @@
+#include "app/cli/commands.h"
+#include "core/base/input_error.h"
+#include "core/export/export_target.h"
+#include "core/protocol/wire.h"
+#include "generated/version.h"
+
+#include <CLI/CLI.hpp>
+
+#include <iostream>
+
+namespace lrlab::cli {
+namespace {
+
+enum ExitCode : std::uint8_t { Success, Failure, BadInput };
+
+struct Arguments {
+    std::string project;
+    TrainingFlags flags;
+    SweepOptions sweep;
+    std::string target;
+    std::string output;
+};
+
+void addEngineOptions(CLI::App& command, EngineOptions& engine) {
+    command.add_option("--device", engine.device, "auto, cpu, cuda or cuda:N; auto takes CUDA when it can")
+        ->capture_default_str();
+    command.add_option("--threads", engine.threads, "CPU threads; by default chosen to suit the model")
+        ->check(CLI::Range(1, 1024));
+}
+
+CLI::App& addProjectCommand(CLI::App& app, const char* name, const char* description, Arguments& arguments) {
+    CLI::App& command = *app.add_subcommand(name, description);
+    command.add_option("PROJECT", arguments.project, "A project file")->required();
+    return command;
+}
+
+CLI::App& addTrainingCommand(CLI::App& app, const char* name, const char* description, Arguments& arguments) {
+    CLI::App& command = addProjectCommand(app, name, description, arguments);
+    addEngineOptions(command, arguments.flags.engine);
+    command.add_option("--seed", arguments.flags.seed, "In place of the project's seed")
+        ->check(CLI::Range(std::int64_t{0}, static_cast<std::int64_t>(limits::wholeNumber)).description("N"));
+    command.add_option("--engine", arguments.flags.engineCommand,
+                       "A shell command that starts an engine, such as \"ssh box lrlab-cli serve\"");
+    return command;
+}
+
+void addCommands(CLI::App& app, Arguments& given) {
+    addProjectCommand(app, "schedule", "Print every group's values at every step, as CSV", given)
+        .callback([&] { schedule(given.project); });
+
+    CLI::App& training =
+        addTrainingCommand(app, "train", "Train the project's model and print the result, as JSON", given);
+    training.add_option("--out", given.output,
+                        "A folder for project.json, metrics.csv and weights.safetensors");
+    training.callback([&] { train(given.project, given.flags, given.output); });
+
+    CLI::App& finding =
+        addTrainingCommand(app, "find", "Run a range test and print a suggested peak rate, as JSON", given);
+    finding.add_option("--from", given.sweep.start, "The lowest rate")->capture_default_str();
+    const CLI::Option* end =
+        finding.add_option("--to", given.sweep.end,
+                           "The highest rate; by default 1, or more if the loss has not turned up by then");
+    finding.add_option("--steps", given.sweep.steps, "Steps from the lowest rate to the highest")
+        ->capture_default_str();
+    finding.callback([&given, end] {
+        given.sweep.mayWiden = end->count() == 0;
+        find(given.project, given.flags, given.sweep);
+    });
+
+    Strings targets;
+    for (const Kind* target : exportTargets()) {
+        targets.push_back(target->name);
+    }
+    CLI::App& exporting =
+        addProjectCommand(app, "export", "Write the schedule for your own training code", given);
+    exporting.add_option("--to", given.target, "One of " + join(targets, ", "))->required();
+    exporting.add_option("-o,--output", given.output, "A file, in place of standard output");
+    exporting.callback([&] { exportTo(given.project, given.target, given.output); });
+
+    CLI::App& serving =
+        *app.add_subcommand("serve", "Be an engine on standard input and output, until the input closes");
+    addEngineOptions(serving, given.flags.engine);
+    serving.callback([&] { serve(given.flags.engine); });
+}
+
+void refuseUnknownCommand(CLI::App& app, const std::string& word) {
+    Strings names;
+    for (const CLI::App* command : app.get_subcommands(nullptr)) {
+        names.push_back(command->get_name());
+    }
+    if (!word.starts_with('-') && std::ranges::find(names, word) == names.end()) {
+        throw InputError("", unknownName("command", word, names));
+    }
+}
+
+ExitCode run(int argc, char** argv) {
+    CLI::App app("Design learning-rate and momentum schedules, try them on a real model, and export them.",
+                 "lrlab-cli");
+    app.set_version_flag(
+        "--version", cat("lrlab-cli ", version, " (", torchVersion(), ", protocol ", protocolVersion, ")"));
+    app.require_subcommand(1);
+    app.footer("Exit status: 0 for success (a run that diverged is a result), 2 for bad input, 1 for any "
+               "other failure.");
+    Arguments arguments;
+    addCommands(app, arguments);
+    if (argc < 2) {
+        std::cerr << app.help();
+        return BadInput;
+    }
+    refuseUnknownCommand(app, argv[1]);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? Success : BadInput;
+    }
+    if (!std::cout.flush()) {
+        throw std::system_error(errno, std::generic_category(), "cannot write the output");
+    }
+    return Success;
+}
+
+} // namespace
+} // namespace lrlab::cli
+
+int main(int argc, char** argv) {
+    using namespace lrlab;
+    std::ios::sync_with_stdio(false);
+    try {
+        return cli::run(argc, argv);
+    } catch (const InputError& error) {
+        std::cerr << "lrlab-cli: " << error.what() << '\n';
+        return cli::BadInput;
+    } catch (const ProtocolError& error) {
+        std::cerr << "lrlab-cli: the engine broke the protocol: " << error.what() << '\n';
+    } catch (const std::exception&) {
+        std::cerr << "lrlab-cli: " << currentFailure(0).text() << '\n';
+    }
+    return cli::Failure;
+}

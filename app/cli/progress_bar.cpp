@@ -1,0 +1,46 @@
+#include "app/cli/progress_bar.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <iostream>
+
+namespace lrlab::cli {
+namespace {
+
+constexpr const char* wipeLine = "\r\x1b[K";
+
+Step terminalColumns() {
+    winsize size{};
+    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+} // namespace
+
+ProgressBar::ProgressBar() : onTerminal_(isatty(STDERR_FILENO) == 1) {}
+
+ProgressBar::~ProgressBar() {
+    if (lastShown_) {
+        std::cerr << wipeLine;
+    }
+}
+
+void ProgressBar::show(const Progress& progress) {
+    const auto now = std::chrono::steady_clock::now();
+    if (!onTerminal_ || (lastShown_ && now - *lastShown_ < std::chrono::milliseconds(100))) {
+        return;
+    }
+    lastShown_ = now;
+    const Step columns = terminalColumns();
+    const Step width = std::clamp<Step>(columns - 56, 4, 30);
+    const Step filled = width * progress.done / progress.total;
+    const std::string line =
+        cat("[", std::string(static_cast<std::size_t>(filled), '#'),
+            std::string(static_cast<std::size_t>(width - filled), '-'), "] ", progress.done, "/",
+            progress.total, progress.loss ? "  loss " + brief(*progress.loss) : "",
+            progress.secondsLeft ? "  " + timeSpan(*progress.secondsLeft) + " left" : "");
+    std::cerr << wipeLine + line.substr(0, static_cast<std::size_t>(columns - 1));
+}
+
+} // namespace lrlab::cli

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/experiments/experiment.h"
+
+#include <chrono>
+
+namespace lrlab::cli {
+
+/// One line on standard error, if that is a terminal. It is wiped at the end.
+class ProgressBar {
+public:
+    ProgressBar();
+    ~ProgressBar();
+    ProgressBar(const ProgressBar&) = delete;
+    ProgressBar& operator=(const ProgressBar&) = delete;
+
+    void show(const Progress& progress);
+
+private:
+    bool onTerminal_;
+    std::optional<std::chrono::steady_clock::time_point> lastShown_;
+};
+
+} // namespace lrlab::cli

@@ -1,0 +1,71 @@
+#include "app/cli/session.h"
+
+#include "app/cli/progress_bar.h"
+#include "core/engine/local_link.h"
+#include "core/experiments/command_link.h"
+#include "core/project/project_file.h"
+
+#include <csignal>
+#include <iostream>
+
+namespace lrlab::cli {
+namespace {
+
+volatile std::sig_atomic_t interrupted = 0;
+
+extern "C" void onInterrupt(int) {
+    interrupted = 1;
+    std::signal(SIGINT, SIG_DFL);
+}
+
+} // namespace
+
+void printNotice(const std::string& text) { std::cerr << "lrlab-cli: notice: " << text << '\n'; }
+
+PlanPtr loadPlan(const std::string& file, std::optional<std::int64_t> seed) {
+    PlanPtr plan = concerning(file, [&] {
+        Project project = readProject(file).project;
+        if (seed) {
+            project.settings = project.settings.with("seed", static_cast<double>(*seed));
+        }
+        return makePlan(std::move(project));
+    });
+    for (const std::string& notice : plan->notices) {
+        printNotice(cat(file, ": ", notice));
+    }
+    return plan;
+}
+
+EngineSession::EngineSession(const TrainingFlags& flags) {
+    if (flags.engineCommand.empty()) {
+        link_ = std::make_unique<LocalLink>(flags.engine);
+        return;
+    }
+    if (flags.engine.device != "auto" || flags.engine.threads != 0) {
+        printNotice("--device and --threads do not reach another engine; put them in the --engine command");
+    }
+    link_ = std::make_unique<CommandLink>(flags.engineCommand);
+}
+
+void EngineSession::conduct(Experiment& experiment) {
+    std::signal(SIGINT, onInterrupt);
+    ProgressBar bar;
+    lrlab::conduct(experiment, *link_, [&](const Event* event) {
+        if (const auto* hello = std::get_if<event::Hello>(event)) {
+            device_ = hello->device;
+            if (!hello->deviceNote.empty()) {
+                printNotice(hello->deviceNote);
+            }
+            return;
+        }
+        if (interrupted != 0) {
+            interrupted = 0;
+            experiment.stop();
+        }
+        if (event) {
+            bar.show(experiment.progress());
+        }
+    });
+}
+
+} // namespace lrlab::cli

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "app/cli/commands.h"
+#include "core/base/input_error.h"
+#include "core/experiments/engine_link.h"
+
+// What the commands share.
+namespace lrlab::cli {
+
+/// Runs `work` and puts the file's name on its InputErrors.
+template <class Work> auto concerning(const std::string& file, const Work& work) {
+    try {
+        return work();
+    } catch (const InputError& error) {
+        throw InputError(file, error.what());
+    }
+}
+
+void printNotice(const std::string& text);
+
+/// Reads and checks a project, and prints its notices.
+PlanPtr loadPlan(const std::string& file, std::optional<std::int64_t> seed = {});
+
+/// The engine that the flags ask for, with a progress bar and Ctrl-C.
+class EngineSession {
+public:
+    explicit EngineSession(const TrainingFlags& flags);
+
+    SendRequest sender() { return link_->sender(); }
+    /// A first Ctrl-C stops the experiment in good order; a second ends the program.
+    void conduct(Experiment& experiment);
+    const std::string& device() const { return device_; }
+
+private:
+    std::unique_ptr<EngineLink> link_;
+    std::string device_;
+};
+
+} // namespace lrlab::cli

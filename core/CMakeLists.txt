@@ -1,0 +1,31 @@
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(ZLIB REQUIRED)
+find_library(B64_LIBRARY b64 REQUIRED)
+find_path(B64_INCLUDE_DIR b64/cencode.h REQUIRED)
+
+set(generated ${PROJECT_BINARY_DIR}/generated)
+file(CONFIGURE OUTPUT ${generated}/version.h CONTENT [[
+#pragma once
+namespace lrlab {
+inline constexpr const char* version = "@PROJECT_VERSION@";
+}
+]])
+
+set(template ${PROJECT_SOURCE_DIR}/resources/export/pytorch.py)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${template})
+file(READ ${template} template_text)
+file(CONFIGURE OUTPUT ${generated}/pytorch_template.h @ONLY CONTENT [[
+#pragma once
+namespace lrlab {
+inline constexpr const char* pytorchTemplate = R"template(@template_text@)template";
+}
+]])
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/core/engine/[^/]+$")
+add_library(lrlab_core STATIC ${sources})
+target_include_directories(lrlab_core PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+target_include_directories(lrlab_core SYSTEM PRIVATE ${B64_INCLUDE_DIR})
+target_link_libraries(lrlab_core PUBLIC nlohmann_json::nlohmann_json PRIVATE ZLIB::ZLIB ${B64_LIBRARY})
+
+add_subdirectory(engine)

@@ -1,0 +1,55 @@
+#include "core/analysis/smoothing.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace lrlab {
+namespace {
+
+double mean(std::span<const double> values) {
+    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+Numbers running(std::span<const double> values, std::size_t radius,
+                double (*summary)(std::span<const double>)) {
+    Numbers result;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        const std::size_t first = i - std::min(i, radius);
+        result.push_back(summary(values.subspan(first, std::min(values.size(), i + radius + 1) - first)));
+    }
+    return result;
+}
+
+} // namespace
+
+std::span<const double> finiteStart(std::span<const double> values) {
+    return {values.begin(), std::ranges::find_if(values, [](double value) { return !std::isfinite(value); })};
+}
+
+double median(std::span<const double> values) {
+    Numbers sorted(values.begin(), values.end());
+    const auto middle = sorted.begin() + std::ssize(sorted) / 2;
+    std::ranges::nth_element(sorted, middle);
+    return *middle;
+}
+
+Numbers runningMedian(std::span<const double> values, std::size_t radius) {
+    return running(values, radius, median);
+}
+
+Numbers runningMean(std::span<const double> values, std::size_t radius) {
+    return running(values, radius, mean);
+}
+
+bool hasCollapsed(std::span<const double> losses) {
+    if (losses.size() < 2) {
+        return false;
+    }
+    // A good run falls within a few steps, so its start is judged from fewer of them than its end.
+    const double start = median(losses.first(std::clamp<std::size_t>(losses.size() / 10, 1, 3)));
+    const double end = mean(losses.last(std::clamp<std::size_t>(losses.size() / 10, 1, 50)));
+    return start - end < 0.02 * std::abs(start);
+}
+
+} // namespace lrlab

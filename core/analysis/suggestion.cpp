@@ -1,0 +1,106 @@
+#include "core/analysis/suggestion.h"
+
+#include "core/analysis/smoothing.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace lrlab {
+namespace {
+
+/// A whole run tolerates less than the few steps that a sweep spends at each rate.
+constexpr double marginBelowLowestLoss = 2.5;
+
+/// The deviation of single losses about their trend, from the median jump between neighbours.
+double noiseOf(std::span<const double> losses) {
+    Numbers jumps;
+    for (std::size_t i = 1; i < losses.size(); ++i) {
+        jumps.push_back(std::abs(losses[i] - losses[i - 1]));
+    }
+    constexpr double medianJumpOfUnitNoise = 0.9539;
+    return median(jumps) / medianJumpOfUnitNoise;
+}
+
+/// What a suggestion is read from.
+struct Valley {
+    Numbers trend;
+    std::size_t lowest = 0;
+    double plateau = 0;
+    double noise = 0;
+
+    /// Needs `fewestSweepPoints` finite losses.
+    explicit Valley(const Numbers& losses) : trend(sweepTrend(losses)) {
+        lowest = static_cast<std::size_t>(std::ranges::min_element(trend) - trend.begin());
+        plateau = median(std::span(losses).first(std::max<std::size_t>(5, trend.size() / 10)));
+        noise = noiseOf(std::span(losses).first(std::max<std::size_t>(lowest, fewestSweepPoints)));
+    }
+
+    double depth() const { return plateau - trend[lowest]; }
+    bool isReal() const { return depth() > 3 * noise && depth() > 1e-6 * std::abs(plateau); }
+    double riseAfter() const { return std::ranges::max(std::span(trend).subspan(lowest)) - trend[lowest]; }
+};
+
+} // namespace
+
+Numbers sweepTrend(const Numbers& losses) {
+    const std::span<const double> finite = finiteStart(losses);
+    return runningMean(runningMedian(finite, 2), std::max<std::size_t>(1, finite.size() / 40));
+}
+
+Suggestion suggestPeak(const Sweep& sweep) {
+    const std::size_t finite = finiteStart(sweep.losses).size();
+    const bool diverged = finite < sweep.losses.size();
+    if (finite < fewestSweepPoints) {
+        return {.reason = diverged
+                              ? cat("The loss was no longer finite after ",
+                                    counted(static_cast<Step>(finite), "step"), ". Start from a lower rate.")
+                              : cat("The sweep has ", counted(static_cast<Step>(finite), "point"),
+                                    " and a suggestion needs ", fewestSweepPoints, ".")};
+    }
+    const Valley valley(sweep.losses);
+    const bool blownUp = hasBlownUp(sweep.losses);
+    if (!valley.isReal()) {
+        return {.reason =
+                    cat("The loss never falls by more than its noise. Try more steps, a larger batch or ",
+                        blownUp ? "lower" : "other", " rates."),
+                .wantsHigherRates = !blownUp};
+    }
+    if (!blownUp && valley.riseAfter() < std::max(2 * valley.noise, 0.2 * valley.depth())) {
+        return {.reason = cat("The loss has not turned up by ", brief(sweep.rates.back(), 2),
+                              ", so the limit is not in sight. Sweep to a higher rate."),
+                .wantsHigherRates = true};
+    }
+    // The middle of the valley's floor moves less from seed to seed than its lowest point.
+    const double floor = valley.trend[valley.lowest] + 0.1 * valley.depth();
+    std::size_t first = valley.lowest;
+    std::size_t last = valley.lowest;
+    while (first > 0 && valley.trend[first - 1] < floor) {
+        --first;
+    }
+    while (last + 1 < finite && valley.trend[last + 1] < floor) {
+        ++last;
+    }
+    const double bottom = std::sqrt(sweep.rates[first] * sweep.rates[last]);
+    std::size_t falling = first;
+    while (falling > 0 && valley.trend[falling - 1] < valley.plateau - 0.1 * valley.depth()) {
+        --falling;
+    }
+    const double peak = roundToDigits(
+        std::clamp(bottom / marginBelowLowestLoss, sweep.rates[falling], sweep.rates[valley.lowest]), 2);
+    return {peak, roundToDigits(peak / 2, 2), roundToDigits(peak * 2, 2),
+            cat("The loss is lowest near ", brief(bottom, 2), "; a whole run does best somewhat below that."),
+            false};
+}
+
+bool hasBlownUp(const Numbers& losses) {
+    if (finiteStart(losses).size() < losses.size()) {
+        return true;
+    }
+    if (losses.size() < fewestSweepPoints) {
+        return false;
+    }
+    const Valley valley(losses);
+    return median(std::span(losses).last(5)) > valley.plateau + std::max(valley.depth(), 20 * valley.noise);
+}
+
+} // namespace lrlab

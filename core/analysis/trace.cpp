@@ -1,0 +1,65 @@
+#include "core/analysis/trace.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace lrlab {
+
+Trace::Trace(Step steps, Step buckets) : width_(stairCount(steps, buckets)) {}
+
+void Trace::add(Step step, double value) {
+    if (!std::isfinite(value)) {
+        return;
+    }
+    last_ = {step, value};
+    if (buckets_.empty()) {
+        first_ = last_;
+    }
+    if (buckets_.empty() || buckets_.back().lowest.step / width_ != step / width_) {
+        buckets_.push_back({last_, last_});
+    } else if (value < buckets_.back().lowest.value) {
+        buckets_.back().lowest = last_;
+    } else if (value > buckets_.back().highest.value) {
+        buckets_.back().highest = last_;
+    }
+}
+
+Polyline Trace::polyline() const {
+    Polyline line;
+    const auto append = [&](const Sample& sample) {
+        if (line.steps.empty() || static_cast<double>(sample.step) > line.steps.back()) {
+            line.steps.push_back(static_cast<double>(sample.step));
+            line.values.push_back(sample.value);
+        }
+    };
+    if (buckets_.empty()) {
+        return line;
+    }
+    append(first_);
+    for (const Bucket& bucket : buckets_) {
+        const bool rising = bucket.lowest.step < bucket.highest.step;
+        append(rising ? bucket.lowest : bucket.highest);
+        append(rising ? bucket.highest : bucket.lowest);
+    }
+    append(last_);
+    return line;
+}
+
+Polyline outline(const Curve& curve, Step buckets, double scale, Step zeroUntil) {
+    std::vector<Step> steps = curve.turns();
+    const auto turnCount = std::ssize(steps);
+    for (Step step = 0; step < curve.steps(); step += stairCount(curve.steps(), buckets)) {
+        steps.push_back(step);
+    }
+    std::inplace_merge(steps.begin(), steps.begin() + turnCount, steps.end());
+    if (zeroUntil > 0 && zeroUntil < curve.steps()) {
+        steps.insert(std::ranges::lower_bound(steps, zeroUntil), {zeroUntil - 1, zeroUntil});
+    }
+    Trace trace(curve.steps(), buckets);
+    for (const Step step : steps) {
+        trace.add(step, step < zeroUntil ? 0 : curve.at(step) * scale);
+    }
+    return trace.polyline();
+}
+
+} // namespace lrlab

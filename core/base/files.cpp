@@ -1,0 +1,128 @@
+#include "core/base/files.h"
+
+#include "core/base/input_error.h"
+#include "core/base/text.h"
+
+#include <fcntl.h>
+#include <iconv.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+namespace lrlab {
+namespace fs = std::filesystem;
+namespace {
+
+std::string lastError() { return std::generic_category().message(errno); }
+
+[[noreturn]] void cannotWrite(const fs::path& path, const std::string& reason) {
+    throw std::runtime_error(cat("cannot write ", path.string(), ": ", reason));
+}
+
+bool writeStream(const fs::path& path, const std::function<void(std::ostream&)>& write) {
+    std::ofstream stream(path, std::ios::binary);
+    if (stream) {
+        write(stream);
+        stream.close();
+    }
+    return !stream.fail();
+}
+
+bool flushToDisk(const fs::path& path) {
+    const int file = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    const bool flushed = file >= 0 && ::fsync(file) == 0;
+    return ::close(file) == 0 && flushed;
+}
+
+} // namespace
+
+std::string readFile(const fs::path& path, std::size_t maxBytes) {
+    std::error_code unknown;
+    if (fs::is_directory(path, unknown)) {
+        throw InputError("", "expected a file, got a folder");
+    }
+    std::ifstream stream(path, std::ios::binary);
+    if (!stream) {
+        throw InputError("", "cannot be read: " + lastError());
+    }
+    const auto refuseSize = [&](std::uintmax_t size) {
+        if (size > maxBytes) {
+            throw InputError("", cat("the file is larger than the limit of ", maxBytes >> 20U, " MB"));
+        }
+    };
+    if (fs::is_regular_file(path, unknown)) {
+        refuseSize(fs::file_size(path));
+    }
+    std::string bytes;
+    std::array<char, 65536> block;
+    while (stream.read(block.data(), block.size()) || stream.gcount() > 0) {
+        bytes.append(block.data(), static_cast<std::size_t>(stream.gcount()));
+        refuseSize(bytes.size());
+    }
+    if (stream.bad()) {
+        throw InputError("", "cannot be read: " + lastError());
+    }
+    return bytes;
+}
+
+std::string decodeText(std::string bytes) {
+    if (bytes.starts_with("\xEF\xBB\xBF")) {
+        bytes.erase(0, 3);
+    }
+    if (!bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF")) {
+        return bytes;
+    }
+    std::string text(bytes.size() * 2, '\0');
+    char* from = bytes.data();
+    char* to = text.data();
+    std::size_t fromLeft = bytes.size();
+    std::size_t toLeft = text.size();
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    iconv(converter, &from, &fromLeft, &to, &toLeft);
+    iconv_close(converter);
+    if (fromLeft != 0) {
+        throw InputError("", "the file starts as UTF-16 but is damaged; save it as UTF-8");
+    }
+    text.resize(text.size() - toLeft);
+    return text;
+}
+
+void writeFile(const fs::path& path, const std::function<void(std::ostream&)>& write) {
+    std::error_code ignored;
+    const fs::file_status old = fs::status(path, ignored);
+    // A pipe or a device cannot be replaced, only written to.
+    if (fs::exists(old) && !fs::is_regular_file(old)) {
+        if (!writeStream(path, write)) {
+            cannotWrite(path, lastError());
+        }
+        return;
+    }
+    if (fs::exists(old) && ::access(path.c_str(), W_OK) != 0) {
+        cannotWrite(path, lastError());
+    }
+    const fs::path target = fs::exists(old) ? fs::canonical(path) : path;
+    const fs::path draft = cat(target.string(), ".", ::getpid(), ".part");
+    try {
+        if (!writeStream(draft, write) || !flushToDisk(draft)) {
+            cannotWrite(path, lastError());
+        }
+        if (fs::exists(old)) {
+            fs::permissions(draft, old.permissions(), ignored);
+        }
+        if (std::rename(draft.c_str(), target.c_str()) != 0) {
+            cannotWrite(path, lastError());
+        }
+    } catch (...) {
+        fs::remove(draft, ignored);
+        throw;
+    }
+}
+
+void writeFile(const fs::path& path, const std::string& bytes) {
+    writeFile(path, [&](std::ostream& stream) { stream << bytes; });
+}
+
+} // namespace lrlab

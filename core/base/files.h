@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <iosfwd>
+#include <string>
+
+namespace lrlab {
+
+/// The file's bytes. An unreadable or oversized file is an InputError, which leaves naming it to the caller.
+std::string readFile(const std::filesystem::path& path, std::size_t maxBytes);
+
+/// UTF-8 with no byte-order mark, from UTF-8 or from UTF-16 with a mark.
+std::string decodeText(std::string bytes);
+
+/// Replaces the file with what `write` produces. On any failure it throws and the old file stays whole.
+void writeFile(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
+void writeFile(const std::filesystem::path& path, const std::string& bytes);
+
+} // namespace lrlab

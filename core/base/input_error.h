@@ -1,0 +1,42 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace lrlab {
+
+/// Something the user gave is wrong. `field` is its path, such as `groups[1].lr.peak`, or a line.
+class InputError : public std::runtime_error {
+public:
+    InputError(const std::string& field, const std::string& problem)
+        : std::runtime_error(field.empty() ? problem : field + ": " + problem), field_(field),
+          problem_(problem) {}
+
+    const std::string& field() const { return field_; }
+    const std::string& problem() const { return problem_; }
+
+private:
+    std::string field_;
+    std::string problem_;
+};
+
+/// The path of `key` inside the object at `path`.
+inline std::string childPath(const std::string& path, const std::string& key) {
+    return path.empty() || key.empty() ? path + key : path + "." + key;
+}
+
+/// The path of an item of the list at `path`.
+inline std::string itemPath(const std::string& path, std::size_t index) {
+    return path + "[" + std::to_string(index) + "]";
+}
+
+/// Runs `work`, whose errors name fields relative to `path`, and gives those errors their full path.
+template <class Work> auto under(const std::string& path, const Work& work) {
+    try {
+        return work();
+    } catch (const InputError& error) {
+        throw InputError(childPath(path, error.field()), error.problem());
+    }
+}
+
+} // namespace lrlab

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/base/text.h"
+
+#include <nlohmann/json.hpp>
+
+namespace lrlab {
+
+using Json = nlohmann::ordered_json;
+
+/// Parses JSON with `//` comments. Bad syntax, a repeated key and deep nesting are InputErrors.
+Json parseJson(std::string_view text);
+
+/// One line of JSON. Bytes that are not UTF-8 are replaced.
+std::string jsonLine(const Json& value);
+
+/// Throws an InputError that says what was expected at `path` and what came.
+[[noreturn]] void refuseJson(const std::string& path, std::string_view expected, const Json& got);
+
+/// Refuses anything but an object whose keys are all `known`.
+void requireKeys(const Json& object, const Strings& known, const std::string& path);
+
+} // namespace lrlab

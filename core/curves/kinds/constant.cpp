@@ -1,0 +1,43 @@
+#include "core/curves/curves.h"
+
+namespace lrlab {
+namespace {
+
+Curve build(const Spec& spec, const CurveContext& context) {
+    return {context.timeline.steps, [value = spec.number("value")](Step) { return value; }};
+}
+
+Spec replacing(const Curve& old, const CurveContext&) { return constantCurve(old.peak()); }
+
+PythonCurve python(const Spec& spec, const CurveContext&) { return {exact(spec.number("value")), {}}; }
+
+std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {
+    return {{"value", context.timeline.steps / 2, spec.number("value")}};
+}
+
+Spec drag(const Spec& spec, const CurveContext&, const std::string&, CurvePoint to) {
+    return spec.with("value", to.value);
+}
+
+} // namespace
+
+const CurveKind& constantKind() {
+    static const CurveKind kind{{.name = "constant",
+                                 .label = "Constant",
+                                 .help = "The same value at every step.",
+                                 .fields = {{.name = "value",
+                                             .label = "Value",
+                                             .help = "The value at every step.",
+                                             .required = true,
+                                             .isLevel = true},
+                                            everyField()}},
+                                {.stairs = Stairs::Sampled,
+                                 .build = build,
+                                 .replacing = replacing,
+                                 .python = python,
+                                 .handles = handles,
+                                 .drag = drag}};
+    return kind;
+}
+
+} // namespace lrlab

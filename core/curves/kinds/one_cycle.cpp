@@ -1,0 +1,161 @@
+// Smith's one-cycle policy (arXiv:1803.09820): two straight phases of equal length, up to the peak and
+// back, then a tail down to the end value.
+#include "core/curves/curve_kind.h"
+#include "core/curves/python_definitions.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace lrlab {
+
+const CurveKind& oneCycleKind();
+
+namespace {
+
+constexpr const char* pythonCycle = R"(def cycle(
+    step: int, total: int, phase_ratio: float, start: float, turn: float, end: float
+) -> float:
+    """From `start` to `turn` and back in two equal phases, then on to `end`."""
+    phase = int(phase_ratio * total)
+    if step < phase:
+        return evenly_spaced(start, turn, phase, step)
+    if step < 2 * phase:
+        return evenly_spaced(turn, start, phase, step - phase)
+    return evenly_spaced(start, end, total - 2 * phase, step - 2 * phase)
+)";
+
+constexpr const char* pythonOneCycle = R"(def one_cycle(
+    step: int,
+    total: int,
+    peak: float,
+    phase_ratio: float = 0.45,
+    start_div: float = 10,
+    end_div: float = 100,
+) -> float:
+    """Smith's one-cycle policy (arXiv:1803.09820)."""
+    return cycle(step, total, phase_ratio, peak / start_div, peak, peak / end_div)
+)";
+
+Step phaseLength(const Spec& spec, Step steps) {
+    return static_cast<Step>(std::floor(spec.number("phase_ratio") * static_cast<double>(steps)));
+}
+
+Curve cycle(const Spec& spec, Step steps, double start, double turn, double end) {
+    const Step phase = phaseLength(spec, steps);
+    const auto value = [=](Step step) {
+        if (step < phase) {
+            return evenlySpaced(start, turn, phase, step);
+        }
+        if (step < 2 * phase) {
+            return evenlySpaced(turn, start, phase, step - phase);
+        }
+        return evenlySpaced(start, end, steps - 2 * phase, step - 2 * phase);
+    };
+    return {steps, value, {phase - 1, phase, 2 * phase - 1, 2 * phase}};
+}
+
+Curve build(const Spec& spec, const CurveContext& context) {
+    const double peak = spec.number("peak");
+    return cycle(spec, context.timeline.steps, peak / spec.number("start_div"), peak,
+                 peak / spec.number("end_div"));
+}
+
+Curve mirror(const Spec& rate, Step steps, double low, double high) {
+    return cycle(rate, steps, high, low, high);
+}
+
+Spec replacing(const Curve& old, const CurveContext&) { return Spec(oneCycleKind(), {{"peak", old.peak()}}); }
+
+PythonCurve python(const Spec& spec, const CurveContext&) {
+    std::string call = "one_cycle(step, total";
+    for (const char* name : {"peak", "phase_ratio", "start_div", "end_div"}) {
+        call += spec.given().contains(name) ? cat(", ", name, "=", spec.number(name)) : "";
+    }
+    return {call + ")", {pythonEvenlySpaced, pythonCycle, pythonOneCycle}};
+}
+
+PythonCurve pythonMirror(const Spec& rate, double low, double high) {
+    return {cat("cycle(step, total, ", rate.number("phase_ratio"), ", ", high, ", ", low, ", ", high, ")"),
+            {pythonEvenlySpaced, pythonCycle}};
+}
+
+std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {
+    const Step steps = context.timeline.steps;
+    const Step phase = phaseLength(spec, steps);
+    const double peak = spec.number("peak");
+    const double start = peak / spec.number("start_div");
+    std::vector<Handle> all{{"peak", std::max<Step>(phase - 1, 0), peak, true}, {"start", 0, start}};
+    if (phase > 0) {
+        all.push_back({"descent", 2 * phase - 1, start, true});
+    }
+    if (steps - 2 * phase > 1) {
+        all.push_back({"end", steps - 1, peak / spec.number("end_div")});
+    }
+    return all;
+}
+
+/// The spec with its phases near `phase` steps long, in whole percent.
+Spec withPhase(const Spec& spec, Step steps, double phase) {
+    if (std::llround(phase) == phaseLength(spec, steps)) {
+        return spec;
+    }
+    return spec.with("phase_ratio",
+                     std::clamp(std::round(100 * phase / static_cast<double>(steps)), 1.0, 50.0) / 100);
+}
+
+Spec drag(const Spec& spec, const CurveContext& context, const std::string& handle, CurvePoint to) {
+    const Step steps = context.timeline.steps;
+    const double peak = spec.number("peak");
+    if (handle == "peak") {
+        // A peak of 0 would flatten the curve and pile the handles on each other.
+        return withPhase(spec, steps, to.step + 1)
+            .with("peak", to.value > 0 ? to.value : roundToDigits(peak / 100, 3));
+    }
+    const double divisor = to.value > 0 ? std::clamp(roundToDigits(peak / to.value, 3), 1.0, 1e6) : 1e4;
+    if (handle == "descent") {
+        return withPhase(spec, steps, (to.step + 1) / 2).with("start_div", divisor);
+    }
+    return spec.with(handle == "start" ? "start_div" : "end_div", divisor);
+}
+
+Field divisorField(const char* name, const char* label, const char* help, double fallback) {
+    return {.name = name,
+            .label = label,
+            .help = help,
+            .fallback = fallback,
+            .bounds = Bounds::above(0),
+            .shownAs = ShownAs::PeakDividedByIt};
+}
+
+} // namespace
+
+const CurveKind& oneCycleKind() {
+    static const CurveKind kind{
+        {.name = "one_cycle",
+         .label = "One-cycle",
+         .help = "Rises to a peak, falls back as long as it rose, then anneals to the end value.",
+         .fields = {{.name = "peak",
+                     .label = "Peak",
+                     .help = "The highest value. Start and end keep their ratio to it.",
+                     .required = true,
+                     .bounds = Bounds::atLeast(0),
+                     .isLevel = true},
+                    {.name = "phase_ratio",
+                     .label = "Rise",
+                     .help = "The share of the run spent rising. The fall takes as long.",
+                     .fallback = 0.45,
+                     .bounds = Bounds::between(0, 0.5),
+                     .shownAs = ShownAs::Percent},
+                    divisorField("start_div", "Start", "The value at the first step.", 10),
+                    divisorField("end_div", "End", "The value at the last step.", 100),
+                    everyField()}},
+        {.build = build,
+         .replacing = replacing,
+         .python = python,
+         .handles = handles,
+         .drag = drag,
+         .mirroring = {mirror, pythonMirror}}};
+    return kind;
+}
+
+} // namespace lrlab

@@ -1,0 +1,103 @@
+// A sweep from one value to another, as in Smith's range test (arXiv:1506.01186).
+#include "core/base/input_error.h"
+#include "core/curves/curve_kind.h"
+#include "core/curves/python_definitions.h"
+
+#include <cmath>
+
+namespace lrlab {
+
+const CurveKind& rangeKind();
+
+namespace {
+
+constexpr const char* pythonLogSpaced =
+    R"(def log_spaced(first: float, last: float, count: int, index: int) -> float:
+    """Value `index` of `count` with a constant ratio, both ends included."""
+    share = index / max(count - 1, 1)
+    return float(first ** (1 - share) * last**share)
+)";
+
+bool isLogarithmic(const Spec& spec) { return spec.text("scale") == "log"; }
+
+void check(const Spec& spec) {
+    for (const char* end : {"start", "end"}) {
+        if (isLogarithmic(spec) && spec.number(end) <= 0) {
+            throw InputError(end, cat("expected a number above 0 on a log scale, got ", spec.number(end)));
+        }
+    }
+}
+
+Curve build(const Spec& spec, const CurveContext& context) {
+    const Step steps = context.timeline.steps;
+    const double start = spec.number("start");
+    const double end = spec.number("end");
+    if (!isLogarithmic(spec)) {
+        return {steps, [=](Step step) { return evenlySpaced(start, end, steps, step); }};
+    }
+    return {steps, [=](Step step) {
+                const double share = evenlySpaced(0, 1, steps, step);
+                return std::pow(start, 1 - share) * std::pow(end, share);
+            }};
+}
+
+Spec replacing(const Curve& old, const CurveContext& context) {
+    const double peak = old.peak();
+    if (context.channel == Channel::Lr && peak > 0) {
+        return Spec(rangeKind(), {{"start", roundToDigits(peak / 1000, 12)}, {"end", peak}});
+    }
+    return Spec(rangeKind(),
+                {{"start", old.at(old.lowestStep())}, {"end", peak}, {"scale", std::string("linear")}});
+}
+
+PythonCurve python(const Spec& spec, const CurveContext&) {
+    const bool logarithmic = isLogarithmic(spec);
+    return {cat(logarithmic ? "log" : "evenly", "_spaced(", spec.number("start"), ", ", spec.number("end"),
+                ", total, step)"),
+            {logarithmic ? pythonLogSpaced : pythonEvenlySpaced}};
+}
+
+std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {
+    return {{"start", 0, spec.number("start")}, {"end", context.timeline.steps - 1, spec.number("end")}};
+}
+
+Spec drag(const Spec& spec, const CurveContext&, const std::string& handle, CurvePoint to) {
+    return isLogarithmic(spec) && to.value <= 0 ? spec : spec.with(handle, to.value);
+}
+
+Field endField(const char* name, const char* label, const char* help, double fallback) {
+    return {.name = name,
+            .label = label,
+            .help = help,
+            .fallback = fallback,
+            .bounds = Bounds::atLeast(0),
+            .isLevel = true};
+}
+
+} // namespace
+
+const CurveKind& rangeKind() {
+    static const CurveKind kind{
+        {.name = "range",
+         .label = "Range",
+         .help = "Sweeps from one value to another over the whole run.",
+         .fields = {endField("start", "Start", "The value at the first step.", 1e-7),
+                    endField("end", "End", "The value at the last step.", 1),
+                    {.name = "scale",
+                     .label = "Scale",
+                     .help = "Log multiplies by the same factor each step; linear adds the same amount.",
+                     .type = FieldType::Choice,
+                     .fallback = std::string("log"),
+                     .choices = {"log", "linear"}},
+                    everyField()},
+         .check = check},
+        {.build = build,
+         .replacing = replacing,
+         .python = python,
+         .handles = handles,
+         .drag = drag,
+         .spansDecades = isLogarithmic}};
+    return kind;
+}
+
+} // namespace lrlab

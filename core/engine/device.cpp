@@ -1,0 +1,89 @@
+#include "core/engine/device.h"
+
+#include "core/base/input_error.h"
+#include "core/base/text.h"
+#include "core/engine/gpu_diagnosis.h"
+
+#include <ATen/Context.h>
+#include <ATen/ops/mm.h>
+#include <ATen/ops/ones.h>
+#include <dlfcn.h>
+
+#include <charconv>
+
+namespace lrlab {
+namespace {
+
+/// Loaded only where there is a card, which spares everyone else a gigabyte of libraries at each start.
+void loadTorchCuda(GpuFacts& facts) {
+    Dl_info cpuLibrary{};
+    dladdr(reinterpret_cast<void*>(&at::globalContext), &cpuLibrary);
+    const auto library = std::filesystem::path(cpuLibrary.dli_fname).replace_filename("libtorch_cuda.so");
+    if (!std::filesystem::exists(library)) {
+        return;
+    }
+    if (dlopen(library.c_str(), RTLD_LAZY | RTLD_GLOBAL)) {
+        facts.torchCudaVersion = static_cast<int>(at::Context::versionCUDART());
+    } else {
+        facts.torchLoadError = dlerror();
+    }
+}
+
+/// A card can be visible and still lack kernels, memory or permission.
+bool passesTrial(c10::Device device, GpuFacts& facts) {
+    try {
+        const at::Tensor ones = at::ones({2, 2}, device);
+        return at::mm(ones, ones).sum().item<float>() == 8;
+    } catch (const std::exception& error) {
+        const std::string text = error.what();
+        facts.trialError = text.substr(0, text.find('\n'));
+        return false;
+    }
+}
+
+int cudaIndex(const std::string& wish) {
+    if (wish == "auto" || wish == "cuda") {
+        return 0;
+    }
+    constexpr std::string_view prefix = "cuda:";
+    int index = -1;
+    const char* end = wish.data() + wish.size();
+    if (!wish.starts_with(prefix) || std::from_chars(wish.data() + prefix.size(), end, index).ptr != end ||
+        index < 0) {
+        throw InputError("--device", "expected auto, cpu, cuda or cuda:N, got " + quote(wish));
+    }
+    return index;
+}
+
+} // namespace
+
+DeviceChoice chooseDevice(const std::string& wish) {
+    if (wish == "cpu") {
+        return {};
+    }
+    const int index = cudaIndex(wish);
+    GpuFacts facts{.cardPresent = hasNvidiaCard()};
+    askDriver(facts);
+    if (facts.cardPresent || facts.driverCudaVersion > 0) {
+        loadTorchCuda(facts);
+    }
+    if (facts.torchCudaVersion > 0 && facts.driverCudaVersion > 0 && facts.driverError.empty() &&
+        at::hasCUDA()) {
+        if (const auto count = static_cast<int>(at::getNumGPUs()); index >= count) {
+            throw InputError(
+                "--device", cat("there is no ", wish, "; this computer has ", counted(count, "CUDA device")));
+        }
+        const c10::Device device(c10::kCUDA, static_cast<c10::DeviceIndex>(index));
+        if (passesTrial(device, facts)) {
+            // TF32 keeps ten bits of each factor, which would set GPU runs apart from CPU runs.
+            at::globalContext().setAllowTF32CuDNN(false);
+            return {device, cat("GPU ", index, " (CUDA)"), ""};
+        }
+    }
+    if (wish != "auto") {
+        throw InputError("--device", cat("cannot use ", wish, ": ", whyNoCuda(facts)));
+    }
+    return {.note = facts.cardPresent ? "An NVIDIA card is present, but " + whyNoCuda(facts) + "." : ""};
+}
+
+} // namespace lrlab

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+// Why a GPU cannot be used. This needs neither Torch nor a CUDA toolkit.
+namespace lrlab {
+
+struct GpuFacts {
+    bool cardPresent = false;
+    /// As CUDA counts versions, 13000 for 13.0; 0 for a LibTorch without CUDA.
+    int torchCudaVersion = 0;
+    /// Why LibTorch's CUDA library did not load.
+    std::string torchLoadError;
+    /// 0 when the driver's library is missing.
+    int driverCudaVersion = 0;
+    std::string driverError;
+    /// CUDA_VISIBLE_DEVICES is set.
+    bool devicesRestricted = false;
+    /// Why a first computation on the card failed.
+    std::string trialError;
+};
+
+/// Looks through the PCI devices and device files under `root`.
+bool hasNvidiaCard(const std::filesystem::path& root = "/");
+
+/// Fills in what the driver says of itself.
+void askDriver(GpuFacts& facts);
+
+/// The first thing that stands in the way, with what to do about it.
+std::string whyNoCuda(const GpuFacts& facts);
+
+} // namespace lrlab

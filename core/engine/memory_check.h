@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/tasks/task.h"
+
+namespace lrlab {
+
+/// The bytes that this process can hope for: the machine's, or its container's if that is less.
+double memoryLimit();
+
+/// Refuses, before anything is allocated, a task that cannot fit in `limit` bytes.
+void requireMemory(const Task& task, const TaskInfo& info, double limit);
+
+} // namespace lrlab

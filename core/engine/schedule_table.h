@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/protocol/messages.h"
+
+#include <deque>
+
+namespace lrlab {
+
+/// The values that a client has sent for the steps that a run has yet to take.
+class ScheduleTable {
+public:
+    explicit ScheduleTable(const std::vector<GroupSetup>& groups);
+
+    /// Throws an InputError for a gap, a wrong shape or a value outside its channel's range.
+    void add(const request::Table& table);
+    void dropBefore(Step step);
+
+    /// The first step that it has no values for.
+    Step end() const { return first_ + std::ssize(rows_); }
+    PerChannel<double> values(const GroupSetup& group, Step step) const;
+
+private:
+    std::multimap<std::size_t, Channel> uses_;
+    Step first_ = 0;
+    std::deque<Numbers> rows_;
+};
+
+} // namespace lrlab

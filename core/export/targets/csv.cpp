@@ -1,0 +1,59 @@
+#include "core/base/csv.h"
+#include "core/export/export_target.h"
+
+#include <ostream>
+
+namespace lrlab {
+namespace {
+
+void write(const Plan& plan, std::ostream& out) {
+    Strings names;
+    for (const GroupPlan& group : plan.groups) {
+        names.push_back(csvText(group.name));
+    }
+    out << "step,group";
+    for (const Channel channel : allChannels) {
+        out << ',' << channelName(channel);
+    }
+    out << '\n';
+    std::string row;
+    for (Step step = 0; step < plan.timeline.steps && out; ++step) {
+        for (std::size_t group = 0; group < names.size(); ++group) {
+            row.assign(std::to_string(step)).append(",").append(names[group]);
+            for (const Channel channel : allChannels) {
+                const auto value = plan.value(group, channel, step);
+                row.append(",").append(value ? exact(*value) : "");
+            }
+            out << row.append("\n");
+        }
+    }
+}
+
+Strings omissions(const Plan& plan) {
+    Strings notes;
+    for (const GroupPlan& group : plan.groups) {
+        if (const Step interval = group.optimizer.whole("interval"); interval > 1) {
+            notes.push_back(cat("the table does not show that group ", quote(group.name),
+                                " is updated once in ", interval, " steps"));
+        }
+        if (group.thawsAt > 0) {
+            notes.push_back(cat("group ", quote(group.name), " has the rate 0 while it is frozen"));
+        }
+    }
+    return notes;
+}
+
+} // namespace
+
+const ExportTarget& csvTarget() {
+    static const ExportTarget target{
+        {.name = "csv",
+         .label = "CSV table",
+         .help = "A row for each step and group, with the value of each channel."},
+        "schedule.csv",
+        write,
+        omissions};
+    return target;
+}
+
+} // namespace lrlab

@@ -1,0 +1,111 @@
+#include "core/project/edits.h"
+
+#include "core/curves/curves.h"
+#include "core/project/group_edits.h"
+
+#include <algorithm>
+
+namespace lrlab {
+namespace {
+
+/// Epochs lose their meaning with the data, so their length in steps is written down.
+void dropData(Project& project, const Plan& plan) {
+    if (project.data && plan.timeline.stepsPerEpoch) {
+        project.settings =
+            project.settings.with("steps_per_epoch", static_cast<double>(*plan.timeline.stepsPerEpoch));
+        project.length = Duration::ofSteps(plan.timeline.steps);
+    }
+    project.data.reset();
+}
+
+void setData(Project& project, Spec data) {
+    project.data = std::move(data);
+    project.settings = project.settings.with("steps_per_epoch", std::nullopt);
+}
+
+} // namespace
+
+Project starterProject() {
+    Project project;
+    project.data = Spec(findKind(dataSources(), "fashion-mnist"), {{"batch_size", 64.0}});
+    project.model = Spec(findKind(modelKinds(), "mlp"), {{"hidden", Numbers{64, 32}}});
+    project.length = Duration::of(1, Duration::Unit::Epochs).value_or(Duration());
+    project.settings = project.settings.with("validate_every", Duration::parse("10%"));
+    project.optimizer = Spec(findKind(optimizerKinds(), "adamw"));
+    project.curves[Channel::Lr] = Spec(findKind(curveKinds(), "one_cycle"), {{"peak", 6e-3}});
+    project.curves[Channel::Momentum] = Spec(findKind(curveKinds(), "mirror"));
+    return project;
+}
+
+Project withCurve(Project project, std::size_t group, Channel channel, Spec curve) {
+    const bool own = !project.groups.empty() && project.groups[group].curves[channel];
+    (own ? project.groups[group].curves : project.curves)[channel] = std::move(curve);
+    return project;
+}
+
+Project withOptimizer(Project project, std::size_t group, Spec optimizer) {
+    if (!project.groups.empty() && project.groups[group].optimizer) {
+        project.groups[group].optimizer = std::move(optimizer);
+    } else {
+        project.optimizer = std::move(optimizer);
+    }
+    return project;
+}
+
+Project withModel(const Plan& plan, std::optional<Spec> model) {
+    Project project = plan.project;
+    project.model = std::move(model);
+    if (!project.model) {
+        return project;
+    }
+    checkSpec(*project.model, "model");
+    if (!modelKind(*project.model).needsData) {
+        dropData(project, plan);
+    } else if (!project.data) {
+        setData(project, Spec(*dataSources().front()));
+    }
+    const Task task{relocated(project, {}).data, *project.model};
+    project.groups = fittedGroups(std::move(project.groups), describeTask(task).model);
+    return project;
+}
+
+Project withData(const Plan& plan, std::optional<Spec> data) {
+    Project project = plan.project;
+    if (data) {
+        setData(project, std::move(*data));
+    } else {
+        dropData(project, plan);
+    }
+    return project;
+}
+
+double designPeak(const Plan& plan) {
+    double highest = 0;
+    for (std::size_t i = 0; i < plan.groups.size(); ++i) {
+        if (plan.groups[i].thawsAt == never) {
+            continue;
+        }
+        if (plan.project.groups.empty() || !plan.project.groups[i].curves[Channel::Lr]) {
+            return plan.rate(i).curve.peak();
+        }
+        highest = std::max(highest, plan.peakRate(i));
+    }
+    return highest;
+}
+
+Project withDesignPeak(const Plan& plan, double peak) {
+    const double old = designPeak(plan);
+    Project project = plan.project;
+    const auto scale = [&](std::optional<Spec>& rate) {
+        if (rate) {
+            rate = scaledCurve(*rate, old, peak);
+        }
+    };
+    scale(project.curves[Channel::Lr]);
+    for (Group& group : project.groups) {
+        scale(group.curves[Channel::Lr]);
+    }
+    return project;
+}
+
+} // namespace lrlab

@@ -1,0 +1,222 @@
+#include "core/project/plan.h"
+
+#include "core/base/input_error.h"
+#include "core/curves/curves.h"
+#include "core/project/grouping.h"
+
+#include <algorithm>
+
+namespace lrlab {
+namespace {
+
+const char* lengthKey(const Project& project) {
+    return project.length.unit() == Duration::Unit::Epochs ? "epochs" : "steps";
+}
+
+void checkSpecs(const Project& project) {
+    const auto checkOwner = [](const ChannelCurves& curves, const std::string& owner) {
+        for (const Channel channel : allChannels) {
+            if (const auto& curve = curves[channel]) {
+                checkSpec(*curve, childPath(owner, channelName(channel)));
+            }
+        }
+    };
+    if (project.data) {
+        checkSpec(*project.data, "data");
+    }
+    if (project.model) {
+        checkSpec(*project.model, "model");
+    }
+    checkSpec(project.settings, "");
+    checkSpec(project.optimizer, "optimizer");
+    checkOwner(project.curves, "");
+    checkGroups(project.groups);
+    for (std::size_t i = 0; i < project.groups.size(); ++i) {
+        const Group& group = project.groups[i];
+        if (group.optimizer) {
+            checkSpec(*group.optimizer, itemPath("groups", i) + ".optimizer");
+        }
+        checkOwner(group.curves, itemPath("groups", i));
+    }
+}
+
+class Planner {
+public:
+    explicit Planner(Plan& plan) : plan_(plan), project_(plan.project) {}
+
+    void run() {
+        checkSpecs(project_);
+        planTask();
+        planTimeline();
+        planValidation();
+        const std::vector<Group> groups = effectiveGroups(project_);
+        auto members = plan_.task ? assignParameters(groups, plan_.taskInfo.model)
+                                  : std::vector<std::vector<TensorInfo>>(groups.size());
+        for (std::size_t i = 0; i < groups.size(); ++i) {
+            planGroup(groups[i], itemPath("groups", i), std::move(members[i]));
+        }
+    }
+
+private:
+    void planTask() {
+        const Project placed =
+            relocated({.data = project_.data, .model = project_.model, .folder = project_.folder}, {});
+        if (placed.model) {
+            plan_.task = makeTask(placed.data, *placed.model, project_.settings);
+            plan_.taskInfo = describeTask(*plan_.task);
+        } else if (placed.data) {
+            plan_.taskInfo.data =
+                under("data", [&] { return dataSource(*placed.data).describe(*placed.data); });
+        }
+    }
+
+    void planTimeline() {
+        Timeline& timeline = plan_.timeline;
+        const bool epochGiven = project_.settings.find("steps_per_epoch") != nullptr;
+        if (project_.data) {
+            const DataInfo& data = plan_.taskInfo.data;
+            timeline.stepsPerEpoch =
+                stepsPerEpoch(*project_.data, data, project_.settings.whole("accumulate"));
+            if (epochGiven) {
+                notice("steps_per_epoch", cat("ignored, since the data makes an epoch ",
+                                              counted(*timeline.stepsPerEpoch, "step")));
+            }
+            if (project_.data->whole("batch_size") > data.trainingRows) {
+                notice("data.batch_size", cat("the data has ", counted(data.trainingRows, "row"),
+                                              ", so each batch is all of it"));
+            }
+        } else if (epochGiven) {
+            timeline.stepsPerEpoch = project_.settings.whole("steps_per_epoch");
+        }
+        timeline.steps = project_.length.steps(timeline, lengthKey(project_));
+        if (timeline.steps < 1 || timeline.steps > limits::scheduleSteps) {
+            throw InputError(lengthKey(project_), cat("expected from 1 to ", grouped(limits::scheduleSteps),
+                                                      " steps, got ", grouped(timeline.steps)));
+        }
+    }
+
+    void planValidation() {
+        const Step steps = plan_.timeline.steps;
+        if (project_.settings.find("validate_every")) {
+            const Duration& every = project_.settings.duration("validate_every");
+            if (every.amount() == 0) {
+                throw InputError("validate_every", "expected more than 0, got " + every.text());
+            }
+            plan_.validateEvery = std::max<Step>(1, every.steps(plan_.timeline, "validate_every"));
+        } else if (project_.data) {
+            // A row costs about a third as much to validate as to train on; spend under a tenth of the run.
+            const DataInfo& data = plan_.taskInfo.data;
+            const double trainedRows = static_cast<double>(steps) * project_.settings.number("accumulate") *
+                                       static_cast<double>(batchRows(*project_.data, data));
+            const double affordable = 0.3 * trainedRows / static_cast<double>(data.validationRows);
+            plan_.validateEvery = stairCount(steps, static_cast<Step>(std::clamp(affordable, 1.0, 50.0)));
+        }
+    }
+
+    void planGroup(const Group& group, const std::string& path, std::vector<TensorInfo> parameters) {
+        GroupPlan planned{
+            group.name, group.match,  std::move(parameters), group.optimizer.value_or(project_.optimizer),
+            {},         group.lrScale};
+        if (group.frozen) {
+            const Step thaw = group.thaw ? group.thaw->steps(plan_.timeline, path + ".frozen") : never;
+            planned.thawsAt = thaw < plan_.timeline.steps ? thaw : never;
+        }
+        const OptimizerKind& optimizer = optimizerKind(planned.optimizer);
+        for (const Channel channel : allChannels) {
+            const auto& given = group.curves[channel] ? group.curves[channel] : project_.curves[channel];
+            const std::string curvePath = childPath(group.curves[channel] ? path : "", channelName(channel));
+            const std::optional<double> fallback = optimizer.defaults[channel];
+            if (given && fallback) {
+                planned.curves[channel] = addCurve(*given, channel, planned.curves[Channel::Lr], curvePath);
+            } else if (given) {
+                notice(curvePath,
+                       cat("ignored for ", optimizer.name, ", which has no ", channelName(channel)));
+            } else if (channel == Channel::Lr) {
+                throw InputError(project_.groups.empty() ? "lr" : path + ".lr",
+                                 "missing; expected a number or a curve");
+            } else if (fallback) {
+                planned.curves[channel] = addCurve(constantCurve(*fallback), channel, {}, "");
+            }
+        }
+        plan_.groups.push_back(std::move(planned));
+        if (!channelBounds(Channel::Lr).holds(plan_.peakRate(plan_.groups.size() - 1))) {
+            throw InputError(path + ".lr_scale", cat(group.lrScale, " makes the rate infinite"));
+        }
+    }
+
+    /// Builds the curve at `path`, unless it is built already. A default has an empty path.
+    std::size_t addCurve(const Spec& spec, Channel channel, std::optional<std::size_t> rate,
+                         const std::string& path) {
+        if (!behaviour(spec).followsRate) {
+            rate.reset();
+        }
+        const std::string identity =
+            path.empty() ? cat(channelName(channel), "=", spec.number("value")) : path;
+        const auto [known, isNew] = built_.try_emplace({identity, rate}, plan_.curves.size());
+        if (!isNew) {
+            return known->second;
+        }
+        const CurveContext context{plan_.timeline, channel, rate ? &plan_.curves[*rate].spec : nullptr};
+        Curve curve = under(path, [&] { return buildCurve(spec, context); });
+        const Bounds bounds = channelBounds(channel);
+        if (const auto step = curve.firstStepOutside(bounds)) {
+            throw InputError(path, cat("expected a number", bounds.words(), ", got ", curve.at(*step),
+                                       " at step ", *step));
+        }
+        notice(path, curveNotice(spec, context));
+        plan_.curves.push_back({spec, channel, rate, std::move(curve), !path.empty()});
+        return known->second;
+    }
+
+    void notice(const std::string& path, const std::string& text) {
+        const std::string line = cat(path, ": ", text);
+        if (!text.empty() && std::ranges::find(plan_.notices, line) == plan_.notices.end()) {
+            plan_.notices.push_back(line);
+        }
+    }
+
+    Plan& plan_;
+    const Project& project_;
+    std::map<std::pair<std::string, std::optional<std::size_t>>, std::size_t> built_;
+};
+
+} // namespace
+
+const PlannedCurve* Plan::curve(std::size_t group, Channel channel) const {
+    const auto index = groups[group].curves[channel];
+    return index ? &curves[*index] : nullptr;
+}
+
+CurveContext Plan::context(const PlannedCurve& curve) const {
+    return {timeline, curve.channel, curve.rate ? &curves[*curve.rate].spec : nullptr};
+}
+
+std::optional<double> Plan::value(std::size_t group, Channel channel, Step step) const {
+    const PlannedCurve* planned = curve(group, channel);
+    if (!planned) {
+        return std::nullopt;
+    }
+    const bool idle = channel == Channel::Lr && step < groups[group].thawsAt;
+    return idle ? 0 : planned->curve.at(step) * groups[group].scale(channel);
+}
+
+PlanPtr makePlan(Project project) {
+    auto plan = std::make_shared<Plan>();
+    plan->project = std::move(project);
+    Planner(*plan).run();
+    return plan;
+}
+
+const Task& trainableTask(const Plan& plan) {
+    if (!plan.task) {
+        throw InputError("model",
+                         "missing; this project only describes a schedule, and training needs a model");
+    }
+    if (plan.timeline.steps > limits::runSteps) {
+        throw InputError(lengthKey(plan.project), cat("a run takes at most ", grouped(limits::runSteps),
+                                                      " steps, got ", grouped(plan.timeline.steps)));
+    }
+    return *plan.task;
+}
+
+} // namespace lrlab

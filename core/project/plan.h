@@ -1,0 +1,74 @@
+#pragma once
+
+#include "core/curves/curve_kind.h"
+#include "core/project/project.h"
+#include "core/tasks/task.h"
+
+#include <memory>
+
+namespace lrlab {
+
+inline constexpr Step never = std::numeric_limits<Step>::max();
+
+/// A distinct curve; groups that inherit it share it.
+struct PlannedCurve {
+    Spec spec;
+    Channel channel = Channel::Lr;
+    /// The rate that it follows, as an index into the plan's curves.
+    std::optional<std::size_t> rate;
+    Curve curve;
+    /// False when it is the optimizer's default.
+    bool given = true;
+};
+
+/// A group with everything that it inherits filled in.
+struct GroupPlan {
+    std::string name;
+    Strings match;
+    /// Empty when the project has no model.
+    std::vector<TensorInfo> parameters;
+    Spec optimizer;
+    /// Indices into the plan's curves; empty for a channel that the optimizer lacks.
+    PerChannel<std::optional<std::size_t>> curves;
+    double lrScale = 1;
+    /// The first step at which it is not frozen, or `never`.
+    Step thawsAt = 0;
+
+    double scale(Channel channel) const { return channel == Channel::Lr ? lrScale : 1; }
+};
+
+/// A project that has been checked and resolved to numbers. Everything that draws, trains or exports
+/// reads a plan, so all of them see the same values.
+struct Plan {
+    Project project;
+    Timeline timeline;
+    std::vector<PlannedCurve> curves;
+    std::vector<GroupPlan> groups;
+    /// Empty when the project only describes a schedule.
+    std::optional<Task> task;
+    TaskInfo taskInfo;
+    /// 0 to validate only after the last step.
+    Step validateEvery = 0;
+    /// What the user may not expect, each with the path that it concerns.
+    Strings notices;
+
+    /// Null when the group's optimizer lacks the channel.
+    const PlannedCurve* curve(std::size_t group, Channel channel) const;
+    /// Every group has a rate.
+    const PlannedCurve& rate(std::size_t group) const { return *curve(group, Channel::Lr); }
+    /// The highest rate of the group's curve, scaled, whether or not it is frozen.
+    double peakRate(std::size_t group) const { return rate(group).curve.peak() * groups[group].lrScale; }
+    CurveContext context(const PlannedCurve& curve) const;
+    /// As applied: a frozen group's rate is 0. Empty when the optimizer lacks the channel.
+    std::optional<double> value(std::size_t group, Channel channel, Step step) const;
+};
+
+using PlanPtr = std::shared_ptr<const Plan>;
+
+/// Throws an InputError for the first thing that is wrong with the project.
+PlanPtr makePlan(Project project);
+
+/// The plan's task. Throws an InputError unless the plan can be trained.
+const Task& trainableTask(const Plan& plan);
+
+} // namespace lrlab

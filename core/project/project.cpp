@@ -1,0 +1,80 @@
+#include "core/project/project.h"
+
+namespace lrlab {
+namespace fs = std::filesystem;
+
+const Kind& settingsKind() {
+    static const Kind kind{
+        .name = "project",
+        .fields = {{.name = "steps_per_epoch",
+                    .label = "Epoch",
+                    .help = "The steps in an epoch, for a project with no data.",
+                    .type = FieldType::Whole,
+                    .bounds = Bounds::between(1, limits::wholeNumber),
+                    .placeholder = "steps in one",
+                    .advanced = true},
+                   {.name = "seed",
+                    .label = "Seed",
+                    .help = "Decides the first weights and the order of the batches.",
+                    .type = FieldType::Whole,
+                    .fallback = 0.0,
+                    .bounds = Bounds::between(0, limits::wholeNumber),
+                    .advanced = true},
+                   {.name = "accumulate",
+                    .label = "Accumulate",
+                    .help = "Batches whose gradients are averaged into one step.",
+                    .type = FieldType::Whole,
+                    .fallback = 1.0,
+                    .bounds = Bounds::between(1, 1e6),
+                    .advanced = true},
+                   {.name = "clip_norm",
+                    .label = "Clip norm",
+                    .help = "Scales the whole gradient down when its norm is above this.",
+                    .bounds = Bounds::above(0),
+                    .placeholder = "off",
+                    .advanced = true},
+                   {.name = "validate_every",
+                    .label = "Validate",
+                    .help = "How often to validate: steps, a share such as 10%, or epochs such as 1ep.",
+                    .type = FieldType::Duration,
+                    .placeholder = "automatic",
+                    .advanced = true}}};
+    return kind;
+}
+
+Task makeTask(std::optional<Spec> data, Spec model, const Spec& settings) {
+    const auto clipNorm =
+        settings.find("clip_norm") ? std::optional(settings.number("clip_norm")) : std::nullopt;
+    return {std::move(data), std::move(model), settings.whole("seed"), settings.whole("accumulate"),
+            clipNorm};
+}
+
+std::vector<Group> effectiveGroups(const Project& project) {
+    return project.groups.empty() ? std::vector<Group>{{.name = "all", .match = {"*"}}} : project.groups;
+}
+
+Project relocated(Project project, const fs::path& folder) {
+    const auto move = [&](std::optional<Spec>& spec) {
+        if (!spec) {
+            return;
+        }
+        for (const Field& field : spec->kind().fields) {
+            if (field.type != FieldType::Path || !spec->find(field.name) ||
+                fs::path(spec->text(field.name)).is_absolute()) {
+                continue;
+            }
+            std::error_code unresolved;
+            const fs::path whole = fs::absolute(project.folder / spec->text(field.name), unresolved);
+            const fs::path near = folder.empty() ? fs::path() : fs::relative(whole, folder, unresolved);
+            spec = spec->with(field.name, (near.empty() ? whole : near).string());
+        }
+    };
+    if (folder.empty() || folder != project.folder) {
+        move(project.data);
+        move(project.model);
+    }
+    project.folder = folder;
+    return project;
+}
+
+} // namespace lrlab

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/curves/channel.h"
+#include "core/optimizers/optimizer_kind.h"
+#include "core/tasks/task.h"
+
+#include <filesystem>
+
+namespace lrlab {
+
+/// A curve for each channel that is given.
+using ChannelCurves = PerChannel<std::optional<Spec>>;
+
+/// Parameters that are trained alike. What a group does not give, it inherits from the project.
+struct Group {
+    std::string name;
+    Strings match;
+    std::optional<Spec> optimizer;
+    ChannelCurves curves;
+    double lrScale = 1;
+    bool frozen = false;
+    /// When a frozen group starts to train; empty for never.
+    std::optional<Duration> thaw;
+
+    bool operator==(const Group&) const = default;
+};
+
+/// The top-level fields of a project file that are plain values.
+const Kind& settingsKind();
+
+/// A project file as a value. It may be wrong: `makePlan` checks it.
+struct Project {
+    std::optional<Spec> data;
+    std::optional<Spec> model;
+    /// In steps or epochs.
+    Duration length = Duration::ofSteps(1);
+    Spec settings{settingsKind()};
+    Spec optimizer{findKind(optimizerKinds(), "sgd")};
+    ChannelCurves curves;
+    /// With none, there is one named `all`.
+    std::vector<Group> groups;
+    /// Where relative paths start.
+    std::filesystem::path folder;
+
+    bool operator==(const Project&) const = default;
+};
+
+/// `settings` is of `settingsKind`.
+Task makeTask(std::optional<Spec> data, Spec model, const Spec& settings);
+
+/// The project's groups, or the one that it has when it names none.
+std::vector<Group> effectiveGroups(const Project& project);
+
+/// The same project with its relative paths starting at `folder`; with an empty one they become absolute.
+Project relocated(Project project, const std::filesystem::path& folder);
+
+} // namespace lrlab

@@ -1,0 +1,235 @@
+#include "core/project/project_file.h"
+
+#include "core/base/files.h"
+#include "core/base/input_error.h"
+#include "core/curves/curves.h"
+#include "core/schema/spec_json.h"
+#include "core/tasks/model_kind.h"
+
+namespace lrlab {
+namespace fs = std::filesystem;
+namespace {
+
+Strings withChannelKeys(Strings keys) {
+    for (const Channel channel : allChannels) {
+        keys.emplace_back(channelName(channel));
+    }
+    return keys;
+}
+
+ChannelCurves readCurves(const Json& owner, const std::string& ownerPath) {
+    ChannelCurves curves;
+    for (const Channel channel : allChannels) {
+        if (!owner.contains(channelName(channel))) {
+            continue;
+        }
+        const Json& json = owner.at(channelName(channel));
+        const std::string path = childPath(ownerPath, channelName(channel));
+        if (!json.is_number() && !json.is_object()) {
+            refuseJson(path, R"(a number or a curve such as {"kind": "one_cycle", "peak": 0.01})", json);
+        }
+        curves[channel] =
+            json.is_number() ? constantCurve(json.get<double>()) : readSpec(json, curveKinds(), path);
+    }
+    return curves;
+}
+
+void writeCurves(const ChannelCurves& curves, Json& owner) {
+    for (const Channel channel : allChannels) {
+        if (const auto& curve = curves[channel]) {
+            const bool bare = isConstant(*curve) && curve->given().size() == 1;
+            owner[channelName(channel)] = bare ? Json(curve->number("value")) : writeSpec(*curve);
+        }
+    }
+}
+
+const Json& required(const Json& object, const char* key, const std::string& path, const char* expected) {
+    if (!object.contains(key)) {
+        throw InputError(childPath(path, key), cat("missing; expected ", expected));
+    }
+    return object.at(key);
+}
+
+Strings readPatterns(const Json& group, const std::string& groupPath) {
+    constexpr const char* expected = R"(a list of patterns such as ["fc1.*"])";
+    const Json& list = required(group, "match", groupPath, expected);
+    const std::string path = childPath(groupPath, "match");
+    if (!list.is_array()) {
+        refuseJson(path, expected, list);
+    }
+    Strings patterns;
+    for (const Json& pattern : list) {
+        if (!pattern.is_string()) {
+            refuseJson(itemPath(path, patterns.size()), "a pattern in quotes", pattern);
+        }
+        patterns.push_back(pattern.get<std::string>());
+    }
+    return patterns;
+}
+
+Group readGroup(const Json& json, const std::string& path) {
+    requireKeys(json, withChannelKeys({"name", "match", "optimizer", "lr_scale", "frozen"}), path);
+    const Json& name = required(json, "name", path, "a name in quotes");
+    if (!name.is_string()) {
+        refuseJson(childPath(path, "name"), "a name in quotes", name);
+    }
+    Group group{
+        .name = name.get<std::string>(), .match = readPatterns(json, path), .curves = readCurves(json, path)};
+    if (json.contains("optimizer")) {
+        group.optimizer = readSpec(json.at("optimizer"), optimizerKinds(), childPath(path, "optimizer"));
+    }
+    if (json.contains("lr_scale")) {
+        group.lrScale = std::get<double>(readValue(json.at("lr_scale"), {}, childPath(path, "lr_scale")));
+    }
+    const Json frozen = json.value("frozen", Json(false));
+    group.frozen = !frozen.is_boolean() || frozen.get<bool>();
+    if (!frozen.is_boolean()) {
+        try {
+            group.thaw = std::get<Duration>(readValue(frozen, {.type = FieldType::Duration}, ""));
+        } catch (const InputError&) {
+            refuseJson(childPath(path, "frozen"), "true, false or the step at which the group thaws", frozen);
+        }
+    }
+    return group;
+}
+
+Json writeGroup(const Group& group) {
+    Json json{{"name", group.name}, {"match", group.match}};
+    if (group.optimizer) {
+        json["optimizer"] = writeSpec(*group.optimizer);
+    }
+    writeCurves(group.curves, json);
+    if (group.lrScale != 1) {
+        json["lr_scale"] = group.lrScale;
+    }
+    if (group.frozen) {
+        json["frozen"] = group.thaw ? writeValue({}, *group.thaw) : Json(true);
+    }
+    return json;
+}
+
+Duration readLength(const Json& json) {
+    const bool inEpochs = json.contains("epochs");
+    if (inEpochs == json.contains("steps")) {
+        throw InputError("steps",
+                         inEpochs ? "give steps or epochs, not both" : "missing; give steps or epochs");
+    }
+    const char* key = inEpochs ? "epochs" : "steps";
+    const Json& amount = json.at(key);
+    const auto unit = inEpochs ? Duration::Unit::Epochs : Duration::Unit::Steps;
+    const auto length = amount.is_number() ? Duration::of(amount.get<double>(), unit) : std::nullopt;
+    if (!length) {
+        refuseJson(
+            key, inEpochs ? "a number above 0" : "a whole number from 1 to " + grouped(limits::scheduleSteps),
+            amount);
+    }
+    return *length;
+}
+
+void checkFormat(const Json& json) {
+    if (!json.is_object()) {
+        refuseJson("", "a project, which is an object in braces", json);
+    }
+    const Json& format = required(json, "lrlab", "", "the format number, 1; is this an lrlab project?");
+    if (format.is_number() && format.get<double>() > projectFormat) {
+        throw InputError("lrlab", cat("format ", format.dump(),
+                                      " is from a newer lrlab; this one reads format ", projectFormat));
+    }
+    if (format != projectFormat) {
+        refuseJson("lrlab", "the format number, 1", format);
+    }
+}
+
+Project readRoot(const Json& json) {
+    checkFormat(json);
+    Strings keys = withChannelKeys({"lrlab", "data", "model", "steps", "epochs", "optimizer", "groups"});
+    for (const Field& field : settingsKind().fields) {
+        keys.push_back(field.name);
+    }
+    requireKeys(json, keys, "");
+    Project project{.length = readLength(json),
+                    .settings = readFields(json, settingsKind(), ""),
+                    .curves = readCurves(json, "")};
+    if (json.contains("data")) {
+        project.data = readSpec(json.at("data"), dataSources(), "data", "source");
+    }
+    if (json.contains("model")) {
+        project.model = readSpec(json.at("model"), modelKinds(), "model");
+    }
+    if (json.contains("optimizer")) {
+        project.optimizer = readSpec(json.at("optimizer"), optimizerKinds(), "optimizer");
+    }
+    if (json.contains("groups")) {
+        if (!json.at("groups").is_array()) {
+            refuseJson("groups", "a list of groups", json.at("groups"));
+        }
+        for (const Json& group : json.at("groups")) {
+            project.groups.push_back(readGroup(group, itemPath("groups", project.groups.size())));
+        }
+    }
+    return project;
+}
+
+/// JSON on one line, spaced as a person would write it.
+std::string spaced(const Json& json) {
+    if (!json.is_structured()) {
+        return jsonLine(json);
+    }
+    Strings items;
+    for (const auto& item : json.items()) {
+        items.push_back((json.is_object() ? jsonLine(item.key()) + ": " : "") + spaced(item.value()));
+    }
+    return json.is_object() ? "{" + join(items, ", ") + "}" : "[" + join(items, ", ") + "]";
+}
+
+} // namespace
+
+ProjectFile parseProject(std::string bytes) {
+    const std::string text = decodeText(std::move(bytes));
+    if (trim(text).empty()) {
+        throw InputError("", "the file is empty");
+    }
+    return {readRoot(parseJson(text)), !Json::accept(text)};
+}
+
+ProjectFile readProject(const fs::path& path) {
+    ProjectFile file = parseProject(readFile(path, limits::projectBytes));
+    file.project.folder = fs::absolute(path).parent_path();
+    return file;
+}
+
+std::string projectText(const Project& project) {
+    Json json{{"lrlab", projectFormat}};
+    if (project.data) {
+        json["data"] = writeSpec(*project.data, "source");
+    }
+    if (project.model) {
+        json["model"] = writeSpec(*project.model);
+    }
+    const double length = project.length.amount();
+    const auto wholeLength = static_cast<Step>(length);
+    json[project.length.unit() == Duration::Unit::Epochs ? "epochs" : "steps"] =
+        static_cast<double>(wholeLength) == length ? Json(wholeLength) : Json(length);
+    writeFields(project.settings, json);
+    json["optimizer"] = writeSpec(project.optimizer);
+    writeCurves(project.curves, json);
+
+    Strings lines;
+    for (const auto& item : json.items()) {
+        lines.push_back(cat("  \"", item.key(), "\": ", spaced(item.value())));
+    }
+    Strings groups;
+    for (const Group& group : project.groups) {
+        groups.push_back("    " + spaced(writeGroup(group)));
+    }
+    if (!groups.empty()) {
+        lines.push_back(cat("  \"groups\": [\n", join(groups, ",\n"), "\n  ]"));
+    }
+    return cat("{\n", join(lines, ",\n"), "\n}\n");
+}
+
+void writeProject(const Project& project, const fs::path& path) {
+    writeFile(path, projectText(relocated(project, fs::absolute(path).parent_path())));
+}
+
+} // namespace lrlab

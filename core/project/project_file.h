@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/project/project.h"
+
+namespace lrlab {
+
+inline constexpr int projectFormat = 1;
+
+struct ProjectFile {
+    Project project;
+    /// The text has `//` comments, which a `Project` does not hold.
+    bool hasComments = false;
+};
+
+/// Checks syntax, keys and types, and throws InputError. `makePlan` checks the values.
+ProjectFile parseProject(std::string bytes);
+ProjectFile readProject(const std::filesystem::path& path);
+
+std::string projectText(const Project& project);
+
+/// Writes atomically, with relative paths adjusted to the new place.
+void writeProject(const Project& project, const std::filesystem::path& path);
+
+} // namespace lrlab

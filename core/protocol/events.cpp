@@ -1,0 +1,179 @@
+#include "core/protocol/wire_json.h"
+
+extern "C" {
+#include <b64/cdecode.h>
+#include <b64/cencode.h>
+}
+
+namespace lrlab {
+namespace {
+
+using wire::fromNumber;
+using wire::toNumber;
+using wire::whole;
+
+std::string toBase64(const std::string& bytes) {
+    std::string text(bytes.size() * 2 + 8, '\0');
+    base64_encodestate state;
+    base64_init_encodestate(&state);
+    const auto length =
+        base64_encode_block(bytes.data(), static_cast<int>(bytes.size()), text.data(), &state);
+    text.resize(static_cast<std::size_t>(length) +
+                static_cast<std::size_t>(base64_encode_blockend(text.data() + length, &state)));
+    std::erase(text, '\n');
+    return text;
+}
+
+std::string fromBase64(const std::string& text) {
+    std::string bytes(text.size() + 1, '\0');
+    base64_decodestate state;
+    base64_init_decodestate(&state);
+    bytes.resize(static_cast<std::size_t>(
+        base64_decode_block(text.data(), static_cast<int>(text.size()), bytes.data(), &state)));
+    return bytes;
+}
+
+Json toJson(const event::Hello& hello) {
+    return {{"type", "hello"},
+            {"protocol", hello.protocol},
+            {"engine", hello.engine},
+            {"device", hello.device},
+            {"device_name", hello.deviceName},
+            {"device_note", hello.deviceNote},
+            {"capabilities", hello.capabilities}};
+}
+
+Json toJson(const event::Described& described) {
+    Json json{{"type", "described"},
+              {"run", described.run},
+              {"training_rows", described.trainingRows},
+              {"validation_rows", described.validationRows}};
+    for (const TensorInfo& parameter : described.parameters) {
+        json["parameters"].push_back({{"name", parameter.name}, {"shape", parameter.shape}});
+    }
+    return json;
+}
+
+Json toJson(const event::Metrics& metrics) {
+    Json json{{"type", "metrics"},
+              {"run", metrics.run},
+              {"first", metrics.first},
+              {"seconds", metrics.seconds},
+              {"loss", wire::fromNumbers(metrics.loss)}};
+    for (const auto& [name, values] : metrics.extras) {
+        json["extras"][name] = wire::fromNumbers(values);
+    }
+    return json;
+}
+
+Json toJson(const event::Validation& validation) {
+    return {{"type", "validation"},
+            {"run", validation.run},
+            {"step", validation.step},
+            {"loss", fromNumber(validation.loss)},
+            {"accuracy", fromNumber(validation.accuracy)}};
+}
+
+Json toJson(const event::FilePiece& piece) {
+    return {{"type", "file"}, {"run", piece.run}, {"name", piece.name}, {"base64", toBase64(piece.bytes)}};
+}
+
+Json toJson(const event::Ended& ended) {
+    Json json{{"type", "ended"},
+              {"run", ended.run},
+              {"status", statusName(ended.status)},
+              {"seconds", ended.seconds}};
+    for (const auto& [name, value] : ended.extras) {
+        json["extras"][name] = fromNumber(value);
+    }
+    return json;
+}
+
+Json toJson(const event::Failed& failed) {
+    return {{"type", "failed"},
+            {"run", failed.run},
+            {"message", failed.message},
+            {"field", failed.field},
+            {"bad_input", failed.badInput}};
+}
+
+event::Hello toHello(const Json& json) {
+    if (const std::int64_t version = whole(json, "protocol"); version != protocolVersion) {
+        throw ProtocolError(cat("it speaks protocol ", version, " and this lrlab speaks ", protocolVersion));
+    }
+    const auto device = json.at("device").get<std::string>();
+    return {protocolVersion,
+            json.value("engine", ""),
+            device,
+            json.value("device_name", device),
+            json.value("device_note", ""),
+            json.value("capabilities", Strings())};
+}
+
+event::Described toDescribed(const Json& json) {
+    event::Described described{
+        whole(json, "run"), {}, whole(json, "training_rows"), whole(json, "validation_rows")};
+    for (const Json& parameter : json.at("parameters")) {
+        described.parameters.push_back(
+            {parameter.at("name").get<std::string>(), parameter.at("shape").get<Shape>()});
+    }
+    return described;
+}
+
+template <class Read> auto readExtras(const Json& json, const Read& read) {
+    std::map<std::string, decltype(read(json))> extras;
+    if (json.contains("extras")) {
+        for (const auto& [name, value] : json.at("extras").get_ref<const Json::object_t&>()) {
+            extras[name] = read(value);
+        }
+    }
+    return extras;
+}
+
+event::Ended toEnded(const Json& json) {
+    for (const RunStatus status : {RunStatus::Finished, RunStatus::Diverged, RunStatus::Stopped}) {
+        if (json.at("status") == statusName(status)) {
+            return {whole(json, "run"), status, json.value("seconds", 0.0), readExtras(json, toNumber)};
+        }
+    }
+    refuseJson("status", "finished, diverged or stopped", json.at("status"));
+}
+
+std::optional<Event> toEvent(const std::string& type, const Json& json) {
+    if (type == "metrics") {
+        return event::Metrics{whole(json, "run"), whole(json, "first"), wire::toNumbers(json.at("loss")),
+                              readExtras(json, wire::toNumbers), json.value("seconds", 0.0)};
+    }
+    if (type == "validation") {
+        return event::Validation{whole(json, "run"), whole(json, "step"), toNumber(json.at("loss")),
+                                 toNumber(json.at("accuracy"))};
+    }
+    if (type == "file") {
+        return event::FilePiece{whole(json, "run"), json.at("name").get<std::string>(),
+                                fromBase64(json.at("base64").get<std::string>())};
+    }
+    if (type == "failed") {
+        return event::Failed{whole(json, "run"), json.at("message").get<std::string>(),
+                             json.value("field", ""), json.value("bad_input", false)};
+    }
+    if (type == "hello") {
+        return toHello(json);
+    }
+    if (type == "described") {
+        return toDescribed(json);
+    }
+    if (type == "ended") {
+        return toEnded(json);
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+std::string encode(const Event& event) {
+    return jsonLine(std::visit([](const auto& message) { return toJson(message); }, event)) + '\n';
+}
+
+std::optional<Event> decodeEvent(std::string_view line) { return wire::decode(line, toEvent); }
+
+} // namespace lrlab

@@ -1,0 +1,28 @@
+#include "core/protocol/messages.h"
+
+#include "core/base/input_error.h"
+
+namespace lrlab {
+
+event::Failed currentFailure(RunId run) {
+    try {
+        throw;
+    } catch (const InputError& error) {
+        return {run, error.problem(), error.field(), true};
+    } catch (const std::bad_alloc&) {
+        return {run, "out of memory", "", false};
+    } catch (const std::exception& error) {
+        // LibTorch appends a C++ backtrace.
+        const std::string_view text = error.what();
+        return {run, std::string(text.substr(0, text.find("\nException raised from"))), "", false};
+    }
+}
+
+void rethrow(const event::Failed& failure) {
+    if (failure.badInput) {
+        throw InputError(failure.field, failure.message);
+    }
+    throw std::runtime_error(failure.text());
+}
+
+} // namespace lrlab

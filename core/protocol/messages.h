@@ -1,0 +1,165 @@
+#pragma once
+
+#include "core/curves/channel.h"
+#include "core/tasks/task.h"
+
+#include <functional>
+
+// What a client and an engine say to each other. docs/protocol.md gives the JSON.
+namespace lrlab {
+
+inline constexpr int protocolVersion = 1;
+
+/// Chosen by the client, above 0, and never used twice with one engine.
+using RunId = std::int64_t;
+
+enum class RunStatus : std::uint8_t { Finished, Diverged, Stopped };
+
+inline const char* statusName(RunStatus status) {
+    return std::array{"finished", "diverged", "stopped"}[static_cast<std::size_t>(status)];
+}
+
+struct GroupSetup {
+    std::string name;
+    Strings parameters;
+    Spec optimizer;
+    /// Which of a table's curves each channel follows.
+    PerChannel<std::optional<std::size_t>> curves;
+    double lrScale = 1;
+    /// At or past the run's end for a group that stays frozen.
+    Step thawsAt = 0;
+};
+
+struct RunSetup {
+    RunId run = 0;
+    Task task;
+    std::vector<GroupSetup> groups;
+    Step steps = 0;
+    /// 0 for only after the last step; empty for never.
+    std::optional<Step> validateEvery;
+    bool sendWeights = false;
+};
+
+namespace request {
+
+struct Describe {
+    RunId run = 0;
+    Task task;
+};
+
+struct Start {
+    std::vector<RunSetup> runs;
+};
+
+/// The values of every curve from step `first` on. It replaces what was sent for steps not yet taken.
+struct Table {
+    RunId run = 0;
+    Step first = 0;
+    std::vector<Numbers> curves;
+};
+
+struct Pause {
+    RunId run = 0;
+    bool paused = true;
+};
+
+struct Cancel {
+    RunId run = 0;
+};
+
+} // namespace request
+
+namespace event {
+
+struct Hello {
+    int protocol = protocolVersion;
+    std::string engine;
+    /// As `--device` spells it.
+    std::string device;
+    std::string deviceName;
+    /// Why an NVIDIA card that is present is not in use; else empty.
+    std::string deviceNote;
+    Strings capabilities;
+};
+
+struct Described {
+    RunId run = 0;
+    std::vector<TensorInfo> parameters;
+    std::int64_t trainingRows = 0;
+    std::int64_t validationRows = 0;
+};
+
+struct Metrics {
+    RunId run = 0;
+    Step first = 0;
+    /// Before each update.
+    Numbers loss;
+    /// Other values of each step, such as a surface's `x` and `y`.
+    std::map<std::string, Numbers> extras;
+    /// Spent on this run so far, without loading and pauses.
+    double seconds = 0;
+};
+
+/// Measured after the update of `step`.
+struct Validation {
+    RunId run = 0;
+    Step step = 0;
+    double loss = 0;
+    double accuracy = 0;
+};
+
+/// The next piece of a named file.
+struct FilePiece {
+    RunId run = 0;
+    std::string name;
+    std::string bytes;
+};
+
+struct Ended {
+    RunId run = 0;
+    RunStatus status = RunStatus::Finished;
+    double seconds = 0;
+    /// The extras after the last update.
+    std::map<std::string, double> extras;
+};
+
+/// The run has ended with an error. With run 0, the error concerns the engine or the connection.
+struct Failed {
+    RunId run = 0;
+    std::string message;
+    std::string field;
+    bool badInput = false;
+
+    std::string text() const { return field.empty() ? message : field + ": " + message; }
+};
+
+} // namespace event
+
+using Request =
+    std::variant<request::Describe, request::Start, request::Table, request::Pause, request::Cancel>;
+using Event = std::variant<event::Hello, event::Described, event::Metrics, event::Validation,
+                           event::FilePiece, event::Ended, event::Failed>;
+
+using SendRequest = std::function<void(Request)>;
+using SendEvent = std::function<void(Event)>;
+
+/// The run that an event is about, or 0.
+inline RunId runOf(const Event& event) {
+    return std::visit(
+        [](const auto& message) -> RunId {
+            if constexpr (requires { message.run; }) {
+                return message.run;
+            } else {
+                return 0;
+            }
+        },
+        event);
+}
+
+/// The exception being handled, as an event.
+event::Failed currentFailure(RunId run);
+
+/// Throws the failure as an InputError or a runtime_error.
+[[noreturn]] void rethrow(const event::Failed& failure);
+
+} // namespace lrlab

@@ -1,0 +1,157 @@
+#include "core/base/overloaded.h"
+#include "core/optimizers/optimizer_kind.h"
+#include "core/project/project.h"
+#include "core/protocol/wire_json.h"
+#include "core/schema/spec_json.h"
+
+namespace lrlab {
+namespace {
+
+using wire::whole;
+
+Spec checkedSpec(const Json& object, const char* key, const Registry& registry,
+                 const char* selector = "kind") {
+    Spec spec = readSpec(object.at(key), registry, key, selector);
+    checkSpec(spec, key);
+    return spec;
+}
+
+Json fromTask(const Task& task) {
+    Json json{{"model", writeSpec(task.model)}, {"seed", task.seed}, {"accumulate", task.accumulate}};
+    if (task.data) {
+        json["data"] = writeSpec(*task.data, "source");
+    }
+    if (task.clipNorm) {
+        json["clip_norm"] = *task.clipNorm;
+    }
+    return json;
+}
+
+Task toTask(const Json& json) {
+    const Spec settings = readFields(json, settingsKind(), "");
+    checkSpec(settings, "");
+    const auto data = json.contains("data")
+                          ? std::optional(checkedSpec(json, "data", dataSources(), "source"))
+                          : std::nullopt;
+    return makeTask(data, checkedSpec(json, "model", modelKinds()), settings);
+}
+
+Json fromGroup(const GroupSetup& group) {
+    Json json{{"name", group.name},
+              {"parameters", group.parameters},
+              {"optimizer", writeSpec(group.optimizer)},
+              {"lr_scale", group.lrScale},
+              {"thaws_at", group.thawsAt}};
+    for (const Channel channel : allChannels) {
+        if (const auto curve = group.curves[channel]) {
+            json["curves"][channelName(channel)] = *curve;
+        }
+    }
+    return json;
+}
+
+GroupSetup toGroup(const Json& json) {
+    GroupSetup group{json.at("name").get<std::string>(),
+                     json.at("parameters").get<Strings>(),
+                     checkedSpec(json, "optimizer", optimizerKinds()),
+                     {},
+                     json.value("lr_scale", 1.0),
+                     json.contains("thaws_at") ? whole(json, "thaws_at") : 0};
+    for (const Channel channel : allChannels) {
+        if (optimizerKind(group.optimizer).defaults[channel]) {
+            group.curves[channel] = whole(json.at("curves"), channelName(channel));
+        }
+    }
+    return group;
+}
+
+Json fromRun(const RunSetup& run) {
+    Json json{{"run", run.run},
+              {"task", fromTask(run.task)},
+              {"steps", run.steps},
+              {"send_weights", run.sendWeights}};
+    if (run.validateEvery) {
+        json["validate_every"] = *run.validateEvery;
+    }
+    for (const GroupSetup& group : run.groups) {
+        json["groups"].push_back(fromGroup(group));
+    }
+    return json;
+}
+
+RunSetup toRun(const Json& json) {
+    RunSetup run{whole(json, "run", 1),
+                 toTask(json.at("task")),
+                 {},
+                 whole(json, "steps", 1, limits::runSteps),
+                 {},
+                 json.value("send_weights", false)};
+    if (json.contains("validate_every")) {
+        run.validateEvery = whole(json, "validate_every");
+    }
+    for (const Json& group : json.at("groups")) {
+        run.groups.push_back(toGroup(group));
+    }
+    return run;
+}
+
+Request toRequest(const std::string& type, const Json& json) {
+    if (type == "start") {
+        request::Start start;
+        for (const Json& run : json.at("runs")) {
+            start.runs.push_back(toRun(run));
+        }
+        return start;
+    }
+    if (type == "table") {
+        request::Table table{whole(json, "run", 1), whole(json, "first", 0, limits::runSteps), {}};
+        for (const Json& curve : json.at("curves")) {
+            table.curves.push_back(wire::toNumbers(curve));
+        }
+        return table;
+    }
+    if (type == "describe") {
+        return request::Describe{whole(json, "run", 1), toTask(json.at("task"))};
+    }
+    if (type == "pause" || type == "resume") {
+        return request::Pause{whole(json, "run", 1), type == "pause"};
+    }
+    if (type == "cancel") {
+        return request::Cancel{whole(json, "run", 1)};
+    }
+    throw InputError(
+        "type", unknownName("request", type, {"describe", "start", "table", "pause", "resume", "cancel"}));
+}
+
+} // namespace
+
+std::string encode(const Request& request) {
+    const Overloaded toJson{
+        [](const request::Describe& describe) {
+            return Json{{"type", "describe"}, {"run", describe.run}, {"task", fromTask(describe.task)}};
+        },
+        [](const request::Start& start) {
+            Json json{{"type", "start"}, {"runs", Json::array()}};
+            for (const RunSetup& run : start.runs) {
+                json["runs"].push_back(fromRun(run));
+            }
+            return json;
+        },
+        [](const request::Table& table) {
+            Json json{
+                {"type", "table"}, {"run", table.run}, {"first", table.first}, {"curves", Json::array()}};
+            for (const Numbers& curve : table.curves) {
+                json["curves"].push_back(wire::fromNumbers(curve));
+            }
+            return json;
+        },
+        [](const request::Pause& pause) {
+            return Json{{"type", pause.paused ? "pause" : "resume"}, {"run", pause.run}};
+        },
+        [](const request::Cancel& cancel) { return Json{{"type", "cancel"}, {"run", cancel.run}}; }};
+    return jsonLine(std::visit(toJson, request)) + '\n';
+}
+
+Request decodeRequest(std::string_view line) { return wire::decode(line, toRequest); }
+
+} // namespace lrlab

@@ -1,0 +1,102 @@
+#include "core/schema/field.h"
+
+#include "core/base/input_error.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace lrlab {
+namespace {
+
+std::string numberText(double value) {
+    const bool whole = std::abs(value) <= limits::wholeNumber && std::floor(value) == value;
+    return whole ? grouped(static_cast<std::int64_t>(value)) : exact(value);
+}
+
+bool wantsWholes(const Field& field) {
+    return field.type == FieldType::Whole || field.type == FieldType::Wholes;
+}
+
+std::string oneNumber(const Field& field) {
+    return (wantsWholes(field) ? "a whole number" : "a number") + field.bounds.words();
+}
+
+bool allows(const Field& field, double number) {
+    return field.bounds.holds(number) && (!wantsWholes(field) || std::floor(number) == number);
+}
+
+[[noreturn]] void refuseNumber(const Field& field, double number, const std::string& path) {
+    throw InputError(path, cat("expected ", oneNumber(field), ", got ", numberText(number)));
+}
+
+void checkList(const Field& field, const Numbers& numbers, const std::string& path) {
+    if (numbers.size() < field.fewestItems || numbers.size() > field.mostItems) {
+        const bool few = numbers.size() < field.fewestItems;
+        const auto limit = static_cast<std::int64_t>(few ? field.fewestItems : field.mostItems);
+        const char* side = few ? "at least " : "at most ";
+        throw InputError(path, cat("expected ", field.fewestItems == field.mostItems ? "" : side,
+                                   counted(limit, "number"), ", got ",
+                                   numbers.empty() ? "an empty list" : cat(numbers.size())));
+    }
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+        if (!allows(field, numbers[i])) {
+            refuseNumber(field, numbers[i], itemPath(path, i));
+        }
+    }
+}
+
+} // namespace
+
+bool Bounds::holds(double value) const {
+    return std::isfinite(value) && (lowExcluded ? value > low : value >= low) &&
+           (highExcluded ? value < high : value <= high);
+}
+
+std::string Bounds::words() const {
+    if (std::isfinite(low) && std::isfinite(high) && !lowExcluded && !highExcluded) {
+        return cat(" from ", numberText(low), " to ", numberText(high));
+    }
+    Strings sides;
+    if (std::isfinite(low)) {
+        sides.push_back((lowExcluded ? " above " : " of at least ") + numberText(low));
+    }
+    if (std::isfinite(high)) {
+        sides.push_back((highExcluded ? " below " : " at most ") + numberText(high));
+    }
+    return join(sides, " and");
+}
+
+std::string expectation(const Field& field) {
+    switch (field.type) {
+    case FieldType::Number:
+    case FieldType::Whole: return oneNumber(field);
+    case FieldType::Flag: return "true or false";
+    case FieldType::Choice: return "one of " + join(field.choices, ", ");
+    case FieldType::Path: return "a path";
+    case FieldType::Numbers: return "a list of numbers" + field.bounds.words();
+    case FieldType::Wholes: return "a list of whole numbers" + field.bounds.words();
+    case FieldType::Duration:
+        return R"(a whole number of steps, a share such as "10%" or epochs such as "2ep")";
+    }
+    return {};
+}
+
+void checkValue(const Field& field, const Value& value, const std::string& path) {
+    if (const auto* number = std::get_if<double>(&value); number && !allows(field, *number)) {
+        refuseNumber(field, *number, path);
+    }
+    if (const auto* numbers = std::get_if<Numbers>(&value)) {
+        checkList(field, *numbers, path);
+    }
+    if (const auto* text = std::get_if<std::string>(&value)) {
+        if (field.type == FieldType::Choice &&
+            std::ranges::find(field.choices, *text) == field.choices.end()) {
+            throw InputError(path, unknownName("choice", *text, field.choices));
+        }
+        if (field.type == FieldType::Path && text->empty()) {
+            throw InputError(path, "expected a path, got empty text");
+        }
+    }
+}
+
+} // namespace lrlab

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/schema/spec.h"
+
+// Fields as a form shows them and as people type them.
+namespace lrlab {
+
+/// Reads a number that `bounds` allows. Anything else is an InputError that says what was expected.
+double typedNumber(std::string_view text, const Bounds& bounds);
+
+/// Empty when the field has no value.
+std::string fieldText(const Spec& spec, const Field& field);
+
+/// The spec with the field set from `text`; empty text restores the default. Throws InputError.
+Spec withFieldText(const Spec& spec, const Field& field, std::string_view text);
+
+} // namespace lrlab

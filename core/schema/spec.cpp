@@ -1,0 +1,74 @@
+#include "core/schema/spec.h"
+
+#include "core/base/input_error.h"
+
+#include <algorithm>
+
+namespace lrlab {
+
+const Field* Kind::findField(std::string_view fieldName) const {
+    const auto found = std::ranges::find(fields, fieldName, &Field::name);
+    return found == fields.end() ? nullptr : &*found;
+}
+
+const Kind& findKind(const Registry& registry, std::string_view name, const std::string& path) {
+    Strings known;
+    for (const Kind* kind : registry) {
+        if (kind->name == name) {
+            return *kind;
+        }
+        known.push_back(kind->name);
+    }
+    throw InputError(path, unknownName("kind", name, known));
+}
+
+const Value* Spec::find(std::string_view name) const {
+    if (const auto found = values_.find(name); found != values_.end()) {
+        return &found->second;
+    }
+    const Field* field = kind_->findField(name);
+    return field && field->fallback ? &*field->fallback : nullptr;
+}
+
+const Value& Spec::require(std::string_view name) const {
+    if (const Value* value = find(name)) {
+        return *value;
+    }
+    throw std::logic_error(cat(kind_->name, " has no value for ", name));
+}
+
+Spec Spec::with(const std::string& name, std::optional<Value> value) const {
+    Spec changed = *this;
+    if (value) {
+        changed.values_.insert_or_assign(name, std::move(*value));
+    } else {
+        changed.values_.erase(name);
+    }
+    return changed;
+}
+
+void checkSpec(const Spec& spec, const std::string& path) {
+    for (const Field& field : spec.kind().fields) {
+        if (const Value* value = spec.find(field.name)) {
+            checkValue(field, *value, childPath(path, field.name));
+        } else if (field.required) {
+            throw InputError(childPath(path, field.name), "missing; expected " + expectation(field));
+        }
+    }
+    if (spec.kind().check) {
+        under(path, [&] { spec.kind().check(spec); });
+    }
+}
+
+Spec carryOver(const Spec& old, Spec fresh) {
+    for (const auto& [name, value] : old.given()) {
+        // A file suits only the kind that it was chosen for.
+        const Field* field = fresh.kind().findField(name);
+        if (field && field->type != FieldType::Path) {
+            fresh = fresh.with(name, value);
+        }
+    }
+    return fresh;
+}
+
+} // namespace lrlab

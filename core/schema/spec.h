@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/schema/field.h"
+
+#include <map>
+
+namespace lrlab {
+
+class Spec;
+
+/// A registry entry: a curve kind, an optimizer, a model or a data source.
+struct Kind {
+    std::string name;
+    std::string label;
+    std::string help;
+    std::vector<Field> fields;
+    /// Refuses combinations of fields, with paths relative to the spec.
+    void (*check)(const Spec&) = nullptr;
+
+    const Field* findField(std::string_view fieldName) const;
+};
+
+using Registry = std::vector<const Kind*>;
+
+/// The entry of that name, or an InputError at `path` that offers the nearest.
+const Kind& findKind(const Registry& registry, std::string_view name, const std::string& path = {});
+
+/// A kind with the fields that the user gave. The rest read as the kind's defaults and are not saved.
+class Spec {
+public:
+    using Values = std::map<std::string, Value, std::less<>>;
+
+    explicit Spec(const Kind& kind, Values values = {}) : kind_(&kind), values_(std::move(values)) {}
+
+    const Kind& kind() const { return *kind_; }
+    const Values& given() const { return values_; }
+
+    /// The given value, else the default, else null.
+    const Value* find(std::string_view name) const;
+
+    double number(std::string_view name) const { return get<double>(name); }
+    std::int64_t whole(std::string_view name) const { return static_cast<std::int64_t>(number(name)); }
+    bool flag(std::string_view name) const { return get<bool>(name); }
+    const std::string& text(std::string_view name) const { return get<std::string>(name); }
+    const Numbers& numbers(std::string_view name) const { return get<Numbers>(name); }
+    const Duration& duration(std::string_view name) const { return get<Duration>(name); }
+
+    /// A copy with one field set, or back at its default when `value` is empty.
+    Spec with(const std::string& name, std::optional<Value> value) const;
+
+    bool operator==(const Spec&) const = default;
+
+private:
+    template <class Type> const Type& get(std::string_view name) const {
+        return std::get<Type>(require(name));
+    }
+    const Value& require(std::string_view name) const;
+
+    const Kind* kind_;
+    Values values_;
+};
+
+/// Throws an InputError, under `path`, for the first field that is missing or not allowed.
+void checkSpec(const Spec& spec, const std::string& path);
+
+/// `fresh`, with those of `old`'s given fields that it also has.
+Spec carryOver(const Spec& old, Spec fresh);
+
+} // namespace lrlab

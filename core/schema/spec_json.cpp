@@ -1,0 +1,123 @@
+#include "core/schema/spec_json.h"
+
+#include "core/base/input_error.h"
+#include "core/base/overloaded.h"
+
+namespace lrlab {
+namespace {
+
+Numbers readNumbers(const Json& list, const std::string& path) {
+    Numbers numbers;
+    numbers.reserve(list.size());
+    for (const Json& item : list) {
+        if (!item.is_number()) {
+            refuseJson(itemPath(path, numbers.size()), "a number", item);
+        }
+        numbers.push_back(item.get<double>());
+    }
+    return numbers;
+}
+
+std::optional<Duration> readDuration(const Json& json) {
+    if (json.is_string()) {
+        return Duration::parse(json.get<std::string>());
+    }
+    return json.is_number() ? Duration::of(json.get<double>(), Duration::Unit::Steps) : std::nullopt;
+}
+
+} // namespace
+
+Value readValue(const Json& json, const Field& field, const std::string& path) {
+    using enum FieldType;
+    const FieldType type = field.type;
+    if ((type == Number || type == Whole) && json.is_number()) {
+        return json.get<double>();
+    }
+    if (type == Flag && json.is_boolean()) {
+        return json.get<bool>();
+    }
+    if ((type == Choice || type == Path) && json.is_string()) {
+        return json.get<std::string>();
+    }
+    if ((type == Numbers || type == Wholes) && json.is_array()) {
+        return readNumbers(json, path);
+    }
+    if (const auto duration = type == Duration ? readDuration(json) : std::nullopt) {
+        return *duration;
+    }
+    refuseJson(path, expectation(field), json);
+}
+
+Json writeValue(const Field& field, const Value& value) {
+    const bool whole = field.type == FieldType::Whole || field.type == FieldType::Wholes;
+    const auto number = [&](double amount) {
+        return whole ? Json(static_cast<std::int64_t>(amount)) : Json(amount);
+    };
+    const auto list = [&](const Numbers& numbers) {
+        Json items = Json::array();
+        for (const double item : numbers) {
+            items.push_back(number(item));
+        }
+        return items;
+    };
+    const auto duration = [](const Duration& length) {
+        return length.unit() == Duration::Unit::Steps ? Json(length.steps({}, "")) : Json(length.text());
+    };
+    return std::visit(Overloaded{number, list, duration, [](bool flag) { return Json(flag); },
+                                 [](const std::string& text) { return Json(text); }},
+                      value);
+}
+
+Spec readFields(const Json& object, const Kind& kind, const std::string& path) {
+    Spec::Values values;
+    for (const Field& field : kind.fields) {
+        // Null is how scripts spell "off" for a field that has no default.
+        const auto found = object.find(field.name);
+        if (found != object.end() && (!found->is_null() || field.fallback || field.required)) {
+            values.emplace(field.name, readValue(*found, field, childPath(path, field.name)));
+        }
+    }
+    return Spec(kind, std::move(values));
+}
+
+void writeFields(const Spec& spec, Json& object) {
+    for (const Field& field : spec.kind().fields) {
+        if (const auto found = spec.given().find(field.name); found != spec.given().end()) {
+            object[field.name] = writeValue(field, found->second);
+        }
+    }
+}
+
+Spec readSpec(const Json& json, const Registry& registry, const std::string& path, const char* selector) {
+    const std::string selectorPath = childPath(path, selector);
+    if (!json.is_object()) {
+        refuseJson(path, cat("an object such as {\"", selector, "\": \"", registry.front()->name, "\"}"),
+                   json);
+    }
+    if (!json.contains(selector) || !json.at(selector).is_string()) {
+        Strings names;
+        for (const Kind* kind : registry) {
+            names.push_back(kind->name);
+        }
+        const std::string expected = "one of " + join(names, ", ");
+        if (json.contains(selector)) {
+            refuseJson(selectorPath, expected, json.at(selector));
+        }
+        throw InputError(selectorPath, "missing; expected " + expected);
+    }
+    const Kind& kind = findKind(registry, json.at(selector).get<std::string>(), selectorPath);
+    Strings keys{selector};
+    for (const Field& field : kind.fields) {
+        keys.push_back(field.name);
+    }
+    requireKeys(json, keys, path);
+    return readFields(json, kind, path);
+}
+
+Json writeSpec(const Spec& spec, const char* selector) {
+    Json object{{selector, spec.kind().name}};
+    writeFields(spec, object);
+    return object;
+}
+
+} // namespace lrlab

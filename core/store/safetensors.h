@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/tasks/data_source.h"
+
+namespace lrlab {
+
+/// A tensor in a safetensors file. `bytes` points into memory that the caller keeps.
+struct StoredTensor {
+    std::string type;
+    Shape shape;
+    std::string_view bytes;
+};
+
+using StoredTensors = std::map<std::string, StoredTensor>;
+
+/// Throws an InputError when the file is not whole.
+StoredTensors parseSafetensors(std::string_view file);
+std::string safetensorsFile(const StoredTensors& tensors);
+
+} // namespace lrlab

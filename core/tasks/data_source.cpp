@@ -1,0 +1,32 @@
+#include "core/tasks/data_source.h"
+
+namespace lrlab {
+
+const DataSource& fashionMnistSource();
+const DataSource& spiralsSource();
+
+const Registry& dataSources() {
+    static const Registry sources{&fashionMnistSource(), &spiralsSource()};
+    return sources;
+}
+
+std::vector<Field> dataFields(const std::vector<Field>& own) {
+    std::vector<Field> fields{{.name = "batch_size",
+                               .label = "Batch",
+                               .help = "Rows in each batch. The last partial batch of an epoch is dropped.",
+                               .type = FieldType::Whole,
+                               .fallback = 64.0,
+                               .bounds = Bounds::between(1, 1e9)},
+                              {.name = "shuffle",
+                               .label = "Shuffle",
+                               .help = "Takes the rows in a new order each epoch.",
+                               .type = FieldType::Flag,
+                               .fallback = true,
+                               .advanced = true}};
+    fields.insert(fields.end(), own.begin(), own.end());
+    return fields;
+}
+
+Spec rowsOf(const Spec& data) { return data.with("batch_size", std::nullopt).with("shuffle", std::nullopt); }
+
+} // namespace lrlab

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/tasks/data_source.h"
+
+namespace lrlab {
+
+/// A parameter or a buffer, named and shaped as in PyTorch.
+struct TensorInfo {
+    std::string name;
+    Shape shape;
+    /// It starts uniformly within `spread` of `centre`.
+    double centre = 0;
+    double spread = 0;
+
+    /// A double, because a model that is to be refused can overflow an integer.
+    double size() const;
+};
+
+/// What a model holds, known without building it.
+struct ModelLayout {
+    std::vector<TensorInfo> parameters;
+    std::vector<TensorInfo> buffers;
+    /// How many values its layers put out for one row.
+    double activations = 0;
+    bool doublePrecision = false;
+};
+
+struct ModelKind : Kind {
+    bool needsData = true;
+    /// Errors name fields relative to the spec.
+    ModelLayout (*layout)(const Spec&, const DataInfo&) = nullptr;
+};
+
+const Registry& modelKinds();
+
+inline const ModelKind& modelKind(const Spec& model) { return static_cast<const ModelKind&>(model.kind()); }
+
+/// Such as `64 × 784`.
+std::string shapeText(const Shape& shape);
+
+} // namespace lrlab

@@ -1,0 +1,51 @@
+# Defines LibTorch::LibTorch and LibTorch_ROOT_DIR.
+#
+# TorchConfig.cmake is not used, because that of a CUDA build demands a CUDA toolkit. Only the CPU
+# libraries are linked; the engine loads libtorch_cuda.so from beside them when there is a GPU.
+
+set(LRLAB_TORCH "" CACHE PATH "A LibTorch folder, or the folder of Python's torch package")
+
+set(wanted "${LRLAB_TORCH}")
+if(NOT wanted)
+  set(wanted "$ENV{LRLAB_TORCH}")
+endif()
+if(NOT wanted)
+  foreach(python python3 ${PROJECT_SOURCE_DIR}/.deps/venv/bin/python)
+    execute_process(COMMAND ${python} ${CMAKE_CURRENT_LIST_DIR}/../locate_torch.py
+                    OUTPUT_VARIABLE wanted OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+    if(wanted)
+      break()
+    endif()
+  endforeach()
+endif()
+if(NOT wanted)
+  message(FATAL_ERROR "No LibTorch 2.7 or later was found. Run ./run setup, or set LRLAB_TORCH to its folder.")
+endif()
+get_filename_component(LibTorch_ROOT_DIR "${wanted}" ABSOLUTE BASE_DIR ${PROJECT_SOURCE_DIR})
+
+set(api_headers ${LibTorch_ROOT_DIR}/include/torch/csrc/api/include)
+find_library(torch_cpu torch_cpu PATHS ${LibTorch_ROOT_DIR}/lib NO_DEFAULT_PATH NO_CACHE)
+find_library(c10 c10 PATHS ${LibTorch_ROOT_DIR}/lib NO_DEFAULT_PATH NO_CACHE)
+if(NOT torch_cpu OR NOT c10 OR NOT EXISTS ${api_headers}/torch/version.h)
+  message(FATAL_ERROR "${LibTorch_ROOT_DIR} is not a LibTorch folder: expected lib/libtorch_cpu.so and include/ in it.")
+endif()
+
+# Later versions moved the number to the header-only tree.
+foreach(header ${api_headers}/torch/version.h ${LibTorch_ROOT_DIR}/include/torch/headeronly/version.h)
+  if(EXISTS ${header})
+    file(READ ${header} text)
+    if(text MATCHES "define TORCH_VERSION_MAJOR ([0-9]+).*define TORCH_VERSION_MINOR ([0-9]+)")
+      set(LibTorch_VERSION ${CMAKE_MATCH_1}.${CMAKE_MATCH_2})
+    endif()
+  endif()
+endforeach()
+
+include(FindPackageHandleStandardArgs)
+find_package_handle_standard_args(LibTorch REQUIRED_VARS LibTorch_ROOT_DIR VERSION_VAR LibTorch_VERSION)
+
+add_library(LibTorch::LibTorch INTERFACE IMPORTED)
+target_include_directories(LibTorch::LibTorch INTERFACE ${LibTorch_ROOT_DIR}/include ${api_headers})
+target_compile_definitions(LibTorch::LibTorch INTERFACE AT_PER_OPERATOR_HEADERS)
+target_link_libraries(LibTorch::LibTorch INTERFACE ${torch_cpu} ${c10})
+# conda-forge's build brings a newer libstdc++ in this folder.
+target_link_directories(LibTorch::LibTorch INTERFACE ${LibTorch_ROOT_DIR}/lib)

@@ -1,0 +1,201 @@
+# section header
+"""The template of the PyTorch export.
+
+The exporter replaces each `section`, and keeps each `if` block only when the design needs it.
+"""
+# end
+
+from __future__ import annotations
+
+import fnmatch
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import torch
+
+Curve = Callable[[int, int], float]
+
+# section design
+DESIGN_STEPS = 1
+GROUPS: list[dict[str, Any]] = []
+# end
+
+
+# if stretch
+def stretch(steps: int, total: int) -> int:
+    """A length in the design's steps, for a run of `total` steps."""
+    return steps * total // DESIGN_STEPS
+
+
+# end
+def make_optimizer(model: torch.nn.Module) -> torch.optim.Optimizer:
+    """An optimizer with one parameter group for each entry of GROUPS."""
+    groups = [
+        {"params": parameters, "name": design["name"], **design["options"]}
+        for design, parameters in zip(GROUPS, split_parameters(model))
+    ]
+    # if mixed
+    optimizer: torch.optim.Optimizer = MixedOptimizer(groups)
+    # else
+    optimizer = GROUPS[0]["optimizer"](groups)
+    # end
+    # if hook
+    optimizer.register_step_pre_hook(before_step)
+    # end
+    for design, group in zip(GROUPS, optimizer.param_groups):
+        apply_design(design, group, 0, DESIGN_STEPS)
+    return optimizer
+
+
+def make_scheduler(optimizer: torch.optim.Optimizer, total_steps: int | None = None) -> Schedule:
+    """Drives any optimizer through the design, stretched to `total_steps` updates if given."""
+    return Schedule(optimizer, DESIGN_STEPS if total_steps is None else total_steps)
+
+
+def split_parameters(model: torch.nn.Module) -> list[list[torch.nn.Parameter]]:
+    """Each parameter goes to the first group with a pattern that fits its name."""
+    named = dict(model.named_parameters())
+    members: list[list[torch.nn.Parameter]] = []
+    free = {name for name, parameter in named.items() if parameter.requires_grad}
+    # if frozen
+    free |= {name for name, parameter in named.items() if hasattr(parameter, "frozen_by_design")}
+    # end
+    if len(free) < len(named):
+        count = len(named) - len(free)
+        warnings.warn(f"{count} parameters have requires_grad off and are in no group", stacklevel=3)
+    for design in GROUPS:
+        taken: set[str] = set()
+        for pattern in design["match"]:
+            fitting = {name for name in named if fnmatch.fnmatchcase(name, pattern)}
+            if not fitting:
+                raise ValueError(f"{pattern!r} of group {design['name']!r} fits no parameter")
+            taken |= fitting & free
+        members.append([parameter for name, parameter in named.items() if name in taken])
+        free -= taken
+    if free:
+        raise ValueError(f"these parameters are in no group: {', '.join(sorted(free))}")
+    return members
+
+
+def apply_design(design: dict[str, Any], group: dict[str, Any], step: int, total: int) -> None:
+    """Sets a parameter group to the design's values at `step`. Past the end the last ones hold."""
+    for channel, curve in design["curves"].items():
+        value = float(curve(min(step, total - 1), total))
+        if channel == "lr":
+            group["lr"] = value * design.get("lr_scale", 1)
+        elif channel == "momentum" and "betas" in group:
+            group["betas"] = (value, group["betas"][1])
+        elif channel == "beta2" and "betas" in group:
+            group["betas"] = (group["betas"][0], value)
+        elif channel == "beta2" and "alpha" in group:
+            group["alpha"] = value
+        # if decoupled
+        elif channel == "weight_decay" and "decoupled_decay" in group:
+            group["decoupled_decay"] = value
+        # end
+        elif channel in group:
+            group[channel] = value
+        else:
+            warnings.warn(f"the optimizer has no {channel}, so its curve is unused", stacklevel=2)
+    # if frozen
+    if "thaws_at" in design:
+        frozen = design["thaws_at"] is None or step < stretch(design["thaws_at"], total)
+        for parameter in group["params"]:
+            parameter.requires_grad_(not frozen)
+            parameter.frozen_by_design = frozen
+        if frozen:
+            group["lr"] = 0.0
+    # end
+    # if interval
+    group["due"] = (step + 1) % design.get("interval", 1) == 0
+    # end
+
+
+class Schedule(torch.optim.lr_scheduler.LRScheduler):
+    """Call `step()` after each `optimizer.step()`."""
+
+    def __init__(self, optimizer: torch.optim.Optimizer, total_steps: int) -> None:
+        if total_steps < 1:
+            raise ValueError(f"total_steps must be at least 1, got {total_steps}")
+        groups = optimizer.param_groups
+        self.total_steps = total_steps
+        self.designs = GROUPS
+        if len(groups) != len(GROUPS):
+            if len(GROUPS) > 1:
+                raise ValueError(f"the design has {len(GROUPS)} groups, the optimizer {len(groups)}")
+            # One design drives all the groups, but those that are exempt from decay stay so.
+            curves = {key: curve for key, curve in GROUPS[0]["curves"].items() if key != "weight_decay"}
+            exempt = {**GROUPS[0], "curves": curves}
+            self.designs = [GROUPS[0] if group.get("weight_decay") else exempt for group in groups]
+        super().__init__(optimizer)
+
+    def get_lr(self) -> list[float | torch.Tensor]:
+        rates = []
+        for design, group in zip(self.designs, self.optimizer.param_groups):
+            # The rate may be a tensor, which the base class fills in place.
+            holder = group["lr"]
+            apply_design(design, group, self.last_epoch, self.total_steps)
+            rates.append(group["lr"])
+            group["lr"] = holder
+        return rates
+
+    def state_dict(self) -> dict[str, Any]:
+        return {"last_epoch": self.last_epoch, "total_steps": self.total_steps}
+
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        self.total_steps = state_dict["total_steps"]
+        self.last_epoch = state_dict["last_epoch"] - 1
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", message=".*before `optimizer.step")
+            self.step()
+
+
+# if hook
+def before_step(
+    optimizer: torch.optim.Optimizer, args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> tuple[tuple[Any, ...], dict[str, Any]]:
+    """What torch.optim leaves out. A closure runs first, since this needs its gradients."""
+    closure = args[1] if len(args) > 1 else kwargs.get("closure")
+    if closure is not None:
+        with torch.enable_grad():
+            loss = closure()
+        args, kwargs = args[:1], {**kwargs, "closure": lambda: loss}
+    for group in optimizer.param_groups:
+        for parameter in group["params"]:
+            # if interval
+            if not group["due"]:
+                parameter.grad = None
+            # end
+            # if decoupled
+            if parameter.grad is not None and "decoupled_decay" in group:
+                parameter.detach().mul_(1 - group["lr"] * group["decoupled_decay"])
+            # end
+            # if late_momentum
+            # RMSprop makes its velocity at its first step or not at all.
+            state = optimizer.state.get(parameter)
+            if state and "square_avg" in state and "momentum_buffer" not in state:
+                state["momentum_buffer"] = torch.zeros_like(parameter)
+            # end
+    return args, kwargs
+
+
+# end
+# if mixed
+class MixedOptimizer(torch.optim.Optimizer):
+    """Steps each group with its own optimizer, and holds the state of them all."""
+
+    def __init__(self, groups: list[dict[str, Any]]) -> None:
+        self.parts = [design["optimizer"]([group]) for design, group in zip(GROUPS, groups)]
+        super().__init__([part.param_groups[0] for part in self.parts], {})
+
+    def step(self, closure: Callable[[], float] | None = None) -> Any:
+        with torch.enable_grad():
+            loss = closure() if closure else None
+        for part, group in zip(self.parts, self.param_groups):
+            part.param_groups, part.state = [group], self.state
+            part.step()
+        return loss
+
+
+# end
