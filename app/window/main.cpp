@@ -1,0 +1,61 @@
+#include "generated/version.h"
+#include "ui/theme/theme.h"
+#include "ui/window/main_window.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+#include <QIcon>
+
+#include <iostream>
+
+namespace {
+
+constexpr int badInput = 2;
+
+bool hasDisplay() {
+    return !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") ||
+           !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    // Without a display Qt aborts before --help or a plain message could be printed.
+    const bool displayFound = hasDisplay();
+    if (!displayFound) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    }
+    const QApplication app(argc, argv);
+    QApplication::setOrganizationName("lrlab");
+    QApplication::setApplicationName("lrlab");
+    QApplication::setApplicationVersion(lrlab::version);
+    QApplication::setWindowIcon(QIcon(":/icons/lrlab.png"));
+
+    QCommandLineParser parser;
+    parser.setApplicationDescription(
+        "Design learning-rate and momentum schedules and watch a real model train under them.");
+    parser.addHelpOption();
+    parser.addVersionOption();
+    const QCommandLineOption device("device", "auto, cpu, cuda or cuda:N.", "device", "auto");
+    parser.addOption(device);
+    parser.addPositionalArgument("FILE", "A project to open.", "[FILE]");
+    if (!parser.parse(QApplication::arguments()) || parser.positionalArguments().size() > 1) {
+        std::cerr << "lrlab: "
+                  << (parser.errorText().isEmpty() ? "expected at most one project file"
+                                                   : parser.errorText().toStdString())
+                  << '\n';
+        return badInput;
+    }
+    parser.process(app);
+    if (!displayFound) {
+        std::cerr << "lrlab: there is no display to open a window on; lrlab-cli works without one\n";
+        return 1;
+    }
+
+    lrlab::ui::applyTheme(lrlab::ui::savedTheme());
+    lrlab::ui::MainWindow window({QApplication::applicationDirPath() + "/lrlab-cli", "serve"},
+                                 parser.value(device));
+    window.show();
+    window.begin(parser.positionalArguments().value(0));
+    return QApplication::exec();
+}

@@ -1,0 +1,71 @@
+#!/usr/bin/env bash
+# Installs what lrlab needs and is missing, and with --lint the checkers too. Silent when nothing is.
+set -euo pipefail
+
+root=$(cd "$(dirname "$0")/.." && pwd)
+torch_version=2.11.0
+lint_tools=(ruff==0.17.8 mypy==2.5.0)
+packages=(
+  g++ cmake ninja-build ccache python3 python3-venv
+  qt6-base-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev fonts-dejavu-core
+  nlohmann-json3-dev libcli11-dev zlib1g-dev libb64-dev
+  dataset-fashion-mnist
+)
+
+say() { echo "lrlab set-up: $*" >&2; }
+
+install_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    say "this is not Debian or Ubuntu, so no system packages are installed; docs/building.md lists what is needed"
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    # shellcheck disable=SC2016
+    [[ $(dpkg-query --show --showformat='${Status}' "$package" 2>/dev/null) == *"ok installed"* ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  say "installing with apt-get: ${missing[*]}"
+  if [[ $(id -u) != 0 ]]; then
+    if ! command -v sudo >/dev/null; then
+      say "there is no sudo; as root, run: apt-get install ${missing[*]}"
+      exit 1
+    fi
+    as_root=(sudo)
+  fi
+  # One unreachable source need not stop packages that come from the others.
+  "${as_root[@]}" apt-get update -qq || say "apt-get update failed; trying with the lists at hand"
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -q --no-install-recommends "${missing[@]}"
+}
+
+has_torch() { "$1" "$root/packaging/locate_torch.py" >/dev/null 2>&1; }
+
+install_torch() {
+  local venv=$root/.deps/venv
+  if [[ -n ${LRLAB_TORCH:-} ]] || has_torch python3 || has_torch "$venv/bin/python"; then
+    return
+  fi
+  say "installing PyTorch $torch_version into .deps/venv (about 5 GB with its CUDA libraries; set LRLAB_TORCH to use your own)"
+  python3 -m venv --clear "$venv"
+  if ! "$venv/bin/python" -m pip install "torch==$torch_version" numpy; then
+    say "PyTorch $torch_version cannot be had for this Python; trying another from 2.7 on"
+    "$venv/bin/python" -m pip install "torch>=2.7" numpy
+  fi
+}
+
+install_lint_tools() {
+  local venv=$root/.deps/lint
+  [[ $(cat "$venv/installed" 2>/dev/null) != "${lint_tools[*]}" ]] || return 0
+  say "installing ${lint_tools[*]} into .deps/lint"
+  python3 -m venv --clear "$venv"
+  "$venv/bin/python" -m pip install -q "${lint_tools[@]}"
+  echo "${lint_tools[*]}" >"$venv/installed"
+}
+
+if [[ ${1:-} == --lint ]]; then
+  install_packages "${packages[@]}" clang-format-19 clang-tidy-19 git
+  install_lint_tools
+else
+  install_packages "${packages[@]}"
+fi
+install_torch

@@ -1,0 +1,93 @@
+#include "ui/document/document.h"
+
+#include "core/project/edits.h"
+#include "core/project/project_file.h"
+
+#include <QFile>
+
+namespace lrlab::ui {
+
+/// The one undo command: the project is a value, so an edit is the value before and the value after.
+class Document::Swap : public QUndoCommand {
+public:
+    Swap(Document& document, const QString& label, PlanPtr after)
+        : QUndoCommand(label), document_(document), before_(document.committed_), after_(std::move(after)) {}
+
+    void undo() override { document_.show(document_.committed_ = before_); }
+    void redo() override { document_.show(document_.committed_ = after_); }
+
+private:
+    Document& document_;
+    PlanPtr before_;
+    PlanPtr after_;
+};
+
+Document::Document(QObject* parent) : QObject(parent), plan_(makePlan(starterProject())), committed_(plan_) {
+    connect(&undo_, &QUndoStack::cleanChanged, this, &Document::fileStateChanged);
+}
+
+void Document::edit(const QString& label, Project project) { push(label, makePlan(std::move(project))); }
+
+void Document::preview(Project project) { show(makePlan(std::move(project))); }
+
+void Document::commitPreview(const QString& label) { push(label, plan_); }
+
+void Document::cancelPreview() { show(committed_); }
+
+void Document::push(const QString& label, PlanPtr plan) {
+    if (plan->project == committed_->project) {
+        show(committed_);
+    } else {
+        undo_.push(new Swap(*this, label, std::move(plan)));
+    }
+}
+
+void Document::show(PlanPtr plan) {
+    plan_ = std::move(plan);
+    selected_ = std::min(selected_, plan_->groups.size() - 1);
+    emit changed();
+}
+
+void Document::selectGroup(std::size_t group) {
+    if (group != selected_ && group < plan_->groups.size()) {
+        selected_ = group;
+        emit changed();
+    }
+}
+
+void Document::reset(Project project) {
+    committed_ = makePlan(std::move(project));
+    path_.clear();
+    fileHasComments_ = false;
+    selected_ = 0;
+    undo_.clear();
+    show(committed_);
+    emit fileStateChanged();
+}
+
+void Document::open(const QString& path) {
+    ProjectFile file = readProject(path.toStdString());
+    reset(std::move(file.project));
+    path_ = path;
+    fileHasComments_ = file.hasComments;
+    emit fileStateChanged();
+}
+
+QString Document::save(const QString& path) {
+    QString backup;
+    if (fileHasComments_ && path == path_ && QFile::exists(path)) {
+        backup = path + ".orig";
+        for (int number = 2; QFile::exists(backup); ++number) {
+            backup = path + ".orig" + QString::number(number);
+        }
+        std::filesystem::copy_file(path.toStdString(), backup.toStdString());
+    }
+    writeProject(committed_->project, path.toStdString());
+    path_ = path;
+    fileHasComments_ = false;
+    undo_.setClean();
+    emit fileStateChanged();
+    return backup;
+}
+
+} // namespace lrlab::ui

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/project/plan.h"
+
+#include <QObject>
+#include <QUndoStack>
+
+namespace lrlab::ui {
+
+/// The project being edited. It is always valid: a change that would break it throws an InputError and
+/// leaves everything as it was.
+class Document : public QObject {
+    Q_OBJECT
+public:
+    explicit Document(QObject* parent = nullptr);
+
+    const PlanPtr& sharedPlan() const { return plan_; }
+    const Plan& plan() const { return *plan_; }
+    const Project& project() const { return plan_->project; }
+    QUndoStack& undoStack() { return undo_; }
+
+    /// One undo step, unless nothing changes.
+    void edit(const QString& label, Project project);
+
+    /// Shows a state of a drag. However many there are, `commitPreview` makes one undo step of them.
+    void preview(Project project);
+    void commitPreview(const QString& label);
+    void cancelPreview();
+    bool previewing() const { return plan_ != committed_; }
+
+    /// The group whose curves are under the handles and in the forms.
+    std::size_t selectedGroup() const { return selected_; }
+    void selectGroup(std::size_t group);
+
+    /// Starts afresh from a project that has no file.
+    void reset(Project project);
+    void open(const QString& path);
+    /// Returns where the old file was copied to if saving would have lost its comments; else empty.
+    QString save(const QString& path);
+    const QString& path() const { return path_; }
+    bool modified() const { return !undo_.isClean(); }
+
+signals:
+    /// The plan or the selection changed.
+    void changed();
+    /// The path or the need to save changed.
+    void fileStateChanged();
+
+private:
+    class Swap;
+    void show(PlanPtr plan);
+    void push(const QString& label, PlanPtr plan);
+
+    PlanPtr plan_;
+    PlanPtr committed_;
+    std::size_t selected_ = 0;
+    QString path_;
+    bool fileHasComments_ = false;
+    QUndoStack undo_;
+};
+
+} // namespace lrlab::ui

@@ -1,0 +1,107 @@
+#include "ui/lab/engine_process.h"
+
+#include "ui/qt_text.h"
+
+#include <QProcess>
+
+#include <csignal>
+#include <cstring>
+#include <utility>
+
+namespace lrlab::ui {
+
+EngineProcess::EngineProcess(std::function<void(const Event&)> receive, QObject* parent)
+    : QObject(parent), receive_(std::move(receive)) {}
+
+EngineProcess::~EngineProcess() {
+    discard();
+    for (QProcess* dying : findChildren<QProcess*>()) {
+        dying->waitForFinished(1000);
+    }
+}
+
+void EngineProcess::start(const QStringList& command) {
+    discard();
+    lines_ = {};
+    lastErrors_.clear();
+    QProcess* const process = process_ = new QProcess(this);
+    connect(process, &QProcess::readyReadStandardOutput, this, &EngineProcess::readEvents);
+    connect(process, &QProcess::readyReadStandardError, this, &EngineProcess::readErrors);
+    connect(process, &QProcess::finished, this, [this] { abandon(exitReason()); });
+    connect(process, &QProcess::finished, process, &QObject::deleteLater);
+    // A process that fails to start never finishes. Queued, so that the caller of start() is done first.
+    connect(
+        process, &QProcess::errorOccurred, process,
+        [this, process](QProcess::ProcessError error) {
+            if (error == QProcess::FailedToStart) {
+                process->deleteLater();
+                if (process == process_) {
+                    abandon(
+                        tr("could not be started: %1: %2").arg(process->program(), process->errorString()));
+                }
+            }
+        },
+        Qt::QueuedConnection);
+    process->start(command.first(), command.mid(1));
+}
+
+qint64 EngineProcess::processId() const { return process_ ? process_->processId() : 0; }
+
+void EngineProcess::send(const Request& request) {
+    if (process_ && process_->isWritable()) {
+        process_->write(QByteArray::fromStdString(encode(request)));
+    }
+}
+
+void EngineProcess::readEvents() {
+    const QProcess* const source = process_;
+    lines_.append(process_->readAllStandardOutput().toStdString());
+    try {
+        while (process_ == source) {
+            const std::optional<std::string> line = lines_.next();
+            if (!line) {
+                return;
+            }
+            if (const std::optional<Event> event = decodeEvent(*line)) {
+                receive_(*event);
+            }
+        }
+    } catch (const ProtocolError& error) {
+        abandon(tr("broke the protocol: %1").arg(qt(error.what())));
+    }
+}
+
+void EngineProcess::readErrors() {
+    lastErrors_ = (lastErrors_ + process_->readAllStandardError()).right(2000);
+}
+
+QString EngineProcess::exitReason() {
+    readErrors();
+    const int code = process_->exitCode();
+    QString reason = tr("exited with status %1").arg(code);
+    if (process_->exitStatus() == QProcess::CrashExit) {
+        reason = code == SIGKILL ? tr("was killed (signal 9), by another program or for lack of memory")
+                                 : tr("crashed with signal %1 (%2)").arg(code).arg(strsignal(code));
+    }
+    const QStringList said = QString::fromUtf8(lastErrors_).split('\n', Qt::SkipEmptyParts);
+    if (said.isEmpty()) {
+        return reason;
+    }
+    return tr("%1, saying “%2”")
+        .arg(reason, said.mid(std::max<qsizetype>(0, said.size() - 2)).join(' ').simplified().left(400));
+}
+
+void EngineProcess::abandon(const QString& reason) {
+    discard();
+    emit lost(reason);
+}
+
+void EngineProcess::discard() {
+    if (QProcess* process = std::exchange(process_, nullptr)) {
+        process->disconnect(this);
+        process->closeWriteChannel();
+        process->kill();
+    }
+}
+
+} // namespace lrlab::ui

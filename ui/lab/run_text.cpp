@@ -1,0 +1,85 @@
+#include "ui/lab/run_text.h"
+
+#include "core/analysis/smoothing.h"
+#include "core/curves/curves.h"
+#include "core/project/edits.h"
+#include "core/schema/field_text.h"
+#include "ui/qt_text.h"
+#include "ui/theme/theme.h"
+
+#include <algorithm>
+
+namespace lrlab::ui {
+namespace {
+
+bool collapsed(const Run& run) {
+    return run.record().status == RunStatus::Finished && hasCollapsed(run.record().loss);
+}
+
+std::string scoreText(const RunRecord& record) {
+    if (!record.validations.empty()) {
+        const event::Validation& last = record.validations.back();
+        const std::string loss = last.loss < 100 ? fixed(last.loss, 3) : brief(last.loss);
+        return cat("val loss ", loss, " · accuracy ", fixed(100 * last.accuracy, 1), "%");
+    }
+    std::string text = record.loss.empty() ? "" : "loss " + brief(record.loss.back());
+    for (const auto& [name, value] : record.finalExtras) {
+        text += cat(" · ", name, " ", brief(value));
+    }
+    return text;
+}
+
+} // namespace
+
+QString scheduleTitle(const Plan& plan) {
+    const Spec& rate = plan.rate(0).spec;
+    const std::string& label = rate.kind().label;
+    return qt(
+        cat(label.substr(0, label.find(" (")), isConstant(rate) ? " " : ", peak ", brief(designPeak(plan))));
+}
+
+QString setupText(const Plan& plan) {
+    Strings parts{plan.groups.front().optimizer.kind().label};
+    if (plan.task) {
+        const Kind& model = plan.task->model.kind();
+        parts.push_back(model.label + " " + fieldText(plan.task->model, model.fields.front()));
+    }
+    if (plan.groups.size() > 1) {
+        const auto frozen =
+            std::ranges::count_if(plan.groups, [](const GroupPlan& group) { return group.thawsAt > 0; });
+        parts.push_back(frozen > 0 ? cat(frozen, " of ", plan.groups.size(), " frozen")
+                                   : counted(std::ssize(plan.groups), "group"));
+    }
+    parts.push_back(counted(plan.timeline.steps, "step"));
+    return qt(join(parts, " · "));
+}
+
+QString resultText(const Run& run) {
+    const RunRecord& record = run.record();
+    if (run.failure()) {
+        return qt(record.loss.empty() ? "could not start"
+                                      : "failed after " + counted(record.steps(), "step"));
+    }
+    if (record.status == RunStatus::Diverged) {
+        return qt("diverged at step " + grouped(record.steps() - 1));
+    }
+    if (record.status == RunStatus::Stopped) {
+        return qt("stopped after " + counted(record.steps(), "step"));
+    }
+    if (collapsed(run)) {
+        return qt("collapsed · " + scoreText(record));
+    }
+    return qt(record.loss.empty() ? "starting…" : scoreText(record));
+}
+
+bool wentWrong(const Run& run) {
+    return run.failure() || run.record().status == RunStatus::Diverged || collapsed(run);
+}
+
+QColor runColor(const Lab& lab, std::size_t index) {
+    const auto& others = colors().runs;
+    return index == 0 ? colors().accent
+                      : others[static_cast<std::size_t>(lab.runs()[index].number - 1) % others.size()];
+}
+
+} // namespace lrlab::ui

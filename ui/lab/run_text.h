@@ -1,0 +1,21 @@
+#pragma once
+
+#include "ui/lab/lab.h"
+
+#include <QColor>
+
+// How a run is named, summed up and coloured, the same in the list, the plots and the status bar.
+namespace lrlab::ui {
+
+/// Such as `One-cycle, peak 6e-3`.
+QString scheduleTitle(const Plan& plan);
+/// Such as `AdamW · MLP 64, 32 · 937 steps`.
+QString setupText(const Plan& plan);
+/// How it ended or how far it is.
+QString resultText(const Run& run);
+bool wentWrong(const Run& run);
+
+/// The newest run has the design's colour, and each earlier one keeps a colour of its own.
+QColor runColor(const Lab& lab, std::size_t index);
+
+} // namespace lrlab::ui

@@ -1,0 +1,61 @@
+#include "ui/models/run_model.h"
+
+#include "ui/lab/run_text.h"
+#include "ui/qt_text.h"
+
+namespace lrlab::ui {
+
+RunModel::RunModel(Lab& lab, QObject* parent) : QAbstractListModel(parent), lab_(lab) {
+    connect(&lab, &Lab::runsChanged, this, &RunModel::follow);
+    connect(&lab, &Lab::updated, this, &RunModel::follow);
+    follow();
+}
+
+void RunModel::follow() {
+    if (const auto rows = static_cast<int>(lab_.runs().size()); rows != rows_) {
+        beginResetModel();
+        rows_ = rows;
+        endResetModel();
+    } else if (rows > 0) {
+        emit dataChanged(index(0), index(rows - 1));
+    }
+}
+
+int RunModel::rowCount(const QModelIndex& parent) const { return parent.isValid() ? 0 : rows_; }
+
+QVariant RunModel::data(const QModelIndex& index, int role) const {
+    const auto row = static_cast<std::size_t>(index.row());
+    if (row >= lab_.runs().size()) {
+        return {};
+    }
+    const RunEntry& entry = lab_.runs()[row];
+    const Run& run = *entry.run;
+    switch (role) {
+    case Qt::DisplayRole: return QString("#%1  %2").arg(entry.number).arg(scheduleTitle(*run.plan()));
+    case Qt::DecorationRole: return runColor(lab_, row);
+    case Qt::CheckStateRole: return entry.visible ? Qt::Checked : Qt::Unchecked;
+    case Qt::ToolTipRole:
+        return toolTipText(QStringList{setupText(*run.plan()),
+                                       run.failure() ? qt(run.failure()->text()) : resultText(run),
+                                       tr("Click the dot to show or hide it. Right-click for more.")}
+                               .join('\n'));
+    case SetupRole: return setupText(*run.plan());
+    case ResultRole: return resultText(run);
+    case WentWrongRole: return wentWrong(run);
+    default: return {};
+    }
+}
+
+Qt::ItemFlags RunModel::flags(const QModelIndex& index) const {
+    return QAbstractListModel::flags(index) | (index.isValid() ? Qt::ItemIsUserCheckable : Qt::NoItemFlags);
+}
+
+bool RunModel::setData(const QModelIndex& index, const QVariant& value, int role) {
+    if (!index.isValid() || role != Qt::CheckStateRole) {
+        return false;
+    }
+    lab_.setRunVisible(static_cast<std::size_t>(index.row()), value.toInt() == Qt::Checked);
+    return true;
+}
+
+} // namespace lrlab::ui

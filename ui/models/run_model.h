@@ -1,0 +1,28 @@
+#pragma once
+
+#include "ui/lab/lab.h"
+
+#include <QAbstractListModel>
+
+namespace lrlab::ui {
+
+/// The lab's runs, newest first. A run is checked while it is shown in the plots.
+class RunModel : public QAbstractListModel {
+public:
+    enum Role : std::uint16_t { SetupRole = Qt::UserRole, ResultRole, WentWrongRole };
+
+    explicit RunModel(Lab& lab, QObject* parent = nullptr);
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+    Qt::ItemFlags flags(const QModelIndex& index) const override;
+    bool setData(const QModelIndex& index, const QVariant& value, int role) override;
+
+private:
+    void follow();
+
+    Lab& lab_;
+    int rows_ = 0;
+};
+
+} // namespace lrlab::ui

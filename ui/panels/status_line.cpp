@@ -1,0 +1,86 @@
+#include "ui/panels/status_line.h"
+
+#include "ui/lab/run_text.h"
+#include "ui/qt_text.h"
+#include "ui/widgets/basics.h"
+
+#include <QProgressBar>
+
+namespace lrlab::ui {
+
+StatusLine::StatusLine(const Document& document, const Lab& lab, QWidget* parent)
+    : QStatusBar(parent), document_(document), lab_(lab), status_(makeLabel("muted")),
+      progress_(new QProgressBar), hint_(makeLabel("muted")) {
+    setSizeGripEnabled(false);
+    setContentsMargins(10, 1, 10, 1);
+    status_->setObjectName("status");
+    status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    hint_->setObjectName("hint");
+    progress_->setObjectName("progress");
+    progress_->setAccessibleName(tr("Progress"));
+    progress_->setTextVisible(false);
+    progress_->setFixedWidth(160);
+    auto* both = new QWidget;
+    QBoxLayout* row = makeBox(QBoxLayout::LeftToRight, {}, 10, both);
+    row->addWidget(progress_);
+    row->addWidget(status_, 1);
+    addWidget(both, 1);
+    addPermanentWidget(hint_);
+    connect(&lab, &Lab::updated, this, &StatusLine::refresh);
+    connect(&lab, &Lab::engineChanged, this, &StatusLine::refresh);
+    connect(&document, &Document::changed, this, &StatusLine::refresh);
+    refresh();
+}
+
+void StatusLine::refresh() {
+    const Experiment* active = lab_.active();
+    progress_->setVisible(active != nullptr);
+    if (active) {
+        const Progress progress = active->progress();
+        progress_->setRange(0,
+                            progress.done == 0 && !active->paused() ? 0 : static_cast<int>(progress.total));
+        progress_->setValue(static_cast<int>(progress.done));
+    }
+    status_->setText(active ? activityText(*active) : outcomeText());
+    const bool movedOn = !lab_.runs().empty() && document_.plan().task &&
+                         lab_.runs().front().run->plan()->project != document_.project();
+    hint_->setText(movedOn ? tr("The design has changed since run #%1. Press Train to try it.")
+                                 .arg(lab_.runs().front().number)
+                           : tr("Drag a handle to change the schedule"));
+    setStyleProperty(hint_, "role", movedOn ? "warning" : "muted");
+}
+
+QString StatusLine::activityText(const Experiment& experiment) const {
+    const Progress progress = experiment.progress();
+    const QString place = qt(cat("step ", grouped(progress.done), " of ", grouped(progress.total)));
+    const auto& hello = lab_.hello();
+    if (experiment.paused()) {
+        return tr("Paused at %1").arg(place);
+    }
+    if (!hello || !progress.secondsLeft) {
+        return hello ? tr("Loading the data…") : tr("Starting the engine…");
+    }
+    return (&experiment == lab_.finder() ? tr("Finding a rate on %1 · %2 · %3 left")
+                                         : tr("Training on %1 · %2 · %3 left"))
+        .arg(qt(hello->deviceName), place, qt(timeSpan(*progress.secondsLeft)));
+}
+
+QString StatusLine::outcomeText() const {
+    if (!lab_.latest()) {
+        return tr("Ready");
+    }
+    if (lab_.latest() == lab_.finder()) {
+        return (lab_.finder()->failure() ? tr("The range test failed after %1")
+                                         : tr("The range test took %1"))
+            .arg(qt(counted(lab_.finder()->progress().done, "step")));
+    }
+    const RunEntry& entry = lab_.runs().front();
+    const RunRecord& record = entry.run->record();
+    if (record.status != RunStatus::Finished) {
+        return tr("Run #%1 %2").arg(entry.number).arg(resultText(*entry.run));
+    }
+    return tr("Finished %1 in %2 on %3")
+        .arg(qt(counted(record.steps(), "step")), qt(timeSpan(record.seconds)), entry.deviceName);
+}
+
+} // namespace lrlab::ui

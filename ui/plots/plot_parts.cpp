@@ -1,0 +1,239 @@
+#include "ui/plots/plot_parts.h"
+
+#include "ui/qt_text.h"
+#include "ui/theme/theme.h"
+
+namespace lrlab::ui {
+namespace {
+
+class ValueTicker : public QCPAxisTicker {
+public:
+    ValueTicker(bool logarithmic, int room, QString suffix)
+        : logarithmic_(logarithmic), suffix_(std::move(suffix)) {
+        setTickCount(room);
+    }
+
+protected:
+    QString getTickLabel(double tick, const QLocale&, QChar, int) override {
+        return qt(brief(tick, 6)) + suffix_;
+    }
+    int getSubTickCount(double) override { return 0; }
+
+    double getTickStep(const QCPRange& range) override {
+        double magnitude = 1;
+        const double mantissa = getMantissa(range.size() / tickCount(), &magnitude);
+        return magnitude * pickClosest(mantissa, {1, 2, 5, 10});
+    }
+
+    QVector<double> createTickVector(double step, const QCPRange& range) override {
+        const double decades = logarithmic_ ? std::log10(range.upper) - std::log10(range.lower) : 0;
+        if (decades < 0.7) {
+            return QCPAxisTicker::createTickVector(step, range);
+        }
+        const double perDecade = (tickCount() + 2) / decades;
+        const int stride = static_cast<int>(std::ceil(1 / perDecade));
+        QVector<double> ticks;
+        for (auto power = static_cast<int>(std::floor(std::log10(range.lower)));
+             std::pow(10.0, power) <= range.upper; ++power) {
+            for (const double digit : {1.0, 2.0, 5.0}) {
+                if (power % stride == 0 && (digit == 1 || perDecade >= 3)) {
+                    ticks.push_back(digit * std::pow(10.0, power));
+                }
+            }
+        }
+        return ticks;
+    }
+
+private:
+    bool logarithmic_;
+    QString suffix_;
+};
+
+class StepTicker : public ValueTicker {
+public:
+    StepTicker() : ValueTicker(false, 6, {}) {}
+
+protected:
+    QString getTickLabel(double tick, const QLocale&, QChar, int) override {
+        return qt(grouped(std::llround(tick)));
+    }
+    double getTickStep(const QCPRange& range) override {
+        return std::max(1.0, ValueTicker::getTickStep(range));
+    }
+};
+
+class HandPainter : public QCPLayerable {
+public:
+    HandPainter(QCustomPlot* plot, const QString& layer, std::function<void(QPainter&)> paint)
+        : QCPLayerable(plot, layer), paint_(std::move(paint)) {}
+
+protected:
+    void applyDefaultAntialiasingHint(QCPPainter* painter) const override {
+        painter->setRenderHint(QPainter::Antialiasing);
+    }
+    void draw(QCPPainter* painter) override { paint_(*painter); }
+
+private:
+    std::function<void(QPainter&)> paint_;
+};
+
+QFont smallFont() {
+    QFont font = QApplication::font();
+    font.setPointSizeF(font.pointSizeF() * 0.9);
+    return font;
+}
+
+QRectF placedBox(QPainter& painter, const QRectF& bounds, QPointF anchor, Qt::Alignment side,
+                 const QString& text, QSizeF padding) {
+    painter.setFont(smallFont());
+    QRectF box({}, QFontMetricsF(painter.font()).size(0, text) + 2 * padding);
+    box.moveCenter(anchor);
+    box.translate(box.width() / 2 * (int{side.testFlag(Qt::AlignRight)} - int{side.testFlag(Qt::AlignLeft)}),
+                  box.height() / 2 *
+                      (int{side.testFlag(Qt::AlignBottom)} - int{side.testFlag(Qt::AlignTop)}));
+    box.moveLeft(std::max(bounds.left(), std::min(box.left(), bounds.right() - box.width())));
+    box.moveTop(std::max(bounds.top(), std::min(box.top(), bounds.bottom() - box.height())));
+    return box;
+}
+
+void drawBox(QPainter& painter, const QRectF& box, const QString& text, const QColor& color,
+             const QColor& backing) {
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(backing);
+    painter.drawRoundedRect(box, 4, 4);
+    painter.setPen(color);
+    painter.drawText(box, Qt::AlignCenter, text);
+}
+
+} // namespace
+
+Plot::Plot(QWidget* parent) : QCustomPlot(parent) {
+    plotLayout()->clear();
+    plotLayout()->setRowSpacing(0);
+    setPlottingHint(QCP::phFastPolylines);
+    setMouseTracking(true);
+    applyColors();
+}
+
+QCPAxisRect* Plot::addLane(const QString& valueLabel) {
+    auto* lane = new QCPAxisRect(this);
+    plotLayout()->addElement(plotLayout()->rowCount(), 0, lane);
+    lane->setMinimumMargins({62, 10, 18, 4});
+    lane->setMinimumSize(50, 20);
+    valueAxis(lane)->setLabel(valueLabel);
+    for (QCPAxis* axis : {stepAxis(lane), valueAxis(lane)}) {
+        axis->setLayer("axes");
+        axis->grid()->setLayer("grid");
+        axis->setBasePen(Qt::NoPen);
+        axis->setTickPen(Qt::NoPen);
+        axis->setSubTicks(false);
+        axis->grid()->setZeroLinePen(Qt::NoPen);
+        axis->setTickLabelFont(smallFont());
+        axis->setLabelFont(smallFont());
+    }
+    applyColors();
+    return lane;
+}
+
+void Plot::addPainter(const QString& layer, std::function<void(QPainter&)> paint) {
+    new HandPainter(this, layer, std::move(paint));
+}
+
+void Plot::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::StyleChange) {
+        applyColors();
+        if (restyle) {
+            restyle();
+        }
+    }
+    QCustomPlot::changeEvent(event);
+}
+
+void Plot::applyColors() {
+    setBackground(colors().surface);
+    for (const QCPAxisRect* lane : axisRects()) {
+        for (QCPAxis* axis : lane->axes()) {
+            axis->grid()->setPen(QPen(colors().grid, 0));
+            axis->setTickLabelColor(colors().muted);
+            axis->setLabelColor(colors().muted);
+        }
+    }
+}
+
+void setValueScale(QCPAxis* axis, bool logarithmic, double lower, double upper, const QString& suffix) {
+    const bool upright = axis->orientation() == Qt::Vertical;
+    const int room = upright ? axis->axisRect()->height() / 36 : axis->axisRect()->width() / 80;
+    axis->setScaleType(logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
+    axis->setTicker(QSharedPointer<ValueTicker>::create(logarithmic, std::clamp(room, 2, 8), suffix));
+    // QCustomPlot ignores a range beyond these.
+    axis->setRange(std::clamp(lower, logarithmic ? 1e-100 : -1e100, 1e99), std::clamp(upper, 1e-99, 1e100));
+}
+
+void setStepScale(QCPAxis* axis, Step steps) {
+    const auto last = static_cast<double>(std::max<Step>(steps - 1, 1));
+    axis->setTicker(QSharedPointer<StepTicker>::create());
+    axis->setRange(-0.012 * last, 1.012 * last);
+}
+
+QCPGraph* GraphPool::draw(const QCPAxisRect* lane, Polyline line, const QPen& pen) {
+    if (used_ == graphs_.size()) {
+        graphs_.push_back(plot_.addGraph(stepAxis(lane), valueAxis(lane)));
+        graphs_.back()->setLayer(layer_);
+        graphs_.back()->setAdaptiveSampling(false);
+    }
+    const QCPRange range = valueAxis(lane)->range();
+    const bool logarithmic = valueAxis(lane)->scaleType() == QCPAxis::stLogarithmic;
+    const double floor = logarithmic ? range.lower : range.lower - 5 * range.size();
+    const double ceiling =
+        logarithmic ? range.upper * (range.upper / range.lower) : range.upper + 5 * range.size();
+    for (double& value : line.values) {
+        value = std::isfinite(value) ? std::clamp(value, floor, ceiling) : qQNaN();
+    }
+    QCPGraph* graph = graphs_[used_++];
+    graph->setKeyAxis(stepAxis(lane));
+    graph->setValueAxis(valueAxis(lane));
+    graph->setData({line.steps.begin(), line.steps.end()}, {line.values.begin(), line.values.end()}, true);
+    graph->setPen(pen);
+    graph->setScatterStyle({});
+    return graph;
+}
+
+void GraphPool::end() {
+    for (; graphs_.size() > used_; graphs_.pop_back()) {
+        plot_.removeGraph(graphs_.back());
+    }
+}
+
+QPointF pixelOf(const QCPAxisRect* lane, double step, double value) {
+    const QCPRange range = valueAxis(lane)->range();
+    return {stepAxis(lane)->coordToPixel(step),
+            valueAxis(lane)->coordToPixel(std::clamp(value, range.lower, range.upper))};
+}
+
+QRectF drawTag(QPainter& painter, const QRectF& bounds, QPointF anchor, Qt::Alignment side,
+               const QString& text, const QColor& color) {
+    const QRectF box = placedBox(painter, bounds, anchor, side, text, {4, 1});
+    drawBox(painter, box, text, color, withAlpha(colors().surface, 0.8));
+    return box;
+}
+
+void drawBubble(QPainter& painter, const QRectF& bounds, QPointF anchor, const QString& text) {
+    const bool toTheLeft = anchor.x() > bounds.left() + 0.7 * bounds.width();
+    const Qt::Alignment side = Qt::AlignTop | (toTheLeft ? Qt::AlignLeft : Qt::AlignRight);
+    drawBox(painter,
+            placedBox(painter, bounds, anchor + QPointF(toTheLeft ? -14 : 14, -8), side, text, {7, 4}), text,
+            colors().surface, colors().text);
+}
+
+void drawVerticalLine(QPainter& painter, const QRectF& bounds, double x, const QPen& pen) {
+    painter.setPen(pen);
+    painter.drawLine(QLineF(std::floor(x) + 0.5, bounds.top(), std::floor(x) + 0.5, bounds.bottom()));
+}
+
+void drawHint(QPainter& painter, const QRectF& bounds, const QString& text) {
+    painter.setFont(QApplication::font());
+    const QRectF box = QFontMetricsF(painter.font()).boundingRect(bounds, Qt::AlignCenter, text);
+    drawBox(painter, box.adjusted(-10, -6, 10, 6), text, colors().muted, colors().surface);
+}
+
+} // namespace lrlab::ui

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/analysis/trace.h"
+
+#include <qcustomplot.h>
+
+// What all of lrlab's plots are made of.
+namespace lrlab::ui {
+
+/// Decimation for raw series: about one bucket a pixel of a wide plot.
+inline constexpr Step plotBuckets = 1200;
+
+/// An empty plot that follows the theme; `restyle` is called when the theme has changed.
+class Plot : public QCustomPlot {
+public:
+    explicit Plot(QWidget* parent);
+
+    /// A row of the plot, with a value axis on the left.
+    QCPAxisRect* addLane(const QString& valueLabel);
+    /// Paints by hand on a layer, whenever that layer is drawn.
+    void addPainter(const QString& layer, std::function<void(QPainter&)> paint);
+
+    std::function<void()> restyle;
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    void applyColors();
+};
+
+inline QCPAxis* stepAxis(const QCPAxisRect* lane) { return lane->axis(QCPAxis::atBottom); }
+inline QCPAxis* valueAxis(const QCPAxisRect* lane) { return lane->axis(QCPAxis::atLeft); }
+
+/// Sets the scale, the range and ticks that suit both. Ticks read as people write rates, plus `suffix`.
+void setValueScale(QCPAxis* axis, bool logarithmic, double lower, double upper, const QString& suffix = {});
+void setStepScale(QCPAxis* axis, Step steps);
+
+/// Graphs that are drawn again from the top at each refresh, reusing those of the refresh before.
+class GraphPool {
+public:
+    GraphPool(QCustomPlot& plot, QString layer) : plot_(plot), layer_(std::move(layer)) {}
+
+    void begin() { used_ = 0; }
+    /// The lane's axes must be set already: values far outside them are pulled in, since a log axis has no
+    /// place for 0 and huge coordinates make painting crawl.
+    QCPGraph* draw(const QCPAxisRect* lane, Polyline line, const QPen& pen);
+    void end();
+
+private:
+    QCustomPlot& plot_;
+    QString layer_;
+    std::vector<QCPGraph*> graphs_;
+    std::size_t used_ = 0;
+};
+
+QPointF pixelOf(const QCPAxisRect* lane, double step, double value);
+
+/// Small text on a backing that keeps it readable over curves, kept inside `bounds`. `side` says where it
+/// lies from `anchor`. Returns the room that it took.
+QRectF drawTag(QPainter& painter, const QRectF& bounds, QPointF anchor, Qt::Alignment side,
+               const QString& text, const QColor& color);
+/// A tooltip-like bubble beside `anchor`.
+void drawBubble(QPainter& painter, const QRectF& bounds, QPointF anchor, const QString& text);
+void drawVerticalLine(QPainter& painter, const QRectF& bounds, double x, const QPen& pen);
+/// What an empty plot says.
+void drawHint(QPainter& painter, const QRectF& bounds, const QString& text);
+
+} // namespace lrlab::ui

@@ -1,0 +1,171 @@
+#include "ui/plots/result_lanes.h"
+
+#include "ui/lab/run_text.h"
+#include "ui/qt_text.h"
+#include "ui/theme/theme.h"
+
+namespace lrlab::ui {
+namespace {
+
+/// The average spans a share of the run, so that runs of any length look alike. A surface has no noise.
+double smoothingWeight(const Plan& plan, double smoothing) {
+    const double span = 1 + 0.06 * smoothing * smoothing * static_cast<double>(plan.timeline.steps);
+    return plan.project.data ? 1 - 1 / span : 0;
+}
+
+} // namespace
+
+ResultLanes::ResultLanes(const Lab& lab, Plot& plot)
+    : lab_(lab), loss_(plot.addLane(QObject::tr("loss"))), accuracy_(plot.addLane(QObject::tr("accuracy"))),
+      graphs_(plot, "results") {
+    plot.addPainter("legend", [this](QPainter& painter) { paintNotes(painter); });
+}
+
+ResultLanes::Lines ResultLanes::linesOf(std::size_t run) {
+    const RunEntry& entry = lab_.runs()[run];
+    const Plan& plan = *entry.run->plan();
+    const Step total = plan.timeline.steps;
+    const Traces fresh{MovingAverage(smoothingWeight(plan, smoothing_)),
+                       {total, plotBuckets},
+                       {total, plotBuckets / 4},
+                       {total, 100},
+                       {total, 100}};
+    Traces& traces = traces_.try_emplace(entry.number, fresh).first->second;
+    const RunRecord& record = entry.run->record();
+    for (; traces.steps < record.steps(); ++traces.steps) {
+        const double loss = record.loss[static_cast<std::size_t>(traces.steps)];
+        traces.raw.add(traces.steps, loss);
+        traces.smooth.add(traces.steps, traces.average.add(loss));
+    }
+    for (; traces.validations < record.validations.size(); ++traces.validations) {
+        const event::Validation& validation = record.validations[traces.validations];
+        traces.validationLoss.add(validation.step, validation.loss);
+        traces.accuracy.add(validation.step, 100 * validation.accuracy);
+    }
+    return {run, traces.raw.polyline(), traces.smooth.polyline(), traces.validationLoss.polyline(),
+            traces.accuracy.polyline()};
+}
+
+void ResultLanes::fitLoss(const std::vector<Lines>& all, bool logarithmic) {
+    double lowest = std::numeric_limits<double>::infinity();
+    double highest = 0;
+    for (const Lines& lines : all) {
+        for (const Polyline* line : {&lines.smooth, &lines.validationLoss}) {
+            for (const double value : line->values) {
+                lowest = value > 0 ? std::min(lowest, value) : lowest;
+                // A loss on its way to infinity leaves by the top, and does not flatten the others.
+                highest =
+                    std::max(highest, std::min(value, (logarithmic ? 10 : 2) * lines.smooth.values.front()));
+            }
+        }
+    }
+    if (!(lowest <= highest)) {
+        lowest = 0.3;
+        highest = 2.4;
+    }
+    const double room = std::max(1.3, std::pow(highest / lowest, 0.06));
+    setValueScale(valueAxis(loss_), logarithmic, logarithmic ? lowest / room : -0.02 * highest,
+                  highest * (logarithmic ? room : 1.12));
+}
+
+void ResultLanes::fitAccuracy(const std::vector<Lines>& all) {
+    Numbers values;
+    for (const Lines& lines : all) {
+        values.insert(values.end(), lines.accuracy.values.begin(), lines.accuracy.values.end());
+    }
+    const auto [lowest, highest] =
+        values.empty() ? std::ranges::minmax({10.0, 90.0}) : std::ranges::minmax(values);
+    const double room = std::max(1.5, 0.15 * (highest - lowest));
+    setValueScale(valueAxis(accuracy_), false, lowest - room, highest + room, "%");
+}
+
+void ResultLanes::drawValidation(const QCPAxisRect* lane, const Polyline& line, const QPen& pen) {
+    const bool crowded = line.steps.size() > 25;
+    graphs_.draw(lane, line, pen)
+        ->setScatterStyle({QCPScatterStyle::ssDiamond, QPen(colors().surface, crowded ? 0.5 : 1), pen.color(),
+                           crowded ? 7.0 : 11.0});
+}
+
+void ResultLanes::refresh(bool logarithmic, double smoothing) {
+    if (std::exchange(smoothing_, smoothing) != smoothing) {
+        traces_.clear();
+    }
+    std::erase_if(traces_, [&](const auto& traces) {
+        return std::ranges::count(lab_.runs(), traces.first, &RunEntry::number) == 0;
+    });
+    // The oldest first, so that the newest is drawn on top.
+    std::vector<Lines> all;
+    for (std::size_t run = lab_.runs().size(); run-- > 0;) {
+        if (lab_.runs()[run].visible) {
+            all.push_back(linesOf(run));
+        }
+    }
+    fitLoss(all, logarithmic);
+    fitAccuracy(all);
+
+    graphs_.begin();
+    if (!all.empty()) {
+        graphs_.draw(loss_, all.back().raw,
+                     QPen(blend(colors().surface, runColor(lab_, all.back().run), 0.22), 1));
+    }
+    for (const Lines& lines : all) {
+        const QColor color = runColor(lab_, lines.run);
+        const double width = &lines == &all.back() ? 2 : 1;
+        graphs_.draw(loss_, lines.smooth, QPen(color, width, Qt::SolidLine, Qt::RoundCap));
+        drawValidation(loss_, lines.validationLoss, QPen(color, 0, Qt::NoPen));
+        drawValidation(accuracy_, lines.accuracy, QPen(color, width));
+    }
+    graphs_.end();
+}
+
+void ResultLanes::paintNotes(QPainter& painter) const {
+    const QRectF bounds = loss_->rect();
+    bool anyVisible = false;
+    bool anyValidation = false;
+    double nextTagTop = bounds.top() + 20;
+    for (std::size_t i = 0; i < lab_.runs().size(); ++i) {
+        const RunEntry& entry = lab_.runs()[i];
+        const RunRecord& record = entry.run->record();
+        anyVisible |= entry.visible;
+        anyValidation |= entry.visible && !record.validations.empty();
+        if (entry.visible && record.status == RunStatus::Diverged) {
+            const double x = stepAxis(loss_)->coordToPixel(static_cast<double>(record.steps() - 1));
+            drawVerticalLine(painter, bounds, x, QPen(runColor(lab_, i), 1.5, Qt::DashLine));
+            const bool toTheLeft = x > bounds.right() - 190;
+            nextTagTop = drawTag(painter, bounds, {x + (toTheLeft ? -3 : 3), nextTagTop},
+                                 Qt::AlignBottom | (toTheLeft ? Qt::AlignLeft : Qt::AlignRight),
+                                 QObject::tr("× #%1 %2").arg(entry.number).arg(resultText(*entry.run)),
+                                 colors().danger)
+                             .bottom() +
+                         2;
+        }
+    }
+    if (!anyVisible) {
+        drawHint(painter, bounds,
+                 lab_.runs().empty() ? QObject::tr("Press Train to see the loss under this schedule")
+                                     : QObject::tr("Every run is hidden. Click a run's dot to show it"));
+    } else if (anyValidation) {
+        drawTag(painter, bounds, bounds.topRight(), Qt::AlignLeft, QObject::tr("— training    ◆ validation"),
+                colors().muted);
+    }
+}
+
+QStringList ResultLanes::readout(const QCPAxisRect* lane, Step step) const {
+    QStringList lines;
+    for (const RunEntry& entry : lab_.runs()) {
+        const RunRecord& record = entry.run->record();
+        if (!entry.visible || step >= record.steps()) {
+            continue;
+        }
+        const auto next = std::ranges::lower_bound(record.validations, step, {}, &event::Validation::step);
+        if (lane == loss_) {
+            lines << qt(cat("#", entry.number, " loss ", brief(record.loss[static_cast<std::size_t>(step)])));
+        } else if (next != record.validations.end()) {
+            lines << qt(cat("#", entry.number, " ", fixed(100 * next->accuracy, 1), "% after step ",
+                            grouped(next->step)));
+        }
+    }
+    return lines;
+}
+
+} // namespace lrlab::ui

@@ -1,0 +1,173 @@
+#include "ui/plots/schedule_lane.h"
+
+#include "core/curves/curves.h"
+#include "ui/lab/run_text.h"
+#include "ui/qt_text.h"
+#include "ui/theme/theme.h"
+
+namespace lrlab::ui {
+namespace {
+
+/// With more lines than this, names would hide the curves.
+constexpr std::size_t mostLabels = 12;
+
+struct Extent {
+    double lowest = std::numeric_limits<double>::infinity();
+    double highest = 0;
+
+    void add(const Numbers& values, bool onlyPositive) {
+        for (const double value : values) {
+            lowest = value > 0 || !onlyPositive ? std::min(lowest, value) : lowest;
+            highest = std::max(highest, value);
+        }
+    }
+};
+
+} // namespace
+
+ScheduleLane::ScheduleLane(Document& document, const Lab& lab, Plot& plot, Channel channel)
+    : document_(document), lab_(lab), channel_(channel),
+      lane_(plot.addLane(QString(channelLabel(channel)).toLower())), graphs_(plot, "schedule"),
+      editor_(document, plot, lane_, channel) {
+    plot.addPainter("legend", [this](QPainter& painter) { paintLabels(painter); });
+}
+
+std::vector<ScheduleLane::Line> ScheduleLane::linesOf(const Plan& plan, std::size_t selected) const {
+    std::vector<Line> lines;
+    std::map<std::tuple<const PlannedCurve*, double, Step>, std::size_t> known;
+    const Step buckets = std::max<Step>(60, plotBuckets / (2 + std::ssize(plan.groups) / 8));
+    for (std::size_t i = 0; i < plan.groups.size(); ++i) {
+        const GroupPlan& group = plan.groups[i];
+        const PlannedCurve* curve = plan.curve(i, channel_);
+        if (!curve) {
+            continue;
+        }
+        const Step zeroUntil = channel_ == Channel::Lr ? group.thawsAt : 0;
+        const double scale = zeroUntil == never ? 0 : group.scale(channel_);
+        const auto [entry, isNew] =
+            known.try_emplace({zeroUntil == never ? nullptr : curve, scale, zeroUntil}, lines.size());
+        if (isNew) {
+            lines.push_back({outline(curve->curve, buckets, scale, zeroUntil), {}, false});
+        }
+        lines[entry->second].names << qt(group.name) + (zeroUntil == never ? " (frozen)" : "");
+        lines[entry->second].selected |= i == selected;
+    }
+    return lines;
+}
+
+void ScheduleLane::fitAxis(bool logarithmic) {
+    QCPAxis* axis = valueAxis(lane_);
+    Extent extent;
+    for (const Line& line : lines_) {
+        extent.add(line.points.values, logarithmic);
+    }
+    // A frozen group's handles stay on the curve that it would follow.
+    if (const std::size_t group = document_.selectedGroup(); channel_ == Channel::Lr) {
+        extent.add({document_.plan().peakRate(group)}, logarithmic);
+    }
+    if (editor_.dragging()) {
+        axis->setRange(std::min(axis->range().lower, extent.lowest),
+                       std::max(axis->range().upper, extent.highest));
+        return;
+    }
+    if (channel_ != Channel::Lr) {
+        const double lowest = std::min(extent.lowest, extent.highest);
+        const double room = std::max(0.3 * (extent.highest - lowest), extent.highest == lowest ? 0.12 : 0.03);
+        const double lower = std::max(lowest - room, -0.08);
+        setValueScale(axis, false, lower,
+                      extent.highest == 0 ? 1.08 : std::min(extent.highest + room, 1 + 0.06 * (1 - lower)));
+        return;
+    }
+    if (extent.highest == 0) {
+        extent = {1e-5, 1e-3};
+    }
+    // Runs widen the view only so far, or one wild run would flatten the design.
+    Extent withRuns = extent;
+    for (const RunEntry& entry : lab_.runs()) {
+        for (const Line& line : runLines_[entry.number]) {
+            if (entry.visible && std::ranges::max(line.points.values) <= 3 * extent.highest) {
+                withRuns.add(line.points.values, logarithmic);
+            }
+        }
+    }
+    if (logarithmic) {
+        const double room = std::max(2.0, std::pow(withRuns.highest / extent.lowest, 0.12));
+        setValueScale(axis, true, extent.lowest / room, withRuns.highest * room);
+    } else {
+        const double upper = std::max(1.35 * extent.highest, 1.08 * withRuns.highest);
+        setValueScale(axis, false, -0.05 * upper, upper);
+    }
+}
+
+void ScheduleLane::refresh(bool logarithmic) {
+    const Plan& plan = document_.plan();
+    const std::size_t group = document_.selectedGroup();
+    lines_ = linesOf(plan, group);
+    std::erase_if(runLines_, [&](const auto& lines) {
+        return std::ranges::count(lab_.runs(), lines.first, &RunEntry::number) == 0;
+    });
+    for (const RunEntry& entry : lab_.runs()) {
+        if (!runLines_.contains(entry.number)) {
+            runLines_[entry.number] = linesOf(*entry.run->plan(), 0);
+        }
+    }
+    fitAxis(logarithmic);
+
+    graphs_.begin();
+    for (std::size_t i = lab_.runs().size(); i-- > 0;) {
+        for (const Line& line : runLines_[lab_.runs()[i].number]) {
+            if (lab_.runs()[i].visible && lab_.runs()[i].run->plan() != document_.sharedPlan()) {
+                graphs_.draw(lane_, line.points, QPen(withAlpha(runColor(lab_, i), i == 0 ? 0.3 : 0.65), 1));
+            }
+        }
+    }
+    if (channel_ == Channel::Lr && plan.groups[group].thawsAt > 0) {
+        graphs_.draw(lane_, outline(plan.rate(group).curve, 70, plan.groups[group].lrScale),
+                     QPen(colors().accent, 1, Qt::DotLine));
+    }
+    for (const Line& line : lines_) {
+        const QColor color = line.selected ? colors().accent : blend(colors().accent, colors().surface, 0.45);
+        graphs_.draw(
+            lane_, line.points,
+            QPen(color, line.selected || lines_.size() <= mostLabels ? 2 : 1, Qt::SolidLine, Qt::RoundCap));
+    }
+    graphs_.end();
+}
+
+void ScheduleLane::paintLabels(QPainter& painter) const {
+    const QRectF bounds = lane_->rect();
+    const PlannedCurve* curve = document_.plan().curve(document_.selectedGroup(), channel_);
+    if (curve && behaviour(curve->spec).stroke) {
+        drawTag(painter, bounds, bounds.topLeft(), Qt::AlignRight,
+                QObject::tr("Hold the mouse button and draw"), colors().muted);
+    }
+    if (lines_.size() < 2 || lines_.size() > mostLabels) {
+        return;
+    }
+    // Names are staggered along the step axis, so that close curves do not share a spot.
+    for (std::size_t i = 0; i < lines_.size(); ++i) {
+        const Line& line = lines_[i];
+        const double share = 0.52 + 0.3 * static_cast<double>(i) /
+                                        static_cast<double>(std::max<std::size_t>(3, lines_.size() - 1));
+        const auto at = static_cast<std::size_t>(
+            std::ranges::lower_bound(line.points.steps, share * line.points.steps.back()) -
+            line.points.steps.begin());
+        const QString names =
+            line.names.size() > 3
+                ? QObject::tr("%1 and %2 more").arg(line.names.first()).arg(line.names.size() - 1)
+                : line.names.join(", ");
+        drawTag(painter, bounds,
+                pixelOf(lane_, line.points.steps[at], line.points.values[at]) + QPointF(2, -2),
+                Qt::AlignTop | Qt::AlignRight, painter.fontMetrics().elidedText(names, Qt::ElideRight, 220),
+                line.selected ? colors().accent : colors().muted);
+    }
+}
+
+QString ScheduleLane::readout(Step step) const {
+    const auto value = document_.plan().value(document_.selectedGroup(), channel_, step);
+    return value && step < document_.plan().timeline.steps
+               ? valueAxis(lane_)->label() + ' ' + qt(brief(*value))
+               : QString();
+}
+
+} // namespace lrlab::ui

@@ -1,0 +1,134 @@
+#include "ui/theme/theme.h"
+
+#include <QApplication>
+#include <QFile>
+#include <QPainter>
+#include <QProxyStyle>
+#include <QSettings>
+#include <QStyleOption>
+
+namespace lrlab::ui {
+namespace {
+
+Colors lightColors() {
+    return {0xf4f5f7, 0xffffff, 0x1f2430, 0x636b7a,
+            0xd8dce3, 0xedeff3, 0x2563eb, 0xffffff,
+            0x0b8a66, 0xb45309, 0xd02b2b, {0xdd7a00, 0x009e73, 0xc4679c, 0x3fa7df, 0x8b93a1, 0x7a5c2e}};
+}
+
+Colors darkColors() {
+    return {0x181b21, 0x21252d, 0xe5e8ee, 0x9aa3b2,
+            0x3a404c, 0x2b303a, 0x6aa1ff, 0x0d1526,
+            0x3ecf9f, 0xf2b04b, 0xff7b7b, {0xf0a030, 0x2fc79b, 0xe08bbd, 0x8fdcf2, 0x9aa3b2, 0xd8cf62}};
+}
+
+QStringList themeNames() { return {"system", "light", "dark"}; }
+
+Colors& current() {
+    static Colors colors = lightColors();
+    return colors;
+}
+
+/// Fusion, with check boxes that show in both themes.
+class FlatStyle : public QProxyStyle {
+public:
+    FlatStyle() : QProxyStyle("Fusion") {}
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override {
+        if (element != PE_IndicatorCheckBox && element != PE_IndicatorItemViewItemCheck) {
+            QProxyStyle::drawPrimitive(element, option, painter, widget);
+            return;
+        }
+        const bool checked = option->state.testFlag(State_On);
+        const QRectF box = QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5);
+        painter->save();
+        painter->setRenderHint(QPainter::Antialiasing);
+        painter->setPen(checked ? colors().accent : colors().muted);
+        painter->setBrush(checked ? colors().accent : colors().surface);
+        painter->drawRoundedRect(box, 3, 3);
+        if (checked) {
+            const auto at = [&](double x, double y) {
+                return box.topLeft() + QPointF(x * box.width(), y * box.height());
+            };
+            painter->setPen(QPen(colors().onAccent, 1.7, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+            painter->drawPolyline(QPolygonF{at(0.24, 0.52), at(0.43, 0.71), at(0.77, 0.3)});
+        }
+        painter->restore();
+    }
+
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* result) const override {
+        return hint == SH_DialogButtonBox_ButtonsHaveIcons
+                   ? 0
+                   : QProxyStyle::styleHint(hint, option, widget, result);
+    }
+};
+
+QPalette paletteOf(const Colors& c) {
+    QPalette palette(c.surface, c.window);
+    palette.setColor(QPalette::Base, c.surface);
+    palette.setColor(QPalette::AlternateBase, c.window);
+    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
+        palette.setColor(role, c.text);
+        palette.setColor(QPalette::Disabled, role, blend(c.muted, c.window, 0.35));
+    }
+    palette.setColor(QPalette::PlaceholderText, c.muted);
+    palette.setColor(QPalette::Highlight, c.accent);
+    palette.setColor(QPalette::HighlightedText, c.onAccent);
+    palette.setColor(QPalette::Link, c.accent);
+    return palette;
+}
+
+QString styleSheetOf(const Colors& c) {
+    QFile file(":/style.qss");
+    QString sheet = file.open(QFile::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
+    using Token = std::pair<const char*, QColor>;
+    for (const auto& [name, color] :
+         {Token{"window", c.window}, Token{"surface", c.surface}, Token{"text", c.text},
+          Token{"muted", c.muted}, Token{"border", c.border}, Token{"grid", c.grid},
+          Token{"accent", c.accent}, Token{"on-accent", c.onAccent}, Token{"danger", c.danger},
+          Token{"warning", c.warning}, Token{"disabled", blend(c.muted, c.window, 0.4)},
+          Token{"accent-hover", blend(c.accent, c.text, 0.18)},
+          Token{"accent-tint", blend(c.surface, c.accent, 0.11)},
+          Token{"danger-tint", blend(c.surface, c.danger, 0.11)}}) {
+        sheet.replace(QString("var(--%1)").arg(name), color.name());
+    }
+    return sheet;
+}
+
+} // namespace
+
+void applyTheme(Theme theme) {
+    // Qt 6.4 cannot be asked for the colour scheme, so it is read from the palette that we start with.
+    static const bool systemIsDark = [] {
+        const bool dark = QApplication::palette().window().color().lightness() < 128;
+        QApplication::setStyle(new FlatStyle);
+        return dark;
+    }();
+    current() =
+        theme == Theme::Dark || (theme == Theme::System && systemIsDark) ? darkColors() : lightColors();
+    QApplication::setPalette(paletteOf(current()));
+    qApp->setStyleSheet(styleSheetOf(current()));
+}
+
+Theme savedTheme() {
+    const qsizetype index = themeNames().indexOf(QSettings().value("theme").toString());
+    return index < 0 ? Theme::System : static_cast<Theme>(index);
+}
+
+void saveTheme(Theme theme) { QSettings().setValue("theme", themeNames().at(static_cast<int>(theme))); }
+
+const Colors& colors() { return current(); }
+
+QColor withAlpha(QColor color, double alpha) {
+    color.setAlphaF(static_cast<float>(alpha));
+    return color;
+}
+
+QColor blend(const QColor& from, const QColor& to, double share) {
+    const auto mix = [&](int a, int b) { return qRound(a + (b - a) * share); };
+    return {mix(from.red(), to.red()), mix(from.green(), to.green()), mix(from.blue(), to.blue())};
+}
+
+} // namespace lrlab::ui

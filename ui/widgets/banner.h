@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QFrame>
+
+class QLabel;
+
+namespace lrlab::ui {
+
+/// A message in the window itself, which interrupts nothing and stays until it is dismissed or outdated.
+class Banner : public QFrame {
+public:
+    explicit Banner(QWidget* parent = nullptr);
+
+    void showError(const QString& text) { present("error", text); }
+    void showNotice(const QString& text) { present("notice", text); }
+    /// Hides an error, which the user's next try has outdated. A notice stays.
+    void clearError();
+    /// Empty while it is hidden.
+    QString text() const;
+
+private:
+    void present(const char* role, const QString& text);
+
+    QLabel* label_;
+};
+
+} // namespace lrlab::ui

@@ -1,0 +1,102 @@
+#include "ui/widgets/basics.h"
+
+#include "ui/qt_text.h"
+#include "ui/theme/theme.h"
+
+#include <QAction>
+#include <QPainter>
+#include <QStyle>
+#include <QStyledItemDelegate>
+#include <QWheelEvent>
+
+namespace lrlab::ui {
+
+void setStyleProperty(QWidget* widget, const char* name, const QVariant& value) {
+    if (widget->property(name) != value) {
+        widget->setProperty(name, value);
+        widget->style()->unpolish(widget);
+        widget->style()->polish(widget);
+        widget->update();
+    }
+}
+
+QLabel* makeLabel(const char* role, const QString& text) {
+    auto* label = new QLabel(text);
+    label->setTextFormat(Qt::PlainText);
+    label->setProperty("role", role);
+    return label;
+}
+
+QLabel* makeHeading(const QString& text) {
+    QLabel* label = makeLabel("heading", text.toUpper());
+    QFont font = label->font();
+    font.setPointSizeF(font.pointSizeF() * 0.85);
+    label->setFont(font);
+    return label;
+}
+
+QPushButton* makeButton(const char* objectName, const char* role, const QString& text,
+                        const QString& toolTip) {
+    auto* button = new QPushButton(text);
+    button->setObjectName(objectName);
+    button->setProperty("role", role);
+    button->setToolTip(toolTipText(toolTip));
+    button->setAutoDefault(false);
+    return button;
+}
+
+QPushButton* makeButton(QAction* action, const char* role) {
+    QPushButton* button = makeButton(qPrintable(action->objectName()), role, {}, {});
+    const auto mirror = [button, action] {
+        button->setText(action->iconText());
+        button->setEnabled(action->isEnabled());
+        button->setToolTip(toolTipText(QString("%1 (%2)").arg(
+            action->toolTip(), action->shortcut().toString(QKeySequence::NativeText))));
+    };
+    // A button that is disabled while it has the focus would pass it on to whatever comes next.
+    button->setFocusPolicy(Qt::TabFocus);
+    QObject::connect(action, &QAction::changed, button, mirror);
+    QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
+    mirror();
+    return button;
+}
+
+QFrame* makeFrame(const char* role) {
+    auto* frame = new QFrame;
+    frame->setProperty("role", role);
+    return frame;
+}
+
+QBoxLayout* makeBox(QBoxLayout::Direction direction, QMargins margins, int spacing, QWidget* parent) {
+    auto* box = new QBoxLayout(direction, parent);
+    box->setContentsMargins(margins);
+    box->setSpacing(spacing);
+    return box;
+}
+
+ChoiceBox::ChoiceBox(QWidget* parent) : QComboBox(parent) {
+    class RoomyItems : public QStyledItemDelegate {
+    public:
+        using QStyledItemDelegate::QStyledItemDelegate;
+        QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+            return QStyledItemDelegate::sizeHint(option, index) + QSize(8, 8);
+        }
+    };
+    setProperty("role", "field");
+    setFocusPolicy(Qt::StrongFocus);
+    setItemDelegate(new RoomyItems(this));
+}
+
+void ChoiceBox::paintEvent(QPaintEvent* event) {
+    QComboBox::paintEvent(event);
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(isEnabled() ? colors().muted : colors().border, 1.5, Qt::SolidLine, Qt::RoundCap,
+                        Qt::RoundJoin));
+    const QPointF tip(width() - 12, height() / 2.0 + 2);
+    painter.drawPolyline(QPolygonF{tip + QPointF(-3.5, -3.5), tip, tip + QPointF(3.5, -3.5)});
+}
+
+void ChoiceBox::wheelEvent(QWheelEvent* event) { event->ignore(); }
+
+} // namespace lrlab::ui

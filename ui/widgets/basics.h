@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLabel>
+#include <QPushButton>
+
+// Small widgets in lrlab's look. A `role` names a look in resources/style.qss.
+namespace lrlab::ui {
+
+/// Sets a property that the style sheet reads, and restyles the widget.
+void setStyleProperty(QWidget* widget, const char* name, const QVariant& value);
+
+/// Its text is never read as HTML.
+QLabel* makeLabel(const char* role, const QString& text = {});
+QLabel* makeHeading(const QString& text);
+QPushButton* makeButton(const char* objectName, const char* role, const QString& text,
+                        const QString& toolTip);
+/// A button that mirrors the action.
+QPushButton* makeButton(QAction* action, const char* role);
+QFrame* makeFrame(const char* role);
+
+QBoxLayout* makeBox(QBoxLayout::Direction direction, QMargins margins, int spacing,
+                    QWidget* parent = nullptr);
+
+/// A combo box that the wheel scrolls past and does not change.
+class ChoiceBox : public QComboBox {
+public:
+    explicit ChoiceBox(QWidget* parent = nullptr);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+};
+
+} // namespace lrlab::ui

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <QBoxLayout>
+#include <QWidget>
+
+#include <functional>
+#include <map>
+
+namespace lrlab::ui {
+
+/// One line of a form, as it should be now.
+struct FormRow {
+    enum class Type : std::uint8_t { Heading, Note, Text, Choice, Flag };
+    struct Choice {
+        QString value;
+        QString label;
+        QString help;
+        bool operator==(const Choice&) const = default;
+    };
+
+    /// Keeps the row's widget from one showing to the next, and is the editor's object name.
+    QString id;
+    Type type = Type::Text;
+    QString label;
+    QString help;
+    /// The text, the chosen value, or `true` or `false`.
+    QString value;
+    QString placeholder;
+    QList<Choice> choices;
+    /// Applies what the user entered, or throws an InputError, which the row then shows.
+    std::function<void(const QString&)> commit;
+};
+
+/// Shows rows that are described afresh after every change, so that it holds no state but refused text.
+class Form : public QWidget {
+public:
+    explicit Form(QBoxLayout::Direction direction, QWidget* parent = nullptr);
+
+    void setRows(const std::vector<FormRow>& rows);
+    /// Gives up refused text and shows each row's value again.
+    void clearErrors();
+    /// The message of the first row that holds refused text; else empty.
+    QString firstError() const;
+
+private:
+    class RowWidget;
+
+    QBoxLayout* layout_;
+    QStringList order_;
+    std::map<QString, RowWidget*> widgets_;
+};
+
+} // namespace lrlab::ui

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "ui/document/document.h"
+#include "ui/lab/lab.h"
+
+#include <QMainWindow>
+
+namespace lrlab::ui {
+
+class Banner;
+class DesignPanel;
+class PlotTabs;
+class ProjectFiles;
+
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+public:
+    /// `engineCommand` starts an engine, such as `lrlab-cli serve`; `device` is as `--device` spells it.
+    MainWindow(const QStringList& engineCommand, const QString& device);
+    ~MainWindow() override;
+
+    /// Opens `path`, or with none trains the starter project.
+    void begin(const QString& path = {});
+
+    const Document& document() const { return document_; }
+    const Lab& lab() const { return lab_; }
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    QAction* addCommand(QMenu* menu, const char* name, const QString& text, const QKeySequence& shortcut,
+                        const std::function<void()>& act);
+    void addFileMenu();
+    void addEditMenu();
+    void addRunMenu();
+    void addViewMenu();
+    void addHelpMenu();
+    QWidget* makeToolbar();
+    QWidget* makeWorkspace();
+
+    void train();
+    void findRate();
+    void commitTyping();
+    void refreshActions();
+    void refreshTitle();
+
+    Document document_;
+    Lab lab_;
+    Banner* banner_;
+    ProjectFiles* files_;
+    DesignPanel* design_;
+    PlotTabs* plots_;
+    QAction* train_ = nullptr;
+    QAction* pause_ = nullptr;
+    QAction* stop_ = nullptr;
+    QAction* find_ = nullptr;
+    QAction* export_ = nullptr;
+};
+
+} // namespace lrlab::ui
