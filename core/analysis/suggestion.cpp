@@ -9,7 +9,7 @@ namespace lrlab {
 namespace {
 
 /// A whole run tolerates less than the few steps that a sweep spends at each rate.
-constexpr double marginBelowLowestLoss = 2.5;
+constexpr double marginBelowValley = 1.5;
 
 /// The deviation of single losses about their trend, from the median jump between neighbours.
 double noiseOf(std::span<const double> losses) {
@@ -70,25 +70,18 @@ Suggestion suggestPeak(const Sweep& sweep) {
                               ", so the limit is not in sight. Sweep to a higher rate."),
                 .wantsHigherRates = true};
     }
-    // The middle of the valley's floor moves less from seed to seed than its lowest point.
-    const double floor = valley.trend[valley.lowest] + 0.1 * valley.depth();
-    std::size_t first = valley.lowest;
-    std::size_t last = valley.lowest;
-    while (first > 0 && valley.trend[first - 1] < floor) {
-        --first;
-    }
-    while (last + 1 < finite && valley.trend[last + 1] < floor) {
-        ++last;
-    }
-    const double bottom = std::sqrt(sweep.rates[first] * sweep.rates[last]);
-    std::size_t falling = first;
-    while (falling > 0 && valley.trend[falling - 1] < valley.plateau - 0.1 * valley.depth()) {
-        --falling;
-    }
-    const double peak = roundToDigits(
-        std::clamp(bottom / marginBelowLowestLoss, sweep.rates[falling], sweep.rates[valley.lowest]), 2);
-    return {peak, roundToDigits(peak / 2, 2), roundToDigits(peak * 2, 2),
-            cat("The loss is lowest near ", brief(bottom, 2), "; a whole run does best somewhat below that."),
+    // The middle between the valley's outermost walls moves far less from seed to seed than its lowest point.
+    const auto onFloor = [&](double loss) {
+        return loss < valley.trend[valley.lowest] + 0.2 * valley.depth();
+    };
+    const auto first = std::ranges::find_if(valley.trend, onFloor) - valley.trend.begin();
+    const auto last =
+        valley.trend.rend() - std::ranges::find_if(valley.trend.rbegin(), valley.trend.rend(), onFloor) - 1;
+    const double middle = std::sqrt(sweep.rates[first]) * std::sqrt(sweep.rates[last]);
+    const double peak = roundToDigits(std::max(middle / marginBelowValley, sweep.rates.front()), 2);
+    return {peak, roundToDigits(peak / 2, 2), roundToDigits(peak * 1.5, 2),
+            cat("The loss is low from ", brief(sweep.rates[first], 2), " to ", brief(sweep.rates[last], 2),
+                ", and a whole run does best a little below the middle of that."),
             false};
 }
 

@@ -15,7 +15,7 @@ inline constexpr int fewestSweepPoints = 20;
 struct Suggestion {
     /// Empty when the curve supports no answer.
     std::optional<double> peak;
-    /// Peaks that should do about as well.
+    /// A rough range of other peaks worth trying.
     double low = 0;
     double high = 0;
     /// Why this peak, or why none.
@@ -27,7 +27,7 @@ struct Suggestion {
 /// The finite losses without spikes or noise, and without lag.
 Numbers sweepTrend(const Numbers& losses);
 
-/// Reads a peak for a schedule from the falling part of the curve, whatever the loss's scale and offset.
+/// Reads a peak for a schedule from the curve's valley, whatever the loss's scale and offset.
 Suggestion suggestPeak(const Sweep& sweep);
 
 /// True when the loss is so far above its best that higher rates can show nothing more.

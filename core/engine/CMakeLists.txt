@@ -1,5 +1,4 @@
 find_package(LibTorch 2.7 REQUIRED)
-set(LibTorch_ROOT_DIR ${LibTorch_ROOT_DIR} CACHE INTERNAL "The LibTorch in use")
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(lrlab_engine STATIC ${sources})

@@ -8,7 +8,7 @@ namespace lrlab {
 struct SweepOptions {
     double start = 1e-7;
     double end = 1;
-    Step steps = 150;
+    Step steps = 200;
     /// Goes on to a hundred times `end` when the loss has not turned up by then.
     bool mayWiden = true;
 };

@@ -39,8 +39,10 @@ double readPercent(const Field& field, std::string_view text) {
 }
 
 Numbers readList(const Field& field, std::string_view text) {
-    // With semicolons or tabs between the numbers, commas are decimal commas.
-    const bool decimalCommas = text.find_first_of(";\t") != std::string_view::npos;
+    // In a column, or with semicolons or tabs between the numbers, commas are decimal commas.
+    const bool isColumn =
+        text.find('\n') != std::string_view::npos && text.find_first_of(".[") == std::string_view::npos;
+    const bool decimalCommas = isColumn || text.find_first_of(";\t") != std::string_view::npos;
     Numbers numbers;
     for (const std::string& piece : split(text, decimalCommas ? "; \t\r\n[]()" : ", \r\n[]()")) {
         const std::optional<double> number = parseNumber(piece);

@@ -156,6 +156,7 @@ void Lab::receive(const Event& event) {
     }
     for (Experiment* experiment : inProgress()) {
         experiment->receive(event);
+        finderIsLatest_ = experiment->done() ? experiment == finder_.get() : finderIsLatest_;
         if (const event::Failed* failure = experiment->failure()) {
             emit problem(tr("Could not train: %1").arg(qt(failure->text())));
         }

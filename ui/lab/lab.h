@@ -33,7 +33,7 @@ public:
 
     /// The range test or else the run, while one is in progress; else null.
     const Experiment* active() const;
-    /// The one that was started last, done or not; null before the first.
+    /// The one that started or ended last; null before the first.
     const Experiment* latest() const;
 
     /// The newest first.

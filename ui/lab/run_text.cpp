@@ -47,10 +47,11 @@ QString setupText(const Plan& plan) {
     if (plan.groups.size() > 1) {
         const auto frozen =
             std::ranges::count_if(plan.groups, [](const GroupPlan& group) { return group.thawsAt > 0; });
-        parts.push_back(frozen > 0 ? cat(frozen, " of ", plan.groups.size(), " frozen")
+        parts.push_back(frozen > 0 ? cat(frozen, "/", plan.groups.size(), " frozen")
                                    : counted(std::ssize(plan.groups), "group"));
+    } else {
+        parts.push_back(counted(plan.timeline.steps, "step"));
     }
-    parts.push_back(counted(plan.timeline.steps, "step"));
     return qt(join(parts, " · "));
 }
 

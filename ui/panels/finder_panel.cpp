@@ -42,6 +42,8 @@ FinderPanel::FinderPanel(Document& document, const Lab& lab, QWidget* parent)
     column->addWidget(plot_, 1);
     column->addLayout(answer);
 
+    setFocusProxy(plot_);
+
     connect(use_, &QPushButton::clicked, this, [this] { setPeak(suggested_); });
     connect(&document, &Document::changed, this, &FinderPanel::refresh);
     connect(&lab, &Lab::updated, this, &FinderPanel::refresh);
@@ -114,7 +116,7 @@ QString FinderPanel::verdict(const std::optional<Suggestion>& suggestion) const 
     if (!suggestion->peak) {
         return tr("No suggestion. %1").arg(qt(suggestion->reason));
     }
-    return tr("Suggested peak %1. %2 Click the plot to choose another.")
+    return tr("Suggested peak %1. %2 Click the plot for another.")
         .arg(qt(brief(*suggestion->peak)), qt(suggestion->reason));
 }
 

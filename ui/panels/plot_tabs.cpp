@@ -78,8 +78,11 @@ PlotTabs::PlotTabs(Document& document, const Lab& lab, QWidget* parent)
     auto* pages = new QStackedWidget;
     pages->addWidget(plot);
     pages->addWidget(finder_);
-    connect(tabs_, &QTabBar::currentChanged, this, [=](int page) {
+    connect(tabs_, &QTabBar::currentChanged, this, [=, this](int page) {
         pages->setCurrentIndex(page);
+        if (!tabs_->hasFocus()) {
+            pages->currentWidget()->setFocus();
+        }
         controls->setVisible(page == Train);
         plot->replot(QCustomPlot::rpQueuedReplot);
     });

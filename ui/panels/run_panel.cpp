@@ -114,7 +114,7 @@ RunPanel::RunPanel(Document& document, Lab& lab, QWidget* parent) : QWidget(pare
     column->addWidget(makeHeading(tr("Runs")));
     column->addWidget(empty);
     column->addWidget(list_, 1);
-    setFixedWidth(fontMetrics().horizontalAdvance("AdamW · MLP 64, 32 · 937 steps") + 52);
+    setFixedWidth(fontMetrics().horizontalAdvance("AdamW · MLP 64, 32 · 1,874 steps") + 52);
 }
 
 void RunPanel::addRunAction(const char* name, const QString& text, const QKeySequence& shortcut,

@@ -44,9 +44,10 @@ void StatusLine::refresh() {
     status_->setText(active ? activityText(*active) : outcomeText());
     const bool movedOn = !lab_.runs().empty() && document_.plan().task &&
                          lab_.runs().front().run->plan()->project != document_.project();
+    const bool newcomer = lab_.runs().size() == 1 && !lab_.finder();
     hint_->setText(movedOn ? tr("The design has changed since run #%1. Press Train to try it.")
                                  .arg(lab_.runs().front().number)
-                           : tr("Drag a handle to change the schedule"));
+                           : (newcomer ? tr("Drag a handle to change the schedule") : QString()));
     setStyleProperty(hint_, "role", movedOn ? "warning" : "muted");
 }
 

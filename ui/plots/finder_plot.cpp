@@ -10,7 +10,7 @@ FinderPlot::FinderPlot(std::function<void(double)> pick, QWidget* parent)
     setObjectName("finderPlot");
     setAccessibleName(tr("Loss against learning rate"));
     stepAxis(lane_)->setLabel(tr("learning rate"));
-    lane_->setMinimumMargins({62, 10, 24, 4});
+    lane_->setMinimumMargins({68, 10, 24, 4});
     addPainter("grid", [this](QPainter& painter) { paintBand(painter); });
     addPainter("overlay", [this](QPainter& painter) { paintMarks(painter); });
     restyle = [this] { refresh(); };
@@ -101,7 +101,7 @@ void FinderPlot::paintMarks(QPainter& painter) const {
     if (stepAxis(lane_)->range().contains(content_.designPeak)) {
         const double x = positionOf(content_.designPeak).x();
         drawVerticalLine(painter, bounds, x, QPen(colors().accent, 1, Qt::DashLine));
-        drawTag(painter, bounds, {x, bounds.top()}, Qt::AlignBottom,
+        drawTag(painter, bounds, {x + 3, bounds.top()}, Qt::AlignBottom | Qt::AlignRight,
                 tr("your peak %1").arg(qt(brief(content_.designPeak))), colors().accent);
     }
     if (const auto suggested = content_.suggestion ? content_.suggestion->peak : std::nullopt) {

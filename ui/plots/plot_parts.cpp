@@ -118,15 +118,25 @@ Plot::Plot(QWidget* parent) : QCustomPlot(parent) {
 QCPAxisRect* Plot::addLane(const QString& valueLabel) {
     auto* lane = new QCPAxisRect(this);
     plotLayout()->addElement(plotLayout()->rowCount(), 0, lane);
-    lane->setMinimumMargins({62, 10, 18, 4});
+    lane->setMinimumMargins({68, 10, 18, 4});
     lane->setMinimumSize(50, 20);
-    valueAxis(lane)->setLabel(valueLabel);
+    // Painted by hand, since QCustomPlot sets each title beside its own ticks and so out of line with the
+    // rest.
+    addPainter("axes", [lane, valueLabel](QPainter& painter) {
+        painter.setFont(smallFont());
+        painter.setPen(colors().muted);
+        painter.translate(lane->outerRect().left() + 14, lane->center().y());
+        painter.rotate(-90);
+        painter.drawText(QRectF(-200, -20, 400, 40), Qt::AlignCenter, valueLabel);
+    });
+    valueAxis(lane)->setPadding(26);
     for (QCPAxis* axis : {stepAxis(lane), valueAxis(lane)}) {
         axis->setLayer("axes");
         axis->grid()->setLayer("grid");
         axis->setBasePen(Qt::NoPen);
         axis->setTickPen(Qt::NoPen);
         axis->setSubTicks(false);
+        axis->setNumberFormat("g");
         axis->grid()->setZeroLinePen(Qt::NoPen);
         axis->setTickLabelFont(smallFont());
         axis->setLabelFont(smallFont());
@@ -162,9 +172,9 @@ void Plot::applyColors() {
 
 void setValueScale(QCPAxis* axis, bool logarithmic, double lower, double upper, const QString& suffix) {
     const bool upright = axis->orientation() == Qt::Vertical;
-    const int room = upright ? axis->axisRect()->height() / 36 : axis->axisRect()->width() / 80;
+    const int room = upright ? axis->axisRect()->height() / 32 : axis->axisRect()->width() / 80;
     axis->setScaleType(logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
-    axis->setTicker(QSharedPointer<ValueTicker>::create(logarithmic, std::clamp(room, 2, 8), suffix));
+    axis->setTicker(QSharedPointer<ValueTicker>::create(logarithmic, std::clamp(room, 3, 8), suffix));
     // QCustomPlot ignores a range beyond these.
     axis->setRange(std::clamp(lower, logarithmic ? 1e-100 : -1e100, 1e99), std::clamp(upper, 1e-99, 1e100));
 }

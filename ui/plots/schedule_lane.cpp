@@ -11,6 +11,8 @@ namespace {
 /// With more lines than this, names would hide the curves.
 constexpr std::size_t mostLabels = 12;
 
+double highestOf(const Numbers& values) { return values.empty() ? 0 : std::ranges::max(values); }
+
 struct Extent {
     double lowest = std::numeric_limits<double>::infinity();
     double highest = 0;
@@ -29,7 +31,7 @@ ScheduleLane::ScheduleLane(Document& document, const Lab& lab, Plot& plot, Chann
     : document_(document), lab_(lab), channel_(channel),
       lane_(plot.addLane(QString(channelLabel(channel)).toLower())), graphs_(plot, "schedule"),
       editor_(document, plot, lane_, channel) {
-    plot.addPainter("legend", [this](QPainter& painter) { paintLabels(painter); });
+    plot.addPainter("names", [this](QPainter& painter) { paintLabels(painter); });
 }
 
 std::vector<ScheduleLane::Line> ScheduleLane::linesOf(const Plan& plan, std::size_t selected) const {
@@ -84,10 +86,9 @@ void ScheduleLane::fitAxis(bool logarithmic) {
     // Runs widen the view only so far, or one wild run would flatten the design.
     Extent withRuns = extent;
     for (const RunEntry& entry : lab_.runs()) {
-        for (const Line& line : runLines_[entry.number]) {
-            if (entry.visible && std::ranges::max(line.points.values) <= 3 * extent.highest) {
-                withRuns.add(line.points.values, logarithmic);
-            }
+        if (const Numbers& values = runLines_[entry.number].values;
+            entry.visible && highestOf(values) <= 3 * extent.highest) {
+            withRuns.add(values, logarithmic);
         }
     }
     if (logarithmic) {
@@ -108,17 +109,20 @@ void ScheduleLane::refresh(bool logarithmic) {
     });
     for (const RunEntry& entry : lab_.runs()) {
         if (!runLines_.contains(entry.number)) {
-            runLines_[entry.number] = linesOf(*entry.run->plan(), 0);
+            const std::vector<Line> lines = linesOf(*entry.run->plan(), 0);
+            const auto top = std::ranges::max_element(
+                lines, {}, [](const Line& line) { return highestOf(line.points.values); });
+            runLines_[entry.number] = top == lines.end() ? Polyline() : top->points;
         }
     }
     fitAxis(logarithmic);
 
     graphs_.begin();
     for (std::size_t i = lab_.runs().size(); i-- > 0;) {
-        for (const Line& line : runLines_[lab_.runs()[i].number]) {
-            if (lab_.runs()[i].visible && lab_.runs()[i].run->plan() != document_.sharedPlan()) {
-                graphs_.draw(lane_, line.points, QPen(withAlpha(runColor(lab_, i), i == 0 ? 0.3 : 0.65), 1));
-            }
+        if (const RunEntry& entry = lab_.runs()[i];
+            entry.visible && entry.run->plan() != document_.sharedPlan()) {
+            graphs_.draw(lane_, runLines_[entry.number],
+                         QPen(withAlpha(runColor(lab_, i), i == 0 ? 0.3 : 0.65), 1));
         }
     }
     if (channel_ == Channel::Lr && plan.groups[group].thawsAt > 0) {
@@ -144,11 +148,14 @@ void ScheduleLane::paintLabels(QPainter& painter) const {
     if (lines_.size() < 2 || lines_.size() > mostLabels) {
         return;
     }
-    // Names are staggered along the step axis, so that close curves do not share a spot.
+    // Names start past the peak, where curves lie furthest apart, and are staggered so as not to collide.
+    const double peakAt = static_cast<double>(curve ? curve->curve.highestStep() : 0) /
+                          static_cast<double>(document_.plan().timeline.steps);
     for (std::size_t i = 0; i < lines_.size(); ++i) {
         const Line& line = lines_[i];
-        const double share = 0.52 + 0.3 * static_cast<double>(i) /
-                                        static_cast<double>(std::max<std::size_t>(3, lines_.size() - 1));
+        const double share =
+            std::min(peakAt, 0.5) + 0.03 +
+            0.3 * static_cast<double>(i) / static_cast<double>(std::max<std::size_t>(5, lines_.size()));
         const auto at = static_cast<std::size_t>(
             std::ranges::lower_bound(line.points.steps, share * line.points.steps.back()) -
             line.points.steps.begin());
@@ -166,7 +173,7 @@ void ScheduleLane::paintLabels(QPainter& painter) const {
 QString ScheduleLane::readout(Step step) const {
     const auto value = document_.plan().value(document_.selectedGroup(), channel_, step);
     return value && step < document_.plan().timeline.steps
-               ? valueAxis(lane_)->label() + ' ' + qt(brief(*value))
+               ? QString(channelLabel(channel_)).toLower() + ' ' + qt(brief(*value))
                : QString();
 }
 

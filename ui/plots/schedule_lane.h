@@ -35,8 +35,8 @@ private:
     GraphPool graphs_;
     CurveEditor editor_;
     std::vector<Line> lines_;
-    /// By run number. A run's plan never changes, so its lines are made once.
-    std::map<int, std::vector<Line>> runLines_;
+    /// Each run's highest curve, by its number. A run's plan never changes, so this is made once.
+    std::map<int, Polyline> runLines_;
 };
 
 } // namespace lrlab::ui

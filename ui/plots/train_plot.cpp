@@ -12,13 +12,15 @@ TrainPlot::TrainPlot(Document& document, const Lab& lab, QWidget* parent)
     setMinimumSize(360, 300);
     addLayer("results", layer("main"));
     addLayer("schedule", layer("results"));
+    addLayer("names", layer("schedule"));
     // In buffers of their own, so that a drag does not redraw the runs and a run does not redraw the design.
-    layer("results")->setMode(QCPLayer::lmBuffered);
-    layer("schedule")->setMode(QCPLayer::lmBuffered);
+    for (const char* name : {"results", "schedule", "names"}) {
+        layer(name)->setMode(QCPLayer::lmBuffered);
+    }
     rate_ = std::make_unique<ScheduleLane>(document, lab, *this, Channel::Lr);
     momentum_ = std::make_unique<ScheduleLane>(document, lab, *this, Channel::Momentum);
     results_ = std::make_unique<ResultLanes>(lab, *this);
-    plotLayout()->setRowStretchFactors({30, 15, 38, 21});
+    plotLayout()->setRowStretchFactors({30, 17, 36, 22});
     auto* aligned = new QCPMarginGroup(this);
     for (QCPAxisRect* lane : axisRects()) {
         lane->setMarginGroup(QCP::msLeft | QCP::msRight, aligned);
@@ -62,7 +64,7 @@ void TrainPlot::refreshSchedule() {
     rate_->refresh(view_.logRate);
     momentum_->refresh(false);
     if (dragging && ranges() == before) {
-        for (const char* name : {"schedule", "overlay"}) {
+        for (const char* name : {"schedule", "names", "overlay"}) {
             layer(name)->replot();
         }
         return;

@@ -1,0 +1,43 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+set(CMAKE_AUTOMOC ON)
+# Tests are compiled more often than they take time to run.
+add_compile_options(-O0)
+add_custom_target(tests)
+add_dependencies(tests lrlab-cli)
+
+add_library(test_support STATIC support/fixtures.cpp)
+target_link_libraries(test_support PUBLIC lrlab_core Qt6::Test)
+
+# Tests run in the source folder, where they find cases/ and the scripts.
+function(add_suites pattern)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${pattern})
+  foreach(source ${sources})
+    get_filename_component(name ${source} NAME_WE)
+    if(NOT TARGET ${name})
+      add_executable(${name} ${source})
+      target_link_libraries(${name} PRIVATE test_support ${ARGN})
+      add_dependencies(tests ${name})
+      add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+      set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "QT_QPA_PLATFORM=offscreen;LC_ALL=C.UTF-8")
+    endif()
+  endforeach()
+endfunction()
+
+add_suites(core/engine/*_test.cpp lrlab_engine)
+add_suites(core/*_test.cpp)
+add_suites(app/*_test.cpp)
+add_suites(packaging/*_test.cpp)
+if(LRLAB_GUI)
+  add_library(window_driver STATIC support/window_driver.cpp)
+  target_link_libraries(window_driver PUBLIC lrlab_ui test_support)
+  add_suites(ui/*_test.cpp window_driver)
+endif()
+
+set(python ${PROJECT_SOURCE_DIR}/.deps/venv/bin/python)
+if(NOT EXISTS ${python})
+  set(python python3)
+endif()
+add_test(NAME pytorch_export_test COMMAND ${python} -B ${CMAKE_CURRENT_SOURCE_DIR}/core/export/pytorch_export_test.py)
+set_tests_properties(pytorch_export_test PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77
+                     ENVIRONMENT "LRLAB_CLI=${PROJECT_BINARY_DIR}/bin/lrlab-cli")

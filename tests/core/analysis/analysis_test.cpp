@@ -1,0 +1,86 @@
+#include "core/analysis/fastai_rules.h"
+#include "core/analysis/smoothing.h"
+#include "core/analysis/trace.h"
+#include "tests/support/fixtures.h"
+
+using namespace lrlab;
+using namespace lrlab::test;
+
+class AnalysisTest : public QObject {
+    Q_OBJECT
+private slots:
+    void rulesMatchFastai_data() { addCases("suggestions"); }
+    void rulesMatchFastai() {
+        QFETCH(QJsonObject, reference);
+        const FastaiRules rules = fastaiRules({numbersOf(reference["lr"]), numbersOf(reference["loss"])});
+        const QJsonValue wanted = reference["expect"];
+        QCOMPARE(difference(
+                     {rules.minimum.value(), rules.steep.value(), rules.valley.value(), rules.slide.value()},
+                     {wanted["minimum"].toDouble(), wanted["steep"].toDouble(), wanted["valley"].toDouble(),
+                      wanted["slide"].toDouble()},
+                     1e-6),
+                 "");
+    }
+
+    void suggestionsCopeWithAwkwardCurves_data() { addCases("suggestion-edges"); }
+    void suggestionsCopeWithAwkwardCurves() {
+        QFETCH(QJsonObject, reference);
+        const Suggestion suggestion = suggestPeak({numbersOf(reference["lr"]), numbersOf(reference["loss"])});
+        QVERIFY(!suggestion.reason.empty());
+        QCOMPARE(suggestion.peak.has_value(), reference.contains("within"));
+        if (suggestion.peak) {
+            const Numbers within = numbersOf(reference["within"]);
+            QVERIFY2(within[0] <= *suggestion.peak && *suggestion.peak <= within[1],
+                     exact(*suggestion.peak).c_str());
+        }
+    }
+
+    void aLossThatStillFallsAsksForHigherRates() {
+        Sweep sweep;
+        for (int i = 0; i < 100; ++i) {
+            sweep.rates.push_back(1e-7 * std::pow(1.1, i));
+            sweep.losses.push_back(2 - std::pow(i / 100.0, 4));
+        }
+        QVERIFY(!suggestPeak(sweep).peak);
+        QVERIFY(suggestPeak(sweep).wantsHigherRates);
+        QVERIFY(!hasBlownUp(sweep.losses));
+    }
+
+    void theMovingAverageIsDebiased() {
+        MovingAverage average(0.9);
+        QCOMPARE(average.add(5), 5.0);
+        QCOMPARE(average.add(3), (0.9 * 5 + 3) / 1.9);
+    }
+
+    void collapseIsALossThatHardlyFell() {
+        Numbers losses(200, 2.3);
+        std::fill(losses.begin() + 20, losses.begin() + 100, 0.5);
+        QVERIFY(hasCollapsed(losses));
+        std::fill(losses.begin() + 100, losses.end(), 2.2);
+        QVERIFY(!hasCollapsed(losses));
+    }
+
+    void thinningKeepsSpikesAndEnds() {
+        constexpr Step steps = 1'000'000;
+        Trace trace(steps, 500);
+        for (Step step = 0; step < steps; ++step) {
+            trace.add(step,
+                      step == 123'457 ? 50 : (step == 7 ? qInf() : std::sin(static_cast<double>(step))));
+        }
+        const Polyline line = trace.polyline();
+        QVERIFY(line.steps.size() <= 1002 && std::ranges::is_sorted(line.steps));
+        QCOMPARE(line.steps[std::ranges::max_element(line.values) - line.values.begin()], 123'457.0);
+        QCOMPARE(line.steps.front(), 0.0);
+        QCOMPARE(line.steps.back(), steps - 1.0);
+    }
+
+    void aLongCurveIsOutlinedThroughItsPeak() {
+        const Polyline line = outline(
+            planOf(R"("steps": 100000000, "lr": {"kind": "one_cycle", "peak": 3})")->rate(0).curve, 100, 2);
+        QVERIFY(line.steps.size() <= 202);
+        QVERIFY(std::ranges::max(line.values) == 6);
+    }
+};
+
+QTEST_GUILESS_MAIN(AnalysisTest)
+#include "analysis_test.moc"

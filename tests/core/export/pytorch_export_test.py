@@ -1,0 +1,186 @@
+"""Runs exported code in real PyTorch and compares it with lrlab's own schedule and engine."""
+
+import csv
+import io
+import json
+import os
+import runpy
+import struct
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+try:
+    import torch
+except ImportError:
+    print("skipped: no Python with torch was found")
+    sys.exit(1 if os.environ.get("CI") else 77)
+
+CASES = Path(__file__).resolve().parents[2] / "cases"
+ONE_CYCLE = {"lr": {"kind": "one_cycle", "peak": 0.1}, "momentum": {"kind": "mirror"}}
+
+
+def two_layers():
+    return torch.nn.ModuleDict({"fc1": torch.nn.Linear(2, 2), "fc2": torch.nn.Linear(2, 2)})
+
+
+def values_over(optimizer, scheduler, steps, read):
+    values = []
+    for _ in range(steps):
+        values.append([read(group) for group in optimizer.param_groups])
+        optimizer.step()
+        scheduler.step()
+    return values
+
+
+class PytorchExportTest(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def cli(self, command, project, *flags):
+        file = self.folder / "project.json"
+        file.write_text(json.dumps({"lrlab": 1, **project}))
+        words = [os.environ["LRLAB_CLI"], command, file, *flags]
+        return subprocess.run(words, check=True, capture_output=True, text=True).stdout
+
+    def export(self, project):
+        self.cli("export", project, "--to", "pytorch", "-o", self.folder / "exported.py")
+        return runpy.run_path(str(self.folder / "exported.py"))
+
+    def planned(self, project, channel):
+        return [float(row[channel]) for row in csv.DictReader(io.StringIO(self.cli("schedule", project)))]
+
+    def descend(self, project, with_closure):
+        """Rosenbrock's valley under the export, rebuilt from its saved state half way."""
+        made = self.export(project)
+        start = zip("xy", project["model"]["start"], strict=True)
+        model = torch.nn.ParameterDict({k: torch.tensor([v], dtype=torch.float64) for k, v in start})
+        optimizer = made["make_optimizer"](model)
+        scheduler = made["make_scheduler"](optimizer)
+
+        def closure():
+            optimizer.zero_grad()
+            loss = ((1 - model["x"]) ** 2 + 100 * (model["y"] - model["x"] ** 2) ** 2).sum()
+            loss.backward()
+            return loss
+
+        path = []
+        for step in range(project["steps"]):
+            if step == project["steps"] // 2:
+                torch.save([optimizer.state_dict(), scheduler.state_dict()], self.folder / "state.pt")
+                states = torch.load(self.folder / "state.pt", weights_only=True)
+                optimizer = made["make_optimizer"](model)
+                scheduler = made["make_scheduler"](optimizer)
+                optimizer.load_state_dict(states[0])
+                scheduler.load_state_dict(states[1])
+            path.append([model["x"].item(), model["y"].item()])
+            if with_closure:
+                optimizer.step(closure)
+            else:
+                closure()
+                optimizer.step()
+            scheduler.step()
+        return path
+
+    def test_schedules_are_the_same_doubles(self):
+        for case in json.loads((CASES / "schedules.json").read_text()):
+            project = case.get("project", {})
+            if "steps" not in project:
+                continue
+            with self.subTest(case["name"]):
+                made = self.export(project)
+                optimizer = made["make_optimizer"](two_layers())
+                scheduler = made["make_scheduler"](optimizer)
+                rows = values_over(optimizer, scheduler, project["steps"], lambda g: (g["lr"], g["momentum"]))
+                wanted = zip(self.planned(project, "lr"), self.planned(project, "momentum"), strict=True)
+                self.assertEqual([pair for row in rows for pair in row], list(wanted))
+
+    def test_optimizers_follow_the_reference(self):
+        for index, case in enumerate(json.loads((CASES / "optimizers.json").read_text())):
+            with self.subTest(case["name"]):
+                wanted = [list(pair) for pair in zip(case["expect"]["x"], case["expect"]["y"], strict=True)]
+                path = self.descend(case["project"], with_closure=index % 2 == 0)
+                torch.testing.assert_close(path, wanted, rtol=1e-7, atol=1e-9)
+
+    def test_the_engine_and_the_export_agree_on_every_channel(self):
+        for kind in ("sgd", "adam", "adamw", "rmsprop"):
+            for decoupled in (False, True):
+                project = {
+                    "model": {"kind": "surface", "start": [-1, 1.5]},
+                    "steps": 30,
+                    "optimizer": {"kind": kind, "decoupled": decoupled},
+                    "lr": {"kind": "range", "start": 1e-5, "end": 1e-3},
+                    "momentum": {"kind": "list", "values": [0, 0.5, 0, 0.9], "every": 3},
+                    "beta2": {"kind": "range", "start": 0.8, "end": 0.99, "scale": "linear"},
+                    "weight_decay": {"kind": "one_cycle", "peak": 2},
+                }
+                with self.subTest(kind=kind, decoupled=decoupled):
+                    self.cli("train", project, "--device", "cpu", "--out", self.folder / "run")
+                    rows = csv.DictReader(io.StringIO((self.folder / "run/metrics.csv").read_text()))
+                    engine = [[float(row["x"]), float(row["y"])] for row in rows]
+                    torch.testing.assert_close(self.descend(project, decoupled), engine, rtol=1e-9, atol=0)
+
+    def test_it_stretches_over_the_users_own_optimizer(self):
+        made = self.export({"steps": 10, "weight_decay": 0.3, **ONE_CYCLE})
+        model = two_layers()
+        groups = [
+            {"params": model["fc1"].parameters()},
+            {"params": model["fc2"].parameters(), "weight_decay": 0},
+        ]
+        optimizer = torch.optim.AdamW(groups)
+        scheduler = made["make_scheduler"](optimizer, total_steps=50)
+        rows = values_over(optimizer, scheduler, 53, lambda g: (g["lr"], g["betas"][0], g["weight_decay"]))
+        longer = {"steps": 50, **ONE_CYCLE}
+        wanted = list(zip(self.planned(longer, "lr"), self.planned(longer, "momentum"), strict=True))
+        wanted += wanted[-1:] * 3
+        self.assertEqual(rows, [[(*pair, 0.3), (*pair, 0)] for pair in wanted])
+
+    def test_a_list_stretches_too(self):
+        made = self.export({"steps": 4, "lr": {"kind": "list", "values": [1, 2], "every": 2}})
+        optimizer = made["make_optimizer"](two_layers())
+        rows = values_over(optimizer, made["make_scheduler"](optimizer, 6), 6, lambda g: g["lr"])
+        self.assertEqual(rows, [[1], [1], [1], [2], [2], [2]])
+
+    def test_names_stay_text(self):
+        name = '"""\n# end\nraise SystemExit("\\") {x} $TABLE é\x00'
+        made = self.export({"steps": 2, "lr": 1, "groups": [{"name": name, "match": ["*"]}]})
+        self.assertEqual(made["make_optimizer"](two_layers()).param_groups[0]["name"], name)
+
+    def test_a_model_that_does_not_fit_is_reported(self):
+        def optimizer_for(pattern, model):
+            project = {"steps": 2, "lr": 1, "groups": [{"name": "a", "match": [pattern]}]}
+            return self.export(project)["make_optimizer"](model)
+
+        self.assertRaisesRegex(ValueError, "layer9", optimizer_for, "layer9.*", two_layers())
+        self.assertRaisesRegex(ValueError, "fc2.bias", optimizer_for, "fc1.*", two_layers())
+        model = two_layers()
+        model["fc1"].requires_grad_(False)
+        with self.assertWarnsRegex(UserWarning, "2 parameters have requires_grad off"):
+            self.assertEqual(len(optimizer_for("*", model).param_groups[0]["params"]), 2)
+
+    def test_saved_weights_fit_the_pytorch_module(self):
+        model = {"kind": "cnn", "channels": [3], "hidden": []}
+        project = {"data": {"source": "fashion-mnist"}, "model": model, "steps": 5, "lr": 0.01}
+        self.cli("train", project, "--out", self.folder / "run")
+        file = bytearray((self.folder / "run/weights.safetensors").read_bytes())
+        start = 8 + struct.unpack_from("<Q", file)[0]
+        state = {}
+        for name, entry in json.loads(file[8:start]).items():
+            if name != "__metadata__":
+                first, last = (start + offset for offset in entry["data_offsets"])
+                dtype = {"F32": torch.float32, "I64": torch.int64}[entry["dtype"]]
+                state[name] = torch.frombuffer(file[first:last], dtype=dtype).reshape(entry["shape"])
+        module = torch.nn.Module()
+        module.conv1 = torch.nn.Conv2d(1, 3, 3, padding=1, bias=False)
+        module.bn1 = torch.nn.BatchNorm2d(3)
+        module.fc1 = torch.nn.Linear(3 * 14 * 14, 10)
+        module.load_state_dict(state, strict=True)
+        self.assertEqual(module.bn1.num_batches_tracked, 5)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,101 @@
+#include "core/experiments/run.h"
+#include "core/protocol/wire.h"
+#include "tests/support/fixtures.h"
+
+using namespace lrlab;
+using namespace lrlab::test;
+
+class ProtocolTest : public QObject {
+    Q_OBJECT
+private slots:
+    void requestsSurviveTheWire() {
+        std::vector<Request> sent;
+        Run run(
+            planOf(cat(
+                R"("steps": 50, "clip_norm": 2, "seed": 7, "lr": 0.1, "optimizer": {"kind": "adam", "eps": 0.5}, )",
+                spiralsTask)),
+            [&](Request request) { sent.push_back(std::move(request)); });
+        run.start();
+        run.setPaused(true);
+        run.setPaused(false);
+        run.stop();
+        QCOMPARE(sent.size(), 5U);
+        for (const Request& request : sent) {
+            QCOMPARE(encode(decodeRequest(encode(request))), encode(request));
+        }
+        const RunSetup setup = std::get<request::Start>(decodeRequest(encode(sent.front()))).runs.at(0);
+        QCOMPARE(setup.task.seed, 7);
+        QVERIFY(setup.task.clipNorm == 2);
+        QCOMPARE(setup.groups.at(0).optimizer.number("eps"), 0.5);
+    }
+
+    void numbersThatJsonLacksHaveASpelling() {
+        const std::string line = encode(event::Metrics{1, 0, {0.1, qQNaN(), qInf(), -qInf()}});
+        VERIFY_CONTAINS(line.c_str(), R"([0.1,"nan","inf","-inf"])");
+        const Numbers loss = std::get<event::Metrics>(decodeEvent(line).value()).loss;
+        QVERIFY(loss[0] == 0.1 && std::isnan(loss[1]) && loss[2] == qInf() && loss[3] == -qInf());
+    }
+
+    void filesTravelWhole() {
+        std::string bytes;
+        for (int length = 0; length < 300; ++length) {
+            QCOMPARE(std::get<event::FilePiece>(decodeEvent(encode(event::FilePiece{1, "w", bytes})).value())
+                         .bytes,
+                     bytes);
+            bytes += static_cast<char>(length);
+        }
+    }
+
+    void unknownEventsArePassedOverAndNonsenseIsNot() {
+        QVERIFY(!decodeEvent(R"({"type": "from the future"})"));
+        for (const char* line : {"Welcome!", "[]", "{}", R"({"type": "metrics", "run": 1})",
+                                 R"({"type": "hello", "protocol": 2})",
+                                 R"({"type": "metrics", "run": 1, "first": 0, "loss": ["x"]})"}) {
+            QVERIFY_THROWS_EXCEPTION(ProtocolError, decodeEvent(line));
+        }
+    }
+
+    void linesAreCutWhereverTheBytesBreak() {
+        LineBuffer buffer;
+        Strings lines;
+        for (const char byte : std::string("one\r\n\ntwo\nthr")) {
+            buffer.append({&byte, 1});
+            while (const auto line = buffer.next()) {
+                lines.push_back(*line);
+            }
+        }
+        QCOMPARE(lines, (Strings{"one", "two"}));
+    }
+
+    void anOverlongLineIsReportedOnceAndDropped() {
+        LineBuffer buffer;
+        buffer.append(std::string(limits::messageBytes + 1, 'x'));
+        QVERIFY_THROWS_EXCEPTION(ProtocolError, buffer.next());
+        buffer.append("more of it\nnext\n");
+        QVERIFY(buffer.next() == "next");
+    }
+
+    void aLongScheduleTravelsInWindows() {
+        Step sentSteps = 0;
+        RunId id = 0;
+        Run run(planOf(cat(R"("steps": 10000000, "lr": 0.1, )", spiralsTask)), [&](const Request& request) {
+            if (const auto* table = std::get_if<request::Table>(&request)) {
+                id = table->run;
+                sentSteps = table->first + std::ssize(table->curves.front());
+            }
+        });
+        run.start();
+        const Step atFirst = sentSteps;
+        QVERIFY(atFirst > 0 && atFirst < 20'000);
+        run.receive(event::Metrics{id, 0, Numbers(atFirst, 1.0)});
+        QVERIFY(sentSteps > atFirst);
+
+        run.receive(event::Ended{id + 1});
+        QVERIFY(!run.done());
+        QVERIFY_THROWS_EXCEPTION(ProtocolError, run.receive(event::Metrics{id, 3, {1.0}}));
+        QVERIFY_THROWS_EXCEPTION(ProtocolError, run.receive(event::Ended{id, RunStatus::Finished}));
+    }
+};
+
+QTEST_GUILESS_MAIN(ProtocolTest)
+#include "protocol_test.moc"

@@ -1,0 +1,208 @@
+#include "tests/support/window_driver.h"
+
+#include "ui/plots/train_plot.h"
+#include "ui/theme/theme.h"
+#include "ui/widgets/banner.h"
+
+#include <QComboBox>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QTabBar>
+#include <QTableView>
+
+namespace lrlab::test {
+namespace {
+
+QStringList prepared(const QStringList& engine) {
+    QStandardPaths::setTestModeEnabled(true);
+    QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+    ui::applyTheme(ui::Theme::Light);
+    return engine.isEmpty() ? QStringList{cliPath(), "serve"} : engine;
+}
+
+void replaceText(QWidget* field, const QString& text) {
+    QTest::keySequence(field, QKeySequence::SelectAll);
+    QTest::keyClick(field, Qt::Key_Delete);
+    QTest::keyClicks(field, text);
+    QTest::keyClick(field, Qt::Key_Return);
+}
+
+void pick(QComboBox* box, const QString& label) {
+    QAbstractItemView* list = box->view();
+    QTest::keyClick(list, Qt::Key_Home);
+    for (int row = box->findText(label, Qt::MatchStartsWith); row > 0; --row) {
+        QTest::keyClick(list, Qt::Key_Down);
+    }
+    QTest::keyClick(list, Qt::Key_Return);
+}
+
+/// qWaitForWindowActive would also take a dialog's parent for the dialog.
+void activate(QWidget* window) {
+    window->activateWindow();
+    EVENTUALLY(QApplication::activeWindow() == window);
+}
+
+template <class Dialog> void whenOpen(QObject* owner, const std::function<void(Dialog*)>& answer) {
+    auto* poll = new QTimer(owner);
+    QObject::connect(poll, &QTimer::timeout, poll, [poll, answer] {
+        if (auto* dialog = qobject_cast<Dialog*>(QApplication::activeModalWidget())) {
+            poll->stop();
+            // A dialog that the answer fails to close would hang the test.
+            QTimer::singleShot(10000, dialog, &QDialog::reject);
+            activate(dialog);
+            answer(dialog);
+        }
+    });
+    poll->start(20);
+}
+
+} // namespace
+
+WindowDriver::WindowDriver(const QString& file, const QStringList& engine)
+    : window_(prepared(engine), "auto") {
+    window_.resize(1440, 900);
+    window_.show();
+    refocus();
+    window_.begin(file);
+}
+
+void WindowDriver::refocus() {
+    QWidget* top = QApplication::activeModalWidget() ? QApplication::activeModalWidget() : &window_;
+    activate(top);
+    // Layouts and plots settle in queued calls.
+    QTest::qWait(20);
+}
+
+QString WindowDriver::text(const QString& name) const {
+    const QWidget* widget = find(name);
+    if (const auto* banner = dynamic_cast<const ui::Banner*>(widget)) {
+        return banner->text();
+    }
+    return widget->isVisible()
+               ? widget->property(widget->inherits("QComboBox") ? "currentText" : "text").toString()
+               : QString();
+}
+
+void WindowDriver::click(const QString& name) {
+    QVERIFY2(find(name)->isVisible() && find(name)->isEnabled(), qPrintable(name));
+    QTest::mouseClick(find(name), Qt::LeftButton);
+    refocus();
+}
+
+void WindowDriver::type(const QString& name, const QString& text) {
+    click(name);
+    find(name)->setFocus();
+    replaceText(find(name), text);
+    refocus();
+}
+
+void WindowDriver::choose(const QString& name, const QString& label) {
+    auto* box = find<QComboBox>(name);
+    QTest::mouseClick(box, Qt::LeftButton);
+    pick(box, label);
+    refocus();
+}
+
+void WindowDriver::press(const QKeySequence& shortcut) {
+    QTest::keySequence(QApplication::focusWidget() ? QApplication::focusWidget() : &window_, shortcut);
+    if (window_.isVisible()) {
+        refocus();
+    }
+}
+
+void WindowDriver::showPage(int page) {
+    auto* tabs = find<QTabBar>("pages");
+    QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(page).center());
+    refocus();
+}
+
+QPoint WindowDriver::handle(Channel channel, const std::string& name) const {
+    return find<ui::TrainPlot>("trainPlot")
+        ->scheduleLane(channel)
+        .editor()
+        .handlePosition(name)
+        .value()
+        .toPoint();
+}
+
+QPoint WindowDriver::plotPoint(Channel channel, double step, double value) const {
+    return ui::pixelOf(find<ui::TrainPlot>("trainPlot")->scheduleLane(channel).lane(), step, value).toPoint();
+}
+
+void WindowDriver::dragAlong(const QList<QPoint>& path) {
+    QWidget* plot = find("trainPlot");
+    plot->setFocus();
+    QTest::mousePress(plot, Qt::LeftButton, {}, path.first());
+    for (const QPoint point : path.mid(1)) {
+        QTest::mouseMove(plot, point);
+        QApplication::processEvents();
+    }
+    pointer_ = path.last();
+}
+
+void WindowDriver::release() {
+    QTest::mouseRelease(find("trainPlot"), Qt::LeftButton, {}, pointer_);
+    refocus();
+}
+
+void WindowDriver::drag(QPoint from, QPoint to) {
+    dragAlong({from, (from + to) / 2, to});
+    release();
+}
+
+Numbers WindowDriver::drawnPeaks(int lane) const {
+    Numbers peaks;
+    for (const QCPGraph* graph : find<ui::TrainPlot>("trainPlot")->axisRect(lane)->graphs()) {
+        bool any = false;
+        if (const double peak = graph->getValueRange(any).upper; any) {
+            peaks.push_back(roundToDigits(peak, 6));
+        }
+    }
+    return peaks;
+}
+
+void WindowDriver::clickCell(int row, ui::GroupModel::Column column) {
+    auto* table = find<QTableView>("groups");
+    const QRect rect = table->visualRect(table->model()->index(row, column));
+    QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, {rect.left() + 14, rect.center().y()});
+    refocus();
+}
+
+void WindowDriver::editCell(int row, ui::GroupModel::Column column, const QString& text) {
+    auto* table = find<QTableView>("groups");
+    const QModelIndex index = table->model()->index(row, column);
+    clickCell(row, column);
+    QTest::mouseDClick(table->viewport(), Qt::LeftButton, {}, table->visualRect(index).center());
+    QWidget* editor = table->indexWidget(index);
+    QVERIFY(editor);
+    if (auto* box = qobject_cast<QComboBox*>(editor)) {
+        QTRY_VERIFY(box->view()->isVisible());
+        pick(box, text);
+    } else {
+        replaceText(editor, text);
+    }
+    refocus();
+}
+
+QString WindowDriver::cell(int row, ui::GroupModel::Column column) const {
+    return find<QTableView>("groups")->model()->index(row, column).data().toString();
+}
+
+void WindowDriver::answerFileDialog(const QString& path) {
+    whenOpen<QFileDialog>(&window_, [path](QFileDialog* dialog) {
+        auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
+        name->setCompleter(nullptr);
+        name->setFocus();
+        replaceText(name, path);
+    });
+}
+
+void WindowDriver::answerQuestion(int button) {
+    whenOpen<QMessageBox>(&window_, [button](QMessageBox* question) {
+        QTest::mouseClick(question->button(static_cast<QMessageBox::StandardButton>(button)), Qt::LeftButton);
+    });
+}
+
+} // namespace lrlab::test

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "tests/support/fixtures.h"
+#include "ui/models/group_model.h"
+#include "ui/window/main_window.h"
+
+/// Waits as long as a loaded machine may need for training.
+#define EVENTUALLY(condition) QVERIFY2(QTest::qWaitFor([&] { return condition; }, 60000), #condition)
+
+namespace lrlab::test {
+
+/// The real window, worked as a person would: with mouse and key events only.
+class WindowDriver {
+public:
+    /// With no command, the engine is the real one.
+    explicit WindowDriver(const QString& file = {}, const QStringList& engine = {});
+
+    ui::MainWindow& window() { return window_; }
+    const Plan& plan() const { return window_.document().plan(); }
+    const ui::Lab& lab() const { return window_.lab(); }
+    const Run& newestRun() const { return *lab().runs().at(0).run; }
+
+    template <class Widget = QWidget> Widget* find(const QString& name) const {
+        for (QWidget* widget : window_.findChildren<QWidget*>(name)) {
+            if (auto* wanted = dynamic_cast<Widget*>(widget)) {
+                return wanted;
+            }
+        }
+        throw std::runtime_error("the window has no " + name.toStdString());
+    }
+
+    /// Of a label, field, button or the banner; empty while it is hidden.
+    QString text(const QString& name) const;
+
+    void click(const QString& name);
+    /// Replaces a field's text and presses Enter.
+    void type(const QString& name, const QString& text);
+    void choose(const QString& name, const QString& label);
+    void press(const QKeySequence& shortcut);
+    void showPage(int page);
+
+    QPoint handle(Channel channel, const std::string& name) const;
+    QPoint plotPoint(Channel channel, double step, double value) const;
+    /// Presses at the first point and moves through the others; `release` ends it.
+    void dragAlong(const QList<QPoint>& path);
+    void release();
+    void drag(QPoint from, QPoint to);
+    /// The highest value of each line drawn in a lane: 0 is the rate, 2 the loss and 3 the accuracy.
+    Numbers drawnPeaks(int lane) const;
+
+    void clickCell(int row, ui::GroupModel::Column column);
+    void editCell(int row, ui::GroupModel::Column column, const QString& text);
+    QString cell(int row, ui::GroupModel::Column column) const;
+
+    /// Answers the file dialog that the next action opens.
+    void answerFileDialog(const QString& path);
+    /// Presses a button, a QMessageBox::StandardButton, of the question that the next action asks.
+    void answerQuestion(int button);
+
+private:
+    void refocus();
+
+    ui::MainWindow window_;
+    QPoint pointer_;
+};
+
+} // namespace lrlab::test
