@@ -47,8 +47,10 @@ install_torch() {
   fi
   say "installing PyTorch $torch_version into .deps/venv (about 5 GB with its CUDA libraries; set LRLAB_TORCH to use your own)"
   python3 -m venv --clear "$venv"
+  # pip unpacks gigabytes, and /tmp may be in memory.
+  local -x TMPDIR=$venv
   if ! "$venv/bin/python" -m pip install "torch==$torch_version" numpy; then
-    say "PyTorch $torch_version cannot be had for this Python; trying another from 2.7 on"
+    say "PyTorch $torch_version could not be installed, as pip says above; trying any from 2.7 on"
     "$venv/bin/python" -m pip install "torch>=2.7" numpy
   fi
 }

@@ -2,6 +2,7 @@
 #include "core/base/input_error.h"
 #include "core/export/export_target.h"
 #include "core/protocol/wire.h"
+#include "core/schema/field_text.h"
 #include "generated/version.h"
 
 #include <CLI/CLI.hpp>
@@ -23,9 +24,11 @@ struct Arguments {
 
 void addEngineOptions(CLI::App& command, EngineOptions& engine) {
     command.add_option("--device", engine.device, "auto, cpu, cuda or cuda:N; auto takes CUDA when it can")
-        ->capture_default_str();
+        ->capture_default_str()
+        ->take_last();
     command.add_option("--threads", engine.threads, "CPU threads; by default chosen to suit the model")
-        ->check(CLI::Range(1, 1024));
+        ->check(CLI::Range(1, 1024))
+        ->take_last();
 }
 
 CLI::App& addProjectCommand(CLI::App& app, const char* name, const char* description, Arguments& arguments) {
@@ -37,8 +40,17 @@ CLI::App& addProjectCommand(CLI::App& app, const char* name, const char* descrip
 CLI::App& addTrainingCommand(CLI::App& app, const char* name, const char* description, Arguments& arguments) {
     CLI::App& command = addProjectCommand(app, name, description, arguments);
     addEngineOptions(command, arguments.flags.engine);
-    command.add_option("--seed", arguments.flags.seed, "In place of the project's seed")
-        ->check(CLI::Range(std::int64_t{0}, static_cast<std::int64_t>(limits::wholeNumber)).description("N"));
+    command
+        .add_option_function<std::string>(
+            "--seed",
+            [&arguments](const std::string& text) {
+                arguments.flags.seed = under("--seed", [&] {
+                    return withFieldText(Spec(settingsKind()), *settingsKind().findField("seed"), text)
+                        .whole("seed");
+                });
+            },
+            "In place of the project's seed")
+        ->type_name("N");
     command.add_option("--engine", arguments.flags.engineCommand,
                        "A shell command that starts an engine, such as \"ssh box lrlab-cli serve\"");
     return command;
@@ -56,9 +68,9 @@ void addCommands(CLI::App& app, Arguments& given) {
 
     CLI::App& finding =
         addTrainingCommand(app, "find", "Run a range test and print a suggested peak rate, as JSON", given);
-    finding.add_option("--from", given.sweep.start, "The lowest rate")->capture_default_str();
+    finding.add_option("--start", given.sweep.start, "The lowest rate")->capture_default_str();
     const CLI::Option* end =
-        finding.add_option("--to", given.sweep.end,
+        finding.add_option("--end", given.sweep.end,
                            "The highest rate; by default 1, or more if the loss has not turned up by then");
     finding.add_option("--steps", given.sweep.steps, "Steps from the lowest rate to the highest")
         ->capture_default_str();

@@ -1,6 +1,7 @@
 #include "app/cli/session.h"
 
 #include "app/cli/progress_bar.h"
+#include "core/engine/gpu_diagnosis.h"
 #include "core/engine/local_link.h"
 #include "core/experiments/command_link.h"
 #include "core/project/project_file.h"
@@ -13,9 +14,9 @@ namespace {
 
 volatile std::sig_atomic_t interrupted = 0;
 
-extern "C" void onInterrupt(int) {
+extern "C" void onInterrupt(int signal) {
     interrupted = 1;
-    std::signal(SIGINT, SIG_DFL);
+    std::signal(signal, SIG_DFL);
 }
 
 } // namespace
@@ -41,14 +42,21 @@ EngineSession::EngineSession(const TrainingFlags& flags) {
         link_ = std::make_unique<LocalLink>(flags.engine);
         return;
     }
-    if (flags.engine.device != "auto" || flags.engine.threads != 0) {
-        printNotice("--device and --threads do not reach another engine; put them in the --engine command");
+    std::string command = flags.engineCommand;
+    if (flags.engine.device != "auto") {
+        // This also makes sure that it is one plain word for the shell.
+        wishedGpu(flags.engine.device);
+        command += " --device " + flags.engine.device;
     }
-    link_ = std::make_unique<CommandLink>(flags.engineCommand);
+    if (flags.engine.threads != 0) {
+        command += cat(" --threads ", flags.engine.threads);
+    }
+    link_ = std::make_unique<CommandLink>(command);
 }
 
 void EngineSession::conduct(Experiment& experiment) {
     std::signal(SIGINT, onInterrupt);
+    std::signal(SIGTERM, onInterrupt);
     ProgressBar bar;
     lrlab::conduct(experiment, *link_, [&](const Event* event) {
         if (const auto* hello = std::get_if<event::Hello>(event)) {

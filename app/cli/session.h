@@ -27,7 +27,7 @@ public:
     explicit EngineSession(const TrainingFlags& flags);
 
     SendRequest sender() { return link_->sender(); }
-    /// A first Ctrl-C stops the experiment in good order; a second ends the program.
+    /// A first Ctrl-C or SIGTERM stops the experiment in good order; a second ends the program.
     void conduct(Experiment& experiment);
     const std::string& device() const { return device_; }
 

@@ -33,11 +33,13 @@ Json summary(const RunRecord& record, const std::string& device) {
 
 void train(const std::string& file, const TrainingFlags& flags, const std::string& outFolder) {
     const PlanPtr plan = loadPlan(file, flags.seed);
-    concerning(file, [&] { trainableTask(*plan); });
+    const Spec model = concerning(file, [&] { return trainableTask(*plan).model; });
     const bool keep = !outFolder.empty();
     EngineSession session(flags);
     if (keep) {
-        under("--out", [&] { prepareRunFolder(outFolder); });
+        under("--out", [&] {
+            prepareRunFolder(outFolder, {file, model.find("weights") ? model.text("weights") : ""});
+        });
     }
     Run run(plan, session.sender(), {.fetchWeights = keep});
     try {

@@ -46,8 +46,8 @@ bool hasCollapsed(std::span<const double> losses) {
     if (losses.size() < 2) {
         return false;
     }
-    // A good run falls within a few steps, so its start is judged from fewer of them than its end.
-    const double start = median(losses.first(std::clamp<std::size_t>(losses.size() / 10, 1, 3)));
+    // A run can fall or blow up within a few steps, so its start is judged from very few.
+    const double start = std::ranges::min(losses.first(std::clamp<std::size_t>(losses.size() / 10, 1, 3)));
     const double end = mean(losses.last(std::clamp<std::size_t>(losses.size() / 10, 1, 50)));
     return start - end < 0.02 * std::abs(start);
 }

@@ -36,7 +36,12 @@ struct Valley {
     }
 
     double depth() const { return plateau - trend[lowest]; }
-    bool isReal() const { return depth() > 3 * noise && depth() > 1e-6 * std::abs(plateau); }
+    /// The plateau and the trend each average a share of the points, so more points can show a shallower
+    /// fall.
+    bool isReal() const {
+        const double uncertainty = noise * std::sqrt(35.0 / static_cast<double>(trend.size()));
+        return depth() > 4.5 * uncertainty && depth() > 1e-6 * std::abs(plateau);
+    }
     double riseAfter() const { return std::ranges::max(std::span(trend).subspan(lowest)) - trend[lowest]; }
 };
 
@@ -71,18 +76,22 @@ Suggestion suggestPeak(const Sweep& sweep) {
                 .wantsHigherRates = true};
     }
     // The middle between the valley's outermost walls moves far less from seed to seed than its lowest point.
-    const auto onFloor = [&](double loss) {
-        return loss < valley.trend[valley.lowest] + 0.2 * valley.depth();
-    };
+    const double level = valley.trend[valley.lowest] + 0.2 * valley.depth();
+    const auto onFloor = [&](double loss) { return loss < level; };
     const auto first = std::ranges::find_if(valley.trend, onFloor) - valley.trend.begin();
     const auto last =
         valley.trend.rend() - std::ranges::find_if(valley.trend.rbegin(), valley.trend.rend(), onFloor) - 1;
     const double middle = std::sqrt(sweep.rates[first]) * std::sqrt(sweep.rates[last]);
     const double peak = roundToDigits(std::max(middle / marginBelowValley, sweep.rates.front()), 2);
-    return {peak, roundToDigits(peak / 2, 2), roundToDigits(peak * 1.5, 2),
+    return {peak,
+            roundToDigits(peak / 2, 2),
+            roundToDigits(peak * 1.5, 2),
             cat("The loss is low from ", brief(sweep.rates[first], 2), " to ", brief(sweep.rates[last], 2),
-                ", and a whole run does best a little below the middle of that."),
-            false};
+                ", and a whole run does best a little below the middle of that valley."),
+            false,
+            sweep.rates[first],
+            sweep.rates[last],
+            level};
 }
 
 bool hasBlownUp(const Numbers& losses) {

@@ -22,6 +22,10 @@ struct Suggestion {
     std::string reason;
     /// Sweeping on to higher rates could give an answer.
     bool wantsHigherRates = false;
+    /// The outermost rates at which the trend is below `valleyLevel`.
+    double valleyStart = 0;
+    double valleyEnd = 0;
+    double valleyLevel = 0;
 };
 
 /// The finite losses without spikes or noise, and without lag.

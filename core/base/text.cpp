@@ -78,7 +78,7 @@ std::string quote(std::string_view text) {
 }
 
 std::string unknownName(std::string_view what, std::string_view given, const Strings& known) {
-    const std::string problem = cat("unknown ", what, " ", quote(given));
+    std::string problem = cat("unknown ", what, " ", quote(given));
     const std::string_view start = given.substr(0, longestQuote);
     const auto nearest = std::ranges::min_element(
         known, {}, [&](const std::string& name) { return editDistance(start, name); });

@@ -15,7 +15,7 @@ const Registry& curveKinds() {
 
 Field everyField() {
     return {.name = "every",
-            .label = "Every",
+            .label = "Change every",
             .help = "Holds each value this long, as when a scheduler is stepped once an epoch.",
             .type = FieldType::Duration,
             .fallback = Duration::ofSteps(1),

@@ -9,8 +9,6 @@
 #include <ATen/ops/ones.h>
 #include <dlfcn.h>
 
-#include <charconv>
-
 namespace lrlab {
 namespace {
 
@@ -41,27 +39,14 @@ bool passesTrial(c10::Device device, GpuFacts& facts) {
     }
 }
 
-int cudaIndex(const std::string& wish) {
-    if (wish == "auto" || wish == "cuda") {
-        return 0;
-    }
-    constexpr std::string_view prefix = "cuda:";
-    int index = -1;
-    const char* end = wish.data() + wish.size();
-    if (!wish.starts_with(prefix) || std::from_chars(wish.data() + prefix.size(), end, index).ptr != end ||
-        index < 0) {
-        throw InputError("--device", "expected auto, cpu, cuda or cuda:N, got " + quote(wish));
-    }
-    return index;
-}
-
 } // namespace
 
 DeviceChoice chooseDevice(const std::string& wish) {
-    if (wish == "cpu") {
+    const std::optional<int> wished = wishedGpu(wish);
+    if (!wished) {
         return {};
     }
-    const int index = cudaIndex(wish);
+    const int index = *wished;
     GpuFacts facts{.cardPresent = hasNvidiaCard()};
     askDriver(facts);
     if (facts.cardPresent || facts.driverCudaVersion > 0) {

@@ -1,9 +1,11 @@
 #include "core/engine/gpu_diagnosis.h"
 
+#include "core/base/input_error.h"
 #include "core/base/text.h"
 
 #include <dlfcn.h>
 
+#include <charconv>
 #include <cstdlib>
 #include <fstream>
 
@@ -24,6 +26,23 @@ template <class Function> Function* symbol(void* library, const char* name) {
 }
 
 } // namespace
+
+std::optional<int> wishedGpu(const std::string& wish) {
+    if (wish == "cpu") {
+        return std::nullopt;
+    }
+    if (wish == "auto" || wish == "cuda") {
+        return 0;
+    }
+    constexpr std::string_view prefix = "cuda:";
+    int index = -1;
+    const char* end = wish.data() + wish.size();
+    if (!wish.starts_with(prefix) || std::from_chars(wish.data() + prefix.size(), end, index).ptr != end ||
+        index < 0) {
+        throw InputError("--device", "expected auto, cpu, cuda or cuda:N, got " + quote(wish));
+    }
+    return index;
+}
 
 bool hasNvidiaCard(const fs::path& root) {
     std::error_code absent;
@@ -66,15 +85,17 @@ std::string whyNoCuda(const GpuFacts& facts) {
         return "lrlab was built with a LibTorch that has no CUDA; set LRLAB_TORCH to one that has and build "
                "again";
     }
-    if (facts.driverCudaVersion == 0) {
+    if (facts.driverCudaVersion == 0 && facts.driverError.empty()) {
         return "the NVIDIA driver is not installed (there is no libcuda.so.1)";
     }
     if (!facts.torchLoadError.empty()) {
         return "LibTorch's CUDA library does not load: " + facts.torchLoadError;
     }
-    if (facts.driverCudaVersion / 1000 < facts.torchCudaVersion / 1000) {
+    if (facts.driverCudaVersion > 0 && facts.driverCudaVersion / 1000 < facts.torchCudaVersion / 1000) {
         return cat("the driver supports CUDA ", versionText(facts.driverCudaVersion), " and LibTorch needs ",
-                   versionText(facts.torchCudaVersion), "; update the driver");
+                   versionText(facts.torchCudaVersion),
+                   "; update the driver, or set LRLAB_TORCH to a PyTorch for CUDA ",
+                   facts.driverCudaVersion / 1000, " and build again");
     }
     if (!facts.driverError.empty()) {
         return cat("the driver does not start: ", facts.driverError,

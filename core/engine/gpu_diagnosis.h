@@ -1,10 +1,14 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
-// Why a GPU cannot be used. This needs neither Torch nor a CUDA toolkit.
+// Which GPU is wished for, and why it cannot be used. This needs neither Torch nor a CUDA toolkit.
 namespace lrlab {
+
+/// The index that a `--device` value asks for; empty for `cpu`. Anything unknown is an InputError.
+std::optional<int> wishedGpu(const std::string& wish);
 
 struct GpuFacts {
     bool cardPresent = false;
@@ -12,7 +16,7 @@ struct GpuFacts {
     int torchCudaVersion = 0;
     /// Why LibTorch's CUDA library did not load.
     std::string torchLoadError;
-    /// 0 when the driver's library is missing.
+    /// 0 when the driver's library is missing or does not answer.
     int driverCudaVersion = 0;
     std::string driverError;
     /// CUDA_VISIBLE_DEVICES is set.

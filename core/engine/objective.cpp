@@ -62,7 +62,9 @@ public:
             correct.add_(scores.argmax(1).eq(labels).sum());
         }
         const auto total = static_cast<double>(rows);
-        return Scores{lossSum.item<double>() / total, correct.item<double>() / total};
+        const double loss = lossSum.item<double>() / total;
+        // The largest of some NaNs is no prediction.
+        return Scores{loss, std::isnan(loss) ? loss : correct.item<double>() / total};
     }
 
 private:

@@ -17,7 +17,8 @@ constexpr Step mostSteps = 10'000;
 
 /// The rates as a `range` curve and its length, with room to widen at the same pace.
 std::pair<Spec, Step> sweptRates(const SweepOptions& options) {
-    const double growth = std::log(options.end / options.start) / static_cast<double>(options.steps - 1);
+    const double growth =
+        (std::log(options.end) - std::log(options.start)) / static_cast<double>(options.steps - 1);
     const double wanted = options.mayWiden ? std::ceil(std::log(100) / growth) : 0;
     const double extra = std::min(wanted, static_cast<double>(options.steps));
     return {Spec(findKind(curveKinds(), "range"),
@@ -57,9 +58,9 @@ PlanPtr sweepPlan(const Plan& design, const SweepOptions& options) {
 
 } // namespace
 
-const SweepOptions& checkSweep(const SweepOptions& options) {
-    checkValue({.bounds = {.low = 0, .high = 1e6, .lowExcluded = true}}, options.start, "from");
-    checkValue({.bounds = {.low = options.start, .high = 1e9, .lowExcluded = true}}, options.end, "to");
+SweepOptions checkSweep(const SweepOptions& options) {
+    checkValue({.bounds = {.low = 0, .high = 1e6, .lowExcluded = true}}, options.start, "start");
+    checkValue({.bounds = {.low = options.start, .high = 1e9, .lowExcluded = true}}, options.end, "end");
     checkValue({.type = FieldType::Whole, .bounds = Bounds::between(fewestSweepPoints, mostSteps)},
                static_cast<double>(options.steps), "steps");
     return options;

@@ -13,8 +13,8 @@ struct SweepOptions {
     bool mayWiden = true;
 };
 
-/// Returns the options, or throws an InputError at `from`, `to` or `steps`.
-const SweepOptions& checkSweep(const SweepOptions& options);
+/// Returns the options, or throws an InputError at `start`, `end` or `steps`.
+SweepOptions checkSweep(const SweepOptions& options);
 
 /// Smith's range test (arXiv:1506.01186): trains briefly as the rate grows, and reads a peak from the loss.
 /// Rates are values of `designPeak`; the groups keep their ratios to it.

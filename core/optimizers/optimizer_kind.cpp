@@ -19,7 +19,7 @@ std::vector<Field> optimizerFields(std::vector<Field> own, bool decoupledByDefau
                   "Shrinks the weights directly, as AdamW does, in place of adding decay to the gradient."));
     own.back().fallback = decoupledByDefault;
     own.push_back({.name = "interval",
-                   .label = "Interval",
+                   .label = "Update every",
                    .help = "Updates the weights once in this many steps, from that step's gradient.",
                    .type = FieldType::Whole,
                    .fallback = 1.0,

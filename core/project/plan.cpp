@@ -40,6 +40,16 @@ void checkSpecs(const Project& project) {
     }
 }
 
+Curve checkedCurve(const Spec& spec, const CurveContext& context, const std::string& path) {
+    Curve curve = under(path, [&] { return buildCurve(spec, context); });
+    const Bounds bounds = channelBounds(context.channel);
+    if (const auto step = curve.firstStepOutside(bounds)) {
+        throw InputError(
+            path, cat("expected a number", bounds.words(), ", got ", curve.at(*step), " at step ", *step));
+    }
+    return curve;
+}
+
 class Planner {
 public:
     explicit Planner(Plan& plan) : plan_(plan), project_(plan.project) {}
@@ -54,6 +64,14 @@ public:
                                   : std::vector<std::vector<TensorInfo>>(groups.size());
         for (std::size_t i = 0; i < groups.size(); ++i) {
             planGroup(groups[i], itemPath("groups", i), std::move(members[i]));
+        }
+        // A curve that every group replaces must still be valid, or it would fail when one returns to it.
+        for (const Channel channel : allChannels) {
+            const auto& curve = project_.curves[channel];
+            if (curve && !behaviour(*curve).followsRate &&
+                !built_.contains({channelName(channel), std::nullopt})) {
+                checkedCurve(*curve, {plan_.timeline, channel}, channelName(channel));
+            }
         }
     }
 
@@ -157,13 +175,11 @@ private:
             return known->second;
         }
         const CurveContext context{plan_.timeline, channel, rate ? &plan_.curves[*rate].spec : nullptr};
-        Curve curve = under(path, [&] { return buildCurve(spec, context); });
-        const Bounds bounds = channelBounds(channel);
-        if (const auto step = curve.firstStepOutside(bounds)) {
-            throw InputError(path, cat("expected a number", bounds.words(), ", got ", curve.at(*step),
-                                       " at step ", *step));
-        }
-        notice(path, curveNotice(spec, context));
+        Curve curve = checkedCurve(spec, context, path);
+        // A shared curve that follows the rate differs from group to group.
+        const bool sayGroup = rate && !project_.groups.empty() && !path.starts_with("groups");
+        notice(sayGroup ? cat(path, " of group ", quote(project_.groups[plan_.groups.size()].name)) : path,
+               curveNotice(spec, context));
         plan_.curves.push_back({spec, channel, rate, std::move(curve), !path.empty()});
         return known->second;
     }

@@ -113,14 +113,13 @@ Request toRequest(const std::string& type, const Json& json) {
     if (type == "describe") {
         return request::Describe{whole(json, "run", 1), toTask(json.at("task"))};
     }
-    if (type == "pause" || type == "resume") {
-        return request::Pause{whole(json, "run", 1), type == "pause"};
+    if (type == "pause") {
+        return request::Pause{whole(json, "run", 1), json.at("paused").get<bool>()};
     }
     if (type == "cancel") {
         return request::Cancel{whole(json, "run", 1)};
     }
-    throw InputError(
-        "type", unknownName("request", type, {"describe", "start", "table", "pause", "resume", "cancel"}));
+    throw InputError("type", unknownName("request", type, {"describe", "start", "table", "pause", "cancel"}));
 }
 
 } // namespace
@@ -146,7 +145,7 @@ std::string encode(const Request& request) {
             return json;
         },
         [](const request::Pause& pause) {
-            return Json{{"type", pause.paused ? "pause" : "resume"}, {"run", pause.run}};
+            return Json{{"type", "pause"}, {"run", pause.run}, {"paused", pause.paused}};
         },
         [](const request::Cancel& cancel) { return Json{{"type", "cancel"}, {"run", cancel.run}}; }};
     return jsonLine(std::visit(toJson, request)) + '\n';

@@ -63,7 +63,7 @@ void writeMetrics(std::ostream& out, const Plan& plan, const RunRecord& record) 
 
 } // namespace
 
-void prepareRunFolder(const fs::path& folder) {
+void prepareRunFolder(const fs::path& folder, const Strings& inputs) {
     std::error_code error;
     fs::create_directories(folder, error);
     if (error || ::access(folder.c_str(), W_OK) != 0) {
@@ -71,6 +71,12 @@ void prepareRunFolder(const fs::path& folder) {
                                  error ? error.message() : std::generic_category().message(errno)));
     }
     for (const char* name : {projectName, metricsName, weightsName}) {
+        for (const std::string& input : inputs) {
+            if (fs::equivalent(folder / name, input, error)) {
+                throw InputError(
+                    "", cat("this run reads ", input, " and would overwrite it; choose another folder"));
+            }
+        }
         if (fs::exists(folder / name) && !holdsRun(folder)) {
             throw InputError("", cat(folder.string(), " is not a run's folder and its ", name,
                                      " would be lost; choose another"));

@@ -35,13 +35,13 @@ def make_optimizer(model: torch.nn.Module) -> torch.optim.Optimizer:
         {"params": parameters, "name": design["name"], **design["options"]}
         for design, parameters in zip(GROUPS, split_parameters(model))
     ]
+    make: Callable[..., torch.optim.Optimizer] = GROUPS[0]["optimizer"]
     # if mixed
-    optimizer: torch.optim.Optimizer = MixedOptimizer(groups)
-    # else
-    optimizer = GROUPS[0]["optimizer"](groups)
+    make = MixedOptimizer
     # end
+    optimizer = make(groups)
     # if hook
-    optimizer.register_step_pre_hook(before_step)
+    add_step_hook(optimizer)
     # end
     for design, group in zip(GROUPS, optimizer.param_groups):
         apply_design(design, group, 0, DESIGN_STEPS)
@@ -58,9 +58,6 @@ def split_parameters(model: torch.nn.Module) -> list[list[torch.nn.Parameter]]:
     named = dict(model.named_parameters())
     members: list[list[torch.nn.Parameter]] = []
     free = {name for name, parameter in named.items() if parameter.requires_grad}
-    # if frozen
-    free |= {name for name, parameter in named.items() if hasattr(parameter, "frozen_by_design")}
-    # end
     if len(free) < len(named):
         count = len(named) - len(free)
         warnings.warn(f"{count} parameters have requires_grad off and are in no group", stacklevel=3)
@@ -71,6 +68,8 @@ def split_parameters(model: torch.nn.Module) -> list[list[torch.nn.Parameter]]:
             if not fitting:
                 raise ValueError(f"{pattern!r} of group {design['name']!r} fits no parameter")
             taken |= fitting & free
+        if not taken and design.get("thaws_at", 0) is not None:
+            raise ValueError(f"group {design['name']!r} gets no parameter that can be trained")
         members.append([parameter for name, parameter in named.items() if name in taken])
         free -= taken
     if free:
@@ -91,21 +90,18 @@ def apply_design(design: dict[str, Any], group: dict[str, Any], step: int, total
         elif channel == "beta2" and "alpha" in group:
             group["alpha"] = value
         # if decoupled
-        elif channel == "weight_decay" and "decoupled_decay" in group:
-            group["decoupled_decay"] = value
+        elif channel == "weight_decay" and "decoupled_decay" in design["options"]:
+            group["weight_decay"], group["decoupled_decay"] = 0.0, value
         # end
         elif channel in group:
             group[channel] = value
         else:
             warnings.warn(f"the optimizer has no {channel}, so its curve is unused", stacklevel=2)
     # if frozen
-    if "thaws_at" in design:
-        frozen = design["thaws_at"] is None or step < stretch(design["thaws_at"], total)
-        for parameter in group["params"]:
-            parameter.requires_grad_(not frozen)
-            parameter.frozen_by_design = frozen
-        if frozen:
-            group["lr"] = 0.0
+    thaws_at = design.get("thaws_at", 0)
+    group["frozen"] = thaws_at is None or step < stretch(thaws_at, total)
+    if group["frozen"]:
+        group["lr"] = 0.0
     # end
     # if interval
     group["due"] = (step + 1) % design.get("interval", 1) == 0
@@ -124,10 +120,14 @@ class Schedule(torch.optim.lr_scheduler.LRScheduler):
         if len(groups) != len(GROUPS):
             if len(GROUPS) > 1:
                 raise ValueError(f"the design has {len(GROUPS)} groups, the optimizer {len(groups)}")
-            # One design drives all the groups, but those that are exempt from decay stay so.
+            # One design drives all the groups, but those that were spared the others' decay stay so.
             curves = {key: curve for key, curve in GROUPS[0]["curves"].items() if key != "weight_decay"}
-            exempt = {**GROUPS[0], "curves": curves}
-            self.designs = [GROUPS[0] if group.get("weight_decay") else exempt for group in groups]
+            spared = {**GROUPS[0], "curves": curves}
+            decays = [bool(group.get("weight_decay")) for group in groups]
+            self.designs = [spared if any(decays) and not decay else GROUPS[0] for decay in decays]
+        # if hook
+        add_step_hook(optimizer)
+        # end
         super().__init__(optimizer)
 
     def get_lr(self) -> list[float | torch.Tensor]:
@@ -152,6 +152,11 @@ class Schedule(torch.optim.lr_scheduler.LRScheduler):
 
 
 # if hook
+def add_step_hook(optimizer: torch.optim.Optimizer) -> None:
+    if "design_hook" not in vars(optimizer):
+        vars(optimizer)["design_hook"] = optimizer.register_step_pre_hook(before_step)
+
+
 def before_step(
     optimizer: torch.optim.Optimizer, args: tuple[Any, ...], kwargs: dict[str, Any]
 ) -> tuple[tuple[Any, ...], dict[str, Any]]:
@@ -163,8 +168,13 @@ def before_step(
         args, kwargs = args[:1], {**kwargs, "closure": lambda: loss}
     for group in optimizer.param_groups:
         for parameter in group["params"]:
+            # if frozen
+            # Turning requires_grad off would hide the parameter from DistributedDataParallel for good.
+            if group.get("frozen"):
+                parameter.grad = None
+            # end
             # if interval
-            if not group["due"]:
+            if not group.get("due", True):
                 parameter.grad = None
             # end
             # if decoupled
@@ -188,6 +198,9 @@ class MixedOptimizer(torch.optim.Optimizer):
     def __init__(self, groups: list[dict[str, Any]]) -> None:
         self.parts = [design["optimizer"]([group]) for design, group in zip(GROUPS, groups)]
         super().__init__([part.param_groups[0] for part in self.parts], {})
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**super().__getstate__(), "parts": self.parts}
 
     def step(self, closure: Callable[[], float] | None = None) -> Any:
         with torch.enable_grad():

@@ -4,8 +4,6 @@
 #include <QJsonDocument>
 #include <QProcess>
 
-#include <csignal>
-
 using namespace lrlab;
 using namespace lrlab::test;
 
@@ -42,9 +40,13 @@ private slots:
             {{"train", scratch_.path()}, "got a folder"},
             {{"train", file, "--device", "gpu"}, "expected auto, cpu, cuda or cuda:N"},
             {{"train", file, "--device", "cuda:99"}, "cuda:99"},
+            {{"train", file, "--seed", "x"}, "--seed: expected a whole number"},
+            {{"train", file, "--device", "a;b", "--engine", "true"}, "expected auto, cpu"},
             {{"train", file, "--threads", "0"}, "--threads"},
-            {{"train", file, "--out", scratch_.path()}, "project.json would be lost"},
-            {{"find", file, "--from", "2"}, "--to: expected a number above 2"},
+            {{"train", file, "--out", scratch_.path()}, "would overwrite it"},
+            {{"train", file, "--out", QFileInfo(scratch_.write("other/metrics.csv", "mine")).path()},
+             "metrics.csv would be lost"},
+            {{"find", file, "--start", "2"}, "--end: expected a number above 2"},
             {{"export", file, "--to", "pytroch"}, R"(did you mean "pytorch")"},
             {{"export", file, "--to", "csv", "-o", file}, "the project itself"}};
         for (const auto& [arguments, message] : cases) {
@@ -74,6 +76,15 @@ private slots:
                 first["loss"]);
     }
 
+    void aRunDoesNotOverwriteTheWeightsThatItStartsFrom() {
+        const QString out = scratch_.filePath("trunk");
+        QCOMPARE(cli({"train", scratch_.project(shortRun), "--out", out}).code, 0);
+        const QString next = scratch_.project(
+            replaceAll(shortRun, "[16, 8]", R"([16, 8], "weights": "trunk/weights.safetensors")"));
+        VERIFY_CONTAINS(cli({"train", next, "--out", out}).err, "weights.safetensors and would overwrite it");
+        QCOMPARE(cli({"train", next, "--out", scratch_.filePath("branch")}).code, 0);
+    }
+
     void divergingIsAResult() {
         const Finished done =
             cli({"train", scratch_.project(R"("model": {"kind": "surface"}, "steps": 99, "lr": 1)")});
@@ -99,7 +110,7 @@ private slots:
     void anEngineCommandGivesTheSameRun() {
         const QString file = scratch_.project(cat(R"("steps": 12000, "lr": 0.1, )", spiralsTask));
         QCOMPARE(cli({"train", file, "--device", "cpu", "--out", scratch_.filePath("here")}).code, 0);
-        QCOMPARE(cli({"train", file, "--engine", shellWord(cliPath()) + " serve --device cpu", "--out",
+        QCOMPARE(cli({"train", file, "--engine", shellWord(cliPath()) + " serve", "--device", "cpu", "--out",
                       scratch_.filePath("there")})
                      .code,
                  0);

@@ -175,6 +175,7 @@ void WindowDriver::editCell(int row, ui::GroupModel::Column column, const QStrin
     const QModelIndex index = table->model()->index(row, column);
     clickCell(row, column);
     QTest::mouseDClick(table->viewport(), Qt::LeftButton, {}, table->visualRect(index).center());
+    QTest::mouseRelease(table->viewport(), Qt::LeftButton, {}, table->visualRect(index).center());
     QWidget* editor = table->indexWidget(index);
     QVERIFY(editor);
     if (auto* box = qobject_cast<QComboBox*>(editor)) {

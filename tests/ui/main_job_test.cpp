@@ -107,7 +107,9 @@ private slots:
         app_->type("lr.peak", "4e-3");
         const Project before = app_->plan().project;
         app_->choose("lr.kind", "List");
-        app_->drag(app_->plotPoint(Channel::Lr, 600, 1e-3), app_->plotPoint(Channel::Lr, 900, 4e-3));
+        const QPoint strokeEnd = app_->plotPoint(Channel::Lr, 900, 4e-3);
+        app_->drag(app_->plotPoint(Channel::Lr, 600, 1e-3), strokeEnd);
+        QCOMPARE(app_->plotPoint(Channel::Lr, 900, 4e-3), strokeEnd);
         const Numbers& values = rate().numbers("values");
         QCOMPARE(values.size(), 937U);
         QVERIFY(near(values[750], 2.5e-3) && near(values[895], 4e-3));
@@ -192,7 +194,9 @@ private slots:
         };
         QTRY_VERIFY(markedAt(record.steps() - 1));
         QVERIFY(!markedAt(record.steps() + 400));
+        QCOMPARE(app_->lab().runOfDesign(), 4);
         app_->press(QKeySequence::Undo);
+        QCOMPARE(app_->lab().runOfDesign(), 0);
     }
 
     void saveAndOpen() {

@@ -53,6 +53,13 @@ private slots:
         QCOMPARE(designPeak(*app.newestRun().plan()), 0.02);
     }
 
+    void aBareLengthKeepsItsUnit() {
+        WindowDriver app(scratch_.project(shortRun));
+        app.type("length", "2 epochs");
+        app.type("length", "3");
+        QCOMPARE(app.text("length"), "3 epochs");
+    }
+
     void undoWorksFromInsideAField() {
         WindowDriver app(scratch_.project(shortRun));
         app.type("lr.peak", "0.5");
@@ -112,7 +119,7 @@ private slots:
 
         app.type("length", "50 steps");
         app.click("train");
-        EVENTUALLY(app.text("status").startsWith("Finished 50 steps"));
+        EVENTUALLY(app.newestRun().record().status == RunStatus::Finished);
         QCOMPARE(app.lab().runs().size(), 2U);
         QCOMPARE(app.text("banner"), "");
     }

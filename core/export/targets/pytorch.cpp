@@ -57,8 +57,13 @@ private:
                 "        for batch in chunk:\n            (loss_of(batch) / ", count, ").backward()\n");
         }
         if (settings.find("clip_norm")) {
-            loop += cat("        torch.nn.utils.clip_grad_norm_(model.parameters(), ",
-                        settings.number("clip_norm"), ")\n");
+            const bool anyFrozen = needs_.contains("frozen");
+            loop += anyFrozen ? "        trained = [p for g in optimizer.param_groups if not g[\"frozen\"] "
+                                "for p in g[\"params\"]]\n"
+                              : "";
+            loop +=
+                cat("        torch.nn.utils.clip_grad_norm_(", anyFrozen ? "trained" : "model.parameters()",
+                    ", ", settings.number("clip_norm"), ")\n");
         }
         return cat("\"\"\"A schedule of ", counted(plan_.timeline.steps, "step"),
                    ", designed in lrlab. It is yours, with no conditions.\n\n",
@@ -142,7 +147,7 @@ private:
         if (group.lrScale != 1) {
             add("lr_scale", exact(group.lrScale));
         }
-        if (needIf(group.thawsAt > 0, {"frozen", "stretch"})) {
+        if (needIf(group.thawsAt > 0, {"hook", "frozen", "stretch"})) {
             add("thaws_at", group.thawsAt == never ? "None" : cat(group.thawsAt));
         }
         if (needIf(group.optimizer.whole("interval") > 1, {"hook", "interval"})) {

@@ -1,6 +1,7 @@
 #include "core/analysis/fastai_rules.h"
 #include "core/analysis/smoothing.h"
 #include "core/analysis/trace.h"
+#include "core/base/random.h"
 #include "tests/support/fixtures.h"
 
 using namespace lrlab;
@@ -35,6 +36,18 @@ private slots:
         }
     }
 
+    void noiseAloneIsNeverTakenForAValley() {
+        for (std::uint64_t seed = 0; seed < 300; ++seed) {
+            Random random(seed, "noise");
+            Sweep sweep;
+            for (std::uint64_t i = 0; i < 50 + seed; ++i) {
+                sweep.rates.push_back(1e-7 * std::pow(1.05, i));
+                sweep.losses.push_back(2 + 0.05 * random.normal());
+            }
+            QVERIFY2(!suggestPeak(sweep).peak, cat("seed ", seed).c_str());
+        }
+    }
+
     void aLossThatStillFallsAsksForHigherRates() {
         Sweep sweep;
         for (int i = 0; i < 100; ++i) {
@@ -55,6 +68,8 @@ private slots:
     void collapseIsALossThatHardlyFell() {
         Numbers losses(200, 2.3);
         std::fill(losses.begin() + 20, losses.begin() + 100, 0.5);
+        QVERIFY(hasCollapsed(losses));
+        losses[1] = losses[2] = 5000;
         QVERIFY(hasCollapsed(losses));
         std::fill(losses.begin() + 100, losses.end(), 2.2);
         QVERIFY(!hasCollapsed(losses));

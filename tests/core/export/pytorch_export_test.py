@@ -139,6 +139,18 @@ class PytorchExportTest(unittest.TestCase):
         wanted += wanted[-1:] * 3
         self.assertEqual(rows, [[(*pair, 0.3), (*pair, 0)] for pair in wanted])
 
+    def test_freezing_leaves_the_model_alone_and_reaches_the_users_own_optimizer(self):
+        made = self.export({"steps": 4, "lr": 0.1, "groups": [{"name": "a", "match": ["*"], "frozen": 2}]})
+        model = torch.nn.Linear(1, 1)
+        optimizer = torch.optim.Adam(model.parameters())
+        scheduler = made["make_scheduler"](optimizer)
+        for _ in range(3):
+            optimizer.zero_grad()
+            model(torch.ones(1)).backward()
+            optimizer.step()
+            scheduler.step()
+        self.assertEqual(optimizer.state[model.weight]["step"], 1)
+
     def test_a_list_stretches_too(self):
         made = self.export({"steps": 4, "lr": {"kind": "list", "values": [1, 2], "every": 2}})
         optimizer = made["make_optimizer"](two_layers())

@@ -54,6 +54,8 @@ private slots:
         const QString base = R"("steps": 9, "lr": 0.1, )";
         const QString task = base + spiralsTask;
         row(R"("steps": 9)", "lr: missing");
+        row(R"("steps": 9, "lr": -1, "groups": [{"name": "a", "match": ["*"], "lr": 1}])",
+            "lr: expected a number of at least 0, got -1");
         row(R"("lr": 1)", "steps: missing; give steps or epochs");
         row(base + R"("epochs": 1)", "give steps or epochs, not both");
         row(R"("steps": 2.5, "lr": 1)", "steps: expected a whole number from 1 to 100,000,000, got 2.5");
