@@ -8,7 +8,7 @@ namespace {
 using namespace std::chrono_literals;
 
 /// As many as there are colours to tell them apart.
-constexpr int mostRunsShown = 7;
+constexpr int mostRunsShown = 6;
 
 /// Losses on different data mean different things.
 bool comparable(const Project& a, const Project& b) {
@@ -47,6 +47,8 @@ void Lab::train(const PlanPtr& plan) {
     }
     runs_.insert(runs_.begin(), {++runsStarted_, std::move(run)});
     finderIsLatest_ = false;
+    design_ = plan;
+    runOfDesign_ = runsStarted_;
     emit runsChanged();
     begin(*runs_.front().run);
 }
@@ -90,10 +92,20 @@ void Lab::setAside() {
     finder_.reset();
     finderIsLatest_ = false;
     for (RunEntry& entry : runs_) {
-        entry.visible = false;
+        entry.visible = entry.visible && comparable(entry.run->plan()->project, design_->project);
     }
     emit runsChanged();
     emit updated();
+}
+
+void Lab::setDesign(const PlanPtr& design) {
+    design_ = design;
+    const auto found = std::ranges::find_if(
+        runs_, [&](const RunEntry& entry) { return entry.run->plan()->project == design->project; });
+    if (const int number = found == runs_.end() ? 0 : found->number; number != runOfDesign_) {
+        runOfDesign_ = number;
+        emit runsChanged();
+    }
 }
 
 std::vector<Experiment*> Lab::inProgress() const {
@@ -129,6 +141,7 @@ void Lab::setRunVisible(std::size_t index, bool visible) {
 void Lab::removeRun(std::size_t index) {
     runs_.at(index).run->stop();
     runs_.erase(runs_.begin() + static_cast<std::ptrdiff_t>(index));
+    setDesign(design_);
     emit runsChanged();
     emit updated();
 }

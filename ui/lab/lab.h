@@ -28,8 +28,12 @@ public:
     void findRate(const PlanPtr& plan, const SweepOptions& options);
     void setPaused(bool paused);
     void stop();
-    /// Stops and hides the runs and drops the range test, for when another project is opened.
+    /// For when another project is opened: stops, drops the range test, and hides runs on other data.
     void setAside();
+    /// Tells the lab which design is on screen.
+    void setDesign(const PlanPtr& design);
+    /// The number of that design's newest run; 0 when it has none.
+    int runOfDesign() const { return runOfDesign_; }
 
     /// The range test or else the run, while one is in progress; else null.
     const Experiment* active() const;
@@ -74,6 +78,8 @@ private:
     std::optional<event::Hello> hello_;
     std::vector<RunEntry> runs_;
     int runsStarted_ = 0;
+    PlanPtr design_;
+    int runOfDesign_ = 0;
     std::unique_ptr<RateFinder> finder_;
     PlanPtr finderDesign_;
     bool finderIsLatest_ = false;

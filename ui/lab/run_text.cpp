@@ -2,7 +2,6 @@
 
 #include "core/analysis/smoothing.h"
 #include "core/curves/curves.h"
-#include "core/project/edits.h"
 #include "core/schema/field_text.h"
 #include "ui/qt_text.h"
 #include "ui/theme/theme.h"
@@ -16,11 +15,15 @@ bool collapsed(const Run& run) {
     return run.record().status == RunStatus::Finished && hasCollapsed(run.record().loss);
 }
 
+std::string accuracyText(const RunRecord& record) {
+    return fixed(100 * record.validations.back().accuracy, 1) + "%";
+}
+
 std::string scoreText(const RunRecord& record) {
     if (!record.validations.empty()) {
         const event::Validation& last = record.validations.back();
         const std::string loss = last.loss < 100 ? fixed(last.loss, 3) : brief(last.loss);
-        return cat("val loss ", loss, " · accuracy ", fixed(100 * last.accuracy, 1), "%");
+        return cat("val loss ", loss, " · accuracy ", accuracyText(record));
     }
     std::string text = record.loss.empty() ? "" : "loss " + brief(record.loss.back());
     for (const auto& [name, value] : record.finalExtras) {
@@ -32,10 +35,17 @@ std::string scoreText(const RunRecord& record) {
 } // namespace
 
 QString scheduleTitle(const Plan& plan) {
-    const Spec& rate = plan.rate(0).spec;
+    std::size_t highest = 0;
+    const auto applied = [&](std::size_t group) {
+        return plan.groups[group].thawsAt == never ? 0 : plan.peakRate(group);
+    };
+    for (std::size_t group = 1; group < plan.groups.size(); ++group) {
+        highest = applied(group) > applied(highest) ? group : highest;
+    }
+    const Spec& rate = plan.rate(highest).spec;
     const std::string& label = rate.kind().label;
     return qt(
-        cat(label.substr(0, label.find(" (")), isConstant(rate) ? " " : ", peak ", brief(designPeak(plan))));
+        cat(label.substr(0, label.find(" (")), isConstant(rate) ? " " : ", peak ", brief(applied(highest))));
 }
 
 QString setupText(const Plan& plan) {
@@ -65,10 +75,13 @@ QString resultText(const Run& run) {
         return qt("diverged at step " + grouped(record.steps() - 1));
     }
     if (record.status == RunStatus::Stopped) {
-        return qt("stopped after " + counted(record.steps(), "step"));
+
+        return qt(cat("stopped after ", counted(record.steps(), "step"),
+                      record.validations.empty() ? "" : " · " + accuracyText(record)));
     }
     if (collapsed(run)) {
-        return qt("collapsed · " + scoreText(record));
+        return qt("collapsed · " +
+                  (record.validations.empty() ? scoreText(record) : "accuracy " + accuracyText(record)));
     }
     return qt(record.loss.empty() ? "starting…" : scoreText(record));
 }
@@ -79,8 +92,9 @@ bool wentWrong(const Run& run) {
 
 QColor runColor(const Lab& lab, std::size_t index) {
     const auto& others = colors().runs;
-    return index == 0 ? colors().accent
-                      : others[static_cast<std::size_t>(lab.runs()[index].number - 1) % others.size()];
+    return lab.runs()[index].number == lab.runOfDesign()
+               ? colors().accent
+               : others[static_cast<std::size_t>(lab.runs()[index].number - 1) % others.size()];
 }
 
 } // namespace lrlab::ui

@@ -7,7 +7,7 @@
 // How a run is named, summed up and coloured, the same in the list, the plots and the status bar.
 namespace lrlab::ui {
 
-/// Such as `One-cycle, peak 6e-3`.
+/// Such as `One-cycle, peak 6e-3`, of the group with the highest rate.
 QString scheduleTitle(const Plan& plan);
 /// Such as `AdamW · MLP 64, 32 · 937 steps`.
 QString setupText(const Plan& plan);
@@ -15,7 +15,7 @@ QString setupText(const Plan& plan);
 QString resultText(const Run& run);
 bool wentWrong(const Run& run);
 
-/// The newest run has the design's colour, and each earlier one keeps a colour of its own.
+/// The run of the design on screen has the design's colour, and every other has one of its own.
 QColor runColor(const Lab& lab, std::size_t index);
 
 } // namespace lrlab::ui

@@ -220,8 +220,10 @@ bool GroupModel::setData(const QModelIndex& index, const QVariant& value, int ro
         document_.edit(tr("Change Group"), edited(row, column, text.toStdString()));
         return true;
     } catch (const InputError& error) {
-        emit refused(tr("%1 of group “%2”: %3")
-                         .arg(qt(columns[column].title), qt(plan_->groups[row].name), qt(error.problem())));
+        const QString problem = qt(error.problem());
+        const QString group =
+            problem.contains("group \"") ? QString() : tr(" of group “%1”").arg(qt(plan_->groups[row].name));
+        emit refused(qt(columns[column].title) + group + ": " + problem);
         return false;
     }
 }

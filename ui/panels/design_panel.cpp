@@ -24,7 +24,7 @@ DesignPanel::DesignPanel(Document& document, QWidget* parent)
     setFrameShape(NoFrame);
     setFocusPolicy(Qt::NoFocus);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setFixedWidth(fontMetrics().horizontalAdvance("Accumulate Mirror the rate") + 84);
+    setFixedWidth(fontMetrics().horizontalAdvance("Validate every Mirror the rate") + 76);
 
     connect(&document, &Document::changed, this, &DesignPanel::refresh);
     refresh();

@@ -123,7 +123,10 @@ private:
              .help = help,
              .value = qt(project.length.label())},
             QObject::tr("Length"), [plan = plan_](const std::string& text) {
-                const std::optional<Duration> length = Duration::parse(text);
+                // A bare number keeps the unit that the field showed.
+                const auto bare = parseNumber(text);
+                const auto length =
+                    bare ? Duration::of(*bare, plan->project.length.unit()) : Duration::parse(text);
                 if (!length || length->unit() == Duration::Unit::Percent) {
                     throw InputError("",
                                      "expected a length such as 3 epochs or 500 steps, got " + quote(text));

@@ -65,9 +65,9 @@ void FinderPanel::refreshOptions() {
                        }};
     };
     form_->setRows(
-        {row("finder.from", tr("From"), tr("The lowest rate of the sweep."), options_.start,
+        {row("finder.start", tr("From"), tr("The lowest rate of the sweep."), options_.start,
              [](SweepOptions& sweep, double rate) { sweep.start = rate; }),
-         row("finder.to", tr("To"),
+         row("finder.end", tr("To"),
              tr("The highest rate. Until you set it, the sweep goes further if the loss has not turned up."),
              options_.end,
              [](SweepOptions& sweep, double rate) {

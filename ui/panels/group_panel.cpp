@@ -6,6 +6,7 @@
 #include "ui/qt_text.h"
 #include "ui/widgets/basics.h"
 
+#include <QGuiApplication>
 #include <QHeaderView>
 #include <QPainter>
 #include <QStyledItemDelegate>
@@ -34,7 +35,15 @@ public:
             emit self->commitData(box);
             emit self->closeEditor(box);
         });
-        QTimer::singleShot(0, box, &QComboBox::showPopup);
+        // A list that opened during the double click would close again with its release.
+        auto* opener = new QTimer(box);
+        connect(opener, &QTimer::timeout, box, [opener, box] {
+            if (QGuiApplication::mouseButtons() == Qt::NoButton) {
+                opener->stop();
+                box->showPopup();
+            }
+        });
+        opener->start(10);
         return box;
     }
 
@@ -147,7 +156,8 @@ void GroupPanel::followDocument() {
 }
 
 QSize GroupPanel::sizeHint() const {
-    const int rows = std::min(table_->model()->rowCount(), mostRowsInView);
+    const int rows =
+        std::min(table_->model()->rowCount(), window()->height() < 800 ? mostRowsInView - 2 : mostRowsInView);
     const int chrome = table_->horizontalHeader()->sizeHint().height() + remove_->sizeHint().height() + 14;
     return {QFrame::sizeHint().width(), chrome + rows * table_->rowHeight(0)};
 }

@@ -22,7 +22,14 @@ QCheckBox* makeCheckBox(const char* name, const QString& text, const QString& to
 
 bool rateSpansDecades(const Document& document) {
     const Spec& rate = document.plan().rate(document.selectedGroup()).spec;
-    return behaviour(rate).spansDecades && behaviour(rate).spansDecades(rate);
+    Numbers peaks;
+    for (std::size_t group = 0; group < document.plan().groups.size(); ++group) {
+        if (const double peak = document.plan().peakRate(group); peak > 0) {
+            peaks.push_back(peak);
+        }
+    }
+    const bool groupsLieFarApart = !peaks.empty() && std::ranges::max(peaks) > 30 * std::ranges::min(peaks);
+    return groupsLieFarApart || (behaviour(rate).spansDecades && behaviour(rate).spansDecades(rate));
 }
 
 QWidget* makeViewControls(Document& document, TrainPlot* plot) {
@@ -46,9 +53,10 @@ QWidget* makeViewControls(Document& document, TrainPlot* plot) {
     QObject::connect(smoothing, &QSlider::valueChanged, plot, apply);
     QObject::connect(logRate, &QCheckBox::toggled, plot, apply);
     QObject::connect(logLoss, &QCheckBox::toggled, plot, apply);
-    // The axis follows the kind of curve when that changes, and is the user's to set in between.
+    // The axis follows the design when its needs change, but not under a drag, and is the user's to set in
+    // between.
     QObject::connect(&document, &Document::changed, logRate, [&document, logRate, spanned = false]() mutable {
-        if (rateSpansDecades(document) != spanned) {
+        if (!document.previewing() && rateSpansDecades(document) != spanned) {
             spanned = !spanned;
             logRate->setChecked(spanned);
         }

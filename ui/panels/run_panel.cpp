@@ -55,7 +55,7 @@ public:
             line.translate(0, lineHeight);
         };
         QFont title = option.font;
-        title.setBold(index.row() == 0);
+        title.setBold(color == colors().accent);
         QFont small = option.font;
         small.setPointSizeF(small.pointSizeF() * 0.9);
         const QColor ink = shown ? colors().text : colors().muted;
@@ -73,7 +73,8 @@ public:
         const bool dotClicked = mouse && event->type() == QEvent::MouseButtonRelease &&
                                 mouse->button() == Qt::LeftButton &&
                                 mouse->pos().x() < option.rect.left() + dotColumn;
-        if (!dotClicked && !(key && key->key() == Qt::Key_Space)) {
+        const bool spacePressed = key && key->key() == Qt::Key_Space;
+        if (!dotClicked && !spacePressed) {
             return false;
         }
         return model->setData(

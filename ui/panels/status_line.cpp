@@ -27,6 +27,7 @@ StatusLine::StatusLine(const Document& document, const Lab& lab, QWidget* parent
     addWidget(both, 1);
     addPermanentWidget(hint_);
     connect(&lab, &Lab::updated, this, &StatusLine::refresh);
+    connect(&lab, &Lab::runsChanged, this, &StatusLine::refresh);
     connect(&lab, &Lab::engineChanged, this, &StatusLine::refresh);
     connect(&document, &Document::changed, this, &StatusLine::refresh);
     refresh();
@@ -42,11 +43,9 @@ void StatusLine::refresh() {
         progress_->setValue(static_cast<int>(progress.done));
     }
     status_->setText(active ? activityText(*active) : outcomeText());
-    const bool movedOn = !lab_.runs().empty() && document_.plan().task &&
-                         lab_.runs().front().run->plan()->project != document_.project();
+    const bool movedOn = !lab_.runs().empty() && document_.plan().task && lab_.runOfDesign() == 0;
     const bool newcomer = lab_.runs().size() == 1 && !lab_.finder();
-    hint_->setText(movedOn ? tr("The design has changed since run #%1. Press Train to try it.")
-                                 .arg(lab_.runs().front().number)
+    hint_->setText(movedOn ? tr("This design has not been run. Press Train to try it.")
                            : (newcomer ? tr("Drag a handle to change the schedule") : QString()));
     setStyleProperty(hint_, "role", movedOn ? "warning" : "muted");
 }
@@ -77,7 +76,7 @@ QString StatusLine::outcomeText() const {
     }
     const RunEntry& entry = lab_.runs().front();
     const RunRecord& record = entry.run->record();
-    if (record.status != RunStatus::Finished) {
+    if (record.status != RunStatus::Finished || wentWrong(*entry.run)) {
         return tr("Run #%1 %2").arg(entry.number).arg(resultText(*entry.run));
     }
     return tr("Finished %1 in %2 on %3")

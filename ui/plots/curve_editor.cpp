@@ -194,6 +194,13 @@ void CurveEditor::paint(QPainter& painter) const {
                 100.0 * static_cast<double>(handle->step + 1) / static_cast<double>(plan.timeline.steps);
             text += cat(" at step ", grouped(handle->step), " (", fixed(percent, 0), " %)");
         }
+        const auto followers =
+            std::ranges::count(plan.groups, plan.groups[document_.selectedGroup()].curves[channel_],
+                               [&](const GroupPlan& group) { return group.curves[channel_]; });
+        if (followers > 1) {
+            text += cat("\n", followers, " groups share this curve",
+                        channel_ == Channel::Lr ? "; set Curve to Own to part them" : "");
+        }
         drawBubble(painter, plot_.rect(), positionOf(*handle), qt(text));
     } else if (drag_) {
         const Step step = std::clamp<Step>(std::llround(drag_->last.step), 0, plan.timeline.steps - 1);

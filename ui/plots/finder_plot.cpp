@@ -30,8 +30,8 @@ void FinderPlot::refresh() {
     const double start = trend_.empty() ? 2.3 : trend_.front();
     const double lowest = trend_.empty() ? 0.5 : std::ranges::min(trend_);
     const double depth = std::max({start - lowest, 0.2 * std::abs(start), 1e-12});
-    setValueScale(valueAxis(lane_), false, std::max(start - 1.2 * depth, lowest < 0 ? -1e100 : -0.02 * depth),
-                  start + 0.45 * depth);
+    setValueScale(valueAxis(lane_), false,
+                  std::max(start - 1.25 * depth, lowest < 0 ? -1e100 : -0.02 * depth), start + 0.45 * depth);
     graphs_.begin();
     graphs_.draw(lane_, {sweep.rates, sweep.losses}, QPen(blend(colors().surface, colors().accent, 0.3), 1));
     graphs_.draw(lane_, {{sweep.rates.begin(), sweep.rates.begin() + std::ssize(trend_)}, trend_},
@@ -105,12 +105,20 @@ void FinderPlot::paintMarks(QPainter& painter) const {
                 tr("your peak %1").arg(qt(brief(content_.designPeak))), colors().accent);
     }
     if (const auto suggested = content_.suggestion ? content_.suggestion->peak : std::nullopt) {
-        const QPointF spot = positionOf(*suggested);
+        const Suggestion& found = *content_.suggestion;
+        const QPointF left = pixelOf(lane_, found.valleyStart, found.valleyLevel);
+        const QPointF right = pixelOf(lane_, found.valleyEnd, found.valleyLevel);
+        const QPointF spot = pixelOf(lane_, *suggested, found.valleyLevel);
+        const QPointF serif(0, 5);
+        painter.setPen(QPen(colors().good, 1.5));
+        painter.drawLines(
+            QList<QLineF>{{left, right}, {left - serif, left + serif}, {right - serif, right + serif}});
         painter.setPen(QPen(colors().surface, 2));
         painter.setBrush(colors().good);
         painter.drawEllipse(spot, 7, 7);
-        drawTag(painter, bounds, spot + QPointF(-9, 5), Qt::AlignLeft | Qt::AlignBottom,
-                tr("suggested %1").arg(qt(brief(*suggested))), colors().good);
+        drawTag(painter, bounds, left - QPointF(4, 0), Qt::AlignLeft, tr("valley"), colors().good);
+        drawTag(painter, bounds, {spot.x(), bounds.bottom() - 3}, Qt::AlignTop,
+                tr("suggested %1\nband: worth trying").arg(qt(brief(*suggested))), colors().good);
     }
     if (const auto rate = rateAt(pointer_)) {
         drawVerticalLine(painter, bounds, positionOf(*rate).x(), QPen(colors().muted, 1, Qt::DotLine));

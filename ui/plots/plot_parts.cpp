@@ -174,7 +174,8 @@ void setValueScale(QCPAxis* axis, bool logarithmic, double lower, double upper, 
     const bool upright = axis->orientation() == Qt::Vertical;
     const int room = upright ? axis->axisRect()->height() / 32 : axis->axisRect()->width() / 80;
     axis->setScaleType(logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
-    axis->setTicker(QSharedPointer<ValueTicker>::create(logarithmic, std::clamp(room, 3, 8), suffix));
+    axis->setTicker(QSharedPointer<ValueTicker>::create(
+        logarithmic, std::clamp(room, axis->axisRect()->height() < 64 ? 2 : 3, 8), suffix));
     // QCustomPlot ignores a range beyond these.
     axis->setRange(std::clamp(lower, logarithmic ? 1e-100 : -1e100, 1e99), std::clamp(upper, 1e-99, 1e100));
 }

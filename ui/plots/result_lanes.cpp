@@ -7,10 +7,11 @@
 namespace lrlab::ui {
 namespace {
 
-/// The average spans a share of the run, so that runs of any length look alike. A surface has no noise.
-double smoothingWeight(const Plan& plan, double smoothing) {
-    const double span = 1 + 0.06 * smoothing * smoothing * static_cast<double>(plan.timeline.steps);
-    return plan.project.data ? 1 - 1 / span : 0;
+/// How many steps the average spans at `step`. It starts short, where the loss falls fast and a lag would
+/// mislead, and it does not depend on the run's length, so that runs compare fairly.
+double smoothingSpan(Step step, double smoothing) {
+    const auto steps = static_cast<double>(step);
+    return 1 + smoothing * smoothing * std::min(0.6 * steps, 30 + 0.05 * steps);
 }
 
 } // namespace
@@ -25,17 +26,16 @@ ResultLanes::Lines ResultLanes::linesOf(std::size_t run) {
     const RunEntry& entry = lab_.runs()[run];
     const Plan& plan = *entry.run->plan();
     const Step total = plan.timeline.steps;
-    const Traces fresh{MovingAverage(smoothingWeight(plan, smoothing_)),
-                       {total, plotBuckets},
-                       {total, plotBuckets / 4},
-                       {total, 100},
-                       {total, 100}};
+    const Traces fresh{{total, plotBuckets}, {total, plotBuckets / 4}, {total, 100}, {total, 100}};
     Traces& traces = traces_.try_emplace(entry.number, fresh).first->second;
     const RunRecord& record = entry.run->record();
     for (; traces.steps < record.steps(); ++traces.steps) {
         const double loss = record.loss[static_cast<std::size_t>(traces.steps)];
         traces.raw.add(traces.steps, loss);
-        traces.smooth.add(traces.steps, traces.average.add(loss));
+        // A surface has no noise to smooth.
+        traces.level = std::lerp(traces.level, loss,
+                                 plan.project.data ? 1 / smoothingSpan(traces.steps, smoothing_) : 1);
+        traces.smooth.add(traces.steps, traces.level);
     }
     for (; traces.validations < record.validations.size(); ++traces.validations) {
         const event::Validation& validation = record.validations[traces.validations];
@@ -139,6 +139,9 @@ void ResultLanes::paintNotes(QPainter& painter) const {
                              .bottom() +
                          2;
         }
+    }
+    if (anyVisible && !anyValidation && !lab_.active()) {
+        drawHint(painter, accuracy_->rect(), QObject::tr("No validation to show"));
     }
     if (!anyVisible) {
         drawHint(painter, bounds,

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/analysis/smoothing.h"
 #include "ui/lab/lab.h"
 #include "ui/plots/plot_parts.h"
 
@@ -20,11 +19,11 @@ public:
 
 private:
     struct Traces {
-        MovingAverage average;
         Trace raw;
         Trace smooth;
         Trace validationLoss;
         Trace accuracy;
+        double level = 0;
         Step steps = 0;
         std::size_t validations = 0;
     };

@@ -68,11 +68,24 @@ void ScheduleLane::fitAxis(bool logarithmic) {
         extent.add({document_.plan().peakRate(group)}, logarithmic);
     }
     if (editor_.dragging()) {
+        dragged_ = document_.sharedPlan();
         axis->setRange(std::min(axis->range().lower, extent.lowest),
                        std::max(axis->range().upper, extent.highest));
         return;
     }
+    // After a drag the view stays if it can, so that the next stroke or grab finds things where they were.
+    const QCPRange view = axis->range();
+    const bool sameScale = logarithmic == (axis->scaleType() == QCPAxis::stLogarithmic);
+    const bool fits = view.lower < extent.lowest && extent.highest < view.upper &&
+                      (logarithmic || extent.highest > view.lower + 0.3 * view.size());
+    if (dragged_ == document_.sharedPlan() && sameScale && fits) {
+        setValueScale(axis, logarithmic, view.lower, view.upper);
+        return;
+    }
     if (channel_ != Channel::Lr) {
+        for (const RunEntry& entry : lab_.runs()) {
+            extent.add(entry.visible ? runLines_[entry.number].values : Numbers(), false);
+        }
         const double lowest = std::min(extent.lowest, extent.highest);
         const double room = std::max(0.3 * (extent.highest - lowest), extent.highest == lowest ? 0.12 : 0.03);
         const double lower = std::max(lowest - room, -0.08);
@@ -104,6 +117,8 @@ void ScheduleLane::refresh(bool logarithmic) {
     const Plan& plan = document_.plan();
     const std::size_t group = document_.selectedGroup();
     lines_ = linesOf(plan, group);
+    // The selected curve is drawn last, on top.
+    std::ranges::stable_sort(lines_, {}, &Line::selected);
     std::erase_if(runLines_, [&](const auto& lines) {
         return std::ranges::count(lab_.runs(), lines.first, &RunEntry::number) == 0;
     });
@@ -119,10 +134,8 @@ void ScheduleLane::refresh(bool logarithmic) {
 
     graphs_.begin();
     for (std::size_t i = lab_.runs().size(); i-- > 0;) {
-        if (const RunEntry& entry = lab_.runs()[i];
-            entry.visible && entry.run->plan() != document_.sharedPlan()) {
-            graphs_.draw(lane_, runLines_[entry.number],
-                         QPen(withAlpha(runColor(lab_, i), i == 0 ? 0.3 : 0.65), 1));
+        if (const RunEntry& entry = lab_.runs()[i]; entry.visible && entry.number != lab_.runOfDesign()) {
+            graphs_.draw(lane_, runLines_[entry.number], QPen(withAlpha(runColor(lab_, i), 0.7), 1));
         }
     }
     if (channel_ == Channel::Lr && plan.groups[group].thawsAt > 0) {
@@ -153,9 +166,13 @@ void ScheduleLane::paintLabels(QPainter& painter) const {
                           static_cast<double>(document_.plan().timeline.steps);
     for (std::size_t i = 0; i < lines_.size(); ++i) {
         const Line& line = lines_[i];
+        if (channel_ != Channel::Lr && !line.selected) {
+            continue;
+        }
+        const double stagger = 0.03 + 0.3 * static_cast<double>(i) /
+                                          static_cast<double>(std::max<std::size_t>(5, lines_.size()));
         const double share =
-            std::min(peakAt, 0.5) + 0.03 +
-            0.3 * static_cast<double>(i) / static_cast<double>(std::max<std::size_t>(5, lines_.size()));
+            highestOf(line.points.values) == 0 ? 0.75 * peakAt + 0.03 : std::min(peakAt, 0.5) + stagger;
         const auto at = static_cast<std::size_t>(
             std::ranges::lower_bound(line.points.steps, share * line.points.steps.back()) -
             line.points.steps.begin());

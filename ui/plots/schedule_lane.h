@@ -35,6 +35,8 @@ private:
     GraphPool graphs_;
     CurveEditor editor_;
     std::vector<Line> lines_;
+    /// The last design that a drag on this lane made.
+    PlanPtr dragged_;
     /// Each run's highest curve, by its number. A run's plan never changes, so this is made once.
     std::map<int, Polyline> runLines_;
 };

@@ -64,7 +64,7 @@ public:
         editor_->setObjectName(row.id);
         editor_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         editor_->setMinimumWidth(fontMetrics().horizontalAdvance("0.000000") + 12);
-        label_->setMinimumWidth(stacked ? fontMetrics().horizontalAdvance("Accumulate") : 0);
+        label_->setMinimumWidth(stacked ? fontMetrics().horizontalAdvance("Validate every") : 0);
         grid->addWidget(label_, 0, 0);
         grid->addWidget(editor_, 0, 1);
         grid->setRowStretch(2, 1);

@@ -53,6 +53,7 @@ MainWindow::MainWindow(const QStringList& engineCommand, const QString& device)
                 tr("Training runs on %1. %2").arg(qt(hello->deviceName), qt(hello->deviceNote)));
         }
     });
+    connect(&document_, &Document::changed, &lab_, [this] { lab_.setDesign(document_.sharedPlan()); });
     connect(&document_, &Document::fileStateChanged, this, &MainWindow::refreshTitle);
     connect(&document_.undoStack(), &QUndoStack::indexChanged, banner_, &Banner::clearError);
     connect(files_, &ProjectFiles::saved, this,

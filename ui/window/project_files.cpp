@@ -49,7 +49,7 @@ bool ProjectFiles::open(const QString& path) {
 }
 
 void ProjectFiles::announceReplacement() {
-    banner_.clearError();
+    banner_.hide();
     if (const Strings& notices = document_.plan().notices; !notices.empty()) {
         constexpr std::size_t mostShown = 3;
         const QString more =
