@@ -1,0 +1,118 @@
+#include "core/project/edits.h"
+#include "tests/support/window_driver.h"
+
+#include <QAction>
+#include <QComboBox>
+#include <QListView>
+
+using namespace lrlab;
+using namespace lrlab::test;
+using ui::GroupModel;
+
+namespace {
+
+const std::string shortRun = cat(R"("steps": 50, "lr": {"kind": "one_cycle", "peak": 0.1}, )", spiralsTask);
+
+} // namespace
+
+/// What the panels offer beyond the main job.
+class PanelsTest : public QObject {
+    Q_OBJECT
+
+    Scratch scratch_;
+
+private slots:
+    void groupsAreAddedRenamedAndRemovedAndAllOfItUndone() {
+        WindowDriver app(scratch_.project(shortRun));
+        const Project first = app.plan().project;
+        app.click("addGroup");
+        QCOMPARE(app.cell(1, GroupModel::Layers), "fc2, fc3");
+        app.editCell(0, GroupModel::Layers, "fc1, fc2.bias");
+        QCOMPARE(app.cell(1, GroupModel::Layers), "fc2.weight, fc3");
+        app.editCell(0, GroupModel::Name, "<b>slow</b>");
+        QCOMPARE(app.plan().groups[0].name, "<b>slow</b>");
+        app.editCell(1, GroupModel::Name, "<b>slow</b>");
+        VERIFY_CONTAINS(app.text("banner"), "already named");
+        app.click("splitBodyAndHead");
+        QCOMPARE(app.cell(1, GroupModel::Size), "27");
+        app.click("removeGroup");
+        QCOMPARE(app.cell(0, GroupModel::Layers), "fc1, fc2, fc3");
+        for (int edit = 0; edit < 5; ++edit) {
+            app.press(QKeySequence::Undo);
+        }
+        QVERIFY(app.plan().project == first);
+    }
+
+    void aRunIsHiddenBroughtBackAndRemoved() {
+        WindowDriver app(scratch_.project(shortRun));
+        for (const char* peak : {"0.2", "0.3"}) {
+            app.type("lr.peak", peak);
+            app.click("train");
+            EVENTUALLY(app.newestRun().done());
+        }
+        EVENTUALLY(app.drawnPeaks(3).size() == 2);
+        auto* list = app.find<QListView>("runs");
+        QTest::mouseClick(list->viewport(), Qt::LeftButton, {},
+                          list->visualRect(list->model()->index(1, 0)).topLeft() + QPoint(14, 16));
+        QCOMPARE(app.drawnPeaks(3).size(), 1U);
+        list->findChild<QAction*>("restoreDesign")->trigger();
+        QCOMPARE(designPeak(app.plan()), 0.2);
+        list->setFocus();
+        app.press(QKeySequence::Delete);
+        QCOMPARE(app.lab().runs().size(), 1U);
+        QCOMPARE(designPeak(*app.newestRun().plan()), 0.3);
+    }
+
+    void everyModelAndOptimizerTrainsFromTheForm() {
+        WindowDriver app(scratch_.project(R"("steps": 3, "lr": 1e-4)"));
+        for (const Kind* model : modelKinds()) {
+            app.choose("model.kind", model->label.c_str());
+            for (const Kind* optimizer : optimizerKinds()) {
+                app.choose("optimizer.kind", optimizer->label.c_str());
+                app.click("train");
+                EVENTUALLY(app.newestRun().done());
+                QVERIFY(app.newestRun().record().status == RunStatus::Finished);
+                QCOMPARE(app.newestRun().plan()->task.value().model.kind().name, model->name);
+                QCOMPARE(app.newestRun().plan()->groups[0].optimizer.kind().name, optimizer->name);
+            }
+        }
+    }
+
+    void moreSettingsReachTheProject() {
+        WindowDriver app(scratch_.project(shortRun));
+        app.click("moreSettings");
+        app.type("accumulate", "4");
+        app.type("clip_norm", "0.5");
+        QCOMPARE(app.plan().task.value().accumulate, 4);
+        QVERIFY(app.plan().task.value().clipNorm == 0.5);
+        app.type("clip_norm", "");
+        QVERIFY(!app.plan().task.value().clipNorm);
+    }
+
+    void everyExampleIsInTheMenu() {
+        WindowDriver app(scratch_.project(shortRun));
+        for (const QFileInfo& example : QDir("resources/examples").entryInfoList(QDir::Files)) {
+            const Project before = app.plan().project;
+            auto* action = app.window().findChild<QAction*>(example.baseName());
+            QVERIFY2(action, qPrintable(example.baseName()));
+            action->trigger();
+            QVERIFY(app.plan().project != before);
+            QCOMPARE(app.text("banner"), "");
+        }
+    }
+
+    void anotherDeviceTakesANewEngine() {
+        WindowDriver app(scratch_.project(shortRun));
+        EVENTUALLY(app.lab().hello().has_value());
+        const qint64 first = app.lab().engine().processId();
+        auto* box = app.find<QComboBox>("device");
+        QTest::keyClick(box, Qt::Key_Down);
+        EVENTUALLY(app.lab().hello().has_value());
+        QVERIFY(app.lab().engine().processId() != first);
+        QCOMPARE(app.lab().hello().value().device, "cpu");
+        QCOMPARE(box->currentText(), "CPU");
+    }
+};
+
+QTEST_MAIN(PanelsTest)
+#include "panels_test.moc"
