@@ -16,7 +16,8 @@ add_compile_options(
   -ffp-contract=off
   $<$<BOOL:${LRLAB_WERROR}>:-Werror>)
 
-# GCC 12 reports overlaps in std::string that cannot happen (GCC bug 105329).
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  add_compile_options(-Wno-restrict)
+# False alarms: GCC 12 sees overlaps in std::string, and later ones take any reference that a call with a
+# temporary argument returns for a reference to that temporary.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  add_compile_options($<IF:$<VERSION_LESS:$<CXX_COMPILER_VERSION>,13>,-Wno-restrict,-Wno-dangling-reference>)
 endif()

@@ -152,7 +152,7 @@ private slots:
         terminal.start("python3", {"-c", "import pty, sys; pty.spawn(sys.argv[1:])", cliPath(), "train",
                                    scratch_.project(endlessRun), "--out", out});
         QByteArray screen;
-        QTRY_VERIFY_WITH_TIMEOUT((screen += terminal.readAll()).contains(" left"), 60000);
+        EVENTUALLY((screen += terminal.readAll()).contains(" left"));
         VERIFY_CONTAINS(screen, "/10000000");
         terminal.write("\x03");
         QVERIFY(terminal.waitForFinished());

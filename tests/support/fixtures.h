@@ -13,6 +13,9 @@
         QVERIFY2(wholeText.contains(part), qPrintable(wholeText));                                           \
     } while (false)
 
+/// Waits as long as a loaded machine may need for training.
+#define EVENTUALLY(condition) QVERIFY2(QTest::qWaitFor([&] { return condition; }, 60000), #condition)
+
 namespace lrlab::test {
 
 inline constexpr const char* spiralsTask =

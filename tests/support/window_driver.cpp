@@ -179,7 +179,7 @@ void WindowDriver::editCell(int row, ui::GroupModel::Column column, const QStrin
     QWidget* editor = table->indexWidget(index);
     QVERIFY(editor);
     if (auto* box = qobject_cast<QComboBox*>(editor)) {
-        QTRY_VERIFY(box->view()->isVisible());
+        EVENTUALLY(box->view()->isVisible());
         pick(box, text);
     } else {
         replaceText(editor, text);

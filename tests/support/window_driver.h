@@ -4,9 +4,6 @@
 #include "ui/models/group_model.h"
 #include "ui/window/main_window.h"
 
-/// Waits as long as a loaded machine may need for training.
-#define EVENTUALLY(condition) QVERIFY2(QTest::qWaitFor([&] { return condition; }, 60000), #condition)
-
 namespace lrlab::test {
 
 /// The real window, worked as a person would: with mouse and key events only.

@@ -192,7 +192,7 @@ private slots:
             }
             return strongBlue > loss->height() / 5;
         };
-        QTRY_VERIFY(markedAt(record.steps() - 1));
+        EVENTUALLY(markedAt(record.steps() - 1));
         QVERIFY(!markedAt(record.steps() + 400));
         QCOMPARE(app_->lab().runOfDesign(), 4);
         app_->press(QKeySequence::Undo);
