@@ -147,16 +147,17 @@ private slots:
 
     void aTerminalGetsAProgressBarAndCtrlCKeepsTheRun() {
         QCOMPARE(cli({"train", scratch_.project(shortRun), "--device", "cpu"}).err, "");
+        QByteArray screen;
         QProcess terminal;
         const QString out = scratch_.filePath("stopped");
         terminal.start("python3", {"-c", "import pty, sys; pty.spawn(sys.argv[1:])", cliPath(), "train",
                                    scratch_.project(endlessRun), "--out", out});
-        QByteArray screen;
-        EVENTUALLY((screen += terminal.readAll()).contains(" left"));
+        connect(&terminal, &QProcess::readyRead, this, [&] { screen += terminal.readAll(); });
+        EVENTUALLY(screen.contains(" left"));
         VERIFY_CONTAINS(screen, "/10000000");
         terminal.write("\x03");
         QVERIFY(terminal.waitForFinished());
-        VERIFY_CONTAINS(screen + terminal.readAll(), R"("status":"stopped")");
+        VERIFY_CONTAINS(screen, R"("status":"stopped")");
         QVERIFY(!csvRows(contentsOf(out + "/metrics.csv")).isEmpty());
         QVERIFY(QFile::exists(out + "/weights.safetensors"));
     }

@@ -77,8 +77,8 @@ void WindowDriver::refocus() {
 
 QString WindowDriver::text(const QString& name) const {
     const QWidget* widget = find(name);
-    if (const auto* banner = dynamic_cast<const ui::Banner*>(widget)) {
-        return banner->text();
+    if (name == "banner") {
+        return find<ui::Banner>(name)->text();
     }
     return widget->isVisible()
                ? widget->property(widget->inherits("QComboBox") ? "currentText" : "text").toString()
