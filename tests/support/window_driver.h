@@ -6,6 +6,10 @@
 
 namespace lrlab::test {
 
+/// The members of a project that trains in a moment.
+inline const std::string shortRun =
+    cat(R"("steps": 50, "lr": {"kind": "one_cycle", "peak": 0.1}, )", spiralsTask);
+
 /// The real window, worked as a person would: with mouse and key events only.
 class WindowDriver {
 public:

@@ -10,12 +10,6 @@ using namespace lrlab;
 using namespace lrlab::test;
 using ui::GroupModel;
 
-namespace {
-
-const std::string shortRun = cat(R"("steps": 50, "lr": {"kind": "one_cycle", "peak": 0.1}, )", spiralsTask);
-
-} // namespace
-
 /// Bad input and failing engines, in the real window.
 class MishapsTest : public QObject {
     Q_OBJECT

@@ -9,12 +9,6 @@ using namespace lrlab;
 using namespace lrlab::test;
 using ui::GroupModel;
 
-namespace {
-
-const std::string shortRun = cat(R"("steps": 50, "lr": {"kind": "one_cycle", "peak": 0.1}, )", spiralsTask);
-
-} // namespace
-
 /// What the panels offer beyond the main job.
 class PanelsTest : public QObject {
     Q_OBJECT
