@@ -81,7 +81,13 @@ void FinderPanel::refreshOptions() {
     refresh();
 }
 
+void FinderPanel::showEvent(QShowEvent*) { refresh(); }
+
 void FinderPanel::refresh() {
+    // Drags and runs on the other page signal many times a second.
+    if (!isVisible()) {
+        return;
+    }
     const RateFinder* finder = lab_.finder();
     const SweepOptions& shown = finder ? finder->options() : options_;
     FinderPlot::Content content{.lowestRate = shown.start,

@@ -20,6 +20,9 @@ public:
 
     const SweepOptions& options() const { return options_; }
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
     void refreshOptions();
     void refresh();
