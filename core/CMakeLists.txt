@@ -1,5 +1,8 @@
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(muparser 2.3.3 REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(B64_LIBRARY b64 REQUIRED)
 find_path(B64_INCLUDE_DIR b64/cencode.h REQUIRED)
 
@@ -22,10 +25,11 @@ inline constexpr const char* pytorchTemplate = R"template(@template_text@)templa
 ]])
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/core/engine/[^/]+$")
+list(FILTER sources EXCLUDE REGEX "/core/engine/(optimizers/)?[^/]+$")
 add_library(lrlab_core STATIC ${sources})
 target_include_directories(lrlab_core PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
-target_include_directories(lrlab_core SYSTEM PRIVATE ${B64_INCLUDE_DIR})
-target_link_libraries(lrlab_core PUBLIC nlohmann_json::nlohmann_json PRIVATE ZLIB::ZLIB ${B64_LIBRARY})
+target_include_directories(lrlab_core SYSTEM PRIVATE ${B64_INCLUDE_DIR} ${CSV_INCLUDE_DIR})
+target_link_libraries(lrlab_core PUBLIC nlohmann_json::nlohmann_json
+                      PRIVATE ZLIB::ZLIB muparser::muparser ${B64_LIBRARY} ${CSV_LIBRARY})
 
 add_subdirectory(engine)

@@ -38,6 +38,10 @@ set(python ${PROJECT_SOURCE_DIR}/.deps/venv/bin/python)
 if(NOT EXISTS ${python})
   set(python python3)
 endif()
-add_test(NAME pytorch_export_test COMMAND ${python} -B ${CMAKE_CURRENT_SOURCE_DIR}/core/export/pytorch_export_test.py)
-set_tests_properties(pytorch_export_test PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77
-                     ENVIRONMENT "LRLAB_CLI=${PROJECT_BINARY_DIR}/bin/lrlab-cli")
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS *_test.py)
+foreach(script ${scripts})
+  get_filename_component(name ${script} NAME_WE)
+  add_test(NAME ${name} COMMAND ${python} -B ${script})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77 ENVIRONMENT
+                       "LRLAB_CLI=${PROJECT_BINARY_DIR}/bin/lrlab-cli;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support")
+endforeach()

@@ -4,6 +4,6 @@ set_target_properties(lrlab_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(lrlab_ui PUBLIC lrlab_core Qt6::Widgets QCustomPlotQt6::QCustomPlotQt6)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
-file(GLOB examples CONFIGURE_DEPENDS ${resources}/examples/*.json)
+file(GLOB_RECURSE examples CONFIGURE_DEPENDS ${resources}/examples/*.json)
 qt_add_resources(lrlab_ui resources PREFIX / BASE ${resources}
                  FILES ${resources}/style.qss ${resources}/icons/lrlab.png ${examples})

@@ -12,8 +12,14 @@ struct TrainingFlags {
     std::string engineCommand;
 };
 
+struct RunFlags {
+    std::string out;
+    std::string resume;
+    Step stopAt = never;
+};
+
 void schedule(const std::string& file);
-void train(const std::string& file, const TrainingFlags& flags, const std::string& outFolder);
+void train(const std::string& file, const TrainingFlags& flags, const RunFlags& wanted);
 void find(const std::string& file, const TrainingFlags& flags, const SweepOptions& sweep);
 void exportTo(const std::string& file, const std::string& target, const std::string& outFile);
 void serve(const EngineOptions& options);

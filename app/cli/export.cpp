@@ -12,7 +12,7 @@ void exportTo(const std::string& file, const std::string& targetName, const std:
     if (std::error_code absent; std::filesystem::equivalent(file, outFile, absent)) {
         throw InputError("--output", outFile + " is the project itself, which would be lost");
     }
-    for (const std::string& omission : target.omissions(*plan)) {
+    for (const std::string& omission : concerning(file, [&] { return target.omissions(*plan); })) {
         printNotice(omission);
     }
     if (outFile.empty() || outFile == "-") {

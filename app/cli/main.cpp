@@ -17,6 +17,7 @@ enum ExitCode : std::uint8_t { Success, Failure, BadInput };
 struct Arguments {
     std::string project;
     TrainingFlags flags;
+    RunFlags run;
     SweepOptions sweep;
     std::string target;
     std::string output;
@@ -62,9 +63,29 @@ void addCommands(CLI::App& app, Arguments& given) {
 
     CLI::App& training =
         addTrainingCommand(app, "train", "Train the project's model and print the result, as JSON", given);
-    training.add_option("--out", given.output,
-                        "A folder for project.json, metrics.csv and weights.safetensors");
-    training.callback([&] { train(given.project, given.flags, given.output); });
+    training
+        .add_option("--out", given.run.out,
+                    "A folder for the project, its metrics, its weights and a checkpoint")
+        ->type_name("DIR");
+    training
+        .add_option_function<std::string>(
+            "--stop-at",
+            [&given](const std::string& text) {
+                const double steps = under("--stop-at", [&] { return typedNumber(text, {}); });
+                checkValue({.type = FieldType::Whole, .bounds = Bounds::between(0, limits::wholeNumber)},
+                           steps, "--stop-at");
+                given.run.stopAt = static_cast<Step>(steps);
+            },
+            "Stop once this many steps are taken, counted from the start of the run")
+        ->type_name("N");
+    training
+        .add_option("--resume", given.run.resume,
+                    "Go on from this run folder's checkpoint, under PROJECT's schedule")
+        ->type_name("DIR")
+        ->check([](const std::string& folder) {
+            return folder.empty() ? "expected a folder, got empty text" : "";
+        });
+    training.callback([&] { train(given.project, given.flags, given.run); });
 
     CLI::App& finding =
         addTrainingCommand(app, "find", "Run a range test and print a suggested peak rate, as JSON", given);

@@ -1,5 +1,7 @@
 #include "app/cli/session.h"
 #include "core/base/json.h"
+#include "core/experiments/resuming.h"
+#include "core/project/project_file.h"
 #include "core/store/run_folder.h"
 
 #include <iostream>
@@ -29,32 +31,68 @@ Json summary(const RunRecord& record, const std::string& device) {
     return json;
 }
 
+/// The project, with the checkpoint's seed unless `seed` is given.
+PlanPtr planToResume(const std::string& file, std::optional<std::int64_t> seed, const SavedRun& saved) {
+    PlanPtr plan = loadPlan(file, seed.value_or(saved.header.seed));
+    if (!seed && readProject(file).project.settings.whole("seed") != saved.header.seed) {
+        printNotice(cat(file, ": seed: going on with the checkpoint's, ", saved.header.seed,
+                        "; --seed gives another"));
+    }
+    for (const std::string& notice :
+         concerning(file, [&] { return checkResuming(*plan, saved.checkpoint); })) {
+        printNotice(cat(file, ": ", notice));
+    }
+    return plan;
+}
+
+/// A run that goes on in its own folder has been checked to be a run, and may use the project there.
+void prepareOutput(const std::string& file, const Spec& model, const RunFlags& run) {
+    std::error_code unreadable;
+    if (run.resume.empty() || !std::filesystem::equivalent(run.out, run.resume, unreadable)) {
+        prepareRunFolder(run.out, {file, model.find("weights") ? model.text("weights") : ""});
+    }
+}
+
 } // namespace
 
-void train(const std::string& file, const TrainingFlags& flags, const std::string& outFolder) {
-    const PlanPtr plan = loadPlan(file, flags.seed);
+void train(const std::string& file, const TrainingFlags& flags, const RunFlags& wanted) {
+    const bool keep = !wanted.out.empty();
+    RunOptions options{
+        .fetchWeights = keep, .fetchCheckpoint = keep, .sampleGroups = keep, .stopAt = wanted.stopAt};
+    std::optional<SavedRun> saved;
+    if (!wanted.resume.empty()) {
+        saved = concerning("--resume", [&] { return readSavedRun(wanted.resume); });
+        if (wanted.stopAt <= saved->header.step) {
+            throw InputError("--stop-at", cat("expected more than the ", counted(saved->header.step, "step"),
+                                              " that the checkpoint has taken, got ", wanted.stopAt));
+        }
+    }
+    const PlanPtr plan = saved ? planToResume(file, flags.seed, *saved) : loadPlan(file, flags.seed);
     const Spec model = concerning(file, [&] { return trainableTask(*plan).model; });
-    const bool keep = !outFolder.empty();
+    if (saved) {
+        options.resume = {std::move(saved->checkpoint), saved->rows.columns.front().values};
+    }
     EngineSession session(flags);
     if (keep) {
-        under("--out", [&] {
-            prepareRunFolder(outFolder, {file, model.find("weights") ? model.text("weights") : ""});
-        });
+        under("--out", [&] { prepareOutput(file, model, wanted); });
+    } else if (wanted.stopAt < plan->timeline.steps) {
+        printNotice("without --out, no checkpoint is kept to resume from");
     }
-    Run run(plan, session.sender(), {.fetchWeights = keep});
+    Run run(plan, session.sender(), std::move(options));
+    const auto write = [&] { writeRunFolder(wanted.out, *plan, run.record(), saved ? &*saved : nullptr); };
     try {
         concerning(file, [&] { session.conduct(run); });
     } catch (const std::exception&) {
-        if (keep && run.record().steps() > 0) {
-            writeRunFolder(outFolder, *plan, run.record());
-            printNotice(cat("the ", counted(run.record().steps(), "step"), " so far are in ", outFolder));
+        if (keep && run.record().steps() > (saved ? saved->header.step : 0)) {
+            write();
+            printNotice(cat("the ", counted(run.record().steps(), "step"), " so far are in ", wanted.out));
         }
         throw;
     }
     // First, so that the result is seen even if the folder cannot be written.
     std::cout << jsonLine(summary(run.record(), session.device())) << '\n' << std::flush;
     if (keep) {
-        writeRunFolder(outFolder, *plan, run.record());
+        write();
     }
 }
 

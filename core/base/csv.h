@@ -1,19 +1,18 @@
 #pragma once
 
-#include <string>
-#include <string_view>
+#include "core/base/text.h"
+
+#include <functional>
 
 namespace lrlab {
 
 /// A user's text as one CSV cell. Text that a spreadsheet would run as a formula gets a leading `'`.
-inline std::string csvText(std::string_view text) {
-    const bool formula = text.find_first_of("=+-@\t\r") == 0;
-    const bool needsQuotes = text.find_first_of(",;\"\t\r\n") != std::string_view::npos;
-    std::string cell = formula ? "'" : "";
-    for (const char letter : text) {
-        cell.append(letter == '"' ? 2 : 1, letter);
-    }
-    return needsQuotes ? '"' + cell + '"' : cell;
-}
+std::string csvText(std::string_view text);
+
+/// The comma, semicolon or tab that comes first in the text.
+char csvSeparator(std::string_view text);
+
+/// Hands each row that is not blank to `take`, until that returns false. Bad quoting is an InputError.
+void readCsv(std::string_view text, char separator, const std::function<bool(const Strings&)>& take);
 
 } // namespace lrlab

@@ -7,9 +7,11 @@ const CurveKind& oneCycleKind();
 const CurveKind& mirrorKind();
 const CurveKind& listKind();
 const CurveKind& rangeKind();
+const CurveKind& formulaKind();
 
 const Registry& curveKinds() {
-    static const Registry kinds{&oneCycleKind(), &mirrorKind(), &constantKind(), &listKind(), &rangeKind()};
+    static const Registry kinds{&oneCycleKind(), &mirrorKind(), &constantKind(),
+                                &listKind(),     &rangeKind(),  &formulaKind()};
     return kinds;
 }
 

@@ -24,10 +24,7 @@ struct FlushingDenormals {
 
 /// In a small step, waking other threads costs what they would save.
 bool gainsFromThreads(const Task& task, const TaskInfo& info) {
-    double work = 100 * info.model.activations;
-    for (const TensorInfo& parameter : info.model.parameters) {
-        work += 6 * parameter.size();
-    }
+    const double work = 100 * info.model.activations + 6 * parameterCount(info.model.parameters);
     return task.data && work * static_cast<double>(batchRows(*task.data, info.data)) > 3e8;
 }
 
@@ -38,12 +35,13 @@ public:
     Runs(const EngineOptions& options, SendEvent send)
         : options_(options), send_(std::move(send)), device_(chooseDevice(options.device)),
           cores_(at::get_num_threads()) {
-        send_(event::Hello{protocolVersion,
-                           cat("lrlab ", version, ", ", torchVersion()),
-                           device_.device.str(),
-                           device_.name,
-                           device_.note,
-                           {"describe", "pause", "steer", "many_runs", "weights"}});
+        send_(event::Hello{
+            protocolVersion,
+            cat("lrlab ", version, ", ", torchVersion()),
+            device_.device.str(),
+            device_.name,
+            device_.note,
+            {"describe", "pause", "steer", "many_runs", "weights", "switches", "checkpoints", "statistics"}});
     }
 
     void receive(const Request& request) {
@@ -54,6 +52,11 @@ public:
                                guarded(setup.run, [&] { start(setup); });
                            }
                        },
+                       [&](const FilePiece& piece) {
+                           guarded(piece.run, [&] {
+                               uploads_[piece.run] += piece.name == checkpointPiece ? piece.bytes : "";
+                           });
+                       },
                        [&](const auto& asked) {
                            // A run can end while a request for it is on its way.
                            if (const auto found = active_.find(asked.run); found != active_.end()) {
@@ -63,7 +66,10 @@ public:
             request);
     }
 
-    void drop(RunId run) { active_.erase(run); }
+    void drop(RunId run) {
+        active_.erase(run);
+        uploads_.erase(run);
+    }
 
     bool work() {
         bool worked = false;
@@ -89,11 +95,11 @@ private:
         try {
             work();
         } catch (const c10::OutOfMemoryError&) {
-            active_.erase(run);
+            drop(run);
             send_(event::Failed{run, cat(device_.name, " is out of memory; use a smaller batch or model"), "",
                                 false});
         } catch (const std::exception&) {
-            active_.erase(run);
+            drop(run);
             send_(currentFailure(run));
         }
     }
@@ -109,14 +115,16 @@ private:
             throw InputError("run", cat("run ", setup.run, " was started twice"));
         }
         const TaskInfo info = describeTask(setup.task);
-        requireMemory(setup.task, info, memoryLimit());
+        requireMemory(setup, info, memoryLimit());
         const int threads =
             options_.threads > 0 ? options_.threads : (gainsFromThreads(setup.task, info) ? cores_ : 1);
         useThreads(threads);
         const Dataset* data = setup.task.data ? &dataset(*setup.task.data, info.data) : nullptr;
         const bool fused = device_.device.is_cpu() && !options_.tensorUpdates;
-        active_[setup.run] = {std::make_unique<Trainer>(setup, info, data, device_.device, fused, send_),
-                              threads};
+        active_[setup.run] = {
+            std::make_unique<Trainer>(setup, info, data, device_.device, fused, uploads_[setup.run], send_),
+            threads};
+        uploads_.erase(setup.run);
     }
 
     void advance(RunId id, const ActiveRun& run) {
@@ -157,6 +165,8 @@ private:
     std::optional<Spec> loadedRows_;
     Dataset loaded_;
     std::map<RunId, ActiveRun> active_;
+    /// Checkpoints of runs that have yet to start.
+    std::map<RunId, std::string> uploads_;
 };
 
 Engine::Engine(const EngineOptions& options, SendEvent send)

@@ -17,7 +17,8 @@ double memoryLimit() {
     return std::min(machine, parseNumber(text).value_or(machine));
 }
 
-void requireMemory(const Task& task, const TaskInfo& info, double limit) {
+void requireMemory(const RunSetup& setup, const TaskInfo& info, double limit) {
+    const Task& task = setup.task;
     constexpr double valueBytes = sizeof(float);
     double needed = 0;
     const auto add = [&](double values, const char* field, const std::string& what) {
@@ -30,15 +31,29 @@ void requireMemory(const Task& task, const TaskInfo& info, double limit) {
     const double rowSize = TensorInfo{"", info.data.input}.size();
     add(static_cast<double>(info.data.trainingRows + info.data.validationRows) * rowSize, "data",
         "this data set");
-    double parameters = 0;
-    for (const TensorInfo& parameter : info.model.parameters) {
-        parameters += parameter.size();
-    }
+    const double parameters = parameterCount(info.model.parameters);
     // The weights, their gradient and the optimizer's state.
     add(parameters * (2 + mostSlots), "model", cat("a model of ", brief(parameters), " parameters"));
+    double historyLength = 0;
+    double batchesHeld = 1;
+    for (const GroupSetup& group : setup.groups) {
+        for (const Stage& stage : group.stages) {
+            if (stage.optimizer.find("history_size")) {
+                const double iterations =
+                    stage.optimizer.number("max_iter") * static_cast<double>(setup.steps);
+                historyLength =
+                    std::max(historyLength, std::min(iterations, stage.optimizer.number("history_size")));
+            } else if (stage.takesWholeModel()) {
+                // Hessian products keep the forward and the backward pass of all of a step's batches.
+                batchesHeld = 3 * static_cast<double>(task.accumulate);
+            }
+        }
+    }
+    add(2 * historyLength * parameters, "optimizer.history_size",
+        cat("with this model, a history of ", grouped(static_cast<Step>(historyLength))));
     if (task.data) {
         const auto rows = static_cast<double>(batchRows(*task.data, info.data));
-        add(rows * (rowSize + info.model.activations), "data.batch_size",
+        add(batchesHeld * rows * (rowSize + info.model.activations), "data.batch_size",
             cat("with this model, a batch of ", rows));
     }
 }

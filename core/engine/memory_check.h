@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/tasks/task.h"
+#include "core/protocol/messages.h"
 
 namespace lrlab {
 
@@ -8,6 +8,6 @@ namespace lrlab {
 double memoryLimit();
 
 /// Refuses, before anything is allocated, a task that cannot fit in `limit` bytes.
-void requireMemory(const Task& task, const TaskInfo& info, double limit);
+void requireMemory(const RunSetup& setup, const TaskInfo& info, double limit);
 
 } // namespace lrlab

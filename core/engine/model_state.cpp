@@ -28,6 +28,20 @@ at::Tensor initialValues(const TensorInfo& info, std::int64_t seed) {
 
 } // namespace
 
+at::Tensor Slice::Member::in(const at::Tensor& flat) const {
+    return flat.narrow(0, offset, static_cast<std::int64_t>(TensorInfo{"", shape}.size())).view(shape);
+}
+
+Slice Slice::part(std::size_t first, std::size_t end) const {
+    const std::int64_t start = members[first].offset;
+    const std::int64_t length = (end < members.size() ? members[end].offset : weights.numel()) - start;
+    Slice part{weights.narrow(0, start, length), gradient.narrow(0, start, length), {}};
+    for (std::size_t i = first; i < end; ++i) {
+        part.members.push_back({members[i].name, members[i].shape, members[i].offset - start});
+    }
+    return part;
+}
+
 ModelState::ModelState(const ModelLayout& layout, const std::vector<GroupSetup>& groups, std::int64_t seed,
                        c10::Device device) {
     std::map<std::string, const TensorInfo*> unplaced;
@@ -39,9 +53,9 @@ ModelState::ModelState(const ModelLayout& layout, const std::vector<GroupSetup>&
     const auto options = at::TensorOptions(device).dtype(layout.doublePrecision ? at::kDouble : at::kFloat);
     weights_ = at::zeros({total}, options);
     gradient_ = at::zeros({total}, options);
+    Slice whole{weights_, gradient_, {}};
     std::int64_t offset = 0;
     for (const GroupSetup& group : groups) {
-        const std::int64_t start = offset;
         for (const std::string& name : group.parameters) {
             const auto entry = unplaced.extract(name);
             if (!entry) {
@@ -49,17 +63,20 @@ ModelState::ModelState(const ModelLayout& layout, const std::vector<GroupSetup>&
                                                ", which the model lacks or another group has"));
             }
             const TensorInfo& info = *entry.mapped();
-            const auto view = [&](const at::Tensor& flat) {
-                return flat.narrow(0, offset, static_cast<std::int64_t>(info.size()))
-                    .view(info.shape)
-                    .detach();
-            };
-            const at::Tensor& parameter = tensors_[name] = view(weights_).copy_(initialValues(info, seed));
-            parameter.mutable_grad() = view(gradient_);
+            const Slice::Member& member = whole.members.emplace_back(Slice::Member{name, info.shape, offset});
+            const at::Tensor& parameter = tensors_[name] =
+                member.in(weights_).detach().copy_(initialValues(info, seed));
+            parameter.mutable_grad() = member.in(gradient_).detach();
             offset += paddedSize(info);
         }
-        slices_.push_back(
-            {weights_.narrow(0, start, offset - start), gradient_.narrow(0, start, offset - start)});
+    }
+    std::size_t first = 0;
+    for (const GroupSetup& group : groups) {
+        if (group.parameters.empty()) {
+            throw InputError("groups", cat("group ", quote(group.name), " has no parameter"));
+        }
+        slices_.push_back(whole.part(first, first + group.parameters.size()));
+        first += group.parameters.size();
     }
     if (!unplaced.empty()) {
         throw InputError("groups", unplaced.begin()->first + " is in no group");

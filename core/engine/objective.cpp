@@ -17,7 +17,7 @@ class Rosenbrock : public Objective {
 public:
     explicit Rosenbrock(const ModelState& state) : x_(state["x"]), y_(state["y"]) {}
 
-    at::Tensor loss(Step, std::int64_t) override {
+    at::Tensor loss(Step, std::int64_t, Pass) override {
         return x_.sub(1).square().add(y_.sub(x_.square()).square(), 100).sum();
     }
     Strings tracked() const override { return {"x", "y"}; }
@@ -44,9 +44,9 @@ public:
         }
     }
 
-    at::Tensor loss(Step step, std::int64_t part) override {
+    at::Tensor loss(Step step, std::int64_t part, Pass pass) override {
         const Batch batch = order_.batch(step, part);
-        return at::cross_entropy_loss(logits(batch.inputs, true), batch.labels);
+        return at::cross_entropy_loss(logits(batch.inputs, pass), batch.labels);
     }
 
     std::optional<Scores> validate() override {
@@ -57,7 +57,7 @@ public:
         for (std::int64_t first = 0; first < rows; first += validationRows_) {
             const std::int64_t count = std::min(validationRows_, rows - first);
             const at::Tensor labels = validation_.labels.narrow(0, first, count);
-            const at::Tensor scores = logits(validation_.inputs.narrow(0, first, count), false);
+            const at::Tensor scores = logits(validation_.inputs.narrow(0, first, count), Pass::Validation);
             lossSum.add_(at::cross_entropy_loss(scores, labels, {}, at::Reduction::Sum));
             correct.add_(scores.argmax(1).eq(labels).sum());
         }
@@ -75,18 +75,22 @@ private:
         at::Tensor weight, bias;
     };
 
-    at::Tensor logits(at::Tensor values, bool training) const {
+    at::Tensor logits(at::Tensor values, Pass pass) const {
         // PyTorch's defaults for BatchNorm2d.
         constexpr double momentum = 0.1;
         constexpr double eps = 1e-5;
         for (const Block& block : blocks_) {
             // Pooling and oneDNN's convolutions are several times faster with channels last.
             values = at::conv2d(values.to(at::MemoryFormat::ChannelsLast), block.kernel, {}, 1, 1);
-            values = at::batch_norm(values, block.gain, block.bias, block.runningMean, block.runningVariance,
-                                    training, momentum, eps, true);
+            const auto running = [&](const at::Tensor& statistic) {
+                return pass == Pass::Repeat ? at::Tensor() : statistic;
+            };
+            values =
+                at::batch_norm(values, block.gain, block.bias, running(block.runningMean),
+                               running(block.runningVariance), pass != Pass::Validation, momentum, eps, true);
             // ReLU and max-pooling commute, and this order has a quarter of the work.
             values = at::max_pool2d(values, 2).relu();
-            if (training) {
+            if (pass == Pass::First) {
                 block.batchesSeen.add_(1);
             }
         }

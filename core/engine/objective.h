@@ -10,13 +10,16 @@ struct Scores {
     double accuracy = 0;
 };
 
+/// A step's batch may be evaluated again, and only the first time counts in running statistics.
+enum class Pass : std::uint8_t { First, Repeat, Validation };
+
 /// What a run minimises.
 class Objective {
 public:
     virtual ~Objective() = default;
 
     /// The loss of one of a step's batches, with its autograd graph.
-    virtual at::Tensor loss(Step step, std::int64_t part) = 0;
+    virtual at::Tensor loss(Step step, std::int64_t part, Pass pass) = 0;
     /// In evaluation mode; empty when there is nothing to validate on.
     virtual std::optional<Scores> validate() { return std::nullopt; }
     /// One-value parameters to report at every step.

@@ -6,7 +6,7 @@
 
 namespace lrlab {
 
-ScheduleTable::ScheduleTable(const std::vector<GroupSetup>& groups) {
+ScheduleTable::ScheduleTable(const std::vector<GroupSetup>& groups, Step first) : first_(first) {
     for (const GroupSetup& group : groups) {
         for (const Channel channel : allChannels) {
             if (const auto curve = group.curves[channel]) {

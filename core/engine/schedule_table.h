@@ -9,7 +9,7 @@ namespace lrlab {
 /// The values that a client has sent for the steps that a run has yet to take.
 class ScheduleTable {
 public:
-    explicit ScheduleTable(const std::vector<GroupSetup>& groups);
+    ScheduleTable(const std::vector<GroupSetup>& groups, Step first);
 
     /// Throws an InputError for a gap, a wrong shape or a value outside its channel's range.
     void add(const request::Table& table);
@@ -21,7 +21,7 @@ public:
 
 private:
     std::multimap<std::size_t, Channel> uses_;
-    Step first_ = 0;
+    Step first_;
     std::deque<Numbers> rows_;
 };
 

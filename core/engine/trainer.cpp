@@ -1,10 +1,12 @@
 #include "core/engine/trainer.h"
 
 #include "core/analysis/smoothing.h"
+#include "core/base/input_error.h"
+#include "core/engine/gradient.h"
+#include "core/engine/tensor_files.h"
+#include "core/store/checkpoint.h"
 
 #include <ATen/ops/empty.h>
-#include <ATen/ops/linalg_vector_norm.h>
-#include <ATen/ops/tensor.h>
 
 #include <algorithm>
 #include <chrono>
@@ -15,7 +17,6 @@ namespace {
 /// About a frame, which keeps curves live and Pause quick.
 constexpr double blockSeconds = 0.015;
 constexpr double longestBlock = 1024;
-constexpr std::size_t filePieceBytes = std::size_t{1} << 20;
 
 using Clock = std::chrono::steady_clock;
 
@@ -26,33 +27,49 @@ double secondsSince(Clock::time_point start) {
 } // namespace
 
 Trainer::Trainer(RunSetup setup, const TaskInfo& info, const Dataset* data, c10::Device device,
-                 bool fusedUpdates, SendEvent send)
-    : setup_(std::move(setup)), fusedUpdates_(fusedUpdates), send_(std::move(send)),
+                 bool fusedUpdates, std::string_view checkpoint, SendEvent send)
+    : setup_(std::move(setup)), send_(std::move(send)),
       state_(info.model, setup_.groups, setup_.task.seed, device),
       objective_(makeObjective(setup_.task, info, data, state_)), tracked_(objective_->tracked()),
-      table_(setup_.groups) {
-    if (setup_.task.model.find("weights")) {
-        loadWeights(state_, setup_.task.model.text("weights"));
+      updater_(setup_, state_, *objective_, fusedUpdates), probe_(setup_, state_, fusedUpdates),
+      step_(setup_.resumesAt.value_or(0)), table_(setup_.groups, step_) {
+    if (setup_.resumesAt) {
+        under("checkpoint", [&] { resume(checkpoint); });
+    } else if (setup_.task.model.find("weights")) {
+        loadStartingWeights(state_, setup_, info.model);
     }
-    for (std::size_t i = 0; i < setup_.groups.size(); ++i) {
-        optimizers_.push_back(makeGroupOptimizer(setup_.groups[i].optimizer, state_.slice(i)));
+}
+
+void Trainer::resume(std::string_view file) {
+    const Checkpoint checkpoint = parseCheckpoint(file);
+    if (checkpoint.header.step != step_) {
+        throw InputError("",
+                         cat("expected one of step ", step_, ", got one of step ", checkpoint.header.step));
     }
+    StoredTensors model;
+    for (const auto& [key, tensor] : checkpoint.tensors) {
+        if (key.starts_with(modelPrefix)) {
+            model[key.substr(std::string_view(modelPrefix).size())] = tensor;
+        }
+    }
+    loadModel(state_, setup_.groups, model);
+    updater_.restore(step_, checkpoint.tensors);
+}
+
+std::string Trainer::checkpointFile() const {
+    NamedTensors tensors;
+    for (const auto& [name, tensor] : state_.tensors()) {
+        tensors[modelPrefix + name] = tensor;
+    }
+    updater_.save(tensors);
+    return tensorFile(tensors, checkpointMetadata(checkpointHeader(setup_.task, step_)));
 }
 
 bool Trainer::advance() {
     const auto start = Clock::now();
     const Step length = blockLength();
-    const Block block = prepareBlock(length);
-    const at::Tensor recorded = at::empty({1 + std::ssize(tracked_), length}, state_.gradient().options());
-    for (Step row = 0; row < length; ++row) {
-        const at::Tensor column = recorded.select(1, row);
-        column.select(0, 0).copy_(computeGradient(step_ + row));
-        for (std::size_t i = 0; i < tracked_.size(); ++i) {
-            column.narrow(0, static_cast<std::int64_t>(i) + 1, 1).copy_(state_[tracked_[i]].detach());
-        }
-        update(block, row);
-    }
-    event::Metrics metrics = readBack(recorded);
+    event::Metrics metrics = readBack(takeSteps(length));
+    const event::Statistics statistics = probe_.take(step_ + std::ssize(finiteStart(metrics.loss)));
     const double fitting = blockSeconds * static_cast<double>(length) / secondsSince(start);
     stepsPerBlock_ = static_cast<Step>(std::clamp(fitting, 1.0, longestBlock));
     step_ += length;
@@ -63,6 +80,9 @@ bool Trainer::advance() {
         !diverged && validationIsDue() ? objective_->validate() : std::nullopt;
     metrics.seconds = seconds_ += secondsSince(start);
     send_(metrics);
+    if (!statistics.samples.empty()) {
+        send_(statistics);
+    }
     if (scores) {
         send_(event::Validation{setup_.run, step_ - 1, scores->loss, scores->accuracy});
     }
@@ -80,7 +100,9 @@ bool Trainer::advance() {
 }
 
 Step Trainer::blockLength() const {
-    Step end = std::min({step_ + stepsPerBlock_, table_.end(), setup_.steps});
+    // Nothing is known yet of how long a new optimizer's steps take.
+    const Step fitting = updater_.changesAt(step_) ? 1 : stepsPerBlock_;
+    Step end = std::min({step_ + fitting, table_.end(), setup_.steps, updater_.nextChange(step_)});
     if (const Step every = setup_.validateEvery.value_or(0); every > 0) {
         end = std::min(end, step_ - step_ % every + every);
     }
@@ -92,68 +114,22 @@ bool Trainer::validationIsDue() const {
     return every && (step_ == setup_.steps || (*every > 0 && step_ % *every == 0));
 }
 
-Trainer::Block Trainer::prepareBlock(Step length) {
-    Block block;
-    Numbers all;
+at::Tensor Trainer::takeSteps(Step length) {
+    updater_.prepare(table_, step_, length);
+    at::Tensor recorded = at::empty({1 + std::ssize(tracked_), length}, state_.gradient().options());
     for (Step step = step_; step < step_ + length; ++step) {
-        for (std::size_t i = 0; i < optimizers_.size(); ++i) {
-            const GroupSetup& group = setup_.groups[i];
-            const bool due = step >= group.thawsAt && (step + 1) % group.optimizer.whole("interval") == 0;
-            const Coefficients k =
-                optimizers_[i]->next(due ? std::optional(table_.values(group, step)) : std::nullopt);
-            if (fusedUpdates_) {
-                block.onHost.push_back(due ? std::optional(k) : std::nullopt);
-            } else {
-                all.insert(all.end(), k.begin(), k.end());
-            }
+        const at::Tensor loss =
+            computeGradient(*objective_, state_, step, setup_.task.accumulate, Pass::First);
+        const at::Tensor column = recorded.select(1, step - step_);
+        column.select(0, 0).copy_(loss);
+        for (std::size_t i = 0; i < tracked_.size(); ++i) {
+            column.narrow(0, static_cast<std::int64_t>(i) + 1, 1).copy_(state_[tracked_[i]].detach());
         }
+        probe_.beforeUpdate(step);
+        updater_.update(step, loss);
+        probe_.afterUpdate();
     }
-    if (!fusedUpdates_) {
-        block.onDevice = at::tensor(all, at::kDouble)
-                             .view({length, std::ssize(optimizers_), -1})
-                             .to(state_.gradient().options());
-    }
-    return block;
-}
-
-at::Tensor Trainer::computeGradient(Step step) {
-    for (const GroupSetup& group : setup_.groups) {
-        if (step == group.thawsAt) {
-            for (const std::string& name : group.parameters) {
-                state_[name].requires_grad_(true);
-            }
-        }
-    }
-    const at::Tensor& gradient = state_.gradient();
-    gradient.zero_();
-    const std::int64_t parts = setup_.task.accumulate;
-    at::Tensor total;
-    for (std::int64_t part = 0; part < parts; ++part) {
-        const at::Tensor whole = objective_->loss(step, part);
-        const at::Tensor share = parts == 1 ? whole : whole.div(parts);
-        if (share.requires_grad()) {
-            share.backward();
-        }
-        total = part == 0 ? share.detach() : total.add(share.detach());
-    }
-    if (const auto limit = setup_.task.clipNorm) {
-        // The 1e-6 is that of PyTorch's clip_grad_norm_.
-        gradient.mul_(at::linalg_vector_norm(gradient).add_(1e-6).reciprocal_().mul_(*limit).clamp_max_(1));
-    }
-    return total;
-}
-
-void Trainer::update(const Block& block, Step row) {
-    for (std::size_t i = 0; i < optimizers_.size(); ++i) {
-        if (fusedUpdates_) {
-            if (const auto& k = block.onHost[static_cast<std::size_t>(row) * optimizers_.size() + i]) {
-                optimizers_[i]->updateOnHost(*k);
-            }
-        } else if (setup_.groups[i].thawsAt < setup_.steps) {
-            optimizers_[i]->updateWithTensors(
-                block.onDevice.select(0, row).select(0, static_cast<std::int64_t>(i)));
-        }
-    }
+    return recorded;
 }
 
 event::Metrics Trainer::readBack(const at::Tensor& recorded) const {
@@ -171,10 +147,10 @@ event::Metrics Trainer::readBack(const at::Tensor& recorded) const {
 
 void Trainer::end(RunStatus status) {
     if (setup_.sendWeights) {
-        const std::string file = weightsFile(state_);
-        for (std::size_t first = 0; first < file.size(); first += filePieceBytes) {
-            send_(event::FilePiece{setup_.run, "weights", file.substr(first, filePieceBytes)});
-        }
+        sendInPieces(setup_.run, weightsPiece, tensorFile(state_.tensors()), send_);
+    }
+    if (setup_.sendCheckpoint) {
+        sendInPieces(setup_.run, checkpointPiece, checkpointFile(), send_);
     }
     event::Ended ended{setup_.run, status, seconds_, {}};
     for (const std::string& name : tracked_) {

@@ -3,7 +3,6 @@
 #include "core/base/input_error.h"
 #include "core/curves/curves.h"
 #include "core/project/edits.h"
-#include "core/project/group_edits.h"
 
 #include <algorithm>
 #include <cmath>
@@ -31,7 +30,8 @@ Curve rateCurve(const SweepOptions& options) {
     return buildCurve(range, {.timeline = {.steps = steps}});
 }
 
-/// The design with its rate swept and its other channels held at their first values.
+/// The design with its rate swept, and each group's optimizer and other channels held as they are when it
+/// starts.
 PlanPtr sweepPlan(const Plan& design, const SweepOptions& options) {
     if (std::ranges::all_of(design.groups, [](const GroupPlan& group) { return group.thawsAt == never; })) {
         throw InputError("groups", "every group is frozen, so no rate changes the loss");
@@ -43,9 +43,16 @@ PlanPtr sweepPlan(const Plan& design, const SweepOptions& options) {
     project.curves = {{range}};
     for (std::size_t i = 0; i < project.groups.size(); ++i) {
         Group& group = project.groups[i];
+        const Step start = design.groups[i].thawsAt == never ? 0 : design.groups[i].thawsAt;
+        const Stage& stage = stageAt(design.groups[i].stages, start);
+        if (!stage.kind().usesRate() && design.groups[i].thawsAt != never) {
+            throw InputError("optimizer",
+                             cat(stage.kind().label, " chooses its own step, so there is no rate to find"));
+        }
+        group.optimizers = {stage.optimizer};
         group.curves = {};
         for (const Channel channel : {Channel::Momentum, Channel::Beta2, Channel::WeightDecay}) {
-            if (const auto first = design.value(i, channel, 0)) {
+            if (const auto first = design.value(i, channel, start)) {
                 group.curves[channel] = constantCurve(*first);
             }
         }

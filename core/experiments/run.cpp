@@ -1,11 +1,13 @@
 #include "core/experiments/run.h"
 
 #include "core/base/overloaded.h"
+#include "core/project/grouping.h"
 #include "core/protocol/wire.h"
 
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <utility>
 
 namespace lrlab {
 namespace {
@@ -13,19 +15,33 @@ namespace {
 /// Keeps a table well under the cap on a message, and quick to write.
 constexpr Step valuesInTable = 16'384;
 
+/// A sample takes a few passes over the weights, which is little beside a step unless the batch is tiny.
+Step statisticsInterval(const Plan& plan) {
+    const auto& data = plan.project.data;
+    const bool tinyBatches = data && data->whole("batch_size") * plan.task->accumulate < 32;
+    return std::max<Step>(tinyBatches ? 40 : 10, plan.timeline.steps / 1000);
+}
+
 RunSetup setupOf(const Plan& plan, const RunOptions& options) {
     static std::atomic<RunId> lastId = 0;
-    RunSetup setup{++lastId, trainableTask(plan), {}, plan.timeline.steps, {}, options.fetchWeights};
+    RunSetup setup{++lastId,
+                   trainableTask(plan),
+                   {},
+                   plan.timeline.steps,
+                   {},
+                   options.fetchWeights,
+                   options.fetchCheckpoint,
+                   options.sampleGroups ? statisticsInterval(plan) : 0};
+    if (options.resume) {
+        setup.resumesAt = std::ssize(options.resume->loss);
+    }
     if (options.validate) {
         setup.validateEvery = plan.validateEvery;
     }
     for (const GroupPlan& group : plan.groups) {
-        Strings names;
-        for (const TensorInfo& parameter : group.parameters) {
-            names.push_back(parameter.name);
-        }
-        setup.groups.push_back({group.name, names, group.optimizer, group.curves, group.lrScale,
-                                std::min(group.thawsAt, setup.steps)});
+
+        setup.groups.push_back({group.name, namesOf(group.parameters), group.stages, group.curves,
+                                group.lrScale, std::min(group.thawsAt, setup.steps)});
     }
     return setup;
 }
@@ -33,12 +49,28 @@ RunSetup setupOf(const Plan& plan, const RunOptions& options) {
 } // namespace
 
 Run::Run(PlanPtr plan, SendRequest send, RunOptions options)
-    : plan_(std::move(plan)), send_(std::move(send)), setup_(setupOf(*plan_, options)) {}
+    : plan_(std::move(plan)), send_(std::move(send)), setup_(setupOf(*plan_, options)),
+      stopAt_(options.stopAt) {
+    record_.groupSamples.resize(options.sampleGroups ? setup_.groups.size() : 0);
+    if (options.resume) {
+        upload_ = std::move(options.resume->checkpoint);
+        record_.loss = std::move(options.resume->loss);
+        sent_ = record_.steps();
+    }
+}
 
 void Run::start() {
     started_ = true;
+    sendInPieces(setup_.run, checkpointPiece, std::exchange(upload_, {}), send_);
     send_(request::Start{{setup_}});
     sendTables();
+    stopIfDue();
+}
+
+void Run::stopIfDue() {
+    if (record_.steps() >= stopAt_ && stopAt_ < setup_.steps) {
+        stop();
+    }
 }
 
 void Run::holdAt(Step step) {
@@ -50,7 +82,7 @@ void Run::holdAt(Step step) {
 
 void Run::sendTables() {
     const Step window = std::max<Step>(1, valuesInTable / std::ssize(plan_->curves));
-    const Step end = std::min(setup_.steps, hold_);
+    const Step end = std::min({setup_.steps, hold_, stopAt_});
     // A window ahead of the one in use, so that the engine does not wait.
     while (sent_ < end && sent_ <= record_.steps() + window) {
         request::Table table{setup_.run, sent_, {}};
@@ -81,8 +113,10 @@ void Run::receive(const Event& event) {
                               }
                               record_.validations.push_back(validation);
                           },
-                          [&](const event::FilePiece& piece) {
-                              record_.weights += piece.name == "weights" ? piece.bytes : "";
+                          [&](const event::Statistics& statistics) { addStatistics(statistics); },
+                          [&](const FilePiece& piece) {
+                              weights_ += piece.name == weightsPiece ? piece.bytes : "";
+                              checkpoint_ += piece.name == checkpointPiece ? piece.bytes : "";
                           },
                           [&](const event::Ended& ended) { end(ended); },
                           [&](const event::Failed& failed) { failure_ = failed; }, [](const auto&) {}},
@@ -102,6 +136,20 @@ void Run::addMetrics(const event::Metrics& metrics) {
     }
     record_.seconds = metrics.seconds;
     sendTables();
+    stopIfDue();
+}
+
+void Run::addStatistics(const event::Statistics& statistics) {
+    for (const GroupSample& sample : statistics.samples) {
+        auto* earlier =
+            sample.group < record_.groupSamples.size() ? &record_.groupSamples[sample.group] : nullptr;
+        if (!earlier || sample.step >= record_.steps() ||
+            (!earlier->empty() && sample.step <= earlier->back().step)) {
+            throw ProtocolError(
+                cat("a sample of group ", sample.group, " at step ", sample.step, " came out of order"));
+        }
+        earlier->push_back(sample);
+    }
 }
 
 void Run::end(const event::Ended& ended) {
@@ -111,6 +159,8 @@ void Run::end(const event::Ended& ended) {
                                 " of ", counted(setup_.steps, "step")));
     }
     record_.status = ended.status;
+    record_.weights = std::move(weights_);
+    record_.checkpoint = std::move(checkpoint_);
     record_.seconds = ended.seconds;
     record_.finalExtras = ended.extras;
 }
@@ -129,10 +179,10 @@ void Run::stop() {
 }
 
 Progress Run::progress() const {
-    Progress progress{record_.steps(), setup_.steps, {}, {}};
-    if (progress.done > 0) {
+    Progress progress{record_.steps(), std::min(setup_.steps, stopAt_), {}, {}};
+    if (const Step taken = progress.done - setup_.resumesAt.value_or(0); taken > 0) {
         progress.secondsLeft = record_.seconds * static_cast<double>(progress.total - progress.done) /
-                               static_cast<double>(progress.done);
+                               static_cast<double>(taken);
         progress.loss = record_.loss.back();
     }
     return progress;

@@ -11,19 +11,35 @@ struct RunRecord {
     Numbers loss;
     std::map<std::string, Numbers> extras;
     std::vector<event::Validation> validations;
+    /// By group, when they were asked for.
+    std::vector<std::vector<GroupSample>> groupSamples;
     double seconds = 0;
     /// Empty while it runs and after a failure.
     std::optional<RunStatus> status;
     std::map<std::string, double> finalExtras;
-    /// A safetensors file, if it was asked for.
+    /// Files, if they were asked for. Both are empty unless the run ended in good order.
     std::string weights;
+    std::string checkpoint;
 
     Step steps() const { return std::ssize(loss); }
+};
+
+/// Where an earlier run stopped.
+struct Resumption {
+    /// The file.
+    std::string checkpoint;
+    /// Of each step before it.
+    Numbers loss;
 };
 
 struct RunOptions {
     bool validate = true;
     bool fetchWeights = false;
+    bool fetchCheckpoint = false;
+    bool sampleGroups = false;
+    /// It stops once this many steps are taken, inherited ones included.
+    Step stopAt = never;
+    std::optional<Resumption> resume;
 };
 
 /// One training run of a plan.
@@ -51,6 +67,8 @@ public:
 private:
     void sendTables();
     void addMetrics(const event::Metrics& metrics);
+    void addStatistics(const event::Statistics& statistics);
+    void stopIfDue();
     void end(const event::Ended& ended);
 
     PlanPtr plan_;
@@ -58,6 +76,12 @@ private:
     RunSetup setup_;
     RunRecord record_;
     std::optional<event::Failed> failure_;
+    /// The checkpoint to go on from, until it is sent.
+    std::string upload_;
+    /// Files that are still arriving.
+    std::string weights_;
+    std::string checkpoint_;
+    Step stopAt_;
     Step sent_ = 0;
     Step hold_ = never;
     bool started_ = false;

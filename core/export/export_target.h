@@ -9,7 +9,8 @@ namespace lrlab {
 struct ExportTarget : Kind {
     std::string fileName;
     void (*write)(const Plan&, std::ostream&) = nullptr;
-    /// What of the design the target cannot hold, for the user to see.
+    /// What of the design the target cannot hold, for the user to see. This and `write` throw an InputError
+    /// for a design that it must refuse.
     Strings (*omissions)(const Plan&) = nullptr;
 };
 

@@ -21,7 +21,8 @@ std::string fillTemplate(std::string_view source, const std::map<std::string, st
             keeping.push_back(conditions.contains(mark.substr(ifMark.size())));
         } else if (mark == "# end") {
             keeping.pop_back();
-        } else if (std::find(keeping.begin(), keeping.end(), false) == keeping.end()) {
+        } else if (!mark.starts_with("# fmt:") &&
+                   std::find(keeping.begin(), keeping.end(), false) == keeping.end()) {
             filled += line + '\n';
         }
     }

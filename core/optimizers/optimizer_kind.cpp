@@ -4,50 +4,67 @@
 
 namespace lrlab {
 
+std::optional<double> OptimizerKind::fallback(Channel channel) const {
+    if (channel == Channel::Lr || channel == Channel::WeightDecay) {
+        return channel == Channel::Lr ? 0 : traits.decay;
+    }
+    const auto& use = channel == Channel::Momentum ? traits.momentum : traits.beta2;
+    return use ? std::optional(use->fallback) : std::nullopt;
+}
+
 const Registry& optimizerKinds() {
     static const Registry kinds = [] {
         Registry all;
-        forEachRule([&]<class Rule>() { all.push_back(&Rule::kind()); });
+        forEachOptimizer([&]<class Rule>() { all.push_back(&Rule::kind()); });
         return all;
     }();
     return kinds;
 }
 
 std::vector<Field> optimizerFields(std::vector<Field> own, bool decoupledByDefault) {
-    own.push_back(
-        flagField("decoupled", "Decoupled",
-                  "Shrinks the weights directly, as AdamW does, in place of adding decay to the gradient."));
-    own.back().fallback = decoupledByDefault;
-    own.push_back({.name = "interval",
-                   .label = "Update every",
-                   .help = "Updates the weights once in this many steps, from that step's gradient.",
-                   .type = FieldType::Whole,
-                   .fallback = 1.0,
-                   .bounds = Bounds::between(1, limits::scheduleSteps),
-                   .advanced = true});
+    own.insert(
+        own.end(),
+        {flagField("decoupled", "Decoupled",
+                   "Shrinks the weights directly, as AdamW does, in place of adding decay to the gradient.",
+                   decoupledByDefault),
+         countField("interval", "Update every", "Updates the weights once in this many steps.", 1,
+                    limits::scheduleSteps),
+         flagField("average", "Average",
+                   "Updates from the mean gradient since the last update, not from this step's alone."),
+         {.name = "at",
+          .label = "From",
+          .help = "Where this optimizer takes over, with fresh state: a step, 50% or 2ep.",
+          .type = FieldType::Duration}});
     return own;
 }
 
 bool isSharedOptimizerField(const Field& field) {
-    return field.name == "decoupled" || field.name == "interval";
+    return field.name == "decoupled" || field.name == "interval" || field.name == "average" ||
+           field.name == "at";
 }
 
-Field flagField(const char* name, const char* label, const char* help) {
+Field flagField(const char* name, const char* label, const char* help, bool fallback) {
     return {.name = name,
             .label = label,
             .help = help,
             .type = FieldType::Flag,
-            .fallback = false,
+            .fallback = fallback,
             .advanced = true};
 }
 
-Field epsilonField() {
-    return {.name = "eps",
-            .label = "Epsilon",
-            .help = "Added to the denominator so that it is never zero.",
-            .fallback = 1e-8,
-            .bounds = Bounds::atLeast(0),
-            .advanced = true};
+Field numberField(const char* name, const char* label, const char* help, double fallback, Bounds bounds) {
+    return {
+        .name = name, .label = label, .help = help, .fallback = fallback, .bounds = bounds, .advanced = true};
+}
+
+Field countField(const char* name, const char* label, const char* help, double fallback, double most) {
+    Field field = numberField(name, label, help, fallback, Bounds::between(1, most));
+    field.type = FieldType::Whole;
+    return field;
+}
+
+Field epsilonField(double fallback) {
+    return numberField("eps", "Epsilon", "ε keeps the denominator from being zero.", fallback);
 }
 
 } // namespace lrlab

@@ -5,14 +5,43 @@
 
 namespace lrlab {
 
+/// How much of the model one update looks at.
+enum class Reach : std::uint8_t { EachWeight, EachMatrix, WholeModel };
+
+/// What an optimizer makes of the `momentum` or the `beta2` channel.
+struct ChannelUse {
+    double fallback = 0;
+    /// Its letter in the update rule.
+    std::string symbol;
+};
+
 /// What the project file, the forms and the exports know of an optimizer.
 struct OptimizerKind : Kind {
+    struct Traits {
+        /// Short lines for people to read: w is a weight, g its gradient and t counts updates from 1.
+        Strings rule;
+        std::optional<ChannelUse> momentum;
+        std::optional<ChannelUse> beta2;
+        double decay = 0;
+        Reach reach = Reach::EachWeight;
+        /// One-cycle peaks that suit a small network and Rosenbrock's valley; 0 when the rate has no effect.
+        double networkRate = 0;
+        double surfaceRate = 0;
+        /// Momentum m makes its steps 1 / (1 − m) times as long.
+        bool momentumAddsUp = false;
+        /// It solves for the weights from the rate, so a falling rate shrinks them to nothing.
+        bool wantsConstantRate = false;
+        /// Options that it gets when it is chosen in a form, where the defaults are a poor start.
+        Spec::Values starter;
+        /// Its classes in exported PyTorch code, for decay that joins the gradient and for decoupled decay.
+        /// With one of them the export does the other itself, and with neither it refuses.
+        std::string torchClass;
+        std::string torchDecoupledClass;
+    } traits;
+
     /// Empty for a channel that the optimizer lacks. That of `lr` is unused, since a project must give one.
-    PerChannel<std::optional<double>> defaults;
-    /// Its `torch.optim` class when decay joins the gradient.
-    std::string torchClass;
-    /// Its class for decoupled decay; empty when `torch.optim` has none.
-    std::string torchDecoupledClass;
+    std::optional<double> fallback(Channel channel) const;
+    bool usesRate() const { return traits.networkRate > 0; }
 };
 
 const Registry& optimizerKinds();
@@ -22,10 +51,13 @@ inline const OptimizerKind& optimizerKind(const Spec& optimizer) {
 }
 
 /// `own`, followed by the fields that every optimizer has.
-std::vector<Field> optimizerFields(std::vector<Field> own, bool decoupledByDefault);
+std::vector<Field> optimizerFields(std::vector<Field> own, bool decoupledByDefault = false);
 bool isSharedOptimizerField(const Field& field);
 
-Field flagField(const char* name, const char* label, const char* help);
-Field epsilonField();
+Field flagField(const char* name, const char* label, const char* help, bool fallback = false);
+Field numberField(const char* name, const char* label, const char* help, double fallback,
+                  Bounds bounds = Bounds::atLeast(0));
+Field countField(const char* name, const char* label, const char* help, double fallback, double most);
+Field epsilonField(double fallback = 1e-8);
 
 } // namespace lrlab

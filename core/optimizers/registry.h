@@ -1,17 +1,32 @@
 #pragma once
 
+#include "core/optimizers/rules/adadelta.h"
+#include "core/optimizers/rules/adagrad.h"
+#include "core/optimizers/rules/adagrad_da.h"
 #include "core/optimizers/rules/adam.h"
+#include "core/optimizers/rules/adamax.h"
+#include "core/optimizers/rules/ftrl.h"
+#include "core/optimizers/rules/lbfgs.h"
+#include "core/optimizers/rules/lion.h"
+#include "core/optimizers/rules/muon.h"
+#include "core/optimizers/rules/nadam.h"
+#include "core/optimizers/rules/proximal.h"
+#include "core/optimizers/rules/radam.h"
 #include "core/optimizers/rules/rmsprop.h"
 #include "core/optimizers/rules/sgd.h"
+#include "core/optimizers/rules/trust_ncg.h"
 
 namespace lrlab {
 
+template <class... Rules> struct RuleList {};
+
+/// Every optimizer, in the order in which forms offer them.
+using AllOptimizers = RuleList<Sgd, Adam, AdamW, Adamax, NAdam, RAdam, RmsProp, Adagrad, Adadelta, Lion, Muon,
+                               Ftrl, AdagradDa, ProximalSgd, ProximalAdagrad, Lbfgs, TrustNcg>;
+
 /// Calls `visit.operator()<Rule>()` for every optimizer.
-template <class Visit> void forEachRule(Visit visit) {
-    visit.template operator()<Sgd>();
-    visit.template operator()<Adam>();
-    visit.template operator()<AdamW>();
-    visit.template operator()<RmsProp>();
+template <class Visit> void forEachOptimizer(Visit visit) {
+    [&]<class... Rules>(RuleList<Rules...>) { (visit.template operator()<Rules>(), ...); }(AllOptimizers());
 }
 
 } // namespace lrlab

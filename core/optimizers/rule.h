@@ -4,48 +4,46 @@
 
 #include <cmath>
 
-// An update rule is a type with:
+// An element-wise update rule is a type with:
 //   static const OptimizerKind& kind();
 //   explicit Rule(const Spec& options);
-//   int slots() const;                     how many state values it keeps for each weight
+//   Slots slots() const;                   the state that it keeps for each weight
 //   Coefficients next(values, counts);     on the host: everything that depends on the step
-//   static Coefficients idle();            coefficients under which `update` changes nothing
 //   void update(weight, gradient, state, k) const;
 // `update` is generic over its value type, so vector lanes, doubles and device tensors share it. It
 // never sees the step, so a recorded device program can replay it.
+//
+// An optimizer that looks at more than one weight at a time has no `update` here, but a file in
+// core/engine/optimizers.
 namespace lrlab {
 
-/// The two that all rules share; a rule's own start at `FirstOwnCoefficient`.
-enum DecayCoefficient : std::uint8_t { CoupledDecay, Shrink, FirstOwnCoefficient };
+/// Those that all rules share; a rule's own start at `FirstOwnCoefficient`.
+enum SharedCoefficient : std::uint8_t { Due, GradientCount, CoupledDecay, Shrink, FirstOwnCoefficient };
 
-inline constexpr std::size_t mostCoefficients = 10;
-inline constexpr std::size_t mostSlots = 3;
+inline constexpr std::size_t mostCoefficients = 12;
+/// With the one that `average` adds.
+inline constexpr std::size_t mostSlots = 4;
 
 using Coefficients = std::array<double, mostCoefficients>;
+using ChannelValues = PerChannel<double>;
 
-/// What a group's optimizer has done so far.
-struct UpdateCounts {
-    Step updates = 0;
-    Step updatesWithMomentum = 0;
+struct Slot {
+    /// Its name in a checkpoint.
+    std::string name;
+    double initial = 0;
 };
 
-/// The coefficients of one step; `values` is empty when the group is not due.
-template <class Rule>
-Coefficients coefficientsFor(const Rule& rule, bool decoupled,
-                             const std::optional<PerChannel<double>>& values, UpdateCounts& counts) {
-    if (!values) {
-        Coefficients k = Rule::idle();
-        k[Shrink] = 1;
-        return k;
-    }
-    ++counts.updates;
-    counts.updatesWithMomentum += (*values)[Channel::Momentum] != 0 ? 1 : 0;
-    Coefficients k = rule.next(*values, counts);
-    const double decay = (*values)[Channel::WeightDecay];
-    k[CoupledDecay] = decoupled ? 0 : decay;
-    k[Shrink] = decoupled ? 1 - (*values)[Channel::Lr] * decay : 1;
-    return k;
-}
+using Slots = std::vector<Slot>;
+
+/// What an optimizer has done so far.
+struct UpdateCounts {
+    /// With the one that is being prepared.
+    double updates = 0;
+    double updatesWithMomentum = 0;
+    double gradientsSinceUpdate = 0;
+    /// NAdam's product of its momenta.
+    double momentumProduct = 1;
+};
 
 /// Applies decay and then the rule.
 template <class Rule, class V, class State, class K>
@@ -63,6 +61,31 @@ template <class V> V squareRoot(const V& value) {
     }
 }
 
+template <class V> V powerOf(const V& base, const V& exponent) {
+    if constexpr (std::is_floating_point_v<V>) {
+        return std::pow(base, exponent);
+    } else {
+        return base.pow(exponent);
+    }
+}
+
+template <class V> V magnitude(const V& value) {
+    if constexpr (std::is_floating_point_v<V>) {
+        return std::abs(value);
+    } else {
+        return value.abs();
+    }
+}
+
+/// −1, 0 or 1.
+template <class V> V signOf(const V& value) {
+    if constexpr (std::is_floating_point_v<V>) {
+        return (value > 0 ? V{1} : V{0}) - (value < 0 ? V{1} : V{0});
+    } else {
+        return value.sign();
+    }
+}
+
 /// Sets `value` to the larger of itself and `floor`.
 template <class V> void raiseTo(V& value, const V& floor) {
     if constexpr (std::is_floating_point_v<V>) {
@@ -70,6 +93,21 @@ template <class V> void raiseTo(V& value, const V& floor) {
     } else {
         value.clamp_min_(floor);
     }
+}
+
+/// Writes into `target`, where `=` would only rebind a tensor.
+template <class V> void overwrite(V& target, const V& value) {
+    if constexpr (std::is_floating_point_v<V>) {
+        target = value;
+    } else {
+        target.copy_(value);
+    }
+}
+
+/// A running mean takes in `value`.
+template <class V> void blendIn(V& mean, const V& keep, const V& value, const V& add) {
+    mean *= keep;
+    mean += value * add;
 }
 
 } // namespace lrlab

@@ -1,7 +1,7 @@
 #include "core/project/edits.h"
 
 #include "core/curves/curves.h"
-#include "core/project/group_edits.h"
+#include "core/project/regrouping.h"
 
 #include <algorithm>
 
@@ -31,7 +31,7 @@ Project starterProject() {
     project.model = Spec(findKind(modelKinds(), "mlp"), {{"hidden", Numbers{64, 32}}});
     project.length = Duration::of(1, Duration::Unit::Epochs).value_or(Duration());
     project.settings = project.settings.with("validate_every", Duration::parse("12%"));
-    project.optimizer = Spec(findKind(optimizerKinds(), "adamw"));
+    project.optimizers = {Spec(findKind(optimizerKinds(), "adamw"))};
     project.curves[Channel::Lr] = Spec(findKind(curveKinds(), "one_cycle"), {{"peak", 6e-3}});
     project.curves[Channel::Momentum] = Spec(findKind(curveKinds(), "mirror"));
     return project;
@@ -40,15 +40,6 @@ Project starterProject() {
 Project withCurve(Project project, std::size_t group, Channel channel, Spec curve) {
     const bool own = !project.groups.empty() && project.groups[group].curves[channel];
     (own ? project.groups[group].curves : project.curves)[channel] = std::move(curve);
-    return project;
-}
-
-Project withOptimizer(Project project, std::size_t group, Spec optimizer) {
-    if (!project.groups.empty() && project.groups[group].optimizer) {
-        project.groups[group].optimizer = std::move(optimizer);
-    } else {
-        project.optimizer = std::move(optimizer);
-    }
     return project;
 }
 

@@ -11,9 +11,6 @@ Project starterProject();
 /// Replaces the curve that the group follows: its own if it has one, else the project's.
 Project withCurve(Project project, std::size_t group, Channel channel, Spec curve);
 
-/// Replaces the optimizer that the group uses: its own if it has one, else the project's.
-Project withOptimizer(Project project, std::size_t group, Spec optimizer);
-
 /// Gives the project another model, or none, with data, length and groups adjusted to suit it.
 Project withModel(const Plan& plan, std::optional<Spec> model);
 

@@ -2,205 +2,132 @@
 
 #include "core/base/input_error.h"
 #include "core/curves/curves.h"
-#include "core/project/grouping.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace lrlab {
 namespace {
 
-const std::vector<TensorInfo>& modelParameters(const Plan& plan) {
-    if (!plan.task) {
-        throw InputError("model", "missing; choose a model, whose layers can then be grouped");
+/// Each group's depth: how many layers with weights come up to its last parameter.
+Numbers depthsOf(const Plan& plan, const GroupIndices& groups) {
+    std::map<std::string, double> ofParameter;
+    double depth = 0;
+    for (const TensorInfo& parameter : plan.taskInfo.model.parameters) {
+        depth += parameter.shape.size() > 1 || layerOf(parameter.name) == parameter.name ? 1 : 0;
+        ofParameter[parameter.name] = depth;
     }
-    return plan.taskInfo.model.parameters;
-}
-
-/// A surface's `x` is a layer and a parameter at once.
-std::string layerPattern(const std::string& layer, const std::vector<TensorInfo>& parameters) {
-    return std::ranges::find(parameters, layer, &TensorInfo::name) != parameters.end() ? layer : layer + ".*";
-}
-
-/// A group of the given layers, trained as the first of them is now.
-Group groupOfLayers(const Plan& plan, const std::string& name, const Strings& layers) {
-    const std::vector<TensorInfo>& parameters = modelParameters(plan);
-    Strings patterns;
-    for (const std::string& layer : layers) {
-        patterns.push_back(layerPattern(layer, parameters));
+    Numbers depths;
+    for (const std::size_t group : groups) {
+        const auto& parameters = plan.groups[group].parameters;
+        depths.push_back(parameters.empty() ? static_cast<double>(depths.size())
+                                            : ofParameter[parameters.back().name]);
     }
-    const auto first = std::ranges::find_if(
-        parameters, [&](const TensorInfo& one) { return fits(patterns.front(), one.name); });
-    const std::vector<Group> groups = effectiveGroups(plan.project);
-    Group group = groups[groupOf(first->name, groups).value_or(0)];
-    group.name = name;
-    group.match = patterns;
-    return group;
-}
-
-std::string unusedName(const std::vector<Group>& groups, const std::string& wish) {
-    std::string name = wish;
-    for (int number = 2; std::ranges::find(groups, name, &Group::name) != groups.end(); ++number) {
-        name = cat(wish, " ", number);
-    }
-    return name;
+    return depths;
 }
 
 } // namespace
 
-Project splitByLayer(const Plan& plan) {
-    Project project = plan.project;
-    project.groups.clear();
-    for (const std::string& layer : layersOf(modelParameters(plan))) {
-        project.groups.push_back(groupOfLayers(plan, layer, {layer}));
-    }
+Project withOptimizers(Project project, std::size_t group, Optimizers optimizers) {
+    const bool own = !project.groups.empty() && !project.groups[group].optimizers.empty();
+    (own ? project.groups[group].optimizers : project.optimizers) = std::move(optimizers);
     return project;
 }
 
-Project splitBodyAndHead(const Plan& plan) {
-    const Strings layers = layersOf(modelParameters(plan));
-    if (layers.size() < 2) {
-        throw InputError("model", "it has one layer, so there is no body to split from the head");
+Spec switchedOptimizer(const Spec& old, const Kind& kind) {
+    if (&old.kind() == &kind) {
+        return old;
     }
-    Project project = plan.project;
-    project.groups = {groupOfLayers(plan, "body", {layers.begin(), layers.end() - 1}),
-                      groupOfLayers(plan, "head", {layers.back()})};
-    return project;
-}
-
-Project addGroup(const Plan& plan, std::size_t group) {
-    Project project = withExplicitGroups(plan.project);
-    Group added = project.groups[group];
-    const std::vector<TensorInfo>& members = plan.groups[group].parameters;
-    const Strings layers = layersOf(members);
-    if (!plan.task) {
-        added.name = unusedName(project.groups, "group");
-        added.match = {added.name + ".*"};
-    } else if (members.size() < 2) {
-        throw InputError("", cat("group ", quote(added.name),
-                                 " has one parameter, so it has none to give to a new group"));
-    } else {
-        const std::string& taken = layers.size() > 1 ? layers.front() : members.front().name;
-        added.name = unusedName(project.groups, taken);
-        added.match = {layerPattern(taken, members)};
-    }
-    if (plan.project.groups.empty()) {
-        project.groups.front().name = "rest";
-    }
-    std::erase(project.groups[group].match, added.match.front());
-    project.groups.insert(project.groups.begin() + static_cast<std::ptrdiff_t>(group), added);
-    return project;
-}
-
-Project removeGroup(const Plan& plan, std::size_t group) {
-    Project project = plan.project;
-    if (project.groups.size() < 2) {
-        throw InputError("", "there must be at least one group");
-    }
-    // Patterns move to a neighbour, so they keep their place in the order in which they are tried.
-    Strings& heir = project.groups[group + 1 < project.groups.size() ? group + 1 : group - 1].match;
-    const Strings& patterns = project.groups[group].match;
-    heir.insert(group + 1 < project.groups.size() ? heir.begin() : heir.end(), patterns.begin(),
-                patterns.end());
-    if (std::ranges::find(heir, "*") != heir.end()) {
-        heir = {"*"};
-    }
-    project.groups.erase(project.groups.begin() + static_cast<std::ptrdiff_t>(group));
-    if (project.groups.size() == 1) {
-        project.groups.front().name = "all";
-        project.groups.front().match = {"*"};
-    }
-    return project;
-}
-
-Project withPatterns(const Plan& plan, std::size_t group, const Strings& patterns) {
-    Project project = withExplicitGroups(plan.project);
-    project.groups[group].match = patterns;
-    checkGroups(project.groups);
-    if (!plan.task) {
-        return project;
-    }
-    requirePatternsFit(project.groups, plan.taskInfo.model);
-    for (std::size_t earlier = 0; earlier < group; ++earlier) {
-        std::erase_if(project.groups[earlier].match,
-                      [&](const std::string& pattern) { return std::ranges::count(patterns, pattern) > 0; });
-    }
-    const std::string name = project.groups[group].name;
-    const std::vector<Group> fitted = fittedGroups(project.groups, plan.taskInfo.model);
-    // A group that is left with nothing is an error for the plan to name, not one to drop in silence.
-    if (std::ranges::count(fitted, name, &Group::name) > 0) {
-        project.groups = fitted;
-    }
-    return project;
-}
-
-Project withOwnRate(const Plan& plan, std::size_t group, bool own) {
-    Project project = withExplicitGroups(plan.project);
-    std::optional<Spec>& rate = project.groups[group].curves[Channel::Lr];
-    if (own && !rate) {
-        const PlannedCurve& shared = plan.rate(group);
-        rate = scaledCurve(shared.spec, shared.curve.peak(), plan.peakRate(group));
-        project.groups[group].lrScale = 1;
-    } else if (!own) {
-        if (!project.curves[Channel::Lr]) {
-            project.curves[Channel::Lr] = rate;
+    const OptimizerKind::Traits& traits = optimizerKind(Spec(kind)).traits;
+    Spec fresh(kind, traits.starter);
+    for (const auto& [name, value] : old.given()) {
+        const Field* field = kind.findField(name);
+        // Whether decay is decoupled is what tells Adam from AdamW, and an option with another default or
+        // another range has another meaning.
+        const Field& was = *old.kind().findField(name);
+        if (field && name != "decoupled" && field->fallback == was.fallback && field->help == was.help &&
+            field->bounds.words() == was.bounds.words() &&
+            (name != "average" || traits.reach != Reach::WholeModel)) {
+            fresh = fresh.with(name, value);
         }
-        rate.reset();
     }
-    return project;
+    return fresh;
 }
 
-Project withGroupPeak(const Plan& plan, std::size_t group, double peak) {
+Optimizers withAnotherStage(const Plan& plan, std::size_t group) {
+    Optimizers optimizers = optimizersOf(plan.project, group);
+    const Step steps = plan.timeline.steps;
+    const Step last = optimizers.size() > 1 ? optimizers.back().duration("at").steps(plan.timeline, "") : 0;
+    const Step at = std::max(last + 1, (last + steps) / 2);
+    const Duration start =
+        last == 0 && steps > 1 ? *Duration::of(50, Duration::Unit::Percent) : Duration::ofSteps(at);
+    optimizers.push_back(optimizers.back().with("at", start));
+    return optimizers;
+}
+
+Project withOwnOptimizers(const Plan& plan, const GroupIndices& groups, bool own) {
     Project project = withExplicitGroups(plan.project);
-    Group& edited = project.groups[group];
-    const double curvePeak = plan.rate(group).curve.peak();
-    if (std::optional<Spec>& rate = edited.curves[Channel::Lr]) {
-        rate = scaledCurve(*rate, curvePeak, peak);
-        edited.lrScale = 1;
-    } else if (curvePeak > 0) {
-        edited.lrScale = roundToDigits(peak / curvePeak, 12);
-    } else {
-        throw InputError("", "the shared rate is 0 at every step, so no multiple of it has a peak");
+    for (const std::size_t group : groups) {
+        project.groups[group].optimizers = own ? optimizersOf(plan.project, group) : Optimizers();
     }
     return project;
 }
 
-std::vector<Group> fittedGroups(std::vector<Group> groups, const ModelLayout& model) {
-    if (groups.empty()) {
-        return groups;
+Project withOwnCurve(const Plan& plan, const GroupIndices& groups, Channel channel, bool own) {
+    Project project = withExplicitGroups(plan.project);
+    for (const std::size_t group : groups) {
+        std::optional<Spec>& curve = project.groups[group].curves[channel];
+        const PlannedCurve* followed = plan.curve(group, channel);
+        if (own && !curve && followed) {
+            curve = followed->spec;
+            if (channel == Channel::Lr) {
+                curve = scaledCurve(followed->spec, followed->curve.peak(), plan.peakRate(group));
+                project.groups[group].lrScale = 1;
+            }
+        } else if (!own) {
+            if (channel == Channel::Lr && !project.curves[channel]) {
+                project.curves[channel] = curve;
+            }
+            curve.reset();
+        }
     }
-    const Group last = groups.back();
-    std::vector<bool> used(groups.size());
-    bool leftOver = false;
-    for (const TensorInfo& parameter : model.parameters) {
-        if (const auto group = groupOf(parameter.name, groups)) {
-            used[*group] = true;
+    return project;
+}
+
+Project withGroupPeaks(const Plan& plan, const std::map<std::size_t, double>& peaks) {
+    Project project = withExplicitGroups(plan.project);
+    for (const auto& [group, peak] : peaks) {
+        Group& edited = project.groups[group];
+        const double curvePeak = plan.rate(group).curve.peak();
+        if (std::optional<Spec>& rate = edited.curves[Channel::Lr]) {
+            rate = scaledCurve(*rate, curvePeak, peak);
+            edited.lrScale = 1;
+        } else if (curvePeak > 0) {
+            edited.lrScale = roundToDigits(peak / curvePeak, 12);
         } else {
-            leftOver = true;
+            throw InputError("", "the shared rate is 0 at every step, so no multiple of it has a peak");
         }
     }
-    std::vector<Group> kept;
-    for (std::size_t i = 0; i < groups.size(); ++i) {
-        std::erase_if(groups[i].match, [&](const std::string& pattern) {
-            return std::ranges::none_of(model.parameters,
-                                        [&](const TensorInfo& one) { return fits(pattern, one.name); });
-        });
-        if (used[i]) {
-            kept.push_back(groups[i]);
-        }
-    }
-    if (leftOver) {
-        // It copies the last group's curves because the project may have no rate of its own.
-        kept.push_back({.name = unusedName(kept, kept.empty() ? "all" : "rest"),
-                        .match = {"*"},
-                        .optimizer = last.optimizer,
-                        .curves = last.curves});
-    }
-    return kept;
+    return project;
 }
 
-Project withExplicitGroups(Project project) {
-    project.groups = effectiveGroups(project);
-    return project;
+Project spreadRates(const Plan& plan, const GroupIndices& groups, double firstPeak, double lastPeak) {
+    std::map<std::size_t, double> peaks;
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+        const double share = evenlySpaced(0, 1, std::ssize(groups), static_cast<Step>(i));
+        peaks[groups[i]] = std::pow(firstPeak, 1 - share) * std::pow(lastPeak, share);
+    }
+    return withGroupPeaks(plan, peaks);
+}
+
+Project decayRatesByLayer(const Plan& plan, const GroupIndices& groups, double topPeak, double factor) {
+    const Numbers depths = depthsOf(plan, groups);
+    const double top = std::ranges::max(depths);
+    std::map<std::size_t, double> peaks;
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+        peaks[groups[i]] = topPeak * std::pow(factor, top - depths[i]);
+    }
+    return withGroupPeaks(plan, peaks);
 }
 
 } // namespace lrlab

@@ -1,36 +1,33 @@
 #pragma once
 
-#include "core/project/plan.h"
+#include "core/project/regrouping.h"
 
-// Changes to a project's groups. Those that need a model's layers throw an InputError without one.
+// Changes to how groups are trained. Each returns the changed project.
 namespace lrlab {
 
-/// A group for each layer, trained as that layer was.
-Project splitByLayer(const Plan& plan);
+/// Replaces the optimizers that the group uses: its own if it has them, else the project's.
+Project withOptimizers(Project project, std::size_t group, Optimizers optimizers);
 
-/// The last layer as `head` and the others as `body`.
-Project splitBodyAndHead(const Plan& plan);
+/// An optimizer of that kind to take the place of `old`, with its timing and such options as suit both.
+Spec switchedOptimizer(const Spec& old, const Kind& kind);
 
-/// A new group, placed before `group`, that takes that group's first layer.
-Project addGroup(const Plan& plan, std::size_t group);
+/// The group's optimizers and one more, which takes over half way through the last one's steps.
+Optimizers withAnotherStage(const Plan& plan, std::size_t group);
 
-/// Hands the group's parameters to its neighbour.
-Project removeGroup(const Plan& plan, std::size_t group);
+/// Gives the groups their own copy of the optimizers that they use, or returns them to the project's.
+Project withOwnOptimizers(const Plan& plan, const GroupIndices& groups, bool own);
 
-/// Gives the group other patterns. Parameters that it lets go of get a group of their own, and it takes
-/// from earlier groups the layers that it now names.
-Project withPatterns(const Plan& plan, std::size_t group, const Strings& patterns);
+/// Gives the groups their own copy of the curve that they follow, or returns them to the project's.
+Project withOwnCurve(const Plan& plan, const GroupIndices& groups, Channel channel, bool own);
 
-/// Gives the group a rate curve of its own, a copy of the one it follows, or returns it to the project's.
-Project withOwnRate(const Plan& plan, std::size_t group, bool own);
+/// Scales each group's rate to peak at its value.
+Project withGroupPeaks(const Plan& plan, const std::map<std::size_t, double>& peaks);
 
-/// Scales the group's rate to peak at `peak`.
-Project withGroupPeak(const Plan& plan, std::size_t group, double peak);
+/// Peaks in a geometric series from the first of the groups to the last.
+Project spreadRates(const Plan& plan, const GroupIndices& groups, double firstPeak, double lastPeak);
 
-/// The groups without what fits nothing in `model`, and with a last one that takes what is left over.
-std::vector<Group> fittedGroups(std::vector<Group> groups, const ModelLayout& model);
-
-/// The project with its groups written out, so that one of them can be changed.
-Project withExplicitGroups(Project project);
+/// The group nearest the output peaks at `topPeak`, and each layer further back at `factor` times the one
+/// after it. A norm counts with the layer before it, and a group with its last layer.
+Project decayRatesByLayer(const Plan& plan, const GroupIndices& groups, double topPeak, double factor);
 
 } // namespace lrlab

@@ -24,10 +24,8 @@ void checkPattern(const std::string& pattern, const std::string& path) {
 
 std::string someNames(const ModelLayout& model) {
     constexpr std::size_t shown = 8;
-    Strings names;
-    for (std::size_t i = 0; i < std::min(shown, model.parameters.size()); ++i) {
-        names.push_back(model.parameters[i].name);
-    }
+    Strings names = namesOf(model.parameters);
+    names.resize(std::min(shown, names.size()));
     return join(names, ", ") + (model.parameters.size() > shown ? ", …" : "");
 }
 
@@ -59,7 +57,10 @@ void checkGroups(const std::vector<Group>& groups) {
 }
 
 bool fits(const std::string& pattern, const std::string& parameter) {
-    return fnmatch(pattern.c_str(), parameter.c_str(), FNM_NOESCAPE) == 0;
+    // Most patterns start with a layer's name, which rules out most parameters at once.
+    const std::size_t plain = std::min(pattern.find_first_of("*?["), pattern.size());
+    return parameter.compare(0, plain, pattern, 0, plain) == 0 &&
+           fnmatch(pattern.c_str(), parameter.c_str(), FNM_NOESCAPE) == 0;
 }
 
 std::optional<std::size_t> groupOf(const std::string& parameter, const std::vector<Group>& groups) {
@@ -109,10 +110,16 @@ std::vector<std::vector<TensorInfo>> assignParameters(const std::vector<Group>& 
     return members;
 }
 
+Strings namesOf(const std::vector<TensorInfo>& parameters) {
+    Strings names;
+    std::ranges::transform(parameters, std::back_inserter(names), &TensorInfo::name);
+    return names;
+}
+
 Strings layersOf(const std::vector<TensorInfo>& parameters) {
     Strings layers;
     for (const TensorInfo& parameter : parameters) {
-        std::string layer = parameter.name.substr(0, parameter.name.rfind('.'));
+        std::string layer = layerOf(parameter.name);
         if (layers.empty() || layers.back() != layer) {
             layers.push_back(std::move(layer));
         }

@@ -21,7 +21,9 @@ void requirePatternsFit(const std::vector<Group>& groups, const ModelLayout& mod
 std::vector<std::vector<TensorInfo>> assignParameters(const std::vector<Group>& groups,
                                                       const ModelLayout& model);
 
-/// The distinct layers that the parameters belong to, in order: `fc1` for `fc1.weight`.
+Strings namesOf(const std::vector<TensorInfo>& parameters);
+
+/// The distinct layers that the parameters belong to, in order.
 Strings layersOf(const std::vector<TensorInfo>& parameters);
 
 } // namespace lrlab

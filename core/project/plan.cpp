@@ -2,6 +2,7 @@
 
 #include "core/base/input_error.h"
 #include "core/curves/curves.h"
+#include "core/project/combinations.h"
 #include "core/project/grouping.h"
 
 #include <algorithm>
@@ -9,8 +10,23 @@
 namespace lrlab {
 namespace {
 
-const char* lengthKey(const Project& project) {
-    return project.length.unit() == Duration::Unit::Epochs ? "epochs" : "steps";
+void checkOptimizers(const Optimizers& optimizers, const std::string& path) {
+    if (optimizers.size() > limits::optimizerStages) {
+        throw InputError(
+            path, cat("expected at most ", limits::optimizerStages, " optimizers, got ", optimizers.size()));
+    }
+    for (std::size_t i = 0; i < optimizers.size(); ++i) {
+        const std::string entry = optimizers.size() > 1 ? itemPath(path, i) : path;
+        checkSpec(optimizers[i], entry);
+        const bool hasStart = optimizers[i].find("at") != nullptr;
+        if (i > 0 && !hasStart) {
+            throw InputError(entry + ".at", "missing; expected the step at which this optimizer takes over");
+        }
+        if (i == 0 && hasStart && optimizers[i].duration("at").amount() != 0) {
+            throw InputError(entry + ".at", "the first optimizer starts at step 0, got " +
+                                                optimizers[i].duration("at").text());
+        }
+    }
 }
 
 void checkSpecs(const Project& project) {
@@ -28,14 +44,12 @@ void checkSpecs(const Project& project) {
         checkSpec(*project.model, "model");
     }
     checkSpec(project.settings, "");
-    checkSpec(project.optimizer, "optimizer");
+    checkOptimizers(project.optimizers, "optimizer");
     checkOwner(project.curves, "");
     checkGroups(project.groups);
     for (std::size_t i = 0; i < project.groups.size(); ++i) {
         const Group& group = project.groups[i];
-        if (group.optimizer) {
-            checkSpec(*group.optimizer, itemPath("groups", i) + ".optimizer");
-        }
+        checkOptimizers(group.optimizers, itemPath("groups", i) + ".optimizer");
         checkOwner(group.curves, itemPath("groups", i));
     }
 }
@@ -65,6 +79,7 @@ public:
         for (std::size_t i = 0; i < groups.size(); ++i) {
             planGroup(groups[i], itemPath("groups", i), std::move(members[i]));
         }
+        checkCombinations(plan_);
         // A curve that every group replaces must still be valid, or it would fail when one returns to it.
         for (const Channel channel : allChannels) {
             const auto& curve = project_.curves[channel];
@@ -131,29 +146,55 @@ private:
         }
     }
 
+    Stages stagesOf(std::size_t group) {
+        const Optimizers& optimizers = optimizersOf(project_, group);
+        Stages stages;
+        for (std::size_t i = 0; i < optimizers.size(); ++i) {
+            const std::string path = optimizerPath(project_, group, i) + ".at";
+            const Step from = i == 0 ? 0 : optimizers[i].duration("at").steps(plan_.timeline, path);
+            if (i > 0 && from <= stages.back().from) {
+                throw InputError(path, cat("expected a step after ", stages.back().from,
+                                           ", where the optimizer before it starts, got ", from));
+            }
+            stages.push_back({from, optimizers[i].with("at", std::nullopt)});
+            if (from >= plan_.timeline.steps) {
+                notice(path, cat("the run ends before step ", from, ", so ", optimizers[i].kind().name,
+                                 " is never used"));
+            } else if (stages.back().takesWholeModel() && project_.settings.find("clip_norm")) {
+                notice("clip_norm",
+                       cat("ignored for ", optimizers[i].kind().name, ", which needs the true gradient"));
+            }
+        }
+        std::erase_if(stages, [&](const Stage& stage) { return stage.from >= plan_.timeline.steps; });
+        return stages;
+    }
+
     void planGroup(const Group& group, const std::string& path, std::vector<TensorInfo> parameters) {
-        GroupPlan planned{
-            group.name, group.match,  std::move(parameters), group.optimizer.value_or(project_.optimizer),
-            {},         group.lrScale};
+        GroupPlan planned{group.name, group.match,  std::move(parameters), stagesOf(plan_.groups.size()),
+                          {},         group.lrScale};
         if (group.frozen) {
             const Step thaw = group.thaw ? group.thaw->steps(plan_.timeline, path + ".frozen") : never;
             planned.thawsAt = thaw < plan_.timeline.steps ? thaw : never;
         }
-        const OptimizerKind& optimizer = optimizerKind(planned.optimizer);
         for (const Channel channel : allChannels) {
             const auto& given = group.curves[channel] ? group.curves[channel] : project_.curves[channel];
             const std::string curvePath = childPath(group.curves[channel] ? path : "", channelName(channel));
-            const std::optional<double> fallback = optimizer.defaults[channel];
-            if (given && fallback) {
-                planned.curves[channel] = addCurve(*given, channel, planned.curves[Channel::Lr], curvePath);
-            } else if (given) {
-                notice(curvePath,
-                       cat("ignored for ", optimizer.name, ", which has no ", channelName(channel)));
-            } else if (channel == Channel::Lr) {
+            if (!given && channel == Channel::Lr) {
                 throw InputError(project_.groups.empty() ? "lr" : path + ".lr",
                                  "missing; expected a number or a curve");
-            } else if (fallback) {
-                planned.curves[channel] = addCurve(constantCurve(*fallback), channel, {}, "");
+            }
+            bool used = false;
+            for (const Stage& stage : planned.stages) {
+                used |= stage.kind().fallback(channel).has_value();
+                if (given && !stage.kind().fallback(channel)) {
+                    notice(curvePath,
+                           cat("ignored for ", stage.kind().name, ", which has no ", channelName(channel)));
+                }
+            }
+            if (used) {
+                planned.curves[channel] =
+                    given ? addCurve(*given, channel, planned.curves[Channel::Lr], curvePath)
+                          : addDefault(planned.stages, channel);
             }
         }
         plan_.groups.push_back(std::move(planned));
@@ -162,15 +203,36 @@ private:
         }
     }
 
-    /// Builds the curve at `path`, unless it is built already. A default has an empty path.
+    /// Each optimizer's default, from where it takes over.
+    std::size_t addDefault(const Stages& stages, Channel channel) {
+        std::map<Step, double> levels;
+        std::vector<Step> turns;
+        std::string identity = channelName(channel);
+        for (const Stage& stage : stages) {
+            if (const auto level = stage.kind().fallback(channel)) {
+                const Step from = levels.empty() ? 0 : stage.from;
+                levels[from] = *level;
+                turns.insert(turns.end(), {from - 1, from});
+                identity += cat(" ", from, "=", *level);
+            }
+        }
+        const auto [known, isNew] = built_.try_emplace({identity, std::nullopt}, plan_.curves.size());
+        if (isNew) {
+            const Curve curve(
+                plan_.timeline.steps,
+                [levels](Step step) { return std::prev(levels.upper_bound(step))->second; }, turns);
+            plan_.curves.push_back({constantCurve(curve.at(curve.steps() / 2)), channel, {}, curve, false});
+        }
+        return known->second;
+    }
+
+    /// Builds the curve at `path`, unless it is built already.
     std::size_t addCurve(const Spec& spec, Channel channel, std::optional<std::size_t> rate,
                          const std::string& path) {
         if (!behaviour(spec).followsRate) {
             rate.reset();
         }
-        const std::string identity =
-            path.empty() ? cat(channelName(channel), "=", spec.number("value")) : path;
-        const auto [known, isNew] = built_.try_emplace({identity, rate}, plan_.curves.size());
+        const auto [known, isNew] = built_.try_emplace({path, rate}, plan_.curves.size());
         if (!isNew) {
             return known->second;
         }
@@ -180,7 +242,7 @@ private:
         const bool sayGroup = rate && !project_.groups.empty() && !path.starts_with("groups");
         notice(sayGroup ? cat(path, " of group ", quote(project_.groups[plan_.groups.size()].name)) : path,
                curveNotice(spec, context));
-        plan_.curves.push_back({spec, channel, rate, std::move(curve), !path.empty()});
+        plan_.curves.push_back({spec, channel, rate, std::move(curve)});
         return known->second;
     }
 
@@ -209,7 +271,7 @@ CurveContext Plan::context(const PlannedCurve& curve) const {
 
 std::optional<double> Plan::value(std::size_t group, Channel channel, Step step) const {
     const PlannedCurve* planned = curve(group, channel);
-    if (!planned) {
+    if (!planned || !stageAt(groups[group].stages, step).kind().fallback(channel)) {
         return std::nullopt;
     }
     const bool idle = channel == Channel::Lr && step < groups[group].thawsAt;

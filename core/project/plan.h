@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/curves/curve_kind.h"
+#include "core/optimizers/stage.h"
 #include "core/project/project.h"
 #include "core/tasks/task.h"
 
@@ -17,7 +18,7 @@ struct PlannedCurve {
     /// The rate that it follows, as an index into the plan's curves.
     std::optional<std::size_t> rate;
     Curve curve;
-    /// False when it is the optimizer's default.
+    /// False when it is the optimizers' default. It then changes where they do, which `spec` does not show.
     bool given = true;
 };
 
@@ -27,14 +28,19 @@ struct GroupPlan {
     Strings match;
     /// Empty when the project has no model.
     std::vector<TensorInfo> parameters;
-    Spec optimizer;
-    /// Indices into the plan's curves; empty for a channel that the optimizer lacks.
+    /// Without those that the run does not reach.
+    Stages stages;
+    /// Indices into the plan's curves; empty for a channel that all its optimizers lack.
     PerChannel<std::optional<std::size_t>> curves;
     double lrScale = 1;
     /// The first step at which it is not frozen, or `never`.
     Step thawsAt = 0;
 
     double scale(Channel channel) const { return channel == Channel::Lr ? lrScale : 1; }
+    /// False when it is frozen all through that stage.
+    bool trainsIn(std::size_t stage) const {
+        return thawsAt < (stage + 1 < stages.size() ? stages[stage + 1].from : never);
+    }
 };
 
 /// A project that has been checked and resolved to numbers. Everything that draws, trains or exports
@@ -52,14 +58,14 @@ struct Plan {
     /// What the user may not expect, each with the path that it concerns.
     Strings notices;
 
-    /// Null when the group's optimizer lacks the channel.
+    /// Null when the group's optimizers lack the channel.
     const PlannedCurve* curve(std::size_t group, Channel channel) const;
     /// Every group has a rate.
     const PlannedCurve& rate(std::size_t group) const { return *curve(group, Channel::Lr); }
     /// The highest rate of the group's curve, scaled, whether or not it is frozen.
     double peakRate(std::size_t group) const { return rate(group).curve.peak() * groups[group].lrScale; }
     CurveContext context(const PlannedCurve& curve) const;
-    /// As applied: a frozen group's rate is 0. Empty when the optimizer lacks the channel.
+    /// As applied: a frozen group's rate is 0. Empty when that step's optimizer lacks the channel.
     std::optional<double> value(std::size_t group, Channel channel, Step step) const;
 };
 

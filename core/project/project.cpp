@@ -49,8 +49,22 @@ Task makeTask(std::optional<Spec> data, Spec model, const Spec& settings) {
             clipNorm};
 }
 
+const char* lengthKey(const Project& project) {
+    return project.length.unit() == Duration::Unit::Epochs ? "epochs" : "steps";
+}
+
 std::vector<Group> effectiveGroups(const Project& project) {
     return project.groups.empty() ? std::vector<Group>{{.name = "all", .match = {"*"}}} : project.groups;
+}
+
+Project withExplicitGroups(Project project) {
+    project.groups = effectiveGroups(project);
+    return project;
+}
+
+const Optimizers& optimizersOf(const Project& project, std::size_t group) {
+    const bool own = !project.groups.empty() && !project.groups[group].optimizers.empty();
+    return own ? project.groups[group].optimizers : project.optimizers;
 }
 
 Project relocated(Project project, const fs::path& folder) {

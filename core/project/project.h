@@ -11,11 +11,14 @@ namespace lrlab {
 /// A curve for each channel that is given.
 using ChannelCurves = PerChannel<std::optional<Spec>>;
 
+/// One optimizer, or several that take over from each other: each after the first has an `at`.
+using Optimizers = std::vector<Spec>;
+
 /// Parameters that are trained alike. What a group does not give, it inherits from the project.
 struct Group {
     std::string name;
     Strings match;
-    std::optional<Spec> optimizer;
+    Optimizers optimizers;
     ChannelCurves curves;
     double lrScale = 1;
     bool frozen = false;
@@ -35,7 +38,7 @@ struct Project {
     /// In steps or epochs.
     Duration length = Duration::ofSteps(1);
     Spec settings{settingsKind()};
-    Spec optimizer{findKind(optimizerKinds(), "sgd")};
+    Optimizers optimizers{Spec(findKind(optimizerKinds(), "sgd"))};
     ChannelCurves curves;
     /// With none, there is one named `all`.
     std::vector<Group> groups;
@@ -48,8 +51,17 @@ struct Project {
 /// `settings` is of `settingsKind`.
 Task makeTask(std::optional<Spec> data, Spec model, const Spec& settings);
 
+/// `steps` or `epochs`, whichever the project gives its length in.
+const char* lengthKey(const Project& project);
+
 /// The project's groups, or the one that it has when it names none.
 std::vector<Group> effectiveGroups(const Project& project);
+
+/// The project with its groups written out, so that one of them can be changed.
+Project withExplicitGroups(Project project);
+
+/// The group's own optimizers, or else the project's.
+const Optimizers& optimizersOf(const Project& project, std::size_t group);
 
 /// The same project with its relative paths starting at `folder`; with an empty one they become absolute.
 Project relocated(Project project, const std::filesystem::path& folder);

@@ -43,6 +43,28 @@ void writeCurves(const ChannelCurves& curves, Json& owner) {
     }
 }
 
+Optimizers readOptimizers(const Json& json, const std::string& path) {
+    if (!json.is_array()) {
+        return {readSpec(json, optimizerKinds(), path)};
+    }
+    if (json.empty()) {
+        throw InputError(path, "expected at least one optimizer, got an empty list");
+    }
+    Optimizers optimizers;
+    for (const Json& item : json) {
+        optimizers.push_back(readSpec(item, optimizerKinds(), itemPath(path, optimizers.size())));
+    }
+    return optimizers;
+}
+
+Json writeOptimizers(const Optimizers& optimizers) {
+    Json list = Json::array();
+    for (const Spec& optimizer : optimizers) {
+        list.push_back(writeSpec(optimizer));
+    }
+    return list.size() == 1 ? list.front() : list;
+}
+
 const Json& required(const Json& object, const char* key, const std::string& path, const char* expected) {
     if (!object.contains(key)) {
         throw InputError(childPath(path, key), cat("missing; expected ", expected));
@@ -76,7 +98,7 @@ Group readGroup(const Json& json, const std::string& path) {
     Group group{
         .name = name.get<std::string>(), .match = readPatterns(json, path), .curves = readCurves(json, path)};
     if (json.contains("optimizer")) {
-        group.optimizer = readSpec(json.at("optimizer"), optimizerKinds(), childPath(path, "optimizer"));
+        group.optimizers = readOptimizers(json.at("optimizer"), childPath(path, "optimizer"));
     }
     if (json.contains("lr_scale")) {
         group.lrScale = std::get<double>(readValue(json.at("lr_scale"), {}, childPath(path, "lr_scale")));
@@ -95,8 +117,8 @@ Group readGroup(const Json& json, const std::string& path) {
 
 Json writeGroup(const Group& group) {
     Json json{{"name", group.name}, {"match", group.match}};
-    if (group.optimizer) {
-        json["optimizer"] = writeSpec(*group.optimizer);
+    if (!group.optimizers.empty()) {
+        json["optimizer"] = writeOptimizers(group.optimizers);
     }
     writeCurves(group.curves, json);
     if (group.lrScale != 1) {
@@ -157,7 +179,7 @@ Project readRoot(const Json& json) {
         project.model = readSpec(json.at("model"), modelKinds(), "model");
     }
     if (json.contains("optimizer")) {
-        project.optimizer = readSpec(json.at("optimizer"), optimizerKinds(), "optimizer");
+        project.optimizers = readOptimizers(json.at("optimizer"), "optimizer");
     }
     if (json.contains("groups")) {
         if (!json.at("groups").is_array()) {
@@ -208,10 +230,9 @@ std::string projectText(const Project& project) {
     }
     const double length = project.length.amount();
     const auto wholeLength = static_cast<Step>(length);
-    json[project.length.unit() == Duration::Unit::Epochs ? "epochs" : "steps"] =
-        static_cast<double>(wholeLength) == length ? Json(wholeLength) : Json(length);
+    json[lengthKey(project)] = static_cast<double>(wholeLength) == length ? Json(wholeLength) : Json(length);
     writeFields(project.settings, json);
-    json["optimizer"] = writeSpec(project.optimizer);
+    json["optimizer"] = writeOptimizers(project.optimizers);
     writeCurves(project.curves, json);
 
     Strings lines;

@@ -1,37 +1,11 @@
 #include "core/protocol/wire_json.h"
 
-extern "C" {
-#include <b64/cdecode.h>
-#include <b64/cencode.h>
-}
-
 namespace lrlab {
 namespace {
 
 using wire::fromNumber;
 using wire::toNumber;
 using wire::whole;
-
-std::string toBase64(const std::string& bytes) {
-    std::string text(bytes.size() * 2 + 8, '\0');
-    base64_encodestate state;
-    base64_init_encodestate(&state);
-    const auto length =
-        base64_encode_block(bytes.data(), static_cast<int>(bytes.size()), text.data(), &state);
-    text.resize(static_cast<std::size_t>(length) +
-                static_cast<std::size_t>(base64_encode_blockend(text.data() + length, &state)));
-    std::erase(text, '\n');
-    return text;
-}
-
-std::string fromBase64(const std::string& text) {
-    std::string bytes(text.size() + 1, '\0');
-    base64_decodestate state;
-    base64_init_decodestate(&state);
-    bytes.resize(static_cast<std::size_t>(
-        base64_decode_block(text.data(), static_cast<int>(text.size()), bytes.data(), &state)));
-    return bytes;
-}
 
 Json toJson(const event::Hello& hello) {
     return {{"type", "hello"},
@@ -74,9 +48,18 @@ Json toJson(const event::Validation& validation) {
             {"accuracy", fromNumber(validation.accuracy)}};
 }
 
-Json toJson(const event::FilePiece& piece) {
-    return {{"type", "file"}, {"run", piece.run}, {"name", piece.name}, {"base64", toBase64(piece.bytes)}};
+Json toJson(const event::Statistics& statistics) {
+    Json json{{"type", "statistics"}, {"run", statistics.run}, {"samples", Json::array()}};
+    for (const GroupSample& sample : statistics.samples) {
+        json["samples"].push_back({{"step", sample.step},
+                                   {"group", sample.group},
+                                   {"grad_norm", fromNumber(sample.gradientNorm)},
+                                   {"update_ratio", fromNumber(sample.updateRatio)}});
+    }
+    return json;
 }
+
+Json toJson(const FilePiece& piece) { return wire::fromPiece(piece); }
 
 Json toJson(const event::Ended& ended) {
     Json json{{"type", "ended"},
@@ -120,6 +103,15 @@ event::Described toDescribed(const Json& json) {
     return described;
 }
 
+event::Statistics toStatistics(const Json& json) {
+    event::Statistics statistics{whole(json, "run"), {}};
+    for (const Json& sample : json.at("samples")) {
+        statistics.samples.push_back({whole(sample, "step"), static_cast<std::size_t>(whole(sample, "group")),
+                                      toNumber(sample.at("grad_norm")), toNumber(sample.at("update_ratio"))});
+    }
+    return statistics;
+}
+
 template <class Read> auto readExtras(const Json& json, const Read& read) {
     std::map<std::string, decltype(read(json))> extras;
     if (json.contains("extras")) {
@@ -149,8 +141,10 @@ std::optional<Event> toEvent(const std::string& type, const Json& json) {
                                  toNumber(json.at("accuracy"))};
     }
     if (type == "file") {
-        return event::FilePiece{whole(json, "run"), json.at("name").get<std::string>(),
-                                fromBase64(json.at("base64").get<std::string>())};
+        return wire::toPiece(json);
+    }
+    if (type == "statistics") {
+        return toStatistics(json);
     }
     if (type == "failed") {
         return event::Failed{whole(json, "run"), json.at("message").get<std::string>(),

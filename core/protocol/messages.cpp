@@ -4,6 +4,14 @@
 
 namespace lrlab {
 
+void sendInPieces(RunId run, const char* name, std::string_view file,
+                  const std::function<void(FilePiece)>& send) {
+    constexpr std::size_t pieceBytes = std::size_t{1} << 20;
+    for (std::size_t first = 0; first < file.size(); first += pieceBytes) {
+        send({run, name, std::string(file.substr(first, pieceBytes))});
+    }
+}
+
 event::Failed currentFailure(RunId run) {
     try {
         throw;

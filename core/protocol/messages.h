@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/curves/channel.h"
+#include "core/optimizers/stage.h"
 #include "core/tasks/task.h"
 
 #include <functional>
@@ -22,7 +22,7 @@ inline const char* statusName(RunStatus status) {
 struct GroupSetup {
     std::string name;
     Strings parameters;
-    Spec optimizer;
+    Stages stages;
     /// Which of a table's curves each channel follows.
     PerChannel<std::optional<std::size_t>> curves;
     double lrScale = 1;
@@ -38,6 +38,35 @@ struct RunSetup {
     /// 0 for only after the last step; empty for never.
     std::optional<Step> validateEvery;
     bool sendWeights = false;
+    bool sendCheckpoint = false;
+    /// About how many steps lie between two samples of each group; 0 for none.
+    Step statisticsEvery = 0;
+    /// The step of the checkpoint that was sent for this run.
+    std::optional<Step> resumesAt;
+};
+
+/// The next piece of a named file. It travels both ways.
+struct FilePiece {
+    RunId run = 0;
+    std::string name;
+    std::string bytes;
+};
+
+inline constexpr const char* weightsPiece = "weights";
+inline constexpr const char* checkpointPiece = "checkpoint";
+
+/// Hands the file to `send` in pieces that each fit a message.
+void sendInPieces(RunId run, const char* name, std::string_view file,
+                  const std::function<void(FilePiece)>& send);
+
+/// One update of one group.
+struct GroupSample {
+    Step step = 0;
+    std::size_t group = 0;
+    /// Of the step's own gradient, before clipping and decay.
+    double gradientNorm = 0;
+    /// The norm of the change over that of the weights before it; NaN when those are all 0.
+    double updateRatio = 0;
 };
 
 namespace request {
@@ -108,11 +137,9 @@ struct Validation {
     double accuracy = 0;
 };
 
-/// The next piece of a named file.
-struct FilePiece {
+struct Statistics {
     RunId run = 0;
-    std::string name;
-    std::string bytes;
+    std::vector<GroupSample> samples;
 };
 
 struct Ended {
@@ -135,10 +162,10 @@ struct Failed {
 
 } // namespace event
 
-using Request =
-    std::variant<request::Describe, request::Start, request::Table, request::Pause, request::Cancel>;
+using Request = std::variant<request::Describe, request::Start, request::Table, request::Pause,
+                             request::Cancel, FilePiece>;
 using Event = std::variant<event::Hello, event::Described, event::Metrics, event::Validation,
-                           event::FilePiece, event::Ended, event::Failed>;
+                           event::Statistics, FilePiece, event::Ended, event::Failed>;
 
 using SendRequest = std::function<void(Request)>;
 using SendEvent = std::function<void(Event)>;

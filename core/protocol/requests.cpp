@@ -36,10 +36,30 @@ Task toTask(const Json& json) {
     return makeTask(data, checkedSpec(json, "model", modelKinds()), settings);
 }
 
+/// A list only when there is a switch, which an engine that knows none then refuses and does not overlook.
+Json fromStages(const Stages& stages) {
+    Json list = Json::array();
+    for (const Stage& stage : stages) {
+        list.push_back(writeSpec(
+            stage.from == 0 ? stage.optimizer : stage.optimizer.with("at", Duration::ofSteps(stage.from))));
+    }
+    return list.size() == 1 ? list.front() : list;
+}
+
+Stages toStages(const Json& json) {
+    Stages stages;
+    for (const Json& item : json.is_array() && !json.empty() ? json : Json::array({json})) {
+        const Spec optimizer = checkedSpec({{"optimizer", item}}, "optimizer", optimizerKinds());
+        const Step from = stages.empty() ? 0 : whole(item, "at", stages.back().from + 1);
+        stages.push_back({from, optimizer.with("at", std::nullopt)});
+    }
+    return stages;
+}
+
 Json fromGroup(const GroupSetup& group) {
     Json json{{"name", group.name},
               {"parameters", group.parameters},
-              {"optimizer", writeSpec(group.optimizer)},
+              {"optimizer", fromStages(group.stages)},
               {"lr_scale", group.lrScale},
               {"thaws_at", group.thawsAt}};
     for (const Channel channel : allChannels) {
@@ -51,14 +71,14 @@ Json fromGroup(const GroupSetup& group) {
 }
 
 GroupSetup toGroup(const Json& json) {
-    GroupSetup group{json.at("name").get<std::string>(),
-                     json.at("parameters").get<Strings>(),
-                     checkedSpec(json, "optimizer", optimizerKinds()),
-                     {},
-                     json.value("lr_scale", 1.0),
-                     json.contains("thaws_at") ? whole(json, "thaws_at") : 0};
+    GroupSetup group{
+        json.at("name").get<std::string>(), json.at("parameters").get<Strings>(),
+        toStages(json.at("optimizer")),     {},
+        json.value("lr_scale", 1.0),        json.contains("thaws_at") ? whole(json, "thaws_at") : 0};
     for (const Channel channel : allChannels) {
-        if (optimizerKind(group.optimizer).defaults[channel]) {
+        if (std::ranges::any_of(group.stages, [&](const Stage& stage) {
+                return stage.kind().fallback(channel).has_value();
+            })) {
             group.curves[channel] = whole(json.at("curves"), channelName(channel));
         }
     }
@@ -69,7 +89,12 @@ Json fromRun(const RunSetup& run) {
     Json json{{"run", run.run},
               {"task", fromTask(run.task)},
               {"steps", run.steps},
-              {"send_weights", run.sendWeights}};
+              {"send_weights", run.sendWeights},
+              {"send_checkpoint", run.sendCheckpoint},
+              {"statistics_every", run.statisticsEvery}};
+    if (run.resumesAt) {
+        json["resumes_at"] = *run.resumesAt;
+    }
     if (run.validateEvery) {
         json["validate_every"] = *run.validateEvery;
     }
@@ -85,7 +110,12 @@ RunSetup toRun(const Json& json) {
                  {},
                  whole(json, "steps", 1, limits::runSteps),
                  {},
-                 json.value("send_weights", false)};
+                 json.value("send_weights", false),
+                 json.value("send_checkpoint", false),
+                 json.contains("statistics_every") ? whole(json, "statistics_every") : 0};
+    if (json.contains("resumes_at")) {
+        run.resumesAt = whole(json, "resumes_at", 0, run.steps - 1);
+    }
     if (json.contains("validate_every")) {
         run.validateEvery = whole(json, "validate_every");
     }
@@ -119,7 +149,11 @@ Request toRequest(const std::string& type, const Json& json) {
     if (type == "cancel") {
         return request::Cancel{whole(json, "run", 1)};
     }
-    throw InputError("type", unknownName("request", type, {"describe", "start", "table", "pause", "cancel"}));
+    if (type == "file") {
+        return wire::toPiece(json);
+    }
+    throw InputError("type",
+                     unknownName("request", type, {"describe", "start", "table", "pause", "cancel", "file"}));
 }
 
 } // namespace
@@ -147,6 +181,7 @@ std::string encode(const Request& request) {
         [](const request::Pause& pause) {
             return Json{{"type", "pause"}, {"run", pause.run}, {"paused", pause.paused}};
         },
+        [](const FilePiece& piece) { return wire::fromPiece(piece); },
         [](const request::Cancel& cancel) { return Json{{"type", "cancel"}, {"run", cancel.run}}; }};
     return jsonLine(std::visit(toJson, request)) + '\n';
 }

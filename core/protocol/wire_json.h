@@ -50,6 +50,9 @@ inline std::int64_t whole(const Json& object, const char* key, std::int64_t low 
     return json.get<std::int64_t>();
 }
 
+Json fromPiece(const FilePiece& piece);
+FilePiece toPiece(const Json& json);
+
 /// Parses the line and gives it, with its type, to `read`. Every fault becomes a ProtocolError.
 template <class Read> auto decode(std::string_view line, const Read& read) {
     RunId run = 0;

@@ -72,6 +72,7 @@ std::string expectation(const Field& field) {
     case FieldType::Whole: return oneNumber(field);
     case FieldType::Flag: return "true or false";
     case FieldType::Choice: return "one of " + join(field.choices, ", ");
+    case FieldType::Text: return "text in quotes";
     case FieldType::Path: return "a path";
     case FieldType::Numbers: return "a list of numbers" + field.bounds.words();
     case FieldType::Wholes: return "a list of whole numbers" + field.bounds.words();

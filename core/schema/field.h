@@ -29,7 +29,7 @@ struct Bounds {
     std::string words() const;
 };
 
-enum class FieldType : std::uint8_t { Number, Whole, Flag, Choice, Path, Numbers, Wholes, Duration };
+enum class FieldType : std::uint8_t { Number, Whole, Flag, Choice, Text, Path, Numbers, Wholes, Duration };
 
 /// How a form shows a number that people think of in other terms than the file's.
 enum class ShownAs : std::uint8_t { Itself, Percent, PeakDividedByIt };

@@ -58,6 +58,7 @@ Value readText(const Spec& spec, const Field& field, std::string_view text) {
     switch (field.type) {
     case FieldType::Flag: return text == "true";
     case FieldType::Choice:
+    case FieldType::Text:
     case FieldType::Path: return std::string(text);
     case FieldType::Numbers:
     case FieldType::Wholes: return readList(field, text);

@@ -36,7 +36,7 @@ Value readValue(const Json& json, const Field& field, const std::string& path) {
     if (type == Flag && json.is_boolean()) {
         return json.get<bool>();
     }
-    if ((type == Choice || type == Path) && json.is_string()) {
+    if ((type == Choice || type == Text || type == Path) && json.is_string()) {
         return json.get<std::string>();
     }
     if ((type == Numbers || type == Wholes) && json.is_array()) {
@@ -71,9 +71,11 @@ Json writeValue(const Field& field, const Value& value) {
 Spec readFields(const Json& object, const Kind& kind, const std::string& path) {
     Spec::Values values;
     for (const Field& field : kind.fields) {
-        // Null is how scripts spell "off" for a field that has no default.
+        // Null is how scripts spell "off" for a field that has no default, or whose default is none.
+        const bool mayBeOff =
+            field.fallback ? *field.fallback == Value(std::string("none")) : !field.required;
         const auto found = object.find(field.name);
-        if (found != object.end() && (!found->is_null() || field.fallback || field.required)) {
+        if (found != object.end() && !(found->is_null() && mayBeOff)) {
             values.emplace(field.name, readValue(*found, field, childPath(path, field.name)));
         }
     }

@@ -1,6 +1,5 @@
 #include "core/store/run_folder.h"
 
-#include "core/base/csv.h"
 #include "core/base/files.h"
 #include "core/base/input_error.h"
 #include "core/project/project_file.h"
@@ -15,8 +14,7 @@ namespace {
 
 constexpr const char* projectName = "project.json";
 constexpr const char* metricsName = "metrics.csv";
-constexpr const char* weightsName = "weights.safetensors";
-constexpr std::array recordedChannels{Channel::Lr, Channel::Momentum};
+constexpr const char* checkpointName = "checkpoint.safetensors";
 
 bool holdsRun(const fs::path& folder) {
     std::string header;
@@ -24,44 +22,36 @@ bool holdsRun(const fs::path& folder) {
     return header.starts_with("step,loss,") && header.find("lr/") != std::string::npos;
 }
 
-void writeHeader(std::ostream& out, const Plan& plan, const RunRecord& record) {
-    out << "step,loss";
-    for (const auto& [name, values] : record.extras) {
-        out << ',' << csvText(name);
-    }
-    for (const Channel channel : recordedChannels) {
-        for (const GroupPlan& group : plan.groups) {
-            out << ',' << csvText(cat(channelName(channel), "/", group.name));
-        }
-    }
-    out << ",val_loss,val_accuracy\n";
-}
-
-void writeMetrics(std::ostream& out, const Plan& plan, const RunRecord& record) {
-    writeHeader(out, plan, record);
-    auto validation = record.validations.begin();
-    for (Step step = 0; step < record.steps(); ++step) {
-        const auto row = static_cast<std::size_t>(step);
-        out << cat(step, ",", record.loss[row]);
-        for (const auto& [name, values] : record.extras) {
-            out << ',' << (row < values.size() ? exact(values[row]) : "");
-        }
-        for (const Channel channel : recordedChannels) {
-            for (std::size_t group = 0; group < plan.groups.size(); ++group) {
-                const auto value = plan.value(group, channel, step);
-                out << ',' << (value ? exact(*value) : "");
-            }
-        }
-        if (validation != record.validations.end() && validation->step == step) {
-            out << cat(",", validation->loss, ",", validation->accuracy, "\n");
-            ++validation;
-        } else {
-            out << ",,\n";
-        }
+template <class Read> auto readPart(const fs::path& path, const Read& read) {
+    try {
+        return read(readFile(path, std::numeric_limits<std::ptrdiff_t>::max()));
+    } catch (const InputError& error) {
+        throw InputError(path.string(), error.what());
     }
 }
 
 } // namespace
+
+SavedRun readSavedRun(const fs::path& folder) {
+    std::error_code unreadable;
+    if (!fs::exists(folder / checkpointName, unreadable)) {
+        throw InputError(
+            folder.string(),
+            holdsRun(folder)
+                ? "this run has no checkpoint: it diverged, failed, or was made by an engine or a "
+                  "version that keeps none. If it has weights, model.weights can start from them"
+                : cat("expected a folder that train --out wrote, with a ", checkpointName));
+    }
+    SavedRun saved{.folder = folder};
+    readPart(folder / checkpointName, [&](std::string bytes) {
+        saved.checkpoint = std::move(bytes);
+        saved.header = parseCheckpoint(saved.checkpoint).header;
+    });
+    saved.rows = readPart(folder / metricsName, [&](std::string bytes) {
+        return parseMetrics(std::move(bytes), saved.header.step);
+    });
+    return saved;
+}
 
 void prepareRunFolder(const fs::path& folder, const Strings& inputs) {
     std::error_code error;
@@ -70,9 +60,9 @@ void prepareRunFolder(const fs::path& folder, const Strings& inputs) {
         throw InputError("", cat("cannot write to the folder ", folder.string(), ": ",
                                  error ? error.message() : std::generic_category().message(errno)));
     }
-    for (const char* name : {projectName, metricsName, weightsName}) {
+    for (const char* name : {projectName, metricsName, weightsFileName, checkpointName}) {
         for (const std::string& input : inputs) {
-            if (fs::equivalent(folder / name, input, error)) {
+            if (fs::equivalent(folder / name, input, error) || fs::equivalent(folder, input, error)) {
                 throw InputError(
                     "", cat("this run reads ", input, " and would overwrite it; choose another folder"));
             }
@@ -84,13 +74,25 @@ void prepareRunFolder(const fs::path& folder, const Strings& inputs) {
     }
 }
 
-void writeRunFolder(const fs::path& folder, const Plan& plan, const RunRecord& record) {
-    writeFile(folder / metricsName, [&](std::ostream& out) { writeMetrics(out, plan, record); });
+void writeRunFolder(const fs::path& folder, const Plan& plan, const RunRecord& record,
+                    const SavedRun* resumed) {
+    // At no moment may a checkpoint lie beside another run's rows. The one that this run went on from suits
+    // the new rows too, so it stays until a later one takes its place.
+    std::error_code unreadable;
+    if (!resumed || !fs::equivalent(folder, resumed->folder, unreadable)) {
+        fs::remove(folder / checkpointName);
+    }
+    const InheritedRows none;
+    writeFile(folder / metricsName,
+              [&](std::ostream& out) { writeMetrics(out, plan, record, resumed ? resumed->rows : none); });
     writeProject(plan.project, folder / projectName);
+    if (!record.checkpoint.empty()) {
+        writeFile(folder / checkpointName, record.checkpoint);
+    }
     if (record.weights.empty()) {
-        fs::remove(folder / weightsName);
+        fs::remove(folder / weightsFileName);
     } else {
-        writeFile(folder / weightsName, record.weights);
+        writeFile(folder / weightsFileName, record.weights);
     }
 }
 

@@ -1,15 +1,32 @@
 #pragma once
 
-#include "core/experiments/run.h"
+#include "core/store/checkpoint.h"
+#include "core/store/metrics_file.h"
 
 namespace lrlab {
+
+inline constexpr const char* weightsFileName = "weights.safetensors";
+
+/// What a run's folder holds to go on from.
+struct SavedRun {
+    std::filesystem::path folder;
+    /// The checkpoint's file.
+    std::string checkpoint;
+    CheckpointHeader header;
+    InheritedRows rows;
+};
+
+/// Throws an InputError, at the file concerned, when there is no whole checkpoint with its rows.
+SavedRun readSavedRun(const std::filesystem::path& folder);
 
 /// Makes the folder, before any time is spent on training. Throws an InputError when it cannot be written,
 /// when it holds files of a run's names and is not a run, or when the run would overwrite one of its
 /// `inputs`.
 void prepareRunFolder(const std::filesystem::path& folder, const Strings& inputs);
 
-/// Writes `project.json`, `metrics.csv` and, if the record has weights, `weights.safetensors`.
-void writeRunFolder(const std::filesystem::path& folder, const Plan& plan, const RunRecord& record);
+/// Writes `project.json`, `metrics.csv`, and the weights and the checkpoint if the record has them.
+/// `resumed` is null for a run from step 0.
+void writeRunFolder(const std::filesystem::path& folder, const Plan& plan, const RunRecord& record,
+                    const SavedRun* resumed);
 
 } // namespace lrlab

@@ -24,7 +24,7 @@ StoredTensor readEntry(const std::string& name, const Json& entry, std::string_v
 
 } // namespace
 
-StoredTensors parseSafetensors(std::string_view file) {
+SafetensorsFile parseSafetensors(std::string_view file) {
     if (file.empty()) {
         throw InputError("", "the file is empty");
     }
@@ -43,20 +43,29 @@ StoredTensors parseSafetensors(std::string_view file) {
     }
     try {
         const Json header = parseJson(file.substr(0, headerBytes));
-        StoredTensors tensors;
+        SafetensorsFile parsed;
         for (const auto& item : header.items()) {
             if (item.key() != "__metadata__") {
-                tensors[item.key()] = readEntry(item.key(), item.value(), file.substr(headerBytes));
+                parsed.tensors[item.key()] = readEntry(item.key(), item.value(), file.substr(headerBytes));
+                continue;
+            }
+            for (const auto& entry : item.value().items()) {
+                if (entry.value().is_string()) {
+                    parsed.metadata[entry.key()] = entry.value().get<std::string>();
+                }
             }
         }
-        return tensors;
+        return parsed;
     } catch (const Json::exception&) {
         throw InputError("", "the file's header is damaged");
     }
 }
 
-std::string safetensorsFile(const StoredTensors& tensors) {
+std::string safetensorsFile(const StoredTensors& tensors, const Metadata& metadata) {
     Json header{{"__metadata__", {{"format", "pt"}}}};
+    for (const auto& [key, value] : metadata) {
+        header["__metadata__"][key] = value;
+    }
     std::string data;
     // Eight-byte types come first, so that every tensor is aligned.
     for (const bool wide : {true, false}) {

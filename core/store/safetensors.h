@@ -13,8 +13,15 @@ struct StoredTensor {
 
 using StoredTensors = std::map<std::string, StoredTensor>;
 
+using Metadata = std::map<std::string, std::string>;
+
+struct SafetensorsFile {
+    StoredTensors tensors;
+    Metadata metadata;
+};
+
 /// Throws an InputError when the file is not whole.
-StoredTensors parseSafetensors(std::string_view file);
-std::string safetensorsFile(const StoredTensors& tensors);
+SafetensorsFile parseSafetensors(std::string_view file);
+std::string safetensorsFile(const StoredTensors& tensors, const Metadata& metadata);
 
 } // namespace lrlab

@@ -3,6 +3,7 @@
 #include "core/base/input_error.h"
 
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 namespace lrlab {
@@ -93,9 +94,18 @@ Field hiddenField(Numbers fallback) {
 Field weightsField() {
     return {.name = "weights",
             .label = "Weights",
-            .help = "A safetensors file to start from.",
+            .help = "A safetensors file or a run's folder to start from.",
             .type = FieldType::Path,
             .placeholder = "random",
+            .advanced = true};
+}
+
+Field newHeadField() {
+    return {.name = "new_head",
+            .label = "New head",
+            .help = "Starts the last layer afresh and not from the weights, so the classes may differ.",
+            .type = FieldType::Flag,
+            .fallback = false,
             .advanced = true};
 }
 
@@ -103,11 +113,16 @@ Field weightsField() {
 
 double TensorInfo::size() const { return product(shape); }
 
+double parameterCount(const std::vector<TensorInfo>& parameters) {
+    return std::transform_reduce(parameters.begin(), parameters.end(), 0.0, std::plus(),
+                                 std::mem_fn(&TensorInfo::size));
+}
+
 const Registry& modelKinds() {
     static const ModelKind mlp{{.name = "mlp",
                                 .label = "MLP",
                                 .help = "Dense layers with ReLU between them.",
-                                .fields = {hiddenField({64, 32}), weightsField()}},
+                                .fields = {hiddenField({64, 32}), weightsField(), newHeadField()}},
                                true,
                                mlpLayout};
     static const ModelKind cnn{
@@ -116,7 +131,7 @@ const Registry& modelKinds() {
          .help = "Blocks of convolution, batch norm, ReLU and pooling, then dense layers.",
          .fields = {widthsField("channels", "Channels", "The channels of each block, such as 16, 32.",
                                 {16, 32}),
-                    hiddenField({128}), weightsField()}},
+                    hiddenField({128}), weightsField(), newHeadField()}},
         true,
         cnnLayout};
     static const ModelKind surface{{.name = "surface",
@@ -134,12 +149,15 @@ const Registry& modelKinds() {
                                                 .type = FieldType::Numbers,
                                                 .fallback = Numbers{-1.5, 2},
                                                 .fewestItems = 2,
-                                                .mostItems = 2}}},
+                                                .mostItems = 2},
+                                               weightsField()}},
                                    false,
                                    surfaceLayout};
     static const Registry kinds{&mlp, &cnn, &surface};
     return kinds;
 }
+
+std::string layerOf(const std::string& parameter) { return parameter.substr(0, parameter.rfind('.')); }
 
 std::string shapeText(const Shape& shape) {
     Strings sides;

@@ -16,6 +16,8 @@ struct TensorInfo {
     double size() const;
 };
 
+double parameterCount(const std::vector<TensorInfo>& parameters);
+
 /// What a model holds, known without building it.
 struct ModelLayout {
     std::vector<TensorInfo> parameters;
@@ -34,6 +36,9 @@ struct ModelKind : Kind {
 const Registry& modelKinds();
 
 inline const ModelKind& modelKind(const Spec& model) { return static_cast<const ModelKind&>(model.kind()); }
+
+/// `fc1` for `fc1.weight`. A name with no dot is a layer by itself.
+std::string layerOf(const std::string& parameter);
 
 /// Such as `64 × 784`.
 std::string shapeText(const Shape& shape);

@@ -7,15 +7,47 @@ The exporter replaces each `section`, and keeps each `if` block only when the de
 
 from __future__ import annotations
 
+# fmt: off
 import fnmatch
+# if math
+import math
+# end
 import warnings
 from collections.abc import Callable
 from typing import Any
+# fmt: on
 
 import torch
 
 Curve = Callable[[int, int], float]
 
+
+# if lion
+class Lion(torch.optim.Optimizer):
+    """Moves every weight by the rate, in the direction of its momentum (arXiv:2302.06675)."""
+
+    def __init__(self, groups: list[dict[str, Any]]) -> None:
+        super().__init__(groups, {"lr": 1e-4, "betas": (0.9, 0.99), "weight_decay": 0.0})
+
+    def step(self, closure: Callable[[], float] | None = None) -> Any:
+        with torch.enable_grad():
+            loss = closure() if closure else None
+        for group in self.param_groups:
+            follow, keep = group["betas"]
+            for parameter in group["params"]:
+                if parameter.grad is None:
+                    continue
+                if not self.state[parameter]:
+                    self.state[parameter]["mean"] = torch.zeros_like(parameter)
+                weights, gradient = parameter.detach(), parameter.grad.detach()
+                mean = self.state[parameter]["mean"]
+                weights.mul_(1 - group["lr"] * group["weight_decay"])
+                weights.sub_(gradient.lerp(mean, follow).sign_().mul_(group["lr"]))
+                mean.lerp_(gradient, 1 - keep)
+        return loss
+
+
+# end
 # section design
 DESIGN_STEPS = 1
 GROUPS: list[dict[str, Any]] = []
@@ -79,6 +111,10 @@ def split_parameters(model: torch.nn.Module) -> list[list[torch.nn.Parameter]]:
 
 def apply_design(design: dict[str, Any], group: dict[str, Any], step: int, total: int) -> None:
     """Sets a parameter group to the design's values at `step`. Past the end the last ones hold."""
+    # if switch
+    if "stage" in group:
+        design = enter_stage(design, group, step, total)
+    # end
     for channel, curve in design["curves"].items():
         value = float(curve(min(step, total - 1), total))
         if channel == "lr":
@@ -89,6 +125,12 @@ def apply_design(design: dict[str, Any], group: dict[str, Any], step: int, total
             group["betas"] = (group["betas"][0], value)
         elif channel == "beta2" and "alpha" in group:
             group["alpha"] = value
+        elif channel == "beta2" and "rho" in group:
+            group["rho"] = value
+        # if coupled
+        elif channel == "weight_decay" and "coupled_decay" in group:
+            group["coupled_decay"] = value
+        # end
         # if decoupled
         elif channel == "weight_decay" and "decoupled_decay" in design["options"]:
             group["weight_decay"], group["decoupled_decay"] = 0.0, value
@@ -106,8 +148,27 @@ def apply_design(design: dict[str, Any], group: dict[str, Any], step: int, total
     # if interval
     group["due"] = (step + 1) % design.get("interval", 1) == 0
     # end
+    # if average
+    group["average"] = design.get("average", False)
+    # end
 
 
+# if switch
+def enter_stage(design: dict[str, Any], group: dict[str, Any], step: int, total: int) -> dict[str, Any]:
+    """The design under the optimizer that has `step`. The group's options become that optimizer's."""
+    switches = [switch for switch in design.get("switches", []) if stretch(switch["at"], total) <= step]
+    if switches:
+        design = {**design, "interval": 1, "average": False, **switches[-1]}
+    if group["stage"] != len(switches):
+        lasting = ("name", "initial_lr", "state_stage", "gradient_sums", "gradient_count")
+        kept = {key: group[key] for key in lasting if key in group}
+        fresh = design["optimizer"]([{"params": group["params"], **design["options"]}])
+        group.clear()
+        group.update(fresh.param_groups[0], stage=len(switches), **kept)
+    return design
+
+
+# end
 class Schedule(torch.optim.lr_scheduler.LRScheduler):
     """Call `step()` after each `optimizer.step()`."""
 
@@ -125,6 +186,10 @@ class Schedule(torch.optim.lr_scheduler.LRScheduler):
             spared = {**GROUPS[0], "curves": curves}
             decays = [bool(group.get("weight_decay")) for group in groups]
             self.designs = [spared if any(decays) and not decay else GROUPS[0] for decay in decays]
+        # if switch
+        if "stage" not in groups[0]:
+            warnings.warn("only make_optimizer's optimizer can switch; yours stays as it is", stacklevel=3)
+        # end
         # if hook
         add_step_hook(optimizer)
         # end
@@ -167,6 +232,17 @@ def before_step(
             loss = closure()
         args, kwargs = args[:1], {**kwargs, "closure": lambda: loss}
     for group in optimizer.param_groups:
+        # if switch
+        if group.get("stage") != group.get("state_stage"):
+            group["state_stage"], group["gradient_count"] = group["stage"], 0
+            for parameter in group["params"]:
+                optimizer.state.pop(parameter, None)
+        # end
+        # if average
+        if group.get("average") and not group.get("frozen"):
+            average_gradients(group)
+        # end
+        # if each_parameter
         for parameter in group["params"]:
             # if frozen
             # Turning requires_grad off would hide the parameter from DistributedDataParallel for good.
@@ -176,6 +252,10 @@ def before_step(
             # if interval
             if not group.get("due", True):
                 parameter.grad = None
+            # end
+            # if coupled
+            if parameter.grad is not None and "coupled_decay" in group:
+                parameter.grad = parameter.grad + group["coupled_decay"] * parameter.detach()
             # end
             # if decoupled
             if parameter.grad is not None and "decoupled_decay" in group:
@@ -187,7 +267,23 @@ def before_step(
             if state and "square_avg" in state and "momentum_buffer" not in state:
                 state["momentum_buffer"] = torch.zeros_like(parameter)
             # end
+        # end
     return args, kwargs
+
+
+# end
+# if average
+def average_gradients(group: dict[str, Any]) -> None:
+    """Adds this step's gradients to the group's sums, and when it is due puts their mean in their place."""
+    if not group.get("gradient_count"):
+        group["gradient_sums"] = [torch.zeros_like(parameter) for parameter in group["params"]]
+    count = group.get("gradient_count", 0) + 1
+    for index, parameter in enumerate(group["params"]):
+        total = group["gradient_sums"][index].to(parameter)
+        group["gradient_sums"][index] = total = total if parameter.grad is None else total + parameter.grad
+        if group["due"]:
+            parameter.grad = total / count
+    group["gradient_count"] = 0 if group["due"] else count
 
 
 # end
@@ -196,18 +292,39 @@ class MixedOptimizer(torch.optim.Optimizer):
     """Steps each group with its own optimizer, and holds the state of them all."""
 
     def __init__(self, groups: list[dict[str, Any]]) -> None:
-        self.parts = [design["optimizer"]([group]) for design, group in zip(GROUPS, groups)]
-        super().__init__([part.param_groups[0] for part in self.parts], {})
+        groups = [design["optimizer"]([group]).param_groups[0] for design, group in zip(GROUPS, groups)]
+        # if switch
+        groups = [{**group, "stage": 0, "state_stage": 0} for group in groups]
+        # end
+        super().__init__(groups, {})
+        self.parts: dict[tuple[int, int], torch.optim.Optimizer] = {}
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {**super().__getstate__(), "parts": self.parts}
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        self.parts = {}
+
+    def part(self, index: int, group: dict[str, Any]) -> torch.optim.Optimizer:
+        """The group's optimizer, working on this one's state."""
+        stage = group.get("stage", 0)
+        if (index, stage) not in self.parts:
+            make = [GROUPS[index], *GROUPS[index].get("switches", [])][stage]["optimizer"]
+            arguments: dict[str, Any] = {}
+            # if first_sum
+            # Adagrad fills its state as it is made, from its argument and not from the group.
+            arguments = {key: group[key] for key in ["initial_accumulator_value"] if key in group}
+            # end
+            self.parts[index, stage] = made = make([dict(group)], **arguments)
+            self.state.update({key: value for key, value in made.state.items() if not self.state[key]})
+        part = self.parts[index, stage]
+        part.param_groups, part.state = [group], self.state
+        return part
 
     def step(self, closure: Callable[[], float] | None = None) -> Any:
         with torch.enable_grad():
             loss = closure() if closure else None
-        for part, group in zip(self.parts, self.param_groups):
-            part.param_groups, part.state = [group], self.state
-            part.step()
+        for index, group in enumerate(self.param_groups):
+            if any(parameter.grad is not None for parameter in group["params"]):
+                self.part(index, group).step()
         return loss
 
 

@@ -51,9 +51,18 @@ private slots:
     void optimizers_data() { addCases("optimizers"); }
     void optimizers() {
         QFETCH(QJsonObject, reference);
-        QCOMPARE(train(reference).json()["status"].toString(), "finished");
+        const QJsonObject summary = train(reference).json();
+        QCOMPARE(summary["status"].toString(), "finished");
         for (const char* name : {"x", "y"}) {
-            QCOMPARE(difference(metrics(name), numbersOf(reference.value("expect")[name]), 1e-7, 1e-9), "");
+            if (reference.contains("reaches")) {
+                QCOMPARE(difference({summary[name].toDouble()}, {reference.value("reaches")[name].toDouble()},
+                                    1e-3),
+                         "");
+                QVERIFY(std::ranges::is_sorted(metrics("loss"), std::greater()));
+            } else {
+                QCOMPARE(difference(metrics(name), numbersOf(reference.value("expect")[name]), 1e-7, 1e-9),
+                         "");
+            }
         }
     }
 

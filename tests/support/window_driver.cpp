@@ -10,7 +10,7 @@
 #include <QMessageBox>
 #include <QPushButton>
 #include <QTabBar>
-#include <QTableView>
+#include <QTreeView>
 
 namespace lrlab::test {
 namespace {
@@ -163,20 +163,32 @@ Numbers WindowDriver::drawnPeaks(int lane) const {
     return peaks;
 }
 
-void WindowDriver::clickCell(int row, ui::GroupModel::Column column) {
-    auto* table = find<QTableView>("groups");
-    const QRect rect = table->visualRect(table->model()->index(row, column));
-    QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, {rect.left() + 14, rect.center().y()});
+QTreeView* WindowDriver::table() const { return find<QTreeView>("groups"); }
+
+QModelIndex WindowDriver::cellIndex(int row, ui::GroupColumn column) const {
+    return table()->model()->index(row, static_cast<int>(column));
+}
+
+QPoint WindowDriver::pointOn(const QModelIndex& index) const {
+    table()->scrollTo(index);
+    const QRect rect = table()->visualRect(index);
+    return {rect.left() + 14, rect.center().y()};
+}
+
+void WindowDriver::clickCell(int row, ui::GroupColumn column, Qt::KeyboardModifiers modifiers) {
+    table()->setFocus();
+    QTest::mouseClick(table()->viewport(), Qt::LeftButton, modifiers, pointOn(cellIndex(row, column)));
     refocus();
 }
 
-void WindowDriver::editCell(int row, ui::GroupModel::Column column, const QString& text) {
-    auto* table = find<QTableView>("groups");
-    const QModelIndex index = table->model()->index(row, column);
-    clickCell(row, column);
-    QTest::mouseDClick(table->viewport(), Qt::LeftButton, {}, table->visualRect(index).center());
-    QTest::mouseRelease(table->viewport(), Qt::LeftButton, {}, table->visualRect(index).center());
-    QWidget* editor = table->indexWidget(index);
+void WindowDriver::editCell(int row, ui::GroupColumn column, const QString& text) {
+    const QModelIndex index = cellIndex(row, column);
+    // Clear of a check box.
+    const QPoint point = pointOn(index) + QPoint(table()->visualRect(index).width() / 2, 0);
+    QTest::mouseClick(table()->viewport(), Qt::LeftButton, {}, point);
+    QTest::mouseDClick(table()->viewport(), Qt::LeftButton, {}, point);
+    QTest::mouseRelease(table()->viewport(), Qt::LeftButton, {}, point);
+    QWidget* editor = table()->indexWidget(index);
     QVERIFY(editor);
     if (auto* box = qobject_cast<QComboBox*>(editor)) {
         EVENTUALLY(box->view()->isVisible());
@@ -187,8 +199,8 @@ void WindowDriver::editCell(int row, ui::GroupModel::Column column, const QStrin
     refocus();
 }
 
-QString WindowDriver::cell(int row, ui::GroupModel::Column column) const {
-    return find<QTableView>("groups")->model()->index(row, column).data().toString();
+QString WindowDriver::cell(int row, ui::GroupColumn column) const {
+    return cellIndex(row, column).data().toString();
 }
 
 void WindowDriver::answerFileDialog(const QString& path) {

@@ -4,6 +4,8 @@
 #include "ui/models/group_model.h"
 #include "ui/window/main_window.h"
 
+#include <QTreeView>
+
 namespace lrlab::test {
 
 /// The members of a project that trains in a moment.
@@ -49,9 +51,14 @@ public:
     /// The highest value of each line drawn in a lane: 0 is the rate, 2 the loss and 3 the accuracy.
     Numbers drawnPeaks(int lane) const;
 
-    void clickCell(int row, ui::GroupModel::Column column);
-    void editCell(int row, ui::GroupModel::Column column, const QString& text);
-    QString cell(int row, ui::GroupModel::Column column) const;
+    QTreeView* table() const;
+    /// Of a group's own row.
+    QModelIndex cellIndex(int row, ui::GroupColumn column = ui::GroupColumn::Name) const;
+    /// Scrolls the table to the cell, and returns a point near its start.
+    QPoint pointOn(const QModelIndex& index) const;
+    void clickCell(int row, ui::GroupColumn column, Qt::KeyboardModifiers modifiers = {});
+    void editCell(int row, ui::GroupColumn column, const QString& text);
+    QString cell(int row, ui::GroupColumn column) const;
 
     /// Answers the file dialog that the next action opens.
     void answerFileDialog(const QString& path);

@@ -7,11 +7,10 @@
 #include <QClipboard>
 #include <QListView>
 #include <QPlainTextEdit>
-#include <QTableView>
 
 using namespace lrlab;
 using namespace lrlab::test;
-using ui::GroupModel;
+using ui::GroupColumn;
 
 /// One sitting at the real window with the real engine, from first launch to an export. Each function goes on
 /// from where the one before left off.
@@ -35,8 +34,7 @@ class MainJobTest : public QObject {
 private slots:
     void initTestCase() {
         app_ = std::make_unique<WindowDriver>();
-        for (QAbstractItemModel* model :
-             {app_->find<QTableView>("groups")->model(), app_->find<QListView>("runs")->model()}) {
+        for (QAbstractItemModel* model : {app_->table()->model(), app_->find<QListView>("runs")->model()}) {
             new QAbstractItemModelTester(model, model);
         }
     }
@@ -128,14 +126,14 @@ private slots:
 
     void giveGroupsTheirOwnRatesAndFreezeOne() {
         app_->click("splitByLayer");
-        QCOMPARE(app_->cell(0, GroupModel::Size), "50,240");
-        app_->clickCell(0, GroupModel::Frozen);
-        app_->editCell(1, GroupModel::Scale, "0.25");
-        QCOMPARE(app_->cell(1, GroupModel::Peak), "1e-3");
-        app_->editCell(2, GroupModel::Curve, "Own");
+        QCOMPARE(app_->cell(0, GroupColumn::Size), "50,240");
+        app_->clickCell(0, GroupColumn::Frozen);
+        app_->editCell(1, GroupColumn::Scale, "0.25");
+        QCOMPARE(app_->cell(1, GroupColumn::Peak), "1e-3");
+        app_->editCell(2, GroupColumn::Curve, "Own");
         app_->type("lr.peak", "2e-3");
         QCOMPARE(app_->text("lr:heading"), "LEARNING RATE · fc3");
-        QCOMPARE(app_->cell(1, GroupModel::Peak), "1e-3");
+        QCOMPARE(app_->cell(1, GroupColumn::Peak), "1e-3");
         const Numbers drawn = app_->drawnPeaks(0);
         QCOMPARE(Numbers(drawn.end() - 3, drawn.end()), (Numbers{0, 1e-3, 2e-3}));
 
@@ -173,9 +171,9 @@ private slots:
     }
 
     void divergenceIsMarkedAtItsStep() {
-        app_->editCell(2, GroupModel::Optimizer, "SGD");
-        app_->editCell(2, GroupModel::Decay, "1");
-        app_->editCell(2, GroupModel::Peak, "10");
+        app_->editCell(2, GroupColumn::Optimizer, "SGD");
+        app_->editCell(2, GroupColumn::Decay, "1");
+        app_->editCell(2, GroupColumn::Peak, "10");
         trainToTheEnd();
         const RunRecord& record = app_->newestRun().record();
         QVERIFY(record.status == RunStatus::Diverged);

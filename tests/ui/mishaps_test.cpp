@@ -8,7 +8,7 @@
 
 using namespace lrlab;
 using namespace lrlab::test;
-using ui::GroupModel;
+using ui::GroupColumn;
 
 /// Bad input and failing engines, in the real window.
 class MishapsTest : public QObject {
@@ -32,7 +32,7 @@ private slots:
         app.choose("model.kind", "CNN");
         VERIFY_CONTAINS(app.text("model.kind:error"), "needs images");
         QCOMPARE(app.text("model.kind"), "MLP");
-        app.editCell(0, GroupModel::Scale, "-1");
+        app.editCell(0, GroupColumn::Scale, "-1");
         QCOMPARE(app.text("banner"), R"(Rate × of group “all”: expected a number of at least 0, got "-1")");
         QVERIFY(app.plan().project == before);
         QVERIFY(!app.window().isWindowModified());

@@ -7,7 +7,6 @@
 
 using namespace lrlab;
 using namespace lrlab::test;
-using ui::GroupModel;
 
 /// What the panels offer beyond the main job.
 class PanelsTest : public QObject {
@@ -16,27 +15,6 @@ class PanelsTest : public QObject {
     Scratch scratch_;
 
 private slots:
-    void groupsAreAddedRenamedAndRemovedAndAllOfItUndone() {
-        WindowDriver app(scratch_.project(shortRun));
-        const Project first = app.plan().project;
-        app.click("addGroup");
-        QCOMPARE(app.cell(1, GroupModel::Layers), "fc2, fc3");
-        app.editCell(0, GroupModel::Layers, "fc1, fc2.bias");
-        QCOMPARE(app.cell(1, GroupModel::Layers), "fc2.weight, fc3");
-        app.editCell(0, GroupModel::Name, "<b>slow</b>");
-        QCOMPARE(app.plan().groups[0].name, "<b>slow</b>");
-        app.editCell(1, GroupModel::Name, "<b>slow</b>");
-        VERIFY_CONTAINS(app.text("banner"), "already named");
-        app.click("splitBodyAndHead");
-        QCOMPARE(app.cell(1, GroupModel::Size), "27");
-        app.click("removeGroup");
-        QCOMPARE(app.cell(0, GroupModel::Layers), "fc1, fc2, fc3");
-        for (int edit = 0; edit < 5; ++edit) {
-            app.press(QKeySequence::Undo);
-        }
-        QVERIFY(app.plan().project == first);
-    }
-
     void aRunIsHiddenBroughtBackAndRemoved() {
         WindowDriver app(scratch_.project(shortRun));
         for (const char* peak : {"0.2", "0.3"}) {
@@ -58,16 +36,23 @@ private slots:
     }
 
     void everyModelAndOptimizerTrainsFromTheForm() {
-        WindowDriver app(scratch_.project(R"("steps": 3, "lr": 1e-4)"));
+        WindowDriver app(scratch_.project(
+            R"("steps": 2, "lr": 1e-4, "data": {"source": "fashion-mnist", "batch_size": 8, "classes": [0, 1]})"));
         for (const Kind* model : modelKinds()) {
             app.choose("model.kind", model->label.c_str());
             for (const Kind* optimizer : optimizerKinds()) {
                 app.choose("optimizer.kind", optimizer->label.c_str());
+                if (optimizerKind(Spec(*optimizer)).traits.reach == Reach::EachMatrix) {
+                    VERIFY_CONTAINS(app.text("optimizer.kind:error"), "only matrices");
+                    continue;
+                }
+                VERIFY_CONTAINS(app.text("optimizer.:rule"),
+                                optimizerKind(Spec(*optimizer)).traits.rule.back().c_str());
                 app.click("train");
                 EVENTUALLY(app.newestRun().done());
                 QVERIFY(app.newestRun().record().status == RunStatus::Finished);
                 QCOMPARE(app.newestRun().plan()->task.value().model.kind().name, model->name);
-                QCOMPARE(app.newestRun().plan()->groups[0].optimizer.kind().name, optimizer->name);
+                QCOMPARE(app.newestRun().plan()->groups[0].stages[0].kind().name, optimizer->name);
             }
         }
     }

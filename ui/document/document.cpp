@@ -38,19 +38,36 @@ void Document::push(const QString& label, PlanPtr plan) {
     if (plan->project == committed_->project) {
         show(committed_);
     } else {
+        const PlanPtr before = committed_;
         undo_.push(new Swap(*this, label, std::move(plan)));
+        emit edited(*before);
     }
 }
 
 void Document::show(PlanPtr plan) {
-    plan_ = std::move(plan);
-    selected_ = std::min(selected_, plan_->groups.size() - 1);
+    const PlanPtr old = std::exchange(plan_, std::move(plan));
+    const std::vector<GroupPlan>& groups = plan_->groups;
+    if (groups.size() != old->groups.size()) {
+        // The selection follows the names, as far as they are still there.
+        const auto placeOf = [&](std::size_t was) {
+            return static_cast<std::size_t>(
+                std::ranges::find(groups, old->groups[was].name, &GroupPlan::name) - groups.begin());
+        };
+        const std::size_t first = std::min(selection_.front(), groups.size() - 1);
+        std::ranges::transform(selection_, selection_.begin(), placeOf);
+        std::erase(selection_, groups.size());
+        std::ranges::sort(selection_);
+        selection_ = selection_.empty() ? GroupIndices{first} : selection_;
+        selected_ = placeOf(selected_) < groups.size() ? placeOf(selected_) : selection_.front();
+    }
     emit changed();
 }
 
-void Document::selectGroup(std::size_t group) {
-    if (group != selected_ && group < plan_->groups.size()) {
-        selected_ = group;
+void Document::selectGroups(GroupIndices groups, std::size_t lead) {
+    lead = std::ranges::binary_search(groups, lead) ? lead : groups.front();
+    if ((groups != selection_ || lead != selected_) && groups.back() < plan_->groups.size()) {
+        selection_ = std::move(groups);
+        selected_ = lead;
         emit changed();
     }
 }
@@ -60,8 +77,10 @@ void Document::reset(Project project) {
     path_.clear();
     fileHasComments_ = false;
     selected_ = 0;
+    selection_ = {0};
+    plan_ = committed_;
     undo_.clear();
-    show(committed_);
+    emit changed();
     emit fileStateChanged();
 }
 

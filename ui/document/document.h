@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/project/plan.h"
+#include "core/project/regrouping.h"
 
 #include <QObject>
 #include <QUndoStack>
@@ -30,7 +30,10 @@ public:
 
     /// The group whose curves are under the handles and in the forms.
     std::size_t selectedGroup() const { return selected_; }
-    void selectGroup(std::size_t group);
+    /// Sorted, and with `selectedGroup` among them. A form's entry goes to all of them.
+    const GroupIndices& selectedGroups() const { return selection_; }
+    void selectGroup(std::size_t group) { selectGroups({group}, group); }
+    void selectGroups(GroupIndices groups, std::size_t lead);
 
     /// Starts afresh from a project that has no file.
     void reset(Project project);
@@ -43,6 +46,8 @@ public:
 signals:
     /// The plan or the selection changed.
     void changed();
+    /// The user made a change, other than an undo or a redo.
+    void edited(const lrlab::Plan& before);
     /// The path or the need to save changed.
     void fileStateChanged();
 
@@ -54,6 +59,7 @@ private:
     PlanPtr plan_;
     PlanPtr committed_;
     std::size_t selected_ = 0;
+    GroupIndices selection_{0};
     QString path_;
     bool fileHasComments_ = false;
     QUndoStack undo_;

@@ -9,6 +9,8 @@ using namespace std::chrono_literals;
 
 /// As many as there are colours to tell them apart.
 constexpr int mostRunsShown = 6;
+/// Each run holds its final weights in memory, for another to start from.
+constexpr double mostWeightsKept = 2e7;
 
 /// Losses on different data mean different things.
 bool comparable(const Project& a, const Project& b) {
@@ -37,18 +39,20 @@ SendRequest Lab::sender() {
     return [this](const Request& request) { engine_.send(request); };
 }
 
-void Lab::train(const PlanPtr& plan) {
-    auto run = std::make_unique<Run>(plan, sender());
+void Lab::train(const PlanPtr& plan, const QString& title) {
+    const RunOptions options{.fetchWeights =
+                                 parameterCount(plan->taskInfo.model.parameters) <= mostWeightsKept,
+                             .sampleGroups = true};
+    auto run = std::make_unique<Run>(plan, sender(), options);
     int shown = 1;
     for (RunEntry& earlier : runs_) {
         earlier.run->stop();
         earlier.visible = earlier.visible && comparable(earlier.run->plan()->project, plan->project) &&
                           ++shown <= mostRunsShown;
     }
-    runs_.insert(runs_.begin(), {++runsStarted_, std::move(run)});
+    runs_.insert(runs_.begin(), {++runsStarted_, std::move(run), title});
     finderIsLatest_ = false;
-    design_ = plan;
-    runOfDesign_ = runsStarted_;
+    setDesign(design_ ? design_ : plan);
     emit runsChanged();
     begin(*runs_.front().run);
 }

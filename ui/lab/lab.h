@@ -11,6 +11,8 @@ struct RunEntry {
     /// Counts from 1 and is never reused.
     int number = 0;
     std::unique_ptr<Run> run;
+    /// In place of the one that is made from its schedule; usually empty.
+    QString title;
     bool visible = true;
     QString deviceName;
 };
@@ -23,7 +25,7 @@ public:
     Lab(QStringList engineCommand, QString device, QObject* parent = nullptr);
 
     /// Starts a run, and stops the one in progress. Throws an InputError when the plan cannot be trained.
-    void train(const PlanPtr& plan);
+    void train(const PlanPtr& plan, const QString& title = {});
     /// Starts a range test, beside any run in progress. Throws an InputError as `RateFinder` does.
     void findRate(const PlanPtr& plan, const SweepOptions& options);
     void setPaused(bool paused);

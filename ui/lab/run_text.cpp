@@ -1,8 +1,10 @@
 #include "ui/lab/run_text.h"
 
+#include "core/analysis/group_health.h"
 #include "core/analysis/smoothing.h"
 #include "core/curves/curves.h"
 #include "core/schema/field_text.h"
+#include "ui/models/group_cells.h"
 #include "ui/qt_text.h"
 #include "ui/theme/theme.h"
 
@@ -16,7 +18,8 @@ bool collapsed(const Run& run) {
 }
 
 std::string accuracyText(const RunRecord& record) {
-    return fixed(100 * record.validations.back().accuracy, 1) + "%";
+    const double accuracy = record.validations.back().accuracy;
+    return std::isnan(accuracy) ? "unknown" : fixed(100 * accuracy, 1) + "%";
 }
 
 std::string scoreText(const RunRecord& record) {
@@ -42,6 +45,9 @@ QString scheduleTitle(const Plan& plan) {
     for (std::size_t group = 1; group < plan.groups.size(); ++group) {
         highest = applied(group) > applied(highest) ? group : highest;
     }
+    if (!whyUnused(plan.groups[highest], Channel::Lr).empty()) {
+        return qt(plan.groups[highest].stages.front().kind().label);
+    }
     const Spec& rate = plan.rate(highest).spec;
     const std::string& label = rate.kind().label;
     return qt(
@@ -49,10 +55,18 @@ QString scheduleTitle(const Plan& plan) {
 }
 
 QString setupText(const Plan& plan) {
-    Strings parts{plan.groups.front().optimizer.kind().label};
+    Strings labels;
+    for (const GroupPlan& group : plan.groups) {
+        if (const std::string label = optimizersText(group.stages); std::ranges::count(labels, label) == 0) {
+            labels.push_back(label);
+        }
+    }
+    Strings parts{join(labels, " + ")};
     if (plan.task) {
         const Kind& model = plan.task->model.kind();
-        parts.push_back(model.label + " " + fieldText(plan.task->model, model.fields.front()));
+        parts.push_back(plan.task->model.find("weights")
+                            ? "pretrained"
+                            : model.label + " " + fieldText(plan.task->model, model.fields.front()));
     }
     if (plan.groups.size() > 1) {
         const auto frozen =
@@ -75,7 +89,6 @@ QString resultText(const Run& run) {
         return qt("diverged at step " + grouped(record.steps() - 1));
     }
     if (record.status == RunStatus::Stopped) {
-
         return qt(cat("stopped after ", counted(record.steps(), "step"),
                       record.validations.empty() ? "" : " · " + accuracyText(record)));
     }
@@ -84,6 +97,29 @@ QString resultText(const Run& run) {
                   (record.validations.empty() ? scoreText(record) : "accuracy " + accuracyText(record)));
     }
     return qt(record.loss.empty() ? "starting…" : scoreText(record));
+}
+
+QString healthText(const RunEntry& entry) {
+    const Plan& plan = *entry.run->plan();
+    const auto& samples = entry.run->record().groupSamples;
+    std::map<std::string, Strings> byVerdict;
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+        if (const auto health = healthOf(samples[i]); health || plan.groups[i].thawsAt == never) {
+            byVerdict[health ? healthWord(health->verdict) : "frozen"].push_back(plan.groups[i].name);
+        }
+    }
+    Strings parts{cat("Run #", entry.number)};
+    if (byVerdict.erase("") > 0 && byVerdict.size() == byVerdict.count("frozen")) {
+        parts.emplace_back("none starved or overdriven");
+    }
+    for (const auto& [verdict, names] : byVerdict) {
+        parts.push_back(
+            cat(verdict, ": ", names.size() > 3 ? counted(std::ssize(names), "group") : join(names, ", ")));
+    }
+    if (plan.groups.size() == 1) {
+        parts.emplace_back("split by layer and train again for a line a layer");
+    }
+    return qt(join(parts, "  ·  "));
 }
 
 bool wentWrong(const Run& run) {

@@ -13,6 +13,8 @@ QString scheduleTitle(const Plan& plan);
 QString setupText(const Plan& plan);
 /// How it ended or how far it is.
 QString resultText(const Run& run);
+/// Which of its groups are starved, overdriven, dead or frozen.
+QString healthText(const RunEntry& entry);
 bool wentWrong(const Run& run);
 
 /// The run of the design on screen has the design's colour, and every other has one of its own.

@@ -1,229 +1,147 @@
 #include "ui/models/group_model.h"
 
 #include "core/base/input_error.h"
-#include "core/curves/curves.h"
-#include "core/project/group_edits.h"
-#include "core/project/grouping.h"
-#include "core/schema/field_text.h"
 #include "ui/qt_text.h"
 #include "ui/theme/theme.h"
 
 namespace lrlab::ui {
-namespace {
-
-struct ColumnText {
-    const char* title;
-    const char* help;
-};
-
-constexpr std::array<ColumnText, GroupModel::ColumnCount> columns{{
-    {"Group", "Select a group to put its curves under the handles."},
-    {"Layers",
-     "Patterns of parameter names, such as fc1.*, fc2.*. The first group that fits takes a parameter."},
-    {"Size", "How many weights the group holds."},
-    {"Optimizer", "The project's optimizer, or one for this group alone."},
-    {"Curve", "Whether the group follows the shared rate curve or has its own."},
-    {"Rate ×", "Multiplies the group's whole rate curve."},
-    {"Peak", "The group's highest rate."},
-    {"Decay", "The group's weight decay. Clear the cell to follow the project's."},
-    {"Frozen", "A frozen group gets no update and no decay."},
-}};
-
-constexpr const char* shared = "Shared";
-constexpr const char* own = "Own";
-
-QStringList choices(GroupModel::Column column) {
-    if (column == GroupModel::Curve) {
-        return {shared, own};
-    }
-    QStringList labels;
-    if (column == GroupModel::Optimizer) {
-        labels << shared;
-        for (const Kind* kind : optimizerKinds()) {
-            labels << qt(kind->label);
-        }
-    }
-    return labels;
-}
-
-/// The layers by name, or the parameters where the group has only part of a layer.
-std::string membersText(const Plan& plan, const GroupPlan& group) {
-    Strings names;
-    for (const std::string& layer : layersOf(group.parameters)) {
-        const auto inLayer = [&](const TensorInfo& parameter) {
-            return parameter.name.starts_with(layer + ".");
-        };
-        if (std::ranges::count_if(group.parameters, inLayer) ==
-            std::ranges::count_if(plan.taskInfo.model.parameters, inLayer)) {
-            names.push_back(layer);
-            continue;
-        }
-        for (const TensorInfo& parameter : group.parameters) {
-            if (inLayer(parameter)) {
-                names.push_back(parameter.name);
-            }
-        }
-    }
-    return join(names, ", ");
-}
-
-/// The cell shows layers by name, so people type them that way: `fc1` stands for `fc1.*`.
-Strings typedPatterns(const Plan& plan, const std::string& text) {
-    const auto& parameters = plan.taskInfo.model.parameters;
-    Strings patterns = split(text, ",");
-    for (std::string& pattern : patterns) {
-        const bool isLayer = std::ranges::any_of(
-            parameters, [&](const TensorInfo& one) { return one.name.starts_with(pattern + "."); });
-        pattern += isLayer ? ".*" : "";
-    }
-    return patterns;
-}
-
-std::string decayText(const PlannedCurve* decay) {
-    if (!decay) {
-        return {};
-    }
-    return isConstant(decay->spec) ? brief(decay->curve.at(0), 12) : decay->spec.kind().label;
-}
-
-} // namespace
 
 GroupModel::GroupModel(Document& document, QObject* parent)
-    : QAbstractTableModel(parent), document_(document), plan_(document.sharedPlan()) {
+    : QAbstractItemModel(parent), document_(document), plan_(document.sharedPlan()),
+      tree_(groupTree(*plan_)) {
     connect(&document, &Document::changed, this, &GroupModel::follow);
 }
 
 void GroupModel::follow() {
-    if (document_.plan().groups.size() != plan_->groups.size()) {
+    if (plan_ == document_.sharedPlan()) {
+        return;
+    }
+    if (std::vector<GroupNode> tree = groupTree(document_.plan()); tree != tree_) {
         beginResetModel();
         plan_ = document_.sharedPlan();
+        tree_ = std::move(tree);
         endResetModel();
-    } else if (plan_ != document_.sharedPlan()) {
+    } else {
         plan_ = document_.sharedPlan();
-        emit dataChanged(index(0, 0), index(rowCount() - 1, ColumnCount - 1));
+        emit dataChanged(index(0, 0), index(rowCount() - 1, groupColumnCount - 1));
     }
+}
+
+QModelIndex GroupModel::index(int row, int column, const QModelIndex& parent) const {
+    if (!hasIndex(row, column, parent)) {
+        return {};
+    }
+    const auto place = static_cast<std::size_t>(row);
+    return createIndex(row, column, parent.isValid() ? node(parent).children[place] : place);
+}
+
+QModelIndex GroupModel::parent(const QModelIndex& child) const {
+    const auto parent = child.isValid() ? node(child).parent : std::nullopt;
+    return parent ? createIndex(tree_[*parent].row, 0, *parent) : QModelIndex();
 }
 
 int GroupModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(plan_->groups.size());
+    if (parent.column() > 0) {
+        return 0;
+    }
+    return static_cast<int>(parent.isValid() ? node(parent).children.size() : plan_->groups.size());
 }
-
-int GroupModel::columnCount(const QModelIndex& parent) const { return parent.isValid() ? 0 : ColumnCount; }
 
 QVariant GroupModel::headerData(int section, Qt::Orientation orientation, int role) const {
-    if (orientation != Qt::Horizontal || section < 0 || section >= ColumnCount) {
+    if (orientation != Qt::Horizontal || section < 0 || section >= groupColumnCount) {
         return {};
     }
+    const auto column = static_cast<GroupColumn>(section);
     if (role == Qt::DisplayRole) {
-        return qt(columns[section].title);
+        return qt(columnTitle(column));
     }
-    return role == Qt::ToolTipRole ? toolTipText(qt(columns[section].help)) : QVariant();
+    return role == Qt::ToolTipRole ? toolTipText(qt(columnHelp(column))) : QVariant();
 }
 
-std::string GroupModel::text(std::size_t row, Column column, bool forEditing) const {
-    const GroupPlan& group = plan_->groups[row];
-    double size = 0;
-    switch (column) {
-    case Name: return group.name;
-    case Layers: return forEditing || !plan_->task ? join(group.match, ", ") : membersText(*plan_, group);
-    case Size:
-        for (const TensorInfo& parameter : group.parameters) {
-            size += parameter.size();
-        }
-        return plan_->task ? grouped(static_cast<std::int64_t>(std::min(size, limits::wholeNumber))) : "";
-    case Optimizer: return forEditing && inherits(row, column) ? shared : group.optimizer.kind().label;
-    case Curve: return inherits(row, column) ? shared : own;
-    case Scale: return brief(group.lrScale, forEditing ? 12 : 3);
-    case Peak: return brief(plan_->peakRate(row), forEditing ? 12 : 3);
-    case Decay: return decayText(plan_->curve(row, Channel::WeightDecay));
-    default: return group.thawsAt > 0 && group.thawsAt != never ? "to " + grouped(group.thawsAt) : "";
+GroupCell GroupModel::cell(const QModelIndex& index) const {
+    const GroupNode& row = node(index);
+    const GroupColumn column = columnOf(index);
+    GroupCell cell = row.parent ? GroupCell{column == GroupColumn::Name ? row.name : ""}
+                                : groupCell(*plan_, row.group, column);
+    if (plan_->task && column == GroupColumn::Layers) {
+        cell.text = row.contents;
+    } else if (plan_->task && column == GroupColumn::Size) {
+        cell.text = grouped(static_cast<std::int64_t>(std::min(row.size, limits::wholeNumber)));
     }
-}
-
-bool GroupModel::inherits(std::size_t row, Column column) const {
-    const Group blank;
-    const Group& group = plan_->project.groups.empty() ? blank : plan_->project.groups[row];
-    return (column == Optimizer && !group.optimizer) || (column == Curve && !group.curves[Channel::Lr]) ||
-           (column == Decay && !group.curves[Channel::WeightDecay]);
+    return cell;
 }
 
 QVariant GroupModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid()) {
         return {};
     }
-    const auto row = static_cast<std::size_t>(index.row());
-    const auto column = static_cast<Column>(index.column());
-    const Step thawsAt = plan_->groups[row].thawsAt;
+    const GroupColumn column = columnOf(index);
+    const bool isGroup = !node(index).parent;
+    const std::size_t group = node(index).group;
     switch (role) {
-    case Qt::DisplayRole:
-    case Qt::EditRole: return qt(text(row, column, role == Qt::EditRole));
-    case Qt::ToolTipRole:
-        return toolTipText(qt(column == Layers ? text(row, column, false) + "\n" : "") +
-                           qt(columns[column].help));
-    case Qt::CheckStateRole:
-        return column == Frozen ? QVariant(thawsAt > 0 ? Qt::Checked : Qt::Unchecked) : QVariant();
-    case Qt::ForegroundRole:
-        return inherits(row, column) || column == Size || (thawsAt == never && column != Name)
-                   ? colors().muted
-                   : colors().text;
-    case choicesRole: return choices(column);
+    case Qt::DisplayRole: return qt(cell(index).text);
+    case Qt::EditRole: return qt(cell(index).editText);
+    case Qt::ToolTipRole: {
+        const GroupCell shown = cell(index);
+        const char* help = !isGroup ? "Drag it to another group."
+                                    : (shown.source == Source::Lacking ? "" : columnHelp(column));
+        QStringList lines{qt(shown.text).left(400), qt(shown.note), qt(help)};
+        lines.removeAll("—");
+        lines.removeAll("");
+        return toolTipText(lines.join('\n'));
+    }
+    case Qt::CheckStateRole: {
+        const bool frozen = !plan_->project.groups.empty() && plan_->project.groups[group].frozen;
+        return isGroup && column == GroupColumn::Frozen ? QVariant(frozen ? Qt::Checked : Qt::Unchecked)
+                                                        : QVariant();
+    }
+    case Qt::ForegroundRole: {
+        const Source source = cell(index).source;
+        const bool idle = plan_->groups[group].thawsAt == never && isSetting(index);
+        const bool detail = column == GroupColumn::Size || (!isGroup && column != GroupColumn::Name);
+        return source == Source::Inherited || source == Source::Lacking || idle || detail ? colors().muted
+                                                                                          : colors().text;
+    }
+    case ChoicesRole: {
+        QStringList choices;
+        std::ranges::transform(columnChoices(column), std::back_inserter(choices), qt);
+        return choices;
+    }
+    case OverridesRole: return cell(index).source == Source::Own;
     default: return {};
     }
 }
 
 Qt::ItemFlags GroupModel::flags(const QModelIndex& index) const {
-    const Qt::ItemFlags base = QAbstractTableModel::flags(index);
-    if (!index.isValid() || index.column() == Size) {
+    const Qt::ItemFlags base = QAbstractItemModel::flags(index);
+    if (!index.isValid() || node(index).parent || columnOf(index) == GroupColumn::Size ||
+        cell(index).source == Source::Lacking) {
         return base;
     }
-    return base | (index.column() == Frozen ? Qt::ItemIsUserCheckable : Qt::ItemIsEditable);
-}
-
-Project GroupModel::edited(std::size_t row, Column column, const std::string& text) const {
-    Project project = withExplicitGroups(plan_->project);
-    Group& group = project.groups[row];
-    const Bounds notNegative = Bounds::atLeast(0);
-    switch (column) {
-    case Name: group.name = trim(text); break;
-    case Layers: return withPatterns(*plan_, row, typedPatterns(*plan_, text));
-    case Optimizer:
-        group.optimizer.reset();
-        for (const Kind* kind : optimizerKinds()) {
-            group.optimizer = kind->label == text ? Spec(*kind) : group.optimizer;
-        }
-        break;
-    case Curve: return withOwnRate(*plan_, row, text == own);
-    case Scale: group.lrScale = typedNumber(text, notNegative); break;
-    case Peak: return withGroupPeak(*plan_, row, typedNumber(text, notNegative));
-    case Decay:
-        group.curves[Channel::WeightDecay] =
-            trim(text).empty() ? std::nullopt : std::optional(constantCurve(typedNumber(text, notNegative)));
-        break;
-    default: group.frozen = text == "true"; group.thaw.reset();
-    }
-    return project;
+    return base | Qt::ItemIsEditable |
+           (columnOf(index) == GroupColumn::Frozen ? Qt::ItemIsUserCheckable : Qt::NoItemFlags);
 }
 
 bool GroupModel::setData(const QModelIndex& index, const QVariant& value, int role) {
-    const auto column = static_cast<Column>(index.column());
-    if (!index.isValid() || column == Size ||
-        role != (column == Frozen ? Qt::CheckStateRole : Qt::EditRole)) {
+    const GroupColumn column = columnOf(index);
+    const bool checks = role == Qt::CheckStateRole && column == GroupColumn::Frozen;
+    if (!flags(index).testFlag(Qt::ItemIsEditable) || (role != Qt::EditRole && !checks)) {
         return false;
     }
-    if (value == data(index, role)) {
-        return true;
-    }
-    const auto row = static_cast<std::size_t>(index.row());
-    const QString text =
-        column == Frozen ? QVariant(value.toInt() == Qt::Checked).toString() : value.toString();
+    const std::size_t group = node(index).group;
+    const bool toAll = isSetting(index) && std::ranges::binary_search(document_.selectedGroups(), group);
+    const GroupIndices groups = toAll ? document_.selectedGroups() : GroupIndices{group};
+    const QString title = qt(columnTitle(column));
     try {
-        document_.edit(tr("Change Group"), edited(row, column, text.toStdString()));
+        document_.edit(column == GroupColumn::Name ? tr("Rename Group") : tr("Change %1").arg(title),
+                       checks ? withFrozen(*plan_, groups, value.toInt() == Qt::Checked)
+                              : withCellText(*plan_, groups, column, value.toString().toStdString()));
         return true;
     } catch (const InputError& error) {
         const QString problem = qt(error.problem());
-        const QString group =
-            problem.contains("group \"") ? QString() : tr(" of group “%1”").arg(qt(plan_->groups[row].name));
-        emit refused(qt(columns[column].title) + group + ": " + problem);
+        const bool named = problem.contains("group \"") || groups.size() > 1;
+        emit refused(title + (named ? QString() : tr(" of group “%1”").arg(qt(plan_->groups[group].name))) +
+                     ": " + problem);
         return false;
     }
 }

@@ -1,34 +1,33 @@
 #pragma once
 
 #include "ui/document/document.h"
+#include "ui/models/group_cells.h"
+#include "ui/models/group_tree.h"
 
-#include <QAbstractTableModel>
+#include <QAbstractItemModel>
 
 namespace lrlab::ui {
 
-/// The document's groups as a table. Each accepted cell is one undo step.
-class GroupModel : public QAbstractTableModel {
+/// The document's groups, with their layers and parameters under them. Each accepted cell is one undo step,
+/// and a setting of a selected group goes to all that are selected.
+class GroupModel : public QAbstractItemModel {
     Q_OBJECT
 public:
-    enum Column : std::uint8_t {
-        Name,
-        Layers,
-        Size,
-        Optimizer,
-        Curve,
-        Scale,
-        Peak,
-        Decay,
-        Frozen,
-        ColumnCount
+    enum Role : std::uint16_t {
+        /// The texts that a cell can be set to, for cells that offer a choice.
+        ChoicesRole = Qt::UserRole,
+        /// True for a cell in which the group overrides the project.
+        OverridesRole
     };
-    /// The texts that a cell can be set to, for cells that offer a choice.
-    static constexpr int choicesRole = Qt::UserRole;
 
     explicit GroupModel(Document& document, QObject* parent = nullptr);
 
+    const GroupNode& node(const QModelIndex& index) const { return tree_[index.internalId()]; }
+
+    QModelIndex index(int row, int column, const QModelIndex& parent = {}) const override;
+    QModelIndex parent(const QModelIndex& child) const override;
     int rowCount(const QModelIndex& parent = {}) const override;
-    int columnCount(const QModelIndex& parent = {}) const override;
+    int columnCount(const QModelIndex& = {}) const override { return groupColumnCount; }
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
     QVariant data(const QModelIndex& index, int role) const override;
     Qt::ItemFlags flags(const QModelIndex& index) const override;
@@ -39,13 +38,19 @@ signals:
 
 private:
     void follow();
-    std::string text(std::size_t row, Column column, bool forEditing) const;
-    bool inherits(std::size_t row, Column column) const;
-    Project edited(std::size_t row, Column column, const std::string& text) const;
+    GroupCell cell(const QModelIndex& index) const;
 
     Document& document_;
     /// Held, so that the rows change only between the signals that announce it.
     PlanPtr plan_;
+    std::vector<GroupNode> tree_;
 };
+
+inline GroupColumn columnOf(const QModelIndex& index) { return static_cast<GroupColumn>(index.column()); }
+
+/// True for the cells of a group that say how it is trained.
+inline bool isSetting(const QModelIndex& index) {
+    return index.isValid() && !index.parent().isValid() && columnOf(index) > GroupColumn::Size;
+}
 
 } // namespace lrlab::ui

@@ -31,7 +31,10 @@ QVariant RunModel::data(const QModelIndex& index, int role) const {
     const RunEntry& entry = lab_.runs()[row];
     const Run& run = *entry.run;
     switch (role) {
-    case Qt::DisplayRole: return QString("#%1  %2").arg(entry.number).arg(scheduleTitle(*run.plan()));
+    case Qt::DisplayRole:
+        return QString("#%1  %2")
+            .arg(entry.number)
+            .arg(entry.title.isEmpty() ? scheduleTitle(*run.plan()) : entry.title);
     case Qt::DecorationRole: return runColor(lab_, row);
     case Qt::CheckStateRole: return entry.visible ? Qt::Checked : Qt::Unchecked;
     case Qt::ToolTipRole:

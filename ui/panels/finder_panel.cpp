@@ -14,8 +14,8 @@ namespace {
 /// True when the sweep of one plan also speaks for the other.
 bool sameSweep(const Plan& a, const Plan& b) {
     const auto alike = [](const GroupPlan& x, const GroupPlan& y) {
-        return x.match == y.match && x.optimizer == y.optimizer && x.lrScale == y.lrScale &&
-               x.thawsAt == y.thawsAt;
+        return x.match == y.match && x.stages.front().optimizer == y.stages.front().optimizer &&
+               x.lrScale == y.lrScale && x.thawsAt == y.thawsAt;
     };
     return a.project.data == b.project.data && a.project.model == b.project.model &&
            std::ranges::equal(a.groups, b.groups, alike);

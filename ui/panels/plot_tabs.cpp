@@ -1,6 +1,8 @@
 #include "ui/panels/plot_tabs.h"
 
+#include "core/curves/curves.h"
 #include "ui/panels/finder_panel.h"
+#include "ui/plots/layer_plot.h"
 #include "ui/plots/train_plot.h"
 #include "ui/widgets/basics.h"
 
@@ -32,6 +34,29 @@ bool rateSpansDecades(const Document& document) {
     return groupsLieFarApart || (behaviour(rate).spansDecades && behaviour(rate).spansDecades(rate));
 }
 
+/// It turns by itself to a channel whose kind of curve the user has just changed.
+QComboBox* makeLaneBox(Document& document) {
+    auto* box = new ChoiceBox;
+    box->setObjectName("secondLane");
+    box->setAccessibleName(QObject::tr("Second lane"));
+    box->setToolTip(QObject::tr("Which curve is drawn and dragged under the rate"));
+    for (const Channel channel : {Channel::Momentum, Channel::WeightDecay, Channel::Beta2}) {
+        box->addItem(QString(channelLabel(channel)).toLower(), static_cast<int>(channel));
+    }
+    QObject::connect(&document, &Document::edited, box, [&document, box](const Plan& before) {
+        for (int row = 0; row < box->count() && before.groups.size() == document.plan().groups.size();
+             ++row) {
+            const auto channel = static_cast<Channel>(box->itemData(row).toInt());
+            const PlannedCurve* was = before.curve(document.selectedGroup(), channel);
+            const PlannedCurve* now = document.plan().curve(document.selectedGroup(), channel);
+            if (was && now && &was->spec.kind() != &now->spec.kind() && !isConstant(now->spec)) {
+                box->setCurrentIndex(row);
+            }
+        }
+    });
+    return box;
+}
+
 QWidget* makeViewControls(Document& document, TrainPlot* plot) {
     const TrainPlot::View first;
     auto* smoothing = new QSlider(Qt::Horizontal);
@@ -47,10 +72,14 @@ QWidget* makeViewControls(Document& document, TrainPlot* plot) {
     QCheckBox* logLoss = makeCheckBox("logLoss", QObject::tr("log loss"),
                                       QObject::tr("A logarithmic axis for the loss"), first.logLoss);
 
+    QComboBox* second = makeLaneBox(document);
+
     const auto apply = [=] {
-        plot->setView({logRate->isChecked(), logLoss->isChecked(), smoothing->value() / 100.0});
+        plot->setView({logRate->isChecked(), logLoss->isChecked(), smoothing->value() / 100.0,
+                       static_cast<Channel>(second->currentData().toInt())});
     };
     QObject::connect(smoothing, &QSlider::valueChanged, plot, apply);
+    QObject::connect(second, &QComboBox::currentIndexChanged, plot, apply);
     QObject::connect(logRate, &QCheckBox::toggled, plot, apply);
     QObject::connect(logLoss, &QCheckBox::toggled, plot, apply);
     // The axis follows the design when its needs change, but not under a drag, and is the user's to set in
@@ -64,6 +93,8 @@ QWidget* makeViewControls(Document& document, TrainPlot* plot) {
 
     auto* controls = new QWidget;
     QBoxLayout* row = makeBox(QBoxLayout::LeftToRight, {}, 8, controls);
+    row->addWidget(second);
+    row->addSpacing(6);
     row->addWidget(makeLabel("muted", QObject::tr("smoothing")));
     row->addWidget(smoothing);
     row->addSpacing(6);
@@ -75,7 +106,8 @@ QWidget* makeViewControls(Document& document, TrainPlot* plot) {
 } // namespace
 
 PlotTabs::PlotTabs(Document& document, const Lab& lab, QWidget* parent)
-    : QWidget(parent), tabs_(new QTabBar), finder_(new FinderPanel(document, lab)) {
+    : QWidget(parent), tabs_(new QTabBar), finder_(new FinderPanel(document, lab)),
+      layers_(new LayerPlot(document, lab)) {
     auto* plot = new TrainPlot(document, lab);
     QWidget* controls = makeViewControls(document, plot);
     tabs_->setObjectName("pages");
@@ -83,9 +115,11 @@ PlotTabs::PlotTabs(Document& document, const Lab& lab, QWidget* parent)
     tabs_->setUsesScrollButtons(false);
     tabs_->addTab(tr("Train"));
     tabs_->addTab(tr("Range finder"));
+    tabs_->addTab(tr("Layers"));
     auto* pages = new QStackedWidget;
     pages->addWidget(plot);
     pages->addWidget(finder_);
+    pages->addWidget(layers_);
     connect(tabs_, &QTabBar::currentChanged, this, [=, this](int page) {
         pages->setCurrentIndex(page);
         if (!tabs_->hasFocus()) {
@@ -106,6 +140,8 @@ PlotTabs::PlotTabs(Document& document, const Lab& lab, QWidget* parent)
     column->addWidget(card, 1);
     setFocusProxy(plot);
 }
+
+PlotTabs::Page PlotTabs::page() const { return static_cast<Page>(tabs_->currentIndex()); }
 
 void PlotTabs::showPage(Page page) { tabs_->setCurrentIndex(page); }
 

@@ -10,20 +10,24 @@ class QTabBar;
 namespace lrlab::ui {
 
 class FinderPanel;
+class LayerPlot;
 
-/// The middle of the window: the Train and Range finder pages, and the controls of the plot's view.
+/// The middle of the window: the Train, Range finder and Layers pages, and the controls of the plot's view.
 class PlotTabs : public QWidget {
 public:
-    enum Page : std::uint8_t { Train, Finder };
+    enum Page : std::uint8_t { Train, Finder, Layers };
 
     PlotTabs(Document& document, const Lab& lab, QWidget* parent = nullptr);
 
+    Page page() const;
     void showPage(Page page);
+    LayerPlot& layers() const { return *layers_; }
     const SweepOptions& sweepOptions() const;
 
 private:
     QTabBar* tabs_;
     FinderPanel* finder_;
+    LayerPlot* layers_;
 };
 
 } // namespace lrlab::ui

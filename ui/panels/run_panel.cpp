@@ -1,10 +1,12 @@
 #include "ui/panels/run_panel.h"
 
-#include "core/base/input_error.h"
+#include "core/base/files.h"
+#include "ui/lab/run_weights.h"
 #include "ui/models/run_model.h"
 #include "ui/qt_text.h"
 #include "ui/theme/theme.h"
 #include "ui/widgets/basics.h"
+#include "ui/window/file_dialogs.h"
 
 #include <QAction>
 #include <QListView>
@@ -96,12 +98,30 @@ RunPanel::RunPanel(Document& document, Lab& lab, QWidget* parent) : QWidget(pare
     list_->setContextMenuPolicy(Qt::ActionsContextMenu);
     addRunAction("toggleRun", tr("Show or Hide"), {},
                  [&lab](std::size_t run) { lab.setRunVisible(run, !lab.runs()[run].visible); });
-    addRunAction("restoreDesign", tr("Bring Back This Design"), {}, [this, &lab, &document](std::size_t run) {
-        try {
-            document.edit(tr("Bring Back Design"), lab.runs()[run].run->plan()->project);
-        } catch (const InputError& error) {
-            emit problem(qt(error.what()));
+    addRunAction("restoreDesign", tr("Bring Back This Design"), {}, [&lab, &document](std::size_t run) {
+        document.edit(tr("Bring Back Design"), lab.runs()[run].run->plan()->project);
+    });
+    addRunAction(
+        "startFromWeights", tr("Start From Its Weights"), {}, [this, &lab, &document](std::size_t run) {
+            const RunEntry& entry = lab.runs()[run];
+            const std::filesystem::path file = keepWeights(entry, document.path());
+            document.edit(tr("Start From Weights"), startingFrom(document.plan(), *entry.run->plan(), file));
+            emit notice(tr("Train now starts from the weights of run #%1, kept in %2. Clear Weights on the "
+                           "left to start afresh.")
+                            .arg(entry.number)
+                            .arg(qt(file.string())));
+        });
+    addRunAction("saveWeights", tr("Save Weights…"), {}, [this, &lab](std::size_t run) {
+        // A copy, since runs come and go while the dialog is open.
+        const std::string weights = finalWeights(lab.runs()[run]);
+        if (const QString path =
+                askWhereToSave(this, tr("Save Weights"), "weights.safetensors", tr("Safetensors files"));
+            !path.isEmpty()) {
+            writeFile(path.toStdString(), weights);
         }
+    });
+    connect(list_, &QListView::pressed, this, [this, &lab](const QModelIndex& index) {
+        emit runPicked(lab.runs().at(static_cast<std::size_t>(index.row())).number);
     });
     addRunAction("removeRun", tr("Remove"), QKeySequence::Delete,
                  [&lab](std::size_t run) { lab.removeRun(run); });
@@ -125,8 +145,12 @@ void RunPanel::addRunAction(const char* name, const QString& text, const QKeySeq
     action->setShortcut(shortcut);
     action->setShortcutContext(Qt::WidgetShortcut);
     connect(action, &QAction::triggered, this, [this, act] {
-        if (list_->currentIndex().isValid()) {
-            act(static_cast<std::size_t>(list_->currentIndex().row()));
+        try {
+            if (list_->currentIndex().isValid()) {
+                act(static_cast<std::size_t>(list_->currentIndex().row()));
+            }
+        } catch (const std::exception& error) {
+            emit problem(sentence(qt(error.what())));
         }
     });
     list_->addAction(action);

@@ -17,6 +17,8 @@ public:
 
 signals:
     void problem(const QString& message);
+    void notice(const QString& message);
+    void runPicked(int number);
 
 private:
     void addRunAction(const char* name, const QString& text, const QKeySequence& shortcut,

@@ -3,6 +3,7 @@
 #include "core/base/input_error.h"
 #include "core/curves/curves.h"
 #include "core/project/edits.h"
+#include "ui/models/group_cells.h"
 #include "ui/qt_text.h"
 #include "ui/theme/theme.h"
 
@@ -31,7 +32,8 @@ CurveEditor::CurveEditor(Document& document, Plot& plot, QCPAxisRect* lane, Chan
 std::vector<Handle> CurveEditor::handles() const {
     const Plan& plan = document_.plan();
     const PlannedCurve* curve = plan.curve(document_.selectedGroup(), channel_);
-    if (!curve || plan.groups[document_.selectedGroup()].scale(channel_) == 0) {
+    const GroupPlan& group = plan.groups[document_.selectedGroup()];
+    if (!curve || group.scale(channel_) == 0 || !whyUnused(group, channel_).empty()) {
         return {};
     }
     return curveHandles(curve->spec, plan.context(*curve));
@@ -198,8 +200,7 @@ void CurveEditor::paint(QPainter& painter) const {
             std::ranges::count(plan.groups, plan.groups[document_.selectedGroup()].curves[channel_],
                                [&](const GroupPlan& group) { return group.curves[channel_]; });
         if (followers > 1) {
-            text += cat("\n", followers, " groups share this curve",
-                        channel_ == Channel::Lr ? "; set Curve to Own to part them" : "");
+            text += cat("\n", followers, " groups share this curve; Override, on the left, parts them");
         }
         drawBubble(painter, plot_.rect(), positionOf(*handle), qt(text));
     } else if (drag_) {

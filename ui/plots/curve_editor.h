@@ -11,6 +11,8 @@ class CurveEditor : public QObject {
 public:
     CurveEditor(Document& document, Plot& plot, QCPAxisRect* lane, Channel channel);
 
+    void setChannel(Channel channel) { channel_ = channel; }
+
     /// While this holds, the lane must not refit itself under the user's hand.
     bool dragging() const { return drag_.has_value(); }
     /// True while it shows a bubble of its own.

@@ -122,12 +122,13 @@ QCPAxisRect* Plot::addLane(const QString& valueLabel) {
     lane->setMinimumSize(50, 20);
     // Painted by hand, since QCustomPlot sets each title beside its own ticks and so out of line with the
     // rest.
-    addPainter("axes", [lane, valueLabel](QPainter& painter) {
+    lane->setObjectName(valueLabel);
+    addPainter("axes", [lane](QPainter& painter) {
         painter.setFont(smallFont());
         painter.setPen(colors().muted);
         painter.translate(lane->outerRect().left() + 14, lane->center().y());
         painter.rotate(-90);
-        painter.drawText(QRectF(-200, -20, 400, 40), Qt::AlignCenter, valueLabel);
+        painter.drawText(QRectF(-200, -20, 400, 40), Qt::AlignCenter, lane->objectName());
     });
     valueAxis(lane)->setPadding(26);
     for (QCPAxis* axis : {stepAxis(lane), valueAxis(lane)}) {

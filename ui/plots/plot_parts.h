@@ -15,7 +15,7 @@ class Plot : public QCustomPlot {
 public:
     explicit Plot(QWidget* parent);
 
-    /// A row of the plot, with a value axis on the left.
+    /// A row of the plot, with a value axis on the left. Its object name is its title.
     QCPAxisRect* addLane(const QString& valueLabel);
     /// Paints by hand on a layer, whenever that layer is drawn.
     void addPainter(const QString& layer, std::function<void(QPainter&)> paint);

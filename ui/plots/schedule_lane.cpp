@@ -2,6 +2,7 @@
 
 #include "core/curves/curves.h"
 #include "ui/lab/run_text.h"
+#include "ui/models/group_cells.h"
 #include "ui/qt_text.h"
 #include "ui/theme/theme.h"
 
@@ -31,10 +32,21 @@ ScheduleLane::ScheduleLane(Document& document, const Lab& lab, Plot& plot, Chann
     : document_(document), lab_(lab), channel_(channel),
       lane_(plot.addLane(QString(channelLabel(channel)).toLower())), graphs_(plot, "schedule"),
       editor_(document, plot, lane_, channel) {
-    plot.addPainter("names", [this](QPainter& painter) { paintLabels(painter); });
+    plot.addPainter("names", [this](QPainter& painter) {
+        paintStages(painter);
+        paintLabels(painter);
+    });
 }
 
-std::vector<ScheduleLane::Line> ScheduleLane::linesOf(const Plan& plan, std::size_t selected) const {
+void ScheduleLane::setChannel(Channel channel) {
+    channel_ = channel;
+    editor_.setChannel(channel);
+    lane_->setObjectName(QString(channelLabel(channel)).toLower());
+    runLines_.clear();
+    dragged_.reset();
+}
+
+std::vector<ScheduleLane::Line> ScheduleLane::linesOf(const Plan& plan, const GroupIndices& selected) const {
     std::vector<Line> lines;
     std::map<std::tuple<const PlannedCurve*, double, Step>, std::size_t> known;
     const Step buckets = std::max<Step>(60, plotBuckets / (2 + std::ssize(plan.groups) / 8));
@@ -52,7 +64,7 @@ std::vector<ScheduleLane::Line> ScheduleLane::linesOf(const Plan& plan, std::siz
             lines.push_back({outline(curve->curve, buckets, scale, zeroUntil), {}, false});
         }
         lines[entry->second].names << qt(group.name) + (zeroUntil == never ? " (frozen)" : "");
-        lines[entry->second].selected |= i == selected;
+        lines[entry->second].selected |= std::ranges::binary_search(selected, i);
     }
     return lines;
 }
@@ -82,7 +94,7 @@ void ScheduleLane::fitAxis(bool logarithmic) {
         setValueScale(axis, logarithmic, view.lower, view.upper);
         return;
     }
-    if (channel_ != Channel::Lr) {
+    if (channelBounds(channel_).high == 1) {
         for (const RunEntry& entry : lab_.runs()) {
             extent.add(entry.visible ? runLines_[entry.number].values : Numbers(), false);
         }
@@ -94,7 +106,7 @@ void ScheduleLane::fitAxis(bool logarithmic) {
         return;
     }
     if (extent.highest == 0) {
-        extent = {1e-5, 1e-3};
+        extent = {1e-5, channel_ == Channel::Lr ? 1e-3 : 0.1};
     }
     // Runs widen the view only so far, or one wild run would flatten the design.
     Extent withRuns = extent;
@@ -116,7 +128,7 @@ void ScheduleLane::fitAxis(bool logarithmic) {
 void ScheduleLane::refresh(bool logarithmic) {
     const Plan& plan = document_.plan();
     const std::size_t group = document_.selectedGroup();
-    lines_ = linesOf(plan, group);
+    lines_ = linesOf(plan, document_.selectedGroups());
     // The selected curve is drawn last, on top.
     std::ranges::stable_sort(lines_, {}, &Line::selected);
     std::erase_if(runLines_, [&](const auto& lines) {
@@ -124,7 +136,7 @@ void ScheduleLane::refresh(bool logarithmic) {
     });
     for (const RunEntry& entry : lab_.runs()) {
         if (!runLines_.contains(entry.number)) {
-            const std::vector<Line> lines = linesOf(*entry.run->plan(), 0);
+            const std::vector<Line> lines = linesOf(*entry.run->plan(), {});
             const auto top = std::ranges::max_element(
                 lines, {}, [](const Line& line) { return highestOf(line.points.values); });
             runLines_[entry.number] = top == lines.end() ? Polyline() : top->points;
@@ -144,11 +156,45 @@ void ScheduleLane::refresh(bool logarithmic) {
     }
     for (const Line& line : lines_) {
         const QColor color = line.selected ? colors().accent : blend(colors().accent, colors().surface, 0.45);
-        graphs_.draw(
-            lane_, line.points,
-            QPen(color, line.selected || lines_.size() <= mostLabels ? 2 : 1, Qt::SolidLine, Qt::RoundCap));
+        graphs_.draw(lane_, line.points,
+                     QPen(color,
+                          (line.selected && document_.selectedGroups().size() <= mostLabels) ||
+                                  lines_.size() <= mostLabels
+                              ? 2
+                              : 1,
+                          Qt::SolidLine, Qt::RoundCap));
     }
     graphs_.end();
+}
+
+void ScheduleLane::paintStages(QPainter& painter) const {
+    const QRectF bounds = lane_->rect();
+    const GroupPlan& group = document_.plan().groups[document_.selectedGroup()];
+    if (const std::string reason = whyUnused(group, channel_); !reason.empty()) {
+        painter.fillRect(bounds, withAlpha(colors().window, 0.75));
+        drawTag(painter, bounds, bounds.center(), {}, qt(reason), colors().muted);
+        return;
+    }
+    const auto placeOf = [&](std::size_t stage) {
+        return stage < group.stages.size()
+                   ? stepAxis(lane_)->coordToPixel(static_cast<double>(group.stages[stage].from))
+                   : bounds.right();
+    };
+    for (std::size_t i = 0; group.stages.size() > 1 && i < group.stages.size(); ++i) {
+        const QRectF span(QPointF(placeOf(i), bounds.top()), QPointF(placeOf(i + 1), bounds.bottom()));
+        const OptimizerKind& kind = group.stages[i].kind();
+        if (!kind.fallback(channel_)) {
+            painter.fillRect(span, withAlpha(colors().window, 0.75));
+            drawTag(painter, bounds, span.center(), {}, QObject::tr("none in %1").arg(qt(kind.label)),
+                    colors().muted);
+        } else if (channel_ == Channel::Lr) {
+            drawTag(painter, bounds, span.topLeft() + QPointF(3, 0), Qt::AlignRight, qt(kind.label),
+                    colors().muted);
+        }
+        if (i > 0) {
+            drawVerticalLine(painter, bounds, span.left(), QPen(colors().muted, 1, Qt::DashLine));
+        }
+    }
 }
 
 void ScheduleLane::paintLabels(QPainter& painter) const {

@@ -10,6 +10,8 @@ class ScheduleLane {
 public:
     ScheduleLane(Document& document, const Lab& lab, Plot& plot, Channel channel);
 
+    Channel channel() const { return channel_; }
+    void setChannel(Channel channel);
     void refresh(bool logarithmic);
     QCPAxisRect* lane() const { return lane_; }
     const CurveEditor& editor() const { return editor_; }
@@ -24,8 +26,9 @@ private:
         bool selected = false;
     };
 
-    std::vector<Line> linesOf(const Plan& plan, std::size_t selected) const;
+    std::vector<Line> linesOf(const Plan& plan, const GroupIndices& selected) const;
     void fitAxis(bool logarithmic);
+    void paintStages(QPainter& painter) const;
     void paintLabels(QPainter& painter) const;
 
     const Document& document_;

@@ -18,7 +18,7 @@ TrainPlot::TrainPlot(Document& document, const Lab& lab, QWidget* parent)
         layer(name)->setMode(QCPLayer::lmBuffered);
     }
     rate_ = std::make_unique<ScheduleLane>(document, lab, *this, Channel::Lr);
-    momentum_ = std::make_unique<ScheduleLane>(document, lab, *this, Channel::Momentum);
+    second_ = std::make_unique<ScheduleLane>(document, lab, *this, Channel::Momentum);
     results_ = std::make_unique<ResultLanes>(lab, *this);
     plotLayout()->setRowStretchFactors({30, 17, 36, 22});
     auto* aligned = new QCPMarginGroup(this);
@@ -38,6 +38,9 @@ TrainPlot::TrainPlot(Document& document, const Lab& lab, QWidget* parent)
 }
 
 void TrainPlot::setView(const View& view) {
+    if (view.second != second_->channel()) {
+        second_->setChannel(view.second);
+    }
     view_ = view;
     refresh();
 }
@@ -56,13 +59,13 @@ void TrainPlot::refresh() {
 }
 
 void TrainPlot::refreshSchedule() {
-    const bool dragging = rate_->editor().dragging() || momentum_->editor().dragging();
+    const bool dragging = rate_->editor().dragging() || second_->editor().dragging();
     const auto ranges = [&] {
-        return std::pair(valueAxis(rate_->lane())->range(), valueAxis(momentum_->lane())->range());
+        return std::pair(valueAxis(rate_->lane())->range(), valueAxis(second_->lane())->range());
     };
     const auto before = ranges();
     rate_->refresh(view_.logRate);
-    momentum_->refresh(false);
+    second_->refresh(false);
     if (dragging && ranges() == before) {
         for (const char* name : {"schedule", "names", "overlay"}) {
             layer(name)->replot();
@@ -111,16 +114,15 @@ void TrainPlot::paintCursors(QPainter& painter) const {
         drawVerticalLine(painter, lanes, steps->coordToPixel(reached),
                          QPen(withAlpha(colors().accent, 0.4), 1));
     }
-    if (!pointer_ || !lanes.contains(*pointer_) || rate_->editor().engaged() ||
-        momentum_->editor().engaged()) {
+    if (!pointer_ || !lanes.contains(*pointer_) || rate_->editor().engaged() || second_->editor().engaged()) {
         return;
     }
     const Step step =
         std::clamp<Step>(std::llround(steps->pixelToCoord(pointer_->x())), 0, stepsInView() - 1);
     const QCPAxisRect* lane = axisRectAt(*pointer_);
     QStringList lines{qt("step " + grouped(step))};
-    if (lane == rate_->lane() || lane == momentum_->lane()) {
-        lines << (lane == rate_->lane() ? rate_ : momentum_)->readout(step);
+    if (lane == rate_->lane() || lane == second_->lane()) {
+        lines << (lane == rate_->lane() ? rate_ : second_)->readout(step);
     } else if (lane) {
         lines << results_->readout(lane, step);
     }

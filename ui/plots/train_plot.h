@@ -12,13 +12,15 @@ public:
         bool logRate = false;
         bool logLoss = true;
         double smoothing = 0.5;
+        /// What the lane under the rate shows.
+        Channel second = Channel::Momentum;
     };
 
     TrainPlot(Document& document, const Lab& lab, QWidget* parent = nullptr);
 
     void setView(const View& view);
     const ScheduleLane& scheduleLane(Channel channel) const {
-        return channel == Channel::Lr ? *rate_ : *momentum_;
+        return channel == Channel::Lr ? *rate_ : *second_;
     }
     const ResultLanes& results() const { return *results_; }
 
@@ -38,7 +40,7 @@ private:
     const Lab& lab_;
     View view_;
     std::unique_ptr<ScheduleLane> rate_;
-    std::unique_ptr<ScheduleLane> momentum_;
+    std::unique_ptr<ScheduleLane> second_;
     std::unique_ptr<ResultLanes> results_;
     std::optional<QPoint> pointer_;
 };

@@ -121,6 +121,14 @@ void saveTheme(Theme theme) { QSettings().setValue("theme", themeNames().at(stat
 
 const Colors& colors() { return current(); }
 
+QColor groupColor(std::size_t index, std::size_t count) {
+    const std::array stops{colors().runs[2], colors().accent, colors().good, colors().runs[0]};
+    const double place =
+        count < 2 ? 1 : static_cast<double>(index * (stops.size() - 1)) / static_cast<double>(count - 1);
+    const std::size_t from = std::min(static_cast<std::size_t>(place), stops.size() - 2);
+    return blend(stops[from], stops[from + 1], place - static_cast<double>(from));
+}
+
 QColor withAlpha(QColor color, double alpha) {
     color.setAlphaF(static_cast<float>(alpha));
     return color;

@@ -24,6 +24,9 @@ const Colors& colors();
 Theme savedTheme();
 void saveTheme(Theme theme);
 
+/// From the first of `count` groups to the last, so that depth can be read from the colour.
+QColor groupColor(std::size_t index, std::size_t count);
+
 QColor withAlpha(QColor color, double alpha);
 /// `share` of the way from `from` to `to`.
 QColor blend(const QColor& from, const QColor& to, double share);

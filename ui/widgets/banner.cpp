@@ -4,7 +4,8 @@
 
 namespace lrlab::ui {
 
-Banner::Banner(QWidget* parent) : QFrame(parent), label_(makeLabel("")) {
+Banner::Banner(QWidget* parent)
+    : QFrame(parent), label_(makeLabel("")), accept_(makeButton("acceptOffer", "primary", {}, {})) {
     setObjectName("banner");
     label_->setWordWrap(true);
     label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -13,14 +14,34 @@ Banner::Banner(QWidget* parent) : QFrame(parent), label_(makeLabel("")) {
     connect(dismiss, &QPushButton::clicked, this, &QWidget::hide);
     QBoxLayout* row = makeBox(QBoxLayout::LeftToRight, {12, 6, 6, 6}, 8, this);
     row->addWidget(label_, 1);
+    row->addWidget(accept_);
     row->addWidget(dismiss);
+    connect(accept_, &QPushButton::clicked, this, [this] {
+        hide();
+        std::exchange(take_, {})();
+    });
     hide();
 }
 
 void Banner::present(const char* role, const QString& text) {
     setStyleProperty(this, "role", role);
     label_->setText(text);
+    take_ = {};
+    accept_->hide();
     show();
+}
+
+void Banner::showOffer(const QString& text, const QString& button, std::function<void()> take) {
+    showNotice(text);
+    take_ = std::move(take);
+    accept_->setText(button);
+    accept_->show();
+}
+
+void Banner::clearOffer() {
+    if (take_) {
+        hide();
+    }
 }
 
 void Banner::clearError() {

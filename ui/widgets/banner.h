@@ -2,7 +2,10 @@
 
 #include <QFrame>
 
+#include <functional>
+
 class QLabel;
+class QPushButton;
 
 namespace lrlab::ui {
 
@@ -13,8 +16,11 @@ public:
 
     void showError(const QString& text) { present("error", text); }
     void showNotice(const QString& text) { present("notice", text); }
+    /// A notice with a button that takes the offer.
+    void showOffer(const QString& text, const QString& button, std::function<void()> take);
     /// Hides an error, which the user's next try has outdated. A notice stays.
     void clearError();
+    void clearOffer();
     /// Empty while it is hidden.
     QString text() const;
 
@@ -22,6 +28,8 @@ private:
     void present(const char* role, const QString& text);
 
     QLabel* label_;
+    QPushButton* accept_;
+    std::function<void()> take_;
 };
 
 } // namespace lrlab::ui

@@ -10,12 +10,20 @@ namespace lrlab::ui {
 
 /// One line of a form, as it should be now.
 struct FormRow {
-    enum class Type : std::uint8_t { Heading, Note, Text, Choice, Flag };
+    /// Those up to `Links` have nothing to edit. A `Note` warns, and a `Remark` only informs.
+    enum class Type : std::uint8_t { Heading, Note, Remark, Rule, Links, Text, WideText, Path, Choice, Flag };
     struct Choice {
         QString value;
         QString label;
         QString help;
         bool operator==(const Choice&) const = default;
+    };
+    struct Link {
+        QString id;
+        QString text;
+        QString help;
+        /// May throw an InputError, which the row then shows.
+        std::function<void()> act;
     };
 
     /// Keeps the row's widget from one showing to the next, and is the editor's object name.
@@ -27,9 +35,16 @@ struct FormRow {
     QString value;
     QString placeholder;
     QList<Choice> choices;
+    /// Of a `Heading` or `Links`.
+    QList<Link> links;
+    bool enabled = true;
+    /// Shows the help under the row, and not only as a tooltip.
+    bool explained = false;
     /// Applies what the user entered, or throws an InputError, which the row then shows.
     std::function<void(const QString&)> commit;
 };
+
+class RowWidget;
 
 /// Shows rows that are described afresh after every change, so that it holds no state but refused text.
 class Form : public QWidget {
@@ -43,8 +58,6 @@ public:
     QString firstError() const;
 
 private:
-    class RowWidget;
-
     QBoxLayout* layout_;
     QStringList order_;
     std::map<QString, RowWidget*> widgets_;

@@ -1,6 +1,7 @@
 #include "ui/window/export_dialog.h"
 
 #include "core/base/files.h"
+#include "core/base/input_error.h"
 #include "ui/qt_text.h"
 #include "ui/widgets/basics.h"
 #include "ui/window/file_dialogs.h"
@@ -24,7 +25,8 @@ constexpr std::size_t clipboardBytes = 16'000'000;
 ExportDialog::ExportDialog(PlanPtr plan, QString projectPath, QWidget* parent)
     : QDialog(parent), plan_(std::move(plan)), projectPath_(std::move(projectPath)), targets_(new ChoiceBox),
       help_(makeLabel("muted")), preview_(new QPlainTextEdit), outcome_(makeLabel("muted")),
-      save_(makeButton("saveExport", "", tr("Save As…"), tr("Writes the whole export to a file"))) {
+      save_(makeButton("saveExport", "", tr("Save As…"), tr("Writes the whole export to a file"))),
+      copy_(makeButton("copyExport", "primary", tr("Copy"), tr("Copies the whole export to the clipboard"))) {
     setObjectName("exportDialog");
     setWindowTitle(tr("Export"));
     targets_->setObjectName("target");
@@ -43,17 +45,16 @@ ExportDialog::ExportDialog(PlanPtr plan, QString projectPath, QWidget* parent)
     QFont code = QFontDatabase::systemFont(QFontDatabase::FixedFont);
     code.setStyleHint(QFont::Monospace);
     preview_->setFont(code);
-    QPushButton* copyButton =
-        makeButton("copyExport", "primary", tr("Copy"), tr("Copies the whole export to the clipboard"));
+
     QPushButton* closeButton = makeButton("closeExport", "", tr("Close"), {});
-    copyButton->setDefault(true);
+    copy_->setDefault(true);
 
     QBoxLayout* top = makeBox(QBoxLayout::LeftToRight, {}, 12);
     top->addWidget(targets_);
     top->addWidget(help_, 1);
     QBoxLayout* bottom = makeBox(QBoxLayout::LeftToRight, {}, 8);
     bottom->addWidget(outcome_, 1);
-    for (QPushButton* button : {closeButton, save_, copyButton}) {
+    for (QPushButton* button : {closeButton, save_, copy_}) {
         bottom->addWidget(button);
     }
     QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {14, 14, 14, 14}, 10, this);
@@ -63,7 +64,7 @@ ExportDialog::ExportDialog(PlanPtr plan, QString projectPath, QWidget* parent)
     resize(QSize(900, 660).boundedTo(parent ? parent->size() * 0.92 : maximumSize()));
 
     connect(targets_, &QComboBox::currentIndexChanged, this, &ExportDialog::showPreview);
-    connect(copyButton, &QPushButton::clicked, this, &ExportDialog::copy);
+    connect(copy_, &QPushButton::clicked, this, &ExportDialog::copy);
     connect(save_, &QPushButton::clicked, this, &ExportDialog::save);
     connect(closeButton, &QPushButton::clicked, this, &QDialog::reject);
     showPreview();
@@ -74,14 +75,27 @@ const ExportTarget& ExportDialog::target() const {
 }
 
 void ExportDialog::showPreview() {
+    help_->setText(qt(target().help));
+    Strings omissions;
+    QString refusal;
+    try {
+        omissions = target().omissions(*plan_);
+    } catch (const InputError& error) {
+        refusal = tr("This design cannot be exported so: %1.").arg(qt(error.problem()));
+    }
+    save_->setEnabled(refusal.isEmpty() && !saving_);
+    copy_->setEnabled(refusal.isEmpty());
+    if (!refusal.isEmpty()) {
+        preview_->clear();
+        report("error", refusal);
+        return;
+    }
     const ExportText start = exportText(target(), *plan_, previewBytes);
     preview_->setPlainText(qt(start.text) + (start.complete ? "" : "…"));
-    help_->setText(qt(target().help));
     QStringList notes;
     if (!start.complete) {
         notes << tr("The preview shows only the start.");
     }
-    const Strings omissions = target().omissions(*plan_);
     for (std::size_t i = 0; i < std::min<std::size_t>(3, omissions.size()); ++i) {
         notes << sentence(qt(omissions[i])) + (i == 2 && omissions.size() > 3 ? tr(", and so on.") : ".");
     }
@@ -120,10 +134,12 @@ void ExportDialog::save() {
     });
     writer->setParent(this);
     connect(writer, &QThread::finished, this, [this, path, failure] {
-        save_->setEnabled(true);
+        saving_ = false;
+        save_->setEnabled(copy_->isEnabled());
         report(failure->isEmpty() ? "muted" : "error",
                failure->isEmpty() ? tr("Saved %1.").arg(path) : *failure);
     });
+    saving_ = true;
     save_->setEnabled(false);
     report("muted", tr("Saving…"));
     writer->start();
@@ -136,7 +152,7 @@ void ExportDialog::report(const char* role, const QString& text) {
 
 void ExportDialog::done(int result) {
     // It stays until the file is written, so that a failure is seen.
-    if (save_->isEnabled()) {
+    if (!saving_) {
         QDialog::done(result);
     }
 }

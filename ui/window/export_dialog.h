@@ -34,6 +34,8 @@ private:
     QPlainTextEdit* preview_;
     QLabel* outcome_;
     QPushButton* save_;
+    QPushButton* copy_;
+    bool saving_ = false;
 };
 
 } // namespace lrlab::ui

@@ -1,12 +1,14 @@
 #include "ui/window/main_window.h"
 
 #include "core/base/input_error.h"
-#include "ui/panels/design_panel.h"
+#include "core/project/rate_offer.h"
+#include "ui/design/design_panel.h"
+#include "ui/groups/group_panel.h"
 #include "ui/panels/device_box.h"
-#include "ui/panels/group_panel.h"
 #include "ui/panels/plot_tabs.h"
 #include "ui/panels/run_panel.h"
 #include "ui/panels/status_line.h"
+#include "ui/plots/layer_plot.h"
 #include "ui/qt_text.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/form.h"
@@ -45,6 +47,10 @@ MainWindow::MainWindow(const QStringList& engineCommand, const QString& device)
     plots_->setFocus();
 
     connect(runs, &RunPanel::problem, banner_, &Banner::showError);
+    connect(runs, &RunPanel::notice, banner_, &Banner::showNotice);
+    connect(runs, &RunPanel::runPicked, &plots_->layers(), &LayerPlot::showRun);
+    connect(&document_, &Document::edited, this, &MainWindow::offerRateAfter);
+    connect(&document_.undoStack(), &QUndoStack::indexChanged, banner_, &Banner::clearOffer);
     connect(&lab_, &Lab::problem, banner_, &Banner::showError);
     connect(&lab_, &Lab::updated, this, &MainWindow::refreshActions);
     connect(&lab_, &Lab::engineChanged, this, [this] {
@@ -99,7 +105,7 @@ QWidget* MainWindow::makeWorkspace() {
     splitter->addWidget(groups);
     splitter->setStretchFactor(0, 1);
     connect(groups, &GroupPanel::problem, banner_, &Banner::showError);
-    connect(groups, &GroupPanel::rowCountChanged, splitter, [splitter, groups] {
+    connect(groups, &GroupPanel::sizeHintChanged, splitter, [splitter, groups] {
         const int height = groups->sizeHint().height();
         splitter->setSizes({splitter->height() - splitter->handleWidth() - height, height});
     });
@@ -130,7 +136,9 @@ void MainWindow::train() {
     banner_->clearError();
     try {
         lab_.train(document_.sharedPlan());
-        plots_->showPage(PlotTabs::Train);
+        if (plots_->page() == PlotTabs::Finder) {
+            plots_->showPage(PlotTabs::Train);
+        }
         if (const QString refused = design_->form().firstError(); !refused.isEmpty()) {
             banner_->showError(tr("This run keeps the last valid value of a field. %1").arg(refused));
         }
@@ -147,6 +155,26 @@ void MainWindow::findRate() {
     } catch (const InputError& error) {
         banner_->showError(tr("Could not run the range test: %1").arg(qt(error.what())));
     }
+}
+
+void MainWindow::offerRateAfter(const Plan& before) {
+    const std::optional<RateOffer> offer = offerRate(before, document_.plan());
+    // A design that is brought back whole has a rate that was chosen for it.
+    if (!offer || lab_.runOfDesign() != 0) {
+        return;
+    }
+    const QString rate = qt(brief(offer->offered));
+    banner_->showOffer(
+        (offer->flattens ? tr("%1 wants a constant rate, near %2, and this one is a curve that peaks at %3.")
+                         : tr("%1 usually wants a peak near %2, and this one is %3."))
+            .arg(qt(offer->optimizer), rate, qt(brief(offer->current))),
+        tr("Use %1").arg(rate), [this, project = offer->project] {
+            try {
+                document_.edit(tr("Use Offered Rate"), project);
+            } catch (const InputError& error) {
+                banner_->showError(qt(error.what()));
+            }
+        });
 }
 
 void MainWindow::refreshActions() {

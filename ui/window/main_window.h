@@ -41,6 +41,7 @@ private:
 
     void train();
     void findRate();
+    void offerRateAfter(const Plan& before);
     void commitTyping();
     void refreshActions();
     void refreshTitle();

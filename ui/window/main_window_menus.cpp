@@ -1,7 +1,9 @@
 // The commands of the main window, menu by menu.
 #include "generated/version.h"
 #include "ui/theme/theme.h"
+#include "ui/widgets/banner.h"
 #include "ui/window/export_dialog.h"
+#include "ui/window/fine_tuning_example.h"
 #include "ui/window/main_window.h"
 #include "ui/window/project_files.h"
 
@@ -28,12 +30,22 @@ void MainWindow::addFileMenu() {
     QMenu* examples = menu->addMenu(tr("Open E&xample"));
     for (const auto& [file, title] :
          {std::pair("fashion-mnist-layer-groups", tr("Fashion-MNIST with Layer Groups")),
+          std::pair("muon-and-adamw", tr("Muon on the Matrices, AdamW on the Rest")),
+          std::pair("adam-then-lbfgs", tr("Spirals: Adam, Then L-BFGS")),
           std::pair("fashion-mnist-cnn", tr("Fashion-MNIST with a CNN")), std::pair("spirals", tr("Spirals")),
           std::pair("rosenbrock", tr("Rosenbrock's Valley"))}) {
         addCommand(examples, file, title, {}, [this, resource = QString(":/examples/%1.json").arg(file)] {
             files_->openExample(resource);
         });
     }
+    auto* fineTuning = new FineTuningExample(document_, lab_, this);
+    connect(fineTuning, &FineTuningExample::narrated, banner_, &Banner::showNotice);
+    connect(fineTuning, &FineTuningExample::problem, banner_, &Banner::showError);
+    addCommand(examples, "fine-tuning", tr("Fine-Tuning, Three Ways"), {}, [this, fineTuning] {
+        if (files_->openExample(FineTuningExample::firstDesign())) {
+            fineTuning->begin();
+        }
+    });
     menu->addSeparator();
     addCommand(menu, "save", tr("&Save"), QKeySequence::Save, [this] { files_->save(); });
     addCommand(menu, "saveAs", tr("Save &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S,
@@ -97,7 +109,9 @@ void MainWindow::addHelpMenu() {
             tr("<ol><li><b>Find rate</b> draws loss against rate. Click the plot to set the peak.</li>"
                "<li>On the <b>Train</b> page, drag the round handles, or type in the fields on the left. "
                "Esc cancels a drag and Ctrl+Z undoes it. Choose the kind <b>List</b> to draw freehand.</li>"
-               "<li>Split the model into <b>groups</b> in the table below, to scale or freeze layers.</li>"
+               "<li>Split the model into <b>groups</b> in the table below, and drag layers between them. "
+               "Each can have its own rate and optimizer, or be frozen. The <b>Layers</b> page shows how "
+               "fast each moves.</li>"
                "<li><b>Train</b>, and compare with the earlier runs on the right.</li>"
                "<li><b>Export</b> the schedule to your own training code.</li></ol>"));
     });

@@ -21,11 +21,14 @@ void ProjectFiles::startNew() {
     }
 }
 
-void ProjectFiles::openExample(const QString& resource) {
-    if (QFile file(resource); file.open(QFile::ReadOnly) && mayDiscard()) {
-        document_.reset(parseProject(file.readAll().toStdString()).project);
-        announceReplacement();
+bool ProjectFiles::openExample(const QString& resource) {
+    QFile file(resource);
+    if (!file.open(QFile::ReadOnly) || !mayDiscard()) {
+        return false;
     }
+    document_.reset(parseProject(file.readAll().toStdString()).project);
+    announceReplacement();
+    return true;
 }
 
 void ProjectFiles::chooseAndOpen() {

@@ -15,7 +15,8 @@ public:
     ProjectFiles(Document& document, Banner& banner, QWidget* window);
 
     void startNew();
-    void openExample(const QString& resource);
+    /// False when the user keeps the current project.
+    bool openExample(const QString& resource);
     void chooseAndOpen();
     /// A file that cannot be opened is reported, and the current project stays.
     bool open(const QString& path);

@@ -32,9 +32,14 @@ void write(const Plan& plan, std::ostream& out) {
 Strings omissions(const Plan& plan) {
     Strings notes;
     for (const GroupPlan& group : plan.groups) {
-        if (const Step interval = group.optimizer.whole("interval"); interval > 1) {
-            notes.push_back(cat("the table does not show that group ", quote(group.name),
-                                " is updated once in ", interval, " steps"));
+        const std::string opening = cat("the table does not show that group ", quote(group.name));
+        for (const Stage& stage : group.stages) {
+            if (stage.from > 0) {
+                notes.push_back(cat(opening, " switches to ", stage.kind().name, " at step ", stage.from));
+            }
+            if (const Step interval = stage.optimizer.whole("interval"); interval > 1) {
+                notes.push_back(cat(opening, " is updated once in ", interval, " steps"));
+            }
         }
         if (group.thawsAt > 0) {
             notes.push_back(cat("group ", quote(group.name), " has the rate 0 while it is frozen"));

@@ -1,6 +1,8 @@
 #include "core/curves/python_curve.h"
 #include "core/export/export_target.h"
+#include "core/export/python_text.h"
 #include "core/export/template.h"
+#include "core/export/torch_optimizers.h"
 #include "generated/pytorch_template.h"
 
 #include <algorithm>
@@ -8,21 +10,6 @@
 
 namespace lrlab {
 namespace {
-
-/// A user's text as a literal that no content can break out of.
-std::string pythonString(std::string_view text) {
-    constexpr std::string_view digits = "0123456789abcdef";
-    std::string literal = "\"";
-    for (const char letter : text) {
-        const auto byte = static_cast<unsigned char>(letter);
-        if (byte < ' ' || byte == 0x7f) {
-            literal += {'\\', 'x', digits[byte >> 4U], digits[byte & 15U]};
-        } else {
-            literal.append(letter == '"' || letter == '\\' ? "\\" : "") += letter;
-        }
-    }
-    return literal + '"';
-}
 
 class Exporter {
 public:
@@ -42,6 +29,10 @@ public:
             design += definition + "\n\n";
         }
         needIf(design.find("stretch(") != std::string::npos, {"stretch"});
+        needIf((design + functions).find("math.") != std::string::npos, {"math"});
+        for (const char* block : {"frozen", "interval", "coupled", "decoupled", "late_momentum"}) {
+            needIf(needs_.contains(block), {"each_parameter"});
+        }
         design += cat(functions, "GROUPS: list[dict[str, Any]] = [\n", groups, "]\n");
         return fillTemplate(pytorchTemplate, {{"header", header()}, {"design", design}}, needs_);
     }
@@ -51,6 +42,12 @@ private:
         const Spec& settings = plan_.project.settings;
         std::string loop =
             "    for batch in batches:\n        optimizer.zero_grad()\n        loss_of(batch).backward()\n";
+        if (needs_.contains("closure")) {
+            return headerWith(
+                "    for batch in batches:\n\n        def closure():\n            optimizer.zero_grad()\n"
+                "            loss = loss_of(batch)\n            loss.backward()\n            return loss\n\n"
+                "        optimizer.step(closure)\n");
+        }
         if (const Step count = settings.whole("accumulate"); count > 1) {
             loop = cat(
                 "    for chunk in itertools.batched(batches, ", count, "):\n        optimizer.zero_grad()\n",
@@ -65,11 +62,15 @@ private:
                 cat("        torch.nn.utils.clip_grad_norm_(", anyFrozen ? "trained" : "model.parameters()",
                     ", ", settings.number("clip_norm"), ")\n");
         }
+        return headerWith(loop + "        optimizer.step()\n");
+    }
+
+    std::string headerWith(const std::string& loop) const {
         return cat("\"\"\"A schedule of ", counted(plan_.timeline.steps, "step"),
                    ", designed in lrlab. It is yours, with no conditions.\n\n",
                    "    optimizer = make_optimizer(model)\n",
                    "    scheduler = make_scheduler(optimizer)  # total_steps=... stretches it to your run\n",
-                   loop, "        optimizer.step()\n        scheduler.step()\n\"\"\"\n");
+                   loop, "        scheduler.step()\n\"\"\"\n");
     }
 
     std::string curveFunction(const PlannedCurve& curve) {
@@ -94,72 +95,58 @@ private:
                    "\n\n\n");
     }
 
-    static std::string torchClass(const Spec& optimizer) {
-        const OptimizerKind& kind = optimizerKind(optimizer);
-        return optimizer.flag("decoupled") && !kind.torchDecoupledClass.empty() ? kind.torchDecoupledClass
-                                                                                : kind.torchClass;
-    }
-
-    std::string options(std::size_t index) {
-        const Spec& optimizer = plan_.groups[index].optimizer;
-        Strings items;
-        for (const Field& field : optimizer.kind().fields) {
-            if (!isSharedOptimizerField(field) && optimizer.given().contains(field.name)) {
-                const std::string flag =
-                    field.type == FieldType::Flag && optimizer.flag(field.name) ? "True" : "False";
-                items.push_back(
-                    cat("\"", field.name,
-                        "\": ", field.type == FieldType::Flag ? flag : exact(optimizer.number(field.name))));
+    /// The entries that say how the group is updated under one of its optimizers.
+    Strings stageEntries(std::size_t index, std::size_t stage) {
+        const GroupPlan& group = plan_.groups[index];
+        const TorchOptimizer optimizer = torchOptimizer(plan_, index, stage);
+        needs_.insert(optimizer.needs.begin(), optimizer.needs.end());
+        needIf(optimizer.className != torchOptimizer(plan_, 0, 0).className, {"mixed"});
+        Strings curves;
+        for (const Channel channel : allChannels) {
+            const bool takes = optimizerKind(optimizer.spec).fallback(channel) &&
+                               (channel == Channel::Lr || !optimizer.needs.contains("closure"));
+            if (const auto curve = group.curves[channel]; curve && takes && plan_.curves[*curve].given) {
+                curves.push_back(cat("\"", channelName(channel), "\": ", names_[*curve]));
             }
         }
-        const bool decaysByHook =
-            optimizer.flag("decoupled") && optimizerKind(optimizer).torchDecoupledClass.empty();
-        needIf(decaysByHook, {"hook", "decoupled"});
-        const PlannedCurve* decay = plan_.curve(index, Channel::WeightDecay);
-        if (decay && (decaysByHook || !decay->given)) {
-            items.push_back(
-                cat(decaysByHook ? "\"decoupled_decay\": " : "\"weight_decay\": ", decay->curve.at(0)));
+        Strings entries{"\"optimizer\": " + optimizer.className, "\"options\": " + optimizer.options,
+                        "\"curves\": {" + join(curves, ", ") + "}"};
+        if (needIf(optimizer.spec.whole("interval") > 1, {"hook", "interval"})) {
+            entries.push_back(cat("\"interval\": ", optimizer.spec.whole("interval")));
+            if (needIf(optimizer.spec.flag("average"), {"average"})) {
+                entries.emplace_back("\"average\": True");
+            }
         }
-        return "{" + join(items, ", ") + "}";
+        return entries;
+    }
+
+    static std::string dictionary(const Strings& entries, std::size_t depth) {
+        const std::string indent(4 * depth, ' ');
+        return cat(indent, "{\n", indent, "    ", join(entries, ",\n    " + indent), ",\n", indent, "},\n");
     }
 
     std::string groupEntry(std::size_t index) {
         const GroupPlan& group = plan_.groups[index];
         Strings patterns;
-        for (const std::string& pattern : group.match) {
-            patterns.push_back(pythonString(pattern));
-        }
-        Strings curves;
-        for (const Channel channel : allChannels) {
-            if (const auto curve = group.curves[channel]; curve && plan_.curves[*curve].given) {
-                curves.push_back(cat("\"", channelName(channel), "\": ", names_[*curve]));
-            }
-        }
-        std::string entry = "    {\n";
-        const auto add = [&](const char* key, const std::string& value) {
-            entry += cat("        \"", key, "\": ", value, ",\n");
-        };
-        add("name", pythonString(group.name));
-        add("match", "[" + join(patterns, ", ") + "]");
-        add("optimizer", "torch.optim." + torchClass(group.optimizer));
-        add("options", options(index));
-        add("curves", "{" + join(curves, ", ") + "}");
+        std::ranges::transform(group.match, std::back_inserter(patterns), pythonString);
+        Strings entries{"\"name\": " + pythonString(group.name), "\"match\": [" + join(patterns, ", ") + "]"};
+        std::ranges::move(stageEntries(index, 0), std::back_inserter(entries));
         if (group.lrScale != 1) {
-            add("lr_scale", exact(group.lrScale));
+            entries.push_back(cat("\"lr_scale\": ", group.lrScale));
         }
         if (needIf(group.thawsAt > 0, {"hook", "frozen", "stretch"})) {
-            add("thaws_at", group.thawsAt == never ? "None" : cat(group.thawsAt));
+            entries.push_back("\"thaws_at\": " + (group.thawsAt == never ? "None" : cat(group.thawsAt)));
         }
-        if (needIf(group.optimizer.whole("interval") > 1, {"hook", "interval"})) {
-            add("interval", cat(group.optimizer.whole("interval")));
+        std::string switches;
+        for (std::size_t stage = 1; stage < group.stages.size(); ++stage) {
+            Strings later = stageEntries(index, stage);
+            later.insert(later.begin(), cat("\"at\": ", group.stages[stage].from));
+            switches += dictionary(later, 3);
         }
-        needIf(torchClass(group.optimizer) != torchClass(plan_.groups.front().optimizer), {"mixed"});
-        if (const PlannedCurve* momentum = plan_.curve(index, Channel::Momentum);
-            momentum && torchClass(group.optimizer) == "RMSprop") {
-            const Curve& curve = momentum->curve;
-            needIf(curve.at(curve.lowestStep()) == 0 && curve.peak() > 0, {"hook", "late_momentum"});
+        if (needIf(!switches.empty(), {"hook", "mixed", "switch", "stretch"})) {
+            entries.push_back(cat("\"switches\": [\n", switches, "        ]"));
         }
-        return entry + "    },\n";
+        return dictionary(entries, 1);
     }
 
     /// Keeps the template's blocks of those names when `holds`.
@@ -181,11 +168,25 @@ private:
 void write(const Plan& plan, std::ostream& out) { out << Exporter(plan).text(); }
 
 Strings omissions(const Plan& plan) {
+    std::set<std::string> notes;
     const Spec& settings = plan.project.settings;
-    if (settings.whole("accumulate") == 1 && !settings.find("clip_norm")) {
-        return {};
+    for (std::size_t group = 0; group < plan.groups.size(); ++group) {
+        for (std::size_t stage = 0; stage < plan.groups[group].stages.size(); ++stage) {
+            const TorchOptimizer optimizer = torchOptimizer(plan, group, stage);
+            if (optimizer.className.ends_with("Muon")) {
+                notes.insert("torch.optim has Muon from PyTorch 2.9 on");
+            }
+            if (optimizer.needs.contains("closure")) {
+                notes.insert(
+                    "your closure must take in all the batches that a step accumulates, and batch norm will "
+                    "update its statistics at each call");
+            } else if (settings.whole("accumulate") > 1 || settings.find("clip_norm")) {
+                notes.insert(
+                    "accumulation and clipping belong to your training loop; the top of the file shows them");
+            }
+        }
     }
-    return {"accumulation and clipping belong to your training loop; the top of the file shows them"};
+    return {notes.begin(), notes.end()};
 }
 
 } // namespace

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/optimizers/rule.h"
+#include "core/optimizers/rules/moments.h"
 
 namespace lrlab {
 
-/// `torch.optim.Adam` (arXiv:1412.6980): w −= lr·m̂ / (√v̂ + eps), with m and v running means of g and g².
-class Adam {
+/// `torch.optim.Adam` (arXiv:1412.6980).
+class Adam : public Moments {
 public:
     static const OptimizerKind& kind() {
         static const OptimizerKind kind =
@@ -13,73 +13,46 @@ public:
         return kind;
     }
 
-    explicit Adam(const Spec& options) : amsgrad_(options.flag("amsgrad")), eps_(options.number("eps")) {}
+    explicit Adam(const Spec& options) : Moments(options), amsgrad_(options.flag("amsgrad")) {}
 
-    int slots() const { return amsgrad_ ? 3 : 2; }
-
-    Coefficients next(const PerChannel<double>& values, const UpdateCounts& counts) const {
-        const double beta1 = values[Channel::Momentum];
-        const double beta2 = values[Channel::Beta2];
-        const auto updates = static_cast<double>(counts.updates);
-        Coefficients k{};
-        k[KeepMean] = beta1;
-        k[AddMean] = 1 - beta1;
-        k[KeepSquare] = beta2;
-        k[AddSquare] = 1 - beta2;
-        // As in PyTorch, bias is corrected as if the betas had always had their current values.
-        k[StepSize] = values[Channel::Lr] / (1 - std::pow(beta1, updates));
-        k[RootCorrection] = 1 / std::sqrt(1 - std::pow(beta2, updates));
-        k[Epsilon] = eps_;
-        return k;
+    Slots slots() const {
+        Slots all = Moments::slots();
+        if (amsgrad_) {
+            all.push_back({"largest_square"});
+        }
+        return all;
     }
 
-    static Coefficients idle() {
-        Coefficients k{};
-        k[KeepMean] = k[KeepSquare] = k[Epsilon] = 1;
-        return k;
+    Coefficients next(const ChannelValues& values, const UpdateCounts& counts) const {
+        return adamCoefficients(values, counts);
     }
 
     template <class V, class State, class K>
     void update(V& weight, const V& gradient, State& state, const K& k) const {
-        V& mean = state[0];
-        V& square = state[1];
-        mean *= k[KeepMean];
-        mean += gradient * k[AddMean];
-        square *= k[KeepSquare];
-        square += gradient * gradient * k[AddSquare];
+        track(gradient, state, k);
         if (amsgrad_) {
-            raiseTo(state[2], square);
+            raiseTo(state[2], state[1]);
         }
-        const V root = amsgrad_ ? squareRoot(state[2]) : squareRoot(square);
-        weight -= mean * k[StepSize] / (root * k[RootCorrection] + k[Epsilon]);
+        weight -= state[0] * k[StepSize] / (amsgrad_ ? divisor(state[2], k) : divisor(state[1], k));
     }
 
 protected:
     static OptimizerKind describe(const char* name, const char* label, const char* help, bool decoupled) {
-        const Field amsgrad =
-            flagField("amsgrad", "AMSGrad", "Divides by the largest mean square seen so far.");
+        const Field amsgrad = flagField("amsgrad", "AMSGrad", "Divides by the largest v seen so far.");
         return {{.name = name,
                  .label = label,
                  .help = help,
                  .fields = optimizerFields({epsilonField(), amsgrad}, decoupled)},
-                {{0.0, 0.9, 0.999, decoupled ? 0.01 : 0.0}},
-                "Adam",
-                "AdamW"};
+                withBetas({.rule = {meanRule, squareRule, "w ← w − lr·m′ / (√v′ + ε)"},
+                           .decay = decoupled ? 0.01 : 0.0,
+                           .networkRate = 6e-3,
+                           .surfaceRate = 0.1,
+                           .torchClass = "torch.optim.Adam",
+                           .torchDecoupledClass = "torch.optim.AdamW"})};
     }
 
 private:
-    enum Coefficient : std::uint8_t {
-        KeepMean = FirstOwnCoefficient,
-        AddMean,
-        KeepSquare,
-        AddSquare,
-        StepSize,
-        RootCorrection,
-        Epsilon
-    };
-
     bool amsgrad_;
-    double eps_;
 };
 
 /// Adam with decoupled weight decay (arXiv:1711.05101).

@@ -5,7 +5,7 @@
 
 namespace lrlab {
 
-/// `torch.optim.SGD`: v = m·v + (1 − dampening)·g, then w −= lr·v, or lr·(g + m·v) with Nesterov.
+/// `torch.optim.SGD`.
 class Sgd {
 public:
     static const OptimizerKind& kind() {
@@ -14,30 +14,30 @@ public:
              .label = "SGD",
              .help = "Steps down the gradient, with momentum if it is above 0.",
              .fields = optimizerFields(
-                 {flagField("nesterov", "Nesterov", "Looks one step ahead along the velocity."),
-                  {.name = "dampening",
-                   .label = "Dampening",
-                   .help = "The share of each gradient that is kept out of the velocity.",
-                   .fallback = 0.0,
-                   .bounds = Bounds::between(0, 1),
-                   .advanced = true}},
-                 false),
+                 {flagField("nesterov", "Nesterov", "Looks ahead: steps along g + μ·v in place of v."),
+                  numberField("dampening", "Dampening",
+                              "The share of each gradient that is kept out of the velocity.", 0,
+                              Bounds::between(0, 1))}),
              .check = check},
-            {{0.0, 0.0, std::nullopt, 0.0}},
-            "SGD",
-            ""};
+            {.rule = {"v ← μ·v + g", "w ← w − lr·v"},
+             .momentum = {{0, "μ"}},
+             .networkRate = 0.3,
+             .surfaceRate = 1e-3,
+             .momentumAddsUp = true,
+             .torchClass = "torch.optim.SGD"}};
         return kind;
     }
 
     explicit Sgd(const Spec& options)
         : nesterov_(options.flag("nesterov")), dampening_(options.number("dampening")) {}
 
-    static int slots() { return 1; }
+    static Slots slots() { return {{"velocity"}}; }
 
-    Coefficients next(const PerChannel<double>& values, const UpdateCounts& counts) const {
+    Coefficients next(const ChannelValues& values, const UpdateCounts& counts) const {
         const double lr = values[Channel::Lr];
         const double momentum = values[Channel::Momentum];
-        Coefficients k = idle();
+        Coefficients k{};
+        k[Keep] = 1;
         k[GradientStep] = momentum == 0 || nesterov_ ? lr : 0;
         // PyTorch leaves the velocity alone at zero momentum, and starts it from the undamped gradient.
         if (momentum != 0) {
@@ -48,17 +48,10 @@ public:
         return k;
     }
 
-    static Coefficients idle() {
-        Coefficients k{};
-        k[Keep] = 1;
-        return k;
-    }
-
     template <class V, class State, class K>
     void update(V& weight, const V& gradient, State& state, const K& k) const {
         V& velocity = state[0];
-        velocity *= k[Keep];
-        velocity += gradient * k[Add];
+        blendIn(velocity, k[Keep], gradient, k[Add]);
         weight -= gradient * k[GradientStep] + velocity * k[VelocityStep];
     }
 

@@ -3,6 +3,8 @@
 #include "core/tasks/idx_file.h"
 
 #include <algorithm>
+#include <cstring>
+#include <numeric>
 
 namespace lrlab {
 namespace {
@@ -34,10 +36,60 @@ IdxFile images(const Spec& spec, const std::string& part) {
     return {locate(spec, part + "-images-idx3-ubyte"), 3};
 }
 
+/// The labels that take part, in the order in which they are numbered from 0.
+Numbers chosenClasses(const Spec& spec) {
+    if (spec.find("classes") && !spec.numbers("classes").empty()) {
+        return spec.numbers("classes");
+    }
+    Numbers all(classes);
+    std::iota(all.begin(), all.end(), 0);
+    return all;
+}
+
+void check(const Spec& spec) {
+    const Numbers chosen = chosenClasses(spec);
+    if (chosen.size() < 2) {
+        throw InputError("classes", "expected at least 2 classes to tell apart, got 1");
+    }
+    for (const double label : chosen) {
+        if (std::ranges::count(chosen, label) > 1) {
+            throw InputError("classes", cat("class ", label, " is listed twice"));
+        }
+    }
+}
+
+std::vector<std::uint8_t> readLabels(const Spec& spec, const std::string& part, std::int64_t imageCount) {
+    const fs::path path = locate(spec, part + "-labels-idx1-ubyte");
+    std::vector<std::uint8_t> labels = IdxFile(path, 1).readValues();
+    if (std::ssize(labels) != imageCount) {
+        throw InputError("",
+                         cat(path.string(), " has ", labels.size(), " labels for ", imageCount, " images"));
+    }
+    if (const int highest = std::ranges::max(labels); highest >= classes) {
+        throw InputError("", cat(path.string(), " has the label ", highest, "; expected 0 to ", classes - 1));
+    }
+    return labels;
+}
+
+std::int64_t chosenRows(const Spec& spec, const std::string& part, std::int64_t imageCount) {
+    const Numbers chosen = chosenClasses(spec);
+    if (std::ssize(chosen) == classes) {
+        return imageCount;
+    }
+    const std::int64_t rows = std::ranges::count_if(readLabels(spec, part, imageCount), [&](double label) {
+        return std::ranges::count(chosen, label) > 0;
+    });
+    if (rows == 0) {
+        throw InputError("", cat("the ", part, " files have no image of the chosen classes"));
+    }
+    return rows;
+}
+
 DataInfo describe(const Spec& spec) {
+    const std::int64_t count = std::ssize(chosenClasses(spec));
     // A schedule needs only the size, so it works where the package is not installed.
     if (!spec.find("path")) {
-        return {60'000, 10'000, {1, 28, 28}, classes};
+        return {6000 * count, 1000 * count, {1, 28, 28}, count};
     }
     return under("path", [&] {
         const Shape training = images(spec, "train").shape();
@@ -45,23 +97,28 @@ DataInfo describe(const Spec& spec) {
         if (training[1] != validation[1] || training[2] != validation[2]) {
             throw InputError("", "the training and test images differ in size");
         }
-        return DataInfo{training[0], validation[0], {1, training[1], training[2]}, classes};
+        return DataInfo{chosenRows(spec, "train", training[0]),
+                        chosenRows(spec, "t10k", validation[0]),
+                        {1, training[1], training[2]},
+                        count};
     });
 }
 
 Rows loadPart(const Spec& spec, const std::string& part) {
-    IdxFile pixels = images(spec, part);
-    const fs::path labelPath = locate(spec, part + "-labels-idx1-ubyte");
-    const std::vector<std::uint8_t> labels = IdxFile(labelPath, 1).readValues();
-    if (std::ssize(labels) != pixels.shape()[0]) {
-        throw InputError("", cat(labelPath.string(), " has ", labels.size(), " labels for ",
-                                 pixels.shape()[0], " images"));
+    IdxFile file = images(spec, part);
+    const std::vector<std::uint8_t> labels = readLabels(spec, part, file.shape()[0]);
+    const Numbers chosen = chosenClasses(spec);
+    std::vector<std::uint8_t> pixels = file.readValues();
+    const std::size_t imageSize = pixels.size() / labels.size();
+    std::vector<std::int64_t> kept;
+    for (std::size_t row = 0; row < labels.size(); ++row) {
+        if (const auto place = std::ranges::find(chosen, labels[row]); place != chosen.end()) {
+            std::memmove(&pixels[kept.size() * imageSize], &pixels[row * imageSize], imageSize);
+            kept.push_back(place - chosen.begin());
+        }
     }
-    if (const int highest = std::ranges::max(labels); highest >= classes) {
-        throw InputError(
-            "", cat(labelPath.string(), " has the label ", highest, "; expected 0 to ", classes - 1));
-    }
-    return {pixels.readValues(), {labels.begin(), labels.end()}};
+    pixels.resize(kept.size() * imageSize);
+    return {std::move(pixels), std::move(kept)};
 }
 
 LoadedData load(const Spec& spec) {
@@ -80,7 +137,16 @@ const DataSource& fashionMnistSource() {
                                 .help = "The folder with the four IDX files, if not the system's copy.",
                                 .type = FieldType::Path,
                                 .placeholder = "system's copy",
-                                .advanced = true}})},
+                                .advanced = true},
+                               {.name = "classes",
+                                .label = "Classes",
+                                .help = "Only these of the classes 0 to 9, such as 5, 6, 7, 8, 9.",
+                                .type = FieldType::Wholes,
+                                .bounds = Bounds::between(0, classes - 1),
+                                .mostItems = classes,
+                                .placeholder = "all ten",
+                                .advanced = true}}),
+         .check = check},
         describe,
         load};
     return source;

@@ -1,7 +1,5 @@
-#include "core/engine/local_link.h"
 #include "core/experiments/rate_finder.h"
-#include "core/store/safetensors.h"
-#include "tests/support/fixtures.h"
+#include "tests/support/training.h"
 
 using namespace lrlab;
 using namespace lrlab::test;
@@ -9,17 +7,6 @@ using namespace lrlab::test;
 namespace {
 
 const std::string cycle = R"("lr": {"kind": "one_cycle", "peak": 0.01}, "momentum": {"kind": "mirror"}, )";
-
-RunRecord train(const std::string& members, bool tensorUpdates = false) {
-    LocalLink link({"cpu", 1, tensorUpdates});
-    Run run(planOf(members), link.sender(), {.fetchWeights = true});
-    conduct(run, link);
-    return run.record();
-}
-
-std::string tensorOf(const RunRecord& record, const std::string& name) {
-    return std::string(parseSafetensors(record.weights).at(name).bytes);
-}
 
 QByteArray idx(const std::vector<int>& shape, const QByteArray& values) {
     QByteArray bytes("\0\0\x08", 3);
@@ -35,42 +22,6 @@ QByteArray idx(const std::vector<int>& shape, const QByteArray& values) {
 class EngineTest : public QObject {
     Q_OBJECT
 private slots:
-    void everyOptimizerKeepsItsContract_data() {
-        QTest::addColumn<QString>("optimizer");
-        for (const Kind* kind : optimizerKinds()) {
-            const QString plain = QString(R"("kind": "%1")").arg(kind->name.c_str());
-            QTest::newRow(kind->name.c_str()) << plain;
-            for (const Field& field : kind->fields) {
-                if (field.type == FieldType::Flag) {
-                    const bool flipped = !std::get<bool>(field.fallback.value());
-                    QTest::addRow("%s-%s", kind->name.c_str(), field.name.c_str())
-                        << plain +
-                               QString(R"(, "%1": %2)").arg(field.name.c_str(), flipped ? "true" : "false");
-                }
-            }
-        }
-    }
-
-    /// It descends, and the tensor operations that a GPU runs agree with the CPU's fused loop, idle steps
-    /// included.
-    void everyOptimizerKeepsItsContract() {
-        QFETCH(QString, optimizer);
-        const std::string options = optimizer.toStdString();
-        const std::string members = cat(
-            R"("model": {"kind": "surface"}, "steps": 60, "weight_decay": 0.1, "optimizer": {)", options,
-            R"(}, "lr": {"kind": "one_cycle", "peak": 2e-4}, "momentum": {"kind": "list", "values": [0, 0, 0.9, 0, 0.8]},)",
-            R"("groups": [{"name": "x", "match": ["x"], "frozen": 9}, {"name": "y", "match": ["y"], "optimizer": {"interval": 3, )",
-            options, "}}]");
-        const RunRecord fused = train(members);
-        const RunRecord tensors = train(members, true);
-        QVERIFY(fused.loss.back() < fused.loss.front());
-        QCOMPARE(fused.extras.at("x")[9], -1.5);
-        QVERIFY(fused.extras.at("x")[10] != -1.5);
-        for (const char* name : {"x", "y"}) {
-            QCOMPARE(difference(tensors.extras.at(name), fused.extras.at(name), 1e-12), "");
-        }
-    }
-
     void tensorUpdatesAgreeOnANetwork() {
         const std::string members =
             cat(cycle, R"("steps": 60, "clip_norm": 0.1, "accumulate": 2, "optimizer": {"kind": "adamw"}, )",
@@ -184,7 +135,7 @@ private slots:
         };
         QCOMPARE(goOn(first.weights, "[16, 8]").validations.back().loss, first.validations.back().loss);
         VERIFY_CONTAINS(refusalOf([&] { goOn(first.weights, "[16, 9]"); }),
-                        "fc2.bias is 8 in the file and 9 in the model");
+                        "fc2.bias of group \"all\" is 8 in the file and 9 in the model");
         VERIFY_CONTAINS(
             refusalOf([&] { goOn(first.weights.substr(0, first.weights.size() - 1), "[16, 8]"); }),
             "cut short");

@@ -1,24 +1,15 @@
 """Runs exported code in real PyTorch and compares it with lrlab's own schedule and engine."""
 
-import csv
-import io
 import json
-import os
-import runpy
-import struct
 import subprocess
-import sys
-import tempfile
 import unittest
+from functools import partial
 from pathlib import Path
 
-try:
-    import torch
-except ImportError:
-    print("skipped: no Python with torch was found")
-    sys.exit(1 if os.environ.get("CI") else 77)
+from torch_case import TorchCase, closure_of, rosenbrock, surface, torch
 
 CASES = Path(__file__).resolve().parents[2] / "cases"
+REFUSED = ("ftrl", "adagrad_da", "proximal_sgd", "proximal_adagrad", "trust_ncg")
 ONE_CYCLE = {"lr": {"kind": "one_cycle", "peak": 0.1}, "momentum": {"kind": "mirror"}}
 
 
@@ -35,38 +26,13 @@ def values_over(optimizer, scheduler, steps, read):
     return values
 
 
-class PytorchExportTest(unittest.TestCase):
-    def setUp(self):
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
-
-    def cli(self, command, project, *flags):
-        file = self.folder / "project.json"
-        file.write_text(json.dumps({"lrlab": 1, **project}))
-        words = [os.environ["LRLAB_CLI"], command, file, *flags]
-        return subprocess.run(words, check=True, capture_output=True, text=True).stdout
-
-    def export(self, project):
-        self.cli("export", project, "--to", "pytorch", "-o", self.folder / "exported.py")
-        return runpy.run_path(str(self.folder / "exported.py"))
-
-    def planned(self, project, channel):
-        return [float(row[channel]) for row in csv.DictReader(io.StringIO(self.cli("schedule", project)))]
-
+class PytorchExportTest(TorchCase):
     def descend(self, project, with_closure):
         """Rosenbrock's valley under the export, rebuilt from its saved state half way."""
         made = self.export(project)
-        start = zip("xy", project["model"]["start"], strict=True)
-        model = torch.nn.ParameterDict({k: torch.tensor([v], dtype=torch.float64) for k, v in start})
+        model = surface(project["model"]["start"])
         optimizer = made["make_optimizer"](model)
         scheduler = made["make_scheduler"](optimizer)
-
-        def closure():
-            optimizer.zero_grad()
-            loss = ((1 - model["x"]) ** 2 + 100 * (model["y"] - model["x"] ** 2) ** 2).sum()
-            loss.backward()
-            return loss
 
         path = []
         for step in range(project["steps"]):
@@ -78,6 +44,7 @@ class PytorchExportTest(unittest.TestCase):
                 optimizer.load_state_dict(states[0])
                 scheduler.load_state_dict(states[1])
             path.append([model["x"].item(), model["y"].item()])
+            closure = closure_of(optimizer, partial(rosenbrock, model))
             if with_closure:
                 optimizer.step(closure)
             else:
@@ -101,13 +68,26 @@ class PytorchExportTest(unittest.TestCase):
 
     def test_optimizers_follow_the_reference(self):
         for index, case in enumerate(json.loads((CASES / "optimizers.json").read_text())):
+            if "expect" not in case or case["name"].startswith(REFUSED):
+                continue
             with self.subTest(case["name"]):
                 wanted = [list(pair) for pair in zip(case["expect"]["x"], case["expect"]["y"], strict=True)]
                 path = self.descend(case["project"], with_closure=index % 2 == 0)
                 torch.testing.assert_close(path, wanted, rtol=1e-7, atol=1e-9)
 
     def test_the_engine_and_the_export_agree_on_every_channel(self):
-        for kind in ("sgd", "adam", "adamw", "rmsprop"):
+        for kind in (
+            "sgd",
+            "adam",
+            "adamw",
+            "adamax",
+            "nadam",
+            "radam",
+            "rmsprop",
+            "adagrad",
+            "adadelta",
+            "lion",
+        ):
             for decoupled in (False, True):
                 project = {
                     "model": {"kind": "surface", "start": [-1, 1.5]},
@@ -119,10 +99,57 @@ class PytorchExportTest(unittest.TestCase):
                     "weight_decay": {"kind": "one_cycle", "peak": 2},
                 }
                 with self.subTest(kind=kind, decoupled=decoupled):
-                    self.cli("train", project, "--device", "cpu", "--out", self.folder / "run")
-                    rows = csv.DictReader(io.StringIO((self.folder / "run/metrics.csv").read_text()))
-                    engine = [[float(row["x"]), float(row["y"])] for row in rows]
-                    torch.testing.assert_close(self.descend(project, decoupled), engine, rtol=1e-9, atol=0)
+                    # PyTorch keeps NAdam's product of momenta in float32.
+                    self.assert_agreement(project, decoupled, 1e-7 if kind == "nadam" else 1e-9)
+
+    def assert_agreement(self, project, with_closure, tolerance=1e-9):
+        path = self.descend(project, with_closure)
+        torch.testing.assert_close(path, self.engine_path(project), rtol=tolerance, atol=0)
+
+    def test_switches_averages_and_thawing_carry_over(self):
+        first = [
+            {"kind": "adagrad", "initial_accumulator_value": 50, "interval": 4, "average": True},
+            {"kind": "sgd", "at": 9, "interval": 4, "average": True, "decoupled": True},
+            {"kind": "adagrad", "at": 22, "initial_accumulator_value": 9},
+        ]
+        second = [{"kind": "adamw"}, {"kind": "rmsprop", "at": "50%"}, {"kind": "lion", "at": 21}]
+        groups = [
+            {"name": "x", "match": ["x"], "frozen": 2, "optimizer": first},
+            {"name": "y", "match": ["y"], "optimizer": second},
+        ]
+        project = {
+            "model": {"kind": "surface", "start": [-1, 1.5]},
+            "steps": 30,
+            "lr": 1e-3,
+            "groups": groups,
+        }
+        self.assert_agreement(project, with_closure=False)
+        self.assert_agreement(project | {"momentum": 0.5, "weight_decay": 2}, with_closure=True)
+
+    def test_lbfgs_takes_its_closure(self):
+        optimizer = {"kind": "lbfgs", "max_iter": 3, "history_size": 2}
+        project = {"model": {"kind": "surface", "start": [-1, 1.5]}, "steps": 8, "lr": 0.1}
+        self.assert_agreement(project | {"optimizer": optimizer}, with_closure=True, tolerance=1e-7)
+
+    def test_what_pytorch_lacks_is_refused_by_name(self):
+        for kind in (*REFUSED, "lbfgs"):
+            with self.subTest(kind), self.assertRaises(subprocess.CalledProcessError) as refusal:
+                self.export({"steps": 2, "lr": 1, "weight_decay": 1, "optimizer": {"kind": kind}})
+            self.assertEqual(refusal.exception.returncode, 2)
+            self.assertIn(kind, refusal.exception.stderr)
+
+    def test_formulas_give_the_same_doubles(self):
+        for expr in (
+            "min(t^-0.5, t * 4^-1.5, 1 / t) + exp(log(t)) - -1",
+            "t < 2 ? 1 : (t < 4 || t == 7 && T > 1 ? 2 : 3) / (1 + exp(900 * (t - 8))) / 3",
+            "(t > 3) * (1 - (2 - t) / T) + mod(t, 3) * abs(-sin(t))^2 + round(t / 2) + (t < 5 == 1)",
+        ):
+            with self.subTest(expr):
+                project = {"steps": 10, "lr": {"kind": "formula", "expr": expr, "scale": 0.3}}
+                made = self.export(project)
+                optimizer = made["make_optimizer"](two_layers())
+                rows = values_over(optimizer, made["make_scheduler"](optimizer), 10, lambda g: g["lr"])
+                self.assertEqual([row[0] for row in rows], self.planned(project, "lr"))
 
     def test_it_stretches_over_the_users_own_optimizer(self):
         made = self.export({"steps": 10, "weight_decay": 0.3, **ONE_CYCLE})
@@ -177,20 +204,12 @@ class PytorchExportTest(unittest.TestCase):
     def test_saved_weights_fit_the_pytorch_module(self):
         model = {"kind": "cnn", "channels": [3], "hidden": []}
         project = {"data": {"source": "fashion-mnist"}, "model": model, "steps": 5, "lr": 0.01}
-        self.cli("train", project, "--out", self.folder / "run")
-        file = bytearray((self.folder / "run/weights.safetensors").read_bytes())
-        start = 8 + struct.unpack_from("<Q", file)[0]
-        state = {}
-        for name, entry in json.loads(file[8:start]).items():
-            if name != "__metadata__":
-                first, last = (start + offset for offset in entry["data_offsets"])
-                dtype = {"F32": torch.float32, "I64": torch.int64}[entry["dtype"]]
-                state[name] = torch.frombuffer(file[first:last], dtype=dtype).reshape(entry["shape"])
+        self.train(project)
         module = torch.nn.Module()
         module.conv1 = torch.nn.Conv2d(1, 3, 3, padding=1, bias=False)
         module.bn1 = torch.nn.BatchNorm2d(3)
         module.fc1 = torch.nn.Linear(3 * 14 * 14, 10)
-        module.load_state_dict(state, strict=True)
+        module.load_state_dict(self.weights(), strict=True)
         self.assertEqual(module.bn1.num_batches_tracked, 5)
 
 

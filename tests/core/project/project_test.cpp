@@ -126,7 +126,7 @@ private slots:
         QCOMPARE(groupsText(splitBodyAndHead(*whole)), "body:4 head:2");
         QCOMPARE(groupsText(addGroup(*whole, 0)), "fc1:2 rest:4");
         QCOMPARE(groupsText(addGroup(*layers, 1)), "fc1:2 fc2.weight:1 fc2:1 fc3:2");
-        QCOMPARE(groupsText(removeGroup(*layers, 2)), "fc1:2 fc2:4");
+        QCOMPARE(groupsText(removeGroups(*layers, {2})), "fc1:2 fc2:4");
         QCOMPARE(groupsText(withPatterns(*whole, 0, {"*.bias"})), "all:3 rest:3");
         QCOMPARE(groupsText(withPatterns(*layers, 2, {"fc2.*", "fc3.*"})), "fc1:2 fc3:4");
         VERIFY_CONTAINS(refusalOf([&] { withPatterns(*layers, 0, {"fc9.*"}); }), "fits no parameter");

@@ -26,7 +26,7 @@ private slots:
         const RunSetup setup = std::get<request::Start>(decodeRequest(encode(sent.front()))).runs.at(0);
         QCOMPARE(setup.task.seed, 7);
         QVERIFY(setup.task.clipNorm == 2);
-        QCOMPARE(setup.groups.at(0).optimizer.number("eps"), 0.5);
+        QCOMPARE(setup.groups.at(0).stages.at(0).optimizer.number("eps"), 0.5);
     }
 
     void numbersThatJsonLacksHaveASpelling() {
@@ -39,8 +39,7 @@ private slots:
     void filesTravelWhole() {
         std::string bytes;
         for (int length = 0; length < 300; ++length) {
-            QCOMPARE(std::get<event::FilePiece>(decodeEvent(encode(event::FilePiece{1, "w", bytes})).value())
-                         .bytes,
+            QCOMPARE(std::get<FilePiece>(decodeEvent(encode(Event(FilePiece{1, "w", bytes}))).value()).bytes,
                      bytes);
             bytes += static_cast<char>(length);
         }

@@ -1,0 +1,74 @@
+#include "core/base/csv.h"
+
+#include "core/base/input_error.h"
+
+#include <csv.h>
+
+#include <algorithm>
+#include <memory>
+
+namespace lrlab {
+namespace {
+
+struct ParsedRows {
+    std::vector<Strings> complete;
+    Strings open;
+};
+
+void addCell(void* bytes, std::size_t size, void* rows) {
+    static_cast<ParsedRows*>(rows)->open.emplace_back(
+        std::string_view(static_cast<const char*>(bytes), size));
+}
+
+void endRow(int, void* rows) {
+    auto& [complete, open] = *static_cast<ParsedRows*>(rows);
+    if (!std::ranges::all_of(open, &std::string::empty)) {
+        complete.push_back(std::move(open));
+    }
+    open.clear();
+}
+
+} // namespace
+
+std::string csvText(std::string_view text) {
+    const bool formula = text.find_first_of("=+-@\t\r") == 0;
+    const bool needsQuotes = text.find_first_of(",;\"\t\r\n") != std::string_view::npos;
+    std::string cell = formula ? "'" : "";
+    for (const char letter : text) {
+        cell.append(letter == '"' ? 2 : 1, letter);
+    }
+    return needsQuotes ? '"' + cell + '"' : cell;
+}
+
+char csvSeparator(std::string_view text) {
+    const std::size_t first = text.find_first_of(",;\t");
+    return first == std::string_view::npos ? ',' : text[first];
+}
+
+void readCsv(std::string_view text, char separator, const std::function<bool(const Strings&)>& take) {
+    csv_parser parser;
+    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
+    const std::unique_ptr<csv_parser, void (*)(csv_parser*)> freeing(&parser, csv_free);
+    csv_set_delim(&parser, static_cast<unsigned char>(separator));
+    // Spaces at the ends of a name belong to it.
+    csv_set_space_func(&parser, [](unsigned char) { return 0; });
+    ParsedRows rows;
+    // In pieces, so that `take` can throw and stop outside the C library.
+    constexpr std::size_t pieceBytes = 1 << 16;
+    for (std::size_t done = 0; done <= text.size(); done += pieceBytes) {
+        const std::string_view piece = text.substr(done, pieceBytes);
+        const std::size_t read = csv_parse(&parser, piece.data(), piece.size(), addCell, endRow, &rows);
+        const bool broken = read < piece.size() ||
+                            (piece.size() < pieceBytes && csv_fini(&parser, addCell, endRow, &rows) != 0);
+        if (!std::ranges::all_of(rows.complete, take)) {
+            return;
+        }
+        if (broken) {
+            throw InputError(cat("line ", 1 + std::ranges::count(text.substr(0, done + read), '\n')),
+                             "a quotation mark is out of place or not closed");
+        }
+        rows.complete.clear();
+    }
+}
+
+} // namespace lrlab

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/engine/model_state.h"
+#include "core/optimizers/rule.h"
+#include "core/store/safetensors.h"
+
+namespace lrlab {
+
+/// A first-order optimizer and its state, bound to a slice of the flat buffers. This class does what all of
+/// them share: counting, idle steps, averaging and checkpoints.
+class GroupOptimizer {
+public:
+    virtual ~GroupOptimizer() = default;
+
+    /// The coefficients of the step. It is called once for each, in order.
+    Coefficients next(Step step, const ChannelValues& values);
+    /// Over host memory, in one fused pass where the rule allows.
+    void updateOnHost(const Coefficients& k);
+    /// The same update in tensor operations, with `k` on the tensors' device.
+    void updateWithTensors(const at::Tensor& k);
+
+    void save(NamedTensors& checkpoint) const;
+    /// Takes what the checkpoint has for its members, whose counts there must be equal.
+    void restore(const StoredTensors& checkpoint);
+
+protected:
+    using TensorCoefficients = std::vector<at::Tensor>;
+
+    GroupOptimizer(const Spec& options, Slice slice, Slots slots);
+
+    virtual Coefficients ruleCoefficients(const ChannelValues& values, UpdateCounts& counts) const = 0;
+    virtual void applyOnHost(const at::Tensor& gradient, const Coefficients& k) = 0;
+    virtual void applyWithTensors(const at::Tensor& gradient, const TensorCoefficients& k) = 0;
+
+    /// True for a rule that cannot update at rate 0.
+    bool needsRate_ = false;
+    Slice slice_;
+    /// A row a slot, and the rows by themselves.
+    at::Tensor state_;
+    std::vector<at::Tensor> rows_;
+
+private:
+    const Kind& kind_;
+    bool decoupled_;
+    Step interval_;
+    /// With `average`, a last slot holds the sum of the gradients since the last update.
+    bool averages_;
+    Slots slots_;
+    UpdateCounts counts_;
+};
+
+std::unique_ptr<GroupOptimizer> makeRuleOptimizer(const Spec& options, const Slice& slice);
+std::unique_ptr<GroupOptimizer> makeMuon(const Spec& options, const Slice& slice);
+
+} // namespace lrlab

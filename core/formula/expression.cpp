@@ -1,0 +1,193 @@
+#include "core/formula/expression.h"
+
+#include "core/base/input_error.h"
+#include "core/base/limits.h"
+
+#include <muParser.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+
+namespace lrlab {
+namespace {
+
+constexpr double truth(bool holds) { return holds ? 1 : 0; }
+
+/// In the order of muParser's codes, from `cmLE` to `cmLOR`.
+constexpr std::array<Operation, 13> operators{{
+    {"<=", 2, [](double a, double b) { return truth(a <= b); }},
+    {">=", 2, [](double a, double b) { return truth(a >= b); }},
+    {"!=", 2, [](double a, double b) { return truth(a != b); }},
+    {"==", 2, [](double a, double b) { return truth(a == b); }},
+    {"<", 2, [](double a, double b) { return truth(a < b); }},
+    {">", 2, [](double a, double b) { return truth(a > b); }},
+    {"+", 2, [](double a, double b) { return a + b; }},
+    {"-", 2, [](double a, double b) { return a - b; }},
+    {"*", 2, [](double a, double b) { return a * b; }},
+    {"/", 2, [](double a, double b) { return a / b; }},
+    {"pow", 2, [](double a, double b) { return std::pow(a, b); }},
+    {"&&", 2, [](double a, double b) { return truth(a != 0 && b != 0); }},
+    {"||", 2, [](double a, double b) { return truth(a != 0 || b != 0); }},
+}};
+static_assert(mu::cmLE == 0 && mu::cmLOR + 1 == operators.size());
+
+constexpr std::array functions{
+    Operation{"negate", 1, [](double a, double) { return -a; }},
+    // A NaN must not hide behind the other value.
+    Operation{"min", 2, [](double a, double b) { return std::isnan(b) ? b : std::min(a, b); }},
+    Operation{"max", 2, [](double a, double b) { return std::isnan(b) ? b : std::max(a, b); }},
+    operators[mu::cmPOW], Operation{"mod", 2, [](double a, double b) { return a - b * std::floor(a / b); }},
+    Operation{"abs", 1, [](double a, double) { return std::abs(a); }},
+    Operation{"sqrt", 1, [](double a, double) { return std::sqrt(a); }},
+    Operation{"exp", 1, [](double a, double) { return std::exp(a); }},
+    Operation{"log", 1, [](double a, double) { return std::log(a); }},
+    Operation{"ln", 1, [](double a, double) { return std::log(a); }},
+    Operation{"log2", 1, [](double a, double) { return std::log2(a); }},
+    Operation{"log10", 1, [](double a, double) { return std::log10(a); }},
+    Operation{"sin", 1, [](double a, double) { return std::sin(a); }},
+    Operation{"cos", 1, [](double a, double) { return std::cos(a); }},
+    Operation{"tan", 1, [](double a, double) { return std::tan(a); }},
+    Operation{"asin", 1, [](double a, double) { return std::asin(a); }},
+    Operation{"acos", 1, [](double a, double) { return std::acos(a); }},
+    Operation{"atan", 1, [](double a, double) { return std::atan(a); }},
+    Operation{"tanh", 1, [](double a, double) { return std::tanh(a); }},
+    Operation{"floor", 1, [](double a, double) { return std::floor(a); }},
+    Operation{"ceil", 1, [](double a, double) { return std::ceil(a); }},
+    Operation{"round", 1, [](double a, double) { return std::nearbyint(a); }}};
+
+// muParser only parses. Each function that it is given returns its own index, which tells them apart in
+// the byte code.
+template <std::size_t Index> double indexOfOne(double) { return Index; }
+template <std::size_t Index> double indexOfTwo(double, double) { return Index; }
+template <std::size_t Index> double indexOfMany(const double*, int) { return Index; }
+
+template <std::size_t Index> void defineFunction(mu::Parser& parser) {
+    constexpr std::string_view name = functions[Index].name;
+    if constexpr (name == "negate") {
+        parser.DefineInfixOprt("-", indexOfOne<Index>, mu::prINFIX, false);
+    } else if constexpr (name == "min" || name == "max") {
+        parser.DefineFun(name.data(), indexOfMany<Index>, false);
+    } else if constexpr (functions[Index].arguments == 2) {
+        parser.DefineFun(name.data(), indexOfTwo<Index>, false);
+    } else {
+        parser.DefineFun(name.data(), indexOfOne<Index>, false);
+    }
+}
+
+const Operation& calledFunction(const mu::SToken& call) {
+    const double unused = 0;
+    const double index = call.Fun.argc == 1   ? call.Fun.cb.call_fun<1>(unused)
+                         : call.Fun.argc == 2 ? call.Fun.cb.call_fun<2>(unused, unused)
+                                              : call.Fun.cb.call_multfun(&unused, 1);
+    return functions.at(static_cast<std::size_t>(index));
+}
+
+Expression treeOf(const mu::ParserByteCode& code, const double* variables) {
+    std::vector<Expression> stack;
+    const auto combine = [&](Expression parent, std::size_t count) {
+        const auto first = stack.end() - static_cast<std::ptrdiff_t>(count);
+        parent.arguments.assign(std::make_move_iterator(first), std::make_move_iterator(stack.end()));
+        stack.erase(first, stack.end());
+        stack.push_back(std::move(parent));
+    };
+    const auto apply = [&](const Operation& operation) {
+        combine({.type = Expression::Type::Operation, .operation = &operation}, operation.arguments);
+    };
+    for (const mu::SToken& token : std::span(code.GetBase(), code.GetSize())) {
+        if (token.Cmd == mu::cmVAL) {
+            stack.push_back({.number = token.Val.data2});
+        } else if (token.Cmd == mu::cmVAR) {
+            stack.push_back({.type = Expression::Type::Variable,
+                             .variable = static_cast<std::size_t>(token.Val.ptr - variables)});
+        } else if (token.Cmd <= mu::cmLOR) {
+            apply(operators.at(token.Cmd));
+        } else if (token.Cmd == mu::cmFUNC) {
+            // A count below 0 marks min and max, which take any number of values, two at a time.
+            for (int left = token.Fun.argc < 0 ? -token.Fun.argc - 1 : 1; left > 0; --left) {
+                apply(calledFunction(token));
+            }
+        } else if (token.Cmd == mu::cmENDIF) {
+            combine({.type = Expression::Type::Choice}, 3);
+        } else if (token.Cmd == mu::cmASSIGN) {
+            throw InputError("", "a formula cannot assign with =; to compare, use ==");
+        }
+    }
+    if (stack.size() != 1) {
+        throw InputError("", "expected one value, got several between commas; decimals take a point");
+    }
+    return std::move(stack.front());
+}
+
+std::string problemOf(const mu::ParserError& error, const std::string& text, Strings names) {
+    const std::string place =
+        cat("at character ", std::clamp<std::ptrdiff_t>(error.GetPos() + 1, 1, std::ssize(text)));
+    const std::string token(trim(error.GetToken()));
+    switch (error.GetCode()) {
+    case mu::ecMISSING_PARENS: return "a bracket is not closed";
+    case mu::ecMISSING_ELSE_CLAUSE: return "a ? has no :";
+    case mu::ecUNEXPECTED_EOF: return "the formula ends where a value is expected";
+    case mu::ecTOO_FEW_PARAMS: return cat(token, " has too few values");
+    case mu::ecTOO_MANY_PARAMS: return cat(token, " has too many values");
+    default: break;
+    }
+    if (error.GetCode() != mu::ecUNASSIGNABLE_TOKEN || token.empty() ||
+        std::isalpha(static_cast<unsigned char>(token.front())) == 0) {
+        return cat(token.empty() ? "cannot read what is" : "did not expect " + quote(token), " ", place);
+    }
+    names.emplace_back("pi");
+    for (const Operation& function : std::span(functions).subspan(1)) {
+        names.emplace_back(function.name);
+    }
+    return std::ranges::count(names, token) > 0 ? cat("expected a bracket right after ", token, ", ", place)
+                                                : cat(place, ": ", unknownName("name", token, names));
+}
+
+} // namespace
+
+double Expression::evaluate(std::span<const double> variables) const {
+    switch (type) {
+    case Type::Number: return number;
+    case Type::Variable: return variables[variable];
+    case Type::Choice: return arguments[arguments[0].evaluate(variables) != 0 ? 1 : 2].evaluate(variables);
+    case Type::Operation: break;
+    }
+    return operation->apply(arguments[0].evaluate(variables),
+                            arguments.size() > 1 ? arguments[1].evaluate(variables) : 0);
+}
+
+Expression parseFormula(const std::string& text, const Strings& variables) {
+    if (trim(text).empty() || text.size() > limits::formulaCharacters) {
+        throw InputError("", cat("expected a formula of 1 to ", limits::formulaCharacters,
+                                 " characters, got ", trim(text).empty() ? 0 : text.size()));
+    }
+    if (const std::size_t stray = text.find_first_of(std::string_view("\0\"", 2));
+        stray != std::string::npos) {
+        throw InputError("",
+                         cat("did not expect ", quote(text.substr(stray, 1)), " at character ", stray + 1));
+    }
+    std::vector<double> places(variables.size());
+    try {
+        mu::Parser parser;
+        parser.ClearFun();
+        parser.ClearConst();
+        parser.ClearInfixOprt();
+        parser.EnableOptimizer(false);
+        parser.DefineConst("pi", std::numbers::pi);
+        [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+            (defineFunction<Index>(parser), ...);
+        }(std::make_index_sequence<functions.size()>());
+        for (std::size_t i = 0; i < variables.size(); ++i) {
+            parser.DefineVar(variables[i], &places[i]);
+        }
+        // Python's power, kept as long so that positions stay right.
+        parser.SetExpr(replaceAll(text, "**", "^ "));
+        parser.Eval();
+        return treeOf(parser.GetByteCode(), places.data());
+    } catch (const mu::ParserError& error) {
+        throw InputError("", problemOf(error, text, variables));
+    }
+}
+
+} // namespace lrlab

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/base/text.h"
+
+#include <span>
+
+namespace lrlab {
+
+/// An operator or a function that formulas may use.
+struct Operation {
+    const char* name;
+    std::size_t arguments;
+    double (*apply)(double, double);
+};
+
+/// A user's formula as a tree. It holds numbers, known variables and known operations, and none of their
+/// text.
+struct Expression {
+    enum class Type : std::uint8_t { Number, Variable, Operation, Choice };
+
+    Type type = Type::Number;
+    double number = 0;
+    /// An index into the names that it was parsed with.
+    std::size_t variable = 0;
+    const Operation* operation = nullptr;
+    /// Those of a choice are its condition and its two values.
+    std::vector<Expression> arguments;
+
+    double evaluate(std::span<const double> variables) const;
+};
+
+/// Throws an InputError, with no field, that names the character at fault.
+Expression parseFormula(const std::string& text, const Strings& variables);
+
+} // namespace lrlab

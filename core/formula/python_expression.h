@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/formula/expression.h"
+
+namespace lrlab {
+
+/// Python that gives the same doubles. It uses `math`, and adds the helpers that it calls to `definitions`.
+/// `variables` is the Python for each of the formula's own.
+std::string pythonExpression(const Expression& expression, const Strings& variables, Strings& definitions);
+
+} // namespace lrlab

@@ -1,0 +1,43 @@
+#include "core/project/patterns.h"
+
+#include "core/project/grouping.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace lrlab {
+
+std::vector<Group> withFittingPatterns(std::vector<FilledGroup> groups, const ModelLayout& model) {
+    std::erase_if(groups, [](const FilledGroup& filled) { return filled.parameters.empty(); });
+    // What earlier groups have not taken.
+    std::set<std::string> free;
+    for (const TensorInfo& parameter : model.parameters) {
+        free.insert(parameter.name);
+    }
+    std::vector<Group> result;
+    for (FilledGroup& filled : groups) {
+        const std::set<std::string> wanted(filled.parameters.begin(), filled.parameters.end());
+        Strings candidates = std::exchange(filled.group.match, {});
+        for (const TensorInfo& parameter : model.parameters) {
+            if (wanted.contains(parameter.name)) {
+                candidates.insert(candidates.end(), {layerOf(parameter.name) + ".*", parameter.name});
+            }
+        }
+        const std::size_t freeAfter = free.size() - wanted.size();
+        for (auto pattern = candidates.begin(); pattern != candidates.end() && free.size() > freeAfter;
+             ++pattern) {
+            const auto fitting = [&](const std::string& name) { return fits(*pattern, name); };
+            const auto strays = [&](const std::string& name) {
+                return fitting(name) && !wanted.contains(name);
+            };
+            if (std::ranges::none_of(free, strays) && std::erase_if(free, fitting) > 0) {
+                filled.group.match.push_back(*pattern);
+            }
+        }
+        result.push_back(std::move(filled.group));
+    }
+    return result;
+}
+
+} // namespace lrlab

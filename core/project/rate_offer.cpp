@@ -1,0 +1,67 @@
+#include "core/project/rate_offer.h"
+
+#include "core/curves/curves.h"
+#include "core/project/edits.h"
+#include "core/project/group_edits.h"
+
+namespace lrlab {
+
+double typicalPeak(const Plan& plan, std::size_t group) {
+    const OptimizerKind::Traits& traits = plan.groups[group].stages.front().kind().traits;
+    const bool onSurface = plan.task && !plan.task->data;
+    const double momentum =
+        traits.momentumAddsUp
+            ? plan.curve(group, Channel::Momentum)->curve.at(plan.rate(group).curve.highestStep())
+            : 0;
+    return roundToDigits((onSurface ? traits.surfaceRate : traits.networkRate) * (1 - momentum), 1);
+}
+
+std::optional<RateOffer> offerRate(const Plan& before, const Plan& after) {
+    if (before.groups.size() != after.groups.size()) {
+        return std::nullopt;
+    }
+    GroupIndices changed;
+    bool othersTrain = false;
+    for (std::size_t i = 0; i < after.groups.size(); ++i) {
+        if (after.groups[i].thawsAt == never) {
+            continue;
+        }
+        if (&before.groups[i].stages.front().kind() != &after.groups[i].stages.front().kind() &&
+            before.groups[i].match == after.groups[i].match) {
+            changed.push_back(i);
+        } else {
+            othersTrain = true;
+        }
+    }
+    if (changed.empty()) {
+        return std::nullopt;
+    }
+    const std::size_t lead =
+        std::ranges::max(changed, {}, [&](std::size_t group) { return after.peakRate(group); });
+    RateOffer offer{after.groups[lead].stages.front().kind().label, after.peakRate(lead),
+                    typicalPeak(after, lead)};
+    const double factor = offer.offered / offer.current;
+    offer.flattens = after.groups[lead].stages.front().kind().traits.wantsConstantRate &&
+                     !isConstant(after.rate(lead).spec);
+    if (offer.offered == 0 || offer.current == 0 || (factor > 1 / 1.5 && factor < 1.5 && !offer.flattens)) {
+        return std::nullopt;
+    }
+    std::map<std::size_t, double> peaks;
+    for (const std::size_t group : changed) {
+        peaks[group] = after.peakRate(group) * factor;
+    }
+    offer.project =
+        othersTrain ? withGroupPeaks(after, peaks) : withDesignPeak(after, designPeak(after) * factor);
+    if (offer.flattens) {
+        const PlanPtr scaled = makePlan(
+            othersTrain ? withOwnCurve(*makePlan(offer.project), changed, Channel::Lr, true) : offer.project);
+        offer.project = scaled->project;
+        for (const std::size_t group : changed) {
+            offer.project =
+                withCurve(offer.project, group, Channel::Lr, constantCurve(scaled->rate(group).curve.peak()));
+        }
+    }
+    return offer;
+}
+
+} // namespace lrlab

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/project/plan.h"
+
+namespace lrlab {
+
+/// A rate that suits an optimizer that has just been chosen.
+struct RateOffer {
+    std::string optimizer;
+    /// The highest peak of the groups that have it: now, and as offered.
+    double current = 0;
+    double offered = 0;
+    /// It also makes their rates constant.
+    bool flattens = false;
+    /// The design with the offer taken. Those groups keep their ratios, and the others their rates.
+    Project project;
+};
+
+/// Empty when no group's first optimizer changed its kind, or when the rate suits the new one already.
+std::optional<RateOffer> offerRate(const Plan& before, const Plan& after);
+
+/// A one-cycle peak to start from for the group's first optimizer, given its task and momentum.
+double typicalPeak(const Plan& plan, std::size_t group);
+
+} // namespace lrlab

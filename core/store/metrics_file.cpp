@@ -1,0 +1,158 @@
+#include "core/store/metrics_file.h"
+
+#include "core/base/csv.h"
+#include "core/base/files.h"
+#include "core/base/input_error.h"
+
+#include <cmath>
+#include <ostream>
+
+namespace lrlab {
+namespace {
+
+struct Column {
+    std::string name;
+    std::function<std::optional<double>(Step)> at;
+};
+
+/// A column from records, sorted by their `step`, that only some steps have.
+template <class Sample>
+Column sparseColumn(std::string name, const std::vector<Sample>& samples, double Sample::* value) {
+    return {std::move(name), [&samples, value](Step step) -> std::optional<double> {
+                const auto found = std::ranges::lower_bound(samples, step, {}, &Sample::step);
+                return found != samples.end() && found->step == step ? std::optional((*found).*value)
+                                                                     : std::nullopt;
+            }};
+}
+
+Column denseColumn(std::string name, const Numbers& values) {
+    return {std::move(name), [&values](Step step) {
+                return step < std::ssize(values) ? std::optional(values[static_cast<std::size_t>(step)])
+                                                 : std::nullopt;
+            }};
+}
+
+std::vector<Column> columnsOf(const Plan& plan, const RunRecord& record) {
+    std::vector<Column> columns{denseColumn("loss", record.loss)};
+    for (const auto& [name, values] : record.extras) {
+        columns.push_back(denseColumn(name, values));
+    }
+    for (const Channel channel : {Channel::Lr, Channel::Momentum}) {
+        for (std::size_t i = 0; i < plan.groups.size(); ++i) {
+            columns.push_back({cat(channelName(channel), "/", plan.groups[i].name),
+                               [&plan, i, channel](Step step) { return plan.value(i, channel, step); }});
+        }
+    }
+    columns.push_back(sparseColumn("val_loss", record.validations, &event::Validation::loss));
+    columns.push_back(sparseColumn("val_accuracy", record.validations, &event::Validation::accuracy));
+    for (const auto& [prefix, value] : {std::pair("grad_norm/", &GroupSample::gradientNorm),
+                                        std::pair("update_ratio/", &GroupSample::updateRatio)}) {
+        for (std::size_t i = 0; i < record.groupSamples.size(); ++i) {
+            columns.push_back(sparseColumn(prefix + plan.groups[i].name, record.groupSamples[i], value));
+        }
+    }
+    return columns;
+}
+
+/// NaN for an empty cell, as for one that holds NaN.
+std::optional<double> cellValue(std::string_view cell) {
+    constexpr double infinity = std::numeric_limits<double>::infinity();
+    cell = trim(cell);
+    for (const double special : {std::nan(""), infinity, -infinity}) {
+        if (cell.empty() || cell == exact(special)) {
+            return special;
+        }
+    }
+    // No number here has thousands, so a comma is a decimal one.
+    return parseNumber(replaceAll(std::string(cell), ",", "."));
+}
+
+void addRow(InheritedRows& rows, const Strings& cells) {
+    const std::string place = cat("the row of step ", rows.count);
+    if (cells.size() != rows.columns.size() + 1) {
+        throw InputError(place, cat("expected ", rows.columns.size() + 1, " cells, got ", cells.size()));
+    }
+    if (cellValue(cells.front()) != static_cast<double>(rows.count)) {
+        throw InputError(place, cat("missing; the row in its place is of step ", quote(cells.front())));
+    }
+    for (std::size_t i = 0; i < rows.columns.size(); ++i) {
+        const std::optional<double> value = cellValue(cells[i + 1]);
+        if (!value || (i == 0 && !std::isfinite(*value))) {
+            throw InputError(place, cat("expected a number for ", quote(rows.columns[i].name), ", got ",
+                                        quote(cells[i + 1])));
+        }
+        rows.columns[i].values.push_back(*value);
+    }
+    ++rows.count;
+}
+
+} // namespace
+
+const MetricsColumn* InheritedRows::find(const std::string& name) const {
+    const auto found = std::ranges::find(columns, name, &MetricsColumn::name);
+    return found == columns.end() ? nullptr : &*found;
+}
+
+InheritedRows parseMetrics(std::string bytes, Step steps) {
+    const std::string text = decodeText(std::move(bytes));
+    InheritedRows rows;
+    readCsv(text, csvSeparator(text), [&](const Strings& cells) {
+        if (!rows.columns.empty()) {
+            addRow(rows, cells);
+        } else if (cells.size() < 2 || trim(cells[0]) != "step" || trim(cells[1]) != "loss") {
+            throw InputError("", "expected a header that starts with step and loss, got " +
+                                     quote(join(cells, ",")));
+        } else {
+            // With a space after each separator, the spaces are no part of the names.
+            const bool padded = cells[1] != "loss";
+            for (std::size_t i = 1; i < cells.size(); ++i) {
+                rows.columns.push_back({padded ? std::string(trim(cells[i])) : cells[i], {}});
+            }
+        }
+        return rows.count < steps;
+    });
+    if (rows.columns.empty()) {
+        throw InputError("", "the file is empty");
+    }
+    if (rows.count < steps) {
+        throw InputError("", cat("it has ", counted(rows.count, "row"), ", and the checkpoint is after ",
+                                 counted(steps, "step")));
+    }
+    return rows;
+}
+
+void writeMetrics(std::ostream& out, const Plan& plan, const RunRecord& record,
+                  const InheritedRows& inherited) {
+    std::vector<Column> columns = columnsOf(plan, record);
+    for (const MetricsColumn& old : inherited.columns) {
+        if (std::ranges::count(columns, old.name, &Column::name) == 0) {
+            columns.push_back({old.name, [](Step) { return std::nullopt; }});
+        }
+    }
+    out << "step";
+    std::vector<const MetricsColumn*> earlier;
+    for (const Column& column : columns) {
+        out << ',' << csvText(column.name);
+        earlier.push_back(inherited.find(column.name));
+    }
+    out << '\n';
+    for (Step step = 0; step < record.steps(); ++step) {
+        out << cat(step);
+        for (std::size_t i = 0; i < columns.size(); ++i) {
+            std::optional<double> value;
+            if (step >= inherited.count) {
+                value = columns[i].at(step);
+            } else if (earlier[i] && !std::isnan(earlier[i]->values[static_cast<std::size_t>(step)])) {
+                value = earlier[i]->values[static_cast<std::size_t>(step)];
+            }
+            // A ratio to weights that are all 0 has no value, here as in inherited rows.
+            out << ','
+                << (value && (!std::isnan(*value) || !columns[i].name.starts_with("update_ratio/"))
+                        ? exact(*value)
+                        : "");
+        }
+        out << '\n';
+    }
+}
+
+} // namespace lrlab

@@ -1,0 +1,74 @@
+#include "core/curves/curves.h"
+#include "core/project/edits.h"
+#include "core/project/group_edits.h"
+#include "ui/design/row_list.h"
+#include "ui/models/group_cells.h"
+#include "ui/qt_text.h"
+
+namespace lrlab::ui {
+namespace {
+
+/// With the letter that the update rule gives it.
+QString titleOf(const GroupPlan& group, Channel channel) {
+    const OptimizerKind::Traits& traits = group.stages.front().kind().traits;
+    const auto& use = channel == Channel::Momentum ? traits.momentum : traits.beta2;
+    const bool lettered =
+        (channel == Channel::Momentum || channel == Channel::Beta2) && use && group.stages.size() == 1;
+    return lettered ? qt(use->symbol) : QString();
+}
+
+} // namespace
+
+void addCurveRows(RowList& list, Channel channel) {
+    const PlanPtr& plan = list.plan();
+    const GroupIndices groups = list.groups();
+    const GroupPlan& group = plan->groups[list.group()];
+    const QString id = channelName(channel);
+    const QString title = channelLabel(channel);
+    if (const std::string reason = whyUnused(group, channel); !reason.empty()) {
+        list.add({.id = id + ":heading",
+                  .type = FormRow::Type::Heading,
+                  .label = title.toUpper(),
+                  .enabled = false});
+        list.add({.id = id + ":unused", .type = FormRow::Type::Remark, .label = qt(reason)});
+        return;
+    }
+    const auto changeCurves = [plan, groups,
+                               channel](const std::function<Spec(const PlannedCurve&)>& change) {
+        Project project = plan->project;
+        for (const std::size_t each : groups) {
+            if (const PlannedCurve* curve = plan->curve(each, channel)) {
+                project = withCurve(std::move(project), each, channel, change(*curve));
+            }
+        }
+        return project;
+    };
+    const PlannedCurve& curve = *plan->curve(list.group(), channel);
+    list.addSharedHeading(
+        id, title, !plan->project.groups.empty() && plan->project.groups[list.group()].curves[channel],
+        [plan, groups, channel](bool own) { return withOwnCurve(*plan, groups, channel, own); });
+    const QString letter = titleOf(group, channel);
+    Registry kinds = curveKinds();
+    std::erase_if(kinds, [&](const Kind* kind) {
+        return channel != Channel::Momentum && behaviour(Spec(*kind)).followsRate;
+    });
+    list.addKind({.id = id + ".kind",
+                  .label = letter.isEmpty() ? QObject::tr("Kind") : QObject::tr("Kind of %1").arg(letter)},
+                 title, kinds, curve.spec.kind(), [plan, changeCurves](const Kind& kind) {
+                     return changeCurves([&](const PlannedCurve& old) {
+                         return convertCurve(old.spec, plan->context(old), kind);
+                     });
+                 });
+    list.addFields(id + '.', curve.spec, [changeCurves](const RowList::Change& change) {
+        return changeCurves([&](const PlannedCurve& old) { return change(old.spec); });
+    });
+    if (const std::string notice = curveNotice(curve.spec, plan->context(curve)); !notice.empty()) {
+        list.add({.id = id + ":notice", .type = FormRow::Type::Note, .label = sentence(qt(notice)) + '.'});
+    } else if (!curve.given && curve.curve.peak() != curve.curve.at(curve.curve.lowestStep())) {
+        list.add({.id = id + ":defaults",
+                  .type = FormRow::Type::Remark,
+                  .label = QObject::tr("Until you set it, each optimizer has its own default.")});
+    }
+}
+
+} // namespace lrlab::ui

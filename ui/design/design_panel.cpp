@@ -1,0 +1,48 @@
+#include "ui/design/design_panel.h"
+
+#include "ui/design/row_list.h"
+#include "ui/widgets/basics.h"
+
+namespace lrlab::ui {
+
+DesignPanel::DesignPanel(Document& document, QWidget* parent)
+    : QScrollArea(parent), document_(document), form_(new Form(QBoxLayout::TopToBottom)) {
+    auto* content = new QWidget;
+    QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {14, 2, 10, 10}, 10, content);
+    column->addWidget(form_);
+    column->addStretch(1);
+    setWidget(content);
+    setWidgetResizable(true);
+    setFrameShape(NoFrame);
+    setFocusPolicy(Qt::NoFocus);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setFixedWidth(fontMetrics().horizontalAdvance("Validate every Mirror the rate") + 86);
+
+    connect(&document, &Document::changed, this, &DesignPanel::refresh);
+    refresh();
+}
+
+void DesignPanel::refresh() {
+    RowList list(document_, everything_);
+    const auto toggleEverything = [this] {
+        everything_ = !everything_;
+        refresh();
+    };
+    list.add(
+        {.id = "task:heading",
+         .type = FormRow::Type::Heading,
+         .label = tr("TASK"),
+         .links = {{"moreSettings", everything_ ? tr("Fewer settings") : tr("More settings"),
+                    tr("Seed, accumulation, clipping, starting weights and the rest"), toggleEverything}}});
+    addTaskRows(list);
+    addOptimizerRows(list, optimizerOptions_, [this] {
+        optimizerOptions_ = !optimizerOptions_;
+        refresh();
+    });
+    for (const Channel channel : {Channel::Lr, Channel::Momentum, Channel::WeightDecay, Channel::Beta2}) {
+        addCurveRows(list, channel);
+    }
+    form_->setRows(list.rows());
+}
+
+} // namespace lrlab::ui

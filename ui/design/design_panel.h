@@ -1,0 +1,27 @@
+#pragma once
+
+#include "ui/document/document.h"
+
+#include <QScrollArea>
+
+namespace lrlab::ui {
+
+class Form;
+
+/// The left-hand column: task, optimizer and curves as fields.
+class DesignPanel : public QScrollArea {
+public:
+    explicit DesignPanel(Document& document, QWidget* parent = nullptr);
+
+    Form& form() const { return *form_; }
+
+private:
+    void refresh();
+
+    Document& document_;
+    Form* form_;
+    bool everything_ = false;
+    bool optimizerOptions_ = false;
+};
+
+} // namespace lrlab::ui

@@ -1,0 +1,107 @@
+#include "ui/design/row_list.h"
+
+#include "core/schema/field_text.h"
+#include "ui/qt_text.h"
+
+namespace lrlab::ui {
+namespace {
+
+/// A longer list is summed up, since a line of text cannot show it.
+constexpr std::size_t mostListedValues = 32;
+
+FormRow::Type rowType(FieldType type) {
+    switch (type) {
+    case FieldType::Flag: return FormRow::Type::Flag;
+    case FieldType::Choice: return FormRow::Type::Choice;
+    case FieldType::Path: return FormRow::Type::Path;
+    case FieldType::Text: return FormRow::Type::WideText;
+    default: return FormRow::Type::Text;
+    }
+}
+
+} // namespace
+
+QList<FormRow::Choice> choicesOf(const Registry& registry) {
+    QList<FormRow::Choice> choices;
+    for (const Kind* kind : registry) {
+        choices.append({qt(kind->name), qt(kind->label), qt(kind->help)});
+    }
+    return choices;
+}
+
+RowList::RowList(Document& document, bool everything)
+    : document_(document), plan_(document.sharedPlan()), everything_(everything) {}
+
+void RowList::add(FormRow row, const QString& what,
+                  const std::function<Project(const std::string&)>& edited) {
+    row.commit = [document = &document_, what, edited](const QString& text) {
+        document->edit(QObject::tr("Change %1").arg(what), edited(text.toStdString()));
+    };
+    add(std::move(row));
+}
+
+void RowList::addKind(FormRow row, const QString& what, const Registry& registry, const Kind& kind,
+                      const std::function<Project(const Kind&)>& edited) {
+    row.type = FormRow::Type::Choice;
+    row.help = qt(kind.help);
+    row.value = qt(kind.name);
+    row.choices = choicesOf(registry);
+    add(row, what, [registry, edited](const std::string& name) { return edited(findKind(registry, name)); });
+}
+
+void RowList::addField(const QString& prefix, const Spec& spec, const Field& field, const Place& place) {
+    FormRow row{.id = prefix + qt(field.name),
+                .type = rowType(field.type),
+                .label = qt(field.label),
+                .help = qt(field.help),
+                .placeholder = qt(field.placeholder)};
+    const auto* list = std::get_if<Numbers>(spec.find(field.name));
+    if (list && list->size() > mostListedValues) {
+        row.placeholder = qt(counted(std::ssize(*list), "value"));
+    } else {
+        row.value = qt(fieldText(spec, field));
+    }
+    for (const std::string& choice : field.choices) {
+        row.choices.append({qt(choice), sentence(qt(choice)).replace('_', ' '), {}});
+    }
+    add(row, qt(field.label), [kind = &spec.kind(), field = &field, place](const std::string& text) {
+        return place(
+            [&](const Spec& old) { return &old.kind() == kind ? withFieldText(old, *field, text) : old; });
+    });
+}
+
+void RowList::addFields(const QString& prefix, const Spec& spec, const Place& place) {
+    for (const Field& field : spec.kind().fields) {
+        const bool moot = field.name == "steps_per_epoch" && plan_->project.data;
+        const bool called = field.name == "new_head" && spec.find("weights");
+        if ((!field.advanced || everything_ || called || spec.given().contains(field.name)) && !moot) {
+            addField(prefix, spec, field, place);
+        }
+    }
+}
+
+void RowList::addSharedHeading(const QString& id, const QString& title, bool own,
+                               const std::function<Project(bool)>& setOwn) {
+    FormRow row{.id = id + ":heading", .type = FormRow::Type::Heading, .label = title.toUpper()};
+    if (plan_->groups.size() > 1) {
+        const QString whose = groups().size() > 1 ? QObject::tr("%1 groups").arg(groups().size())
+                                                  : qt(plan_->groups[group()].name);
+        row.label += " · " + (own ? whose : QObject::tr("shared"));
+        row.links = {
+            own ? link(id + ":inherit", QObject::tr("Inherit"),
+                       QObject::tr("Returns %1 to the project's").arg(whose),
+                       QObject::tr("Inherit %1").arg(title), [setOwn] { return setOwn(false); })
+                : link(id + ":override", QObject::tr("Override"),
+                       QObject::tr("Gives %1 a copy to change apart from the other groups").arg(whose),
+                       QObject::tr("Override %1").arg(title), [setOwn] { return setOwn(true); })};
+    }
+    add(row);
+}
+
+FormRow::Link RowList::link(const QString& id, const QString& text, const QString& help,
+                            const QString& undoLabel, const std::function<Project()>& edited) const {
+    return {id, text, help,
+            [document = &document_, undoLabel, edited] { document->edit(undoLabel, edited()); }};
+}
+
+} // namespace lrlab::ui

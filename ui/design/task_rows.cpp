@@ -1,0 +1,71 @@
+#include "core/base/input_error.h"
+#include "core/project/edits.h"
+#include "ui/design/row_list.h"
+#include "ui/qt_text.h"
+
+namespace lrlab::ui {
+namespace {
+
+/// A choice among a registry's kinds, or none, and then the chosen kind's fields.
+void addOptional(RowList& list, const QString& id, const QString& label, const Registry& registry,
+                 const std::optional<Spec>& spec, Project (*with)(const Plan&, std::optional<Spec>)) {
+    FormRow row{.id = id + ".kind",
+                .type = FormRow::Type::Choice,
+                .label = label,
+                .value = "none",
+                .choices = choicesOf(registry)};
+    row.choices.append(
+        {"none", QObject::tr("None"), QObject::tr("For a project that only describes a schedule.")});
+    if (spec) {
+        row.value = qt(spec->kind().name);
+        row.help = qt(spec->kind().help);
+    }
+    list.add(row, label, [plan = list.plan(), spec, registry = &registry, with](const std::string& name) {
+        if (name == "none") {
+            return with(*plan, std::nullopt);
+        }
+        const Spec fresh(findKind(*registry, name));
+        return with(*plan, spec ? carryOver(*spec, fresh) : fresh);
+    });
+    if (spec) {
+        list.addFields(id + '.', *spec, [plan = list.plan(), spec, with](const RowList::Change& change) {
+            return with(*plan, change(*spec));
+        });
+    }
+}
+
+Project withLengthText(Project project, const std::string& text) {
+    // A bare number keeps the unit that the field showed.
+    const auto bare = parseNumber(text);
+    const auto length = bare ? Duration::of(*bare, project.length.unit()) : Duration::parse(text);
+    if (!length || length->unit() == Duration::Unit::Percent) {
+        throw InputError("", "expected a length such as 3 epochs or 500 steps, got " + quote(text));
+    }
+    project.length = *length;
+    return project;
+}
+
+} // namespace
+
+void addTaskRows(RowList& list) {
+    const PlanPtr& plan = list.plan();
+    const Project& project = plan->project;
+
+    addOptional(list, "model", QObject::tr("Model"), modelKinds(), project.model, withModel);
+    if (!project.model || modelKind(*project.model).needsData) {
+        addOptional(list, "data", QObject::tr("Data"), dataSources(), project.data, withData);
+    }
+    const QString help = QObject::tr("Such as 3 epochs, or 500 steps. It is now %1.")
+                             .arg(qt(counted(plan->timeline.steps, "step")));
+    list.add(
+        {.id = "length", .label = QObject::tr("Length"), .help = help, .value = qt(project.length.label())},
+        QObject::tr("Length"),
+        [plan](const std::string& text) { return withLengthText(plan->project, text); });
+    list.addFields({}, project.settings, [plan](const RowList::Change& change) {
+        Project edited = plan->project;
+        edited.settings = change(edited.settings);
+        return edited;
+    });
+}
+
+} // namespace lrlab::ui

@@ -1,0 +1,189 @@
+#include "ui/groups/group_panel.h"
+
+#include "core/base/input_error.h"
+#include "core/project/grouping.h"
+#include "ui/groups/layer_drag.h"
+#include "ui/groups/spread_dialog.h"
+#include "ui/qt_text.h"
+#include "ui/widgets/basics.h"
+
+#include <QHeaderView>
+#include <QMenu>
+#include <QScrollBar>
+
+namespace lrlab::ui {
+namespace {
+
+constexpr int mostRowsInView = 7;
+
+} // namespace
+
+GroupPanel::GroupPanel(Document& document, QWidget* parent)
+    : QFrame(parent), document_(document), view_(new GroupView(document)) {
+    setProperty("role", "card");
+    QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {4, 2, 4, 2}, 2, this);
+    column->addWidget(view_, 1);
+    column->addLayout(makeButtons());
+    view_->setMinimumHeight(view_->header()->sizeHint().height() + view_->sizeHintForRow(0));
+    view_->setContextMenuPolicy(Qt::CustomContextMenu);
+    view_->addAction({}, QKeySequence::Delete, this, &GroupPanel::deleteAtCursor)
+        ->setShortcutContext(Qt::WidgetShortcut);
+
+    connect(view_, &QWidget::customContextMenuRequested, this, &GroupPanel::showMenu);
+    connect(view_, &GroupView::rowsShownChanged, this, &GroupPanel::sizeHintChanged, Qt::QueuedConnection);
+    connect(&view_->groups(), &GroupModel::refused, this, &GroupPanel::problem);
+    connect(new LayerDrag(*view_), &LayerDrag::dropped, this, &GroupPanel::moveLayers);
+}
+
+QBoxLayout* GroupPanel::makeButtons() {
+    QBoxLayout* row = makeBox(QBoxLayout::LeftToRight, {2, 0, 2, 2}, 0);
+    const auto addButton = [&](const char* name, const QString& text, const QString& toolTip,
+                               const auto& act) {
+        QPushButton* button = makeButton(name, "link", text, toolTip);
+        connect(button, &QPushButton::clicked, this, act);
+        row->addWidget(button);
+        return button;
+    };
+    addButton("addGroup", tr("+ Add group"),
+              tr("Makes a group of the selected layers, or of the selected group's first"), &GroupPanel::add);
+    QPushButton* merging =
+        addButton("mergeGroups", tr("Merge"),
+                  tr("Makes one of the selected groups, trained as the first is. Ctrl+click selects several"),
+                  &GroupPanel::merge);
+    QPushButton* removing =
+        addButton("removeGroup", tr("Delete"), tr("Hands the selected groups' layers to a neighbour"),
+                  &GroupPanel::remove);
+    addButton("spreadRates", tr("Spread rates…"),
+              tr("Gives each group a rate of its own, from low for the first layers to high for the last"),
+              &GroupPanel::spread);
+    row->addStretch(1);
+    row->addWidget(makeLabel("muted", tr("Split")));
+    const auto addSplit = [&](const char* name, const QString& text, const QString& toolTip,
+                              Project (*split)(const Plan&)) {
+        addButton(name, text, toolTip, [this, split] { edit(tr("Split Groups"), split); });
+    };
+    addSplit("splitByLayer", tr("by layer"), tr("Makes a group of each layer"), splitByLayer);
+    addSplit("splitBodyAndHead", tr("body and head"),
+             tr("Makes the last layer one group and the rest another"), splitBodyAndHead);
+    addSplit("splitOffNoDecay", tr("no decay"),
+             tr("Parts biases and norms from the weights, and spares them weight decay"), splitOffNoDecay);
+    addSplit("splitOffMatrices", tr("matrices"), tr("Parts the matrices from the rest, as Muon needs"),
+             splitOffMatrices);
+
+    const auto enable = [this, merging, removing] {
+        merging->setEnabled(document_.selectedGroups().size() > 1);
+        removing->setEnabled(document_.selectedGroups().size() < document_.plan().groups.size());
+    };
+    connect(&document_, &Document::changed, this, enable);
+    enable();
+    return row;
+}
+
+void GroupPanel::edit(const QString& label, const Edit& change) {
+    try {
+        document_.edit(label, change(document_.plan()));
+    } catch (const InputError& error) {
+        emit problem(sentence(qt(error.field() == "model" ? error.what() : error.problem())));
+    }
+}
+
+void GroupPanel::moveLayers(const Strings& parameters, std::optional<std::size_t> group) {
+    const PlanPtr before = document_.sharedPlan();
+    edit(group ? tr("Move Layers") : tr("Add Group"), [&](const Plan& plan) {
+        return group ? moveParameters(plan, parameters, *group) : moveToNewGroup(plan, parameters);
+    });
+    if (const auto now = groupOf(parameters.front(), document_.project().groups);
+        now && before != document_.sharedPlan()) {
+        document_.selectGroup(*now);
+    }
+}
+
+void GroupPanel::add() {
+    if (view_->selectsLayers()) {
+        moveLayers(view_->selectedParameters(), {});
+        return;
+    }
+    const std::size_t group = document_.selectedGroup();
+    edit(tr("Add Group"), [group](const Plan& plan) { return addGroup(plan, group); });
+    document_.selectGroup(group);
+}
+
+void GroupPanel::merge() {
+    edit(tr("Merge Groups"),
+         [this](const Plan& plan) { return mergeGroups(plan, document_.selectedGroups()); });
+}
+
+void GroupPanel::remove() {
+    edit(tr("Delete Groups"),
+         [this](const Plan& plan) { return removeGroups(plan, document_.selectedGroups()); });
+}
+
+void GroupPanel::spread() {
+    try {
+        auto* dialog = new SpreadDialog(document_, this);
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        dialog->open();
+    } catch (const InputError& error) {
+        emit problem(sentence(qt(error.what())));
+    }
+}
+
+void GroupPanel::deleteAtCursor() {
+    const QModelIndex cell = view_->currentIndex();
+    if (!isSetting(cell)) {
+        if (!view_->selectsLayers()) {
+            remove();
+        }
+    } else if (columnOf(cell) != GroupColumn::Peak) {
+        view_->groups().setData(cell, QString(), Qt::EditRole);
+    }
+}
+
+void GroupPanel::showMenu(QPoint position) {
+    const QPersistentModelIndex cell = view_->currentIndex();
+    if (!cell.isValid()) {
+        return;
+    }
+    auto* menu = new QMenu(this);
+    menu->setObjectName("groupMenu");
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    const auto editColumn = [this, cell](GroupColumn column) {
+        return [this, cell, column] {
+            view_->setCurrentIndex(cell.sibling(cell.row(), static_cast<int>(column)));
+            view_->edit(view_->currentIndex());
+        };
+    };
+    if (!cell.parent().isValid()) {
+        if (cell.data(GroupModel::OverridesRole).toBool()) {
+            menu->addAction(tr("&Inherit"), this, &GroupPanel::deleteAtCursor);
+        }
+        menu->addAction(tr("&Rename"), this, editColumn(GroupColumn::Name));
+        menu->addAction(tr("&Freeze Until…"), this, editColumn(GroupColumn::Frozen));
+        menu->addAction(tr("Mer&ge"), this, &GroupPanel::merge)
+            ->setEnabled(document_.selectedGroups().size() > 1);
+        menu->addAction(tr("&Delete"), this, &GroupPanel::remove);
+    }
+    if (const Strings parameters = view_->selectedParameters(); !parameters.empty()) {
+        QMenu* targets = menu->addMenu(tr("&Move To"));
+        targets->addAction(tr("&New Group"), this, [this, parameters] { moveLayers(parameters, {}); });
+        for (std::size_t i = 0; i < document_.plan().groups.size(); ++i) {
+            targets
+                ->addAction(qt(document_.plan().groups[i].name).replace('&', "&&"), this,
+                            [this, parameters, i] { moveLayers(parameters, i); })
+                ->setEnabled(document_.selectedGroups() != GroupIndices{i});
+        }
+    }
+    menu->popup(view_->viewport()->mapToGlobal(position));
+}
+
+QSize GroupPanel::sizeHint() const {
+    const int rows =
+        std::min(view_->rowsShown(), window()->height() < 800 ? mostRowsInView - 3 : mostRowsInView);
+    const int bar =
+        view_->horizontalScrollBar()->maximum() > 0 ? view_->horizontalScrollBar()->sizeHint().height() : 0;
+    const int chrome =
+        view_->header()->sizeHint().height() + layout()->itemAt(1)->sizeHint().height() + bar + 12;
+    return {QFrame::sizeHint().width(), chrome + rows * view_->sizeHintForRow(0)};
+}
+
+} // namespace lrlab::ui

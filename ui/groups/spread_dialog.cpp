@@ -1,0 +1,124 @@
+#include "ui/groups/spread_dialog.h"
+
+#include "core/base/input_error.h"
+#include "core/project/group_edits.h"
+#include "core/schema/field_text.h"
+#include "ui/qt_text.h"
+#include "ui/widgets/basics.h"
+#include "ui/widgets/form.h"
+
+#include <QApplication>
+
+#include <numeric>
+
+namespace lrlab::ui {
+
+SpreadDialog::SpreadDialog(Document& document, QWidget* parent)
+    : QDialog(parent), document_(document), base_(document.sharedPlan()), groups_(document.selectedGroups()),
+      form_(new Form(QBoxLayout::TopToBottom, this)), summary_(makeLabel("muted")) {
+    setWindowTitle(tr("Spread Rates"));
+    summary_->setObjectName("spreadSummary");
+    summary_->setWordWrap(true);
+    QPushButton* accept = makeButton("acceptSpread", "primary", tr("Spread"), {});
+    QPushButton* cancel = makeButton("cancelSpread", "", tr("Cancel"), {});
+    accept->setDefault(true);
+    connect(accept, &QPushButton::clicked, this, &QDialog::accept);
+    connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
+    QBoxLayout* buttons = makeBox(QBoxLayout::LeftToRight, {}, 8);
+    buttons->addStretch(1);
+    buttons->addWidget(cancel);
+    buttons->addWidget(accept);
+    QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {16, 16, 16, 14}, 12, this);
+    column->addWidget(form_);
+    column->addWidget(summary_, 1);
+    column->addLayout(buttons);
+    setMinimumWidth(fontMetrics().averageCharWidth() * 50);
+
+    if (base_->groups.size() == 1) {
+        base_ = makePlan(splitByLayer(*base_));
+    }
+    if (groups_.size() < 2) {
+        groups_.resize(base_->groups.size());
+        std::iota(groups_.begin(), groups_.end(), 0);
+    }
+    if (groups_.size() < 2) {
+        throw InputError("model", "it has one layer, so there is nothing to spread rates over");
+    }
+    double highest = 0;
+    for (const std::size_t group : groups_) {
+        highest = std::max(highest, base_->peakRate(group));
+    }
+    highest = highest > 0 ? highest : 1e-3;
+    const double first = base_->peakRate(groups_.front());
+    apply({.first = first > 0 && first < highest ? first : roundToDigits(highest / 10, 12), .last = highest});
+}
+
+void SpreadDialog::apply(const Settings& settings) {
+    document_.preview(settings.byLayer ? decayRatesByLayer(*base_, groups_, settings.last, settings.factor)
+                                       : spreadRates(*base_, groups_, settings.first, settings.last));
+    settings_ = settings;
+    const auto number = [&](const char* id, const QString& label, const QString& help,
+                            double Settings::* field) {
+        return FormRow{.id = id,
+                       .label = label,
+                       .help = help,
+                       .value = qt(brief(settings.*field, 12)),
+                       .explained = true,
+                       .commit = [this, field](const QString& text) {
+                           Settings changed = settings_;
+                           changed.*field = typedNumber(text.toStdString(), Bounds::above(0));
+                           apply(changed);
+                       }};
+    };
+    const auto name = [&](std::size_t group) { return qt(base_->groups[group].name); };
+    form_->setRows(
+        {{.id = "spread.method",
+          .type = FormRow::Type::Choice,
+          .label = tr("Method"),
+          .value = settings.byLayer ? "layer" : "range",
+          .choices = {{"range", tr("Range, first to last"),
+                       tr("The same ratio from each group to the next.")},
+                      {"layer", tr("Factor per layer"), tr("Layer-wise decay, as in ULMFiT and BEiT.")}},
+          .commit =
+              [this](const QString& method) {
+                  Settings changed = settings_;
+                  changed.byLayer = method == "layer";
+                  apply(changed);
+              }},
+         settings.byLayer
+             ? number("spread.factor", tr("Factor"), tr("Each layer gets this share of the next one's rate."),
+                      &Settings::factor)
+             : number("spread.first", tr("First peak"), tr("Of %1.").arg(name(groups_.front())),
+                      &Settings::first),
+         number("spread.last", tr("Last peak"),
+                settings.byLayer ? tr("Of the group nearest the output.")
+                                 : tr("Of %1.").arg(name(groups_.back())),
+                &Settings::last)});
+
+    QStringList peaks;
+    for (std::size_t i = 0; i < groups_.size(); ++i) {
+        if (i < 3 || i + 3 >= groups_.size()) {
+            peaks << name(groups_[i]) + ' ' + qt(brief(document_.plan().peakRate(groups_[i])));
+        } else if (i == 3) {
+            peaks << "…";
+        }
+    }
+    summary_->setText(peaks.join("  ·  "));
+}
+
+void SpreadDialog::done(int result) {
+    if (result == Accepted) {
+        // A field commits when it loses the focus.
+        setFocus();
+        if (!form_->firstError().isEmpty()) {
+            return;
+        }
+        document_.commitPreview(tr("Spread Rates"));
+    } else {
+        form_->setRows({});
+        document_.cancelPreview();
+    }
+    QDialog::done(result);
+}
+
+} // namespace lrlab::ui

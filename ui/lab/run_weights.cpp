@@ -1,0 +1,57 @@
+#include "ui/lab/run_weights.h"
+
+#include "core/base/files.h"
+#include "core/project/edits.h"
+
+#include <QCryptographicHash>
+#include <QDir>
+#include <QStandardPaths>
+
+namespace lrlab::ui {
+
+const std::string& finalWeights(const RunEntry& entry) {
+    const RunRecord& record = entry.run->record();
+    if (!record.weights.empty()) {
+        return record.weights;
+    }
+    const bool sound = record.status && record.status != RunStatus::Diverged;
+    throw std::runtime_error(
+        cat("run #", entry.number,
+            !entry.run->done() ? " has not ended yet"
+            : sound            ? " is too large to keep its weights here; train it with lrlab-cli and --out"
+                               : " did not end well, so it has no weights"));
+}
+
+std::filesystem::path keepWeights(const RunEntry& entry, const QString& projectPath) {
+    const std::string& weights = finalWeights(entry);
+    const QFileInfo project(projectPath);
+    const QString folder =
+        projectPath.isEmpty() ? QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/weights"
+                              : project.dir().filePath(project.completeBaseName() + "-weights");
+    const QByteArray digest =
+        QCryptographicHash::hash(QByteArrayView(weights), QCryptographicHash::Sha256).toHex().left(10);
+    const std::filesystem::path file =
+        std::filesystem::path(folder.toStdString()) / (digest.toStdString() + ".safetensors");
+    std::filesystem::create_directories(file.parent_path());
+    writeFile(file, weights);
+    return file;
+}
+
+Project startingFrom(const Plan& design, const Plan& source, const std::filesystem::path& file) {
+    const bool beside =
+        !design.project.folder.empty() && file.parent_path().parent_path() == design.project.folder;
+    Spec model = source.project.model->with(
+        "weights", (beside ? file.lexically_relative(design.project.folder) : file).string());
+    const auto& data = design.project.data;
+    if (model.kind().findField("new_head")) {
+        const bool sameClasses = !data || rowsOf(*data) == rowsOf(*source.project.data);
+        model = model.with("new_head", sameClasses ? std::nullopt : std::optional<Value>(true));
+    }
+    const bool lacksData = !data && source.project.data;
+    return withModel(lacksData ? *makePlan(withData(*makePlan(withModel(design, std::nullopt)),
+                                                    relocated(source.project, {}).data))
+                               : design,
+                     model);
+}
+
+} // namespace lrlab::ui

@@ -1,0 +1,89 @@
+#include "ui/window/fine_tuning_example.h"
+
+#include "core/project/project_file.h"
+#include "ui/lab/run_weights.h"
+#include "ui/qt_text.h"
+
+#include <QFile>
+
+namespace lrlab::ui {
+namespace {
+
+struct Part {
+    const char* file;
+    const char* title;
+};
+
+constexpr std::array parts{Part{"pretrain", "Pretraining"}, Part{"frozen-body", "Frozen body"},
+                           Part{"one-rate", "One rate"}, Part{"spread-rates", "Spread rates"}};
+
+QString resourceOf(const Part& part) { return QString(":/examples/fine-tuning/%1.json").arg(part.file); }
+
+} // namespace
+
+FineTuningExample::FineTuningExample(Document& document, Lab& lab, QObject* parent)
+    : QObject(parent), document_(document), lab_(lab) {
+    connect(
+        &lab, &Lab::updated, this,
+        [this] {
+            try {
+                advance();
+            } catch (const std::exception& error) {
+                emit problem(tr("The example could not go on: %1").arg(qt(error.what())));
+            }
+        },
+        Qt::QueuedConnection);
+}
+
+QString FineTuningExample::firstDesign() { return resourceOf(parts.front()); }
+
+void FineTuningExample::begin() {
+    part_ = 0;
+    results_.clear();
+    train(document_.sharedPlan());
+    emit narrated(
+        tr("First a network learns five of Fashion-MNIST's classes. It then gets a new head and is adapted "
+           "to the other five, in three ways."));
+}
+
+void FineTuningExample::train(const PlanPtr& plan) {
+    lab_.train(plan, tr(parts.at(part_).title));
+    run_ = lab_.runs().front().number;
+}
+
+void FineTuningExample::advance() {
+    const RunEntry* entry =
+        lab_.runs().empty() || lab_.runs().front().number != run_ ? nullptr : &lab_.runs().front();
+    if (entry && !entry->run->done()) {
+        return;
+    }
+    run_ = 0;
+    if (!entry || entry->run->record().status != RunStatus::Finished) {
+        return;
+    }
+    if (part_ == 0) {
+        weights_ = keepWeights(*entry, {});
+    } else {
+        results_ << entry->title.toLower() + ' ' +
+                        qt(fixed(100 * entry->run->record().validations.back().accuracy, 1)) + '%';
+    }
+    if (++part_ == parts.size()) {
+        emit narrated(
+            tr("Accuracy on the five new classes: %1. Right-click a run to bring its design back, and see "
+               "on the Layers page how far each group moved.")
+                .arg(results_.join(", ")));
+        return;
+    }
+    QFile file(resourceOf(parts.at(part_)));
+    Project project = parseProject(file.open(QFile::ReadOnly) ? file.readAll().toStdString() : "").project;
+    project.model = project.model->with("weights", weights_.string());
+    // The design on screen follows the example only for as long as the user leaves it alone.
+    if (document_.sharedPlan() == entry->run->plan() && document_.path().isEmpty()) {
+        document_.reset(project);
+        train(document_.sharedPlan());
+    } else {
+        train(makePlan(project));
+    }
+}
+
+} // namespace lrlab::ui
