@@ -34,6 +34,11 @@ if(LRLAB_GUI)
   add_suites(ui/*_test.cpp window_driver)
 endif()
 
+# Built with the tests, and run by hand.
+add_executable(sampling_cost bench/sampling_cost.cpp)
+target_link_libraries(sampling_cost PRIVATE lrlab_engine)
+add_dependencies(tests sampling_cost)
+
 set(python ${PROJECT_SOURCE_DIR}/.deps/venv/bin/python)
 if(NOT EXISTS ${python})
   set(python python3)

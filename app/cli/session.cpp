@@ -60,6 +60,12 @@ void EngineSession::conduct(Experiment& experiment) {
     ProgressBar bar;
     lrlab::conduct(experiment, *link_, [&](const Event* event) {
         if (const auto* hello = std::get_if<event::Hello>(event)) {
+            for (const auto& [capability, purpose] : needs_) {
+                if (std::ranges::count(hello->capabilities, capability) == 0) {
+                    throw std::runtime_error(
+                        cat("the engine ", quote(hello->engine), " cannot ", purpose, "; update it"));
+                }
+            }
             device_ = hello->device;
             if (!hello->deviceNote.empty()) {
                 printNotice(hello->deviceNote);

@@ -27,6 +27,8 @@ public:
     explicit EngineSession(const TrainingFlags& flags);
 
     SendRequest sender() { return link_->sender(); }
+    /// `conduct` fails, saying what the engine cannot do, unless its hello lists the capability.
+    void require(const char* capability, const char* purpose) { needs_[capability] = purpose; }
     /// A first Ctrl-C or SIGTERM stops the experiment in good order; a second ends the program.
     void conduct(Experiment& experiment);
     const std::string& device() const { return device_; }
@@ -34,6 +36,7 @@ public:
 private:
     std::unique_ptr<EngineLink> link_;
     std::string device_;
+    std::map<std::string, std::string> needs_;
 };
 
 } // namespace lrlab::cli

@@ -33,10 +33,13 @@ Json summary(const RunRecord& record, const std::string& device) {
 
 /// The project, with the checkpoint's seed unless `seed` is given.
 PlanPtr planToResume(const std::string& file, std::optional<std::int64_t> seed, const SavedRun& saved) {
-    PlanPtr plan = loadPlan(file, seed.value_or(saved.header.seed));
-    if (!seed && readProject(file).project.settings.whole("seed") != saved.header.seed) {
+    PlanPtr plan = loadPlan(file, seed);
+    if (!seed && plan->project.settings.whole("seed") != saved.header.seed) {
         printNotice(cat(file, ": seed: going on with the checkpoint's, ", saved.header.seed,
                         "; --seed gives another"));
+        Project project = plan->project;
+        project.settings = project.settings.with("seed", static_cast<double>(saved.header.seed));
+        plan = makePlan(project);
     }
     for (const std::string& notice :
          concerning(file, [&] { return checkResuming(*plan, saved.checkpoint); })) {
@@ -45,11 +48,22 @@ PlanPtr planToResume(const std::string& file, std::optional<std::int64_t> seed, 
     return plan;
 }
 
-/// A run that goes on in its own folder has been checked to be a run, and may use the project there.
-void prepareOutput(const std::string& file, const Spec& model, const RunFlags& run) {
-    std::error_code unreadable;
-    if (run.resume.empty() || !std::filesystem::equivalent(run.out, run.resume, unreadable)) {
-        prepareRunFolder(run.out, {file, model.find("weights") ? model.text("weights") : ""});
+/// A run that goes on in its own folder may read the project there, unless rewriting it would lose comments.
+void prepareOutput(const std::string& file, const Spec& model, const std::string& out,
+                   const SavedRun* resumed) {
+    const bool mayRewrite = resumed && resumed->liesIn(out) && !readProject(file).hasComments;
+    prepareRunFolder(out, {mayRewrite ? "" : file, model.find("weights") ? model.text("weights") : ""},
+                     resumed);
+}
+
+void keepRun(const Run& run, const std::string& out, const SavedRun* resumed) {
+    const RunRecord& record = run.record();
+    writeRunFolder(out, *run.plan(), record, resumed);
+    if (record.checkpoint.empty() && resumed && resumed->liesIn(out)) {
+        printNotice(
+            cat("the checkpoint and weights in ", out, " are still those of step ", resumed->header.step));
+    } else if (record.checkpoint.empty() && record.status && record.status != RunStatus::Diverged) {
+        printNotice("the engine sent no checkpoint, so this run cannot be resumed");
     }
 }
 
@@ -70,21 +84,27 @@ void train(const std::string& file, const TrainingFlags& flags, const RunFlags& 
     const PlanPtr plan = saved ? planToResume(file, flags.seed, *saved) : loadPlan(file, flags.seed);
     const Spec model = concerning(file, [&] { return trainableTask(*plan).model; });
     if (saved) {
-        options.resume = {std::move(saved->checkpoint), saved->rows.columns.front().values};
+        options.resume = {std::move(saved->checkpoint), saved->rows.find("loss")->values};
     }
+    const SavedRun* const resumed = saved ? &*saved : nullptr;
     EngineSession session(flags);
+    if (resumed) {
+        session.require("checkpoints", "resume a run");
+    }
+    if (std::ranges::any_of(plan->groups, [](const GroupPlan& group) { return group.stages.size() > 1; })) {
+        session.require("switches", "switch optimizers");
+    }
     if (keep) {
-        under("--out", [&] { prepareOutput(file, model, wanted); });
+        under("--out", [&] { prepareOutput(file, model, wanted.out, resumed); });
     } else if (wanted.stopAt < plan->timeline.steps) {
         printNotice("without --out, no checkpoint is kept to resume from");
     }
     Run run(plan, session.sender(), std::move(options));
-    const auto write = [&] { writeRunFolder(wanted.out, *plan, run.record(), saved ? &*saved : nullptr); };
     try {
         concerning(file, [&] { session.conduct(run); });
     } catch (const std::exception&) {
         if (keep && run.record().steps() > (saved ? saved->header.step : 0)) {
-            write();
+            keepRun(run, wanted.out, resumed);
             printNotice(cat("the ", counted(run.record().steps(), "step"), " so far are in ", wanted.out));
         }
         throw;
@@ -92,7 +112,7 @@ void train(const std::string& file, const TrainingFlags& flags, const RunFlags& 
     // First, so that the result is seen even if the folder cannot be written.
     std::cout << jsonLine(summary(run.record(), session.device())) << '\n' << std::flush;
     if (keep) {
-        write();
+        keepRun(run, wanted.out, resumed);
     }
 }
 

@@ -22,7 +22,7 @@ void addCell(void* bytes, std::size_t size, void* rows) {
 
 void endRow(int, void* rows) {
     auto& [complete, open] = *static_cast<ParsedRows*>(rows);
-    if (!std::ranges::all_of(open, &std::string::empty)) {
+    if (!std::ranges::all_of(open, [](const std::string& cell) { return trim(cell).empty(); })) {
         complete.push_back(std::move(open));
     }
     open.clear();

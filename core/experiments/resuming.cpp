@@ -7,7 +7,9 @@
 namespace lrlab {
 
 Strings checkResuming(const Plan& plan, std::string_view checkpoint) {
-    const auto [saved, tensors] = parseCheckpoint(checkpoint);
+    const Checkpoint parsed = parseCheckpoint(checkpoint);
+    const CheckpointHeader& saved = parsed.header;
+    const StoredTensors& tensors = parsed.tensors;
     const CheckpointHeader planned = checkpointHeader(trainableTask(plan), saved.step);
     if (planned.rows != saved.rows) {
         throw InputError("data", cat("the checkpoint is of a run on ", saved.rows, ", not on ", planned.rows,
@@ -25,15 +27,26 @@ Strings checkResuming(const Plan& plan, std::string_view checkpoint) {
     for (std::size_t i = 0; i < plan.groups.size(); ++i) {
         const GroupPlan& group = plan.groups[i];
         const Stage& stage = stageAt(group.stages, saved.step);
-        const auto fresh =
-            std::ranges::find_if(group.parameters, [&, &tensors = tensors](const TensorInfo& one) {
-                return !tensors.contains(optimizerKey(one.name, stage.kind(), countsSlot));
-            });
+        const auto fresh = std::ranges::find_if(group.parameters, [&](const TensorInfo& one) {
+            return !tensors.contains(optimizerKey(one.name, stage.kind(), countsSlot));
+        });
         if (std::max(stage.from, group.thawsAt) < saved.step && fresh != group.parameters.end()) {
             notices.push_back(
                 cat(optimizerPath(plan.project, i, static_cast<std::size_t>(&stage - group.stages.data())),
                     ": the checkpoint has no ", stage.kind().name, " state for ", fresh->name, " of group ",
                     quote(group.name), ", so that starts afresh"));
+        }
+    }
+    const auto keeps = [&](const GroupPlan& group) { return group.thawsAt < saved.step; };
+    const auto lead = std::ranges::find_if(plan.groups, keeps);
+    if (lead != plan.groups.end() && stageAt(lead->stages, saved.step).takesWholeModel()) {
+        const Kind& kind = stageAt(lead->stages, saved.step).kind();
+        for (const GroupPlan& group : plan.groups) {
+            if (!keeps(group) &&
+                tensors.contains(optimizerKey(group.parameters.front().name, kind, countsSlot))) {
+                notices.push_back(cat("groups: ", kind.name, " starts afresh, since group ",
+                                      quote(group.name), " is now frozen"));
+            }
         }
     }
     return notices;

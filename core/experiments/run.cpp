@@ -15,11 +15,11 @@ namespace {
 /// Keeps a table well under the cap on a message, and quick to write.
 constexpr Step valuesInTable = 16'384;
 
-/// A sample takes a few passes over the weights, which is little beside a step unless the batch is tiny.
+/// A sample takes a few passes over the weights, and a step one for every few rows of its batches.
 Step statisticsInterval(const Plan& plan) {
     const auto& data = plan.project.data;
-    const bool tinyBatches = data && data->whole("batch_size") * plan.task->accumulate < 32;
-    return std::max<Step>(tinyBatches ? 40 : 10, plan.timeline.steps / 1000);
+    const Step forCost = data ? 800 / (batchRows(*data, plan.taskInfo.data) * plan.task->accumulate) : 0;
+    return std::max(std::clamp<Step>(forCost, 10, 40), plan.timeline.steps / 1000);
 }
 
 RunSetup setupOf(const Plan& plan, const RunOptions& options) {

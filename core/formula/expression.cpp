@@ -84,6 +84,10 @@ const Operation& calledFunction(const mu::SToken& call) {
     return functions.at(static_cast<std::size_t>(index));
 }
 
+bool isOrdering(const Operation* operation) {
+    return operation && (operation->name[0] == '<' || operation->name[0] == '>');
+}
+
 Expression treeOf(const mu::ParserByteCode& code, const double* variables) {
     std::vector<Expression> stack;
     const auto combine = [&](Expression parent, std::size_t count) {
@@ -102,6 +106,9 @@ Expression treeOf(const mu::ParserByteCode& code, const double* variables) {
             stack.push_back({.type = Expression::Type::Variable,
                              .variable = static_cast<std::size_t>(token.Val.ptr - variables)});
         } else if (token.Cmd <= mu::cmLOR) {
+            if (isOrdering(&operators.at(token.Cmd)) && isOrdering(stack.end()[-2].operation)) {
+                throw InputError("", "comparisons do not chain; write 2 < t < 4 as 2 < t && t < 4");
+            }
             apply(operators.at(token.Cmd));
         } else if (token.Cmd == mu::cmFUNC) {
             // A count below 0 marks min and max, which take any number of values, two at a time.

@@ -24,6 +24,12 @@ const std::map<std::string, std::string, std::less<>>& helpers() {
         {"logarithm", R"(def logarithm(function: Callable[[float], float], x: float) -> float:
     return function(x) if x else -math.inf
 )"},
+        {"sqrt", R"(def sqrt(x: float) -> float:
+    return math.sqrt(x) if x >= 0 else math.nan
+)"},
+        {"whole", R"(def whole(rounding: Callable[[float], int], x: float) -> float:
+    return float(rounding(x)) if math.isfinite(x) else x
+)"},
         {"mod", R"(def mod(a: float, b: float) -> float:
     return a - b * math.floor(a / b)
 )"}};
@@ -62,7 +68,9 @@ public:
         }
         const std::string name = expression.operation->name;
         if (name == "negate") {
-            return {"-" + parts[0].within(Tightest), Product};
+            // The step is an integer, and integers have no negative zero.
+            const bool literal = expression.arguments[0].type == Expression::Type::Number;
+            return {literal ? "-" + parts[0].text : cat("-float(", parts[0].text, ")"), Product};
         }
         return parts.size() == 1 ? call(name, parts[0].text)
                                  : binary(name, parts[0], parts[1], expression.arguments[1]);
@@ -92,12 +100,14 @@ private:
         if (name == "ln" || name == "log" || name == "log2" || name == "log10") {
             return call("logarithm", cat("math.", name == "ln" ? "log" : name, ", ", arguments));
         }
+        if (name == "floor" || name == "ceil" || name == "round") {
+            return call("whole", cat(name == "round" ? "" : "math.", name, ", ", arguments));
+        }
         const auto helper = helpers().find(name);
         if (helper != helpers().end() && std::ranges::count(definitions_, helper->second) == 0) {
             definitions_.push_back(helper->second);
         }
-        const bool bare =
-            helper != helpers().end() || name == "min" || name == "max" || name == "abs" || name == "round";
+        const bool bare = helper != helpers().end() || name == "min" || name == "max" || name == "abs";
         return {cat(bare ? "" : "math.", name, "(", arguments, ")")};
     }
 

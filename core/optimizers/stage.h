@@ -13,6 +13,7 @@ struct Stage {
     Spec optimizer;
 
     const OptimizerKind& kind() const { return optimizerKind(optimizer); }
+    bool heedsRate() const { return kind().usesRate() || optimizer.flag("decoupled"); }
     bool takesWholeModel() const { return kind().traits.reach == Reach::WholeModel; }
 };
 

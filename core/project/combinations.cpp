@@ -36,7 +36,7 @@ std::string differenceAt(const Plan& plan, std::size_t lead, std::size_t other, 
     if (ours.optimizer != theirs.optimizer) {
         return &ours.kind() == &theirs.kind() ? "has other options" : "uses " + theirs.kind().label;
     }
-    if (differs(Channel::Lr)) {
+    if (ours.heedsRate() && differs(Channel::Lr)) {
         return "has another rate";
     }
     return differs(Channel::WeightDecay) ? "has another weight decay" : "";

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace lrlab {
 namespace {
@@ -26,14 +27,7 @@ Numbers depthsOf(const Plan& plan, const GroupIndices& groups) {
     return depths;
 }
 
-} // namespace
-
-Project withOptimizers(Project project, std::size_t group, Optimizers optimizers) {
-    const bool own = !project.groups.empty() && !project.groups[group].optimizers.empty();
-    (own ? project.groups[group].optimizers : project.optimizers) = std::move(optimizers);
-    return project;
-}
-
+/// An optimizer of that kind to take the place of `old`, with its timing and such options as suit both.
 Spec switchedOptimizer(const Spec& old, const Kind& kind) {
     if (&old.kind() == &kind) {
         return old;
@@ -52,6 +46,68 @@ Spec switchedOptimizer(const Spec& old, const Kind& kind) {
         }
     }
     return fresh;
+}
+
+bool isMatrix(const TensorInfo& parameter) { return parameter.shape.size() == 2; }
+
+/// The groups, and unless they are to override, all that share the project's optimizers with one of them.
+GroupIndices reachedBy(const Plan& plan, const GroupIndices& groups, bool own) {
+    const std::vector<Group> all = effectiveGroups(plan.project);
+    const auto inherits = [&](std::size_t group) { return all[group].optimizers.empty(); };
+    const bool shared = !own && std::ranges::any_of(groups, inherits);
+    GroupIndices reached;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        if (std::ranges::binary_search(groups, i) || (shared && inherits(i))) {
+            reached.push_back(i);
+        }
+    }
+    return reached;
+}
+
+Project withKind(const Plan& plan, const GroupIndices& groups, std::size_t stage, const Kind& kind,
+                 bool own) {
+    Project project = own ? withOwnOptimizers(plan, groups, true) : plan.project;
+    for (const std::size_t group : groups) {
+        if (Optimizers optimizers = optimizersOf(project, group); stage < optimizers.size()) {
+            optimizers[stage] = switchedOptimizer(optimizers[stage], kind);
+            project = withOptimizers(std::move(project), group, optimizers);
+        }
+    }
+    return project;
+}
+
+} // namespace
+
+Project withOptimizerKind(const Plan& plan, const GroupIndices& groups, std::size_t stage, const Kind& kind,
+                          bool own) {
+    const GroupIndices reached = reachedBy(plan, groups, own);
+    std::set<std::string> matrices;
+    bool anyOther = false;
+    for (const std::size_t group : reached) {
+        for (const TensorInfo& parameter : plan.groups[group].parameters) {
+            anyOther |= !isMatrix(parameter);
+            if (isMatrix(parameter)) {
+                matrices.insert(parameter.name);
+            }
+        }
+    }
+    if (optimizerKind(Spec(kind)).traits.reach != Reach::EachMatrix || !anyOther || matrices.empty()) {
+        return withKind(plan, groups, stage, kind, own);
+    }
+    const PlanPtr split = makePlan(splitOffMatrices(plan, reached));
+    GroupIndices chosen;
+    for (std::size_t i = 0; i < split->groups.size(); ++i) {
+        if (matrices.contains(split->groups[i].parameters.front().name)) {
+            chosen.push_back(i);
+        }
+    }
+    return withKind(*split, chosen, stage, kind, true);
+}
+
+Project withOptimizers(Project project, std::size_t group, Optimizers optimizers) {
+    const bool own = !project.groups.empty() && !project.groups[group].optimizers.empty();
+    (own ? project.groups[group].optimizers : project.optimizers) = std::move(optimizers);
+    return project;
 }
 
 Optimizers withAnotherStage(const Plan& plan, std::size_t group) {

@@ -8,8 +8,11 @@ namespace lrlab {
 /// Replaces the optimizers that the group uses: its own if it has them, else the project's.
 Project withOptimizers(Project project, std::size_t group, Optimizers optimizers);
 
-/// An optimizer of that kind to take the place of `old`, with its timing and such options as suit both.
-Spec switchedOptimizer(const Spec& old, const Kind& kind);
+/// Gives one stage of the groups' optimizers another kind. With `own` they override the project's; else the
+/// change goes to whichever they use. A kind for matrices goes to the matrices alone, which are split off for
+/// it.
+Project withOptimizerKind(const Plan& plan, const GroupIndices& groups, std::size_t stage, const Kind& kind,
+                          bool own);
 
 /// The group's optimizers and one more, which takes over half way through the last one's steps.
 Optimizers withAnotherStage(const Plan& plan, std::size_t group);

@@ -165,6 +165,10 @@ private:
                        cat("ignored for ", optimizers[i].kind().name, ", which needs the true gradient"));
             }
         }
+        if (const Step interval = optimizers.front().whole("interval"); interval > plan_.timeline.steps) {
+            notice(optimizerPath(project_, group, 0) + ".interval",
+                   cat("the run is shorter than ", counted(interval, "step"), ", so it never updates"));
+        }
         std::erase_if(stages, [&](const Stage& stage) { return stage.from >= plan_.timeline.steps; });
         return stages;
     }

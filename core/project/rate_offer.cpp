@@ -3,31 +3,30 @@
 #include "core/curves/curves.h"
 #include "core/project/edits.h"
 #include "core/project/group_edits.h"
+#include "core/project/plan_changes.h"
 
 namespace lrlab {
 
-double typicalPeak(const Plan& plan, std::size_t group) {
-    const OptimizerKind::Traits& traits = plan.groups[group].stages.front().kind().traits;
+double typicalPeak(const Plan& plan, std::size_t group, std::size_t stage) {
+    const Stage& used = plan.groups[group].stages[stage];
+    const OptimizerKind::Traits& traits = used.kind().traits;
     const bool onSurface = plan.task && !plan.task->data;
+    const Step peakStep = stage == 0 ? plan.rate(group).curve.highestStep() : used.from;
     const double momentum =
-        traits.momentumAddsUp
-            ? plan.curve(group, Channel::Momentum)->curve.at(plan.rate(group).curve.highestStep())
-            : 0;
+        traits.momentumAddsUp ? plan.curve(group, Channel::Momentum)->curve.at(peakStep) : 0;
     return roundToDigits((onSurface ? traits.surfaceRate : traits.networkRate) * (1 - momentum), 1);
 }
 
 std::optional<RateOffer> offerRate(const Plan& before, const Plan& after) {
-    if (before.groups.size() != after.groups.size()) {
-        return std::nullopt;
-    }
+    const auto origins = groupOrigins(before, after);
     GroupIndices changed;
     bool othersTrain = false;
     for (std::size_t i = 0; i < after.groups.size(); ++i) {
         if (after.groups[i].thawsAt == never) {
             continue;
         }
-        if (&before.groups[i].stages.front().kind() != &after.groups[i].stages.front().kind() &&
-            before.groups[i].match == after.groups[i].match) {
+        if (origins[i] &&
+            &before.groups[*origins[i]].stages.front().kind() != &after.groups[i].stages.front().kind()) {
             changed.push_back(i);
         } else {
             othersTrain = true;

@@ -19,7 +19,7 @@ struct RateOffer {
 /// Empty when no group's first optimizer changed its kind, or when the rate suits the new one already.
 std::optional<RateOffer> offerRate(const Plan& before, const Plan& after);
 
-/// A one-cycle peak to start from for the group's first optimizer, given its task and momentum.
-double typicalPeak(const Plan& plan, std::size_t group);
+/// A one-cycle peak to start from for one of the group's optimizers, given its task and momentum.
+double typicalPeak(const Plan& plan, std::size_t group, std::size_t stage = 0);
 
 } // namespace lrlab

@@ -50,22 +50,38 @@ void renameLoneGroup(Project& project) {
     }
 }
 
-/// A group for each name that `groupName` gives a layer, trained as its first parameter is now.
-Project splitLayers(const Plan& plan, const std::function<std::string(const std::string&)>& groupName) {
+/// How the group is trained, without what it holds.
+Group settingsOf(Group group) {
+    group.name.clear();
+    group.match.clear();
+    return group;
+}
+
+/// One group of the layers, with the settings that all their parameters share. It inherits the others.
+FilledGroup joinedLayers(const Plan& plan, const std::string& name, const Strings& layers) {
     const std::vector<Group> groups = effectiveGroups(plan.project);
-    std::vector<FilledGroup> filled;
+    FilledGroup joined;
+    Group& kept = joined.group;
     for (const TensorInfo& parameter : modelParameters(plan)) {
-        const std::string name = groupName(layerOf(parameter.name));
-        if (filled.empty() || filled.back().group.name != name) {
-            Group& group =
-                filled.emplace_back(FilledGroup{groups[groupOf(parameter.name, groups).value_or(0)], {}})
-                    .group;
-            group.name = name;
-            group.match.clear();
+        if (std::ranges::count(layers, layerOf(parameter.name)) == 0) {
+            continue;
         }
-        filled.back().parameters.push_back(parameter.name);
+        const Group& source = groups[groupOf(parameter.name, groups).value_or(0)];
+        kept = joined.parameters.empty() ? settingsOf(source) : kept;
+        kept.optimizers = kept.optimizers == source.optimizers ? kept.optimizers : Optimizers();
+        kept.lrScale = kept.lrScale == source.lrScale ? kept.lrScale : 1;
+        kept.frozen = kept.frozen && source.frozen && kept.thaw == source.thaw;
+        kept.thaw = kept.frozen ? kept.thaw : std::nullopt;
+        for (const Channel channel : allChannels) {
+            if (kept.curves[channel] != source.curves[channel] &&
+                (channel != Channel::Lr || plan.project.curves[channel])) {
+                kept.curves[channel].reset();
+            }
+        }
+        joined.parameters.push_back(parameter.name);
     }
-    return regrouped(plan, std::move(filled));
+    kept.name = name;
+    return joined;
 }
 
 /// How to part some of each group's parameters from the others.
@@ -78,7 +94,7 @@ struct Parting {
     bool withoutDecay = false;
 };
 
-Project splitEach(const Plan& plan, const Parting& parting) {
+Project splitEach(const Plan& plan, const Parting& parting, const GroupIndices& only = {}) {
     if (std::ranges::all_of(modelParameters(plan), parting.isParted) ||
         std::ranges::none_of(modelParameters(plan), parting.isParted)) {
         throw InputError("model", "its parameters are all of one sort, so there is nothing to split");
@@ -89,8 +105,9 @@ Project splitEach(const Plan& plan, const Parting& parting) {
     for (std::size_t i = 0; i < groups.size(); ++i) {
         FilledGroup parted{groups[i], {}};
         FilledGroup rest = parted;
+        const bool chosen = only.empty() || std::ranges::binary_search(only, i);
         for (const TensorInfo& parameter : plan.groups[i].parameters) {
-            (parting.isParted(parameter) ? parted : rest).parameters.push_back(parameter.name);
+            (chosen && parting.isParted(parameter) ? parted : rest).parameters.push_back(parameter.name);
         }
         if (!rest.parameters.empty()) {
             parted.group.name = alone ? parting.name : cat(groups[i].name, " ", parting.name);
@@ -139,15 +156,33 @@ Project handedOver(const Plan& plan, const std::map<std::size_t, std::size_t>& h
 
 } // namespace
 
-Project splitByLayer(const Plan& plan) { return splitLayers(plan, std::identity()); }
+Project splitByLayer(const Plan& plan) {
+    const std::vector<Group> groups = effectiveGroups(plan.project);
+    std::vector<FilledGroup> filled;
+    for (const TensorInfo& parameter : modelParameters(plan)) {
+        Group group = settingsOf(groups[groupOf(parameter.name, groups).value_or(0)]);
+        const std::string layer = layerOf(parameter.name);
+        const bool sameLayer = !filled.empty() && layerOf(filled.back().parameters.front()) == layer;
+        if (!sameLayer || settingsOf(filled.back().group) != group) {
+            // A layer whose parameters are trained differently stays in parts, named for them.
+            group.name = sameLayer ? parameter.name : layer;
+            if (sameLayer) {
+                filled.back().group.name = filled.back().parameters.front();
+            }
+            filled.push_back({group, {}});
+        }
+        filled.back().parameters.push_back(parameter.name);
+    }
+    return regrouped(plan, std::move(filled));
+}
 
 Project splitBodyAndHead(const Plan& plan) {
     const Strings layers = layersOf(modelParameters(plan));
     if (layers.size() < 2) {
         throw InputError("model", "it has one layer, so there is no body to split from the head");
     }
-    return splitLayers(plan,
-                       [&](const std::string& layer) { return layer == layers.back() ? "head" : "body"; });
+    return regrouped(plan, {joinedLayers(plan, "body", {layers.begin(), layers.end() - 1}),
+                            joinedLayers(plan, "head", {layers.back()})});
 }
 
 Project splitOffNoDecay(const Plan& plan) {
@@ -158,10 +193,11 @@ Project splitOffNoDecay(const Plan& plan) {
                             true});
 }
 
-Project splitOffMatrices(const Plan& plan) {
+Project splitOffMatrices(const Plan& plan, const GroupIndices& only) {
     return splitEach(
         plan,
-        {[](const TensorInfo& one) { return one.shape.size() == 2; }, "matrices", "rest", {"fc*.weight"}});
+        {[](const TensorInfo& one) { return one.shape.size() == 2; }, "matrices", "rest", {"fc*.weight"}},
+        only);
 }
 
 Project moveParameters(const Plan& plan, const Strings& parameters, std::size_t group) {
@@ -188,7 +224,11 @@ Project moveToNewGroup(const Plan& plan, const Strings& parameters) {
         filled.front().group.name = "rest";
     }
     takeAway(filled, parameters);
-    filled.insert(filled.begin() + static_cast<std::ptrdiff_t>(source), added);
+    const Strings all = namesOf(modelParameters(plan));
+    const Strings& left = filled[source].parameters;
+    const bool deeper =
+        !left.empty() && std::ranges::find(all, left.back()) < std::ranges::find(all, parameters.front());
+    filled.insert(filled.begin() + static_cast<std::ptrdiff_t>(source + (deeper ? 1 : 0)), added);
     return regrouped(plan, std::move(filled));
 }
 

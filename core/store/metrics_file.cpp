@@ -6,6 +6,7 @@
 
 #include <cmath>
 #include <ostream>
+#include <span>
 
 namespace lrlab {
 namespace {
@@ -67,21 +68,34 @@ std::optional<double> cellValue(std::string_view cell) {
     return parseNumber(replaceAll(std::string(cell), ",", "."));
 }
 
+/// As lrlab spells it, whatever a spreadsheet made of its case. A group's name, after the slash, stays as it
+/// is.
+std::string columnName(std::string_view cell) {
+    cell = cell.starts_with(' ') ? trim(cell) : cell;
+    std::string name(cell);
+    for (char& letter : std::span(name).first(std::min(name.find('/'), name.size()))) {
+        letter = letter == ' '
+                     ? '_'
+                     : (letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter);
+    }
+    return name;
+}
+
 void addRow(InheritedRows& rows, const Strings& cells) {
     const std::string place = cat("the row of step ", rows.count);
-    if (cells.size() != rows.columns.size() + 1) {
-        throw InputError(place, cat("expected ", rows.columns.size() + 1, " cells, got ", cells.size()));
+    if (cells.size() != rows.columns.size()) {
+        throw InputError(place, cat("expected ", rows.columns.size(), " cells, got ", cells.size()));
     }
-    if (cellValue(cells.front()) != static_cast<double>(rows.count)) {
-        throw InputError(place, cat("missing; the row in its place is of step ", quote(cells.front())));
-    }
-    for (std::size_t i = 0; i < rows.columns.size(); ++i) {
-        const std::optional<double> value = cellValue(cells[i + 1]);
-        if (!value || (i == 0 && !std::isfinite(*value))) {
-            throw InputError(place, cat("expected a number for ", quote(rows.columns[i].name), ", got ",
-                                        quote(cells[i + 1])));
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        auto& [name, values] = rows.columns[i];
+        const std::optional<double> value = cellValue(cells[i]);
+        if (name == "step" && value != static_cast<double>(rows.count)) {
+            throw InputError(place, cat("missing; the row in its place is of step ", quote(cells[i])));
         }
-        rows.columns[i].values.push_back(*value);
+        if (!value || (name == "loss" && !std::isfinite(*value))) {
+            throw InputError(place, cat("expected a number for ", quote(name), ", got ", quote(cells[i])));
+        }
+        values.push_back(*value);
     }
     ++rows.count;
 }
@@ -99,17 +113,15 @@ InheritedRows parseMetrics(std::string bytes, Step steps) {
     readCsv(text, csvSeparator(text), [&](const Strings& cells) {
         if (!rows.columns.empty()) {
             addRow(rows, cells);
-        } else if (cells.size() < 2 || trim(cells[0]) != "step" || trim(cells[1]) != "loss") {
-            throw InputError("", "expected a header that starts with step and loss, got " +
-                                     quote(join(cells, ",")));
-        } else {
-            // With a space after each separator, the spaces are no part of the names.
-            const bool padded = cells[1] != "loss";
-            for (std::size_t i = 1; i < cells.size(); ++i) {
-                rows.columns.push_back({padded ? std::string(trim(cells[i])) : cells[i], {}});
-            }
+            return rows.count < steps;
         }
-        return rows.count < steps;
+        for (const std::string& cell : cells) {
+            rows.columns.push_back({columnName(cell), {}});
+        }
+        if (!rows.find("step") || !rows.find("loss")) {
+            throw InputError("", "expected a header with step and loss, got " + quote(join(cells, ",")));
+        }
+        return steps > 0;
     });
     if (rows.columns.empty()) {
         throw InputError("", "the file is empty");
@@ -118,6 +130,11 @@ InheritedRows parseMetrics(std::string bytes, Step steps) {
         throw InputError("", cat("it has ", counted(rows.count, "row"), ", and the checkpoint is after ",
                                  counted(steps, "step")));
     }
+    std::erase_if(rows.columns, [](const MetricsColumn& column) {
+        return column.name == "step" ||
+               (column.name.empty() &&
+                std::ranges::all_of(column.values, [](double value) { return std::isnan(value); }));
+    });
     return rows;
 }
 

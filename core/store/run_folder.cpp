@@ -32,6 +32,11 @@ template <class Read> auto readPart(const fs::path& path, const Read& read) {
 
 } // namespace
 
+bool SavedRun::liesIn(const fs::path& other) const {
+    std::error_code unreadable;
+    return fs::equivalent(folder, other, unreadable);
+}
+
 SavedRun readSavedRun(const fs::path& folder) {
     std::error_code unreadable;
     if (!fs::exists(folder / checkpointName, unreadable)) {
@@ -53,7 +58,7 @@ SavedRun readSavedRun(const fs::path& folder) {
     return saved;
 }
 
-void prepareRunFolder(const fs::path& folder, const Strings& inputs) {
+void prepareRunFolder(const fs::path& folder, const Strings& inputs, const SavedRun* resumed) {
     std::error_code error;
     fs::create_directories(folder, error);
     if (error || ::access(folder.c_str(), W_OK) != 0) {
@@ -67,7 +72,7 @@ void prepareRunFolder(const fs::path& folder, const Strings& inputs) {
                     "", cat("this run reads ", input, " and would overwrite it; choose another folder"));
             }
         }
-        if (fs::exists(folder / name) && !holdsRun(folder)) {
+        if (fs::exists(folder / name) && !holdsRun(folder) && !(resumed && resumed->liesIn(folder))) {
             throw InputError("", cat(folder.string(), " is not a run's folder and its ", name,
                                      " would be lost; choose another"));
         }
@@ -77,9 +82,9 @@ void prepareRunFolder(const fs::path& folder, const Strings& inputs) {
 void writeRunFolder(const fs::path& folder, const Plan& plan, const RunRecord& record,
                     const SavedRun* resumed) {
     // At no moment may a checkpoint lie beside another run's rows. The one that this run went on from suits
-    // the new rows too, so it stays until a later one takes its place.
-    std::error_code unreadable;
-    if (!resumed || !fs::equivalent(folder, resumed->folder, unreadable)) {
+    // the new rows too, so it and its weights stay until later ones take their place.
+    const bool inPlace = resumed && resumed->liesIn(folder);
+    if (!inPlace) {
         fs::remove(folder / checkpointName);
     }
     const InheritedRows none;
@@ -89,10 +94,10 @@ void writeRunFolder(const fs::path& folder, const Plan& plan, const RunRecord& r
     if (!record.checkpoint.empty()) {
         writeFile(folder / checkpointName, record.checkpoint);
     }
-    if (record.weights.empty()) {
-        fs::remove(folder / weightsFileName);
-    } else {
+    if (!record.weights.empty()) {
         writeFile(folder / weightsFileName, record.weights);
+    } else if (!inPlace) {
+        fs::remove(folder / weightsFileName);
     }
 }
 

@@ -14,6 +14,8 @@ struct SavedRun {
     std::string checkpoint;
     CheckpointHeader header;
     InheritedRows rows;
+
+    bool liesIn(const std::filesystem::path& other) const;
 };
 
 /// Throws an InputError, at the file concerned, when there is no whole checkpoint with its rows.
@@ -21,11 +23,10 @@ SavedRun readSavedRun(const std::filesystem::path& folder);
 
 /// Makes the folder, before any time is spent on training. Throws an InputError when it cannot be written,
 /// when it holds files of a run's names and is not a run, or when the run would overwrite one of its
-/// `inputs`.
-void prepareRunFolder(const std::filesystem::path& folder, const Strings& inputs);
+/// `inputs`. `resumed` is null for a run from step 0.
+void prepareRunFolder(const std::filesystem::path& folder, const Strings& inputs, const SavedRun* resumed);
 
 /// Writes `project.json`, `metrics.csv`, and the weights and the checkpoint if the record has them.
-/// `resumed` is null for a run from step 0.
 void writeRunFolder(const std::filesystem::path& folder, const Plan& plan, const RunRecord& record,
                     const SavedRun* resumed);
 

@@ -169,12 +169,28 @@ def enter_stage(design: dict[str, Any], group: dict[str, Any], step: int, total:
 
 
 # end
+# if formula
+def check_formulas(total: int) -> None:
+    """A formula that suits the design's length may leave its range at another."""
+    stages = [stage for design in GROUPS for stage in (design, *design.get("switches", []))]
+    for channel, curve in {pair for stage in stages for pair in stage["curves"].items()}:
+        limit = 1 if channel in ("momentum", "beta2") else float("inf")
+        for step in range(total):
+            if not 0 <= curve(step, total) < limit:
+                raise ValueError(f"{channel} would be {curve(step, total)} at step {step} of {total}")
+
+
+# end
 class Schedule(torch.optim.lr_scheduler.LRScheduler):
     """Call `step()` after each `optimizer.step()`."""
 
     def __init__(self, optimizer: torch.optim.Optimizer, total_steps: int) -> None:
         if total_steps < 1:
             raise ValueError(f"total_steps must be at least 1, got {total_steps}")
+        # if formula
+        if total_steps != DESIGN_STEPS:
+            check_formulas(total_steps)
+        # end
         groups = optimizer.param_groups
         self.total_steps = total_steps
         self.designs = GROUPS

@@ -69,10 +69,23 @@ private slots:
     void aForkThatDivergesLeavesTheCheckpointThatItCameFrom() {
         train(design_, "risky", {"--stop-at", "10"});
         const std::string wild = cat(spiralsTask, R"(, "steps": 70, "lr": 1e30)");
-        QCOMPARE(train(wild, "risky", {"--resume", at("risky")}).json()["status"].toString(), "diverged");
+        const QByteArray weights = contentsOf(at("risky/weights.safetensors"));
+        VERIFY_CONTAINS(train(wild, "risky", {"--resume", at("risky")}).err, "still those of step 10");
+        QVERIFY(contentsOf(at("risky/weights.safetensors")) == weights);
+        scratch_.write("risky/project.json", "// mine\n" + QByteArray::fromStdString(projectOf(design_)));
+        VERIFY_CONTAINS(
+            cli({"train", at("risky/project.json"), "--resume", at("risky"), "--out", at("risky")}).err,
+            "would overwrite it");
         QCOMPARE(train(design_, "risky", {"--resume", at("risky")}).json()["status"].toString(), "finished");
         train(wild, "risky");
         VERIFY_CONTAINS(train(design_, "other", {"--resume", at("risky")}).err, "has no checkpoint");
+    }
+
+    void anEngineWithoutCheckpointsIsNamed() {
+        const QString engine =
+            scratch_.script("plain", cliPath().toUtf8() + " serve | sed -u s/checkpoints/other/");
+        VERIFY_CONTAINS(train(design_, "none", {"--resume", at("part"), "--engine", engine}).err,
+                        "cannot resume a run");
     }
 
     void inheritedRowsKeepTheirGroups() {
@@ -82,7 +95,7 @@ private slots:
         QCOMPARE(rows.size(), 70);
         QVERIFY(!rows[46]["lr/a"].isEmpty() && rows[46]["lr/all"].isEmpty());
         QVERIFY(rows[47]["lr/a"].isEmpty() && !rows[47]["lr/all"].isEmpty());
-        QVERIFY(rows[40]["grad_norm/rest"].toDouble() > 0 && rows[50]["update_ratio/all"].toDouble() > 0);
+        QVERIFY(rows[36]["grad_norm/rest"].toDouble() > 0 && rows[48]["update_ratio/all"].toDouble() > 0);
     }
 
     void metricsThatASpreadsheetSavedReadTheSame() {
@@ -91,7 +104,8 @@ private slots:
             const QByteArray rows = bytes.mid(header).replace(',', ';').replace('.', ',');
             return QByteArray("\xef\xbb\xbf" + bytes.left(header).replace(',', ';').replace("a; ", "a, ") +
                               rows)
-                .replace("\n", "\r\n");
+                .replace("step;", "Step;")
+                .replace("\n", ";\r\n \r\n");
         });
         QCOMPARE(train(design_ + groups_, "resaved", {"--resume", folder}).code, 0);
         verifySameRun("resaved");

@@ -87,12 +87,12 @@ private slots:
 
     void layersAreDraggedBetweenGroups() {
         dragRow(child(app_->cellIndex(0), 2), {});
-        QCOMPARE(column(Layers), (QStringList{"fc3", "fc1, fc2"}));
-        dragRow(child(app_->cellIndex(1), 1), app_->cellIndex(0), true);
+        QCOMPARE(column(Layers), (QStringList{"fc1, fc2", "fc3"}));
+        dragRow(child(app_->cellIndex(0), 1), app_->cellIndex(1), true);
         QCOMPARE(states_.size(), 2U);
-        app_->table()->expand(child(app_->cellIndex(1), 1));
-        dragRow(child(child(app_->cellIndex(1), 1), 1), app_->cellIndex(0));
-        QCOMPARE(column(Layers), (QStringList{"fc2.bias, fc3", "fc1, fc2.weight"}));
+        app_->table()->expand(child(app_->cellIndex(0), 1));
+        dragRow(child(child(app_->cellIndex(0), 1), 1), app_->cellIndex(1));
+        QCOMPARE(column(Layers), (QStringList{"fc1, fc2.weight", "fc2.bias, fc3"}));
         dragRow(app_->cellIndex(0), app_->cellIndex(1));
         QCOMPARE(column(Layers), QStringList{"fc1, fc2, fc3"});
     }
@@ -130,13 +130,21 @@ private slots:
         QCOMPARE(column(Decay), (QStringList{"0", "0.01"}));
         app_->clickCell(0, Name);
         app_->press(QKeySequence::Delete);
-        app_->editCell(0, Optimizer, "Muon");
-        VERIFY_CONTAINS(app_->text("banner"), "group \"all\" has fc1.bias");
+        VERIFY_CONTAINS(app_->text("banner"), "changed the decay of fc1.bias and 2 other parameters");
         app_->click("splitOffMatrices");
-        app_->editCell(0, Optimizer, "Muon");
+        app_->editCell(1, Optimizer, "Muon");
+        VERIFY_CONTAINS(app_->text("banner"), "group \"rest\" has fc1.bias");
+        app_->clickCell(0, Name);
+        app_->choose("optimizer.kind", "Muon");
         QCOMPARE(column(Optimizer), (QStringList{"Muon", "SGD"}));
         app_->click("acceptOffer");
         QCOMPARE(column(Peak), (QStringList{"0.02", "0.1"}));
+        app_->click("splitByLayer");
+        QCOMPARE(column(Optimizer).join(' '), "Muon SGD Muon SGD Muon SGD");
+        app_->click("splitBodyAndHead");
+        QCOMPARE(column(Optimizer).join(' '), "SGD SGD");
+        app_->editCell(1, Optimizer, "Muon");
+        QCOMPARE(column(Layers), (QStringList{"fc1, fc2", "fc3.weight", "fc3.bias"}));
     }
 
     void aCellShowsWhetherItInherits() {

@@ -62,6 +62,16 @@ private slots:
         QVERIFY(app.plan().curve(0, Channel::WeightDecay)->curve.peak() < 0.09);
     }
 
+    void aFormulaIsTypedAndScaled() {
+        WindowDriver app(scratch_.project(R"("steps": 10, "lr": {"kind": "range"})"));
+        app.choose("lr.kind", "Formula");
+        app.type("lr.expr", "1 + tt");
+        VERIFY_CONTAINS(app.text("lr.expr:error"), "character 5");
+        app.type("lr.expr", "1 + t");
+        app.type("lr.scale", "0.5");
+        QCOMPARE(app.plan().peakRate(0), 5.0);
+    }
+
     void anExportThatCannotBeMadeSaysWhy() {
         WindowDriver app(scratch_.project(shortRun + R"(, "optimizer": {"kind": "ftrl"})"));
         app.press(Qt::CTRL | Qt::Key_E);

@@ -42,7 +42,8 @@ private slots:
             app.choose("model.kind", model->label.c_str());
             for (const Kind* optimizer : optimizerKinds()) {
                 app.choose("optimizer.kind", optimizer->label.c_str());
-                if (optimizerKind(Spec(*optimizer)).traits.reach == Reach::EachMatrix) {
+                const bool splits = optimizerKind(Spec(*optimizer)).traits.reach == Reach::EachMatrix;
+                if (splits && !app.plan().project.data) {
                     VERIFY_CONTAINS(app.text("optimizer.kind:error"), "only matrices");
                     continue;
                 }
@@ -53,6 +54,9 @@ private slots:
                 QVERIFY(app.newestRun().record().status == RunStatus::Finished);
                 QCOMPARE(app.newestRun().plan()->task.value().model.kind().name, model->name);
                 QCOMPARE(app.newestRun().plan()->groups[0].stages[0].kind().name, optimizer->name);
+                if (splits) {
+                    app.press(QKeySequence::Undo);
+                }
             }
         }
     }

@@ -47,6 +47,9 @@ void addCurveRows(RowList& list, Channel channel) {
     list.addSharedHeading(
         id, title, !plan->project.groups.empty() && plan->project.groups[list.group()].curves[channel],
         [plan, groups, channel](bool own) { return withOwnCurve(*plan, groups, channel, own); });
+    if (!curve.given) {
+        list.rows().back().label.replace(QObject::tr("shared"), QObject::tr("default"));
+    }
     const QString letter = titleOf(group, channel);
     Registry kinds = curveKinds();
     std::erase_if(kinds, [&](const Kind* kind) {
@@ -56,18 +59,31 @@ void addCurveRows(RowList& list, Channel channel) {
                   .label = letter.isEmpty() ? QObject::tr("Kind") : QObject::tr("Kind of %1").arg(letter)},
                  title, kinds, curve.spec.kind(), [plan, changeCurves](const Kind& kind) {
                      return changeCurves([&](const PlannedCurve& old) {
-                         return convertCurve(old.spec, plan->context(old), kind);
+                         // From the curve itself, since that of several optimizers' defaults is more than its
+                         // spec.
+                         return &kind == &old.spec.kind()
+                                    ? old.spec
+                                    : behaviour(Spec(kind)).replacing(old.curve, plan->context(old));
                      });
                  });
     list.addFields(id + '.', curve.spec, [changeCurves](const RowList::Change& change) {
         return changeCurves([&](const PlannedCurve& old) { return change(old.spec); });
     });
+    const auto remark = [&](const char* name, const QString& text) {
+        list.add({.id = id + name, .type = FormRow::Type::Remark, .label = text});
+    };
+    if (!curve.given && curve.curve.peak() != curve.curve.at(curve.curve.lowestStep())) {
+        FormRow& value = *std::ranges::find(list.rows(), id + ".value", &FormRow::id);
+        value.value.clear();
+        value.placeholder = QObject::tr("defaults");
+        remark(":defaults", QObject::tr("Until you set it, each optimizer has its own default."));
+    }
+    if (const double scale = group.scale(channel); scale != 1) {
+        remark(":scale", QObject::tr("Times %1 for %2, which peaks at %3.")
+                             .arg(qt(brief(scale)), qt(group.name), qt(brief(plan->peakRate(list.group())))));
+    }
     if (const std::string notice = curveNotice(curve.spec, plan->context(curve)); !notice.empty()) {
         list.add({.id = id + ":notice", .type = FormRow::Type::Note, .label = sentence(qt(notice)) + '.'});
-    } else if (!curve.given && curve.curve.peak() != curve.curve.at(curve.curve.lowestStep())) {
-        list.add({.id = id + ":defaults",
-                  .type = FormRow::Type::Remark,
-                  .label = QObject::tr("Until you set it, each optimizer has its own default.")});
     }
 }
 

@@ -1,4 +1,5 @@
 #include "core/project/group_edits.h"
+#include "core/project/rate_offer.h"
 #include "ui/design/row_list.h"
 #include "ui/qt_text.h"
 
@@ -55,8 +56,9 @@ void addStage(RowList& list, std::size_t stage, bool withOptions) {
         list.addField(prefix, optimizer, *optimizer.kind().findField("at"), place);
     }
     list.addKind({.id = prefix + "kind", .label = QObject::tr("Kind"), .explained = withOptions},
-                 QObject::tr("Optimizer"), optimizerKinds(), optimizer.kind(), [place](const Kind& kind) {
-                     return place([&](const Spec& old) { return switchedOptimizer(old, kind); });
+                 QObject::tr("Optimizer"), optimizerKinds(), optimizer.kind(),
+                 [plan, groups = list.groups(), stage](const Kind& kind) {
+                     return withOptimizerKind(*plan, groups, stage, kind, false);
                  });
     list.add({.id = prefix + ":rule",
               .type = FormRow::Type::Rule,
@@ -73,6 +75,16 @@ void addStage(RowList& list, std::size_t stage, bool withOptions) {
             list.rows().back().explained = withOptions;
         }
     }
+    if (const double peak = stage > 0 && stage < plan->groups[list.group()].stages.size()
+                                ? typicalPeak(*plan, list.group(), stage)
+                                : 0;
+        peak > 0) {
+        list.add({.id = prefix + ":rate",
+                  .type = FormRow::Type::Remark,
+                  .label = QObject::tr("It follows the same rate curve, and usually wants about %1. A list "
+                                       "or a formula can jump at the switch.")
+                               .arg(qt(brief(peak)))});
+    }
 }
 
 } // namespace
@@ -84,21 +96,27 @@ void addOptimizerRows(RowList& list, bool withOptions, const std::function<void(
     list.addSharedHeading("optimizer", QObject::tr("Optimizer"),
                           !project.groups.empty() && !project.groups[list.group()].optimizers.empty(),
                           [plan, groups](bool own) { return withOwnOptimizers(*plan, groups, own); });
-    for (std::size_t stage = 0; stage < optimizersOf(project, list.group()).size(); ++stage) {
+    const std::size_t stages = optimizersOf(project, list.group()).size();
+    for (std::size_t stage = 0; stage < stages; ++stage) {
         addStage(list, stage, withOptions);
+        const QString number = stage == 0 ? QString() : QString::number(stage);
+        FormRow row{
+            .id = "optimizer:links" + number,
+            .type = FormRow::Type::Links,
+            .links = {{"optimizerOptions" + number,
+                       withOptions ? QObject::tr("Hide options") : QObject::tr("Options"),
+                       QObject::tr("Everything that this optimizer can be told, with help"), toggleOptions}}};
+        if (stage + 1 == stages) {
+            row.links << list.link("addSwitch", QObject::tr("+ Switch later"),
+                                   QObject::tr("Lets another optimizer take over during the run"),
+                                   QObject::tr("Add Switch"), [plan, groups] {
+                                       return withEach(*plan, groups, [&](std::size_t group) {
+                                           return withAnotherStage(*plan, group);
+                                       });
+                                   });
+        }
+        list.add(row);
     }
-    list.add(
-        {.id = "optimizer:links",
-         .type = FormRow::Type::Links,
-         .links = {{"optimizerOptions", withOptions ? QObject::tr("Hide options") : QObject::tr("Options"),
-                    QObject::tr("Everything that this optimizer can be told, with help"), toggleOptions},
-                   list.link("addSwitch", QObject::tr("+ Switch later"),
-                             QObject::tr("Lets another optimizer take over during the run"),
-                             QObject::tr("Add Switch"), [plan, groups] {
-                                 return withEach(*plan, groups, [&](std::size_t group) {
-                                     return withAnotherStage(*plan, group);
-                                 });
-                             })}});
 }
 
 } // namespace lrlab::ui

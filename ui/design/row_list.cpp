@@ -62,7 +62,7 @@ void RowList::addField(const QString& prefix, const Spec& spec, const Field& fie
         row.value = qt(fieldText(spec, field));
     }
     for (const std::string& choice : field.choices) {
-        row.choices.append({qt(choice), sentence(qt(choice)).replace('_', ' '), {}});
+        row.choices.append({qt(choice), qt(choice), {}});
     }
     add(row, qt(field.label), [kind = &spec.kind(), field = &field, place](const std::string& text) {
         return place(

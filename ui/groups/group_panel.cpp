@@ -2,6 +2,7 @@
 
 #include "core/base/input_error.h"
 #include "core/project/grouping.h"
+#include "core/project/plan_changes.h"
 #include "ui/groups/layer_drag.h"
 #include "ui/groups/spread_dialog.h"
 #include "ui/qt_text.h"
@@ -68,7 +69,7 @@ QBoxLayout* GroupPanel::makeButtons() {
     addSplit("splitOffNoDecay", tr("no decay"),
              tr("Parts biases and norms from the weights, and spares them weight decay"), splitOffNoDecay);
     addSplit("splitOffMatrices", tr("matrices"), tr("Parts the matrices from the rest, as Muon needs"),
-             splitOffMatrices);
+             [](const Plan& plan) { return splitOffMatrices(plan); });
 
     const auto enable = [this, merging, removing] {
         merging->setEnabled(document_.selectedGroups().size() > 1);
@@ -81,7 +82,11 @@ QBoxLayout* GroupPanel::makeButtons() {
 
 void GroupPanel::edit(const QString& label, const Edit& change) {
     try {
-        document_.edit(label, change(document_.plan()));
+        const PlanPtr before = document_.sharedPlan();
+        document_.edit(label, change(*before));
+        if (const std::string changed = retrainingText(*before, document_.plan()); !changed.empty()) {
+            emit retrained(tr("That also changed %1.").arg(qt(changed)));
+        }
     } catch (const InputError& error) {
         emit problem(sentence(qt(error.field() == "model" ? error.what() : error.problem())));
     }

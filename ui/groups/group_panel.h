@@ -21,6 +21,8 @@ public:
 
 signals:
     void problem(const QString& message);
+    /// Regrouping has changed how some parameters are trained.
+    void retrained(const QString& message);
     void sizeHintChanged();
 
 private:

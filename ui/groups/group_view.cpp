@@ -35,17 +35,16 @@ GroupView::GroupView(Document& document, QWidget* parent)
     header()->setSectionsMovable(false);
     header()->setStretchLastSection(false);
     using enum GroupColumn;
-    for (const auto& [column, sample] : {std::pair(Name, "___conv1.weight"),
-                                         {Size, "000,000"},
-                                         {Optimizer, "SGD, 1 in 2_"},
+    for (const auto& [column, sample] : {std::pair(Size, "000,000"),
+                                         {Optimizer, "Adam → SGD"},
                                          {Curve, "Shared"},
                                          {Scale, "0.0e-00"},
                                          {Peak, "0.00e-0"},
                                          {Momentum, "Momentum"},
                                          {Beta2, "0.999"},
-                                         {Decay, "Decay"},
+                                         {Decay, "0–0.01"},
                                          {Frozen, "___to 30%"}}) {
-        header()->resizeSection(section(column), fontMetrics().horizontalAdvance(sample) + 19);
+        header()->resizeSection(section(column), fontMetrics().horizontalAdvance(sample) + 17);
     }
 
     connect(model_, &GroupModel::modelAboutToBeReset, this,
@@ -113,7 +112,7 @@ void GroupView::followDocument() {
     });
     if (isColumnHidden(section(GroupColumn::Beta2)) == anyBeta2) {
         setColumnHidden(section(GroupColumn::Beta2), !anyBeta2);
-        fitLayersColumn();
+        fitColumns();
     }
     if (groupsOfSelection() == document_.selectedGroups()) {
         return;
@@ -197,13 +196,18 @@ void GroupView::closeEditor(QWidget* editor, QAbstractItemDelegate::EndEditHint 
 
 void GroupView::resizeEvent(QResizeEvent* event) {
     QTreeView::resizeEvent(event);
-    fitLayersColumn();
+    fitColumns();
 }
 
-void GroupView::fitLayersColumn() {
+void GroupView::fitColumns() {
+    const int name = section(GroupColumn::Name);
     const int layers = section(GroupColumn::Layers);
-    const int room = viewport()->width() - (header()->length() - header()->sectionSize(layers));
-    header()->resizeSection(layers, std::max(room, fontMetrics().horizontalAdvance("64 × 784 + 64") + 16));
+    const int spare = viewport()->width() - header()->length() + header()->sectionSize(name) +
+                      header()->sectionSize(layers);
+    const int room = std::max(spare, fontMetrics().horizontalAdvance("___matrices_fc1, fc2"));
+    header()->resizeSection(
+        name, std::min(room * 11 / 20, fontMetrics().horizontalAdvance("______conv1 no decay")));
+    header()->resizeSection(layers, room - header()->sectionSize(name));
 }
 
 } // namespace lrlab::ui

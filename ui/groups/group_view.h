@@ -35,7 +35,7 @@ private:
     void restoreRows();
     void followDocument();
     void tellDocument();
-    void fitLayersColumn();
+    void fitColumns();
     GroupIndices groupsOfSelection() const;
 
     Document& document_;

@@ -113,11 +113,11 @@ QString healthText(const RunEntry& entry) {
         parts.emplace_back("none starved or overdriven");
     }
     for (const auto& [verdict, names] : byVerdict) {
-        parts.push_back(
-            cat(verdict, ": ", names.size() > 3 ? counted(std::ssize(names), "group") : join(names, ", ")));
+        parts.push_back(cat(verdict, verdict == healthWord(Health::Dead) ? " (no gradient): " : ": ",
+                            names.size() > 3 ? counted(std::ssize(names), "group") : join(names, ", ")));
     }
     if (plan.groups.size() == 1) {
-        parts.emplace_back("split by layer and train again for a line a layer");
+        parts.emplace_back("to see each layer, split by layer and train again");
     }
     return qt(join(parts, "  ·  "));
 }

@@ -30,8 +30,8 @@ std::filesystem::path keepWeights(const RunEntry& entry, const QString& projectP
                               : project.dir().filePath(project.completeBaseName() + "-weights");
     const QByteArray digest =
         QCryptographicHash::hash(QByteArrayView(weights), QCryptographicHash::Sha256).toHex().left(10);
-    const std::filesystem::path file =
-        std::filesystem::path(folder.toStdString()) / (digest.toStdString() + ".safetensors");
+    const std::filesystem::path file = std::filesystem::path(folder.toStdString()) /
+                                       cat(digest.toStdString(), "-run", entry.number, ".safetensors");
     std::filesystem::create_directories(file.parent_path());
     writeFile(file, weights);
     return file;

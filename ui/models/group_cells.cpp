@@ -74,13 +74,8 @@ Strings typedPatterns(const Plan& plan, const std::string& text) {
 
 Project withOptimizerLabel(const Plan& plan, const GroupIndices& groups, const std::string& label) {
     const auto kind = std::ranges::find(optimizerKinds(), label, &Kind::label);
-    Project project = withOwnOptimizers(plan, groups, kind != optimizerKinds().end());
-    for (const std::size_t group : groups) {
-        if (Optimizers& optimizers = project.groups[group].optimizers; !optimizers.empty()) {
-            optimizers.front() = switchedOptimizer(optimizers.front(), **kind);
-        }
-    }
-    return project;
+    return kind == optimizerKinds().end() ? withOwnOptimizers(plan, groups, false)
+                                          : withOptimizerKind(plan, groups, 0, **kind, true);
 }
 
 void setThaw(Group& group, std::string_view text) {
@@ -120,8 +115,7 @@ std::string optimizersText(const Stages& stages) {
 std::string whyUnused(const GroupPlan& group, Channel channel) {
     Strings labels;
     for (const Stage& stage : group.stages) {
-        if (channel == Channel::Lr ? stage.kind().usesRate() || stage.optimizer.flag("decoupled")
-                                   : stage.kind().fallback(channel).has_value()) {
+        if (channel == Channel::Lr ? stage.heedsRate() : stage.kind().fallback(channel).has_value()) {
             return {};
         }
         if (std::ranges::count(labels, stage.kind().label) == 0) {

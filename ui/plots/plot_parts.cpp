@@ -128,7 +128,9 @@ QCPAxisRect* Plot::addLane(const QString& valueLabel) {
         painter.setPen(colors().muted);
         painter.translate(lane->outerRect().left() + 14, lane->center().y());
         painter.rotate(-90);
-        painter.drawText(QRectF(-200, -20, 400, 40), Qt::AlignCenter, lane->objectName());
+        painter.drawText(
+            QRectF(-200, -20, 400, 40), Qt::AlignCenter,
+            painter.fontMetrics().elidedText(lane->objectName(), Qt::ElideRight, lane->outerRect().height()));
     });
     valueAxis(lane)->setPadding(26);
     for (QCPAxis* axis : {stepAxis(lane), valueAxis(lane)}) {

@@ -84,6 +84,7 @@ ChoiceBox::ChoiceBox(QWidget* parent) : QComboBox(parent) {
     };
     setProperty("role", "field");
     setFocusPolicy(Qt::StrongFocus);
+    setMaxVisibleItems(24);
     setItemDelegate(new RoomyItems(this));
 }
 

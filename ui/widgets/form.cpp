@@ -13,6 +13,11 @@ void Form::setRows(const std::vector<FormRow>& rows) {
     for (const FormRow& row : rows) {
         order << row.id;
         RowWidget*& widget = widgets_[row.id];
+        if (widget && widget->type() != row.type) {
+            layout_->removeWidget(widget);
+            order_.removeOne(row.id);
+            std::exchange(widget, nullptr)->retire();
+        }
         if (!widget) {
             widget = new RowWidget(row, layout_->direction() == QBoxLayout::TopToBottom, this);
         }

@@ -92,7 +92,7 @@ RowWidget::RowWidget(const FormRow& row, bool stacked, QWidget* parent)
     editor_->setMinimumWidth(fontMetrics().horizontalAdvance("0.000000") + 12);
     label_->setMinimumWidth(stacked ? fontMetrics().horizontalAdvance("Validate every") : 0);
     grid->addWidget(label_, 0, 0);
-    if (row.type == Type::WideText) {
+    if (row.type == Type::WideText || row.type == Type::Path) {
         grid->addWidget(editor_, 1, 0, 1, 2);
     } else {
         grid->addWidget(editor_, 0, 1);
@@ -127,10 +127,9 @@ void RowWidget::present(const FormRow& row) {
         editor_->setAccessibleName(row.label);
         editor_->setAccessibleDescription(row.help);
     }
-    if (valueChanged) {
+    // Refused text stays to be corrected; any other refusal is outdated by the next change.
+    if (valueChanged || !text_) {
         revert();
-    } else if (!text_) {
-        showValue();
     }
 }
 

@@ -23,6 +23,7 @@ public:
     /// A row on its way out loses the focus, which must not count as the user's doing.
     void retire();
 
+    FormRow::Type type() const { return row_.type; }
     /// What the Tab key stops at, in order.
     QList<QWidget*> stops() const;
     QString error() const;

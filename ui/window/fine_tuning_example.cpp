@@ -68,10 +68,11 @@ void FineTuningExample::advance() {
                         qt(fixed(100 * entry->run->record().validations.back().accuracy, 1)) + '%';
     }
     if (++part_ == parts.size()) {
-        emit narrated(
-            tr("Accuracy on the five new classes: %1. Right-click a run to bring its design back, and see "
-               "on the Layers page how far each group moved.")
-                .arg(results_.join(", ")));
+        emit narrated(tr("Accuracy on the five new classes, each at the best rate of a small search: %1. "
+                         "Features of the "
+                         "first five do not suffice, so the body has to train. Right-click a run to bring "
+                         "its design back.")
+                          .arg(results_.join(", ")));
         return;
     }
     QFile file(resourceOf(parts.at(part_)));

@@ -105,6 +105,9 @@ QWidget* MainWindow::makeWorkspace() {
     splitter->addWidget(groups);
     splitter->setStretchFactor(0, 1);
     connect(groups, &GroupPanel::problem, banner_, &Banner::showError);
+    connect(groups, &GroupPanel::retrained, banner_, [this](const QString& text) {
+        banner_->showOffer(text, tr("Undo"), [this] { document_.undoStack().undo(); });
+    });
     connect(groups, &GroupPanel::sizeHintChanged, splitter, [splitter, groups] {
         const int height = groups->sizeHint().height();
         splitter->setSizes({splitter->height() - splitter->handleWidth() - height, height});

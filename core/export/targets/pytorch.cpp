@@ -78,6 +78,7 @@ private:
             names_.emplace_back();
             return {};
         }
+        needIf(curve.spec.find("expr") != nullptr, {"formula"});
         const int number = ++curveCounts_[curve.channel];
         const std::string suffix = number == 1 ? "" : cat("_", number);
         names_.push_back(cat(channelName(curve.channel), "_at", suffix));

@@ -14,7 +14,7 @@ struct TrustNcg {
              .fields = optimizerFields(
                  {numberField("initial_radius", "First radius", "Δ at the first step.", 0.5,
                               Bounds::above(0)),
-                  numberField("max_radius", "Most radius", "Δ never grows past this.", 1000,
+                  numberField("max_radius", "Radius limit", "Δ never grows past this.", 1000,
                               Bounds::above(0)),
                   numberField("eta", "Accept above",
                               "η is the share of the predicted fall that a step must achieve.", 0.15,

@@ -78,6 +78,15 @@ private slots:
                 train(common + R"([{"kind": "adam"}, {"kind": "rmsprop", "at": 8}])").loss);
     }
 
+    void freezingAGroupRestartsASecondOrderOptimizerAndSaysSo() {
+        const std::string common = surface + R"("steps": 9, "lr": 1, "optimizer": {"kind": "trust_ncg"})";
+        const PlanPtr later = planOf(
+            common +
+            R"(, "groups": [{"name": "x", "match": ["x"], "frozen": true}, {"name": "y", "match": ["y"]}])");
+        VERIFY_CONTAINS(checkResuming(*later, train(planOf(common), {.stopAt = 4}).checkpoint).at(0).c_str(),
+                        "starts afresh");
+    }
+
     void aCheckpointOfAnotherTaskIsRefused() {
         const RunRecord stopped =
             train(planOf(cat(spiralsTask, R"(, "steps": 9, "lr": 0.1)")), {.stopAt = 4});

@@ -142,6 +142,7 @@ class PytorchExportTest(TorchCase):
         for expr in (
             "min(t^-0.5, t * 4^-1.5, 1 / t) + exp(log(t)) - -1",
             "t < 2 ? 1 : (t < 4 || t == 7 && T > 1 ? 2 : 3) / (1 + exp(900 * (t - 8))) / 3",
+            "min(1, floor(T / t)) + (sqrt(t - 3) > 1 ? 1 : 2) + max(0, 1 / (-t))",
             "(t > 3) * (1 - (2 - t) / T) + mod(t, 3) * abs(-sin(t))^2 + round(t / 2) + (t < 5 == 1)",
         ):
             with self.subTest(expr):
@@ -150,6 +151,11 @@ class PytorchExportTest(TorchCase):
                 optimizer = made["make_optimizer"](two_layers())
                 rows = values_over(optimizer, made["make_scheduler"](optimizer), 10, lambda g: g["lr"])
                 self.assertEqual([row[0] for row in rows], self.planned(project, "lr"))
+
+    def test_a_formula_that_leaves_its_range_when_stretched_is_refused_at_once(self):
+        made = self.export({"steps": 100, "lr": {"kind": "formula", "expr": "1 - t / 100"}})
+        with self.assertRaisesRegex(ValueError, "lr .* at step 101"):
+            made["make_scheduler"](made["make_optimizer"](two_layers()), 200)
 
     def test_it_stretches_over_the_users_own_optimizer(self):
         made = self.export({"steps": 10, "weight_decay": 0.3, **ONE_CYCLE})

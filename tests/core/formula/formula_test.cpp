@@ -32,6 +32,7 @@ private slots:
                  {"(1 + t", "not closed"},
                  {"t +", "ends where"},
                  {"t = 1", "use =="},
+                 {"2 < t <= 4", "do not chain"},
                  {"0,5 * t", "decimals take a point"},
                  {"t ? 1", "has no :"},
                  {"1 $ 2", "character 3"},
