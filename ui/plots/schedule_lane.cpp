@@ -155,7 +155,9 @@ void ScheduleLane::refresh(bool logarithmic) {
                      QPen(colors().accent, 1, Qt::DotLine));
     }
     for (const Line& line : lines_) {
-        const QColor color = line.selected ? colors().accent : blend(colors().accent, colors().surface, 0.45);
+        const QColor color = line.selected ? colors().accent
+                                           : blend(colors().accent, colors().surface,
+                                                   lines_.size() <= mostLabels ? 0.55 : 0.75);
         graphs_.draw(lane_, line.points,
                      QPen(color,
                           (line.selected && document_.selectedGroups().size() <= mostLabels) ||

@@ -68,11 +68,10 @@ void FineTuningExample::advance() {
                         qt(fixed(100 * entry->run->record().validations.back().accuracy, 1)) + '%';
     }
     if (++part_ == parts.size()) {
-        emit narrated(tr("Accuracy on the five new classes, each at the best rate of a small search: %1. "
-                         "Features of the "
-                         "first five do not suffice, so the body has to train. Right-click a run to bring "
-                         "its design back.")
-                          .arg(results_.join(", ")));
+        emit narrated(
+            tr("Accuracy on the five new classes, each way at a rate tuned for it: %1. The old features "
+               "do not suffice, so the body has to train. Right-click a run to bring its design back.")
+                .arg(results_.join(", ")));
         return;
     }
     QFile file(resourceOf(parts.at(part_)));
