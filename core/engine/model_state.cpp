@@ -33,8 +33,11 @@ at::Tensor Slice::Member::in(const at::Tensor& flat) const {
 }
 
 Slice Slice::part(std::size_t first, std::size_t end) const {
-    const std::int64_t start = members[first].offset;
-    const std::int64_t length = (end < members.size() ? members[end].offset : weights.numel()) - start;
+    const auto offsetOf = [&](std::size_t i) {
+        return i < members.size() ? members[i].offset : weights.numel();
+    };
+    const std::int64_t start = offsetOf(first);
+    const std::int64_t length = offsetOf(end) - start;
     Slice part{weights.narrow(0, start, length), gradient.narrow(0, start, length), {}};
     for (std::size_t i = first; i < end; ++i) {
         part.members.push_back({members[i].name, members[i].shape, members[i].offset - start});
@@ -72,9 +75,6 @@ ModelState::ModelState(const ModelLayout& layout, const std::vector<GroupSetup>&
     }
     std::size_t first = 0;
     for (const GroupSetup& group : groups) {
-        if (group.parameters.empty()) {
-            throw InputError("groups", cat("group ", quote(group.name), " has no parameter"));
-        }
         slices_.push_back(whole.part(first, first + group.parameters.size()));
         first += group.parameters.size();
     }

@@ -2,6 +2,7 @@
 
 #include "core/base/input_error.h"
 #include "core/curves/curves.h"
+#include "core/project/splits.h"
 
 #include <algorithm>
 #include <cmath>

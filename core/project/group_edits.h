@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/project/regrouping.h"
+#include "core/project/plan.h"
 
 // Changes to how groups are trained. Each returns the changed project.
 namespace lrlab {

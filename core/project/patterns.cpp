@@ -1,5 +1,6 @@
 #include "core/project/patterns.h"
 
+#include "core/base/input_error.h"
 #include "core/project/grouping.h"
 
 #include <algorithm>
@@ -7,6 +8,7 @@
 #include <utility>
 
 namespace lrlab {
+namespace {
 
 std::vector<Group> withFittingPatterns(std::vector<FilledGroup> groups, const ModelLayout& model) {
     std::erase_if(groups, [](const FilledGroup& filled) { return filled.parameters.empty(); });
@@ -38,6 +40,33 @@ std::vector<Group> withFittingPatterns(std::vector<FilledGroup> groups, const Mo
         result.push_back(std::move(filled.group));
     }
     return result;
+}
+
+} // namespace
+
+const std::vector<TensorInfo>& modelParameters(const Plan& plan) {
+    if (!plan.task) {
+        throw InputError("model", "missing; choose a model, whose layers can then be grouped");
+    }
+    return plan.taskInfo.model.parameters;
+}
+
+std::string unusedName(const std::vector<Group>& groups, const std::string& wish) {
+    std::string name = wish;
+    for (int number = 2; std::ranges::find(groups, name, &Group::name) != groups.end(); ++number) {
+        name = cat(wish, " ", number);
+    }
+    return name;
+}
+
+Project regrouped(const Plan& plan, std::vector<FilledGroup> filled) {
+    Project project = plan.project;
+    project.groups.clear();
+    for (Group& group : withFittingPatterns(std::move(filled), plan.taskInfo.model)) {
+        group.name = unusedName(project.groups, group.name);
+        project.groups.push_back(std::move(group));
+    }
+    return project;
 }
 
 } // namespace lrlab

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "core/project/project.h"
+#include "core/project/plan.h"
 
+// Writing groups for a given division of the parameters.
 namespace lrlab {
 
 /// A group and the parameters that it is to have, whatever its patterns say now.
@@ -10,8 +11,15 @@ struct FilledGroup {
     Strings parameters;
 };
 
-/// The groups that have any parameter, with patterns that give each just its own. A group keeps those of its
-/// patterns that still can serve, in their order, and gets layers' and parameters' names for the rest.
-std::vector<Group> withFittingPatterns(std::vector<FilledGroup> groups, const ModelLayout& model);
+/// Throws an InputError when there is no model.
+const std::vector<TensorInfo>& modelParameters(const Plan& plan);
+
+/// `wish`, numbered if a group has that name already.
+std::string unusedName(const std::vector<Group>& groups, const std::string& wish);
+
+/// The project with those of the groups that have any parameter, and patterns that give each just its own. A
+/// group keeps those of its patterns that still can serve, and gets layers' and parameters' names for the
+/// rest.
+Project regrouped(const Plan& plan, std::vector<FilledGroup> filled);
 
 } // namespace lrlab

@@ -69,6 +69,9 @@ struct Plan {
     std::optional<double> value(std::size_t group, Channel channel, Step step) const;
 };
 
+/// Sorted.
+using GroupIndices = std::vector<std::size_t>;
+
 using PlanPtr = std::shared_ptr<const Plan>;
 
 /// Throws an InputError for the first thing that is wrong with the project.

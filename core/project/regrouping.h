@@ -6,17 +6,6 @@
 // short as they can be. Those that need a model's layers throw an InputError without one.
 namespace lrlab {
 
-using GroupIndices = std::vector<std::size_t>;
-
-/// Keeps how each parameter is trained, so a layer may stay in parts.
-Project splitByLayer(const Plan& plan);
-/// The last layer as `head` and the others as `body`, each with the settings that all its parameters share.
-Project splitBodyAndHead(const Plan& plan);
-/// Parts the biases and norms from each group, with a decay of 0.
-Project splitOffNoDecay(const Plan& plan);
-/// Parts the two-dimensional weights from each group, or from `only` those.
-Project splitOffMatrices(const Plan& plan, const GroupIndices& only = {});
-
 /// Moves parameters into a group. Groups that are left with nothing are dropped.
 Project moveParameters(const Plan& plan, const Strings& parameters, std::size_t group);
 /// Moves parameters into a new group, which is trained as the first of them was. It comes before that one's

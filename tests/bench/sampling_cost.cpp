@@ -3,7 +3,7 @@
 #include "core/engine/local_link.h"
 #include "core/experiments/run.h"
 #include "core/project/project_file.h"
-#include "core/project/regrouping.h"
+#include "core/project/splits.h"
 
 #include <algorithm>
 #include <iostream>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/project/regrouping.h"
+#include "core/project/plan.h"
 
 #include <QObject>
 #include <QUndoStack>

@@ -3,6 +3,8 @@
 #include "core/base/input_error.h"
 #include "core/project/grouping.h"
 #include "core/project/plan_changes.h"
+#include "core/project/regrouping.h"
+#include "core/project/splits.h"
 #include "ui/groups/layer_drag.h"
 #include "ui/groups/spread_dialog.h"
 #include "ui/qt_text.h"

@@ -2,6 +2,7 @@
 
 #include "core/base/input_error.h"
 #include "core/project/group_edits.h"
+#include "core/project/splits.h"
 #include "core/schema/field_text.h"
 #include "ui/qt_text.h"
 #include "ui/widgets/basics.h"

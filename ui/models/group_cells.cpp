@@ -3,6 +3,7 @@
 #include "core/base/input_error.h"
 #include "core/curves/curves.h"
 #include "core/project/group_edits.h"
+#include "core/project/regrouping.h"
 #include "core/schema/field_text.h"
 
 namespace lrlab::ui {

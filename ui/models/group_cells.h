@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/project/regrouping.h"
+#include "core/project/plan.h"
 
 // What the cells of a group's row show, and what typing in them does.
 namespace lrlab::ui {

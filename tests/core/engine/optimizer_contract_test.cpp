@@ -1,10 +1,9 @@
-#include "core/analysis/smoothing.h"
 #include "core/curves/curves.h"
-#include "core/project/group_edits.h"
 #include "core/project/rate_offer.h"
 #include "tests/support/training.h"
 
 #include <numeric>
+#include <span>
 
 using namespace lrlab;
 using namespace lrlab::test;

@@ -4,6 +4,8 @@
 #include "core/project/grouping.h"
 #include "core/project/project_file.h"
 #include "core/project/rate_offer.h"
+#include "core/project/regrouping.h"
+#include "core/project/splits.h"
 #include "tests/support/fixtures.h"
 
 using namespace lrlab;

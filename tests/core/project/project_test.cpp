@@ -1,6 +1,8 @@
 #include "core/project/edits.h"
 #include "core/project/group_edits.h"
 #include "core/project/project_file.h"
+#include "core/project/regrouping.h"
+#include "core/project/splits.h"
 #include "tests/support/fixtures.h"
 
 using namespace lrlab;
