@@ -68,11 +68,11 @@ template <std::size_t Index> void defineFunction(mu::Parser& parser) {
     if constexpr (name == "negate") {
         parser.DefineInfixOprt("-", indexOfOne<Index>, mu::prINFIX, false);
     } else if constexpr (name == "min" || name == "max") {
-        parser.DefineFun(name.data(), indexOfMany<Index>, false);
+        parser.DefineFun(std::string(name), indexOfMany<Index>, false);
     } else if constexpr (functions[Index].arguments == 2) {
-        parser.DefineFun(name.data(), indexOfTwo<Index>, false);
+        parser.DefineFun(std::string(name), indexOfTwo<Index>, false);
     } else {
-        parser.DefineFun(name.data(), indexOfOne<Index>, false);
+        parser.DefineFun(std::string(name), indexOfOne<Index>, false);
     }
 }
 

@@ -58,6 +58,7 @@ public:
             return {variables_[expression.variable]};
         }
         std::vector<Code> parts;
+        parts.reserve(expression.arguments.size());
         for (const Expression& argument : expression.arguments) {
             parts.push_back(translate(argument));
         }

@@ -44,8 +44,9 @@ Project handedOver(const Plan& plan, const std::map<std::size_t, std::size_t>& h
         std::ranges::stable_partition(patterns, [](const std::string& pattern) { return pattern == "*"; });
         taker.parameters.insert(taker.parameters.end(), giver.parameters.begin(), giver.parameters.end());
     }
-    for (auto entry = heirs.rbegin(); entry != heirs.rend(); ++entry) {
-        filled.erase(filled.begin() + static_cast<std::ptrdiff_t>(entry->first));
+    std::size_t gone = 0;
+    for (const auto& entry : heirs) {
+        filled.erase(filled.begin() + static_cast<std::ptrdiff_t>(entry.first - gone++));
     }
     Project project = plan.task ? regrouped(plan, filled) : plan.project;
     if (!plan.task) {

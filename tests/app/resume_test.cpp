@@ -99,7 +99,7 @@ private slots:
     }
 
     void metricsThatASpreadsheetSavedReadTheSame() {
-        const QString folder = altered("metrics.csv", [](QByteArray bytes) {
+        const QString folder = altered("metrics.csv", [](const QByteArray& bytes) {
             const qsizetype header = bytes.indexOf('\n');
             const QByteArray rows = bytes.mid(header).replace(',', ';').replace('.', ',');
             return QByteArray("\xef\xbb\xbf" + bytes.left(header).replace(',', ';').replace("a; ", "a, ") +

@@ -36,7 +36,9 @@ Proposal propose(const at::Tensor& gradient, const FixedBatch::HessianProduct& h
         const double ahead = -room / (span * behind);
 
         double length = residualSquare / curvature;
-        proposal.reachesEdge = !(curvature > 0 && length < ahead);
+        // False too for a curvature that is not a number.
+        const bool staysInside = curvature > 0 && length < ahead;
+        proposal.reachesEdge = !staysInside;
         if (proposal.reachesEdge) {
             length = curvature <= 0 && changeAt(behind) < changeAt(ahead) ? behind : ahead;
         }
