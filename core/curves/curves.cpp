@@ -91,9 +91,8 @@ Spec scaledCurve(const Spec& curve, double from, double to) {
     return scaled;
 }
 
-Spec convertCurve(const Spec& curve, const CurveContext& context, const Kind& kind) {
-    return &kind == &curve.kind() ? curve
-                                  : behaviour(Spec(kind)).replacing(buildCurve(curve, context), context);
+Spec convertCurve(const Spec& curve, const Curve& built, const CurveContext& context, const Kind& kind) {
+    return &kind == &curve.kind() ? curve : behaviour(Spec(kind)).replacing(built, context);
 }
 
 } // namespace lrlab

@@ -26,7 +26,8 @@ Spec drawStroke(const Spec& curve, const CurveContext& context, CurvePoint from,
 /// The same shape, scaled so that the value `from` becomes `to`.
 Spec scaledCurve(const Spec& curve, double from, double to);
 
-/// A curve of another kind with the same peak.
-Spec convertCurve(const Spec& curve, const CurveContext& context, const Kind& kind);
+/// A curve of another kind with the same peak. `built` is what `curve` gives, which for several optimizers'
+/// defaults is more than it says.
+Spec convertCurve(const Spec& curve, const Curve& built, const CurveContext& context, const Kind& kind);
 
 } // namespace lrlab

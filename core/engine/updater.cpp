@@ -111,7 +111,9 @@ void Updater::prepare(const ScheduleTable& table, Step first, Step length) {
             for (const auto& optimizer : separate_[i]) {
                 const Coefficients& k =
                     row.emplace_back(optimizer->next(step, table.values(setup_.groups[i], step)));
-                all.insert(all.end(), k.begin(), fused_ ? k.begin() : k.end());
+                if (!fused_) {
+                    all.insert(all.end(), k.begin(), k.end());
+                }
             }
         }
         if (joint_) {

@@ -1,6 +1,7 @@
 #include "core/project/combinations.h"
 
 #include "core/base/input_error.h"
+#include "core/project/splits.h"
 
 #include <set>
 
@@ -15,7 +16,7 @@ void checkMatrices(const Plan& plan, std::size_t index) {
             continue;
         }
         for (const TensorInfo& parameter : group.parameters) {
-            if (parameter.shape.size() != 2) {
+            if (!isMatrix(parameter)) {
                 throw InputError(optimizerPath(plan.project, index, i),
                                  cat(kind.label, " takes only matrices, and group ", quote(group.name),
                                      " has ", parameter.name, ", of shape ", shapeText(parameter.shape),
@@ -83,8 +84,7 @@ void checkCombinations(const Plan& plan) {
 std::string optimizerPath(const Project& project, std::size_t group, std::size_t stage) {
     const bool own = group < project.groups.size() && !project.groups[group].optimizers.empty();
     const std::string path = own ? itemPath("groups", group) + ".optimizer" : "optimizer";
-    return (own ? project.groups[group].optimizers : project.optimizers).size() > 1 ? itemPath(path, stage)
-                                                                                    : path;
+    return optimizersOf(project, group).size() > 1 ? itemPath(path, stage) : path;
 }
 
 } // namespace lrlab

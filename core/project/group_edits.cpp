@@ -49,8 +49,6 @@ Spec switchedOptimizer(const Spec& old, const Kind& kind) {
     return fresh;
 }
 
-bool isMatrix(const TensorInfo& parameter) { return parameter.shape.size() == 2; }
-
 /// The groups, and unless they are to override, all that share the project's optimizers with one of them.
 GroupIndices reachedBy(const Plan& plan, const GroupIndices& groups, bool own) {
     const std::vector<Group> all = effectiveGroups(plan.project);

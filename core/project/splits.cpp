@@ -122,10 +122,7 @@ Project splitOffNoDecay(const Plan& plan) {
 }
 
 Project splitOffMatrices(const Plan& plan, const GroupIndices& only) {
-    return splitEach(
-        plan,
-        {[](const TensorInfo& one) { return one.shape.size() == 2; }, "matrices", "rest", {"fc*.weight"}},
-        only);
+    return splitEach(plan, {isMatrix, "matrices", "rest", {"fc*.weight"}}, only);
 }
 
 } // namespace lrlab

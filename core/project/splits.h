@@ -12,6 +12,8 @@ Project splitByLayer(const Plan& plan);
 Project splitBodyAndHead(const Plan& plan);
 /// Parts the biases and norms from each group, with a decay of 0.
 Project splitOffNoDecay(const Plan& plan);
+inline bool isMatrix(const TensorInfo& parameter) { return parameter.shape.size() == 2; }
+
 /// Parts the two-dimensional weights from each group, or from `only` those.
 Project splitOffMatrices(const Plan& plan, const GroupIndices& only = {});
 

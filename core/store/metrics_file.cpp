@@ -33,6 +33,13 @@ Column denseColumn(std::string name, const Numbers& values) {
             }};
 }
 
+Column emptyWhereNan(Column column) {
+    return {std::move(column.name), [at = std::move(column.at)](Step step) {
+                const std::optional<double> value = at(step);
+                return value && !std::isnan(*value) ? value : std::nullopt;
+            }};
+}
+
 std::vector<Column> columnsOf(const Plan& plan, const RunRecord& record) {
     std::vector<Column> columns{denseColumn("loss", record.loss)};
     for (const auto& [name, values] : record.extras) {
@@ -46,11 +53,14 @@ std::vector<Column> columnsOf(const Plan& plan, const RunRecord& record) {
     }
     columns.push_back(sparseColumn("val_loss", record.validations, &event::Validation::loss));
     columns.push_back(sparseColumn("val_accuracy", record.validations, &event::Validation::accuracy));
-    for (const auto& [prefix, value] : {std::pair("grad_norm/", &GroupSample::gradientNorm),
-                                        std::pair("update_ratio/", &GroupSample::updateRatio)}) {
-        for (std::size_t i = 0; i < record.groupSamples.size(); ++i) {
-            columns.push_back(sparseColumn(prefix + plan.groups[i].name, record.groupSamples[i], value));
-        }
+    for (std::size_t i = 0; i < record.groupSamples.size(); ++i) {
+        columns.push_back(sparseColumn("grad_norm/" + plan.groups[i].name, record.groupSamples[i],
+                                       &GroupSample::gradientNorm));
+    }
+    for (std::size_t i = 0; i < record.groupSamples.size(); ++i) {
+        // A ratio to weights that are all 0 has no value.
+        columns.push_back(emptyWhereNan(sparseColumn("update_ratio/" + plan.groups[i].name,
+                                                     record.groupSamples[i], &GroupSample::updateRatio)));
     }
     return columns;
 }
@@ -147,26 +157,19 @@ void writeMetrics(std::ostream& out, const Plan& plan, const RunRecord& record,
         }
     }
     out << "step";
-    std::vector<const MetricsColumn*> earlier;
+    std::vector<Column> earlier;
+    const Numbers none;
     for (const Column& column : columns) {
         out << ',' << csvText(column.name);
-        earlier.push_back(inherited.find(column.name));
+        const MetricsColumn* old = inherited.find(column.name);
+        earlier.push_back(emptyWhereNan(denseColumn(column.name, old ? old->values : none)));
     }
     out << '\n';
     for (Step step = 0; step < record.steps(); ++step) {
         out << cat(step);
-        for (std::size_t i = 0; i < columns.size(); ++i) {
-            std::optional<double> value;
-            if (step >= inherited.count) {
-                value = columns[i].at(step);
-            } else if (earlier[i] && !std::isnan(earlier[i]->values[static_cast<std::size_t>(step)])) {
-                value = earlier[i]->values[static_cast<std::size_t>(step)];
-            }
-            // A ratio to weights that are all 0 has no value, here as in inherited rows.
-            out << ','
-                << (value && (!std::isnan(*value) || !columns[i].name.starts_with("update_ratio/"))
-                        ? exact(*value)
-                        : "");
+        for (const Column& column : step < inherited.count ? earlier : columns) {
+            const std::optional<double> value = column.at(step);
+            out << ',' << (value ? exact(*value) : "");
         }
         out << '\n';
     }

@@ -8,8 +8,8 @@
 namespace lrlab::ui {
 namespace {
 
-/// With the letter that the update rule gives it.
-QString titleOf(const GroupPlan& group, Channel channel) {
+/// The letter that the update rule gives the channel; empty for none.
+QString symbolOf(const GroupPlan& group, Channel channel) {
     const OptimizerKind::Traits& traits = group.stages.front().kind().traits;
     const auto& use = channel == Channel::Momentum ? traits.momentum : traits.beta2;
     const bool lettered =
@@ -50,7 +50,7 @@ void addCurveRows(RowList& list, Channel channel) {
     if (!curve.given) {
         list.rows().back().label.replace(QObject::tr("shared"), QObject::tr("default"));
     }
-    const QString letter = titleOf(group, channel);
+    const QString letter = symbolOf(group, channel);
     Registry kinds = curveKinds();
     std::erase_if(kinds, [&](const Kind* kind) {
         return channel != Channel::Momentum && behaviour(Spec(*kind)).followsRate;
@@ -59,11 +59,7 @@ void addCurveRows(RowList& list, Channel channel) {
                   .label = letter.isEmpty() ? QObject::tr("Kind") : QObject::tr("Kind of %1").arg(letter)},
                  title, kinds, curve.spec.kind(), [plan, changeCurves](const Kind& kind) {
                      return changeCurves([&](const PlannedCurve& old) {
-                         // From the curve itself, since that of several optimizers' defaults is more than its
-                         // spec.
-                         return &kind == &old.spec.kind()
-                                    ? old.spec
-                                    : behaviour(Spec(kind)).replacing(old.curve, plan->context(old));
+                         return convertCurve(old.spec, old.curve, plan->context(old), kind);
                      });
                  });
     list.addFields(id + '.', curve.spec, [changeCurves](const RowList::Change& change) {

@@ -20,7 +20,6 @@ public:
     const PlanPtr& plan() const { return plan_; }
     std::size_t group() const { return document_.selectedGroup(); }
     const GroupIndices& groups() const { return document_.selectedGroups(); }
-    bool everything() const { return everything_; }
 
     void add(FormRow row) { rows_.push_back(std::move(row)); }
     /// `what` names the undo step.

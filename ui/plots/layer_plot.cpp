@@ -116,19 +116,16 @@ void LayerPlot::refresh() {
         fitLane(lane, (entry ? *entry->run->plan() : document_.plan()).timeline.steps);
     }
     graphs_.begin();
-    for (const bool selected : {false, true}) {
-        for (const Line& line : lines_) {
-            for (const Lane lane : {Ratio, Gradient}) {
-                const double width = selected && document_.selectedGroups().size() <= mostNames
-                                         ? 2.5
-                                         : (lines_.size() <= mostNames ? 1.4 : 1);
-                if (line.selected == selected) {
-                    QCPGraph* graph = graphs_.draw(lanes_[lane], line.points[lane],
-                                                   QPen(line.color, width, Qt::SolidLine, Qt::RoundCap));
-                    graph->setScatterStyle(line.points[lane].steps.size() < 8 ? QCPScatterStyle::ssDisc
-                                                                              : QCPScatterStyle::ssNone);
-                }
-            }
+    // Selected lines are drawn last, on top.
+    std::ranges::stable_sort(lines_, {}, &Line::selected);
+    const double plainWidth = lines_.size() <= mostNames ? 1.4 : 1;
+    const double selectedWidth = document_.selectedGroups().size() <= mostNames ? 2.5 : plainWidth;
+    for (const Line& line : lines_) {
+        const QPen pen(line.color, line.selected ? selectedWidth : plainWidth, Qt::SolidLine, Qt::RoundCap);
+        for (const Lane lane : {Ratio, Gradient}) {
+            graphs_.draw(lanes_[lane], line.points[lane], pen)
+                ->setScatterStyle(line.points[lane].steps.size() < 8 ? QCPScatterStyle::ssDisc
+                                                                     : QCPScatterStyle::ssNone);
         }
     }
     graphs_.end();

@@ -16,8 +16,9 @@ PlanPtr switchedTo(const QString& kind, Channel channel, Step steps) {
         planOf(cat(R"("steps": )", steps, R"(, "lr": {"kind": "one_cycle", "peak": 0.2}, "momentum": 0.95)"));
     const PlannedCurve& old = *plan->curve(0, channel);
     CurveContext context = plan->context(old);
-    return makePlan(withCurve(plan->project, 0, channel,
-                              convertCurve(old.spec, context, findKind(curveKinds(), kind.toStdString()))));
+    return makePlan(
+        withCurve(plan->project, 0, channel,
+                  convertCurve(old.spec, old.curve, context, findKind(curveKinds(), kind.toStdString()))));
 }
 
 } // namespace
