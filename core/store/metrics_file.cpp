@@ -81,7 +81,6 @@ std::optional<double> cellValue(std::string_view cell) {
 /// As lrlab spells it, whatever a spreadsheet made of its case. A group's name, after the slash, stays as it
 /// is.
 std::string columnName(std::string_view cell) {
-    cell = cell.starts_with(' ') ? trim(cell) : cell;
     std::string name(cell);
     for (char& letter : std::span(name).first(std::min(name.find('/'), name.size()))) {
         letter = letter == ' '
@@ -125,8 +124,12 @@ InheritedRows parseMetrics(std::string bytes, Step steps) {
             addRow(rows, cells);
             return rows.count < steps;
         }
+        // A group's name may end in a space, so spaces are padding only if other names have them too.
+        const bool padded = std::ranges::any_of(cells, [](const std::string& cell) {
+            return cell.find('/') == std::string::npos && trim(cell) != cell;
+        });
         for (const std::string& cell : cells) {
-            rows.columns.push_back({columnName(cell), {}});
+            rows.columns.push_back({columnName(padded ? trim(cell) : cell), {}});
         }
         if (!rows.find("step") || !rows.find("loss")) {
             throw InputError("", "expected a header with step and loss, got " + quote(join(cells, ",")));

@@ -111,6 +111,15 @@ private slots:
         verifySameRun("resaved");
     }
 
+    void spacesAroundTheHeadersNamesArePadding() {
+        train(design_, "padded", {"--stop-at", "5"});
+        const QByteArray bytes = contentsOf(at("padded/metrics.csv"));
+        const qsizetype end = bytes.indexOf('\n');
+        scratch_.write("padded/metrics.csv", bytes.left(end).replace(",", " , ") + bytes.mid(end));
+        QCOMPARE(train(design_, "unpadded", {"--resume", at("padded")}).code, 0);
+        QVERIFY(contentsOf(at("unpadded/metrics.csv")).startsWith(bytes));
+    }
+
     void whatCannotBeResumedIsRefusedByItsCause() {
         const auto refusal = [&](const QStringList& flags) {
             const Finished done = train(design_, "refused", flags);
