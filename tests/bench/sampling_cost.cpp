@@ -1,5 +1,6 @@
 // What sampling each group's gradient norm and update ratio adds to a run. Two runs of each project, one
 // sampled and one not, take turns in one engine, so a machine whose speed drifts slows both alike.
+// Usage: sampling_cost [DEVICE]
 #include "core/engine/local_link.h"
 #include "core/experiments/run.h"
 #include "core/project/project_file.h"
@@ -51,8 +52,8 @@ std::string mlp(const char* source, int batch, const std::string& hidden, const 
 
 } // namespace
 
-int main() try {
-    LocalLink link({"cpu", 1});
+int main(int argc, char** argv) try {
+    LocalLink link({argc > 1 ? argv[1] : "cpu", 1});
     report("Rosenbrock, SGD", R"("model": {"kind": "surface"}, "steps": 10000)", link);
     report("Spirals, MLP 32, 32, SGD", mlp("spirals", 64, "32, 32", "sgd", 4000), link);
     report("Spirals, MLP of 200 layers of 8, Adam",
