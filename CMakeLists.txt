@@ -21,7 +21,7 @@ include(CompilerSettings)
 
 add_subdirectory(core)
 if(LRLAB_GUI)
-  find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets PrintSupport)
+  find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets PrintSupport Svg)
   find_package(QCustomPlotQt6 REQUIRED)
   add_subdirectory(ui)
 endif()

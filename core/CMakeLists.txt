@@ -1,6 +1,7 @@
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(muparser 2.3.3 REQUIRED)
+find_package(yaml-cpp 0.7 REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(B64_LIBRARY b64 REQUIRED)
@@ -30,6 +31,8 @@ add_library(lrlab_core STATIC ${sources})
 target_include_directories(lrlab_core PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 target_include_directories(lrlab_core SYSTEM PRIVATE ${B64_INCLUDE_DIR} ${CSV_INCLUDE_DIR})
 target_link_libraries(lrlab_core PUBLIC nlohmann_json::nlohmann_json
-                      PRIVATE ZLIB::ZLIB muparser::muparser ${B64_LIBRARY} ${CSV_LIBRARY})
+                      PRIVATE ZLIB::ZLIB muparser::muparser ${B64_LIBRARY} ${CSV_LIBRARY}
+                              # Its target was renamed in 0.8.
+                              $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 
 add_subdirectory(engine)

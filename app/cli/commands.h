@@ -3,6 +3,10 @@
 #include "core/engine/engine.h"
 #include "core/experiments/rate_finder.h"
 
+namespace CLI {
+class App;
+}
+
 // The commands of lrlab-cli. Each writes its result to standard output and throws on failure.
 namespace lrlab::cli {
 
@@ -21,7 +25,9 @@ struct RunFlags {
 void schedule(const std::string& file);
 void train(const std::string& file, const TrainingFlags& flags, const RunFlags& wanted);
 void find(const std::string& file, const TrainingFlags& flags, const SweepOptions& sweep);
-void exportTo(const std::string& file, const std::string& target, const std::string& outFile);
 void serve(const EngineOptions& options);
+
+// These declare their own flags.
+void addExportCommand(CLI::App& app);
 
 } // namespace lrlab::cli

@@ -1,6 +1,5 @@
 #include "app/cli/commands.h"
 #include "core/base/input_error.h"
-#include "core/export/export_target.h"
 #include "core/protocol/wire.h"
 #include "core/schema/field_text.h"
 #include "generated/version.h"
@@ -19,8 +18,6 @@ struct Arguments {
     TrainingFlags flags;
     RunFlags run;
     SweepOptions sweep;
-    std::string target;
-    std::string output;
 };
 
 void addEngineOptions(CLI::App& command, EngineOptions& engine) {
@@ -100,15 +97,7 @@ void addCommands(CLI::App& app, Arguments& given) {
         find(given.project, given.flags, given.sweep);
     });
 
-    Strings targets;
-    for (const Kind* target : exportTargets()) {
-        targets.push_back(target->name);
-    }
-    CLI::App& exporting =
-        addProjectCommand(app, "export", "Write the schedule for your own training code", given);
-    exporting.add_option("--to", given.target, "One of " + join(targets, ", "))->required();
-    exporting.add_option("-o,--output", given.output, "A file, in place of standard output");
-    exporting.callback([&] { exportTo(given.project, given.target, given.output); });
+    addExportCommand(app);
 
     CLI::App& serving =
         *app.add_subcommand("serve", "Be an engine on standard input and output, until the input closes");
