@@ -45,17 +45,21 @@ Polyline Trace::polyline() const {
     return line;
 }
 
-Polyline outline(const Curve& curve, Step buckets, double scale, Step zeroUntil) {
-    std::vector<Step> steps = curve.turns();
+Polyline outline(const Curve& curve, Step buckets, double scale, Step zeroUntil, StepRange range) {
+    const Step last = std::clamp<Step>(range.last, 0, curve.steps() - 1);
+    const Step first = std::clamp<Step>(range.first, 0, last);
+    std::vector<Step> steps(std::ranges::lower_bound(curve.turns(), first),
+                            std::ranges::upper_bound(curve.turns(), last));
     const auto turnCount = std::ssize(steps);
-    for (Step step = 0; step < curve.steps(); step += stairCount(curve.steps(), buckets)) {
+    for (Step step = first; step < last; step += stairCount(last - first + 1, buckets)) {
         steps.push_back(step);
     }
+    steps.push_back(last);
     std::inplace_merge(steps.begin(), steps.begin() + turnCount, steps.end());
-    if (zeroUntil > 0 && zeroUntil < curve.steps()) {
+    if (zeroUntil > first && zeroUntil <= last) {
         steps.insert(std::ranges::lower_bound(steps, zeroUntil), {zeroUntil - 1, zeroUntil});
     }
-    Trace trace(curve.steps(), buckets);
+    Trace trace(last - first + 1, buckets);
     for (const Step step : steps) {
         trace.add(step, step < zeroUntil ? 0 : curve.at(step) * scale);
     }

@@ -36,7 +36,14 @@ private:
     Sample last_;
 };
 
+/// Both ends included.
+struct StepRange {
+    Step first = 0;
+    Step last = std::numeric_limits<Step>::max();
+};
+
 /// A curve's outline from at most about `2 * buckets` points, times `scale`, and 0 before `zeroUntil`.
-Polyline outline(const Curve& curve, Step buckets, double scale = 1, Step zeroUntil = 0);
+Polyline outline(const Curve& curve, Step buckets, double scale = 1, Step zeroUntil = 0,
+                 StepRange range = {});
 
 } // namespace lrlab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 
@@ -8,16 +9,19 @@ namespace lrlab {
 /// Something the user gave is wrong. `field` is its path, such as `groups[1].lr.peak`, or a line.
 class InputError : public std::runtime_error {
 public:
-    InputError(const std::string& field, const std::string& problem)
+    InputError(const std::string& field, const std::string& problem, std::optional<std::size_t> offset = {})
         : std::runtime_error(field.empty() ? problem : field + ": " + problem), field_(field),
-          problem_(problem) {}
+          problem_(problem), offset_(offset) {}
 
     const std::string& field() const { return field_; }
     const std::string& problem() const { return problem_; }
+    /// The byte at fault in the field's text, where there is one.
+    std::optional<std::size_t> offset() const { return offset_; }
 
 private:
     std::string field_;
     std::string problem_;
+    std::optional<std::size_t> offset_;
 };
 
 /// The path of `key` inside the object at `path`.
@@ -35,7 +39,7 @@ template <class Work> auto under(const std::string& path, const Work& work) {
     try {
         return work();
     } catch (const InputError& error) {
-        throw InputError(childPath(path, error.field()), error.problem());
+        throw InputError(childPath(path, error.field()), error.problem(), error.offset());
     }
 }
 

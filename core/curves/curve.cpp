@@ -64,6 +64,28 @@ Curve Curve::sampled(Step every) const {
             std::move(turns)};
 }
 
+std::vector<Step> scannedTurns(const std::function<double(Step)>& value, Step steps, Step every,
+                               const Bounds& allowed) {
+    constexpr Step stretches = 2048;
+    const Step length = stairCount(stairCount(steps, every), stretches) * every;
+    std::vector<Step> turns;
+    for (Step first = 0; first < steps; first += length) {
+        std::pair lowest(std::numeric_limits<double>::infinity(), first);
+        std::pair highest(-lowest.first, first);
+        for (Step step = first; step < std::min(first + length, steps); step += every) {
+            const double here = value(step);
+            if (!allowed.holds(here)) {
+                turns.insert(turns.end(), {step - every, step});
+                return turns;
+            }
+            lowest = here < lowest.first ? std::pair(here, step) : lowest;
+            highest = here > highest.first ? std::pair(here, step) : highest;
+        }
+        turns.insert(turns.end(), {lowest.second, highest.second});
+    }
+    return turns;
+}
+
 double evenlySpaced(double first, double last, Step count, Step index) {
     if (index == 0) {
         return first;

@@ -36,6 +36,11 @@ private:
     std::vector<Step> turns_;
 };
 
+/// Turns for a curve that may turn anywhere, found by visiting each `every`th step: the lowest and highest of
+/// each of a few thousand stretches. The first value that is not `allowed` ends the search.
+std::vector<Step> scannedTurns(const std::function<double(Step)>& value, Step steps, Step every,
+                               const Bounds& allowed);
+
 /// Value `index` of `count` evenly spaced ones from `first` to `last`, both included.
 double evenlySpaced(double first, double last, Step count, Step index);
 

@@ -23,9 +23,30 @@ struct CurvePoint {
 /// A point of a curve that can be dragged.
 struct Handle {
     std::string name;
+    /// Up to the run's length, which is where the last step ends.
     Step step = 0;
     double value = 0;
     bool movesInTime = false;
+    bool movesInValue = true;
+    /// From `step` to the place that should be a round number. A phase of 100 steps ends on step 99.
+    Step lead = 0;
+    /// Its index, when it stands for one of a list of points or milestones.
+    std::optional<std::size_t> item;
+};
+
+/// Where a handle is to go. What is empty stays as it is.
+struct Move {
+    std::optional<Step> step;
+    std::optional<double> value;
+    /// In which a duration that changes is written.
+    Duration::Unit unit = Duration::Unit::Steps;
+};
+
+/// The curve whose place another kind takes.
+struct Replaced {
+    const Spec& spec;
+    const Curve& curve;
+    double peak = 0;
 };
 
 /// A curve in exported Python: an expression in `step` and `total`, and the definitions that it calls.
@@ -44,8 +65,8 @@ enum class Stairs : std::uint8_t {
 
 /// How a momentum curve follows a rate of some kind.
 struct Mirroring {
-    Curve (*build)(const Spec& rate, Step steps, double low, double high) = nullptr;
-    PythonCurve (*python)(const Spec& rate, double low, double high) = nullptr;
+    Curve (*build)(const Spec& rate, const CurveContext&, double low, double high) = nullptr;
+    PythonCurve (*python)(const Spec& rate, const CurveContext&, double low, double high) = nullptr;
 };
 
 /// Everything that lrlab knows of one kind of curve.
@@ -57,10 +78,15 @@ struct CurveKind : Kind {
         bool isTable = false;
         Curve (*build)(const Spec&, const CurveContext&) = nullptr;
         /// A spec of this kind to replace `old` when the user switches kind.
-        Spec (*replacing)(const Curve& old, const CurveContext&) = nullptr;
+        Spec (*replacing)(const Replaced& old, const CurveContext&) = nullptr;
         PythonCurve (*python)(const Spec&, const CurveContext&) = nullptr;
         std::vector<Handle> (*handles)(const Spec&, const CurveContext&) = nullptr;
-        Spec (*drag)(const Spec&, const CurveContext&, const std::string& handle, CurvePoint to) = nullptr;
+        Spec (*drag)(const Spec&, const CurveContext&, const Handle&, const Move&) = nullptr;
+        /// For kinds with a list of points or milestones. `at` has both a step and a value.
+        Spec (*insert)(const Spec&, const CurveContext&, const Move& at) = nullptr;
+        Spec (*remove)(const Spec&, std::size_t item) = nullptr;
+        /// Finishes `scaled`, which is `old` with its durations and stairs suited to the timeline `to`.
+        Spec (*resized)(const Spec& old, const CurveContext& from, Spec scaled, const Timeline& to) = nullptr;
         /// For kinds that are drawn freehand.
         Spec (*stroke)(const Spec&, const CurveContext&, CurvePoint from, CurvePoint to) = nullptr;
         /// Something about this curve that the user may not expect; empty for nothing.
@@ -70,9 +96,6 @@ struct CurveKind : Kind {
         Mirroring mirroring;
     } does;
 };
-
-/// The `every` field, which all kinds have.
-Field everyField();
 
 const Registry& curveKinds();
 

@@ -1,7 +1,5 @@
 #include "core/curves/curves.h"
 
-#include "core/base/input_error.h"
-
 #include <algorithm>
 
 namespace lrlab {
@@ -19,11 +17,25 @@ KindView kindView(const Spec& curve, CurveContext context) {
     return {context, every};
 }
 
+double allowed(double value, Channel channel) {
+    return std::clamp(value, 0.0, channelBounds(channel).high == 1 ? 0.9999 : 1e12);
+}
+
 CurvePoint tidied(CurvePoint point, const KindView& view) {
-    const bool isFraction = channelBounds(view.context.channel).high == 1;
     const auto lastStep = static_cast<double>(view.context.timeline.steps - 1);
     return {std::clamp(point.step / static_cast<double>(view.scale), 0.0, lastStep),
-            std::clamp(roundToDigits(point.value, 3), 0.0, isFraction ? 0.999 : 1e12)};
+            allowed(roundToDigits(point.value, 4), view.context.channel)};
+}
+
+Move tidied(Move move, const KindView& view) {
+    if (move.step) {
+        move.step =
+            std::clamp<Step>((*move.step + view.scale / 2) / view.scale, 0, view.context.timeline.steps);
+    }
+    if (move.value) {
+        move.value = allowed(*move.value, view.context.channel);
+    }
+    return move;
 }
 
 } // namespace
@@ -33,21 +45,20 @@ Spec constantCurve(double value) { return Spec(findKind(curveKinds(), "constant"
 bool isConstant(const Spec& curve) { return curve.kind().name == "constant"; }
 
 Step stairLength(const Spec& curve, const Timeline& timeline) {
-    const Duration& every = curve.duration("every");
-    const Step length = every.steps(timeline, "every");
-    if (length < 1) {
-        const bool inSteps = every.unit() == Duration::Unit::Steps;
-        throw InputError("every", cat("expected at least 1 step, got ", every.text(),
-                                      inSteps ? "" : ", which is 0 steps"));
-    }
-    return std::min(length, timeline.steps);
+    return std::min(curve.steps("every", timeline), timeline.steps);
+}
+
+Curve withStairsOf(const Spec& curve, const CurveContext& context,
+                   const std::function<Curve(const CurveContext&)>& build) {
+    const KindView view = kindView(curve, context);
+    const Curve shape = build(view.context);
+    return behaviour(curve).stairs == Stairs::LaidOut ? shape.stretched(view.scale, context.timeline.steps)
+                                                      : shape.sampled(stairLength(curve, context.timeline));
 }
 
 Curve buildCurve(const Spec& curve, const CurveContext& context) {
-    const KindView view = kindView(curve, context);
-    const Curve shape = behaviour(curve).build(curve, view.context);
-    return behaviour(curve).stairs == Stairs::LaidOut ? shape.stretched(view.scale, context.timeline.steps)
-                                                      : shape.sampled(stairLength(curve, context.timeline));
+    return withStairsOf(curve, context,
+                        [&](const CurveContext& own) { return behaviour(curve).build(curve, own); });
 }
 
 std::string curveNotice(const Spec& curve, const CurveContext& context) {
@@ -62,18 +73,40 @@ std::vector<Handle> curveHandles(const Spec& curve, const CurveContext& context)
     std::vector<Handle> handles = behaviour(curve).handles(curve, view.context);
     for (Handle& handle : handles) {
         handle.step *= view.scale;
+        handle.lead *= view.scale;
     }
     return handles;
 }
 
-Spec dragHandle(const Spec& curve, const CurveContext& context, const std::string& handle, CurvePoint to) {
+Spec dragHandle(const Spec& curve, const CurveContext& context, const Handle& handle, Move move) {
     const KindView view = kindView(curve, context);
-    return behaviour(curve).drag(curve, view.context, handle, tidied(to, view));
+    Handle own = handle;
+    own.step /= view.scale;
+    own.lead /= view.scale;
+    move = tidied(move, view);
+    // What has not moved keeps its spelling.
+    if (!own.movesInTime || move.step == own.step) {
+        move.step.reset();
+    }
+    if (!own.movesInValue || move.value == own.value) {
+        move.value.reset();
+    }
+    return move.step || move.value ? behaviour(curve).drag(curve, view.context, own, move) : curve;
+}
+
+Spec insertHandle(const Spec& curve, const CurveContext& context, Move at) {
+    const KindView view = kindView(curve, context);
+    return behaviour(curve).insert(curve, view.context, tidied(at, view));
 }
 
 Spec drawStroke(const Spec& curve, const CurveContext& context, CurvePoint from, CurvePoint to) {
     const KindView view = kindView(curve, context);
     return behaviour(curve).stroke(curve, view.context, tidied(from, view), tidied(to, view));
+}
+
+double statedPeak(const Spec& curve, const Curve& built) {
+    const double highest = built.peak();
+    return curve.find("peak") ? std::max(highest, curve.number("peak")) : highest;
 }
 
 Spec scaledCurve(const Spec& curve, double from, double to) {
@@ -84,7 +117,13 @@ Spec scaledCurve(const Spec& curve, double from, double to) {
             Numbers levels = curve.numbers(field.name);
             std::ranges::transform(levels, levels.begin(), scale);
             scaled = scaled.with(field.name, std::move(levels));
-        } else if (field.isLevel) {
+        } else if (field.isLevel && field.type == FieldType::Points) {
+            Points points = curve.points(field.name);
+            for (Point& point : points) {
+                point.value = scale(point.value);
+            }
+            scaled = scaled.with(field.name, std::move(points));
+        } else if (field.isLevel && (curve.given().contains(field.name) || curve.number(field.name) != 0)) {
             scaled = scaled.with(field.name, scale(curve.number(field.name)));
         }
     }
@@ -92,7 +131,9 @@ Spec scaledCurve(const Spec& curve, double from, double to) {
 }
 
 Spec convertCurve(const Spec& curve, const Curve& built, const CurveContext& context, const Kind& kind) {
-    return &kind == &curve.kind() ? curve : behaviour(Spec(kind)).replacing(built, context);
+    return &kind == &curve.kind()
+               ? curve
+               : behaviour(Spec(kind)).replacing({curve, built, statedPeak(curve, built)}, context);
 }
 
 } // namespace lrlab

@@ -5,11 +5,18 @@
 // What can be done with a curve of any kind. Steps here are the run's own: `every` is taken care of.
 namespace lrlab {
 
+/// A curve with more cycles has its turns found by `scannedTurns`.
+inline constexpr Step mostListedCycles = 4096;
+
 Spec constantCurve(double value);
 bool isConstant(const Spec& curve);
 
 /// The length of the curve's stairs, at least 1.
 Step stairLength(const Spec& curve, const Timeline& timeline);
+
+/// What `build` gives, made a staircase as `curve`'s `every` makes it one.
+Curve withStairsOf(const Spec& curve, const CurveContext& context,
+                   const std::function<Curve(const CurveContext&)>& build);
 
 /// Errors name fields relative to the curve.
 Curve buildCurve(const Spec& curve, const CurveContext& context);
@@ -17,11 +24,17 @@ Curve buildCurve(const Spec& curve, const CurveContext& context);
 std::string curveNotice(const Spec& curve, const CurveContext& context);
 std::vector<Handle> curveHandles(const Spec& curve, const CurveContext& context);
 
-/// The curve with a handle moved as near to `to` as is valid, rounded to figures that read well.
-Spec dragHandle(const Spec& curve, const CurveContext& context, const std::string& handle, CurvePoint to);
+/// The curve with one of its handles moved as near to `move` as is valid.
+Spec dragHandle(const Spec& curve, const CurveContext& context, const Handle& handle, Move move);
+
+/// The curve with one more point or milestone, for kinds that have `insert`.
+Spec insertHandle(const Spec& curve, const CurveContext& context, Move at);
 
 /// A freehand curve with a straight stroke drawn on it.
 Spec drawStroke(const Spec& curve, const CurveContext& context, CurvePoint from, CurvePoint to);
+
+/// The `peak` field where the steps fall just either side of it; else the highest value.
+double statedPeak(const Spec& curve, const Curve& built);
 
 /// The same shape, scaled so that the value `from` becomes `to`.
 Spec scaledCurve(const Spec& curve, double from, double to);

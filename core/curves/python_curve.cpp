@@ -27,8 +27,30 @@ PythonCurve wrapped(PythonCurve curve, Step every, const char* function, const c
 
 } // namespace
 
-PythonCurve laidOverStairs(PythonCurve curve, Step every) {
-    return wrapped(std::move(curve), every, "stairs", pythonStairs);
+PythonCurve withStairsOf(const Spec& curve, const Timeline& timeline, PythonCurve code) {
+    const bool laidOut = behaviour(curve).stairs == Stairs::LaidOut;
+    return wrapped(std::move(code), stairLength(curve, timeline), laidOut ? "stairs" : "held",
+                   laidOut ? pythonStairs : pythonHeld);
+}
+
+std::string pythonSteps(const Duration& duration, const Timeline& timeline) {
+    if (duration.amount() == 0) {
+        return "0";
+    }
+    if (duration.unit() != Duration::Unit::Percent) {
+        return cat("stretch(", duration.steps(timeline, ""), ", total)");
+    }
+    // In integers, since 29% of 100 is 28 in floating point.
+    const std::string decimal = exactDecimal(duration.amount());
+    const std::size_t point = decimal.find('.');
+    const std::string digits = replaceAll(decimal, ".", "");
+    return cat("total * ", digits.substr(digits.find_first_not_of('0')), " // 100",
+               std::string(point == std::string::npos ? 0 : digits.size() - point, '0'));
+}
+
+std::string pythonSteps(const Spec& curve, const char* field, const Timeline& timeline) {
+    const std::string steps = pythonSteps(curve.duration(field), timeline);
+    return curve.kind().findField(field)->bounds.low >= 1 ? cat("max(1, ", steps, ")") : steps;
 }
 
 PythonCurve pythonCurve(const Spec& curve, const CurveContext& context, const std::string& table) {
@@ -42,8 +64,7 @@ PythonCurve pythonCurve(const Spec& curve, const CurveContext& context, const st
         code.definitions.front() = replaceAll(code.definitions.front(), "$TABLE", table);
         return code;
     }
-    return does.stairs == Stairs::LaidOut ? laidOverStairs(code, every)
-                                          : wrapped(code, every, "held", pythonHeld);
+    return withStairsOf(curve, context.timeline, code);
 }
 
 } // namespace lrlab

@@ -3,25 +3,30 @@
 namespace lrlab {
 
 const CurveKind& constantKind();
-const CurveKind& oneCycleKind();
-const CurveKind& mirrorKind();
-const CurveKind& listKind();
-const CurveKind& rangeKind();
+const CurveKind& cosineKind();
+const CurveKind& cyclicKind();
+const CurveKind& exponentialKind();
 const CurveKind& formulaKind();
+const CurveKind& inverseSqrtKind();
+const CurveKind& linearKind();
+const CurveKind& listKind();
+const CurveKind& mirrorKind();
+const CurveKind& oneCycleKind();
+const CurveKind& pointsKind();
+const CurveKind& polynomialKind();
+const CurveKind& rangeKind();
+const CurveKind& restartsKind();
+const CurveKind& stepKind();
+const CurveKind& torchOneCycleKind();
+const CurveKind& wsdKind();
 
 const Registry& curveKinds() {
-    static const Registry kinds{&oneCycleKind(), &mirrorKind(), &constantKind(),
-                                &listKind(),     &rangeKind(),  &formulaKind()};
+    static const Registry kinds{&oneCycleKind(),    &torchOneCycleKind(), &cosineKind(),      &linearKind(),
+                                &wsdKind(),         &polynomialKind(),    &inverseSqrtKind(), &stepKind(),
+                                &exponentialKind(), &restartsKind(),      &cyclicKind(),      &rangeKind(),
+                                &constantKind(),    &pointsKind(),        &listKind(),        &formulaKind(),
+                                &mirrorKind()};
     return kinds;
-}
-
-Field everyField() {
-    return {.name = "every",
-            .label = "Change every",
-            .help = "Holds each value this long, as when a scheduler is stepped once an epoch.",
-            .type = FieldType::Duration,
-            .fallback = Duration::ofSteps(1),
-            .advanced = true};
 }
 
 } // namespace lrlab

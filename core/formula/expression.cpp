@@ -88,7 +88,21 @@ bool isOrdering(const Operation* operation) {
     return operation && (operation->name[0] == '<' || operation->name[0] == '>');
 }
 
-Expression treeOf(const mu::ParserByteCode& code, const double* variables) {
+/// The place of the first = that compares nothing, or of the first comma outside all brackets.
+std::optional<std::size_t> firstBare(const std::string& text, char mark) {
+    int depth = 0;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        depth += (text[at] == '(' ? 1 : 0) - (text[at] == ')' ? 1 : 0);
+        const bool compares = text[at + 1] == '=' || (at > 0 && std::string_view("<>!=").find(text[at - 1]) !=
+                                                                    std::string_view::npos);
+        if (text[at] == mark && !compares && (depth == 0 || mark == '=')) {
+            return at;
+        }
+    }
+    return std::nullopt;
+}
+
+Expression treeOf(const mu::ParserByteCode& code, const double* variables, const std::string& text) {
     std::vector<Expression> stack;
     const auto combine = [&](Expression parent, std::size_t count) {
         const auto first = stack.end() - static_cast<std::ptrdiff_t>(count);
@@ -107,7 +121,8 @@ Expression treeOf(const mu::ParserByteCode& code, const double* variables) {
                              .variable = static_cast<std::size_t>(token.Val.ptr - variables)});
         } else if (token.Cmd <= mu::cmLOR) {
             if (isOrdering(&operators.at(token.Cmd)) && isOrdering(stack.end()[-2].operation)) {
-                throw InputError("", "comparisons do not chain; write 2 < t < 4 as 2 < t && t < 4");
+                throw InputError("", "comparisons do not chain; write 2 < t < 4 as 2 < t && t < 4",
+                                 text.find_first_of("<>", text.find_first_of("<>") + 1));
             }
             apply(operators.at(token.Cmd));
         } else if (token.Cmd == mu::cmFUNC) {
@@ -118,25 +133,53 @@ Expression treeOf(const mu::ParserByteCode& code, const double* variables) {
         } else if (token.Cmd == mu::cmENDIF) {
             combine({.type = Expression::Type::Choice}, 3);
         } else if (token.Cmd == mu::cmASSIGN) {
-            throw InputError("", "a formula cannot assign with =; to compare, use ==");
+            throw InputError("", "a formula cannot assign with =; to compare, use ==", firstBare(text, '='));
         }
     }
     if (stack.size() != 1) {
-        throw InputError("", "expected one value, got several between commas; decimals take a point");
+        throw InputError("", "expected one value, got several between commas; decimals take a point",
+                         firstBare(text, ','));
     }
     return std::move(stack.front());
 }
 
-std::string problemOf(const mu::ParserError& error, const std::string& text, Strings names) {
-    const std::string place =
-        cat("at character ", std::clamp<std::ptrdiff_t>(error.GetPos() + 1, 1, std::ssize(text)));
+/// The last opening bracket that is not closed.
+std::size_t openBracket(const std::string& text) {
+    std::vector<std::size_t> open{0};
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (text[at] == '(') {
+            open.push_back(at);
+        } else if (text[at] == ')' && open.size() > 1) {
+            open.pop_back();
+        }
+    }
+    return open.back();
+}
+
+std::size_t offsetOf(const mu::ParserError& error, const std::string& text) {
+    switch (error.GetCode()) {
+    case mu::ecMISSING_PARENS: return openBracket(text);
+    case mu::ecMISSING_ELSE_CLAUSE: return text.rfind('?');
+    case mu::ecUNEXPECTED_EOF: return text.size();
+    default: break;
+    }
+    const auto reported =
+        static_cast<std::size_t>(std::clamp<std::ptrdiff_t>(error.GetPos(), 0, std::ssize(text) - 1));
+    // muParser reports the start of some tokens and the end of others.
+    const std::string_view token = trim(error.GetToken());
+    const std::size_t start = token.empty() ? std::string::npos : text.rfind(token, reported);
+    return start == std::string::npos ? reported : start;
+}
+
+std::string problemOf(const mu::ParserError& error, std::size_t offset, Strings names) {
+    const std::string place = cat("at character ", offset + 1);
     const std::string token(trim(error.GetToken()));
     switch (error.GetCode()) {
-    case mu::ecMISSING_PARENS: return "a bracket is not closed";
-    case mu::ecMISSING_ELSE_CLAUSE: return "a ? has no :";
+    case mu::ecMISSING_PARENS: return "a bracket is not closed, " + place;
+    case mu::ecMISSING_ELSE_CLAUSE: return "a ? has no :, " + place;
     case mu::ecUNEXPECTED_EOF: return "the formula ends where a value is expected";
-    case mu::ecTOO_FEW_PARAMS: return cat(token, " has too few values");
-    case mu::ecTOO_MANY_PARAMS: return cat(token, " has too many values");
+    case mu::ecTOO_FEW_PARAMS: return cat(token, " has too few values, ", place);
+    case mu::ecTOO_MANY_PARAMS: return cat(token, " has too many values, ", place);
     default: break;
     }
     if (error.GetCode() != mu::ecUNASSIGNABLE_TOKEN || token.empty() ||
@@ -171,8 +214,8 @@ Expression parseFormula(const std::string& text, const Strings& variables) {
     }
     if (const std::size_t stray = text.find_first_of(std::string_view("\0\"", 2));
         stray != std::string::npos) {
-        throw InputError("",
-                         cat("did not expect ", quote(text.substr(stray, 1)), " at character ", stray + 1));
+        throw InputError(
+            "", cat("did not expect ", quote(text.substr(stray, 1)), " at character ", stray + 1), stray);
     }
     std::vector<double> places(variables.size());
     try {
@@ -191,9 +234,10 @@ Expression parseFormula(const std::string& text, const Strings& variables) {
         // Python's power, kept as long so that positions stay right.
         parser.SetExpr(replaceAll(text, "**", "^ "));
         parser.Eval();
-        return treeOf(parser.GetByteCode(), places.data());
+        return treeOf(parser.GetByteCode(), places.data(), text);
     } catch (const mu::ParserError& error) {
-        throw InputError("", problemOf(error, text, variables));
+        const std::size_t offset = offsetOf(error, text);
+        throw InputError("", problemOf(error, offset, variables), offset);
     }
 }
 

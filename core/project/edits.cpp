@@ -77,7 +77,7 @@ double designPeak(const Plan& plan) {
             continue;
         }
         if (plan.project.groups.empty() || !plan.project.groups[i].curves[Channel::Lr]) {
-            return plan.rate(i).curve.peak();
+            return plan.rate(i).peak();
         }
         highest = std::max(highest, plan.peakRate(i));
     }

@@ -136,7 +136,7 @@ Project withOwnCurve(const Plan& plan, const GroupIndices& groups, Channel chann
         if (own && !curve && followed) {
             curve = followed->spec;
             if (channel == Channel::Lr) {
-                curve = scaledCurve(followed->spec, followed->curve.peak(), plan.peakRate(group));
+                curve = scaledCurve(followed->spec, followed->peak(), plan.peakRate(group));
                 project.groups[group].lrScale = 1;
             }
         } else if (!own) {
@@ -153,7 +153,7 @@ Project withGroupPeaks(const Plan& plan, const std::map<std::size_t, double>& pe
     Project project = withExplicitGroups(plan.project);
     for (const auto& [group, peak] : peaks) {
         Group& edited = project.groups[group];
-        const double curvePeak = plan.rate(group).curve.peak();
+        const double curvePeak = plan.rate(group).peak();
         if (std::optional<Spec>& rate = edited.curves[Channel::Lr]) {
             rate = scaledCurve(*rate, curvePeak, peak);
             edited.lrScale = 1;

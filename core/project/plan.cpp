@@ -221,6 +221,8 @@ private:
 
 } // namespace
 
+double PlannedCurve::peak() const { return statedPeak(spec, curve); }
+
 const PlannedCurve* Plan::curve(std::size_t group, Channel channel) const {
     const auto index = groups[group].curves[channel];
     return index ? &curves[*index] : nullptr;

@@ -20,6 +20,9 @@ struct PlannedCurve {
     Curve curve;
     /// False when it is the optimizers' default. It then changes where they do, which `spec` does not show.
     bool given = true;
+
+    /// Its `peak` field where the steps fall just either side of that; else its highest value.
+    double peak() const;
 };
 
 /// A group with everything that it inherits filled in.
@@ -63,7 +66,7 @@ struct Plan {
     /// Every group has a rate.
     const PlannedCurve& rate(std::size_t group) const { return *curve(group, Channel::Lr); }
     /// The highest rate of the group's curve, scaled, whether or not it is frozen.
-    double peakRate(std::size_t group) const { return rate(group).curve.peak() * groups[group].lrScale; }
+    double peakRate(std::size_t group) const { return rate(group).peak() * groups[group].lrScale; }
     CurveContext context(const PlannedCurve& curve) const;
     /// As applied: a frozen group's rate is 0. Empty when that step's optimizer lacks the channel.
     std::optional<double> value(std::size_t group, Channel channel, Step step) const;

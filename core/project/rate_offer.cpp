@@ -57,7 +57,7 @@ std::optional<RateOffer> offerRate(const Plan& before, const Plan& after) {
         offer.project = scaled->project;
         for (const std::size_t group : changed) {
             offer.project =
-                withCurve(offer.project, group, Channel::Lr, constantCurve(scaled->rate(group).curve.peak()));
+                withCurve(offer.project, group, Channel::Lr, constantCurve(scaled->rate(group).peak()));
         }
     }
     return offer;

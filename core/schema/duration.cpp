@@ -48,6 +48,27 @@ std::optional<Duration> Duration::parse(std::string_view text) {
     return amount ? of(*amount, unit) : std::nullopt;
 }
 
+Duration Duration::spanning(Step steps, Unit unit, const Timeline& timeline) {
+    if (unit == Unit::Steps || (unit == Unit::Epochs && !timeline.stepsPerEpoch)) {
+        return ofSteps(steps);
+    }
+    const auto total = static_cast<double>(timeline.steps);
+    const double stepsInOne =
+        unit == Unit::Percent ? total / 100 : static_cast<double>(*timeline.stepsPerEpoch);
+    const double least = static_cast<double>(steps) / stepsInOne;
+    for (int decimals = 0; decimals <= 12; ++decimals) {
+        const double scale = std::pow(10.0, decimals);
+        const double amount = std::ceil(least * scale - 1e-6) / scale;
+        const auto duration = of(amount, unit);
+        // In a short run many shares round down to one step, and most would be far off in a long run.
+        if (duration && duration->steps(timeline, "") == steps &&
+            (amount - least) * stepsInOne <= total / 1000) {
+            return *duration;
+        }
+    }
+    return ofSteps(steps);
+}
+
 double Duration::amount() const {
     return static_cast<double>(numerator_) / static_cast<double>(denominator_);
 }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace lrlab {
 
@@ -12,6 +13,8 @@ namespace lrlab {
 struct Timeline {
     Step steps = 0;
     std::optional<Step> stepsPerEpoch;
+
+    bool operator==(const Timeline&) const = default;
 };
 
 /// A length or position in steps, percent of the run or epochs. It is kept as a decimal fraction, so
@@ -25,6 +28,8 @@ public:
     static std::optional<Duration> of(double amount, Unit unit);
     /// Reads `120`, `120 steps`, `10%`, `2ep` or `1.5 epochs`.
     static std::optional<Duration> parse(std::string_view text);
+    /// The shortest way to say `steps` in that unit; in steps when the timeline has no epochs.
+    static Duration spanning(Step steps, Unit unit, const Timeline& timeline);
 
     Unit unit() const { return unit_; }
     double amount() const;
@@ -42,5 +47,7 @@ private:
     std::int64_t numerator_ = 0;
     std::int64_t denominator_ = 1;
 };
+
+using Durations = std::vector<Duration>;
 
 } // namespace lrlab

@@ -29,18 +29,35 @@ bool allows(const Field& field, double number) {
     throw InputError(path, cat("expected ", oneNumber(field), ", got ", numberText(number)));
 }
 
-void checkList(const Field& field, const Numbers& numbers, const std::string& path) {
-    if (numbers.size() < field.fewestItems || numbers.size() > field.mostItems) {
-        const bool few = numbers.size() < field.fewestItems;
+void checkCount(const Field& field, std::size_t count, const char* noun, const std::string& path) {
+    if (count < field.fewestItems || count > field.mostItems) {
+        const bool few = count < field.fewestItems;
         const auto limit = static_cast<std::int64_t>(few ? field.fewestItems : field.mostItems);
         const char* side = few ? "at least " : "at most ";
-        throw InputError(path, cat("expected ", field.fewestItems == field.mostItems ? "" : side,
-                                   counted(limit, "number"), ", got ",
-                                   numbers.empty() ? "an empty list" : cat(numbers.size())));
+        throw InputError(path,
+                         cat("expected ", field.fewestItems == field.mostItems ? "" : side,
+                             counted(limit, noun), ", got ", count == 0 ? "an empty list" : cat(count)));
     }
+}
+
+void checkList(const Field& field, const Numbers& numbers, const std::string& path) {
+    checkCount(field, numbers.size(), "number", path);
     for (std::size_t i = 0; i < numbers.size(); ++i) {
         if (!allows(field, numbers[i])) {
             refuseNumber(field, numbers[i], itemPath(path, i));
+        }
+    }
+}
+
+void checkPoints(const Field& field, const Points& points, const std::string& path) {
+    checkCount(field, points.size(), "point", path);
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        if (!allows(field, points[i].value)) {
+            refuseNumber(field, points[i].value, itemPath(path, i) + ".value");
+        }
+        if (std::ranges::count(field.choices, points[i].shape) == 0) {
+            throw InputError(itemPath(path, i) + ".shape",
+                             unknownName("choice", points[i].shape, field.choices));
         }
     }
 }
@@ -78,8 +95,22 @@ std::string expectation(const Field& field) {
     case FieldType::Wholes: return "a list of whole numbers" + field.bounds.words();
     case FieldType::Duration:
         return R"(a whole number of steps, a share such as "10%" or epochs such as "2ep")";
+    case FieldType::Durations: return R"(a list of steps, shares or epochs, such as [100, "50%", "2ep"])";
+    case FieldType::Points: return R"(a list of points such as [{"at": 0, "value": 0.1}])";
     }
     return {};
+}
+
+Step stepsOf(const Field& field, const Duration& duration, const Timeline& timeline) {
+    const Step steps = duration.steps(timeline, field.name);
+    if (static_cast<double>(steps) < field.bounds.low) {
+        const bool inSteps = duration.unit() == Duration::Unit::Steps;
+        throw InputError(field.name,
+                         cat("expected at least ", counted(static_cast<Step>(field.bounds.low), "step"),
+                             ", got ", duration.text(),
+                             inSteps ? "" : ", which is " + counted(steps, "step")));
+    }
+    return steps;
 }
 
 void checkValue(const Field& field, const Value& value, const std::string& path) {
@@ -88,6 +119,9 @@ void checkValue(const Field& field, const Value& value, const std::string& path)
     }
     if (const auto* numbers = std::get_if<Numbers>(&value)) {
         checkList(field, *numbers, path);
+    }
+    if (const auto* points = std::get_if<Points>(&value)) {
+        checkPoints(field, *points, path);
     }
     if (const auto* text = std::get_if<std::string>(&value)) {
         if (field.type == FieldType::Choice &&

@@ -9,7 +9,18 @@
 namespace lrlab {
 
 using Numbers = std::vector<double>;
-using Value = std::variant<bool, double, std::string, Numbers, Duration>;
+
+/// A corner of a curve, and the shape in which the curve goes on to the next.
+struct Point {
+    Duration at;
+    double value = 0;
+    std::string shape = "linear";
+
+    bool operator==(const Point&) const = default;
+};
+using Points = std::vector<Point>;
+
+using Value = std::variant<bool, double, std::string, Numbers, Duration, Durations, Points>;
 
 /// The finite numbers that a field or a channel allows.
 struct Bounds {
@@ -29,7 +40,19 @@ struct Bounds {
     std::string words() const;
 };
 
-enum class FieldType : std::uint8_t { Number, Whole, Flag, Choice, Text, Path, Numbers, Wholes, Duration };
+enum class FieldType : std::uint8_t {
+    Number,
+    Whole,
+    Flag,
+    Choice,
+    Text,
+    Path,
+    Numbers,
+    Wholes,
+    Duration,
+    Durations,
+    Points
+};
 
 /// How a form shows a number that people think of in other terms than the file's.
 enum class ShownAs : std::uint8_t { Itself, Percent, PeakDividedByIt };
@@ -42,10 +65,11 @@ struct Field {
     FieldType type = FieldType::Number;
     std::optional<Value> fallback;
     bool required = false;
-    /// Of a number, or of each number in a list.
+    /// Of a number, of each number or point in a list, or of a duration once it is in steps.
     Bounds bounds;
     std::size_t fewestItems = 0;
     std::size_t mostItems = std::numeric_limits<std::size_t>::max();
+    /// Of a choice, or of a point's shape.
     Strings choices;
     /// In the units of its curve's values, so it scales with the peak.
     bool isLevel = false;
@@ -58,6 +82,9 @@ struct Field {
 
 /// What the field takes, as it follows the word "expected".
 std::string expectation(const Field& field);
+
+/// The field's duration in steps. Throws an InputError at its name when that is under its bounds.
+Step stepsOf(const Field& field, const Duration& duration, const Timeline& timeline);
 
 /// Throws an InputError at `path` unless the field allows the value.
 void checkValue(const Field& field, const Value& value, const std::string& path);

@@ -3,6 +3,8 @@
 #include "core/base/input_error.h"
 #include "core/base/overloaded.h"
 
+#include <functional>
+
 namespace lrlab {
 namespace {
 
@@ -38,13 +40,35 @@ double readPercent(const Field& field, std::string_view text) {
     return isShare ? *number : roundToDigits(*number / 100, shownDigits);
 }
 
-Numbers readList(const Field& field, std::string_view text) {
+/// What lies between the brackets of `rates = np.array([…])`, or under the heading of a column.
+std::string_view listBody(std::string_view text) {
+    const std::size_t open = text.find('[');
+    const std::size_t close = text.rfind(']');
+    if (open < close && close != std::string_view::npos) {
+        return text.substr(open, close - open + 1);
+    }
+    const std::size_t lineEnd = text.find('\n');
+    const bool headed = lineEnd != std::string_view::npos &&
+                        std::isalpha(static_cast<unsigned char>(text[0])) != 0 && !text.starts_with("nan") &&
+                        !text.starts_with("inf");
+    return headed ? text.substr(lineEnd + 1) : text;
+}
+
+Numbers readList(const Field& field, std::string_view whole) {
+    const std::string_view text = trim(listBody(whole));
+    const bool hasLines = text.find('\n') != std::string_view::npos && !text.starts_with('[');
+    const Strings lines = split(text, "\n");
+    if (hasLines && split(lines.front(), "\t;").size() > 1) {
+        throw InputError(
+            "", "expected one column of numbers, got several; copy one, or import the table as a file");
+    }
     // In a column, or with semicolons or tabs between the numbers, commas are decimal commas.
     const bool isColumn =
-        text.find('\n') != std::string_view::npos && text.find_first_of(".[") == std::string_view::npos;
-    const bool decimalCommas = isColumn || text.find_first_of(";\t") != std::string_view::npos;
+        hasLines && text.find('.') == std::string_view::npos && !lines.front().ends_with(',');
+    const bool decimalCommas =
+        isColumn || (!text.starts_with('[') && text.find_first_of(";\t") != std::string_view::npos);
     Numbers numbers;
-    for (const std::string& piece : split(text, decimalCommas ? "; \t\r\n[]()" : ", \r\n[]()")) {
+    for (const std::string& piece : split(text, decimalCommas ? "; \t\r\n[]()" : ", \t\r\n[]()")) {
         const std::optional<double> number = parseNumber(piece);
         if (!number) {
             refuse(expectation(field), piece);
@@ -52,6 +76,32 @@ Numbers readList(const Field& field, std::string_view text) {
         numbers.push_back(*number);
     }
     return numbers;
+}
+
+Durations readDurations(std::string_view text) {
+    Durations durations;
+    for (const std::string& piece : split(text, ",;\n[]\"")) {
+        durations.push_back(typedDuration(piece));
+    }
+    return durations;
+}
+
+Points readPoints(std::string_view text) {
+    Points points;
+    for (const std::string& piece : split(text, ";\n")) {
+        points.push_back(typedPoint(piece));
+    }
+    return points;
+}
+
+template <class Items, class Text>
+std::string joined(const Items& items, const char* separator, const Text& text) {
+    Strings texts;
+    texts.reserve(items.size());
+    for (const auto& item : items) {
+        texts.push_back(text(item));
+    }
+    return join(texts, separator);
 }
 
 Value readText(const Spec& spec, const Field& field, std::string_view text) {
@@ -62,11 +112,9 @@ Value readText(const Spec& spec, const Field& field, std::string_view text) {
     case FieldType::Path: return std::string(text);
     case FieldType::Numbers:
     case FieldType::Wholes: return readList(field, text);
-    case FieldType::Duration:
-        if (const auto duration = Duration::parse(text)) {
-            return *duration;
-        }
-        break;
+    case FieldType::Duration: return typedDuration(text);
+    case FieldType::Durations: return readDurations(text);
+    case FieldType::Points: return readPoints(text);
     case FieldType::Number:
     case FieldType::Whole:
         if (field.shownAs == ShownAs::Percent) {
@@ -93,23 +141,43 @@ double typedNumber(std::string_view text, const Bounds& bounds) {
     return *number;
 }
 
+Duration typedDuration(std::string_view text) {
+    const std::optional<Duration> duration = Duration::parse(text);
+    if (!duration) {
+        refuse(expectation({.type = FieldType::Duration}), text);
+    }
+    return *duration;
+}
+
+std::string pointText(const Point& point) {
+    return cat(point.at.text(), ": ", brief(point.value, shownDigits),
+               point.shape == Point().shape ? "" : " " + point.shape);
+}
+
+Point typedPoint(std::string_view text) {
+    const Strings halves = split(text, ":");
+    const Strings after = halves.size() == 2 ? split(halves[1], " ") : Strings();
+    if (after.empty() || after.size() > 2) {
+        refuse("a place, a value and perhaps a shape, such as 10%: 3e-4 cosine", text);
+    }
+    return {typedDuration(halves[0]), typedNumber(after[0], {}),
+            after.size() == 2 ? after[1] : Point().shape};
+}
+
 std::string fieldText(const Spec& spec, const Field& field) {
     const Value* value = spec.find(field.name);
     if (!value) {
         return {};
     }
-    const auto list = [&](const Numbers& numbers) {
-        Strings items;
-        for (const double number : numbers) {
-            items.push_back(numberText(spec, field, number));
-        }
-        return join(items, ", ");
-    };
-    return std::visit(Overloaded{list, [&](double number) { return numberText(spec, field, number); },
-                                 [](bool flag) { return std::string(flag ? "true" : "false"); },
-                                 [](const std::string& text) { return text; },
-                                 [](const Duration& duration) { return duration.label(); }},
-                      *value);
+    const auto number = [&](double amount) { return numberText(spec, field, amount); };
+    return std::visit(
+        Overloaded{number, [&](const Numbers& numbers) { return joined(numbers, ", ", number); },
+                   [](const Durations& all) { return joined(all, ", ", std::mem_fn(&Duration::text)); },
+                   [](const Points& points) { return joined(points, "; ", pointText); },
+                   [](bool flag) { return std::string(flag ? "true" : "false"); },
+                   [](const std::string& text) { return text; },
+                   [](const Duration& duration) { return duration.label(); }},
+        *value);
 }
 
 Spec withFieldText(const Spec& spec, const Field& field, std::string_view text) {

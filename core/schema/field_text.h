@@ -7,6 +7,11 @@ namespace lrlab {
 
 /// Reads a number that `bounds` allows. Anything else is an InputError that says what was expected.
 double typedNumber(std::string_view text, const Bounds& bounds);
+Duration typedDuration(std::string_view text);
+
+/// Such as `10%: 3e-4 cosine`.
+std::string pointText(const Point& point);
+Point typedPoint(std::string_view text);
 
 /// Empty when the field has no value.
 std::string fieldText(const Spec& spec, const Field& field);

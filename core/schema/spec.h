@@ -44,6 +44,12 @@ public:
     const std::string& text(std::string_view name) const { return get<std::string>(name); }
     const Numbers& numbers(std::string_view name) const { return get<Numbers>(name); }
     const Duration& duration(std::string_view name) const { return get<Duration>(name); }
+    const Durations& durations(std::string_view name) const { return get<Durations>(name); }
+    const Points& points(std::string_view name) const { return get<Points>(name); }
+    /// A duration in steps, as `stepsOf` checks it.
+    Step steps(std::string_view name, const Timeline& timeline) const {
+        return stepsOf(*kind_->findField(name), duration(name), timeline);
+    }
 
     /// A copy with one field set, or back at its default when `value` is empty.
     Spec with(const std::string& name, std::optional<Value> value) const;

@@ -25,6 +25,56 @@ std::optional<Duration> readDuration(const Json& json) {
     return json.is_number() ? Duration::of(json.get<double>(), Duration::Unit::Steps) : std::nullopt;
 }
 
+Duration requiredDuration(const Json& json, const std::string& path) {
+    return std::get<Duration>(readValue(json, {.type = FieldType::Duration}, path));
+}
+
+Point readPoint(const Json& json, const std::string& path) {
+    requireKeys(json, {"at", "value", "shape"}, path);
+    for (const char* key : {"at", "value"}) {
+        if (!json.contains(key)) {
+            throw InputError(childPath(path, key), "missing; a point has an at and a value");
+        }
+    }
+    Point point{requiredDuration(json.at("at"), path + ".at"),
+                std::get<double>(readValue(json.at("value"), {}, path + ".value"))};
+    if (json.contains("shape")) {
+        point.shape =
+            std::get<std::string>(readValue(json.at("shape"), {.type = FieldType::Text}, path + ".shape"));
+    }
+    return point;
+}
+
+template <class Item>
+std::vector<Item> readItems(const Json& list, const std::string& path,
+                            Item (*read)(const Json&, const std::string&)) {
+    std::vector<Item> items;
+    for (const Json& item : list) {
+        items.push_back(read(item, itemPath(path, items.size())));
+    }
+    return items;
+}
+
+Json writeDuration(const Duration& length) {
+    return length.unit() == Duration::Unit::Steps ? Json(length.steps({}, "")) : Json(length.text());
+}
+
+Json writePoint(const Point& point) {
+    Json json{{"at", writeDuration(point.at)}, {"value", point.value}};
+    if (point.shape != Point().shape) {
+        json["shape"] = point.shape;
+    }
+    return json;
+}
+
+template <class Items, class Write> Json writeItems(const Items& items, const Write& write) {
+    Json list = Json::array();
+    for (const auto& item : items) {
+        list.push_back(write(item));
+    }
+    return list;
+}
+
 } // namespace
 
 Value readValue(const Json& json, const Field& field, const std::string& path) {
@@ -42,6 +92,12 @@ Value readValue(const Json& json, const Field& field, const std::string& path) {
     if ((type == Numbers || type == Wholes) && json.is_array()) {
         return readNumbers(json, path);
     }
+    if (type == Durations && json.is_array()) {
+        return readItems(json, path, requiredDuration);
+    }
+    if (type == Points && json.is_array()) {
+        return readItems(json, path, readPoint);
+    }
     if (const auto duration = type == Duration ? readDuration(json) : std::nullopt) {
         return *duration;
     }
@@ -53,17 +109,11 @@ Json writeValue(const Field& field, const Value& value) {
     const auto number = [&](double amount) {
         return whole ? Json(static_cast<std::int64_t>(amount)) : Json(amount);
     };
-    const auto list = [&](const Numbers& numbers) {
-        Json items = Json::array();
-        for (const double item : numbers) {
-            items.push_back(number(item));
-        }
-        return items;
-    };
-    const auto duration = [](const Duration& length) {
-        return length.unit() == Duration::Unit::Steps ? Json(length.steps({}, "")) : Json(length.text());
-    };
-    return std::visit(Overloaded{number, list, duration, [](bool flag) { return Json(flag); },
+    return std::visit(Overloaded{number, [&](const Numbers& numbers) { return writeItems(numbers, number); },
+                                 [](const Duration& length) { return writeDuration(length); },
+                                 [](const Durations& lengths) { return writeItems(lengths, writeDuration); },
+                                 [](const Points& points) { return writeItems(points, writePoint); },
+                                 [](bool flag) { return Json(flag); },
                                  [](const std::string& text) { return Json(text); }},
                       value);
 }

@@ -56,7 +56,7 @@ GroupCell channelCell(const Plan& plan, std::size_t group, Channel channel, bool
         return {"—", "", Source::Lacking, whyUnused(plan.groups[group], channel)};
     }
     const double lowest = planned->curve.at(planned->curve.lowestStep());
-    const double highest = planned->curve.peak();
+    const double highest = planned->peak();
     return sourced(lowest == highest ? brief(highest, 4) : cat(brief(lowest, 2), "–", brief(highest, 2)),
                    lowest == highest ? brief(highest, allDigits) : "", overrides, !planned->given);
 }

@@ -140,7 +140,8 @@ void CurveEditor::move(Drag& drag, QPointF position) {
     if (drag.handle && std::abs(moved.y()) < wobble && std::abs(moved.x()) > 3 * wobble) {
         to.value = drag.handle->value;
     }
-    const Spec edited = drag.handle ? dragHandle(curve.spec, base->context(curve), drag.handle->name, to)
+    const Spec edited = drag.handle ? dragHandle(curve.spec, base->context(curve), *drag.handle,
+                                                 {std::llround(to.step), roundToDigits(to.value, 3)})
                                     : drawStroke(curve.spec, base->context(curve), drag.last, to);
     try {
         document_.preview(withCurve(base->project, drag.group, channel_, edited));

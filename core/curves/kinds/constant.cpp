@@ -1,4 +1,5 @@
 #include "core/curves/curves.h"
+#include "core/curves/fields.h"
 
 namespace lrlab {
 namespace {
@@ -7,7 +8,7 @@ Curve build(const Spec& spec, const CurveContext& context) {
     return {context.timeline.steps, [value = spec.number("value")](Step) { return value; }};
 }
 
-Spec replacing(const Curve& old, const CurveContext&) { return constantCurve(old.peak()); }
+Spec replacing(const Replaced& old, const CurveContext&) { return constantCurve(old.peak); }
 
 PythonCurve python(const Spec& spec, const CurveContext&) { return {exact(spec.number("value")), {}}; }
 
@@ -15,8 +16,8 @@ std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {
     return {{"value", context.timeline.steps / 2, spec.number("value")}};
 }
 
-Spec drag(const Spec& spec, const CurveContext&, const std::string&, CurvePoint to) {
-    return spec.with("value", to.value);
+Spec drag(const Spec& spec, const CurveContext&, const Handle&, const Move& move) {
+    return withLevel(spec, "value", move);
 }
 
 } // namespace

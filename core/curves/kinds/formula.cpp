@@ -1,8 +1,11 @@
 // Arithmetic in the step `t` and the run's length `T`.
 #include "core/base/input_error.h"
 #include "core/curves/curves.h"
+#include "core/curves/fields.h"
 #include "core/formula/python_expression.h"
 
+#include <algorithm>
+#include <cmath>
 #include <memory>
 
 namespace lrlab {
@@ -26,38 +29,79 @@ ValueAt valuesOf(const Spec& spec, Step steps) {
     };
 }
 
-/// A formula can turn anywhere, so every step that is used is visited. Each stretch of them gives its lowest
-/// and highest, and the first value that the channel does not allow ends the search.
-std::vector<Step> turnsOf(const ValueAt& value, Step steps, Step every, const Bounds& allowed) {
-    constexpr Step stretches = 2048;
-    const Step length = stairCount(stairCount(steps, every), stretches) * every;
-    std::vector<Step> turns;
-    for (Step first = 0; first < steps; first += length) {
-        std::pair lowest(std::numeric_limits<double>::infinity(), first);
-        std::pair highest(-lowest.first, first);
-        for (Step step = first; step < std::min(first + length, steps); step += every) {
-            const double here = value(step);
-            if (!allowed.holds(here)) {
-                turns.insert(turns.end(), {step - every, step});
-                return turns;
-            }
-            lowest = here < lowest.first ? std::pair(here, step) : lowest;
-            highest = here > highest.first ? std::pair(here, step) : highest;
+/// Every step has to be visited, which at a million would be felt in each move of a drag. The scale does not
+/// move the turns, so those of the last few formulas are kept.
+std::vector<Step> unscaledTurns(const Spec& spec, Step steps, Step every) {
+    constexpr std::size_t mostKept = 32;
+    thread_local std::map<std::tuple<std::string, Step, Step>, std::vector<Step>> kept;
+    const std::tuple key(spec.text("expr"), steps, every);
+    if (!kept.contains(key)) {
+        if (kept.size() >= mostKept) {
+            kept.clear();
         }
-        turns.insert(turns.end(), {lowest.second, highest.second});
+        kept.emplace(key, scannedTurns(valuesOf(spec.with("scale", std::nullopt), steps), steps, every, {}));
     }
-    return turns;
+    return kept.at(key);
 }
 
 Curve build(const Spec& spec, const CurveContext& context) {
     const Step steps = context.timeline.steps;
+    const Step every = stairLength(spec, context.timeline);
+    const Bounds bounds = channelBounds(context.channel);
     const ValueAt value = valuesOf(spec, steps);
-    return {steps, value,
-            turnsOf(value, steps, stairLength(spec, context.timeline), channelBounds(context.channel))};
+    // A first look at a few steps spares a long search when the formula is plainly wrong.
+    const auto allowedAt = [&](Step step) { return step < 0 || bounds.holds(value(step / every * every)); };
+    if (std::ranges::all_of(std::array{Step{0}, steps / 2, steps - 1}, allowedAt)) {
+        if (std::vector<Step> turns = unscaledTurns(spec, steps, every);
+            std::ranges::all_of(turns, allowedAt)) {
+            return {steps, value, std::move(turns)};
+        }
+    }
+    return {steps, value, scannedTurns(value, steps, every, bounds)};
 }
 
-Spec replacing(const Curve& old, const CurveContext&) {
-    return Spec(formulaKind(), {{"expr", std::string("(1 + cos(pi * t / T)) / 2")}, {"scale", old.peak()}});
+/// True when the formula gives about the same shape at both lengths, as one in t / T does.
+bool followsLength(const Expression& expression, double before, double after) {
+    double highest = 0;
+    double furthest = 0;
+    constexpr int samples = 200;
+    for (int i = 0; i < samples; ++i) {
+        // Dense at the start, where a warm-up is.
+        const double share = std::pow((i + 0.37) / samples, 2);
+        const double was = expression.evaluate(std::array{share * before, before});
+        highest = std::max(highest, std::abs(was));
+        furthest = std::max(furthest, std::abs(expression.evaluate(std::array{share * after, after}) - was));
+    }
+    return furthest <= 0.02 * highest;
+}
+
+/// Any other is told the step that it would have been at in the old run.
+Spec resized(const Spec& old, const CurveContext& from, Spec scaled, const Timeline& to) {
+    const Step steps = from.timeline.steps;
+    if (followsLength(expressionOf(old), static_cast<double>(steps), static_cast<double>(to.steps))) {
+        return scaled;
+    }
+    const std::string& text = old.text("expr");
+    const auto isInName = [&](std::size_t at) {
+        return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at])) != 0;
+    };
+    // Beyond the old last step it may not be valid.
+    const bool endsInTime = channelBounds(from.channel).holds(valuesOf(old, steps)(steps));
+    const std::string step =
+        endsInTime ? cat("(t * ", steps, " / T)") : cat("min(t * ", steps, " / T, ", steps - 1, ")");
+    std::string rewritten;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const bool alone = !isInName(at - 1) && !isInName(at + 1);
+        rewritten +=
+            alone && text[at] == 't' ? step : (alone && text[at] == 'T' ? cat(steps) : text.substr(at, 1));
+    }
+    return scaled.with("expr", rewritten);
+}
+
+Spec replacing(const Replaced& old, const CurveContext& context) {
+    const bool falls = usualFloor(old, context.channel) == 0;
+    const std::string shape = falls ? "(1 + cos(pi * t / T)) / 2" : "1 - 0.1 * t / T";
+    return Spec(formulaKind(), {{"expr", shape}, {"scale", old.peak}});
 }
 
 PythonCurve python(const Spec& spec, const CurveContext&) {
@@ -81,9 +125,9 @@ std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {
     return {{"peak", highest, spec.number("scale") * shape(highest)}};
 }
 
-Spec drag(const Spec& spec, const CurveContext& context, const std::string&, CurvePoint to) {
+Spec drag(const Spec& spec, const CurveContext& context, const Handle&, const Move& move) {
     const double unscaled = handles(spec.with("scale", std::nullopt), context).front().value;
-    return unscaled > 0 ? spec.with("scale", roundToDigits(to.value / unscaled, 12)) : spec;
+    return unscaled > 0 ? spec.with("scale", roundToDigits(*move.value / unscaled, 12)) : spec;
 }
 
 } // namespace
@@ -112,7 +156,8 @@ const CurveKind& formulaKind() {
          .replacing = replacing,
          .python = python,
          .handles = handles,
-         .drag = drag}};
+         .drag = drag,
+         .resized = resized}};
     return kind;
 }
 

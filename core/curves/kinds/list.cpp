@@ -1,10 +1,10 @@
 // A value for each step, given outright or drawn with the mouse.
-#include "core/curves/curve_kind.h"
+#include "core/curves/curves.h"
+#include "core/curves/fields.h"
 
 #include <algorithm>
 #include <cmath>
 #include <memory>
-#include <numeric>
 
 namespace lrlab {
 
@@ -21,24 +21,51 @@ Step lengthOf(const Numbers& values) { return static_cast<Step>(values.size()); 
 
 Curve build(const Spec& spec, const CurveContext& context) {
     const auto values = std::make_shared<const Numbers>(spec.numbers("values"));
-    std::vector<Step> turns(std::min(values->size(), static_cast<std::size_t>(context.timeline.steps)));
-    std::iota(turns.begin(), turns.end(), 0);
-    return {context.timeline.steps,
-            [values](Step step) {
-                return (*values)[std::min(static_cast<std::size_t>(step), values->size() - 1)];
-            },
-            std::move(turns)};
+    const auto value = [values](Step step) {
+        return (*values)[std::min(static_cast<std::size_t>(step), values->size() - 1)];
+    };
+    const Step used = std::min(lengthOf(*values), context.timeline.steps);
+    return {context.timeline.steps, value, scannedTurns(value, used, 1, channelBounds(context.channel))};
 }
 
-Spec replacing(const Curve& old, const CurveContext&) {
-    const Step every = stairCount(old.steps(), mostDrawnValues);
+Spec replacing(const Replaced& old, const CurveContext& context) {
+    const Curve& curve = old.curve;
+    const Step stair = stairLength(old.spec, context.timeline);
+    const Step every = stair * stairCount(stairCount(curve.steps(), stair), mostDrawnValues);
+    const double peak = curve.peak();
     Numbers values;
-    for (Step step = 0; step < old.steps(); step += every) {
-        values.push_back(roundToDigits(old.at(step), 6));
+    for (Step step = 0; step < curve.steps(); step += every) {
+        values.push_back(std::min(roundToDigits(curve.at(step), 6), peak));
     }
-    values[static_cast<std::size_t>(old.highestStep() / every)] = old.peak();
+    values[static_cast<std::size_t>(curve.highestStep() / every)] = peak;
     const Spec list(listKind(), {{"values", std::move(values)}});
     return every == 1 ? list : list.with("every", Duration::ofSteps(every));
+}
+
+Spec resized(const Spec& old, const CurveContext& from, Spec scaled, const Timeline& to) {
+    const Numbers& values = old.numbers("values");
+    const Step before = stairLength(old, from.timeline) * to.steps;
+    const Step after = stairLength(scaled, to) * from.timeline.steps;
+    if (before == after) {
+        return scaled;
+    }
+    // How many old values there are to a new one.
+    const double pace = static_cast<double>(after) / static_cast<double>(before);
+    const Step stairs = stairCount(to.steps, stairLength(scaled, to));
+    const Step used =
+        std::min(lengthOf(values), stairCount(from.timeline.steps, stairLength(old, from.timeline)));
+    const auto count =
+        std::min(stairs, static_cast<Step>(std::ceil(static_cast<double>(used) / pace)) + (pace > 1 ? 1 : 0));
+    Numbers resampled;
+    for (Step stair = 0; stair < count; ++stair) {
+        resampled.push_back(values[std::min(used - 1, static_cast<Step>(static_cast<double>(stair) * pace))]);
+    }
+    const auto peak = std::max_element(values.begin(), values.begin() + used);
+    if (std::ranges::count(resampled, *peak) == 0) {
+        resampled[std::min<Step>(count - 1,
+                                 std::llround(static_cast<double>(peak - values.begin()) / pace))] = *peak;
+    }
+    return scaled.with("values", std::move(resampled));
 }
 
 PythonCurve python(const Spec& spec, const CurveContext&) {
@@ -103,6 +130,7 @@ const CurveKind& listKind() {
          .build = build,
          .replacing = replacing,
          .python = python,
+         .resized = resized,
          .stroke = stroke,
          .notice = notice}};
     return kind;

@@ -1,6 +1,7 @@
 // Momentum that falls as the rate rises. Each kind of rate says what its own mirror image is.
 #include "core/base/input_error.h"
 #include "core/curves/curves.h"
+#include "core/curves/fields.h"
 #include "core/curves/python_curve.h"
 
 #include <algorithm>
@@ -30,21 +31,20 @@ Curve build(const Spec& spec, const CurveContext& context) {
     if (!mirroring.build) {
         return buildCurve(constantCurve(spec.number("high")), context);
     }
-    const Step steps = context.timeline.steps;
-    const Step every = stairLength(*context.rate, context.timeline);
-    return mirroring.build(*context.rate, stairCount(steps, every), spec.number("low"), spec.number("high"))
-        .stretched(every, steps);
+    return withStairsOf(*context.rate, context, [&](const CurveContext& own) {
+        return mirroring.build(*context.rate, own, spec.number("low"), spec.number("high"));
+    });
 }
 
-Spec replacing(const Curve&, const CurveContext&) { return Spec(mirrorKind()); }
+Spec replacing(const Replaced&, const CurveContext&) { return Spec(mirrorKind()); }
 
 PythonCurve python(const Spec& spec, const CurveContext& context) {
     const Mirroring& mirroring = mirroringOf(context);
     if (!mirroring.python) {
         return {exact(spec.number("high")), {}};
     }
-    return laidOverStairs(mirroring.python(*context.rate, spec.number("low"), spec.number("high")),
-                          stairLength(*context.rate, context.timeline));
+    return withStairsOf(*context.rate, context.timeline,
+                        mirroring.python(*context.rate, context, spec.number("low"), spec.number("high")));
 }
 
 std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {
@@ -56,29 +56,27 @@ std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {
     return all;
 }
 
-Spec drag(const Spec& spec, const CurveContext&, const std::string& handle, CurvePoint to) {
-    if (handle == "low") {
-        return spec.with("low", std::min(to.value, spec.number("high")));
+Spec drag(const Spec& spec, const CurveContext&, const Handle& handle, const Move& move) {
+    if (handle.name == "low") {
+        return spec.with("low", std::min(*move.value, spec.number("high")));
     }
-    const Spec raised = spec.with("high", to.value);
-    return to.value < spec.number("low") ? raised.with("low", to.value) : raised;
+    const Spec raised = withLevel(spec, "high", move);
+    return *move.value < spec.number("low") ? withLevel(raised, "low", move) : raised;
 }
 
 std::string notice(const Spec& spec, const CurveContext& context) {
     if (mirroringOf(context).build) {
         return {};
     }
-    return cat("a ", context.rate->kind().name, " rate has no cycle to mirror, so momentum holds ",
+    return cat(context.rate->kind().name.find_first_of("aeiou") == 0 ? "an " : "a ",
+               context.rate->kind().name, " rate has no cycle to mirror, so momentum holds ",
                spec.number("high"));
 }
 
-Field levelField(const char* name, const char* label, const char* help, double fallback) {
-    return {.name = name,
-            .label = label,
-            .help = help,
-            .fallback = fallback,
-            .bounds = Bounds::fraction(),
-            .isLevel = true};
+Field momentumField(const char* name, const char* label, const char* help, double fallback) {
+    Field field = levelField(name, label, help, fallback);
+    field.bounds = Bounds::fraction();
+    return field;
 }
 
 } // namespace
@@ -88,8 +86,8 @@ const CurveKind& mirrorKind() {
         {.name = "mirror",
          .label = "Mirror the rate",
          .help = "Falls from high to low as the rate rises, and returns as the rate falls.",
-         .fields = {levelField("low", "Low", "Momentum at the rate's peak.", 0.85),
-                    levelField("high", "High", "Momentum at the start and the end.", 0.95), everyField()},
+         .fields = {momentumField("low", "Low", "Momentum at the rate's peak.", 0.85),
+                    momentumField("high", "High", "Momentum at the start and the end.", 0.95), everyField()},
          .check = check},
         {.stairs = Stairs::Sampled,
          .followsRate = true,

@@ -1,6 +1,6 @@
 // Smith's one-cycle policy (arXiv:1803.09820): two straight phases of equal length, up to the peak and
 // back, then a tail down to the end value.
-#include "core/curves/curve_kind.h"
+#include "core/curves/fields.h"
 #include "core/curves/python_definitions.h"
 
 #include <algorithm>
@@ -60,11 +60,17 @@ Curve build(const Spec& spec, const CurveContext& context) {
                  peak / spec.number("end_div"));
 }
 
-Curve mirror(const Spec& rate, Step steps, double low, double high) {
-    return cycle(rate, steps, high, low, high);
+Curve mirror(const Spec& rate, const CurveContext& context, double low, double high) {
+    return cycle(rate, context.timeline.steps, high, low, high);
 }
 
-Spec replacing(const Curve& old, const CurveContext&) { return Spec(oneCycleKind(), {{"peak", old.peak()}}); }
+Spec replacing(const Replaced& old, const CurveContext& context) {
+    const Spec fresh(oneCycleKind(), {{"peak", old.peak}});
+    const Move floor{.value = usualFloor(old, context.channel)};
+    return floor.value > 0.0
+               ? withDivisor(withDivisor(fresh, "start_div", old.peak, floor), "end_div", old.peak, floor)
+               : fresh;
+}
 
 PythonCurve python(const Spec& spec, const CurveContext&) {
     std::string call = "one_cycle(step, total";
@@ -74,7 +80,7 @@ PythonCurve python(const Spec& spec, const CurveContext&) {
     return {call + ")", {pythonEvenlySpaced, pythonCycle, pythonOneCycle}};
 }
 
-PythonCurve pythonMirror(const Spec& rate, double low, double high) {
+PythonCurve pythonMirror(const Spec& rate, const CurveContext&, double low, double high) {
     return {cat("cycle(step, total, ", rate.number("phase_ratio"), ", ", high, ", ", low, ", ", high, ")"),
             {pythonEvenlySpaced, pythonCycle}};
 }
@@ -84,9 +90,9 @@ std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {
     const Step phase = phaseLength(spec, steps);
     const double peak = spec.number("peak");
     const double start = peak / spec.number("start_div");
-    std::vector<Handle> all{{"peak", std::max<Step>(phase - 1, 0), peak, true}, {"start", 0, start}};
+    std::vector<Handle> all{{"peak", std::max<Step>(phase - 1, 0), peak, true, true, 1}, {"start", 0, start}};
     if (phase > 0) {
-        all.push_back({"descent", 2 * phase - 1, start, true});
+        all.push_back({"descent", 2 * phase - 1, start, true, true, 1});
     }
     if (steps - 2 * phase > 1) {
         all.push_back({"end", steps - 1, peak / spec.number("end_div")});
@@ -94,37 +100,19 @@ std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {
     return all;
 }
 
-/// The spec with its phases near `phase` steps long, in whole percent.
-Spec withPhase(const Spec& spec, Step steps, double phase) {
-    if (std::llround(phase) == phaseLength(spec, steps)) {
-        return spec;
-    }
-    return spec.with("phase_ratio",
-                     std::clamp(std::round(100 * phase / static_cast<double>(steps)), 1.0, 50.0) / 100);
+Spec withPhase(const Spec& spec, const Timeline& timeline, Step phase) {
+    phase = std::clamp<Step>(phase, 1, std::max<Step>(1, timeline.steps / 2));
+    const double percent = Duration::spanning(phase, Duration::Unit::Percent, timeline).amount();
+    return spec.with("phase_ratio", std::min(roundToDigits(percent / 100, 12), 0.5));
 }
 
-Spec drag(const Spec& spec, const CurveContext& context, const std::string& handle, CurvePoint to) {
-    const Step steps = context.timeline.steps;
-    const double peak = spec.number("peak");
-    if (handle == "peak") {
-        // A peak of 0 would flatten the curve and pile the handles on each other.
-        return withPhase(spec, steps, to.step + 1)
-            .with("peak", to.value > 0 ? to.value : roundToDigits(peak / 100, 3));
-    }
-    const double divisor = to.value > 0 ? std::clamp(roundToDigits(peak / to.value, 3), 1.0, 1e6) : 1e4;
-    if (handle == "descent") {
-        return withPhase(spec, steps, (to.step + 1) / 2).with("start_div", divisor);
-    }
-    return spec.with(handle == "start" ? "start_div" : "end_div", divisor);
-}
-
-Field divisorField(const char* name, const char* label, const char* help, double fallback) {
-    return {.name = name,
-            .label = label,
-            .help = help,
-            .fallback = fallback,
-            .bounds = Bounds::above(0),
-            .shownAs = ShownAs::PeakDividedByIt};
+Spec drag(const Spec& spec, const CurveContext& context, const Handle& handle, const Move& move) {
+    const bool isPeak = handle.name == "peak";
+    const Spec moved =
+        isPeak ? withPositivePeak(spec, move)
+               : withDivisor(spec, handle.name == "end" ? "end_div" : "start_div", spec.number("peak"), move);
+    return move.step ? withPhase(moved, context.timeline, isPeak ? *move.step + 1 : (*move.step + 2) / 2)
+                     : moved;
 }
 
 } // namespace
@@ -134,12 +122,7 @@ const CurveKind& oneCycleKind() {
         {.name = "one_cycle",
          .label = "One-cycle",
          .help = "Rises to a peak, falls back as long as it rose, then anneals to the end value.",
-         .fields = {{.name = "peak",
-                     .label = "Peak",
-                     .help = "The highest value. Start and end keep their ratio to it.",
-                     .required = true,
-                     .bounds = Bounds::atLeast(0),
-                     .isLevel = true},
+         .fields = {levelField("peak", "Peak", "The highest value. Start and end keep their ratio to it."),
                     {.name = "phase_ratio",
                      .label = "Rise",
                      .help = "The share of the run spent rising. The fall takes as long.",

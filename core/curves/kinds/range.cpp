@@ -1,6 +1,6 @@
 // A sweep from one value to another, as in Smith's range test (arXiv:1506.01186).
 #include "core/base/input_error.h"
-#include "core/curves/curve_kind.h"
+#include "core/curves/fields.h"
 #include "core/curves/python_definitions.h"
 
 #include <cmath>
@@ -41,13 +41,14 @@ Curve build(const Spec& spec, const CurveContext& context) {
             }};
 }
 
-Spec replacing(const Curve& old, const CurveContext& context) {
-    const double peak = old.peak();
+Spec replacing(const Replaced& old, const CurveContext& context) {
+    const double peak = old.peak;
     if (context.channel == Channel::Lr && peak > 0) {
         return Spec(rangeKind(), {{"start", roundToDigits(peak / 1000, 12)}, {"end", peak}});
     }
-    return Spec(rangeKind(),
-                {{"start", old.at(old.lowestStep())}, {"end", peak}, {"scale", std::string("linear")}});
+    return Spec(
+        rangeKind(),
+        {{"start", usualFloor(old, context.channel)}, {"end", peak}, {"scale", std::string("linear")}});
 }
 
 PythonCurve python(const Spec& spec, const CurveContext&) {
@@ -61,17 +62,8 @@ std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {
     return {{"start", 0, spec.number("start")}, {"end", context.timeline.steps - 1, spec.number("end")}};
 }
 
-Spec drag(const Spec& spec, const CurveContext&, const std::string& handle, CurvePoint to) {
-    return isLogarithmic(spec) && to.value <= 0 ? spec : spec.with(handle, to.value);
-}
-
-Field endField(const char* name, const char* label, const char* help, double fallback) {
-    return {.name = name,
-            .label = label,
-            .help = help,
-            .fallback = fallback,
-            .bounds = Bounds::atLeast(0),
-            .isLevel = true};
+Spec drag(const Spec& spec, const CurveContext&, const Handle& handle, const Move& move) {
+    return isLogarithmic(spec) && move.value == 0.0 ? spec : withLevel(spec, handle.name.c_str(), move);
 }
 
 } // namespace
@@ -81,14 +73,11 @@ const CurveKind& rangeKind() {
         {.name = "range",
          .label = "Range",
          .help = "Sweeps from one value to another over the whole run.",
-         .fields = {endField("start", "Start", "The value at the first step.", 1e-7),
-                    endField("end", "End", "The value at the last step.", 1),
-                    {.name = "scale",
-                     .label = "Scale",
-                     .help = "Log multiplies by the same factor each step; linear adds the same amount.",
-                     .type = FieldType::Choice,
-                     .fallback = std::string("log"),
-                     .choices = {"log", "linear"}},
+         .fields = {levelField("start", "Start", "The value at the first step.", 1e-7),
+                    levelField("end", "End", "The value at the last step.", 1),
+                    choiceField("scale", "Scale",
+                                "Log multiplies by the same factor each step; linear adds the same amount.",
+                                {"log", "linear"}),
                     everyField()},
          .check = check},
         {.build = build,

@@ -1,0 +1,97 @@
+#include "core/curves/resizing.h"
+
+#include "core/curves/curves.h"
+
+#include <algorithm>
+
+namespace lrlab {
+namespace {
+
+using Unit = Duration::Unit;
+
+/// So far past any run's end that it needs no scaling, and its products could overflow.
+constexpr Step farAway = 100 * limits::scheduleSteps;
+
+/// The duration for `to`, if it comes out exact in its own unit.
+std::optional<Duration> exactly(const Duration& duration, const Timeline& from, const Timeline& to) {
+    const auto epochsOf = [](const Timeline& timeline) {
+        return static_cast<double>(timeline.steps) / static_cast<double>(timeline.stepsPerEpoch.value_or(1));
+    };
+    if (duration.unit() == Unit::Percent ||
+        (duration.unit() == Unit::Epochs && to.stepsPerEpoch && epochsOf(from) == epochsOf(to))) {
+        return duration;
+    }
+    const Step product = std::min(duration.steps(from, ""), farAway) * to.steps;
+    return product % from.steps == 0
+               ? std::optional(Duration::spanning(product / from.steps, duration.unit(), to))
+               : std::nullopt;
+}
+
+/// For a length that repeats. It is rounded up, or the run would end on the first steps of one more repeat.
+Duration resizedPeriod(const Duration& period, const Timeline& from, const Timeline& to) {
+    const auto exact = exactly(period, from, to);
+    return exact && exact->steps(to, "") >= 1
+               ? *exact
+               : Duration::ofSteps(
+                     stairCount(std::min(period.steps(from, ""), farAway) * to.steps, from.steps));
+}
+
+Spec withResizedStairs(const Spec& curve, const Timeline& from, const Timeline& to) {
+    const Step every = stairLength(curve, from);
+    const bool isTable = behaviour(curve).isTable;
+    if (every == 1 && !isTable) {
+        return curve.given().contains("every") ? curve.with("every", std::nullopt) : curve;
+    }
+    Duration resized = resizedPeriod(curve.duration("every"), from, to);
+    if (isTable && resized.steps(to, "") * from.steps != every * to.steps) {
+        // A table can be resampled, and shorter stairs lose none of its values.
+        resized = Duration::ofSteps(std::max<Step>(1, every * to.steps / from.steps));
+    }
+    return curve.with("every",
+                      resized == Duration::ofSteps(1) ? std::nullopt : std::optional<Value>(resized));
+}
+
+Spec finished(const Spec& old, const CurveContext& from, const Spec& scaled, const Timeline& to) {
+    return behaviour(old).resized ? behaviour(old).resized(old, from, scaled, to) : scaled;
+}
+
+} // namespace
+
+Duration resizedDuration(const Duration& duration, const Timeline& from, const Timeline& to) {
+    const auto exact = exactly(duration, from, to);
+    return exact ? *exact : Duration::spanning(duration.steps(from, ""), Unit::Percent, from);
+}
+
+Spec resizedCurve(const Spec& curve, const CurveContext& from, const Timeline& to) {
+    if (from.timeline == to) {
+        return curve;
+    }
+    const auto resize = [&](const Duration& duration) {
+        return resizedDuration(duration, from.timeline, to);
+    };
+    Spec scaled = withResizedStairs(curve, from.timeline, to);
+    for (const auto& [name, value] : curve.given()) {
+        if (const auto* duration = std::get_if<Duration>(&value); duration && name != "every") {
+            const bool repeats = curve.kind().findField(name)->bounds.low >= 1;
+            scaled =
+                scaled.with(name, repeats ? resizedPeriod(*duration, from.timeline, to) : resize(*duration));
+        } else if (std::holds_alternative<Durations>(value)) {
+            Durations durations = curve.durations(name);
+            std::ranges::transform(durations, durations.begin(), resize);
+            scaled = scaled.with(name, std::move(durations));
+        } else if (std::holds_alternative<Points>(value)) {
+            Points points = curve.points(name);
+            for (Point& point : points) {
+                point.at = resize(point.at);
+            }
+            scaled = scaled.with(name, std::move(points));
+        }
+    }
+    return finished(curve, from, scaled, to);
+}
+
+Spec withStairs(const Spec& curve, const CurveContext& context, const Duration& every) {
+    return finished(curve, context, curve.with("every", every), context.timeline);
+}
+
+} // namespace lrlab

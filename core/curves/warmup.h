@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/curves/fields.h"
+
+// What the kinds share that rise in a straight line from 0 to a `peak` over a `warmup`.
+namespace lrlab {
+
+/// `peak` and `warmup`, then `own`, then `every`.
+std::vector<Field> warmupFields(std::vector<Field> own, Step leastWarmup = 0);
+Field endField();
+
+/// Throws an InputError when it is longer than the run.
+Step warmupSteps(const Spec& spec, const Timeline& timeline);
+
+/// The warm-up, and from its end on `after`, which is monotone between `turns`.
+Curve afterWarmup(const Spec& spec, const Timeline& timeline, std::function<double(Step)> after,
+                  std::vector<Step> turns = {});
+
+/// A spec of the kind with the old curve's peak, and its warm-up and end where it has them.
+Spec replacingWithWarmup(const Kind& kind, const Replaced& old, const CurveContext& context);
+
+/// `peak`, and `end` for kinds that have one.
+std::vector<Handle> warmupHandles(const Spec& spec, const CurveContext& context);
+Spec dragWarmupHandle(const Spec& spec, const CurveContext& context, const Handle& handle, const Move& move);
+
+/// A Python function `name(step, total, peak, warmup, …)` that ends in `body`, and a call of it. Each of
+/// `numbers` is a field that it takes too; `more` is any further parameter and `moreGiven` its argument.
+PythonCurve pythonWithWarmup(const Spec& spec, const CurveContext& context, const char* summary,
+                             const Strings& numbers, const std::string& body, const std::string& more = {},
+                             const std::string& moreGiven = {});
+
+} // namespace lrlab

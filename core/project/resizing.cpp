@@ -1,0 +1,93 @@
+#include "core/project/resizing.h"
+
+#include "core/base/input_error.h"
+#include "core/curves/curves.h"
+#include "core/curves/resizing.h"
+
+namespace lrlab {
+namespace {
+
+Timeline timelineOf(const Project& project) {
+    Project bare{.data = project.data,
+                 .length = project.length,
+                 .settings = project.settings.with("validate_every", std::nullopt),
+                 .folder = project.folder};
+    bare.curves[Channel::Lr] = constantCurve(0);
+    return makePlan(std::move(bare))->timeline;
+}
+
+void changeCurves(Project& project, const std::function<Spec(const Spec&, Channel)>& change) {
+    const auto changeAll = [&](ChannelCurves& curves) {
+        for (const Channel channel : allChannels) {
+            try {
+                if (curves[channel]) {
+                    curves[channel] = change(*curves[channel], channel);
+                }
+            } catch (const InputError&) {
+                // A curve that no optimizer uses has not been checked, and may not fit the old length either.
+                continue;
+            }
+        }
+    };
+    changeAll(project.curves);
+    for (Group& group : project.groups) {
+        changeAll(group.curves);
+    }
+}
+
+void resizeSwitches(Optimizers& optimizers, const Timeline& from, const Timeline& to) {
+    Step previous = 0;
+    for (std::size_t i = 1; i < optimizers.size(); ++i) {
+        const Duration at = resizedDuration(optimizers[i].duration("at"), from, to);
+        const bool inOrder = at.steps(to, "at") > previous;
+        previous = inOrder ? at.steps(to, "at") : previous + 1;
+        optimizers[i] = optimizers[i].with("at", inOrder ? at : Duration::ofSteps(previous));
+    }
+}
+
+} // namespace
+
+Project keepingShape(const Plan& before, Project edited) {
+    const Timeline& from = before.timeline;
+    const Timeline to = timelineOf(edited);
+    if (from == to) {
+        return edited;
+    }
+    changeCurves(
+        edited, [&](const Spec& curve, Channel channel) { return resizedCurve(curve, {from, channel}, to); });
+    resizeSwitches(edited.optimizers, from, to);
+    for (Group& group : edited.groups) {
+        resizeSwitches(group.optimizers, from, to);
+        if (group.thaw) {
+            group.thaw = resizedDuration(*group.thaw, from, to);
+        }
+    }
+    return edited;
+}
+
+Project withLength(const Plan& plan, Step steps, std::optional<Step> stepsPerEpoch) {
+    Project project = plan.project;
+    project.data.reset();
+    project.model.reset();
+    project.length = Duration::ofSteps(steps);
+    project.settings =
+        project.settings.with("validate_every", std::nullopt)
+            .with("steps_per_epoch",
+                  stepsPerEpoch ? std::optional<Value>(static_cast<double>(*stepsPerEpoch)) : std::nullopt);
+    return keepingShape(plan, std::move(project));
+}
+
+Project steppedPerEpoch(const Plan& plan) {
+    const Duration epoch = *Duration::parse("1ep");
+    const Step length = epoch.steps(plan.timeline, "steps_per_epoch");
+    Project project = plan.project;
+    changeCurves(project, [&](const Spec& curve, Channel channel) {
+        const Step every = stairLength(curve, plan.timeline);
+        const bool suits =
+            isConstant(curve) || every % length == 0 || (behaviour(curve).followsRate && every == 1);
+        return suits ? curve : withStairs(curve, {plan.timeline, channel}, epoch);
+    });
+    return project;
+}
+
+} // namespace lrlab

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/project/plan.h"
+
+// The same design for a run of another length: curves, thawing and switches keep their shares of it.
+namespace lrlab {
+
+/// `edited`, which differs from the plan's project in its task or length, with the shape that the plan has.
+Project keepingShape(const Plan& before, Project edited);
+
+/// The design alone, with no data or model, for a run of `steps`.
+Project withLength(const Plan& plan, Step steps, std::optional<Step> stepsPerEpoch);
+
+/// Every curve as a staircase that changes only between epochs. Throws an InputError when there are none.
+Project steppedPerEpoch(const Plan& plan);
+
+} // namespace lrlab
