@@ -62,6 +62,8 @@ DeviceChoice chooseDevice(const std::string& wish) {
         if (passesTrial(device, facts)) {
             // TF32 keeps ten bits of each factor, which would set GPU runs apart from CPU runs.
             at::globalContext().setAllowTF32CuDNN(false);
+            // Some of cuDNN's gradients add up in any order, so that a seed would not repeat a run.
+            at::globalContext().setDeterministicCuDNN(true);
             return {device, cat("GPU ", index, " (CUDA)"), ""};
         }
     }

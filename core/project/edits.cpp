@@ -37,6 +37,15 @@ Project starterProject() {
     return project;
 }
 
+Project starterSchedule() {
+    Project project;
+    project.length = Duration::ofSteps(100'000);
+    project.optimizers = {Spec(findKind(optimizerKinds(), "adamw"))};
+    project.curves[Channel::Lr] =
+        Spec(findKind(curveKinds(), "cosine"), {{"peak", 1e-3}, {"warmup", Duration::ofSteps(5000)}});
+    return project;
+}
+
 Project withCurve(Project project, std::size_t group, Channel channel, Spec curve) {
     const bool own = !project.groups.empty() && project.groups[group].curves[channel];
     (own ? project.groups[group].curves : project.curves)[channel] = std::move(curve);

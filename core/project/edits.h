@@ -8,6 +8,9 @@ namespace lrlab {
 /// Fashion-MNIST, a small MLP, AdamW and one epoch of one-cycle.
 Project starterProject();
 
+/// A warm-up and cosine for a long run of AdamW, with no model.
+Project starterSchedule();
+
 /// Replaces the curve that the group follows: its own if it has one, else the project's.
 Project withCurve(Project project, std::size_t group, Channel channel, Spec curve);
 

@@ -1,6 +1,9 @@
-#include "core/curves/curves.h"
+#include "core/analysis/schedule_advice.h"
 #include "core/project/edits.h"
 #include "core/project/group_edits.h"
+#include "core/schema/field_text.h"
+#include "ui/design/curve_commands.h"
+#include "ui/design/curve_sketch.h"
 #include "ui/design/row_list.h"
 #include "ui/models/group_cells.h"
 #include "ui/qt_text.h"
@@ -15,6 +18,48 @@ QString symbolOf(const GroupPlan& group, Channel channel) {
     const bool lettered =
         (channel == Channel::Momentum || channel == Channel::Beta2) && use && group.stages.size() == 1;
     return lettered ? qt(use->symbol) : QString();
+}
+
+void addPointRows(RowList& list, const CurveCommands& commands) {
+    // More are left to the table.
+    constexpr std::size_t mostRows = 8;
+    const Spec& curve = commands.curve()->spec;
+    const Points& points = curve.points("points");
+    const QString id = QString(channelName(commands.channel())) + ".points";
+    if (points.size() > mostRows) {
+        list.add({.id = id + ":count",
+                  .type = FormRow::Type::Remark,
+                  .label = qt(counted(std::ssize(points), "point"))});
+        return;
+    }
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        list.add({.id = id + QString("[%1]").arg(i),
+                  .type = FormRow::Type::WideText,
+                  .help = qt(curve.kind().findField("points")->help),
+                  .value = qt(pointText(points[i])),
+                  .placeholder = QObject::tr("Point %1").arg(i + 1)},
+                 QObject::tr("Point"), [commands, curve, i](const std::string& text) {
+                     if (trim(text).empty()) {
+                         return commands.projectWith(behaviour(curve).remove(curve, i));
+                     }
+                     Points edited = curve.points("points");
+                     edited[i] = typedPoint(text);
+                     return commands.projectWith(curve.with("points", std::move(edited)));
+                 });
+    }
+}
+
+void addWarnings(RowList& list, const CurveCommands& commands) {
+    Strings warnings = commands.channel() == Channel::Lr ? rateAdvice(*list.plan(), list.group()) : Strings();
+    warnings.insert(warnings.begin(), curveNotice(commands.curve()->spec, commands.context()));
+    for (std::size_t i = 0; i < warnings.size(); ++i) {
+        if (!warnings[i].empty()) {
+            list.add(
+                {.id = channelName(commands.channel()) + (i == 0 ? ":notice" : QString(":advice%1").arg(i)),
+                 .type = FormRow::Type::Note,
+                 .label = sentence(qt(warnings[i])) + '.'});
+        }
+    }
 }
 
 } // namespace
@@ -56,7 +101,11 @@ void addCurveRows(RowList& list, Channel channel) {
         return channel != Channel::Momentum && behaviour(Spec(*kind)).followsRate;
     });
     list.addKind({.id = id + ".kind",
-                  .label = letter.isEmpty() ? QObject::tr("Kind") : QObject::tr("Kind of %1").arg(letter)},
+                  .label = letter.isEmpty() ? QObject::tr("Kind") : QObject::tr("Kind of %1").arg(letter),
+                  .sketch =
+                      [plan, index = list.group(), channel](const QString& name) {
+                          return sketchOf(*plan, index, channel, findKind(curveKinds(), name.toStdString()));
+                      }},
                  title, kinds, curve.spec.kind(), [plan, changeCurves](const Kind& kind) {
                      return changeCurves([&](const PlannedCurve& old) {
                          return convertCurve(old.spec, old.curve, plan->context(old), kind);
@@ -65,6 +114,13 @@ void addCurveRows(RowList& list, Channel channel) {
     list.addFields(id + '.', curve.spec, [changeCurves](const RowList::Change& change) {
         return changeCurves([&](const PlannedCurve& old) { return change(old.spec); });
     });
+    const CurveCommands commands(list.document(), channel);
+    if (commands.isKind("points")) {
+        addPointRows(list, commands);
+    }
+    if (const QList<FormRow::Link> tools = commands.tools(list.panel()); !tools.isEmpty()) {
+        list.add({.id = id + ":tools", .type = FormRow::Type::Links, .links = tools});
+    }
     const auto remark = [&](const char* name, const QString& text) {
         list.add({.id = id + name, .type = FormRow::Type::Remark, .label = text});
     };
@@ -78,9 +134,7 @@ void addCurveRows(RowList& list, Channel channel) {
         remark(":scale", QObject::tr("Times %1 for %2, which peaks at %3.")
                              .arg(qt(brief(scale)), qt(group.name), qt(brief(plan->peakRate(list.group())))));
     }
-    if (const std::string notice = curveNotice(curve.spec, plan->context(curve)); !notice.empty()) {
-        list.add({.id = id + ":notice", .type = FormRow::Type::Note, .label = sentence(qt(notice)) + '.'});
-    }
+    addWarnings(list, commands);
 }
 
 } // namespace lrlab::ui

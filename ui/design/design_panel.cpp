@@ -23,7 +23,7 @@ DesignPanel::DesignPanel(Document& document, QWidget* parent)
 }
 
 void DesignPanel::refresh() {
-    RowList list(document_, everything_);
+    RowList list(document_, this, everything_);
     const auto toggleEverything = [this] {
         everything_ = !everything_;
         refresh();

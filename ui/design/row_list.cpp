@@ -8,6 +8,8 @@ namespace {
 
 /// A longer list is summed up, since a line of text cannot show it.
 constexpr std::size_t mostListedValues = 32;
+/// Every step of a formula is checked, which beyond this would hold up the typing.
+constexpr Step mostPreviewedSteps = 2'000'000;
 
 FormRow::Type rowType(FieldType type) {
     switch (type) {
@@ -29,8 +31,8 @@ QList<FormRow::Choice> choicesOf(const Registry& registry) {
     return choices;
 }
 
-RowList::RowList(Document& document, bool everything)
-    : document_(document), plan_(document.sharedPlan()), everything_(everything) {}
+RowList::RowList(Document& document, QWidget* panel, bool everything)
+    : document_(document), panel_(panel), plan_(document.sharedPlan()), everything_(everything) {}
 
 void RowList::add(FormRow row, const QString& what,
                   const std::function<Project(const std::string&)>& edited) {
@@ -42,7 +44,7 @@ void RowList::add(FormRow row, const QString& what,
 
 void RowList::addKind(FormRow row, const QString& what, const Registry& registry, const Kind& kind,
                       const std::function<Project(const Kind&)>& edited) {
-    row.type = FormRow::Type::Choice;
+    row.type = row.sketch ? FormRow::Type::Gallery : FormRow::Type::Choice;
     row.help = qt(kind.help);
     row.value = qt(kind.name);
     row.choices = choicesOf(registry);
@@ -64,16 +66,31 @@ void RowList::addField(const QString& prefix, const Spec& spec, const Field& fie
     for (const std::string& choice : field.choices) {
         row.choices.append({qt(choice), qt(choice), {}});
     }
-    add(row, qt(field.label), [kind = &spec.kind(), field = &field, place](const std::string& text) {
+    const auto edited = [kind = &spec.kind(), field = &field, place](const std::string& text) {
         return place(
             [&](const Spec& old) { return &old.kind() == kind ? withFieldText(old, *field, text) : old; });
-    });
+    };
+    if (field.name == "expr") {
+        const bool quick = plan_->timeline.steps <= mostPreviewedSteps;
+        row.preview = [document = &document_, edited, spec, field = &field, quick](const QString& text) {
+            checkSpec(withFieldText(spec, *field, text.toStdString()), "");
+            if (quick) {
+                document->preview(edited(text.toStdString()));
+            }
+        };
+        row.abandon = [document = &document_] { document->cancelPreview(); };
+    }
+    add(row, qt(field.label), edited);
 }
 
 void RowList::addFields(const QString& prefix, const Spec& spec, const Place& place) {
     for (const Field& field : spec.kind().fields) {
-        const bool moot = field.name == "steps_per_epoch" && plan_->project.data;
-        const bool called = field.name == "new_head" && spec.find("weights");
+        const bool moot = (field.name == "steps_per_epoch" && plan_->project.data) ||
+                          field.type == FieldType::Points ||
+                          (field.name == "gamma" && spec.find("mode") && spec.text("mode") != "exp_range" &&
+                           !spec.given().contains("gamma"));
+        const bool called = (field.name == "new_head" && spec.find("weights")) ||
+                            (field.name == "steps_per_epoch" && !plan_->task);
         if ((!field.advanced || everything_ || called || spec.given().contains(field.name)) && !moot) {
             addField(prefix, spec, field, place);
         }

@@ -15,8 +15,11 @@ public:
     using Place = std::function<Project(const Change&)>;
 
     /// With `everything`, advanced fields appear even when the project does not set them.
-    RowList(Document& document, bool everything);
+    RowList(Document& document, QWidget* panel, bool everything);
 
+    Document& document() const { return document_; }
+    /// Its window is the parent of dialogs.
+    QWidget* panel() const { return panel_; }
     const PlanPtr& plan() const { return plan_; }
     std::size_t group() const { return document_.selectedGroup(); }
     const GroupIndices& groups() const { return document_.selectedGroups(); }
@@ -39,6 +42,7 @@ public:
 
 private:
     Document& document_;
+    QWidget* panel_;
     PlanPtr plan_;
     bool everything_;
     std::vector<FormRow> rows_;

@@ -1,6 +1,8 @@
 #include "core/base/input_error.h"
 #include "core/project/edits.h"
+#include "core/project/resizing.h"
 #include "ui/design/row_list.h"
+#include "ui/design/steps_calculator.h"
 #include "ui/qt_text.h"
 
 namespace lrlab::ui {
@@ -22,14 +24,14 @@ void addOptional(RowList& list, const QString& id, const QString& label, const R
     }
     list.add(row, label, [plan = list.plan(), spec, registry = &registry, with](const std::string& name) {
         if (name == "none") {
-            return with(*plan, std::nullopt);
+            return keepingShape(*plan, with(*plan, std::nullopt));
         }
         const Spec fresh(findKind(*registry, name));
-        return with(*plan, spec ? carryOver(*spec, fresh) : fresh);
+        return keepingShape(*plan, with(*plan, spec ? carryOver(*spec, fresh) : fresh));
     });
     if (spec) {
         list.addFields(id + '.', *spec, [plan = list.plan(), spec, with](const RowList::Change& change) {
-            return with(*plan, change(*spec));
+            return keepingShape(*plan, with(*plan, change(*spec)));
         });
     }
 }
@@ -43,6 +45,15 @@ Project withLengthText(Project project, const std::string& text) {
     }
     project.length = *length;
     return project;
+}
+
+Project withRun(const Plan& plan, const Timeline& run) {
+    Project project = plan.project;
+    project.length = Duration::ofSteps(run.steps);
+    if (!project.data) {
+        project.settings = project.settings.with("steps_per_epoch", static_cast<double>(*run.stepsPerEpoch));
+    }
+    return keepingShape(plan, project);
 }
 
 } // namespace
@@ -60,11 +71,23 @@ void addTaskRows(RowList& list) {
     list.add(
         {.id = "length", .label = QObject::tr("Length"), .help = help, .value = qt(project.length.label())},
         QObject::tr("Length"),
-        [plan](const std::string& text) { return withLengthText(plan->project, text); });
+        [plan](const std::string& text) { return keepingShape(*plan, withLengthText(plan->project, text)); });
+    const auto count = [document = &list.document(), panel = list.panel()] {
+        StepsCalculator::open(
+            document->plan(),
+            [document](const Timeline& run) {
+                document->edit(QObject::tr("Change Length"), withRun(document->plan(), run));
+            },
+            panel->window());
+    };
+    list.add({.id = "length:tools",
+              .type = FormRow::Type::Links,
+              .links = {{"countSteps", QObject::tr("Count the steps…"),
+                         QObject::tr("From rows, batch size, accumulation and devices"), count}}});
     list.addFields({}, project.settings, [plan](const RowList::Change& change) {
         Project edited = plan->project;
         edited.settings = change(edited.settings);
-        return edited;
+        return keepingShape(*plan, edited);
     });
 }
 

@@ -25,14 +25,10 @@ SpreadDialog::SpreadDialog(Document& document, QWidget* parent)
     accept->setDefault(true);
     connect(accept, &QPushButton::clicked, this, &QDialog::accept);
     connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
-    QBoxLayout* buttons = makeBox(QBoxLayout::LeftToRight, {}, 8);
-    buttons->addStretch(1);
-    buttons->addWidget(cancel);
-    buttons->addWidget(accept);
     QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {16, 16, 16, 14}, 12, this);
     column->addWidget(form_);
     column->addWidget(summary_, 1);
-    column->addLayout(buttons);
+    column->addLayout(makeButtonRow({cancel, accept}));
     setMinimumWidth(fontMetrics().averageCharWidth() * 50);
 
     if (base_->groups.size() == 1) {

@@ -39,7 +39,7 @@ SendRequest Lab::sender() {
     return [this](const Request& request) { engine_.send(request); };
 }
 
-void Lab::train(const PlanPtr& plan, const QString& title) {
+void Lab::train(const PlanPtr& plan, const QString& title, const PlanPtr& design) {
     const RunOptions options{.fetchWeights =
                                  parameterCount(plan->taskInfo.model.parameters) <= mostWeightsKept,
                              .sampleGroups = true};
@@ -47,10 +47,13 @@ void Lab::train(const PlanPtr& plan, const QString& title) {
     int shown = 1;
     for (RunEntry& earlier : runs_) {
         earlier.run->stop();
-        earlier.visible = earlier.visible && comparable(earlier.run->plan()->project, plan->project) &&
-                          ++shown <= mostRunsShown;
+        // A trial is drawn along its design, beside which a run of another length would be a sliver.
+        const bool sameAxis = (!design && earlier.design == earlier.run->plan()) ||
+                              earlier.design->timeline.steps == (design ? design : plan)->timeline.steps;
+        earlier.visible = earlier.visible && sameAxis &&
+                          comparable(earlier.run->plan()->project, plan->project) && ++shown <= mostRunsShown;
     }
-    runs_.insert(runs_.begin(), {++runsStarted_, std::move(run), title});
+    runs_.insert(runs_.begin(), {++runsStarted_, std::move(run), design ? design : plan, title});
     finderIsLatest_ = false;
     setDesign(design_ ? design_ : plan);
     emit runsChanged();
@@ -105,7 +108,7 @@ void Lab::setAside() {
 void Lab::setDesign(const PlanPtr& design) {
     design_ = design;
     const auto found = std::ranges::find_if(
-        runs_, [&](const RunEntry& entry) { return entry.run->plan()->project == design->project; });
+        runs_, [&](const RunEntry& entry) { return entry.design->project == design->project; });
     if (const int number = found == runs_.end() ? 0 : found->number; number != runOfDesign_) {
         runOfDesign_ = number;
         emit runsChanged();

@@ -11,10 +11,18 @@ struct RunEntry {
     /// Counts from 1 and is never reused.
     int number = 0;
     std::unique_ptr<Run> run;
+    /// The run's own plan, or the longer design that it is a trial of.
+    PlanPtr design;
     /// In place of the one that is made from its schedule; usually empty.
     QString title;
     bool visible = true;
     QString deviceName;
+
+    /// Where one of the run's steps lies in its design.
+    Step designStep(Step step) const { return step * design->timeline.steps / run->plan()->timeline.steps; }
+    Step runStep(Step designStep) const {
+        return designStep * run->plan()->timeline.steps / design->timeline.steps;
+    }
 };
 
 /// The engine and the experiments on it: the runs so far and the latest range test.
@@ -25,7 +33,8 @@ public:
     Lab(QStringList engineCommand, QString device, QObject* parent = nullptr);
 
     /// Starts a run, and stops the one in progress. Throws an InputError when the plan cannot be trained.
-    void train(const PlanPtr& plan, const QString& title = {});
+    /// `design` is what the run stands for, if that is not its plan.
+    void train(const PlanPtr& plan, const QString& title = {}, const PlanPtr& design = {});
     /// Starts a range test, beside any run in progress. Throws an InputError as `RateFinder` does.
     void findRate(const PlanPtr& plan, const SweepOptions& options);
     void setPaused(bool paused);

@@ -11,21 +11,26 @@ namespace lrlab::ui {
 
 class FinderPanel;
 class LayerPlot;
+class Plot;
+class TrainPlot;
 
-/// The middle of the window: the Train, Range finder and Layers pages, and the controls of the plot's view.
+/// The middle of the window: the Design, Train, Range finder and Layers pages.
 class PlotTabs : public QWidget {
 public:
-    enum Page : std::uint8_t { Train, Finder, Layers };
+    enum Page : std::uint8_t { Design, Train, Finder, Layers };
 
     PlotTabs(Document& document, const Lab& lab, QWidget* parent = nullptr);
 
     Page page() const;
     void showPage(Page page);
+    /// That of the page that is shown.
+    Plot& plot() const;
     LayerPlot& layers() const { return *layers_; }
     const SweepOptions& sweepOptions() const;
 
 private:
     QTabBar* tabs_;
+    TrainPlot* schedule_;
     FinderPanel* finder_;
     LayerPlot* layers_;
 };

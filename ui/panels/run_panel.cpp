@@ -99,7 +99,7 @@ RunPanel::RunPanel(Document& document, Lab& lab, QWidget* parent) : QWidget(pare
     addRunAction("toggleRun", tr("Show or Hide"), {},
                  [&lab](std::size_t run) { lab.setRunVisible(run, !lab.runs()[run].visible); });
     addRunAction("restoreDesign", tr("Bring Back This Design"), {}, [&lab, &document](std::size_t run) {
-        document.edit(tr("Bring Back Design"), lab.runs()[run].run->plan()->project);
+        document.edit(tr("Bring Back Design"), lab.runs()[run].design->project);
     });
     addRunAction(
         "startFromWeights", tr("Start From Its Weights"), {}, [this, &lab, &document](std::size_t run) {

@@ -1,9 +1,7 @@
 #include "ui/plots/curve_editor.h"
 
 #include "core/base/input_error.h"
-#include "core/curves/curves.h"
 #include "core/project/edits.h"
-#include "ui/models/group_cells.h"
 #include "ui/qt_text.h"
 #include "ui/theme/theme.h"
 
@@ -11,152 +9,153 @@ namespace lrlab::ui {
 namespace {
 
 constexpr double handleRadius = 5.5;
-constexpr double grabRadius = 13;
 /// A hand that moves along one axis wobbles this far along the other.
 constexpr double wobble = 3;
+/// How far a handle goes from the pointer to reach a round number.
+constexpr double snapReach = 4;
+constexpr std::size_t mostLargeHandles = 60;
 
 } // namespace
 
-CurveEditor::CurveEditor(Document& document, Plot& plot, QCPAxisRect* lane, Channel channel)
-    : document_(document), plot_(plot), lane_(lane), channel_(channel) {
+CurveEditor::CurveEditor(LaneHandles& handles, HandleKeys& keys, Plot& plot)
+    : handles_(handles), keys_(keys), document_(handles.commands().document()), plot_(plot) {
     plot.installEventFilter(this);
     plot.addPainter("overlay", [this](QPainter& painter) { paint(painter); });
     // An undo or another file in the middle of a drag takes away what the drag started from.
-    connect(&document, &Document::changed, this, [this] {
+    connect(&document_, &Document::changed, this, [this] {
         if (!document_.previewing()) {
             drag_.reset();
         }
     });
 }
 
-std::vector<Handle> CurveEditor::handles() const {
-    const Plan& plan = document_.plan();
-    const PlannedCurve* curve = plan.curve(document_.selectedGroup(), channel_);
-    const GroupPlan& group = plan.groups[document_.selectedGroup()];
-    if (!curve || group.scale(channel_) == 0 || !whyUnused(group, channel_).empty()) {
-        return {};
-    }
-    return curveHandles(curve->spec, plan.context(*curve));
-}
-
-QPointF CurveEditor::positionOf(const Handle& handle) const {
-    const double scale = document_.plan().groups[document_.selectedGroup()].scale(channel_);
-    return pixelOf(lane_, static_cast<double>(handle.step), handle.value * scale);
-}
-
-std::optional<QPointF> CurveEditor::handlePosition(const std::string& name) const {
-    for (const Handle& handle : handles()) {
-        if (handle.name == name) {
-            return positionOf(handle);
-        }
-    }
-    return std::nullopt;
-}
-
-std::optional<Handle> CurveEditor::handleAt(QPointF position) const {
-    std::optional<Handle> nearest;
-    double reach = grabRadius;
-    for (const Handle& handle : handles()) {
-        if (const double distance = QLineF(position, positionOf(handle)).length(); distance < reach) {
-            reach = distance;
-            nearest = handle;
-        }
-    }
-    return nearest;
-}
-
 bool CurveEditor::canDrawAt(QPointF position) const {
-    const std::size_t group = document_.selectedGroup();
-    const PlannedCurve* curve = document_.plan().curve(group, channel_);
-    return curve && behaviour(curve->spec).stroke && document_.plan().groups[group].scale(channel_) > 0 &&
-           QRectF(lane_->rect()).contains(position);
+    return handles_.curve() && behaviour(handles_.curve()->spec).stroke &&
+           QRectF(handles_.lane()->rect()).contains(position);
+}
+
+double CurveEditor::reach(Qt::KeyboardModifiers modifiers) const {
+    // Either key will do, since some desktops keep Alt for moving windows.
+    const bool reversed = modifiers.testAnyFlags(Qt::AltModifier | Qt::ControlModifier);
+    return snapping_ != reversed ? snapReach : 0.5;
 }
 
 CurvePoint CurveEditor::pointAt(QPointF position, const Drag& drag) const {
-    const double share = (lane_->bottom() - position.y()) / lane_->height();
-    const QCPRange& range = drag.values;
-    const double value = valueAxis(lane_)->scaleType() == QCPAxis::stLogarithmic
-                             ? range.lower * std::pow(range.upper / range.lower, share)
-                             : range.lower + share * range.size();
-    return {stepAxis(lane_)->pixelToCoord(position.x()),
-            value / drag.start->groups[drag.group].scale(channel_)};
+    return {stepAxis(handles_.lane())->pixelToCoord(position.x()),
+            handles_.valueAt(position.y(), drag.values)};
 }
 
 bool CurveEditor::eventFilter(QObject*, QEvent* event) {
-    const auto* mouse = dynamic_cast<QMouseEvent*>(event);
+    if (const auto* mouse = dynamic_cast<QMouseEvent*>(event)) {
+        return takeMouse(*mouse);
+    }
+    if (event->type() == QEvent::Leave && !drag_) {
+        hover({-100, -100});
+    }
     const auto* key = dynamic_cast<QKeyEvent*>(event);
-    const QEvent::Type type = event->type();
-    if (mouse && type == QEvent::MouseMove && drag_) {
-        move(*drag_, mouse->position());
+    const bool busy =
+        drag_ && (key || event->type() == QEvent::Wheel || event->type() == QEvent::ContextMenu);
+    if (busy && event->type() == QEvent::KeyPress && key->key() == Qt::Key_Escape) {
+        finish(false);
+    }
+    return busy && event->type() != QEvent::ShortcutOverride;
+}
+
+bool CurveEditor::takeMouse(const QMouseEvent& mouse) {
+    if (mouse.type() == QEvent::MouseMove && drag_) {
+        if (drag_->handle) {
+            moveHandle(*drag_, mouse.position(), mouse.modifiers());
+        } else {
+            draw(*drag_, mouse.position());
+        }
         return true;
     }
-    if (mouse && type == QEvent::MouseMove) {
-        hover(mouse->position());
-    } else if (mouse && mouse->button() == Qt::LeftButton) {
-        if (type != QEvent::MouseButtonRelease) {
-            return press(mouse->position());
-        }
+    if (mouse.type() == QEvent::MouseMove) {
+        hover(mouse.position());
+    } else if (mouse.button() == Qt::LeftButton && mouse.type() != QEvent::MouseButtonRelease) {
+        return press(mouse);
+    } else if (mouse.button() == Qt::LeftButton) {
         finish(true);
-        hover(mouse->position());
-    } else if (key && type == QEvent::KeyPress && key->key() == Qt::Key_Escape) {
-        finish(false);
-    } else if (type == QEvent::Leave && !drag_) {
-        hover({-100, -100});
+        hover(mouse.position());
     }
     return false;
 }
 
-bool CurveEditor::press(QPointF position) {
-    const std::optional<Handle> handle = handleAt(position);
-    if (!handle && !canDrawAt(position)) {
+bool CurveEditor::press(const QMouseEvent& mouse) {
+    const QPointF position = mouse.position();
+    const QCPRange values = valueAxis(handles_.lane())->range();
+    const std::optional<Handle> handle = handles_.at(position);
+    const bool inLane = QRectF(handles_.lane()->rect()).contains(position);
+    if (!handle && inLane && handles_.curve() && mouse.type() == QEvent::MouseButtonDblClick) {
+        bool added = false;
+        plot_.attempt(
+            [&] { added = handles_.insert(handles_.moveTo(position, values, reach(mouse.modifiers()))); });
+        if (added) {
+            keys_.choose(handles_, handles_.chosen().value_or(Handle()).name);
+            return true;
+        }
+    }
+    // With Shift, a drag on a freehand curve pans.
+    if (!handle && (!canDrawAt(position) || mouse.modifiers().testFlag(Qt::ShiftModifier))) {
         return false;
     }
+    keys_.choose(handles_, handle ? handle->name : "");
     Drag& drag = drag_.emplace(Drag{document_.sharedPlan(),
                                     document_.selectedGroup(),
                                     handle,
                                     position,
-                                    handle ? positionOf(*handle) - position : QPointF(),
-                                    valueAxis(lane_)->range(),
+                                    handle ? handles_.positionOf(*handle) - position : QPointF(),
+                                    values,
                                     {}});
     drag.last = pointAt(position, drag);
     if (!handle) {
-        move(drag, position);
+        draw(drag, position);
     }
     return true;
 }
 
-void CurveEditor::move(Drag& drag, QPointF position) {
-    // A handle moves from where the drag began; a stroke adds to what has been drawn.
-    const PlanPtr base = drag.handle ? drag.start : document_.sharedPlan();
-    const PlannedCurve& curve = *base->curve(drag.group, channel_);
-    CurvePoint to = pointAt(position + drag.grip, drag);
+void CurveEditor::moveHandle(Drag& drag, QPointF position, Qt::KeyboardModifiers modifiers) {
     const QPointF moved = position - drag.pressedAt;
-    if (drag.handle && !document_.previewing() && moved.manhattanLength() < wobble) {
+    if (!document_.previewing() && moved.manhattanLength() < wobble) {
         return;
     }
-    if (drag.handle && std::abs(moved.x()) < wobble) {
-        to.step = static_cast<double>(drag.handle->step);
+    Move move = handles_.moveTo(position + drag.grip, drag.values, reach(modifiers), drag.handle->lead);
+    const bool oneAxis =
+        modifiers.testFlag(Qt::ShiftModifier) && drag.handle->movesInTime && drag.handle->movesInValue;
+    const bool sideways = std::abs(moved.x()) > std::abs(moved.y());
+    if (std::abs(moved.x()) < wobble || (oneAxis && !sideways)) {
+        move.step.reset();
     }
-    if (drag.handle && std::abs(moved.y()) < wobble && std::abs(moved.x()) > 3 * wobble) {
-        to.value = drag.handle->value;
+    if (std::abs(moved.y()) < wobble || (oneAxis && sideways)) {
+        move.value.reset();
     }
-    const Spec edited = drag.handle ? dragHandle(curve.spec, base->context(curve), *drag.handle,
-                                                 {std::llround(to.step), roundToDigits(to.value, 3)})
-                                    : drawStroke(curve.spec, base->context(curve), drag.last, to);
+    const Channel channel = handles_.commands().channel();
+    const PlannedCurve& curve = *drag.start->curve(drag.group, channel);
     try {
-        document_.preview(withCurve(base->project, drag.group, channel_, edited));
-        drag.last = to;
+        document_.preview(withCurve(drag.start->project, drag.group, channel,
+                                    dragHandle(curve.spec, drag.start->context(curve), *drag.handle, move)));
     } catch (const InputError&) {
         // The curve stays at the last valid place that the pointer passed.
         return;
     }
 }
 
+void CurveEditor::draw(Drag& drag, QPointF position) {
+    const CurveCommands& commands = handles_.commands();
+    const CurvePoint to = pointAt(position, drag);
+    plot_.attempt([&] {
+        document_.preview(
+            commands.projectWith(drawStroke(commands.curve()->spec, commands.context(), drag.last, to)));
+        drag.last = to;
+    });
+}
+
 void CurveEditor::finish(bool keep) {
     if (!drag_) {
         return;
     }
-    const QString label = (drag_->handle ? tr("Drag %1") : tr("Draw %1")).arg(channelLabel(channel_));
+    const QString label =
+        (drag_->handle ? tr("Drag %1") : tr("Draw %1")).arg(channelLabel(handles_.commands().channel()));
     drag_.reset();
     if (keep) {
         document_.commitPreview(label);
@@ -166,49 +165,65 @@ void CurveEditor::finish(bool keep) {
 }
 
 void CurveEditor::hover(QPointF position) {
-    const std::optional<Handle> handle = handleAt(position);
+    const std::optional<Handle> handle = handles_.at(position);
     hovered_ = handle ? handle->name : "";
     const bool wantsCursor = handle || canDrawAt(position);
-    if (handle) {
-        plot_.setCursor(handle->movesInTime ? Qt::SizeAllCursor : Qt::SizeVerCursor);
+    if (handle && handle->movesInTime) {
+        plot_.setCursor(handle->movesInValue ? Qt::SizeAllCursor : Qt::SizeHorCursor);
     } else if (wantsCursor) {
-        plot_.setCursor(Qt::CrossCursor);
+        plot_.setCursor(handle ? Qt::SizeVerCursor : Qt::CrossCursor);
     } else if (ownsCursor_) {
         plot_.unsetCursor();
     }
     ownsCursor_ = wantsCursor;
 }
 
-void CurveEditor::paint(QPainter& painter) const {
-    const Plan& plan = document_.plan();
-    const double scale = plan.groups[document_.selectedGroup()].scale(channel_);
-    const std::string& active = drag_ && drag_->handle ? drag_->handle->name : hovered_;
-    const std::vector<Handle> all = handles();
-    for (const Handle& handle : all) {
-        const double radius = handleRadius + (handle.name == active ? 1 : 0);
-        painter.setPen(QPen(colors().accent, 2));
-        painter.setBrush(handle.name == active ? colors().accent : colors().surface);
-        painter.drawEllipse(positionOf(handle), radius, radius);
+QString CurveEditor::describe(const Handle& handle) const {
+    const CurveCommands& commands = handles_.commands();
+    QString text = qt(cat(handle.name, ": ", brief(handle.value * commands.scale(), 4)));
+    if (handle.movesInTime) {
+        text += tr(" at %1").arg(handles_.view().placeText(handle.step, handle.lead));
     }
-    if (const auto handle = std::ranges::find(all, active, &Handle::name); handle != all.end()) {
-        std::string text = cat(handle->name, " ", brief(handle->value * scale));
-        if (handle->movesInTime) {
-            const double percent =
-                100.0 * static_cast<double>(handle->step + 1) / static_cast<double>(plan.timeline.steps);
-            text += cat(" at step ", grouped(handle->step), " (", fixed(percent, 0), " %)");
+    const std::vector<GroupPlan>& groups = document_.plan().groups;
+    const auto curveOf = [&](const GroupPlan& group) { return group.curves[commands.channel()]; };
+    if (const auto followers =
+            std::ranges::count(groups, curveOf(groups[document_.selectedGroup()]), curveOf);
+        followers > 1) {
+        text += '\n' + tr("%1 groups share this curve; Override, on the left, parts them").arg(followers);
+    }
+    return text;
+}
+
+void CurveEditor::paint(QPainter& painter) const {
+    const std::optional<Handle> chosen = plot_.hasFocus() ? handles_.chosen() : std::nullopt;
+    const std::string& active = drag_ && drag_->handle ? drag_->handle->name : hovered_;
+    std::vector<Handle> shown = handles_.all();
+    std::erase_if(shown, [&](const Handle& handle) {
+        return !handles_.view().range().contains(static_cast<double>(handle.step));
+    });
+    const double radius = shown.size() > mostLargeHandles ? handleRadius / 2 : handleRadius;
+    for (const Handle& handle : shown) {
+        const bool isChosen = chosen && chosen->name == handle.name;
+        if (isChosen) {
+            painter.setPen(Qt::NoPen);
+            painter.setBrush(withAlpha(colors().accent, 0.22));
+            painter.drawEllipse(handles_.positionOf(handle), 11, 11);
         }
-        const auto followers =
-            std::ranges::count(plan.groups, plan.groups[document_.selectedGroup()].curves[channel_],
-                               [&](const GroupPlan& group) { return group.curves[channel_]; });
-        if (followers > 1) {
-            text += cat("\n", followers, " groups share this curve; Override, on the left, parts them");
-        }
-        drawBubble(painter, plot_.rect(), positionOf(*handle), qt(text));
-    } else if (drag_) {
-        const Step step = std::clamp<Step>(std::llround(drag_->last.step), 0, plan.timeline.steps - 1);
-        const double value = plan.curve(drag_->group, channel_)->curve.at(step) * scale;
-        drawBubble(painter, plot_.rect(), pixelOf(lane_, static_cast<double>(step), value),
-                   qt(cat(brief(value), " at step ", grouped(step))));
+        const bool lit = isChosen || handle.name == active;
+        painter.setPen(QPen(colors().accent, radius < handleRadius ? 1 : 2));
+        painter.setBrush(lit ? colors().accent : colors().surface);
+        painter.drawEllipse(handles_.positionOf(handle), lit ? handleRadius : radius,
+                            lit ? handleRadius : radius);
+    }
+    const std::string& told = active.empty() && chosen && keys_.leading() ? chosen->name : active;
+    if (const auto handle = std::ranges::find(shown, told, &Handle::name); handle != shown.end()) {
+        drawBubble(painter, plot_.rect(), handles_.positionOf(*handle), describe(*handle));
+    } else if (drag_ && !drag_->handle) {
+        const Step step =
+            std::clamp<Step>(std::llround(drag_->last.step), 0, document_.plan().timeline.steps - 1);
+        const double value = handles_.curve()->curve.at(step) * handles_.commands().scale();
+        drawBubble(painter, plot_.rect(), pixelOf(handles_.lane(), static_cast<double>(step), value),
+                   tr("%1 at %2").arg(qt(brief(value)), handles_.view().placeText(step)));
     }
 }
 

@@ -1,23 +1,21 @@
 #pragma once
 
-#include "core/curves/curve_kind.h"
-#include "ui/document/document.h"
-#include "ui/plots/plot_parts.h"
+#include "ui/plots/handle_keys.h"
 
 namespace lrlab::ui {
 
-/// The mouse on one lane of a plot: it drags the handles of the selected group's curve, or draws on it.
+/// The mouse on one lane of a plot: it drags the handles of the selected group's curve, adds to them, or
+/// draws.
 class CurveEditor : public QObject {
 public:
-    CurveEditor(Document& document, Plot& plot, QCPAxisRect* lane, Channel channel);
+    CurveEditor(LaneHandles& handles, HandleKeys& keys, Plot& plot);
 
-    void setChannel(Channel channel) { channel_ = channel; }
+    void setSnapping(bool snapping) { snapping_ = snapping; }
 
     /// While this holds, the lane must not refit itself under the user's hand.
     bool dragging() const { return drag_.has_value(); }
     /// True while it shows a bubble of its own.
     bool engaged() const { return dragging() || !hovered_.empty(); }
-    std::optional<QPointF> handlePosition(const std::string& name) const;
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -36,24 +34,26 @@ private:
         CurvePoint last;
     };
 
-    std::vector<Handle> handles() const;
-    QPointF positionOf(const Handle& handle) const;
-    std::optional<Handle> handleAt(QPointF position) const;
     bool canDrawAt(QPointF position) const;
+    double reach(Qt::KeyboardModifiers modifiers) const;
     CurvePoint pointAt(QPointF position, const Drag& drag) const;
 
-    bool press(QPointF position);
-    void move(Drag& drag, QPointF position);
+    bool takeMouse(const QMouseEvent& mouse);
+    bool press(const QMouseEvent& mouse);
+    void moveHandle(Drag& drag, QPointF position, Qt::KeyboardModifiers modifiers);
+    void draw(Drag& drag, QPointF position);
     void finish(bool keep);
     void hover(QPointF position);
+    QString describe(const Handle& handle) const;
     void paint(QPainter& painter) const;
 
+    LaneHandles& handles_;
+    HandleKeys& keys_;
     Document& document_;
     Plot& plot_;
-    QCPAxisRect* lane_;
-    Channel channel_;
     std::optional<Drag> drag_;
     std::string hovered_;
+    bool snapping_ = true;
     bool ownsCursor_ = false;
 };
 

@@ -1,5 +1,7 @@
 #include "ui/plots/plot_parts.h"
 
+#include "core/base/input_error.h"
+#include "ui/plots/plot_image.h"
 #include "ui/qt_text.h"
 #include "ui/theme/theme.h"
 
@@ -51,15 +53,23 @@ private:
 
 class StepTicker : public ValueTicker {
 public:
-    StepTicker() : ValueTicker(false, 6, {}) {}
+    StepTicker(double stepsInUnit, const QString& suffix)
+        : ValueTicker(false, 6, suffix), stepsInUnit_(stepsInUnit), suffix_(suffix) {}
 
 protected:
     QString getTickLabel(double tick, const QLocale&, QChar, int) override {
-        return qt(grouped(std::llround(tick)));
+        const double amount = roundToDigits(tick / stepsInUnit_, 11);
+        return qt(amount == std::floor(amount) ? grouped(std::llround(amount)) : exactDecimal(amount)) +
+               suffix_;
     }
     double getTickStep(const QCPRange& range) override {
-        return std::max(1.0, ValueTicker::getTickStep(range));
+        const double spacing = stepsInUnit_ * ValueTicker::getTickStep(range / stepsInUnit_);
+        return stepsInUnit_ == 1 ? std::max(1.0, spacing) : spacing;
     }
+
+private:
+    double stepsInUnit_;
+    QString suffix_;
 };
 
 class HandPainter : public QCPLayerable {
@@ -124,6 +134,9 @@ QCPAxisRect* Plot::addLane(const QString& valueLabel) {
     // rest.
     lane->setObjectName(valueLabel);
     addPainter("axes", [lane](QPainter& painter) {
+        if (!lane->visible()) {
+            return;
+        }
         painter.setFont(smallFont());
         painter.setPen(colors().muted);
         painter.translate(lane->outerRect().left() + 14, lane->center().y());
@@ -150,6 +163,37 @@ QCPAxisRect* Plot::addLane(const QString& valueLabel) {
 
 void Plot::addPainter(const QString& layer, std::function<void(QPainter&)> paint) {
     new HandPainter(this, layer, std::move(paint));
+}
+
+void Plot::attempt(const std::function<void()>& act) {
+    try {
+        act();
+    } catch (const InputError& error) {
+        emit problem(sentence(qt(error.field().empty() ? error.problem()
+                                                       : "not changed: " + std::string(error.what()))) +
+                     '.');
+    }
+}
+
+void Plot::contextMenuEvent(QContextMenuEvent* event) {
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    QPoint position = event->pos();
+    fillMenu(*menu, position, event->reason() == QContextMenuEvent::Keyboard);
+    menu->addAction(tr("&Copy Image"), this, [this] { copyImage(*this); });
+    menu->addAction(tr("&Save Image…"), this, [this] { chooseAndSaveImage(*this); });
+    menu->popup(mapToGlobal(position));
+}
+
+void Plot::keyPressEvent(QKeyEvent* event) {
+    if (event->matches(QKeySequence::Copy)) {
+        copyImage(*this);
+    } else if (event->key() == Qt::Key_F10 && event->modifiers() == Qt::ShiftModifier) {
+        QContextMenuEvent request(QContextMenuEvent::Keyboard, rect().center(), mapToGlobal(rect().center()));
+        contextMenuEvent(&request);
+    } else {
+        QCustomPlot::keyPressEvent(event);
+    }
 }
 
 void Plot::changeEvent(QEvent* event) {
@@ -185,8 +229,12 @@ void setValueScale(QCPAxis* axis, bool logarithmic, double lower, double upper, 
 
 void setStepScale(QCPAxis* axis, Step steps) {
     const auto last = static_cast<double>(std::max<Step>(steps - 1, 1));
-    axis->setTicker(QSharedPointer<StepTicker>::create());
-    axis->setRange(-0.012 * last, 1.012 * last);
+    setStepScale(axis, {-0.012 * last, 1.012 * last}, 1, {});
+}
+
+void setStepScale(QCPAxis* axis, const QCPRange& range, double stepsInUnit, const QString& suffix) {
+    axis->setTicker(QSharedPointer<StepTicker>::create(stepsInUnit, suffix));
+    axis->setRange(range);
 }
 
 QCPGraph* GraphPool::draw(const QCPAxisRect* lane, Polyline line, const QPen& pen) {

@@ -12,6 +12,7 @@ inline constexpr Step plotBuckets = 1200;
 
 /// An empty plot that follows the theme; `restyle` is called when the theme has changed.
 class Plot : public QCustomPlot {
+    Q_OBJECT
 public:
     explicit Plot(QWidget* parent);
 
@@ -20,9 +21,21 @@ public:
     /// Paints by hand on a layer, whenever that layer is drawn.
     void addPainter(const QString& layer, std::function<void(QPainter&)> paint);
 
+    /// Does what the user asked for, and reports a refusal as a problem.
+    void attempt(const std::function<void()>& act);
+
     std::function<void()> restyle;
 
+signals:
+    void problem(const QString& message);
+    /// For the status line.
+    void done(const QString& message);
+
 protected:
+    /// Adds the plot's own entries to the menu of a right click. For the menu key, it may move `position`.
+    virtual void fillMenu(QMenu& /*menu*/, QPoint& /*position*/, bool /*byKey*/) {}
+    void contextMenuEvent(QContextMenuEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
     void changeEvent(QEvent* event) override;
 
 private:
@@ -35,6 +48,8 @@ inline QCPAxis* valueAxis(const QCPAxisRect* lane) { return lane->axis(QCPAxis::
 /// Sets the scale, the range and ticks that suit both. Ticks read as people write rates, plus `suffix`.
 void setValueScale(QCPAxis* axis, bool logarithmic, double lower, double upper, const QString& suffix = {});
 void setStepScale(QCPAxis* axis, Step steps);
+/// With ticks at round multiples of `stepsInUnit`.
+void setStepScale(QCPAxis* axis, const QCPRange& range, double stepsInUnit, const QString& suffix);
 
 /// Graphs that are drawn again from the top at each refresh, reusing those of the refresh before.
 class GraphPool {

@@ -25,22 +25,22 @@ ResultLanes::ResultLanes(const Lab& lab, Plot& plot)
 ResultLanes::Lines ResultLanes::linesOf(std::size_t run) {
     const RunEntry& entry = lab_.runs()[run];
     const Plan& plan = *entry.run->plan();
-    const Step total = plan.timeline.steps;
+    const Step total = entry.design->timeline.steps;
     const Traces fresh{{total, plotBuckets}, {total, plotBuckets / 4}, {total, 100}, {total, 100}};
     Traces& traces = traces_.try_emplace(entry.number, fresh).first->second;
     const RunRecord& record = entry.run->record();
     for (; traces.steps < record.steps(); ++traces.steps) {
         const double loss = record.loss[static_cast<std::size_t>(traces.steps)];
-        traces.raw.add(traces.steps, loss);
+        traces.raw.add(entry.designStep(traces.steps), loss);
         // A surface has no noise to smooth.
         traces.level = std::lerp(traces.level, loss,
                                  plan.project.data ? 1 / smoothingSpan(traces.steps, smoothing_) : 1);
-        traces.smooth.add(traces.steps, traces.level);
+        traces.smooth.add(entry.designStep(traces.steps), traces.level);
     }
     for (; traces.validations < record.validations.size(); ++traces.validations) {
         const event::Validation& validation = record.validations[traces.validations];
-        traces.validationLoss.add(validation.step, validation.loss);
-        traces.accuracy.add(validation.step, 100 * validation.accuracy);
+        traces.validationLoss.add(entry.designStep(validation.step), validation.loss);
+        traces.accuracy.add(entry.designStep(validation.step), 100 * validation.accuracy);
     }
     return {run, traces.raw.polyline(), traces.smooth.polyline(), traces.validationLoss.polyline(),
             traces.accuracy.polyline()};
@@ -119,6 +119,9 @@ void ResultLanes::refresh(bool logarithmic, double smoothing) {
 }
 
 void ResultLanes::paintNotes(QPainter& painter) const {
+    if (!loss_->visible()) {
+        return;
+    }
     const QRectF bounds = loss_->rect();
     bool anyVisible = false;
     bool anyValidation = false;
@@ -129,7 +132,8 @@ void ResultLanes::paintNotes(QPainter& painter) const {
         anyVisible |= entry.visible;
         anyValidation |= entry.visible && !record.validations.empty();
         if (entry.visible && record.status == RunStatus::Diverged) {
-            const double x = stepAxis(loss_)->coordToPixel(static_cast<double>(record.steps() - 1));
+            const double x =
+                stepAxis(loss_)->coordToPixel(static_cast<double>(entry.designStep(record.steps() - 1)));
             drawVerticalLine(painter, bounds, x, QPen(runColor(lab_, i), 1.5, Qt::DashLine));
             const bool toTheLeft = x > bounds.right() - 190;
             nextTagTop = drawTag(painter, bounds, {x + (toTheLeft ? -3 : 3), nextTagTop},
@@ -145,7 +149,7 @@ void ResultLanes::paintNotes(QPainter& painter) const {
     }
     if (!anyVisible) {
         drawHint(painter, bounds,
-                 lab_.runs().empty() ? QObject::tr("Press Train to see the loss under this schedule")
+                 lab_.runs().empty() ? QObject::tr("Train, or try it, to see the loss under this schedule")
                                      : QObject::tr("Every run is hidden. Click a run's dot to show it"));
     } else if (anyValidation) {
         drawTag(painter, bounds, bounds.topRight(), Qt::AlignLeft, QObject::tr("— training    ◆ validation"),
@@ -153,10 +157,11 @@ void ResultLanes::paintNotes(QPainter& painter) const {
     }
 }
 
-QStringList ResultLanes::readout(const QCPAxisRect* lane, Step step) const {
+QStringList ResultLanes::readout(const QCPAxisRect* lane, Step designStep) const {
     QStringList lines;
     for (const RunEntry& entry : lab_.runs()) {
         const RunRecord& record = entry.run->record();
+        const Step step = entry.runStep(designStep);
         if (!entry.visible || step >= record.steps()) {
             continue;
         }
@@ -165,7 +170,7 @@ QStringList ResultLanes::readout(const QCPAxisRect* lane, Step step) const {
             lines << qt(cat("#", entry.number, " loss ", brief(record.loss[static_cast<std::size_t>(step)])));
         } else if (next != record.validations.end()) {
             lines << qt(cat("#", entry.number, " ", fixed(100 * next->accuracy, 1), "% after step ",
-                            grouped(next->step)));
+                            grouped(entry.designStep(next->step))));
         }
     }
     return lines;

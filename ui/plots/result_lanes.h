@@ -15,7 +15,7 @@ public:
     QCPAxisRect* lossLane() const { return loss_; }
     QCPAxisRect* accuracyLane() const { return accuracy_; }
     /// A line for each visible run that reached the step, for the cursor.
-    QStringList readout(const QCPAxisRect* lane, Step step) const;
+    QStringList readout(const QCPAxisRect* lane, Step designStep) const;
 
 private:
     struct Traces {

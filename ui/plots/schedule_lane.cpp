@@ -28,10 +28,13 @@ struct Extent {
 
 } // namespace
 
-ScheduleLane::ScheduleLane(Document& document, const Lab& lab, Plot& plot, Channel channel)
+ScheduleLane::ScheduleLane(Document& document, const Lab& lab, Plot& plot, StepView& steps, HandleKeys& keys,
+                           Channel channel)
     : document_(document), lab_(lab), channel_(channel),
       lane_(plot.addLane(QString(channelLabel(channel)).toLower())), graphs_(plot, "schedule"),
-      editor_(document, plot, lane_, channel) {
+      handles_(document, lane_, steps, channel), editor_(handles_, keys, plot) {
+    keys.addLane(handles_);
+    plot.addPainter("overlay", [this](QPainter& painter) { paintHint(painter); });
     plot.addPainter("names", [this](QPainter& painter) {
         paintStages(painter);
         paintLabels(painter);
@@ -40,13 +43,15 @@ ScheduleLane::ScheduleLane(Document& document, const Lab& lab, Plot& plot, Chann
 
 void ScheduleLane::setChannel(Channel channel) {
     channel_ = channel;
-    editor_.setChannel(channel);
+    handles_.setChannel(channel);
+    zoom_.reset();
     lane_->setObjectName(QString(channelLabel(channel)).toLower());
     runLines_.clear();
     dragged_.reset();
 }
 
-std::vector<ScheduleLane::Line> ScheduleLane::linesOf(const Plan& plan, const GroupIndices& selected) const {
+std::vector<ScheduleLane::Line> ScheduleLane::linesOf(const Plan& plan, const GroupIndices& selected,
+                                                      StepRange range) const {
     std::vector<Line> lines;
     std::map<std::tuple<const PlannedCurve*, double, Step>, std::size_t> known;
     const Step buckets = std::max<Step>(60, plotBuckets / (2 + std::ssize(plan.groups) / 8));
@@ -61,7 +66,7 @@ std::vector<ScheduleLane::Line> ScheduleLane::linesOf(const Plan& plan, const Gr
         const auto [entry, isNew] =
             known.try_emplace({zeroUntil == never ? nullptr : curve, scale, zeroUntil}, lines.size());
         if (isNew) {
-            lines.push_back({outline(curve->curve, buckets, scale, zeroUntil), {}, false});
+            lines.push_back({outline(curve->curve, buckets, scale, zeroUntil, range), {}, false});
         }
         lines[entry->second].names << qt(group.name) + (zeroUntil == never ? " (frozen)" : "");
         lines[entry->second].selected |= std::ranges::binary_search(selected, i);
@@ -69,11 +74,56 @@ std::vector<ScheduleLane::Line> ScheduleLane::linesOf(const Plan& plan, const Gr
     return lines;
 }
 
+void ScheduleLane::zoom(double factor, double y) {
+    QCPAxis* axis = valueAxis(lane_);
+    const QCPRange before = axis->range();
+    axis->scaleRange(factor, axis->pixelToCoord(y));
+    // Beyond these, ticks and handles run out of digits.
+    const QCPRange after = axis->range();
+    zoom_ = after.size() > 1e-5 * std::abs(after.upper) && after.size() < 1e6 && after.upper > 1e-30 ? after
+                                                                                                     : before;
+}
+
+void ScheduleLane::pan(double pixels) {
+    if (zoom_) {
+        const QCPAxis* axis = valueAxis(lane_);
+        zoom_ = QCPRange(axis->pixelToCoord(axis->coordToPixel(zoom_->lower) - pixels),
+                         axis->pixelToCoord(axis->coordToPixel(zoom_->upper) - pixels));
+    }
+}
+
+/// How far down a log axis goes. A curve that ends at 0 passes through more decades than are worth seeing.
+double ScheduleLane::lowestShown() const {
+    double lowest = std::numeric_limits<double>::infinity();
+    for (const Line& line : lines_) {
+        const double highest = highestOf(line.points.values);
+        lowest = highest > 0 ? std::min(lowest, highest / 1000) : lowest;
+    }
+    for (const Handle& handle : handles_.all()) {
+        lowest = handle.value > 0 ? std::min(lowest, handle.value * handles_.commands().scale()) : lowest;
+    }
+    const Spec& rate = document_.plan().rate(document_.selectedGroup()).spec;
+    return std::isfinite(lowest) && !behaviour(rate).spansDecades ? lowest : 0;
+}
+
 void ScheduleLane::fitAxis(bool logarithmic) {
     QCPAxis* axis = valueAxis(lane_);
+    if (logarithmic != (axis->scaleType() == QCPAxis::stLogarithmic)) {
+        zoom_.reset();
+    }
+    if (zoom_) {
+        setValueScale(axis, logarithmic, zoom_->lower, zoom_->upper);
+        return;
+    }
     Extent extent;
     for (const Line& line : lines_) {
         extent.add(line.points.values, logarithmic);
+    }
+    if (logarithmic) {
+        extent.lowest = std::max(extent.lowest, lowestShown());
+    }
+    for (const Handle& handle : handles_.all()) {
+        extent.add({handle.value * handles_.commands().scale()}, logarithmic);
     }
     // A frozen group's handles stay on the curve that it would follow.
     if (const std::size_t group = document_.selectedGroup(); channel_ == Channel::Lr) {
@@ -129,20 +179,25 @@ void ScheduleLane::refresh(bool logarithmic) {
     const Plan& plan = document_.plan();
     const std::size_t group = document_.selectedGroup();
     lines_ = linesOf(plan, document_.selectedGroups());
-    // The selected curve is drawn last, on top.
-    std::ranges::stable_sort(lines_, {}, &Line::selected);
     std::erase_if(runLines_, [&](const auto& lines) {
         return std::ranges::count(lab_.runs(), lines.first, &RunEntry::number) == 0;
     });
     for (const RunEntry& entry : lab_.runs()) {
         if (!runLines_.contains(entry.number)) {
-            const std::vector<Line> lines = linesOf(*entry.run->plan(), {});
+            const std::vector<Line> lines = linesOf(*entry.design, {});
             const auto top = std::ranges::max_element(
                 lines, {}, [](const Line& line) { return highestOf(line.points.values); });
             runLines_[entry.number] = top == lines.end() ? Polyline() : top->points;
         }
     }
+    // The axis suits the whole run, so that it stays put as the view is panned.
     fitAxis(logarithmic);
+    const StepRange visible = handles_.view().visibleSteps();
+    if (handles_.view().zoomed()) {
+        lines_ = linesOf(plan, document_.selectedGroups(), visible);
+    }
+    // The selected curve is drawn last, on top.
+    std::ranges::stable_sort(lines_, {}, &Line::selected);
 
     graphs_.begin();
     for (std::size_t i = lab_.runs().size(); i-- > 0;) {
@@ -151,7 +206,7 @@ void ScheduleLane::refresh(bool logarithmic) {
         }
     }
     if (channel_ == Channel::Lr && plan.groups[group].thawsAt > 0) {
-        graphs_.draw(lane_, outline(plan.rate(group).curve, 70, plan.groups[group].lrScale),
+        graphs_.draw(lane_, outline(plan.rate(group).curve, 70, plan.groups[group].lrScale, 0, visible),
                      QPen(colors().accent, 1, Qt::DotLine));
     }
     for (const Line& line : lines_) {
@@ -182,9 +237,13 @@ void ScheduleLane::paintStages(QPainter& painter) const {
                    ? stepAxis(lane_)->coordToPixel(static_cast<double>(group.stages[stage].from))
                    : bounds.right();
     };
+    painter.setClipRect(lane_->rect().adjusted(0, -10, 0, 0));
     for (std::size_t i = 0; group.stages.size() > 1 && i < group.stages.size(); ++i) {
         const QRectF span(QPointF(placeOf(i), bounds.top()), QPointF(placeOf(i + 1), bounds.bottom()));
         const OptimizerKind& kind = group.stages[i].kind();
+        if (!span.intersects(bounds)) {
+            continue;
+        }
         if (!kind.fallback(channel_)) {
             painter.fillRect(span, withAlpha(colors().window, 0.75));
             drawTag(painter, bounds, span.center(), {}, QObject::tr("none in %1").arg(qt(kind.label)),
@@ -199,13 +258,23 @@ void ScheduleLane::paintStages(QPainter& painter) const {
     }
 }
 
+void ScheduleLane::paintHint(QPainter& painter) const {
+    const PlannedCurve* curve = handles_.curve();
+    if (!curve || editor_.dragging() || (!behaviour(curve->spec).stroke && !behaviour(curve->spec).insert)) {
+        return;
+    }
+    const QString adding =
+        curve->spec.find("points")
+            ? QObject::tr("Double-click adds a point, Delete removes it, right-click sets a shape")
+            : QObject::tr("Double-click adds a drop, Delete removes it");
+    drawTag(painter, lane_->outerRect(), QPointF(lane_->right(), lane_->top()), Qt::AlignLeft,
+            behaviour(curve->spec).stroke ? QObject::tr("Hold the mouse button and draw") : adding,
+            colors().muted);
+}
+
 void ScheduleLane::paintLabels(QPainter& painter) const {
     const QRectF bounds = lane_->rect();
     const PlannedCurve* curve = document_.plan().curve(document_.selectedGroup(), channel_);
-    if (curve && behaviour(curve->spec).stroke) {
-        drawTag(painter, bounds, bounds.topLeft(), Qt::AlignRight,
-                QObject::tr("Hold the mouse button and draw"), colors().muted);
-    }
     if (lines_.size() < 2 || lines_.size() > mostLabels) {
         return;
     }
@@ -222,7 +291,8 @@ void ScheduleLane::paintLabels(QPainter& painter) const {
         const double share =
             highestOf(line.points.values) == 0 ? 0.75 * peakAt + 0.03 : std::min(peakAt, 0.5) + stagger;
         const auto at = static_cast<std::size_t>(
-            std::ranges::lower_bound(line.points.steps, share * line.points.steps.back()) -
+            std::ranges::lower_bound(line.points.steps,
+                                     std::lerp(line.points.steps.front(), line.points.steps.back(), share)) -
             line.points.steps.begin());
         const QString names =
             line.names.size() > 3
@@ -238,7 +308,7 @@ void ScheduleLane::paintLabels(QPainter& painter) const {
 QString ScheduleLane::readout(Step step) const {
     const auto value = document_.plan().value(document_.selectedGroup(), channel_, step);
     return value && step < document_.plan().timeline.steps
-               ? QString(channelLabel(channel_)).toLower() + ' ' + qt(brief(*value))
+               ? QString(channelLabel(channel_)).toLower() + ' ' + qt(brief(*value, 4))
                : QString();
 }
 

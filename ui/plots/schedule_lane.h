@@ -8,13 +8,24 @@ namespace lrlab::ui {
 /// One channel of the design: every group's curve, the selected one under handles, over those of the runs.
 class ScheduleLane {
 public:
-    ScheduleLane(Document& document, const Lab& lab, Plot& plot, Channel channel);
+    ScheduleLane(Document& document, const Lab& lab, Plot& plot, StepView& steps, HandleKeys& keys,
+                 Channel channel);
 
     Channel channel() const { return channel_; }
     void setChannel(Channel channel);
     void refresh(bool logarithmic);
     QCPAxisRect* lane() const { return lane_; }
-    const CurveEditor& editor() const { return editor_; }
+    CurveEditor& editor() { return editor_; }
+    LaneHandles& handles() { return handles_; }
+    const LaneHandles& handles() const { return handles_; }
+
+    bool zoomed() const { return zoom_.has_value(); }
+    /// Shows `factor` times as much of the value axis, about the height `y`, until `resetZoom`.
+    void zoom(double factor, double y);
+    /// Has no effect until the lane is zoomed.
+    void pan(double pixels);
+    void resetZoom() { zoom_.reset(); }
+
     /// The selected group's value, for the cursor.
     QString readout(Step step) const;
 
@@ -26,8 +37,10 @@ private:
         bool selected = false;
     };
 
-    std::vector<Line> linesOf(const Plan& plan, const GroupIndices& selected) const;
+    std::vector<Line> linesOf(const Plan& plan, const GroupIndices& selected, StepRange range = {}) const;
     void fitAxis(bool logarithmic);
+    double lowestShown() const;
+    void paintHint(QPainter& painter) const;
     void paintStages(QPainter& painter) const;
     void paintLabels(QPainter& painter) const;
 
@@ -36,7 +49,9 @@ private:
     Channel channel_;
     QCPAxisRect* lane_;
     GraphPool graphs_;
+    LaneHandles handles_;
     CurveEditor editor_;
+    std::optional<QCPRange> zoom_;
     std::vector<Line> lines_;
     /// The last design that a drag on this lane made.
     PlanPtr dragged_;

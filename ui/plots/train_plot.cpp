@@ -1,15 +1,17 @@
 #include "ui/plots/train_plot.h"
 
+#include "ui/plots/curve_menu.h"
 #include "ui/qt_text.h"
 #include "ui/theme/theme.h"
 
 namespace lrlab::ui {
 
 TrainPlot::TrainPlot(Document& document, const Lab& lab, QWidget* parent)
-    : Plot(parent), document_(document), lab_(lab) {
+    : Plot(parent), document_(document), lab_(lab), keys_(document, *this) {
     setObjectName("trainPlot");
     setAccessibleName(tr("Schedule and loss plot"));
-    setMinimumSize(360, 300);
+    setAccessibleDescription(tr("Tab goes through the handles, the arrow keys move them, and Esc lets go."));
+    setMinimumSize(360, 280);
     addLayer("results", layer("main"));
     addLayer("schedule", layer("results"));
     addLayer("names", layer("schedule"));
@@ -17,24 +19,45 @@ TrainPlot::TrainPlot(Document& document, const Lab& lab, QWidget* parent)
     for (const char* name : {"results", "schedule", "names"}) {
         layer(name)->setMode(QCPLayer::lmBuffered);
     }
-    rate_ = std::make_unique<ScheduleLane>(document, lab, *this, Channel::Lr);
-    second_ = std::make_unique<ScheduleLane>(document, lab, *this, Channel::Momentum);
+    rate_ = std::make_unique<ScheduleLane>(document, lab, *this, steps_, keys_, Channel::Lr);
+    second_ = std::make_unique<ScheduleLane>(document, lab, *this, steps_, keys_, Channel::Momentum);
     results_ = std::make_unique<ResultLanes>(lab, *this);
-    plotLayout()->setRowStretchFactors({30, 17, 36, 22});
     auto* aligned = new QCPMarginGroup(this);
     for (QCPAxisRect* lane : axisRects()) {
         lane->setMarginGroup(QCP::msLeft | QCP::msRight, aligned);
         lane->setMinimumSize(50, 1);
-        stepAxis(lane)->setTickLabels(lane == results_->accuracyLane());
     }
-    stepAxis(results_->accuracyLane())->setLabel(tr("step"));
     addPainter("overlay", [this](QPainter& painter) { paintCursors(painter); });
 
     restyle = [this] { refresh(); };
     connect(&document, &Document::changed, this, &TrainPlot::refreshSchedule);
     connect(&lab, &Lab::runsChanged, this, &TrainPlot::refresh);
     connect(&lab, &Lab::updated, this, &TrainPlot::refreshResults);
+    connect(&steps_, &StepView::changed, this, &TrainPlot::refreshSchedule);
+    showResults(true);
+}
+
+void TrainPlot::showResults(bool shown) {
+    for (QCPAxisRect* lane : {results_->lossLane(), results_->accuracyLane()}) {
+        if (shown && !lane->visible()) {
+            plotLayout()->addElement(plotLayout()->rowCount(), 0, lane);
+        } else if (!shown && lane->visible()) {
+            plotLayout()->take(lane);
+            plotLayout()->simplify();
+        }
+        lane->setVisible(shown);
+    }
+    plotLayout()->setRowStretchFactors(shown ? QList<double>{30, 17, 36, 22} : QList<double>{68, 32});
+    // The lanes get their sizes, on which the number of ticks depends.
+    fitSteps();
+    replot();
     refresh();
+}
+
+void TrainPlot::resetZoom() {
+    rate_->resetZoom();
+    second_->resetZoom();
+    steps_.reset();
 }
 
 void TrainPlot::setView(const View& view) {
@@ -42,15 +65,29 @@ void TrainPlot::setView(const View& view) {
         second_->setChannel(view.second);
     }
     view_ = view;
+    rate_->editor().setSnapping(view.snapping);
+    second_->editor().setSnapping(view.snapping);
     refresh();
 }
 
 Step TrainPlot::stepsInView() const {
     Step steps = document_.plan().timeline.steps;
     for (const RunEntry& entry : lab_.runs()) {
-        steps = std::max(steps, entry.visible ? entry.run->record().steps() : 0);
+        steps = std::max(steps, entry.visible && results_->lossLane()->visible()
+                                    ? entry.designStep(entry.run->record().steps())
+                                    : 0);
     }
     return steps;
+}
+
+void TrainPlot::fitSteps() {
+    steps_.setExtent(stepsInView(), document_.plan().timeline);
+    const QList<QCPAxisRect*> lanes = axisRects();
+    for (QCPAxisRect* lane : lanes) {
+        steps_.apply(stepAxis(lane));
+        stepAxis(lane)->setTickLabels(lane == lanes.last());
+        stepAxis(lane)->setLabel(lane == lanes.last() ? steps_.axisTitle() : QString());
+    }
 }
 
 void TrainPlot::refresh() {
@@ -64,6 +101,7 @@ void TrainPlot::refreshSchedule() {
         return std::pair(valueAxis(rate_->lane())->range(), valueAxis(second_->lane())->range());
     };
     const auto before = ranges();
+    fitSteps();
     rate_->refresh(view_.logRate);
     second_->refresh(false);
     if (dragging && ranges() == before) {
@@ -75,16 +113,14 @@ void TrainPlot::refreshSchedule() {
     // Longer tick labels would move the lanes sideways under the pointer.
     for (QCPAxisRect* lane : axisRects()) {
         lane->setAutoMargins(dragging ? QCP::msNone : QCP::msAll);
-        setStepScale(stepAxis(lane), stepsInView());
     }
+    emit zoomChanged();
     replot(rpQueuedReplot);
 }
 
 void TrainPlot::refreshResults() {
     results_->refresh(view_.logLoss, view_.smoothing);
-    for (QCPAxisRect* lane : axisRects()) {
-        setStepScale(stepAxis(lane), stepsInView());
-    }
+    fitSteps();
     if (isVisible()) {
         replot(rpQueuedReplot);
     }
@@ -96,9 +132,89 @@ void TrainPlot::resizeEvent(QResizeEvent* event) {
     refresh();
 }
 
+ScheduleLane* TrainPlot::scheduleLaneAt(QPointF position) const {
+    for (ScheduleLane* lane : {rate_.get(), second_.get()}) {
+        if (QRectF(lane->lane()->outerRect()).contains(position)) {
+            return lane;
+        }
+    }
+    return nullptr;
+}
+
+void TrainPlot::fillMenu(QMenu& menu, QPoint& position, bool byKey) {
+    if (byKey) {
+        const LaneHandles& lane = keys_.lane();
+        position = lane.chosen() ? lane.positionOf(*lane.chosen()).toPoint() : lane.lane()->center();
+    }
+    if (ScheduleLane* lane = scheduleLaneAt(position)) {
+        addCurveMenu(menu, *this, lane->handles(), position);
+    }
+    if (zoomed()) {
+        menu.addAction(tr("Sho&w All"), this, &TrainPlot::resetZoom);
+    }
+}
+
+void TrainPlot::mousePressEvent(QMouseEvent* event) {
+    if (event->button() == Qt::LeftButton || event->button() == Qt::MiddleButton) {
+        ScheduleLane* lane = scheduleLaneAt(event->position());
+        keys_.choose(lane ? lane->handles() : keys_.lane(), "");
+        pan_.emplace(event->position(), lane);
+    }
+}
+
 void TrainPlot::mouseMoveEvent(QMouseEvent* event) {
     pointer_ = event->pos();
-    layer("overlay")->replot();
+    if (pan_ && zoomed() && event->buttons() != Qt::NoButton) {
+        const QPointF moved = event->position() - std::exchange(pan_->first, event->position());
+        if (pan_->second) {
+            pan_->second->pan(moved.y());
+        }
+        steps_.pan(-moved.x() * steps_.range().size() / rate_->lane()->width());
+    } else {
+        layer("overlay")->replot();
+    }
+}
+
+void TrainPlot::mouseReleaseEvent(QMouseEvent*) { pan_.reset(); }
+
+void TrainPlot::wheelEvent(QWheelEvent* event) {
+    const QPointF notches = QPointF(event->angleDelta()) / 120;
+    const double factor = std::pow(0.8, notches.y());
+    ScheduleLane* lane = scheduleLaneAt(event->position());
+    if (lane &&
+        (event->modifiers().testFlag(Qt::ControlModifier) || event->position().x() < lane->lane()->left())) {
+        lane->zoom(factor, event->position().y());
+        refreshSchedule();
+    } else if (event->modifiers().testFlag(Qt::ShiftModifier) ||
+               std::abs(notches.x()) > std::abs(notches.y())) {
+        steps_.pan(-0.1 * (notches.x() + notches.y()) * steps_.range().size());
+    } else {
+        steps_.zoom(factor, stepAxis(rate_->lane())->pixelToCoord(event->position().x()));
+    }
+}
+
+void TrainPlot::keyPressEvent(QKeyEvent* event) {
+    const LaneHandles& lane = keys_.lane();
+    const std::optional<Handle> chosen = lane.chosen();
+    const auto zoom = [&](double factor) {
+        if (event->modifiers().testFlag(Qt::ControlModifier)) {
+            (&lane == &rate_->handles() ? rate_ : second_)
+                ->zoom(factor, chosen ? lane.positionOf(*chosen).y() : lane.lane()->center().y());
+            refreshSchedule();
+        } else {
+            steps_.zoom(factor, chosen ? static_cast<double>(chosen->step) : steps_.range().center());
+        }
+    };
+    switch (event->key()) {
+    case Qt::Key_Plus:
+    case Qt::Key_Equal: zoom(0.5); break;
+    case Qt::Key_Minus: zoom(2); break;
+    case Qt::Key_0:
+    case Qt::Key_Home: resetZoom(); break;
+    case Qt::Key_PageUp: steps_.pan(-steps_.range().size() / 2); break;
+    case Qt::Key_PageDown: steps_.pan(steps_.range().size() / 2); break;
+    default: Plot::keyPressEvent(event);
+    }
 }
 
 void TrainPlot::leaveEvent(QEvent*) {
@@ -107,20 +223,22 @@ void TrainPlot::leaveEvent(QEvent*) {
 }
 
 void TrainPlot::paintCursors(QPainter& painter) const {
-    const QRectF lanes = QRectF(rate_->lane()->rect()).united(results_->accuracyLane()->rect());
+    const QRectF lanes = QRectF(rate_->lane()->rect()).united(axisRects().last()->rect());
     const QCPAxis* steps = stepAxis(rate_->lane());
     if (!lab_.runs().empty() && !lab_.runs().front().run->done()) {
-        const auto reached = static_cast<double>(lab_.runs().front().run->record().steps());
+        const auto reached =
+            static_cast<double>(lab_.runs().front().designStep(lab_.runs().front().run->record().steps()));
         drawVerticalLine(painter, lanes, steps->coordToPixel(reached),
                          QPen(withAlpha(colors().accent, 0.4), 1));
     }
-    if (!pointer_ || !lanes.contains(*pointer_) || rate_->editor().engaged() || second_->editor().engaged()) {
+    if (!pointer_ || keys_.leading() || !lanes.contains(*pointer_) || rate_->editor().engaged() ||
+        second_->editor().engaged()) {
         return;
     }
     const Step step =
         std::clamp<Step>(std::llround(steps->pixelToCoord(pointer_->x())), 0, stepsInView() - 1);
     const QCPAxisRect* lane = axisRectAt(*pointer_);
-    QStringList lines{qt("step " + grouped(step))};
+    QStringList lines{steps_.placeText(step)};
     if (lane == rate_->lane() || lane == second_->lane()) {
         lines << (lane == rate_->lane() ? rate_ : second_)->readout(step);
     } else if (lane) {

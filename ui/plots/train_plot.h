@@ -7,6 +7,7 @@ namespace lrlab::ui {
 
 /// The schedule above the results, on one step axis.
 class TrainPlot : public Plot {
+    Q_OBJECT
 public:
     struct View {
         bool logRate = false;
@@ -14,18 +15,33 @@ public:
         double smoothing = 0.5;
         /// What the lane under the rate shows.
         Channel second = Channel::Momentum;
+        bool snapping = true;
     };
 
     TrainPlot(Document& document, const Lab& lab, QWidget* parent = nullptr);
 
     void setView(const View& view);
+    /// Without the results, the schedule has the whole plot.
+    void showResults(bool shown);
+    StepView& steps() { return steps_; }
+    bool zoomed() const { return steps_.zoomed() || rate_->zoomed() || second_->zoomed(); }
+    void resetZoom();
+
     const ScheduleLane& scheduleLane(Channel channel) const {
         return channel == Channel::Lr ? *rate_ : *second_;
     }
     const ResultLanes& results() const { return *results_; }
 
+signals:
+    void zoomChanged();
+
 protected:
+    void fillMenu(QMenu& menu, QPoint& position, bool byKey) override;
+    void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
     void leaveEvent(QEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
 
@@ -33,16 +49,22 @@ private:
     void refresh();
     void refreshSchedule();
     void refreshResults();
+    void fitSteps();
     Step stepsInView() const;
+    ScheduleLane* scheduleLaneAt(QPointF position) const;
     void paintCursors(QPainter& painter) const;
 
     const Document& document_;
     const Lab& lab_;
     View view_;
+    StepView steps_;
+    HandleKeys keys_;
     std::unique_ptr<ScheduleLane> rate_;
     std::unique_ptr<ScheduleLane> second_;
     std::unique_ptr<ResultLanes> results_;
     std::optional<QPoint> pointer_;
+    /// Where a drag that pans has got to, and the schedule's lane that it began on, if any.
+    std::optional<std::pair<QPointF, ScheduleLane*>> pan_;
 };
 
 } // namespace lrlab::ui

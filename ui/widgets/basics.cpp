@@ -4,6 +4,7 @@
 #include "ui/theme/theme.h"
 
 #include <QAction>
+#include <QFontDatabase>
 #include <QPainter>
 #include <QStyle>
 #include <QStyledItemDelegate>
@@ -50,6 +51,10 @@ QPushButton* makeButton(QAction* action, const char* role) {
     const auto mirror = [button, action] {
         button->setText(action->iconText());
         button->setEnabled(action->isEnabled());
+        // Showing a button that has no parent yet would make it a window.
+        if (button->parentWidget() || !action->isVisible()) {
+            button->setVisible(action->isVisible());
+        }
         button->setToolTip(toolTipText(QString("%1 (%2)").arg(
             action->toolTip(), action->shortcut().toString(QKeySequence::NativeText))));
     };
@@ -67,11 +72,26 @@ QFrame* makeFrame(const char* role) {
     return frame;
 }
 
+QFont codeFont() {
+    QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    font.setStyleHint(QFont::Monospace);
+    return font;
+}
+
 QBoxLayout* makeBox(QBoxLayout::Direction direction, QMargins margins, int spacing, QWidget* parent) {
     auto* box = new QBoxLayout(direction, parent);
     box->setContentsMargins(margins);
     box->setSpacing(spacing);
     return box;
+}
+
+QBoxLayout* makeButtonRow(const QList<QPushButton*>& buttons) {
+    QBoxLayout* row = makeBox(QBoxLayout::LeftToRight, {}, 8);
+    row->addStretch(1);
+    for (QPushButton* button : buttons) {
+        row->addWidget(button);
+    }
+    return row;
 }
 
 ChoiceBox::ChoiceBox(QWidget* parent) : QComboBox(parent) {

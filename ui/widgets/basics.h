@@ -19,9 +19,13 @@ QPushButton* makeButton(const char* objectName, const char* role, const QString&
 /// A button that mirrors the action.
 QPushButton* makeButton(QAction* action, const char* role);
 QFrame* makeFrame(const char* role);
+QFont codeFont();
 
 QBoxLayout* makeBox(QBoxLayout::Direction direction, QMargins margins, int spacing,
                     QWidget* parent = nullptr);
+
+/// A dialog's buttons, at the right.
+QBoxLayout* makeButtonRow(const QList<QPushButton*>& buttons);
 
 /// A combo box that the wheel scrolls past and does not change.
 class ChoiceBox : public QComboBox {

@@ -11,7 +11,19 @@ namespace lrlab::ui {
 /// One line of a form, as it should be now.
 struct FormRow {
     /// Those up to `Links` have nothing to edit. A `Note` warns, and a `Remark` only informs.
-    enum class Type : std::uint8_t { Heading, Note, Remark, Rule, Links, Text, WideText, Path, Choice, Flag };
+    enum class Type : std::uint8_t {
+        Heading,
+        Note,
+        Remark,
+        Rule,
+        Links,
+        Text,
+        WideText,
+        Path,
+        Choice,
+        Gallery,
+        Flag
+    };
     struct Choice {
         QString value;
         QString label;
@@ -42,6 +54,11 @@ struct FormRow {
     bool explained = false;
     /// Applies what the user entered, or throws an InputError, which the row then shows.
     std::function<void(const QString&)> commit;
+    /// Shows what is being typed, and may throw as `commit` does. A commit or `abandon` follows.
+    std::function<void(const QString&)> preview;
+    std::function<void()> abandon;
+    /// For a `Gallery`, as `GalleryBox` takes it.
+    std::function<QPolygonF(const QString&)> sketch;
 };
 
 class RowWidget;

@@ -1,8 +1,7 @@
 #include "ui/widgets/row_widget.h"
 
-#include "core/base/input_error.h"
 #include "ui/qt_text.h"
-#include "ui/widgets/basics.h"
+#include "ui/widgets/gallery_box.h"
 
 #include <QAction>
 #include <QCheckBox>
@@ -65,18 +64,22 @@ QLabel* labelFor(Type type) {
 
 RowWidget::RowWidget(const FormRow& row, bool stacked, QWidget* parent)
     : QWidget(parent), label_(labelFor(row.type)), explanation_(smallLabel("muted")),
-      error_(makeLabel("error")) {
+      error_(makeLabel("error")), pointer_(makeLabel("error")) {
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins(0, row.type == Type::Heading ? 8 : 0, 0, 0);
     grid->setVerticalSpacing(3);
     grid->setColumnStretch(1, 1);
     int line = 2;
-    for (const auto& [label, name] : {std::pair(error_, ":error"), std::pair(explanation_, ":help")}) {
+    for (const auto& [label, name] :
+         {std::pair(pointer_, ":pointer"), std::pair(error_, ":error"), std::pair(explanation_, ":help")}) {
         label->setObjectName(row.id + name);
         label->setWordWrap(true);
         label->hide();
         grid->addWidget(label, line++, 0, 1, 2);
     }
+    pointer_->setWordWrap(false);
+    pointer_->setMinimumWidth(1);
+    pointer_->setFont(codeFont());
     if (row.type <= Type::Links) {
         label_->setObjectName(row.id);
         label_->setWordWrap(true);
@@ -117,6 +120,7 @@ void RowWidget::present(const FormRow& row) {
     }
     row_ = row;
     label_->setText(row.label);
+    label_->setVisible(!row.label.isEmpty() || !editor_);
     explanation_->setText(row.help);
     explanation_->setVisible(row.explained);
     setToolTip(
@@ -124,11 +128,11 @@ void RowWidget::present(const FormRow& row) {
     setEnabled(row.enabled);
     presentLinks();
     if (editor_) {
-        editor_->setAccessibleName(row.label);
+        editor_->setAccessibleName(row.label.isEmpty() ? row.placeholder : row.label);
         editor_->setAccessibleDescription(row.help);
     }
     // Refused text stays to be corrected; any other refusal is outdated by the next change.
-    if (valueChanged || !text_) {
+    if ((valueChanged && !previewing_) || !text_) {
         revert();
     }
 }
@@ -159,6 +163,8 @@ void RowWidget::revert() {
 
 void RowWidget::retire() {
     row_.commit = {};
+    row_.preview = {};
+    previewing_ = false;
     row_.links.clear();
     for (QWidget* child : findChildren<QWidget*>()) {
         child->setObjectName({});
@@ -168,8 +174,13 @@ void RowWidget::retire() {
 }
 
 QWidget* RowWidget::makeEditor(Type type) {
-    if (type == Type::Choice) {
-        choice_ = new ChoiceBox;
+    if (type == Type::Gallery) {
+        auto* gallery = new GalleryBox;
+        gallery->sketch = [this](const QString& value) { return row_.sketch(value); };
+        choice_ = gallery;
+    }
+    if (type == Type::Choice || type == Type::Gallery) {
+        choice_ = choice_ ? choice_ : new ChoiceBox;
         connect(choice_, &QComboBox::activated, this, [this] { commit(choice_->currentData().toString()); });
         return choice_;
     }
@@ -179,9 +190,13 @@ QWidget* RowWidget::makeEditor(Type type) {
         connect(flag_, &QCheckBox::clicked, this, [this](bool on) { commit(on ? "true" : "false"); });
         return flag_;
     }
-    text_ = new TextField([this] { revert(); });
+    text_ = new TextField([this] {
+        abandonPreview();
+        revert();
+    });
+    connect(text_, &QLineEdit::textEdited, this, &RowWidget::preview);
     connect(text_, &QLineEdit::editingFinished, this, [this] {
-        if (text_->isModified()) {
+        if (text_->isModified() || previewing_) {
             commit(text_->text());
         }
     });
@@ -215,7 +230,29 @@ void RowWidget::showValue() {
     }
 }
 
+void RowWidget::preview(const QString& text) {
+    if (!row_.preview) {
+        return;
+    }
+    previewing_ = true;
+    try {
+        // A copy, since it replaces the row.
+        std::function(row_.preview)(text);
+        setError({});
+    } catch (const InputError& error) {
+        showRefusal(error);
+    }
+}
+
+void RowWidget::abandonPreview() {
+    if (previewing_ && row_.abandon) {
+        std::function(row_.abandon)();
+    }
+    previewing_ = false;
+}
+
 void RowWidget::commit(const QString& value) {
+    abandonPreview();
     // A copy, since committing replaces the row.
     attempt([&, apply = row_.commit] {
         if (apply && value != row_.value) {
@@ -231,18 +268,34 @@ void RowWidget::attempt(const std::function<void()>& act) {
         }
         revert();
     } catch (const InputError& error) {
-        const QString field = qt(error.field());
-        const bool needsNoPath = field.isEmpty() || row_.id.section('.', -1) == field.section('.', -1) ||
-                                 row_.id.startsWith(field + '.') || qt(error.problem()).contains("group \"");
-        setError((editor_ ? row_.label + ": " : QString()) +
-                 qt(needsNoPath ? error.problem() : error.what()));
+        showRefusal(error);
         if (!text_) {
             showValue();
         }
     }
 }
 
+void RowWidget::showRefusal(const InputError& error) {
+    const QString field = qt(error.field());
+    const bool needsNoPath = field.isEmpty() || row_.id.section('.', -1) == field.section('.', -1) ||
+                             row_.id.startsWith(field + '.') ||
+                             field.startsWith(row_.id.section('[', 0, 0) + '[') ||
+                             qt(error.problem()).contains("group \"");
+    setError((editor_ && !row_.label.isEmpty() ? row_.label + ": " : QString()) +
+             qt(needsNoPath ? error.problem() : error.what()));
+    if (text_ && error.offset()) {
+        const QString text = text_->text().trimmed();
+        const auto at = QString::fromUtf8(text.toUtf8().left(static_cast<qsizetype>(*error.offset()))).size();
+        const qsizetype room = width() / pointer_->fontMetrics().horizontalAdvance('m');
+        const qsizetype first =
+            std::clamp<qsizetype>(at - room / 2, 0, std::max<qsizetype>(0, text.size() + 1 - room));
+        pointer_->setText(text.mid(first, room) + '\n' + QString(at - first, ' ') + '^');
+        pointer_->show();
+    }
+}
+
 void RowWidget::setError(const QString& message) {
+    pointer_->hide();
     error_->setText(message);
     error_->setVisible(!message.isEmpty());
     if (text_) {

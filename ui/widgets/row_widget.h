@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/input_error.h"
 #include "ui/widgets/form.h"
 
 class QCheckBox;
@@ -33,19 +34,26 @@ private:
     void presentLinks();
     void showValue();
     void commit(const QString& value);
+    void preview(const QString& text);
+    void abandonPreview();
     void attempt(const std::function<void()>& act);
+    void showRefusal(const InputError& error);
     void setError(const QString& message);
 
     FormRow row_;
     QLabel* label_ = nullptr;
     QLabel* explanation_;
     QLabel* error_;
+    /// The refused text with a mark under the character at fault.
+    QLabel* pointer_;
     QWidget* editor_ = nullptr;
     QLineEdit* text_ = nullptr;
     QComboBox* choice_ = nullptr;
     QCheckBox* flag_ = nullptr;
     QBoxLayout* linkRow_ = nullptr;
     QList<QPushButton*> links_;
+    /// The row's value follows the typing, and must not replace it.
+    bool previewing_ = false;
 };
 
 } // namespace lrlab::ui

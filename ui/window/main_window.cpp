@@ -2,8 +2,11 @@
 
 #include "core/base/input_error.h"
 #include "core/project/rate_offer.h"
+#include "core/project/resizing.h"
+#include "core/project/trial.h"
 #include "ui/design/design_panel.h"
 #include "ui/groups/group_panel.h"
+#include "ui/lab/run_text.h"
 #include "ui/panels/device_box.h"
 #include "ui/panels/plot_tabs.h"
 #include "ui/panels/run_panel.h"
@@ -26,7 +29,8 @@ namespace lrlab::ui {
 
 MainWindow::MainWindow(const QStringList& engineCommand, const QString& device)
     : lab_(engineCommand, device), banner_(new Banner), files_(new ProjectFiles(document_, *banner_, this)),
-      design_(new DesignPanel(document_)), plots_(new PlotTabs(document_, lab_)) {
+      design_(new DesignPanel(document_)), plots_(new PlotTabs(document_, lab_)),
+      smallTask_(document_.sharedPlan()) {
     addFileMenu();
     addEditMenu();
     addRunMenu();
@@ -50,6 +54,12 @@ MainWindow::MainWindow(const QStringList& engineCommand, const QString& device)
     connect(runs, &RunPanel::notice, banner_, &Banner::showNotice);
     connect(runs, &RunPanel::runPicked, &plots_->layers(), &LayerPlot::showRun);
     connect(&document_, &Document::edited, this, &MainWindow::offerRateAfter);
+    connect(&document_, &Document::edited, this, &MainWindow::offerOldStepsAfter);
+    for (const Plot* plot : plots_->findChildren<Plot*>()) {
+        connect(plot, &Plot::problem, banner_, &Banner::showError);
+        connect(plot, &Plot::done, this,
+                [this](const QString& text) { statusBar()->showMessage(text, 3000); });
+    }
     connect(&document_.undoStack(), &QUndoStack::indexChanged, banner_, &Banner::clearOffer);
     connect(&lab_, &Lab::problem, banner_, &Banner::showError);
     connect(&lab_, &Lab::updated, this, &MainWindow::refreshActions);
@@ -59,7 +69,11 @@ MainWindow::MainWindow(const QStringList& engineCommand, const QString& device)
                 tr("Training runs on %1. %2").arg(qt(hello->deviceName), qt(hello->deviceNote)));
         }
     });
-    connect(&document_, &Document::changed, &lab_, [this] { lab_.setDesign(document_.sharedPlan()); });
+    connect(&document_, &Document::changed, &lab_, [this] {
+        lab_.setDesign(document_.sharedPlan());
+        smallTask_ = isSmallTask(document_.plan()) ? document_.sharedPlan() : smallTask_;
+        refreshActions();
+    });
     connect(&document_, &Document::fileStateChanged, this, &MainWindow::refreshTitle);
     connect(&document_.undoStack(), &QUndoStack::indexChanged, banner_, &Banner::clearError);
     connect(files_, &ProjectFiles::saved, this,
@@ -67,7 +81,7 @@ MainWindow::MainWindow(const QStringList& engineCommand, const QString& device)
     connect(files_, &ProjectFiles::replaced, this, [this] {
         design_->form().clearErrors();
         lab_.setAside();
-        plots_->showPage(PlotTabs::Train);
+        plots_->showPage(document_.plan().task ? PlotTabs::Train : PlotTabs::Design);
     });
     refreshActions();
     refreshTitle();
@@ -86,6 +100,7 @@ QWidget* MainWindow::makeToolbar() {
     QPushButton* pause = makeButton(pause_, "");
     pause->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Resume")) + 38);
     row->addWidget(makeButton(train_, "primary"));
+    row->addWidget(makeButton(try_, ""));
     row->addWidget(pause);
     row->addWidget(makeButton(stop_, ""));
     row->addSpacing(10);
@@ -136,17 +151,44 @@ void MainWindow::commitTyping() {
 }
 
 void MainWindow::train() {
+    if (!document_.plan().task) {
+        tryOut();
+        return;
+    }
     banner_->clearError();
     try {
         lab_.train(document_.sharedPlan());
-        if (plots_->page() == PlotTabs::Finder) {
-            plots_->showPage(PlotTabs::Train);
-        }
-        if (const QString refused = design_->form().firstError(); !refused.isEmpty()) {
-            banner_->showError(tr("This run keeps the last valid value of a field. %1").arg(refused));
-        }
+        announceRun();
     } catch (const InputError& error) {
         banner_->showError(tr("Could not train: %1").arg(qt(error.what())));
+    }
+}
+
+void MainWindow::tryOut() {
+    try {
+        const Trial trial = trialOf(document_.plan(), *smallTask_);
+        const Project& task = trial.plan->project;
+        lab_.train(trial.plan, tr("Trial: %1").arg(scheduleTitle(*trial.plan)), document_.sharedPlan());
+        banner_->showNotice(
+            tr("Trying the shape in %1 of the %2%3, drawn along your %4. A small task may want another peak "
+               "than yours.")
+                .arg(qt(counted(trial.plan->timeline.steps, "step")), qt(task.model->kind().label),
+                     task.data ? tr(" on %1").arg(qt(task.data->kind().label)) : QString(),
+                     qt(grouped(document_.plan().timeline.steps))) +
+            (trial.regrouped ? ' ' + tr("Your groups do not fit its layers, so they take them in order.")
+                             : QString()));
+        announceRun();
+    } catch (const InputError& error) {
+        banner_->showError(tr("Could not try it: %1").arg(qt(error.what())));
+    }
+}
+
+void MainWindow::announceRun() {
+    if (plots_->page() != PlotTabs::Layers) {
+        plots_->showPage(PlotTabs::Train);
+    }
+    if (const QString refused = design_->form().firstError(); !refused.isEmpty()) {
+        banner_->showError(tr("This run keeps the last valid value of a field. %1").arg(refused));
     }
 }
 
@@ -167,21 +209,52 @@ void MainWindow::offerRateAfter(const Plan& before) {
         return;
     }
     const QString rate = qt(brief(offer->offered));
-    banner_->showOffer(
-        (offer->flattens ? tr("%1 wants a constant rate, near %2, and this one is a curve that peaks at %3.")
-                         : tr("%1 usually wants a peak near %2, and this one is %3."))
-            .arg(qt(offer->optimizer), rate, qt(brief(offer->current))),
-        tr("Use %1").arg(rate), [this, project = offer->project] {
-            try {
-                document_.edit(tr("Use Offered Rate"), project);
-            } catch (const InputError& error) {
-                banner_->showError(qt(error.what()));
-            }
-        });
+    offerEdit((offer->flattens
+                   ? tr("%1 wants a constant rate, near %2, and this one is a curve that peaks at %3.")
+                   : tr("%1 usually wants a peak near %2, and this one is %3."))
+                  .arg(qt(offer->optimizer), rate, qt(brief(offer->current))),
+              tr("Use %1").arg(rate), tr("Use Offered Rate"), offer->project);
+}
+
+void MainWindow::offerOldStepsAfter(const Plan& before) {
+    const Project& now = document_.project();
+    if (before.timeline.steps == document_.plan().timeline.steps) {
+        return;
+    }
+    Project unstretched = before.project;
+    unstretched.data = now.data;
+    unstretched.length = now.length;
+    unstretched.settings = now.settings;
+    try {
+        if (unstretched == now || keepingShape(before, unstretched) != now) {
+            return;
+        }
+        makePlan(unstretched);
+    } catch (const InputError&) {
+        // The old steps do not fit the new run, so there is no choice to offer.
+        return;
+    }
+    offerEdit(tr("The schedule has kept its shape, so its parts are longer or shorter with the run."),
+              tr("Keep their steps"), tr("Keep Steps"), unstretched);
+}
+
+void MainWindow::offerEdit(const QString& text, const QString& button, const QString& undoLabel,
+                           const Project& project) {
+    banner_->showOffer(text, button, [this, undoLabel, project] {
+        try {
+            document_.edit(undoLabel, project);
+        } catch (const InputError& error) {
+            banner_->showError(qt(error.what()));
+        }
+    });
 }
 
 void MainWindow::refreshActions() {
     const Experiment* active = lab_.active();
+    const bool hasModel = document_.plan().task.has_value();
+    train_->setIconText(hasModel ? tr("▶  Train") : tr("▶  Try it"));
+    train_->setToolTip(hasModel ? tr("Trains the model from the start under this design") : try_->toolTip());
+    try_->setVisible(hasModel && !isSmallTask(document_.plan()));
     pause_->setEnabled(active != nullptr);
     stop_->setEnabled(active != nullptr);
     pause_->setText(active && active->paused() ? tr("&Resume") : tr("&Pause"));

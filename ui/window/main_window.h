@@ -40,7 +40,12 @@ private:
     QWidget* makeWorkspace();
 
     void train();
+    void tryOut();
+    void announceRun();
     void findRate();
+    void offerOldStepsAfter(const Plan& before);
+    void offerEdit(const QString& text, const QString& button, const QString& undoLabel,
+                   const Project& project);
     void offerRateAfter(const Plan& before);
     void commitTyping();
     void refreshActions();
@@ -52,7 +57,10 @@ private:
     ProjectFiles* files_;
     DesignPanel* design_;
     PlotTabs* plots_;
+    /// The last design that was quick to train, on whose task a design with no model is tried.
+    PlanPtr smallTask_;
     QAction* train_ = nullptr;
+    QAction* try_ = nullptr;
     QAction* pause_ = nullptr;
     QAction* stop_ = nullptr;
     QAction* find_ = nullptr;

@@ -1,5 +1,8 @@
 // The commands of the main window, menu by menu.
+#include "core/project/edits.h"
 #include "generated/version.h"
+#include "ui/panels/plot_tabs.h"
+#include "ui/plots/plot_image.h"
 #include "ui/theme/theme.h"
 #include "ui/widgets/banner.h"
 #include "ui/window/export_dialog.h"
@@ -25,7 +28,9 @@ QAction* MainWindow::addCommand(QMenu* menu, const char* name, const QString& te
 
 void MainWindow::addFileMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&File"));
-    addCommand(menu, "new", tr("&New"), QKeySequence::New, [this] { files_->startNew(); });
+    addCommand(menu, "new", tr("&New"), QKeySequence::New, [this] { files_->startNew(starterProject()); });
+    addCommand(menu, "newSchedule", tr("New Schedule &Without a Model"), Qt::CTRL | Qt::SHIFT | Qt::Key_N,
+               [this] { files_->startNew(starterSchedule()); });
     addCommand(menu, "open", tr("&Open…"), QKeySequence::Open, [this] { files_->chooseAndOpen(); });
     QMenu* examples = menu->addMenu(tr("Open E&xample"));
     for (const auto& [file, title] :
@@ -55,7 +60,8 @@ void MainWindow::addFileMenu() {
         dialog->setAttribute(Qt::WA_DeleteOnClose);
         dialog->open();
     });
-    export_->setToolTip(tr("The schedule as PyTorch code or CSV"));
+    export_->setToolTip(tr("The schedule as code or a config for your own training"));
+    addCommand(menu, "saveImage", tr("Save &Plot…"), {}, [this] { chooseAndSaveImage(plots_->plot()); });
     menu->addSeparator();
     addCommand(menu, "quit", tr("&Quit"), Qt::CTRL | Qt::Key_Q, [this] { close(); });
 }
@@ -66,14 +72,20 @@ void MainWindow::addEditMenu() {
     QAction* redo = document_.undoStack().createRedoAction(this, tr("&Redo"));
     undo->setShortcut(QKeySequence::Undo);
     redo->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
+    undo->setObjectName("undo");
+    redo->setObjectName("redo");
     menu->addActions({undo, redo});
+    menu->addSeparator();
+    addCommand(menu, "copyImage", tr("&Copy Plot"), Qt::CTRL | Qt::SHIFT | Qt::Key_C,
+               [this] { copyImage(plots_->plot()); });
 }
 
 void MainWindow::addRunMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&Run"));
     train_ = addCommand(menu, "train", tr("&Train"), Qt::CTRL | Qt::Key_R, [this] { train(); });
-    train_->setIconText(tr("▶  Train"));
-    train_->setToolTip(tr("Trains the model from the start under this design"));
+    try_ = addCommand(menu, "tryIt", tr("Tr&y It"), Qt::CTRL | Qt::Key_T, [this] { tryOut(); });
+    try_->setIconText(tr("Try it"));
+    try_->setToolTip(tr("Squeezes the schedule into a short run of a small task"));
     pause_ = addCommand(menu, "pause", tr("&Pause"), Qt::CTRL | Qt::Key_P,
                         [this] { lab_.setPaused(lab_.active() && !lab_.active()->paused()); });
     pause_->setToolTip(tr("Holds the run where it is, or lets it go on"));
@@ -87,6 +99,16 @@ void MainWindow::addRunMenu() {
 
 void MainWindow::addViewMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&View"));
+    for (const auto& [page, text] :
+         {std::pair(PlotTabs::Design, tr("D&esign")), std::pair(PlotTabs::Train, tr("&Train")),
+          std::pair(PlotTabs::Finder, tr("&Range Finder")), std::pair(PlotTabs::Layers, tr("L&ayers"))}) {
+        addCommand(menu, "", text, Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + int{page}),
+                   [this, page = page] {
+                       plots_->showPage(page);
+                       plots_->plot().setFocus();
+                   });
+    }
+    menu->addSeparator();
     auto* themes = new QActionGroup(this);
     for (const auto& [theme, name, text] :
          {std::tuple(Theme::System, "system", tr("&System Colours")),
@@ -107,8 +129,14 @@ void MainWindow::addHelpMenu() {
         QMessageBox::about(
             this, tr("Quick Guide"),
             tr("<ol><li><b>Find rate</b> draws loss against rate. Click the plot to set the peak.</li>"
-               "<li>On the <b>Train</b> page, drag the round handles, or type in the fields on the left. "
-               "Esc cancels a drag and Ctrl+Z undoes it. Choose the kind <b>List</b> to draw freehand.</li>"
+               "<li>Choose a <b>Kind</b> of curve on the left, then drag its round handles or type in its "
+               "fields. "
+               "<b>Points</b> takes any shape, and <b>List</b> is drawn freehand.</li>"
+               "<li>In a drag, Alt turns snapping off, Shift keeps to one axis and Esc cancels. The wheel "
+               "zooms. "
+               "With the keyboard, Ctrl+1 goes to the plot, an arrow key picks up the first handle and moves "
+               "it, "
+               "and Tab takes the next.</li>"
                "<li>Split the model into <b>groups</b> in the table below, and drag layers between them. "
                "Each can have its own rate and optimizer, or be frozen. The <b>Layers</b> page shows how "
                "fast each moves.</li>"

@@ -1,7 +1,6 @@
 #include "ui/window/project_files.h"
 
 #include "core/base/input_error.h"
-#include "core/project/edits.h"
 #include "core/project/project_file.h"
 #include "ui/qt_text.h"
 #include "ui/widgets/banner.h"
@@ -14,9 +13,9 @@ namespace lrlab::ui {
 ProjectFiles::ProjectFiles(Document& document, Banner& banner, QWidget* window)
     : QObject(window), document_(document), banner_(banner), window_(window) {}
 
-void ProjectFiles::startNew() {
+void ProjectFiles::startNew(Project project) {
     if (mayDiscard()) {
-        document_.reset(starterProject());
+        document_.reset(std::move(project));
         announceReplacement();
     }
 }

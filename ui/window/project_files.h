@@ -14,7 +14,7 @@ class ProjectFiles : public QObject {
 public:
     ProjectFiles(Document& document, Banner& banner, QWidget* window);
 
-    void startNew();
+    void startNew(Project project);
     /// False when the user keeps the current project.
     bool openExample(const QString& resource);
     void chooseAndOpen();
