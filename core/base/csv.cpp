@@ -10,34 +10,48 @@
 namespace lrlab {
 namespace {
 
+bool looksLikeFormula(std::string_view text) { return text.find_first_of("=+-@\t\r") == 0; }
+
 struct ParsedRows {
-    std::vector<Strings> complete;
-    Strings open;
+    std::vector<CsvRow> complete;
+    CsvRow open;
+    bool afterReturn = false;
 };
 
 void addCell(void* bytes, std::size_t size, void* rows) {
-    static_cast<ParsedRows*>(rows)->open.emplace_back(
+    static_cast<ParsedRows*>(rows)->open.cells.emplace_back(
         std::string_view(static_cast<const char*>(bytes), size));
 }
 
-void endRow(int, void* rows) {
-    auto& [complete, open] = *static_cast<ParsedRows*>(rows);
-    if (!std::ranges::all_of(open, [](const std::string& cell) { return trim(cell).empty(); })) {
+void endRow(int ending, void* rows) {
+    auto& [complete, open, afterReturn] = *static_cast<ParsedRows*>(rows);
+    // The two halves of CR LF are reported apart.
+    const bool secondHalf = afterReturn && ending == '\n' && open.cells.empty();
+    afterReturn = ending == '\r';
+    CsvRow next{open.line + (secondHalf ? 0 : 1), {}};
+    next.cells.reserve(open.cells.size());
+    for (const std::string& cell : open.cells) {
+        next.line += static_cast<std::size_t>(std::ranges::count(cell, '\n'));
+    }
+    if (!std::ranges::all_of(open.cells, [](const std::string& cell) { return trim(cell).empty(); })) {
         complete.push_back(std::move(open));
     }
-    open.clear();
+    open = std::move(next);
 }
 
 } // namespace
 
 std::string csvText(std::string_view text) {
-    const bool formula = text.find_first_of("=+-@\t\r") == 0;
     const bool needsQuotes = text.find_first_of(",;\"\t\r\n") != std::string_view::npos;
-    std::string cell = formula ? "'" : "";
+    std::string cell = looksLikeFormula(text) ? "'" : "";
     for (const char letter : text) {
         cell.append(letter == '"' ? 2 : 1, letter);
     }
     return needsQuotes ? '"' + cell + '"' : cell;
+}
+
+std::string_view unguardedText(std::string_view cell) {
+    return cell.starts_with('\'') && looksLikeFormula(cell.substr(1)) ? cell.substr(1) : cell;
 }
 
 char csvSeparator(std::string_view text) {
@@ -46,8 +60,12 @@ char csvSeparator(std::string_view text) {
 }
 
 void readCsv(std::string_view text, char separator, const std::function<bool(const Strings&)>& take) {
+    readCsvRows(text, separator, [&](const CsvRow& row) { return take(row.cells); });
+}
+
+void readCsvRows(std::string_view text, char separator, const std::function<bool(const CsvRow&)>& take) {
     csv_parser parser;
-    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
+    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
     const std::unique_ptr<csv_parser, void (*)(csv_parser*)> freeing(&parser, csv_free);
     csv_set_delim(&parser, static_cast<unsigned char>(separator));
     // Spaces at the ends of a name belong to it.
@@ -64,8 +82,7 @@ void readCsv(std::string_view text, char separator, const std::function<bool(con
             return;
         }
         if (broken) {
-            throw InputError(cat("line ", 1 + std::ranges::count(text.substr(0, done + read), '\n')),
-                             "a quotation mark is out of place or not closed");
+            throw InputError(cat("line ", rows.open.line), "a quotation mark is out of place or not closed");
         }
         rows.complete.clear();
     }

@@ -37,6 +37,24 @@ bool flushToDisk(const fs::path& path) {
     return ::close(file) == 0 && flushed;
 }
 
+/// Empty when the bytes are not in that encoding.
+std::optional<std::string> asUtf8(std::string& bytes, const char* encoding) {
+    std::string text;
+    text.reserve(bytes.size());
+    char* from = bytes.data();
+    std::size_t fromLeft = bytes.size();
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    std::array<char, 65536> block;
+    for (std::size_t room = 0; fromLeft > 0 && room < block.size();) {
+        char* to = block.data();
+        room = block.size();
+        iconv(converter, &from, &fromLeft, &to, &room);
+        text.append(block.data(), to);
+    }
+    iconv_close(converter);
+    return fromLeft == 0 ? std::optional(std::move(text)) : std::nullopt;
+}
+
 } // namespace
 
 std::string readFile(const fs::path& path, std::size_t maxBytes) {
@@ -75,19 +93,23 @@ std::string decodeText(std::string bytes) {
     if (!bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF")) {
         return bytes;
     }
-    std::string text(bytes.size() * 2, '\0');
-    char* from = bytes.data();
-    char* to = text.data();
-    std::size_t fromLeft = bytes.size();
-    std::size_t toLeft = text.size();
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    iconv(converter, &from, &fromLeft, &to, &toLeft);
-    iconv_close(converter);
-    if (fromLeft != 0) {
+    std::optional<std::string> text = asUtf8(bytes, "UTF-16");
+    if (!text) {
         throw InputError("", "the file starts as UTF-16 but is damaged; save it as UTF-8");
     }
-    text.resize(text.size() - toLeft);
-    return text;
+    return std::move(*text);
+}
+
+std::string decodeSavedText(std::string bytes) {
+    bytes = decodeText(std::move(bytes));
+    if (bytes.find('\0') == std::string::npos) {
+        for (const char* encoding : {"UTF-8", "WINDOWS-1252"}) {
+            if (std::optional<std::string> text = asUtf8(bytes, encoding)) {
+                return std::move(*text);
+            }
+        }
+    }
+    throw InputError("", "the file is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark");
 }
 
 void writeFile(const fs::path& path, const std::function<void(std::ostream&)>& write) {
