@@ -29,5 +29,6 @@ void serve(const EngineOptions& options);
 
 // These declare their own flags.
 void addExportCommand(CLI::App& app);
+void addImportCommand(CLI::App& app);
 
 } // namespace lrlab::cli

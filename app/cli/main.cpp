@@ -98,6 +98,7 @@ void addCommands(CLI::App& app, Arguments& given) {
     });
 
     addExportCommand(app);
+    addImportCommand(app);
 
     CLI::App& serving =
         *app.add_subcommand("serve", "Be an engine on standard input and output, until the input closes");

@@ -1,0 +1,79 @@
+#include "core/import/import.h"
+#include "app/cli/session.h"
+#include "core/project/project_file.h"
+#include "core/schema/field_text.h"
+
+#include <CLI/CLI.hpp>
+
+#include <iostream>
+
+namespace lrlab::cli {
+namespace {
+
+struct ImportFlags {
+    std::string file;
+    std::string output;
+    ImportOptions options;
+};
+
+const char* flagsFor(ImportQuestion::Need need) {
+    switch (need) {
+    case ImportQuestion::Need::Steps: return "--steps N";
+    case ImportQuestion::Need::StepsPerEpoch: return "--steps-per-epoch N";
+    case ImportQuestion::Need::Column: return "--column NAME";
+    }
+    return "";
+}
+
+void importProject(const ImportFlags& flags) {
+    if (std::error_code absent; std::filesystem::equivalent(flags.file, flags.output, absent)) {
+        throw InputError("--output", flags.output + " is the file to import, which would be lost");
+    }
+    const Imported imported = concerning(flags.file, [&] {
+        try {
+            return importFile(flags.file, flags.options);
+        } catch (const ImportQuestion& question) {
+            throw InputError(question.field(), cat(question.problem(), "; give ", flagsFor(question.need)));
+        }
+    });
+    printNotice(cat(flags.file, ": read as ", imported.source));
+    for (const std::string& notice : imported.notices) {
+        printNotice(cat(flags.file, ": ", notice));
+    }
+    if (flags.output.empty() || flags.output == "-") {
+        std::cout << projectText(relocated(imported.project, {}));
+    } else {
+        writeProject(imported.project, flags.output);
+    }
+}
+
+void addCount(CLI::App& command, const char* flag, std::optional<Step>& count, const char* help) {
+    const auto read = [flag, &count](const std::string& text) {
+        const double steps = under(flag, [&] { return typedNumber(text, {}); });
+        checkValue({.type = FieldType::Whole, .bounds = Bounds::between(1, limits::scheduleSteps)}, steps,
+                   flag);
+        count = static_cast<Step>(steps);
+    };
+    command.add_option_function<std::string>(flag, read, help)->type_name("N");
+}
+
+} // namespace
+
+void addImportCommand(CLI::App& app) {
+    const auto given = std::make_shared<ImportFlags>();
+    CLI::App& command =
+        *app.add_subcommand("import", "Print a project made from another tool's config or a table of rates");
+    command
+        .add_option("FILE", given->file,
+                    "Transformers arguments, a trainer_state.json, a DeepSpeed config, a table or an export")
+        ->required();
+    command.add_option("-o,--output", given->output, "A file, in place of standard output")
+        ->type_name("PROJECT");
+    addCount(command, "--steps", given->options.steps, "The run's length, for a file that does not say");
+    addCount(command, "--steps-per-epoch", given->options.stepsPerEpoch, "For a file that counts in epochs");
+    command.add_option("--column", given->options.column, "The table's column that holds the rate")
+        ->type_name("NAME");
+    command.callback([given] { importProject(*given); });
+}
+
+} // namespace lrlab::cli

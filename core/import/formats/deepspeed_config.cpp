@@ -1,0 +1,103 @@
+// A DeepSpeed config's optimizer, scheduler, accumulation and clipping.
+#include "core/import/deepspeed_schedules.h"
+#include "core/import/import_format.h"
+#include "core/import/torch_optimizer.h"
+
+namespace lrlab::importing {
+namespace {
+
+bool recognises(const Source& source) {
+    const auto hasType = [&](const char* key) {
+        return source.has(key) && source.document->at(key).contains("type");
+    };
+    return !source.has("learning_rate") &&
+           (hasType("scheduler") || hasType("optimizer") || source.has("zero_optimization") ||
+            source.has("train_micro_batch_size_per_gpu") || source.has("train_batch_size"));
+}
+
+/// The section without those of its values that are "auto", except a rate, which no default can stand for.
+Section withoutAuto(const Section& section, const Strings& keys, Strings& notices) {
+    Json kept = section.json();
+    for (const std::string& key : keys) {
+        if (kept.value(key, Json()) == "auto") {
+            kept.erase(key);
+            notices.push_back(section.path(key) +
+                              ": left out, since \"auto\" is filled in when training starts");
+        }
+    }
+    return {kept, section.path("")};
+}
+
+/// Returns the optimizer's default rate.
+double readOptimizer(const Section& optimizer, Imported& imported) {
+    static const std::map<std::string, double> defaultRates{
+        {"adam", 1e-3},  {"adamw", 1e-3}, {"lion", 1e-3},    {"sgd", 1e-3},    {"adagrad", 1e-2},
+        {"radam", 1e-3}, {"nadam", 2e-3}, {"rmsprop", 1e-2}, {"adamax", 2e-3}, {"adadelta", 1}};
+    const Section params =
+        withoutAuto(optimizer.child("params"), {"betas", "eps", "weight_decay"}, imported.notices);
+    const std::string type = optimizer.text("type");
+    std::string kind = lowerCase(type);
+    if (!defaultRates.contains(kind)) {
+        kind = kind.ends_with("sgd") ? "sgd" : "adamw";
+        imported.notices.push_back(
+            cat(optimizer.path("type"), ": lrlab has no ", quote(type), ", so ", kind, " stands in for it"));
+    }
+    // DeepSpeed's Adam decouples its decay unless told not to.
+    kind = kind == "adam" && params.flag("adam_w_mode", true) ? "adamw" : kind;
+    Json arguments = params.json();
+    arguments.erase("adam_w_mode");
+    arguments.erase("torch_adam");
+    // Unlike PyTorch's AdamW, DeepSpeed's own has no decay by default.
+    if (kind == "adamw" && !params.has("weight_decay") && !params.flag("torch_adam", false)) {
+        arguments["weight_decay"] = 0;
+    }
+    setOptimizer(imported, kind, {arguments, params.path("")});
+    return defaultRates.at(kind);
+}
+
+Imported read(const Source& source, const ImportOptions& options) {
+    Imported imported{.source = "a DeepSpeed config"};
+    const Section config = withoutAuto(
+        {*source.document, ""}, {"gradient_accumulation_steps", "gradient_clipping"}, imported.notices);
+    const Section optimizer = config.child("optimizer");
+    const Section scheduler = config.child("scheduler");
+    for (const Section& section : {optimizer, scheduler}) {
+        section.allowOnly({"type", "params", "legacy_fusion"});
+        if (!section.json().empty()) {
+            section.text("type");
+        }
+    }
+    std::optional<double> defaultRate;
+    if (optimizer.has("type")) {
+        defaultRate = readOptimizer(optimizer, imported);
+    } else {
+        imported.project.optimizers = {optimizerOf("adamw")};
+        imported.notices.emplace_back(
+            "optimizer: not given, since the training code makes it; adamw is assumed");
+    }
+    const auto baseRate = [&] { return optimizer.child("params").number("lr", defaultRate); };
+    setDeepSpeedSchedule(imported, scheduler, baseRate, options);
+    if (!scheduler.has("type")) {
+        imported.notices.emplace_back(
+            "scheduler: not given, so the rate is constant unless the training code "
+            "brings a scheduler");
+    }
+    const bool clips = source.has("gradient_clipping");
+    if (!clips) {
+        imported.notices.emplace_back("gradient_clipping: not given, so it is DeepSpeed 0.20's default, 1");
+    }
+    if (!source.has("gradient_accumulation_steps") && config.has("train_batch_size") &&
+        config.has("train_micro_batch_size_per_gpu")) {
+        imported.notices.emplace_back(
+            "gradient_accumulation_steps: left out, since it depends on the device count");
+    }
+    setStepSettings(imported.project, config.whole("gradient_accumulation_steps", 1, 1),
+                    config.number("gradient_clipping", clips ? 0 : 1));
+    return imported;
+}
+
+} // namespace
+
+extern const Format deepSpeedConfig{recognises, read};
+
+} // namespace lrlab::importing

@@ -1,0 +1,18 @@
+// A project in JSON or YAML, which is also what the `json` and `yaml` exports are.
+#include "core/import/import_format.h"
+#include "core/project/project_file.h"
+
+namespace lrlab::importing {
+namespace {
+
+bool recognises(const Source& source) { return source.has("lrlab"); }
+
+Imported read(const Source& source, const ImportOptions&) {
+    return {parseProject(jsonLine(*source.document)).project, "an lrlab project", {}};
+}
+
+} // namespace
+
+extern const Format projectDocument{recognises, read};
+
+} // namespace lrlab::importing

@@ -1,0 +1,102 @@
+// The rates that Transformers' Trainer logs in trainer_state.json.
+#include "core/curves/curves.h"
+#include "core/import/import_format.h"
+#include "core/import/recognition.h"
+#include "core/import/section.h"
+
+#include <cmath>
+
+namespace lrlab::importing {
+namespace {
+
+bool recognises(const Source& source) { return source.has("log_history"); }
+
+std::string entryPath(std::size_t index) { return itemPath("log_history", index); }
+
+/// By the log's own step, which is the count of updates made.
+Samples loggedRates(const Json& history) {
+    if (!history.is_array()) {
+        refuseJson("log_history", "a list of log entries", history);
+    }
+    Samples samples;
+    for (std::size_t i = 0; i < history.size(); ++i) {
+        if (const Section entry(history[i], entryPath(i)); entry.has("learning_rate")) {
+            samples.push_back(
+                {entry.whole("step", {}, 0, limits::scheduleSteps), entry.number("learning_rate"), i});
+        }
+    }
+    settle(samples, entryPath);
+    if (samples.empty() || samples.back().step == 0) {
+        throw InputError("log_history", "no entry after an update has a learning_rate; the run may have been "
+                                        "shorter than its logging_steps");
+    }
+    return samples;
+}
+
+/// By update, where the entry of step s has the rate of update s − `lag`.
+Samples byUpdate(Samples logged, Step lag, Step end) {
+    for (Sample& sample : logged) {
+        sample.step -= lag;
+    }
+    std::erase_if(logged, [&](const Sample& sample) { return sample.step < 0 || sample.step >= end; });
+    return logged;
+}
+
+Spec rateOf(const Samples& logged, Step steps, Step lag, Strings& notices) {
+    std::optional<Recognised> known = recogniseSchedule(byUpdate(logged, lag, steps), steps);
+    if (const auto other = recogniseSchedule(byUpdate(logged, 1 - lag, steps), steps);
+        other && (!known || other->digits < known->digits)) {
+        known = other;
+        lag = 1 - lag;
+    }
+    notices.emplace_back(lag == 1
+                             ? "each logged rate is read as that of the update just made, as Transformers "
+                               "logs it since version 4.51"
+                             : "each logged rate is read as that of the next update, as Transformers logs "
+                               "it before version 4.51");
+    if (!known) {
+        notices.emplace_back("no standard schedule has all the logged rates, so they are kept as they are");
+        return curveThrough(byUpdate(logged, lag, steps + 1), 1, "lr", notices);
+    }
+    notices.push_back(cat("lr: this ", known->curve.kind().name, " curve has all ",
+                          counted(std::ssize(logged), "logged rate"),
+                          known->hasRivals ? ", though the log is too sparse to settle the warm-up" : ""));
+    return known->curve;
+}
+
+Imported read(const Source& source, const ImportOptions& options) {
+    Imported imported{.source = "a Transformers trainer state"};
+    const Samples logged = loggedRates(source.document->at("log_history"));
+    const Section state(*source.document, "");
+    const Step last = logged.back().step;
+    Step steps = state.whole("max_steps", 0, -1, limits::scheduleSteps);
+    if (steps < last) {
+        steps = std::max(last, options.steps.value_or(last));
+        imported.notices.push_back(
+            cat("max_steps: does not cover the log, so the run is taken to have ", counted(steps, "step")));
+    }
+    // The file names no version. This key came in 4.50, one release before the rate was logged earlier.
+    const Step lag = source.has("best_global_step") ? 1 : 0;
+    Project& project = imported.project;
+    project.length = Duration::ofSteps(steps);
+    project.curves[Channel::Lr] = rateOf(logged, steps, lag, imported.notices);
+    if (last < steps) {
+        imported.notices.push_back(cat("the log ends after ", grouped(last), " of ", counted(steps, "step"),
+                                       ", so the rest of the curve is a guess"));
+    }
+    const double epoch = state.number("global_step", 0) / state.number("epoch", 0);
+    if (epoch >= 1 && epoch <= limits::scheduleSteps && std::abs(epoch - std::round(epoch)) < 1e-6) {
+        project.settings = project.settings.with("steps_per_epoch", std::round(epoch));
+    }
+    project.optimizers = {optimizerOf("adamw")};
+    project.curves[Channel::WeightDecay] = constantCurve(0);
+    imported.notices.emplace_back(
+        "the log does not name the optimizer, so Trainer's default is assumed: adamw with no decay");
+    return imported;
+}
+
+} // namespace
+
+extern const Format trainerState{recognises, read};
+
+} // namespace lrlab::importing

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/base/input_error.h"
+#include "core/project/project.h"
+
+// Projects from other tools' configs and logs, from tables of rates and from lrlab's own exports.
+namespace lrlab {
+
+struct ImportOptions {
+    /// The run's length, for files that do not say.
+    std::optional<Step> steps;
+    std::optional<Step> stepsPerEpoch;
+    /// Which column holds the rate, when several could.
+    std::string column;
+};
+
+struct Imported {
+    /// `makePlan` accepts it. It has no data or model unless the file is a project.
+    Project project;
+    /// Such as "a DeepSpeed config".
+    std::string source;
+    /// All that was assumed, interpolated or left out.
+    Strings notices;
+};
+
+/// The file leaves something open that one of the options would settle. The text names no flag or dialog.
+class ImportQuestion : public InputError {
+public:
+    enum class Need : std::uint8_t { Steps, StepsPerEpoch, Column };
+
+    ImportQuestion(Need needed, const std::string& field, const std::string& problem, Strings columns = {})
+        : InputError(field, problem), need(needed), choices(std::move(columns)) {}
+
+    Need need;
+    /// The values that `column` may take.
+    Strings choices;
+};
+
+/// Finds the format from the content. Errors are InputErrors, which leave naming the file to the caller.
+Imported importText(std::string bytes, const ImportOptions& options);
+Imported importFile(const std::filesystem::path& path, const ImportOptions& options);
+
+} // namespace lrlab

@@ -1,0 +1,25 @@
+#include "core/import/import_format.h"
+
+#include "core/curves/curves.h"
+#include "core/schema/spec_json.h"
+
+namespace lrlab::importing {
+
+std::string lowerCase(std::string_view text) {
+    std::string lower(text);
+    for (char& letter : lower) {
+        letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+    }
+    return lower;
+}
+
+Spec curveOf(const Json& json) { return readSpec(json, curveKinds(), ""); }
+
+Spec formulaCurve(const std::string& expression, double scale) {
+    const Spec curve = curveOf({{"kind", "formula"}, {"expr", expression}});
+    return scale == 1 ? curve : curve.with("scale", scale);
+}
+
+Spec optimizerOf(std::string_view kind) { return Spec(findKind(optimizerKinds(), kind)); }
+
+} // namespace lrlab::importing

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/base/table.h"
+#include "core/import/import.h"
+
+namespace lrlab::importing {
+
+struct ValueColumn {
+    std::size_t index = 0;
+    Channel channel = Channel::Lr;
+    /// Unless the table has a column of groups.
+    std::string group = "all";
+};
+
+/// What a table of rates has where.
+struct RateColumns {
+    /// With none, each row is a step.
+    std::optional<std::size_t> step;
+    bool inEpochs = false;
+    std::optional<std::size_t> group;
+    std::vector<ValueColumn> values;
+    /// The table is laid out as lrlab writes them.
+    bool isOwn = false;
+};
+
+/// `chosen` names the rate's column; when it is empty and several could be, this throws an ImportQuestion.
+RateColumns findRateColumns(const Table& table, const std::string& chosen, Strings& notices);
+
+} // namespace lrlab::importing

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/schema/spec.h"
+
+#include <functional>
+
+// Values at known steps, as a log or a table has them.
+namespace lrlab::importing {
+
+struct Sample {
+    Step step = 0;
+    double value = 0;
+    /// Its line or index in the file.
+    std::size_t place = 0;
+};
+
+using Samples = std::vector<Sample>;
+
+/// Spells a sample's place for a message.
+using PlaceName = std::function<std::string(std::size_t)>;
+
+/// `number` as a step. Anything but a whole number within the limit is an InputError with no field.
+Step checkedStep(double number);
+
+/// Puts samples in order, each step once. A step with two values is an InputError.
+void settle(Samples& samples, const PlaceName& placeName);
+
+/// A `points` curve.
+Spec straightLines(const Samples& corners);
+
+/// The plainest curve that has the settled samples' values, each of which lasts `stair` steps. What it makes
+/// up for the other steps goes in the notices, under `name`.
+Spec curveThrough(const Samples& samples, Step stair, const std::string& name, Strings& notices);
+
+} // namespace lrlab::importing
