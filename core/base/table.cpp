@@ -133,7 +133,8 @@ void Table::findHeader(const Rows& rows) {
     std::ptrdiff_t mostWords = 1;
     for (auto row = rows.begin(); row != data; ++row) {
         const std::ptrdiff_t words = std::ranges::count_if(row->cells, isWord);
-        if (words >= mostWords && !hasNumber(*row) && (filledWidth(*row) > 1 || filledWidth(*data) == 1)) {
+        if (words >= mostWords && !row->cells.front().starts_with("sep=") && !hasNumber(*row) &&
+            (filledWidth(*row) > 1 || filledWidth(*data) == 1)) {
             header = row;
             mostWords = words;
         }
@@ -182,22 +183,33 @@ void Table::forEachRow(const std::function<void(const CsvRow&)>& take) const {
     });
 }
 
-const Table::Marks& Table::marks() const {
-    if (!marks_) {
-        Marks seen;
+const std::vector<Table::Marks>& Table::marks() const {
+    if (marks_.empty()) {
+        std::vector<Marks> seen(names_.size() + 1);
         forEachRow([&](const CsvRow& row) {
-            for (const std::string& cell : row.cells) {
-                const CellNumber number = cellNumber(cell);
-                seen.point |= number.withPoint && !number.withComma;
-                seen.comma |= number.withComma && !number.withPoint;
+            for (std::size_t i = 0; i < names_.size(); ++i) {
+                const auto [withPoint, withComma] = cellNumber(row.cells[i]);
+                for (Marks* marks : {&seen[i], &seen.back()}) {
+                    marks->point |= withPoint && !withComma;
+                    marks->comma |= withComma && !withPoint;
+                    marks->none |= withPoint && withPoint == withComma;
+                }
             }
         });
-        marks_ = seen;
+        marks_ = std::move(seen);
     }
-    return *marks_;
+    return marks_;
 }
 
 std::optional<double> Table::number(const CsvRow& row, std::size_t column) const {
+    return read(row, column, false);
+}
+
+std::optional<double> Table::count(const CsvRow& row, std::size_t column) const {
+    return read(row, column, true);
+}
+
+std::optional<double> Table::read(const CsvRow& row, std::size_t column, bool counts) const {
     const std::string& cell = row.cells[column];
     if (isGap(cell)) {
         return std::nullopt;
@@ -210,11 +222,18 @@ std::optional<double> Table::number(const CsvRow& row, std::size_t column) const
     if (!withPoint || !withComma || !(*withPoint < *withComma || *withPoint > *withComma)) {
         return withPoint ? withPoint : withComma;
     }
-    if (marks().point != marks().comma) {
-        return marks().point ? withPoint : withComma;
+    const Marks& own = marks()[column];
+    const Marks& all = marks().back();
+    if (counts && own.none && !own.point && !own.comma) {
+        return std::max(withPoint, withComma);
+    }
+    for (const Marks& seen : {own, all}) {
+        if (seen.point != seen.comma) {
+            return seen.point ? withPoint : withComma;
+        }
     }
     // With no comma in any number, points are decimal, as programs write them.
-    if (!marks().comma && cell.find(',') == std::string::npos) {
+    if (!counts && !all.comma && cell.find(',') == std::string::npos) {
         return withPoint;
     }
     throw InputError(cat("line ", row.line),

@@ -28,6 +28,8 @@ public:
 
     /// Empty for a gap. `1,234` is read as the table's other numbers show, and refused when they do not.
     std::optional<double> number(const CsvRow& row, std::size_t column) const;
+    /// For a column that counts, such as steps: there `1.000` among plain digits is a thousand.
+    std::optional<double> count(const CsvRow& row, std::size_t column) const;
     /// Spaces at its ends are kept, unless the header is padded too.
     std::string_view text(const CsvRow& row, std::size_t column) const;
 
@@ -36,11 +38,15 @@ private:
     struct Marks {
         bool point = false;
         bool comma = false;
+        /// Some number has no mark at all.
+        bool none = false;
     };
 
     void findHeader(const std::vector<CsvRow>& rows);
     void nameColumns(const Strings& header);
-    const Marks& marks() const;
+    /// For each column, and last for the whole table.
+    const std::vector<Marks>& marks() const;
+    std::optional<double> read(const CsvRow& row, std::size_t column, bool counts) const;
 
     std::string_view text_;
     char separator_ = ',';
@@ -50,7 +56,7 @@ private:
     std::size_t firstLine_ = 1;
     std::string titleNotice_;
     /// It takes a pass over the file, which few files need.
-    mutable std::optional<Marks> marks_;
+    mutable std::vector<Marks> marks_;
 };
 
 } // namespace lrlab

@@ -7,11 +7,13 @@
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <map>
 #include <set>
 #include <sstream>
+#include <utility>
 
 namespace lrlab {
 namespace {
@@ -181,7 +183,12 @@ Json parseYaml(const std::string& text) {
     if (text.size() > largestText) {
         throw InputError("", cat("the YAML is larger than the limit of ", largestText >> 20U, " MB"));
     }
-    std::istringstream stream(text);
+    // yaml-cpp does not take a lone CR for the end of a line.
+    std::string lines = text;
+    if (text.find('\n') == std::string::npos) {
+        std::ranges::replace(lines, '\r', '\n');
+    }
+    std::istringstream stream(std::move(lines));
     Builder builder;
     try {
         YAML::Parser parser(stream);
@@ -192,7 +199,11 @@ Json parseYaml(const std::string& text) {
             }
         }
     } catch (const YAML::Exception& error) {
-        refuse(error.mark, "not valid YAML: " + error.msg);
+        const char* hint = text.find("\n\t") != std::string::npos ? "; indent with spaces, not tabs"
+                           : text.find(":\u00a0") != std::string::npos
+                               ? "; a colon has a no-break space after it"
+                               : "";
+        refuse(error.mark, cat("not valid YAML: ", error.msg, hint));
     }
     return builder.takeDocument();
 }

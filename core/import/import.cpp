@@ -16,12 +16,22 @@ namespace {
 constexpr std::array formats{&projectDocument,       &pythonExport, &trainerState, &deepSpeedConfig,
                              &transformersArguments, &valueList,    &rateTable};
 
+/// Text copied from a Markdown page may come with its fence. Lines keep their numbers.
+std::string unfenced(std::string text) {
+    const std::string_view inner = trim(text);
+    const std::size_t opening = inner.find_first_of("\r\n");
+    if (!inner.starts_with("```") || !inner.ends_with("```") || opening == std::string_view::npos) {
+        return text;
+    }
+    return cat(text.substr(0, text.find('`')), inner.substr(opening, inner.size() - opening - 3));
+}
+
 Source sourceOf(std::string&& bytes) {
     if (bytes.starts_with("PK\x03\x04")) {
         throw InputError("", "the file is a zip archive, as workbooks and training_args.bin are; save a "
                              "workbook as CSV, and arguments with their to_json_string()");
     }
-    Source source{.text = decodeSavedText(std::move(bytes))};
+    Source source{.text = unfenced(decodeSavedText(std::move(bytes)))};
     if (trim(source.text).empty()) {
         throw InputError("", "the file is empty");
     }

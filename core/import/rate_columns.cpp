@@ -124,13 +124,15 @@ private:
 
     bool countsInWholes(std::size_t column) const {
         bool whole = table_.isNumeric(column);
-        bool large = false;
+        std::optional<double> first;
+        bool moves = false;
         table_.forEachRow([&](const CsvRow& row) {
             const double number = whole ? table_.number(row, column).value_or(0) : 0;
+            first = first.value_or(number);
             whole &= std::floor(number) == number;
-            large |= number > 0;
+            moves |= number != first;
         });
-        return whole && large;
+        return whole && moves;
     }
 
     void findStep(std::optional<std::size_t> rate) {

@@ -150,11 +150,11 @@ void setFromSeries(Imported& imported, Series series, const ImportOptions& optio
     }
     hoistShared(project);
     notices.push_back("the file does not name an optimizer; assumed " +
-                      join({kinds.begin(), kinds.end()}, " and "));
+                      join({kinds.begin(), kinds.end()}, ", "));
     if (project.groups.size() > 1) {
         notices.emplace_back(
             "the table does not say which parameters a group has, so each match is made up from its name");
-    } else if (project.groups.front().name == "all") {
+    } else if (lowerCase(project.groups.front().name) == "all") {
         project.groups.clear();
     }
 }

@@ -178,7 +178,13 @@ Section kwargsOf(const Section& arguments) {
     if (!arguments.has(key) || !arguments.json().at(key).is_string()) {
         return arguments.child(key);
     }
-    return {under(arguments.path(key), [&] { return parseJson(arguments.text(key)); }), arguments.path(key)};
+    Json kwargs;
+    try {
+        kwargs = parseJson(arguments.text(key));
+    } catch (const InputError& error) {
+        throw InputError(arguments.path(key), error.problem());
+    }
+    return {kwargs, arguments.path(key)};
 }
 
 } // namespace

@@ -62,7 +62,10 @@ Imported read(const Source& source, const ImportOptions& options) {
     const Section optimizer = config.child("optimizer");
     const Section scheduler = config.child("scheduler");
     for (const Section& section : {optimizer, scheduler}) {
-        section.allowOnly({"type", "params", "legacy_fusion"});
+        // DeepSpeed ignores other keys, but one in place of `params` is a typo.
+        if (!section.has("params")) {
+            section.allowOnly({"type", "params", "legacy_fusion"});
+        }
         if (!section.json().empty()) {
             section.text("type");
         }
@@ -75,8 +78,17 @@ Imported read(const Source& source, const ImportOptions& options) {
         imported.notices.emplace_back(
             "optimizer: not given, since the training code makes it; adamw is assumed");
     }
-    const auto baseRate = [&] { return optimizer.child("params").number("lr", defaultRate); };
+    const Section params = optimizer.child("params");
+    bool usesDefault = false;
+    const auto baseRate = [&] {
+        usesDefault = !params.has("lr");
+        return params.number("lr", defaultRate);
+    };
     setDeepSpeedSchedule(imported, scheduler, baseRate, options);
+    if (usesDefault) {
+        imported.notices.push_back(
+            cat(params.path("lr"), ": not given, so it is the default, ", *defaultRate));
+    }
     if (!scheduler.has("type")) {
         imported.notices.emplace_back(
             "scheduler: not given, so the rate is constant unless the training code "

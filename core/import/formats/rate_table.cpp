@@ -34,6 +34,7 @@ public:
             throw InputError(
                 "", cat("no row has a value for ", quote(table_.label(columns_.values.front().index))));
         }
+        checkGroupsMatch();
         noteLayout();
         return std::move(series_);
     }
@@ -68,7 +69,8 @@ private:
     }
 
     Step stepOf(const CsvRow& row) const {
-        const std::optional<double> number = table_.number(row, *columns_.step);
+        const std::optional<double> number =
+            stepsInEpoch_ > 0 ? table_.number(row, *columns_.step) : table_.count(row, *columns_.step);
         try {
             if (!number) {
                 throw InputError("", cat("the row has a value but no ", quote(table_.label(*columns_.step))));
@@ -109,6 +111,18 @@ private:
             firstBlank_ = lastLine_ + 1;
         }
         lastLine_ = row.line;
+    }
+
+    /// lrlab writes every group at every step, so a shorter one is misspelt or the file is cut off.
+    void checkGroupsMatch() const {
+        const auto rates = [](const GroupSeries& group) { return std::ssize(group.channels[Channel::Lr]); };
+        const auto [fewest, most] = std::ranges::minmax_element(series_.groups, {}, rates);
+        if (columns_.isOwn && columns_.group && rates(*fewest) < rates(*most)) {
+            throw InputError(lineName(fewest->channels[Channel::Lr].back().place),
+                             cat("group ", quote(fewest->name), " ends here with ",
+                                 counted(rates(*fewest), "rate"), ", and group ", quote(most->name), " has ",
+                                 grouped(rates(*most)), "; is a name misspelt or a row missing?"));
+        }
     }
 
     void noteLayout() {

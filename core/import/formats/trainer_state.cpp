@@ -59,7 +59,7 @@ Spec rateOf(const Samples& logged, Step steps, Step lag, Strings& notices) {
         return curveThrough(byUpdate(logged, lag, steps + 1), 1, "lr", notices);
     }
     notices.push_back(cat("lr: this ", known->curve.kind().name, " curve has all ",
-                          counted(std::ssize(logged), "logged rate"),
+                          counted(std::ssize(byUpdate(logged, lag, steps)), "logged rate"),
                           known->hasRivals ? ", though the log is too sparse to settle the warm-up" : ""));
     return known->curve;
 }
@@ -84,7 +84,8 @@ Imported read(const Source& source, const ImportOptions& options) {
         imported.notices.push_back(cat("the log ends after ", grouped(last), " of ", counted(steps, "step"),
                                        ", so the rest of the curve is a guess"));
     }
-    const double epoch = state.number("global_step", 0) / state.number("epoch", 0);
+    const double epoch =
+        state.number("global_step", 0) / looseNumber(state.json().value("epoch", Json())).value_or(0);
     if (epoch >= 1 && epoch <= limits::scheduleSteps && std::abs(epoch - std::round(epoch)) < 1e-6) {
         project.settings = project.settings.with("steps_per_epoch", std::round(epoch));
     }

@@ -123,6 +123,7 @@ private slots:
             {"{\"optimizer\": {\"type\": \"Lamb\"}}", "optimizer.type: lrlab has no \"Lamb\""},
             {"{\"optimizer\": {\"type\": \"AdamW\", \"params\": {\"betas\": \"auto\"}}}",
              "params.betas: left out"},
+            {"{\"optimizer\": {\"type\": \"SGD\"}}", "optimizer.params.lr: not given"},
             {stateOf({0.3, 0.1}, 2, "\"max_steps\": 10"), "the log ends after 4 of 10 steps"}};
         for (const auto& [text, notice] : cases) {
             VERIFY_CONTAINS(importNotices(text, {.steps = 10}), notice);
@@ -182,6 +183,7 @@ private slots:
         const Sayings cases{
             {laughs, "the aliases repeat more than"},
             {"a: " + std::string(5000, '[') + std::string(5000, ']'), "line 1: the YAML is nested too deep"},
+            {"a:\n\tb: 1\n\tc: 2", "indent with spaces"},
             {"a: &a [*a]", "line 1: an alias is inside what it names"},
             {tenSteps + "max_steps: 3", "line 3: the key \"max_steps\" appears twice"},
             {tenSteps + "---\n" + tenSteps, "line 4: a second YAML document"},

@@ -64,6 +64,10 @@ private slots:
             "0.5\n1.125\n2e-5\n",
             "0,5\n1,125\n0,00002\n",
             "Rates, as planned\n\nrate\n0,5\n1,125\n2e-5\n",
+            "sep=,\n0.5\n1.125\n2e-5\n",
+            "batch_size,lr\n64,0.5\n64,1.125\n64,2e-5\n",
+            "```json\n[0.5, 1.125, 2e-5]\n```\n",
+            "- 0.5\r- 1.125\r- 2e-5\r",
             "[0.5, 1.125, 2e-5]",
             "- 0.5\n- 1.125\n- 2e-5\n"};
         for (const std::string& form : forms) {
@@ -74,8 +78,8 @@ private slots:
     }
 
     void otherNumbersShowWhatSeparatesThousands() {
-        for (const char* table : {"step;lr\n0;0,5\n1.000;0,25", "step,lr\n0,0.5\n\"1,000\",0.25",
-                                  "step;lr\n0;0,5\n1\u00a0000;0,25"}) {
+        for (const char* table : {"step;lr\n1.000;0,25", "step;lr\n0;1E-4\n1.000;2E-4",
+                                  "step,lr\n0,0.5\n\"1,000\",0.25", "step;lr\n0;0,5\n1\u00a0000;0,25"}) {
             QCOMPARE(importedRates(table).size(), 1001U);
         }
     }
@@ -142,7 +146,10 @@ private slots:
             {"step,lr\n0.5,0.1\n", "line 2: expected a whole step"},
             {"step,lr\n0,0.1\n,0.2\n", "line 3: the row has a value but no \"step\""},
             {"step,lr\n0,0.1\n1,0.2\n0,0.3\n", "line 4: step 0 has the value 0.3 here and 0.1 at line 2"},
-            {"step;lr\n0;1\n1,000;2\n", "line 3: \"1,000\" could be 1000 or 1"},
+            {"step;lr\n0;2\n1;1,000\n", "line 3: \"1,000\" could be 1000 or 1"},
+            {"step;lr\n1.000;1E-4\n2.000;2E-4\n", "line 2: \"1.000\" could be 1 or 1000"},
+            {"step,group,lr,momentum,beta2\n0,body,1,,\n1,body,1,,\n2,bdoy,1,,\n",
+             "line 4: group \"bdoy\" ends here"},
             {"1,5e-5\n2,4e-5\n", "line 1: \"1,5e-5\" could be two columns"},
             {"Relative Time,lr\n3,0.1\n9,0.2\n", "download the table by step"},
             {"[[0, 1, 0.1], [0, 2]]", "[1]: expected [wall time, step, value]"},
