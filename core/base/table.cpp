@@ -4,6 +4,7 @@
 #include "core/base/input_error.h"
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 
 namespace lrlab {
@@ -219,7 +220,7 @@ std::optional<double> Table::read(const CsvRow& row, std::size_t column, bool co
         throw InputError(cat("line ", row.line),
                          cat("expected a number for ", quote(label(column)), ", got ", quote(cell)));
     }
-    if (!withPoint || !withComma || !(*withPoint < *withComma || *withPoint > *withComma)) {
+    if (!withPoint || !withComma || !std::islessgreater(*withPoint, *withComma)) {
         return withPoint ? withPoint : withComma;
     }
     const Marks& own = marks()[column];

@@ -78,7 +78,7 @@ Samples cornersOf(const Samples& samples) {
 } // namespace
 
 Step checkedStep(double number) {
-    if (!(number >= 0 && number <= limits::scheduleSteps) || std::floor(number) != number) {
+    if (!Bounds::between(0, limits::scheduleSteps).holds(number) || std::floor(number) != number) {
         throw InputError("", cat("expected a whole step from 0 to ", grouped(limits::scheduleSteps), ", got ",
                                  exactDecimal(number).substr(0, 24)));
     }
