@@ -40,6 +40,21 @@ double readPercent(const Field& field, std::string_view text) {
     return isShare ? *number : roundToDigits(*number / 100, shownDigits);
 }
 
+/// A count as people type it: `50000`, `50,000`, `50_000`, `50k` or `1.5M`.
+std::optional<double> readCount(std::string_view text) {
+    std::string digits(trim(text));
+    const auto separates = [&](std::size_t at) {
+        return std::string_view(",_ ").find(digits[at]) != std::string_view::npos;
+    };
+    for (std::size_t end = digits.size(); end > 4 && digits[0] != '0' && separates(end - 4); end -= 4) {
+        digits.erase(end - 4, 1);
+    }
+    const double multiple = digits.ends_with('k') ? 1e3 : (digits.ends_with('M') ? 1e6 : 1);
+    const std::optional<double> number =
+        parseNumber(digits.substr(0, digits.size() - (multiple > 1 ? 1 : 0)));
+    return number && multiple > 1 ? std::optional(roundToDigits(*number * multiple, 15)) : number;
+}
+
 /// What lies between the brackets of `rates = np.array([…])`, or under the heading of a column.
 std::string_view listBody(std::string_view text) {
     const std::size_t open = text.find('[');
@@ -58,13 +73,14 @@ Numbers readList(const Field& field, std::string_view whole) {
     const std::string_view text = trim(listBody(whole));
     const bool hasLines = text.find('\n') != std::string_view::npos && !text.starts_with('[');
     const Strings lines = split(text, "\n");
-    if (hasLines && split(lines.front(), "\t;").size() > 1) {
+    const bool hasPoints = text.find('.') != std::string_view::npos;
+    if (hasLines && !lines.front().ends_with(',') &&
+        split(lines.front(), hasPoints ? "\t;," : "\t;").size() > 1) {
         throw InputError(
             "", "expected one column of numbers, got several; copy one, or import the table as a file");
     }
     // In a column, or with semicolons or tabs between the numbers, commas are decimal commas.
-    const bool isColumn =
-        hasLines && text.find('.') == std::string_view::npos && !lines.front().ends_with(',');
+    const bool isColumn = hasLines && !hasPoints && !lines.front().ends_with(',');
     const bool decimalCommas =
         isColumn || (!text.starts_with('[') && text.find_first_of(";\t") != std::string_view::npos);
     Numbers numbers;
@@ -80,7 +96,12 @@ Numbers readList(const Field& field, std::string_view whole) {
 
 Durations readDurations(std::string_view text) {
     Durations durations;
-    for (const std::string& piece : split(text, ",;\n[]\"")) {
+    // Where the items are set apart by more than a comma, a bare comma is within a number.
+    const bool spaced = text.find(", ") != std::string_view::npos ||
+                        text.find(';') != std::string_view::npos ||
+                        text.find(",00") != std::string_view::npos;
+    for (const std::string& piece :
+         split(replaceAll(std::string(text), spaced ? ", " : ",", ";"), ";\n[]\"")) {
         durations.push_back(typedDuration(piece));
     }
     return durations;
@@ -123,7 +144,7 @@ Value readText(const Spec& spec, const Field& field, std::string_view text) {
         if (field.shownAs == ShownAs::PeakDividedByIt) {
             return roundToDigits(spec.number("peak") / typedNumber(text, Bounds::above(0)), shownDigits);
         }
-        if (const auto number = parseNumber(text)) {
+        if (const auto number = field.type == FieldType::Whole ? readCount(text) : parseNumber(text)) {
             return *number;
         }
         break;
@@ -142,11 +163,23 @@ double typedNumber(std::string_view text, const Bounds& bounds) {
 }
 
 Duration typedDuration(std::string_view text) {
-    const std::optional<Duration> duration = Duration::parse(text);
+    const std::optional<double> count = readCount(text.substr(0, text.find("step")));
+    const std::optional<Duration> duration =
+        count ? Duration::of(*count, Duration::Unit::Steps) : Duration::parse(text);
     if (!duration) {
-        refuse(expectation({.type = FieldType::Duration}), text);
+        refuse("a whole number of steps, a share such as 10% or epochs such as 2ep", text);
     }
     return *duration;
+}
+
+Step typedSteps(std::string_view text) {
+    const Field field{.type = FieldType::Whole, .bounds = Bounds::between(1, limits::scheduleSteps)};
+    const std::optional<double> count = readCount(text.substr(0, text.find("step")));
+    if (!count) {
+        refuse(expectation(field), text);
+    }
+    checkValue(field, *count, "");
+    return static_cast<Step>(*count);
 }
 
 std::string pointText(const Point& point) {

@@ -7,7 +7,9 @@ namespace lrlab {
 
 /// Reads a number that `bounds` allows. Anything else is an InputError that says what was expected.
 double typedNumber(std::string_view text, const Bounds& bounds);
+/// These also take `50,000` and `50k`.
 Duration typedDuration(std::string_view text);
+Step typedSteps(std::string_view text);
 
 /// Such as `10%: 3e-4 cosine`.
 std::string pointText(const Point& point);

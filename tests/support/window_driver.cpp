@@ -7,6 +7,8 @@
 #include <QComboBox>
 #include <QFileDialog>
 #include <QLineEdit>
+#include <QListWidget>
+#include <QMenu>
 #include <QMessageBox>
 #include <QPushButton>
 #include <QTabBar>
@@ -101,7 +103,14 @@ void WindowDriver::type(const QString& name, const QString& text) {
 void WindowDriver::choose(const QString& name, const QString& label) {
     auto* box = find<QComboBox>(name);
     QTest::mouseClick(box, Qt::LeftButton);
-    pick(box, label);
+    QWidget* popup = QApplication::activePopupWidget();
+    if (auto* gallery = popup ? popup->findChild<QListWidget*>("gallery") : nullptr) {
+        const QRect card = gallery->visualItemRect(gallery->item(box->findText(label, Qt::MatchStartsWith)));
+        QVERIFY(gallery->viewport()->rect().contains(card));
+        QTest::mouseClick(gallery->viewport(), Qt::LeftButton, {}, card.center());
+    } else {
+        pick(box, label);
+    }
     refocus();
 }
 
@@ -112,31 +121,46 @@ void WindowDriver::press(const QKeySequence& shortcut) {
     }
 }
 
-void WindowDriver::showPage(int page) {
+void WindowDriver::showPage(ui::PlotTabs::Page page) {
     auto* tabs = find<QTabBar>("pages");
     QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(page).center());
     refocus();
 }
 
 QPoint WindowDriver::handle(Channel channel, const std::string& name) const {
-    return find<ui::TrainPlot>("trainPlot")
-        ->scheduleLane(channel)
-        .editor()
-        .handlePosition(name)
-        .value()
-        .toPoint();
+    const ui::LaneHandles& lane = find<ui::TrainPlot>("trainPlot")->scheduleLane(channel).handles();
+    return lane.positionOf(lane.named(name).value()).toPoint();
+}
+
+void WindowDriver::chooseFromPlotMenu(QPoint point, const QString& entry) {
+    QWidget* plot = find("trainPlot");
+    QContextMenuEvent request(QContextMenuEvent::Mouse, point, plot->mapToGlobal(point));
+    QApplication::sendEvent(plot, &request);
+    auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
+    QVERIFY(menu);
+    for (QAction* action : menu->actions()) {
+        if (action->text().remove('&').startsWith(entry)) {
+            QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(action).center());
+            refocus();
+            return;
+        }
+    }
+    menu->close();
+    QFAIL(qPrintable("the menu has no " + entry));
 }
 
 QPoint WindowDriver::plotPoint(Channel channel, double step, double value) const {
     return ui::pixelOf(find<ui::TrainPlot>("trainPlot")->scheduleLane(channel).lane(), step, value).toPoint();
 }
 
-void WindowDriver::dragAlong(const QList<QPoint>& path) {
+void WindowDriver::dragAlong(const QList<QPoint>& path, Qt::KeyboardModifiers held) {
     QWidget* plot = find("trainPlot");
     plot->setFocus();
     QTest::mousePress(plot, Qt::LeftButton, {}, path.first());
     for (const QPoint point : path.mid(1)) {
-        QTest::mouseMove(plot, point);
+        QMouseEvent move(QEvent::MouseMove, point, plot->mapToGlobal(point), Qt::NoButton, Qt::LeftButton,
+                         held);
+        QApplication::sendEvent(plot, &move);
         QApplication::processEvents();
     }
     pointer_ = path.last();
@@ -147,8 +171,8 @@ void WindowDriver::release() {
     refocus();
 }
 
-void WindowDriver::drag(QPoint from, QPoint to) {
-    dragAlong({from, (from + to) / 2, to});
+void WindowDriver::drag(QPoint from, QPoint to, Qt::KeyboardModifiers held) {
+    dragAlong({from, (from + to) / 2, to}, held);
     release();
 }
 

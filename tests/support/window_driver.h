@@ -2,6 +2,7 @@
 
 #include "tests/support/fixtures.h"
 #include "ui/models/group_model.h"
+#include "ui/panels/plot_tabs.h"
 #include "ui/window/main_window.h"
 
 #include <QTreeView>
@@ -20,6 +21,7 @@ public:
 
     ui::MainWindow& window() { return window_; }
     const Plan& plan() const { return window_.document().plan(); }
+    const Spec& curve(Channel channel = Channel::Lr) const { return plan().curve(0, channel)->spec; }
     const ui::Lab& lab() const { return window_.lab(); }
     const Run& newestRun() const { return *lab().runs().at(0).run; }
 
@@ -40,14 +42,15 @@ public:
     void type(const QString& name, const QString& text);
     void choose(const QString& name, const QString& label);
     void press(const QKeySequence& shortcut);
-    void showPage(int page);
+    void showPage(ui::PlotTabs::Page page);
 
     QPoint handle(Channel channel, const std::string& name) const;
     QPoint plotPoint(Channel channel, double step, double value) const;
     /// Presses at the first point and moves through the others; `release` ends it.
-    void dragAlong(const QList<QPoint>& path);
+    void dragAlong(const QList<QPoint>& path, Qt::KeyboardModifiers held = {});
     void release();
-    void drag(QPoint from, QPoint to);
+    void drag(QPoint from, QPoint to, Qt::KeyboardModifiers held = {});
+    void chooseFromPlotMenu(QPoint point, const QString& entry);
     /// The highest value of each line drawn in a lane: 0 is the rate, 2 the loss and 3 the accuracy.
     Numbers drawnPeaks(int lane) const;
 

@@ -67,7 +67,7 @@ private slots:
         QVERIFY(near(rate().number("peak"), 2e-4, 0.06));
         app_->click("useSuggestion");
         QCOMPARE(rate().number("peak"), suggested);
-        app_->showPage(0);
+        app_->showPage(ui::PlotTabs::Train);
     }
 
     void typeAndDragTheOneCycle() {
@@ -160,7 +160,7 @@ private slots:
         app_->click("findRate");
         EVENTUALLY(app_->lab().finder()->done() && app_->text("pause") == "Resume");
         QCOMPARE(record.steps(), pausedAt);
-        app_->showPage(0);
+        app_->showPage(ui::PlotTabs::Train);
         app_->click("pause");
         EVENTUALLY(record.steps() > pausedAt);
 

@@ -88,7 +88,7 @@ private slots:
             R"(, "steps": 60, "lr": 0.005, "optimizer": {"kind": "lion"}, "groups": [ )"
             R"({"name": "slow", "match": ["fc1.*"], "lr_scale": 1e-3}, {"name": "fine", "match": ["fc2.*"]}, )"
             R"({"name": "wild", "match": ["*"], "lr_scale": 100, "weight_decay": 1}])")));
-        app.showPage(2);
+        app.showPage(ui::PlotTabs::Layers);
         app.click("train");
         auto* plot = app.find<ui::LayerPlot>("layerPlot");
         EVENTUALLY(app.newestRun().done() && plot->summary().endsWith("overdriven: wild  ·  starved: slow"));

@@ -32,6 +32,9 @@ void addPointRows(RowList& list, const CurveCommands& commands) {
                   .label = qt(counted(std::ssize(points), "point"))});
         return;
     }
+    list.add({.id = id + ":legend",
+              .type = FormRow::Type::Remark,
+              .label = QObject::tr("place: value, then a shape")});
     for (std::size_t i = 0; i < points.size(); ++i) {
         list.add({.id = id + QString("[%1]").arg(i),
                   .type = FormRow::Type::WideText,

@@ -1,6 +1,7 @@
 #include "core/base/input_error.h"
 #include "core/project/edits.h"
 #include "core/project/resizing.h"
+#include "core/schema/field_text.h"
 #include "ui/design/row_list.h"
 #include "ui/design/steps_calculator.h"
 #include "ui/qt_text.h"
@@ -39,7 +40,12 @@ void addOptional(RowList& list, const QString& id, const QString& label, const R
 Project withLengthText(Project project, const std::string& text) {
     // A bare number keeps the unit that the field showed.
     const auto bare = parseNumber(text);
-    const auto length = bare ? Duration::of(*bare, project.length.unit()) : Duration::parse(text);
+    std::optional<Duration> length = bare ? Duration::of(*bare, project.length.unit()) : std::nullopt;
+    try {
+        length = bare ? length : typedDuration(text);
+    } catch (const InputError&) {
+        length.reset();
+    }
     if (!length || length->unit() == Duration::Unit::Percent) {
         throw InputError("", "expected a length such as 3 epochs or 500 steps, got " + quote(text));
     }

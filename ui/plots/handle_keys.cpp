@@ -139,12 +139,12 @@ void HandleKeys::nudge(const Handle& handle, QPoint direction, Qt::KeyboardModif
         if (after == before) {
             continue;
         }
+        nudging_ = true;
         try {
             document_.preview(commands.projectWith(after));
         } catch (const InputError&) {
             return;
         }
-        nudging_ = true;
         const Handle moved = lane().chosen().value_or(Handle());
         if (moved.step != handle.step || moved.value != handle.value) {
             lane().view().reveal(moved.step);

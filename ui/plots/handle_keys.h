@@ -17,6 +17,7 @@ public:
     LaneHandles& lane() const { return *lanes_[current_]; }
     /// True when a key was used more lately than the mouse, so that the chosen handle should tell its values.
     bool leading() const { return leading_; }
+    bool nudging() const { return nudging_; }
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;

@@ -31,7 +31,7 @@ struct Extent {
 ScheduleLane::ScheduleLane(Document& document, const Lab& lab, Plot& plot, StepView& steps, HandleKeys& keys,
                            Channel channel)
     : document_(document), lab_(lab), channel_(channel),
-      lane_(plot.addLane(QString(channelLabel(channel)).toLower())), graphs_(plot, "schedule"),
+      lane_(plot.addLane(QString(channelLabel(channel)).toLower())), graphs_(plot, "schedule"), keys_(keys),
       handles_(document, lane_, steps, channel), editor_(handles_, keys, plot) {
     keys.addLane(handles_);
     plot.addPainter("overlay", [this](QPainter& painter) { paintHint(painter); });
@@ -115,21 +115,24 @@ void ScheduleLane::fitAxis(bool logarithmic) {
         setValueScale(axis, logarithmic, zoom_->lower, zoom_->upper);
         return;
     }
+    const bool moving = editor_.dragging() || keys_.nudging();
+    const std::vector<Handle> handles = handles_.all();
     Extent extent;
+    // Under a hand, the axis grows for the handles alone, or a warm-up from 0 would pull them from under it.
     for (const Line& line : lines_) {
-        extent.add(line.points.values, logarithmic);
+        extent.add(moving && !handles.empty() ? Numbers() : line.points.values, logarithmic);
     }
     if (logarithmic) {
         extent.lowest = std::max(extent.lowest, lowestShown());
     }
-    for (const Handle& handle : handles_.all()) {
+    for (const Handle& handle : handles) {
         extent.add({handle.value * handles_.commands().scale()}, logarithmic);
     }
     // A frozen group's handles stay on the curve that it would follow.
     if (const std::size_t group = document_.selectedGroup(); channel_ == Channel::Lr) {
         extent.add({document_.plan().peakRate(group)}, logarithmic);
     }
-    if (editor_.dragging()) {
+    if (moving) {
         dragged_ = document_.sharedPlan();
         axis->setRange(std::min(axis->range().lower, extent.lowest),
                        std::max(axis->range().upper, extent.highest));
@@ -149,7 +152,9 @@ void ScheduleLane::fitAxis(bool logarithmic) {
             extent.add(entry.visible ? runLines_[entry.number].values : Numbers(), false);
         }
         const double lowest = std::min(extent.lowest, extent.highest);
-        const double room = std::max(0.3 * (extent.highest - lowest), extent.highest == lowest ? 0.12 : 0.03);
+        const double span = extent.highest - lowest;
+        const double room =
+            span > 0 ? std::max(0.3 * span, std::min(0.03, 0.6 * span)) : std::min(0.12, 10 * (1 - lowest));
         const double lower = std::max(lowest - room, -0.08);
         setValueScale(axis, false, lower,
                       extent.highest == 0 ? 1.08 : std::min(extent.highest + room, 1 + 0.06 * (1 - lower)));

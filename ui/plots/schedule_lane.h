@@ -49,6 +49,7 @@ private:
     Channel channel_;
     QCPAxisRect* lane_;
     GraphPool graphs_;
+    const HandleKeys& keys_;
     LaneHandles handles_;
     CurveEditor editor_;
     std::optional<QCPRange> zoom_;

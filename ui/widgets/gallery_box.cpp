@@ -11,7 +11,8 @@
 namespace lrlab::ui {
 namespace {
 
-constexpr int columns = 5;
+/// A sketch with so few corners shows them as handles.
+constexpr int mostMarkedCorners = 6;
 constexpr int sketchRole = Qt::UserRole;
 
 class Thumbnails : public QStyledItemDelegate {
@@ -35,6 +36,10 @@ public:
                              .map(index.data(sketchRole).value<QPolygonF>());
         painter->setPen(QPen(colors().accent, 1.6, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
         painter->drawPolyline(line);
+        painter->setBrush(colors().surface);
+        for (const QPointF corner : line.size() <= mostMarkedCorners ? line : QPolygonF()) {
+            painter->drawEllipse(corner, 2.6, 2.6);
+        }
         painter->setPen(Qt::NoPen);
         painter->setBrush(withAlpha(colors().accent, 0.1));
         painter->drawPolygon(line << plot.bottomRight() << plot.bottomLeft());
@@ -52,7 +57,7 @@ private:
 } // namespace
 
 void GalleryBox::showPopup() {
-    auto* popup = new QFrame(this, Qt::Popup);
+    auto* popup = new QFrame(window(), Qt::Popup);
     popup->setProperty("role", "card");
     popup->setAttribute(Qt::WA_DeleteOnClose);
     popup->setAttribute(Qt::WA_NoMouseReplay);
@@ -65,6 +70,7 @@ void GalleryBox::showPopup() {
         item->setData(sketchRole, sketch(itemData(row).toString()));
         widest = std::max(widest, fontMetrics().horizontalAdvance(itemText(row)));
     }
+    const int columns = count() % 4 == 0 ? 4 : 6;
     const QSize cell(widest + 22, 70 + fontMetrics().height());
     grid->setItemDelegate(new Thumbnails(cell, grid));
     grid->setViewMode(QListView::IconMode);

@@ -138,7 +138,7 @@ void MainWindow::begin(const QString& path) {
     if (path.isEmpty()) {
         train();
     } else {
-        files_->open(path);
+        files_->take(path);
         lab_.startEngine();
     }
 }

@@ -55,6 +55,7 @@ void MainWindow::addFileMenu() {
     addCommand(menu, "save", tr("&Save"), QKeySequence::Save, [this] { files_->save(); });
     addCommand(menu, "saveAs", tr("Save &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S,
                [this] { files_->saveAs(); });
+    addCommand(menu, "import", tr("&Import…"), Qt::CTRL | Qt::Key_I, [this] { files_->chooseAndImport(); });
     export_ = addCommand(menu, "export", tr("&Export…"), Qt::CTRL | Qt::Key_E, [this] {
         auto* dialog = new ExportDialog(document_.sharedPlan(), document_.path(), this);
         dialog->setAttribute(Qt::WA_DeleteOnClose);

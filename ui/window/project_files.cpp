@@ -5,18 +5,39 @@
 #include "ui/qt_text.h"
 #include "ui/widgets/banner.h"
 #include "ui/window/file_dialogs.h"
+#include "ui/window/import_questions.h"
 
+#include <QApplication>
+#include <QDropEvent>
 #include <QMessageBox>
+#include <QMimeData>
+#include <QTimer>
 
 namespace lrlab::ui {
+namespace {
+
+bool isProjectFile(const QString& path) {
+    try {
+        readProject(path.toStdString());
+    } catch (const InputError&) {
+        return false;
+    }
+    return true;
+}
+
+} // namespace
 
 ProjectFiles::ProjectFiles(Document& document, Banner& banner, QWidget* window)
-    : QObject(window), document_(document), banner_(banner), window_(window) {}
+    : QObject(window), document_(document), banner_(banner), window_(window) {
+    window->setAcceptDrops(true);
+    // On the application, since text fields would otherwise take a file's name as text.
+    qApp->installEventFilter(this);
+}
 
 void ProjectFiles::startNew(Project project) {
     if (mayDiscard()) {
         document_.reset(std::move(project));
-        announceReplacement();
+        announceReplacement({}, document_.plan().notices);
     }
 }
 
@@ -26,7 +47,7 @@ bool ProjectFiles::openExample(const QString& resource) {
         return false;
     }
     document_.reset(parseProject(file.readAll().toStdString()).project);
-    announceReplacement();
+    announceReplacement({}, document_.plan().notices);
     return true;
 }
 
@@ -46,18 +67,73 @@ bool ProjectFiles::open(const QString& path) {
         banner_.showError(tr("Could not open %1: %2").arg(path, qt(error.what())));
         return false;
     }
-    announceReplacement();
+    announceReplacement({}, document_.plan().notices);
     return true;
 }
 
-void ProjectFiles::announceReplacement() {
+void ProjectFiles::chooseAndImport() {
+    const QString path = QFileDialog::getOpenFileName(
+        window_, tr("Import Schedule"), QFileInfo(document_.path()).path(),
+        tr("Configs, logs, tables and exports (*.json *.yaml *.yml *.csv *.tsv *.txt *.py);;All files (*)"));
+    if (!path.isEmpty()) {
+        take(path);
+    }
+}
+
+void ProjectFiles::take(const QString& path) {
+    if (isProjectFile(path)) {
+        if (mayDiscard()) {
+            open(path);
+        }
+        return;
+    }
+    try {
+        std::optional<Imported> imported = importAsking(path, window_);
+        if (imported && mayDiscard()) {
+            document_.reset(std::move(imported->project));
+            announceReplacement(
+                tr("Imported %1 as %2.").arg(QFileInfo(path).fileName(), qt(imported->source)),
+                imported->notices);
+        }
+    } catch (const std::exception& error) {
+        banner_.showError(tr("Could not import %1: %2").arg(path, qt(error.what())));
+    }
+}
+
+bool ProjectFiles::eventFilter(QObject* watched, QEvent* event) {
+    if (event->type() != QEvent::DragEnter && event->type() != QEvent::DragMove &&
+        event->type() != QEvent::Drop) {
+        return false;
+    }
+    auto* drop = static_cast<QDropEvent*>(event);
+    const QWidget* target = qobject_cast<QWidget*>(watched);
+    const QList<QUrl> urls = drop->mimeData()->urls();
+    if (!target || target->window() != window_ || urls.isEmpty() || !urls.first().isLocalFile()) {
+        return false;
+    }
+    drop->setDropAction(Qt::CopyAction);
+    drop->accept();
+    if (event->type() == QEvent::Drop && urls.size() > 1) {
+        banner_.showError(tr("Drop one file at a time; these are %1.").arg(urls.size()));
+    } else if (event->type() == QEvent::Drop) {
+        // Later, so that a question does not hold up the program that the file came from.
+        QTimer::singleShot(0, this, [this, path = urls.first().toLocalFile()] { take(path); });
+    }
+    return true;
+}
+
+void ProjectFiles::announceReplacement(const QString& opening, const Strings& notices) {
+    constexpr std::size_t mostShown = 8;
+    QStringList lines{opening};
+    for (std::size_t i = 0; i < std::min(mostShown, notices.size()); ++i) {
+        lines << (opening.isEmpty() ? QString() : "• ") + qt(notices[i]);
+    }
+    if (notices.size() > mostShown) {
+        lines << tr("… and %1 more").arg(notices.size() - mostShown);
+    }
     banner_.hide();
-    if (const Strings& notices = document_.plan().notices; !notices.empty()) {
-        constexpr std::size_t mostShown = 3;
-        const QString more =
-            notices.size() > mostShown ? tr("\n… and %1 more").arg(notices.size() - mostShown) : "";
-        banner_.showNotice(
-            qt(join({notices.begin(), notices.begin() + std::min(mostShown, notices.size())}, "\n")) + more);
+    if (const QString text = lines.join('\n').trimmed(); !text.isEmpty()) {
+        banner_.showNotice(text);
     }
     emit replaced();
 }

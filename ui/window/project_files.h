@@ -8,7 +8,7 @@ namespace lrlab::ui {
 
 class Banner;
 
-/// Opening and saving, with the questions that keep unsaved work from being lost.
+/// Opening, importing and saving, with the questions that keep unsaved work from being lost.
 class ProjectFiles : public QObject {
     Q_OBJECT
 public:
@@ -20,6 +20,9 @@ public:
     void chooseAndOpen();
     /// A file that cannot be opened is reported, and the current project stays.
     bool open(const QString& path);
+    void chooseAndImport();
+    /// Opens a project, and imports any other file. Unsaved work is asked about once the file has been read.
+    void take(const QString& path);
     bool save();
     bool saveAs();
     /// Offers to save. False when the user would rather keep the project open.
@@ -30,9 +33,13 @@ signals:
     void replaced();
     void saved(const QString& path);
 
+protected:
+    /// Takes files that are dropped on the window.
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
     bool saveTo(const QString& path);
-    void announceReplacement();
+    void announceReplacement(const QString& opening, const Strings& notices);
 
     Document& document_;
     Banner& banner_;

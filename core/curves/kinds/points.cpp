@@ -1,5 +1,6 @@
 // Corners, joined by segments that each have a shape.
 #include "core/base/input_error.h"
+#include "core/curves/curves.h"
 #include "core/curves/fields.h"
 #include "core/curves/fitting.h"
 #include "core/curves/python_curve.h"
@@ -80,8 +81,20 @@ Curve build(const Spec& spec, const CurveContext& context) {
     return {context.timeline.steps, value, std::move(turns)};
 }
 
-Spec replacing(const Replaced& old, const CurveContext&) {
-    return fittedPoints(old.curve, conversionTolerance);
+Spec replacing(const Replaced& old, const CurveContext& context) {
+    const Step steps = context.timeline.steps;
+    if (!old.spec.find("warmup") || !old.spec.find("end") || stairLength(old.spec, context.timeline) > 1 ||
+        steps < 2) {
+        return fittedPoints(old.curve, conversionTolerance);
+    }
+    // These reach their end value just after the last step, and a point there makes the last segment exact.
+    const Curve whole(steps + 1,
+                      [&](Step step) { return step < steps ? old.curve.at(step) : old.spec.number("end"); },
+                      {old.curve.turns().begin(), old.curve.turns().end() - 1});
+    const Spec fitted = fittedPoints(whole, conversionTolerance);
+    Points points = fitted.points("points");
+    points.back().at = *Duration::parse("100%");
+    return fitted.with("points", std::move(points));
 }
 
 PythonCurve python(const Spec& spec, const CurveContext& context) {

@@ -117,11 +117,18 @@ std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {
 
 Spec drag(const Spec& spec, const CurveContext& context, const Handle& handle, const Move& move) {
     if (handle.name == "end") {
-        return withDivisor(spec, "final_div_factor", rateLevels(spec).front(), move);
+        // It may end above its start, but not above its peak.
+        const double end = std::min(*move.value, spec.number("peak"));
+        const double start = rateLevels(spec).front();
+        return end > 0 && start > 0 ? spec.with("final_div_factor", roundToDigits(start / end, 6))
+                                    : spec.with("final_div_factor", 1e4);
     }
     const bool isPeak = handle.name == "peak";
-    const Spec moved =
+    Spec moved =
         isPeak ? withPositivePeak(spec, move) : withDivisor(spec, "div_factor", spec.number("peak"), move);
+    if (rateLevels(moved).back() > moved.number("peak") && !isPeak) {
+        moved = moved.with("final_div_factor", 1.0);
+    }
     if (!move.step) {
         return moved;
     }

@@ -1,7 +1,7 @@
-#include "core/base/random.h"
+#include "core/analysis/schedule_advice.h"
 #include "core/curves/curves.h"
-#include "core/project/edits.h"
-#include "core/project/project_file.h"
+#include "core/curves/list_edits.h"
+#include "core/curves/snapping.h"
 #include "core/schema/field_text.h"
 #include "tests/support/fixtures.h"
 
@@ -10,72 +10,117 @@ using namespace lrlab::test;
 
 namespace {
 
-/// A plan whose `channel` has been switched to the kind, as the window's Kind field does.
-PlanPtr switchedTo(const QString& kind, Channel channel, Step steps) {
-    const PlanPtr plan =
-        planOf(cat(R"("steps": )", steps, R"(, "lr": {"kind": "one_cycle", "peak": 0.2}, "momentum": 0.95)"));
-    const PlannedCurve& old = *plan->curve(0, channel);
-    CurveContext context = plan->context(old);
-    return makePlan(
-        withCurve(plan->project, 0, channel,
-                  convertCurve(old.spec, old.curve, context, findKind(curveKinds(), kind.toStdString()))));
+Spec converted(const Plan& plan, const char* kind) {
+    const PlannedCurve& rate = plan.rate(0);
+    return convertCurve(rate.spec, rate.curve, plan.context(rate), findKind(curveKinds(), kind));
 }
+
+PlanPtr rateOf(Step steps, const std::string& curve) {
+    return planOf(cat(R"("steps": )", steps, R"(, "lr": )", curve));
+}
+
+std::string pointsText(const Spec& spec) { return fieldText(spec, spec.kind().fields.front()); }
 
 } // namespace
 
-/// What must hold for every kind in the registry, then the particulars of some.
+/// The particulars of some kinds. What holds for all of them is in curve_contract_test.
 class CurvesTest : public QObject {
     Q_OBJECT
 private slots:
-    void everyKindKeepsItsContract_data() {
-        QTest::addColumn<QString>("kind");
-        QTest::addColumn<bool>("forMomentum");
-        QTest::addColumn<int>("steps");
-        for (const Kind* kind : curveKinds()) {
-            for (const bool forMomentum : {false, true}) {
-                for (const int steps : {1, 2, 7, 100, 5000}) {
-                    if (forMomentum || !behaviour(Spec(*kind)).followsRate) {
-                        QTest::addRow("%s-%s-%d", kind->name.c_str(), forMomentum ? "momentum" : "lr", steps)
-                            << QString(kind->name.c_str()) << forMomentum << steps;
-                    }
-                }
-            }
-        }
+    void conversionFindsTheCornersAndTheShapes() {
+        QCOMPARE(
+            pointsText(converted(
+                *rateOf(1'000'000,
+                        R"({"kind": "wsd", "peak": 0.1, "warmup": 2000, "decay": "20%", "shape": "sqrt"})"),
+                "points")),
+            "0: 0; 2000: 0.1; 800000: 0.1 sqrt; 100%: 0");
+        QCOMPARE(pointsText(converted(*rateOf(100, R"({"kind": "step", "start": 1, "milestones": [30]})"),
+                                      "points")),
+                 "0: 1 hold; 30: 0.1; 99: 0.1");
+        QCOMPARE(pointsText(converted(*rateOf(50, R"({"kind": "range"})"), "points")), "0: 1e-7 log; 49: 1");
     }
 
-    void everyKindKeepsItsContract() {
-        QFETCH(QString, kind);
-        QFETCH(bool, forMomentum);
-        QFETCH(int, steps);
-        const Channel channel = forMomentum ? Channel::Momentum : Channel::Lr;
-        PlanPtr plan = switchedTo(kind, channel, steps);
-        if (steps >= 7) {
-            QCOMPARE(plan->curve(0, channel)->curve.peak(), forMomentum ? 0.95 : 0.2);
-        }
-        Random random(steps, "drags");
-        const auto anywhere = [&] {
-            return CurvePoint{(1.4 * random.uniform() - 0.2) * steps, 1.6 * random.uniform() - 0.3};
-        };
-        for (int round = 0; round < 30; ++round) {
-            const PlannedCurve& planned = *plan->curve(0, channel);
-            const Numbers values = valuesOf(*plan, channel);
-            QCOMPARE(planned.curve.peak(), std::ranges::max(values));
-            QCOMPARE(planned.curve.at(planned.curve.lowestStep()), std::ranges::min(values));
-            QCOMPARE(planned.curve.at(Step{steps} * 10), values.back());
-            QVERIFY(parseProject(projectText(plan->project)).project == plan->project);
+    void aSwitchOfKindKeepsTheWarmup() {
+        const Spec linear = converted(
+            *rateOf(900, R"({"kind": "cosine", "peak": 0.1, "warmup": 77, "end": 0.01})"), "linear");
+        QCOMPARE(linear.duration("warmup").text(), "77");
+        QCOMPARE(linear.number("end"), 0.01);
+    }
 
-            // Wherever the mouse goes, the result is a valid project: makePlan would throw.
-            const CurveContext context = plan->context(planned);
-            const std::vector<Handle> handles = curveHandles(planned.spec, context);
-            Spec edited = handles.empty()
-                              ? drawStroke(planned.spec, context, anywhere(), anywhere())
-                              : dragHandle(planned.spec, context, handles[random.below(handles.size())].name,
-                                           anywhere());
-            if (round % 10 == 9) {
-                edited = edited.with("every", Duration::ofSteps(1 + static_cast<Step>(random.below(9))));
-            }
-            plan = makePlan(withCurve(plan->project, 0, channel, edited));
-        }
+    void manyCyclesStillFindTheFirstBadStep() {
+        VERIFY_CONTAINS(
+            refusalOf([] {
+                planOf(
+                    R"("steps": 1000000, "lr": 1, "momentum": {"kind": "cyclic", "low": 0, "high": 0.5, "up": 1, "mode": "exp_range", "gamma": 1.00001})");
+            }),
+            "at step 69317");
+    }
+
+    void refusalsNameTheField_data() {
+        QTest::addColumn<QString>("curve");
+        QTest::addColumn<QString>("named");
+        const auto row = [](const char* curve, const char* named) { QTest::newRow(named) << curve << named; };
+        row(R"({"kind": "wsd", "peak": 1, "warmup": 6, "decay": 5})",
+            "lr.decay: expected at most the 4 steps");
+        row(R"({"kind": "wsd", "peak": 1, "decay": 5, "shape": "log"})", "lr.end: expected a number above 0");
+        row(R"({"kind": "inverse_sqrt", "peak": 1, "warmup": "1%"})",
+            "lr.warmup: expected at least 1 step, got 1%");
+        row(R"({"kind": "cyclic", "low": 0, "high": 1, "up": 0})", "lr.up");
+        row(R"({"kind": "step", "start": 1, "milestones": [1, "soon"]})", "lr.milestones[1]");
+        row(R"({"kind": "points", "points": []})", "lr.points: expected at least 1 point");
+        row(R"({"kind": "points", "points": [{"at": 5, "value": 1}, {"at": 2, "value": 1}]})",
+            "lr.points[1].at");
+        row(R"({"kind": "points", "points": [{"at": 0}]})", "lr.points[0].value: missing");
+        row(R"({"kind": "points", "points": [{"at": 0, "value": 1, "shape": "cosin"}]})",
+            "did you mean \"cosine\"");
+        row(R"({"kind": "points", "points": [{"at": 0, "value": 1, "shape": "log"}, {"at": 2, "value": 0}]})",
+            "lr.points[1].value");
+        row(R"({"kind": "exponential", "start": 1, "gamma": 1e100})", "got inf at step 4");
+    }
+    void refusalsNameTheField() {
+        QFETCH(QString, curve);
+        QFETCH(QString, named);
+        VERIFY_CONTAINS(refusalOf([&] { rateOf(10, curve.toStdString()); }), named);
+    }
+
+    void snappingPrefersRoundNumbers() {
+        QCOMPARE(roundestBetween(0.00281, 0.00312), 0.003);
+        QCOMPARE(roundestBetween(0.00241, 0.00262), 0.0025);
+        QCOMPARE(roundestBetween(0.9481, 0.9497), 0.949);
+        QCOMPARE(roundestBetween(-1, 7), 0.0);
+        QCOMPARE(nextMultiple(0.3, 0.1), 0.4);
+        QCOMPARE(nextMultiple(0.3, -0.1), 0.2);
+        QCOMPARE(nextMultiple(93, -10), 90.0);
+        QCOMPARE(Duration::spanning(93, Duration::Unit::Percent, {937, {}}).text(), "10%");
+        QCOMPARE(Duration::spanning(468, Duration::Unit::Epochs, {2811, 937}).text(), "0.5ep");
+    }
+
+    void smoothingKeepsTheEndsAndEvensTheRest() {
+        QCOMPARE(smoothedList(listFromText("0, 0, 9, 0, 0")).numbers("values"), (Numbers{0, 2, 3, 2, 0}));
+    }
+
+    void classicMistakesGetAWarning_data() {
+        QTest::addColumn<QString>("curve");
+        QTest::addColumn<QString>("warning");
+        const auto row = [](const char* name, const char* curve, const char* warning) {
+            QTest::newRow(name) << curve << warning;
+        };
+        row("constant", "0.1", "the rate ends at 100% of its peak");
+        row("restart", R"({"kind": "restarts", "peak": 1, "period": 33333})", "the rate ends at 100%");
+        row("drop", R"({"kind": "formula", "expr": "t < 40000 ? t / 40000 : 1 - t / T"})",
+            "the rate jumps from 1 to 0.6 at step 40,000");
+        row("leap", R"({"kind": "formula", "expr": "t < 5000 ? t / 50000 : 1 - t / T"})",
+            "the rate jumps from 0.1 to 0.95 at step 5,000");
+        row("cosine", R"({"kind": "cosine", "peak": 1, "warmup": 3})", "");
+        row("stairs", R"({"kind": "cosine", "peak": 1, "warmup": "20%", "every": "10%"})", "");
+        row("milestones", R"({"kind": "step", "start": 1, "milestones": [50]})", "");
+        row("range test", R"({"kind": "range"})", "");
+    }
+    void classicMistakesGetAWarning() {
+        QFETCH(QString, curve);
+        QFETCH(QString, warning);
+        const QString advice = join(rateAdvice(*rateOf(100'000, curve.toStdString()), 0), "|").c_str();
+        QVERIFY2(warning.isEmpty() ? advice.isEmpty() : advice.startsWith(warning), qPrintable(advice));
     }
 
     void handlesLieOnTheirCurve() {
@@ -93,8 +138,9 @@ private slots:
 
     void draggingThePeakMovesItInBothDirections() {
         const PlanPtr plan = planOf(R"("steps": 1000, "lr": {"kind": "one_cycle", "peak": 0.1})");
-        const Spec moved =
-            dragHandle(plan->rate(0).spec, plan->context(plan->rate(0)), "peak", {201.3, 0.023456});
+        const Spec& cycle = plan->rate(0).spec;
+        const CurveContext context = plan->context(plan->rate(0));
+        const Spec moved = dragHandle(cycle, context, curveHandles(cycle, context).front(), {199, 0.0235});
         QCOMPARE(moved.number("peak"), 0.0235);
         QCOMPARE(moved.number("phase_ratio"), 0.2);
     }
@@ -133,10 +179,22 @@ private slots:
         QCOMPARE(refusalOf([&] { typed("phase_ratio", "70%"); }),
                  R"(expected a percentage from 0 to 50, got "70%")");
 
-        const Spec list(findKind(curveKinds(), "list"));
-        for (const char* pasted : {"[0.1, 0.25]", "0.1\n0.25\n", "0,1; 0,25", "0,1\r\n0,25\r\n"}) {
-            QCOMPARE(withFieldText(list, list.kind().fields.front(), pasted).numbers("values"),
-                     (Numbers{0.1, 0.25}));
+        for (const char* count : {"50000", "50,000 steps", "50_000", "50k", "0.05M", "5e4"}) {
+            QCOMPARE(typedDuration(count).text(), "50000");
+        }
+        const Spec drops(findKind(curveKinds(), "step"));
+        const Field& milestones = *drops.kind().findField("milestones");
+        QCOMPARE(fieldText(withFieldText(drops, milestones, "1,500, 2ep, 75 %"), milestones),
+                 "1500, 2ep, 75%");
+        QCOMPARE(fieldText(withFieldText(drops, milestones, "[300,600]"), milestones), "300, 600");
+
+        for (const char* pasted :
+             {"[0.1, 0.25]", "0.1\n0.25\n", "0,1; 0,25", "0,1\r\n0,25\r\n", "Rate\r\n0,1\r\n\r\n0,25",
+              "lrs = np.array([\n\t1e-1,\n\t0.25,\n], dtype=float)", "0.1\t0.25"}) {
+            QCOMPARE(listFromText(pasted).numbers("values"), (Numbers{0.1, 0.25}));
+        }
+        for (const char* twoColumns : {"0\t0.1\n1\t0.25\n", "step,lr\n0,0.1\n1,0.25\n"}) {
+            VERIFY_CONTAINS(refusalOf([&] { listFromText(twoColumns); }), "one column");
         }
     }
 };
