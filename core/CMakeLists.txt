@@ -15,13 +15,23 @@ inline constexpr const char* version = "@PROJECT_VERSION@";
 }
 ]])
 
-set(template ${PROJECT_SOURCE_DIR}/resources/export/pytorch.py)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${template})
-file(READ ${template} template_text)
-file(CONFIGURE OUTPUT ${generated}/pytorch_template.h @ONLY CONTENT [[
+file(GLOB templates CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/export/*.py)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${templates})
+set(template_entries "")
+foreach(template ${templates})
+  get_filename_component(name ${template} NAME_WE)
+  file(READ ${template} text)
+  string(APPEND template_entries "{\"${name}\", R\"template(${text})template\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT ${generated}/export_templates.h @ONLY CONTENT [[
 #pragma once
+#include <map>
+#include <string_view>
 namespace lrlab {
-inline constexpr const char* pytorchTemplate = R"template(@template_text@)template";
+inline const std::map<std::string_view, std::string_view>& exportTemplates() {
+    static const std::map<std::string_view, std::string_view> all{@template_entries@};
+    return all;
+}
 }
 ]])
 

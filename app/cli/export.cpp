@@ -1,6 +1,8 @@
 #include "app/cli/session.h"
 #include "core/base/files.h"
 #include "core/export/export_target.h"
+#include "core/export/python_text.h"
+#include "core/schema/field_text.h"
 
 #include <CLI/CLI.hpp>
 
@@ -13,22 +15,92 @@ struct ExportFlags {
     std::string project;
     std::string target;
     std::string output;
+    Strings matches;
+    ExportOptions options;
 };
 
-void exportTo(const std::string& file, const std::string& targetName, const std::string& outFile) {
-    const ExportTarget& target = findExportTarget(targetName, "--to");
-    const PlanPtr plan = loadPlan(file);
-    if (std::error_code absent; std::filesystem::equivalent(file, outFile, absent)) {
-        throw InputError("--output", outFile + " is the project itself, which would be lost");
+/// A comma within a pattern's brackets is one of its letters.
+Strings splitPatterns(std::string_view text) {
+    Strings patterns(1);
+    bool inBrackets = false;
+    for (const char letter : text) {
+        inBrackets = letter == '[' || (inBrackets && letter != ']');
+        if (letter == ',' && !inBrackets) {
+            patterns.emplace_back();
+        } else {
+            patterns.back() += letter;
+        }
     }
-    for (const std::string& omission : concerning(file, [&] { return target.omissions(*plan); })) {
-        printNotice(omission);
+    return patterns;
+}
+
+/// A group's name may hold `=` itself, so the longest one that fits is meant.
+void addMatch(ExportOptions& options, const std::string& text, const Plan& plan) {
+    Strings names;
+    std::size_t length = 0;
+    for (const GroupPlan& group : plan.groups) {
+        names.push_back(group.name);
+        length = text.starts_with(group.name + "=") ? std::max(length, group.name.size()) : length;
     }
-    if (outFile.empty() || outFile == "-") {
-        target.write(*plan, std::cout);
+    if (length == 0) {
+        const std::size_t equals = text.find('=');
+        throw InputError("--match", equals == std::string::npos
+                                        ? "expected GROUP=PATTERN, got " + quote(text)
+                                        : unknownName("group", text.substr(0, equals), names));
+    }
+    for (const std::string& pattern : splitPatterns(text.substr(length + 1))) {
+        options.patterns[text.substr(0, length)].emplace_back(trim(pattern));
+    }
+}
+
+Export prepareOrAdvise(const ExportTarget& target, const PlanPtr& plan, const ExportOptions& options) {
+    if (options.perEpoch && !options.stepsPerEpoch && (options.steps || !plan->timeline.stepsPerEpoch)) {
+        throw InputError("--per-epoch", "the length of your epochs is unknown; give --steps-per-epoch too");
+    }
+    try {
+        return prepareExport(target, plan, options);
+    } catch (const ExportRefusal& refusal) {
+        throw InputError(
+            refusal.field(),
+            cat(refusal.problem(),
+                refusal.nearest.empty() ? "" : cat(". The nearest target that can is ", refusal.nearest),
+                refusal.approximable ? ". --approximate exports it anyway and says what differs" : ""));
+    }
+}
+
+void exportTo(ExportFlags flags) {
+    const ExportTarget& target = findExportTarget(flags.target, "--to");
+    const PlanPtr plan = loadPlan(flags.project);
+    if (std::error_code absent; std::filesystem::equivalent(flags.project, flags.output, absent)) {
+        throw InputError("--output", flags.output + " is the project itself, which would be lost");
+    }
+    for (const std::string& text : flags.matches) {
+        addMatch(flags.options, text, *plan);
+    }
+    Export prepared = concerning(flags.project, [&] { return prepareOrAdvise(target, plan, flags.options); });
+    for (const std::string& notice : prepared.notices) {
+        printNotice(notice);
+    }
+    if (flags.output.empty() || flags.output == "-") {
+        prepared.write(std::cout);
     } else {
-        writeFile(outFile, [&](std::ostream& out) { target.write(*plan, out); });
+        writeFile(flags.output, prepared.write);
+        prepared.usage =
+            replaceAll(prepared.usage, pythonString(prepared.fileName), pythonString(flags.output));
     }
+    if (!prepared.usage.empty() && std::cout.flush()) {
+        std::cerr << "# To load it:\n" << prepared.usage;
+    }
+}
+
+void addCountOption(CLI::App& command, const char* name, std::optional<Step>& count, const char* help) {
+    const auto read = [name, &count](const std::string& text) {
+        const double steps = under(name, [&] { return typedNumber(text, {}); });
+        checkValue({.type = FieldType::Whole, .bounds = Bounds::between(1, limits::scheduleSteps)}, steps,
+                   name);
+        count = static_cast<Step>(steps);
+    };
+    command.add_option_function<std::string>(name, read, help)->type_name("N");
 }
 
 } // namespace
@@ -43,7 +115,17 @@ void addExportCommand(CLI::App& app) {
     command.add_option("PROJECT", given->project, "A project file")->required();
     command.add_option("--to", given->target, "One of " + join(targets, ", "))->required();
     command.add_option("-o,--output", given->output, "A file, in place of standard output");
-    command.callback([given] { exportTo(given->project, given->target, given->output); });
+    addCountOption(command, "--steps", given->options.steps,
+                   "Your run's updates; the design keeps its shape");
+    addCountOption(command, "--steps-per-epoch", given->options.stepsPerEpoch,
+                   "The updates in one of your epochs");
+    command.add_flag("--per-epoch", given->options.perEpoch, "Your loop steps the scheduler once an epoch");
+    command.add_option("--match", given->matches, "A group's patterns in your model; may be repeated")
+        ->type_name("GROUP=PATTERN[,...]")
+        ->allow_extra_args(false);
+    command.add_flag("--approximate", given->options.approximate,
+                     "Take the nearest that the target can do, and state the largest error");
+    command.callback([given] { exportTo(*given); });
 }
 
 } // namespace lrlab::cli

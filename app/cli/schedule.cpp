@@ -5,6 +5,8 @@
 
 namespace lrlab::cli {
 
-void schedule(const std::string& file) { findExportTarget("csv").write(*loadPlan(file), std::cout); }
+void schedule(const std::string& file) {
+    prepareExport(findExportTarget("csv"), loadPlan(file), {}).write(std::cout);
+}
 
 } // namespace lrlab::cli

@@ -1,10 +1,21 @@
 #include "core/export/export_target.h"
 
+#include "core/export/draft.h"
+
 #include <ostream>
 
 namespace lrlab {
 
 const ExportTarget& pytorchTarget();
+const ExportTarget& lightningTarget();
+const ExportTarget& transformersTarget();
+const ExportTarget& fastaiTarget();
+const ExportTarget& optaxTarget();
+const ExportTarget& kerasTarget();
+const ExportTarget& deepspeedTarget();
+const ExportTarget& mmengineTarget();
+const ExportTarget& jsonTarget();
+const ExportTarget& yamlTarget();
 const ExportTarget& csvTarget();
 
 namespace {
@@ -31,10 +42,48 @@ private:
     std::size_t limit_;
 };
 
+bool holdsAll(const ExportTarget& target, Draft draft) {
+    try {
+        target.prepare(draft);
+    } catch (const ExportRefusal&) {
+        return false;
+    }
+    return draft.compromises.empty();
+}
+
+ExportRefusal refusalOf(const std::vector<Compromise>& compromises) {
+    constexpr std::size_t shown = 4;
+    std::string problem = compromises.front().problem;
+    for (std::size_t i = 1; i < std::min(shown, compromises.size()); ++i) {
+        problem += cat("; ", compromises[i].field, ": ", compromises[i].problem);
+    }
+    if (compromises.size() > shown) {
+        problem += cat("; and ", compromises.size() - shown, " more");
+    }
+    ExportRefusal refusal(compromises.front().field, problem);
+    refusal.approximable = true;
+    return refusal;
+}
+
+Export settled(const ExportTarget& target, Draft draft, bool approximate) {
+    Export prepared = target.prepare(draft);
+    if (!approximate && !draft.compromises.empty()) {
+        throw refusalOf(draft.compromises);
+    }
+    for (const Compromise& made : draft.compromises) {
+        prepared.notices.push_back(cat(made.field, ": ", made.problem, ", so ", made.instead));
+    }
+    prepared.notices.insert(prepared.notices.end(), draft.notices.begin(), draft.notices.end());
+    return prepared;
+}
+
 } // namespace
 
 const Registry& exportTargets() {
-    static const Registry targets{&pytorchTarget(), &csvTarget()};
+    static const Registry targets{&pytorchTarget(),   &lightningTarget(), &transformersTarget(),
+                                  &fastaiTarget(),    &optaxTarget(),     &kerasTarget(),
+                                  &deepspeedTarget(), &mmengineTarget(),  &jsonTarget(),
+                                  &yamlTarget(),      &csvTarget()};
     return targets;
 }
 
@@ -42,11 +91,24 @@ const ExportTarget& findExportTarget(std::string_view name, const std::string& p
     return static_cast<const ExportTarget&>(findKind(exportTargets(), name, path));
 }
 
-ExportText exportText(const ExportTarget& target, const Plan& plan, std::size_t maxBytes) {
+Export prepareExport(const ExportTarget& target, const PlanPtr& plan, const ExportOptions& options) {
+    const Draft draft = makeDraft(*plan, options);
+    try {
+        return settled(target, draft, options.approximate);
+    } catch (ExportRefusal& refusal) {
+        const auto able = std::ranges::find_if(target.relatives, [&](const std::string& name) {
+            return holdsAll(findExportTarget(name), draft);
+        });
+        refusal.nearest = able == target.relatives.end() ? "" : *able;
+        throw;
+    }
+}
+
+ExportText exportText(const Export& prepared, std::size_t maxBytes) {
     ExportText result;
     LimitedBuffer buffer(result.text, maxBytes);
     std::ostream stream(&buffer);
-    target.write(plan, stream);
+    prepared.write(stream);
     result.complete = stream.good();
     if (!result.complete) {
         result.text.resize(result.text.rfind('\n') + 1);

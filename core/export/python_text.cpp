@@ -1,14 +1,70 @@
 #include "core/export/python_text.h"
 
 namespace lrlab {
+namespace {
+
+constexpr std::size_t lineWidth = 110;
+
+/// `head`, the items and `tail` on one line if they fit, or else an item a line.
+std::string enclosed(const std::string& head, const Strings& items, const char* tail, std::size_t depth) {
+    const std::string indent(4 * depth, ' ');
+    const std::string line = cat(head, join(items, ", "), tail);
+    if (indent.size() + line.size() < lineWidth && line.find('\n') == std::string::npos) {
+        return line;
+    }
+    const std::string inner = "\n    " + indent;
+    return cat(head, inner, join(items, "," + inner), ",\n", indent, tail);
+}
+
+} // namespace
+
+std::string pythonNumber(double value) {
+    const std::string text = exact(value);
+    return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
+}
+
+std::string hexDigits(std::uint32_t value) {
+    std::string digits;
+    for (int shift = 28; shift >= 0; shift -= 4) {
+        digits += "0123456789abcdef"[(value >> shift) & 15U];
+    }
+    return digits;
+}
+
+std::string pythonList(const std::string& lead, const Strings& items, std::size_t depth) {
+    return enclosed(lead + "[", items, "]", depth);
+}
+
+std::string pythonDictionary(const std::string& lead, const Keywords& entries, std::size_t depth) {
+    Strings items;
+    for (const auto& [key, value] : entries) {
+        items.push_back(cat(pythonString(key), ": ", value));
+    }
+    return enclosed(lead + "{", items, "}", depth);
+}
+
+std::string pythonCall(const std::string& callee, const Keywords& arguments, std::size_t depth) {
+    Strings items;
+    for (const auto& [name, value] : arguments) {
+        items.push_back(name.empty() ? value : cat(name, "=", value));
+    }
+    return enclosed(callee + "(", items, ")", depth);
+}
+
+std::string pythonStrings(const Strings& texts) {
+    Strings literals;
+    for (const std::string& text : texts) {
+        literals.push_back(pythonString(text));
+    }
+    return "[" + join(literals, ", ") + "]";
+}
 
 std::string pythonString(std::string_view text) {
-    constexpr std::string_view digits = "0123456789abcdef";
     std::string literal = "\"";
     for (const char letter : text) {
         const auto byte = static_cast<unsigned char>(letter);
         if (byte < ' ' || byte == 0x7f) {
-            literal += {'\\', 'x', digits[byte >> 4U], digits[byte & 15U]};
+            literal += "\\x" + hexDigits(byte).substr(6);
         } else {
             literal.append(letter == '"' || letter == '\\' ? "\\" : "") += letter;
         }
@@ -31,7 +87,7 @@ std::string pythonValue(const Field& field, const Value& value) {
         return "(" + join(items, ", ") + ")";
     }
     const double number = std::get<double>(value);
-    return field.type == FieldType::Whole ? cat(static_cast<std::int64_t>(number)) : exact(number);
+    return field.type == FieldType::Whole ? cat(static_cast<std::int64_t>(number)) : pythonNumber(number);
 }
 
 } // namespace lrlab

@@ -1,28 +1,36 @@
 #include "core/export/template.h"
 
+#include "generated/export_templates.h"
+
 #include <algorithm>
 #include <sstream>
 
 namespace lrlab {
+namespace {
 
-std::string fillTemplate(std::string_view source, const std::map<std::string, std::string>& sections,
-                         const std::set<std::string>& conditions) {
-    constexpr std::string_view sectionMark = "# section ";
-    constexpr std::string_view ifMark = "# if ";
+bool importsTemplate(const std::string& line) {
+    return line.starts_with("from ") && exportTemplates().contains(split(line, " ")[1]);
+}
+
+} // namespace
+
+std::string fillTemplate(std::string_view name, const Sections& sections, const Conditions& conditions) {
     std::string filled;
     std::vector<bool> keeping;
-    std::istringstream lines{std::string(source)};
-    for (std::string line; std::getline(lines, line);) {
-        const std::string mark(trim(line));
-        if (mark.starts_with(sectionMark)) {
-            filled += sections.at(mark.substr(sectionMark.size()));
+    std::istringstream lines{std::string(exportTemplates().at(name))};
+    std::string line;
+    for (std::getline(lines, line); std::getline(lines, line);) {
+        const bool kept = std::find(keeping.begin(), keeping.end(), false) == keeping.end();
+        const Strings words = split(line, " ");
+        const std::string mark = words.size() == 3 && words[0] == "#" ? words[1] : "";
+        if (mark == "section") {
+            filled += kept ? sections.at(words[2]) : "";
             keeping.push_back(false);
-        } else if (mark.starts_with(ifMark)) {
-            keeping.push_back(conditions.contains(mark.substr(ifMark.size())));
-        } else if (mark == "# end") {
+        } else if (mark == "if" || mark == "unless") {
+            keeping.push_back(conditions.contains(words[2]) == (mark == "if"));
+        } else if (words == Strings{"#", "end"}) {
             keeping.pop_back();
-        } else if (!mark.starts_with("# fmt:") &&
-                   std::find(keeping.begin(), keeping.end(), false) == keeping.end()) {
+        } else if (kept && !importsTemplate(line)) {
             filled += line + '\n';
         }
     }

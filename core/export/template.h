@@ -7,10 +7,14 @@
 
 namespace lrlab {
 
-/// Fills in a template that is itself valid Python, so that linters can check it. Lines from `# section NAME`
-/// to `# end` are replaced; lines under `# if NAME` up to `# end` are kept or dropped. The formatter's own
-/// marks are dropped.
-std::string fillTemplate(std::string_view source, const std::map<std::string, std::string>& sections,
-                         const std::set<std::string>& conditions);
+using Sections = std::map<std::string, std::string>;
+using Conditions = std::set<std::string>;
+
+/// Fills in `resources/export/NAME.py`, which is itself valid Python so that linters can check it. Lines from
+/// `# section NAME` to `# end` are replaced; lines under `# if NAME` or `# unless NAME` up to `# end` are
+/// kept or dropped. The first line, which describes the template, is dropped, as are imports of other
+/// templates.
+std::string fillTemplate(std::string_view name, const Sections& sections = {},
+                         const Conditions& conditions = {});
 
 } // namespace lrlab

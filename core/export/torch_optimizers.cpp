@@ -1,7 +1,6 @@
 #include "core/export/torch_optimizers.h"
 
-#include "core/base/input_error.h"
-#include "core/export/python_text.h"
+#include "core/export/export_target.h"
 #include "core/project/combinations.h"
 
 namespace lrlab {
@@ -11,8 +10,7 @@ namespace {
 std::string obstacle(const Plan& plan, std::size_t index, const Stage& stage) {
     const OptimizerKind& kind = stage.kind();
     if (kind.traits.torchClass.empty() && kind.traits.torchDecoupledClass.empty()) {
-        return cat("torch.optim has no ", kind.name,
-                   "; choose another optimizer, or export the values as csv");
+        return cat("torch.optim has no ", kind.name);
     }
     const GroupPlan& group = plan.groups[index];
     const bool plain = plan.groups.size() == 1 && group.stages.size() == 1 && group.thawsAt == 0 &&
@@ -25,15 +23,15 @@ std::string obstacle(const Plan& plan, std::size_t index, const Stage& stage) {
     return {};
 }
 
-Strings ownOptions(const Spec& spec) {
-    Strings items;
+Keywords ownOptions(const Spec& spec) {
+    Keywords items;
     for (const Field& field : spec.kind().fields) {
         if (!isSharedOptimizerField(field) && spec.given().contains(field.name)) {
             const std::string name = field.name == "line_search" ? "line_search_fn" : field.name;
-            items.push_back(cat("\"", name, "\": ", pythonValue(field, *spec.find(field.name))));
+            items.emplace_back(name, pythonValue(field, *spec.find(field.name)));
             if (name == "max_iter") {
                 // The class derives this from its argument, and not from a group's option.
-                items.push_back(cat("\"max_eval\": ", spec.whole(name) * 5 / 4));
+                items.emplace_back("max_eval", cat(spec.whole(name) * 5 / 4));
             }
         }
     }
@@ -47,7 +45,7 @@ TorchOptimizer torchOptimizer(const Plan& plan, std::size_t group, std::size_t s
     const std::string refusal = obstacle(plan, group, stage);
     TorchOptimizer made{.spec = stage.optimizer};
     if (plan.groups[group].trainsIn(stageIndex) && !refusal.empty()) {
-        throw InputError(optimizerPath(plan.project, group, stageIndex), refusal);
+        throw ExportRefusal(optimizerPath(plan.project, group, stageIndex), refusal);
     }
     if (!plan.groups[group].trainsIn(stageIndex) &&
         (!refusal.empty() || stage.kind().traits.reach != Reach::EachWeight)) {
@@ -58,7 +56,7 @@ TorchOptimizer torchOptimizer(const Plan& plan, std::size_t group, std::size_t s
     const std::string& fitting = decoupled ? traits.torchDecoupledClass : traits.torchClass;
     made.className = fitting.empty() ? traits.torchClass + traits.torchDecoupledClass : fitting;
 
-    Strings items = ownOptions(made.spec);
+    made.options = ownOptions(made.spec);
     const PlannedCurve& decay = *plan.curve(group, Channel::WeightDecay);
     if (traits.reach == Reach::WholeModel) {
         made.needs = {"closure"};
@@ -66,14 +64,13 @@ TorchOptimizer torchOptimizer(const Plan& plan, std::size_t group, std::size_t s
         // The class applies decay the other way, so a hook does it.
         const std::string way = decoupled ? "decoupled" : "coupled";
         made.needs = {"hook", way};
-        items.push_back(cat("\"", way, "_decay\": ", decay.curve.at(stage.from)));
+        made.options.emplace_back(way + "_decay", pythonNumber(decay.curve.at(stage.from)));
         if (!decoupled) {
-            items.emplace_back("\"weight_decay\": 0.0");
+            made.options.emplace_back("weight_decay", "0.0");
         }
     } else if (!decay.given) {
-        items.push_back(cat("\"weight_decay\": ", decay.curve.at(stage.from)));
+        made.options.emplace_back("weight_decay", pythonNumber(decay.curve.at(stage.from)));
     }
-    made.options = "{" + join(items, ", ") + "}";
 
     if (made.className == "Lion") {
         made.needs.insert("lion");
@@ -87,6 +84,41 @@ TorchOptimizer torchOptimizer(const Plan& plan, std::size_t group, std::size_t s
         made.needs.insert({"hook", "late_momentum"});
     }
     return made;
+}
+
+Keywords constructorArguments(const TorchOptimizer& optimizer,
+                              const std::function<std::string(Channel)>& valueOf) {
+    const OptimizerKind& kind = optimizerKind(optimizer.spec);
+    Keywords arguments{{"lr", valueOf(Channel::Lr)}};
+    const std::string secondName = kind.name == "rmsprop" ? "alpha" : (kind.name == "adadelta" ? "rho" : "");
+    if (kind.traits.beta2 && secondName.empty()) {
+        const std::string momentum = valueOf(Channel::Momentum);
+        arguments.emplace_back("betas", cat("(", momentum, ", ", valueOf(Channel::Beta2), ")"));
+    } else if (kind.traits.momentum) {
+        arguments.emplace_back("momentum", valueOf(Channel::Momentum));
+    }
+    if (!secondName.empty()) {
+        arguments.emplace_back(secondName, valueOf(Channel::Beta2));
+    }
+    if (!optimizer.needs.contains("closure")) {
+        arguments.emplace_back("weight_decay", valueOf(Channel::WeightDecay));
+    }
+    std::ranges::move(ownOptions(optimizer.spec), std::back_inserter(arguments));
+    return arguments;
+}
+
+std::optional<TorchOptimizer> soleTorchOptimizer(const Plan& plan) {
+    const GroupPlan& group = plan.groups.front();
+    TorchOptimizer optimizer = torchOptimizer(plan, 0, 0);
+    const bool alike = plan.groups.size() == 1 && group.match == Strings{"*"} && group.thawsAt == 0 &&
+                       group.stages.size() == 1 && optimizer.spec.whole("interval") == 1;
+    // SGD's constructor refuses this, though its step does not.
+    const bool lateNesterov = optimizer.spec.kind().name == "sgd" && optimizer.spec.flag("nesterov") &&
+                              plan.value(0, Channel::Momentum, 0) == 0.0;
+    if (!alike || lateNesterov || optimizer.needs.contains("hook") || optimizer.needs.contains("lion")) {
+        return std::nullopt;
+    }
+    return optimizer;
 }
 
 } // namespace lrlab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/export/python_text.h"
 #include "core/project/plan.h"
 
 #include <set>
@@ -11,13 +12,20 @@ struct TorchOptimizer {
     /// What it is made from: a frozen group gets SGD in place of one that PyTorch would refuse.
     Spec spec;
     std::string className;
-    /// A dictionary of what its parameter group gets besides the curves' values.
-    std::string options;
-    /// The blocks of the template that it needs.
+    /// What its parameter group gets besides the curves' values.
+    Keywords options;
+    /// The blocks of the templates that it needs.
     std::set<std::string> needs;
 };
 
-/// Throws an InputError that names what PyTorch cannot be given.
+/// Throws an ExportRefusal that names what PyTorch cannot be given.
 TorchOptimizer torchOptimizer(const Plan& plan, std::size_t group, std::size_t stage);
+
+/// The optimizer of a design that one call of a torch.optim class on all parameters covers.
+std::optional<TorchOptimizer> soleTorchOptimizer(const Plan& plan);
+
+/// All the arguments of that call, but for the parameters.
+Keywords constructorArguments(const TorchOptimizer& optimizer,
+                              const std::function<std::string(Channel)>& valueOf);
 
 } // namespace lrlab

@@ -1,5 +1,6 @@
 #include "core/base/csv.h"
-#include "core/export/export_target.h"
+#include "core/export/draft.h"
+#include "core/export/template.h"
 
 #include <ostream>
 
@@ -48,6 +49,12 @@ Strings omissions(const Plan& plan) {
     return notes;
 }
 
+Export prepare(Draft& draft) {
+    const auto plan = std::make_shared<const Plan>(draft.plan);
+    return {"schedule.csv", fillTemplate("csv_loader"), omissions(*plan),
+            [plan](std::ostream& out) { write(*plan, out); }};
+}
+
 } // namespace
 
 const ExportTarget& csvTarget() {
@@ -55,9 +62,8 @@ const ExportTarget& csvTarget() {
         {.name = "csv",
          .label = "CSV table",
          .help = "A row for each step and group, with the value of each channel."},
-        "schedule.csv",
-        write,
-        omissions};
+        prepare,
+        {}};
     return target;
 }
 

@@ -1,0 +1,112 @@
+#include "core/export/draft.h"
+
+#include "core/base/json.h"
+#include "core/project/grouping.h"
+#include "core/project/resizing.h"
+
+#include <algorithm>
+#include <ostream>
+
+namespace lrlab {
+namespace {
+
+void checkCount(std::optional<Step> count, const char* path) {
+    if (count && (*count < 1 || *count > limits::scheduleSteps)) {
+        throw InputError(path, cat("expected from 1 to ", grouped(limits::scheduleSteps), " steps, got ",
+                                   grouped(*count)));
+    }
+}
+
+/// The same values without the small task. Planning anew would visit every step of a formula again.
+Plan detached(Plan plan) {
+    Project& project = plan.project;
+    project.data = project.model = std::nullopt;
+    project.length = Duration::ofSteps(plan.timeline.steps);
+    if (const auto epoch = plan.timeline.stepsPerEpoch) {
+        project.settings = project.settings.with("steps_per_epoch", static_cast<double>(*epoch));
+    }
+    project.settings = project.settings.with("seed", std::nullopt).with("validate_every", std::nullopt);
+    plan.task.reset();
+    return plan;
+}
+
+Plan resized(const Plan& design, const ExportOptions& options) {
+    checkCount(options.steps, "steps");
+    checkCount(options.stepsPerEpoch, "steps_per_epoch");
+    Plan plan = detached(design);
+    if (options.steps || options.stepsPerEpoch) {
+        const Step steps = options.steps.value_or(design.timeline.steps);
+        plan = detached(*makePlan(withLength(design, steps, options.stepsPerEpoch)));
+    }
+    if (options.perEpoch) {
+        if (!plan.timeline.stepsPerEpoch) {
+            throw InputError("steps_per_epoch", "missing; stepping once an epoch needs the length of one");
+        }
+        plan = detached(*makePlan(steppedPerEpoch(plan)));
+    }
+    return plan;
+}
+
+void rematch(Plan& plan, const std::string& name, const Strings& patterns) {
+    plan.project = withExplicitGroups(std::move(plan.project));
+    Strings names;
+    std::ranges::transform(plan.groups, std::back_inserter(names), &GroupPlan::name);
+    const auto index = static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
+    if (index == names.size()) {
+        throw InputError("groups", unknownName("group", name, names));
+    }
+    if (Json::parse(jsonLine(patterns)) != Json(patterns)) {
+        throw InputError(itemPath("groups", index) + ".match", "expected patterns in UTF-8");
+    }
+    plan.project.groups[index].match = plan.groups[index].match = patterns;
+}
+
+} // namespace
+
+std::optional<double> Draft::clipNorm() const {
+    const Spec& settings = plan.project.settings;
+    const bool clips = settings.find("clip_norm") && !plan.groups.front().stages.front().takesWholeModel();
+    return clips ? std::optional(settings.number("clip_norm")) : std::nullopt;
+}
+
+bool Draft::freezes() const {
+    return std::ranges::any_of(plan.groups, [](const GroupPlan& group) { return group.thawsAt > 0; });
+}
+
+void Draft::compromise(Compromise made) {
+    if (std::ranges::find(compromises, made) == compromises.end()) {
+        compromises.push_back(std::move(made));
+    }
+}
+
+void Draft::notice(const std::string& text) {
+    if (std::ranges::find(notices, text) == notices.end()) {
+        notices.push_back(text);
+    }
+}
+
+Draft makeDraft(const Plan& design, const ExportOptions& options) {
+    Draft draft{resized(design, options), options.perEpoch};
+    for (const auto& [name, patterns] : options.patterns) {
+        rematch(draft.plan, name, patterns);
+    }
+    checkGroups(draft.plan.project.groups);
+    std::ranges::copy_if(draft.plan.notices, std::back_inserter(draft.notices), [&](const std::string& text) {
+        return std::ranges::find(design.notices, text) == design.notices.end();
+    });
+    return draft;
+}
+
+std::string curvePath(const Project& project, std::size_t group, Channel channel) {
+    const bool own = !project.groups.empty() && project.groups[group].curves[channel];
+    return childPath(own ? itemPath("groups", group) : "", channelName(channel));
+}
+
+bool varies(const Curve& curve) { return curve.at(curve.lowestStep()) != curve.peak(); }
+
+Export textExport(std::string fileName, std::string text, std::string usage) {
+    const auto shared = std::make_shared<const std::string>(std::move(text));
+    return {std::move(fileName), std::move(usage), {}, [shared](std::ostream& out) { out << *shared; }};
+}
+
+} // namespace lrlab

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/export/export_target.h"
+
+namespace lrlab {
+
+/// Something that a target cannot express, and what it does instead if it may approximate.
+struct Compromise {
+    std::string field;
+    std::string problem;
+    /// Follows the word "so".
+    std::string instead;
+
+    bool operator==(const Compromise&) const = default;
+};
+
+/// A design on its way to a target.
+struct Draft {
+    /// Its project is the design as exported, with no data or model. A target may simplify the rest.
+    Plan plan;
+    bool perEpoch = false;
+    std::vector<Compromise> compromises;
+    Strings notices;
+
+    Step steps() const { return plan.timeline.steps; }
+    Step accumulate() const { return plan.project.settings.whole("accumulate"); }
+    std::optional<double> clipNorm() const;
+    bool freezes() const;
+
+    /// Both drop repeats, since groups share what they inherit.
+    void compromise(Compromise made);
+    void notice(const std::string& text);
+};
+
+Draft makeDraft(const Plan& design, const ExportOptions& options);
+
+/// The path of the group's curve in the project: in the group if it has its own.
+std::string curvePath(const Project& project, std::size_t group, Channel channel);
+
+bool varies(const Curve& curve);
+
+/// An export of text that is already made.
+Export textExport(std::string fileName, std::string text, std::string usage = {});
+
+} // namespace lrlab

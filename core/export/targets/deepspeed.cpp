@@ -1,0 +1,102 @@
+#include "core/export/deepspeed_schedulers.h"
+#include "core/export/simplifying.h"
+#include "core/export/torch_optimizers.h"
+#include "core/project/combinations.h"
+
+namespace lrlab {
+namespace {
+
+constexpr const char* usage = R"(import json
+
+import deepspeed
+
+with open("ds_config.json", encoding="utf-8") as file:
+    config = json.load(file) | {"train_micro_batch_size_per_gpu": batch_size}
+engine, *_ = deepspeed.initialize(model=model, model_parameters=model.parameters(), config=config)
+)";
+
+Json optimizerConfig(Draft& draft, std::size_t index, double baseRate) {
+    const Plan& plan = draft.plan;
+    const Spec& spec = plan.groups.front().stages.front().optimizer;
+    const OptimizerKind::Traits& traits = optimizerKind(spec).traits;
+    const std::string path = optimizerPath(plan.project, index, 0);
+    const bool decoupled = spec.flag("decoupled");
+    std::string type = decoupled ? traits.torchDecoupledClass : traits.torchClass;
+    // DeepSpeed's Muon is another rule than torch's, and its engine has no closure to give.
+    if (traits.reach != Reach::EachWeight || (traits.torchClass + traits.torchDecoupledClass).empty()) {
+        throw ExportRefusal(path, cat("a DeepSpeed config cannot give lrlab's ", spec.kind().name));
+    }
+    if (type.empty()) {
+        type = traits.torchClass + traits.torchDecoupledClass;
+        if (plan.value(0, Channel::WeightDecay, 0) > 0.0) {
+            draft.compromise({path + ".decoupled",
+                              cat("DeepSpeed's ", spec.kind().name, " has no ",
+                                  decoupled ? "decoupled" : "coupled", " decay"),
+                              decoupled ? "the decay joins the gradient" : "the decay is decoupled"});
+        }
+    }
+    const auto valueOf = [&](Channel channel) {
+        return pythonNumber(channel == Channel::Lr ? baseRate : *plan.value(0, channel, 0));
+    };
+    Json params;
+    for (const auto& [name, code] : constructorArguments({.spec = spec}, valueOf)) {
+        const Field* field = spec.kind().findField(name);
+        params[name] = field && field->type == FieldType::Flag
+                           ? Json(spec.flag(name))
+                           : Json::parse(replaceAll(replaceAll(code, "(", "["), ")", "]"));
+    }
+    if (type.ends_with(".Adam")) {
+        params["adam_w_mode"] = false;
+    }
+    if (params.value("amsgrad", false)) {
+        // DeepSpeed's fused Adam has no AMSGrad.
+        params["torch_adam"] = true;
+    }
+    if (params.value("nesterov", false) && params["momentum"] == 0.0) {
+        params.erase("nesterov");
+    }
+    return {{"type", replaceAll(type, "torch.optim.", "")}, {"params", params}};
+}
+
+Export prepare(Draft& draft) {
+    const std::size_t index = keepOneRate(draft, "a DeepSpeed config");
+    const Plan& plan = draft.plan;
+    const DeepSpeedSchedule schedule =
+        closestDeepSpeedSchedule(plan.rate(0).curve, plan.groups.front().lrScale);
+    // It clips to 1 unless it is told not to.
+    Json config{{"gradient_accumulation_steps", draft.accumulate()},
+                {"gradient_clipping", draft.clipNorm().value_or(0)},
+                {"optimizer", optimizerConfig(draft, index, schedule.baseRate)}};
+    const bool scheduled = !schedule.config.is_null();
+    if (scheduled) {
+        config["scheduler"] = schedule.config;
+    }
+    if (!schedule.deviation.exact) {
+        draft.compromise(
+            {curvePath(plan.project, index, Channel::Lr),
+             cat("no DeepSpeed scheduler gives this ", plan.rate(0).spec.kind().name, " curve step for step"),
+             cat(scheduled ? schedule.config["type"].get<std::string>() : "a constant", " stands in; ",
+                 schedule.deviation.words())});
+    }
+    const double last = schedule.rate(draft.steps() - 1);
+    if (const double next = schedule.rate(draft.steps()); next != last) {
+        draft.notice(cat("stop after ", counted(draft.steps(), "step"),
+                         ": DeepSpeed cannot hold the last rate, ", brief(last), ", and goes on to ",
+                         brief(next)));
+    }
+    return textExport("ds_config.json", config.dump(2) + "\n", usage);
+}
+
+} // namespace
+
+const ExportTarget& deepspeedTarget() {
+    static const ExportTarget target{
+        {.name = "deepspeed",
+         .label = "DeepSpeed config",
+         .help = "The optimizer, scheduler, accumulation and clipping of a DeepSpeed JSON config."},
+        prepare,
+        {"pytorch", "transformers", "keras", "json"}};
+    return target;
+}
+
+} // namespace lrlab

@@ -1,0 +1,35 @@
+#include "core/export/torch_code.h"
+
+namespace lrlab {
+namespace {
+
+Export prepare(Draft& draft) {
+    const TorchCode code(draft, {.name = "fastai"});
+    const bool accumulates = draft.accumulate() > 1;
+    Strings callbacks{"Scheduled()"};
+    if (accumulates) {
+        callbacks.push_back(cat("GradientAccumulation(", draft.accumulate(), " * batch_size)"));
+    }
+    if (const auto norm = code.hostClipNorm()) {
+        callbacks.push_back(cat("GradientClip(", pythonNumber(*norm), ")"));
+    }
+    const std::string maker =
+        cat("def make_callbacks(", accumulates ? "batch_size: int" : "", ") -> list[Callback]:\n",
+            accumulates ? "    # fastai accumulates up to a number of rows, not of batches.\n" : "", "    ",
+            pythonList("return ", callbacks, 1), "\n");
+    return code.file(
+        cat("    learn.fit(epochs, cbs=schedule.make_callbacks(", accumulates ? "learn.dls.bs" : "", "))\n"),
+        fillTemplate("for_fastai", {{"callbacks", maker}}, code.needs()));
+}
+
+} // namespace
+
+const ExportTarget& fastaiTarget() {
+    static const ExportTarget target{
+        {.name = "fastai", .label = "fastai code", .help = "Callbacks for Learner.fit, with the optimizer."},
+        prepare,
+        {"lightning", "pytorch", "transformers", "keras", "json"}};
+    return target;
+}
+
+} // namespace lrlab

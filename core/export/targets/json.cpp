@@ -1,0 +1,24 @@
+#include "core/export/plain_config.h"
+#include "core/project/project_file.h"
+
+namespace lrlab {
+namespace {
+
+Export prepare(Draft& draft) {
+    const Project project = spelledOut(draft.plan);
+    return textExport("schedule.json", projectText(project), configLoader(project, "json"));
+}
+
+} // namespace
+
+const ExportTarget& jsonTarget() {
+    static const ExportTarget target{
+        {.name = "json",
+         .label = "JSON config",
+         .help = "The whole design in steps, with its defaults spelt out, and the lines that load it."},
+        prepare,
+        {"csv"}};
+    return target;
+}
+
+} // namespace lrlab

@@ -1,0 +1,45 @@
+#include "core/export/torch_code.h"
+
+namespace lrlab {
+namespace {
+
+constexpr const char* usage = R"(    class Model(lightning.LightningModule):
+        def configure_optimizers(self):
+            return schedule.configure_optimizers(self)
+
+    lightning.Trainer(**schedule.TRAINER_ARGUMENTS).fit(Model(), batches)
+)";
+
+Export prepare(Draft& draft) {
+    // Lightning's closure runs only the last of the batches that a step accumulates.
+    const bool accumulates = draft.accumulate() > 1;
+    const TorchCode code(draft, {.name = accumulates ? "Lightning with accumulation" : "Lightning",
+                                 .takesClosure = !accumulates});
+    Keywords arguments{{"max_steps", "DESIGN_STEPS"}};
+    if (accumulates) {
+        arguments.emplace_back("accumulate_grad_batches", cat(draft.accumulate()));
+    }
+    if (const auto norm = code.hostClipNorm()) {
+        arguments.emplace_back("gradient_clip_val", pythonNumber(*norm));
+    }
+    const Sections sections{
+        {"arguments", pythonDictionary("TRAINER_ARGUMENTS = ", arguments) + "\n"},
+        {"configuration",
+         cat(R"(    return {"optimizer": optimizer, "lr_scheduler": {"scheduler": scheduler, "interval": ")",
+             draft.perEpoch ? "epoch" : "step", "\"}}\n")}};
+    return code.file(usage, fillTemplate("for_lightning", sections));
+}
+
+} // namespace
+
+const ExportTarget& lightningTarget() {
+    static const ExportTarget target{
+        {.name = "lightning",
+         .label = "Lightning code",
+         .help = "A configure_optimizers for your LightningModule, and the Trainer's arguments."},
+        prepare,
+        {"pytorch", "transformers", "keras", "json"}};
+    return target;
+}
+
+} // namespace lrlab

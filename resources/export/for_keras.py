@@ -1,0 +1,62 @@
+"""A Keras 3 optimizer with its schedule."""
+
+from typing import Any
+
+import keras
+import numpy as np
+from design import ACCUMULATE, DESIGN_STEPS
+from keras.optimizers import schedules
+
+# section rate
+RATES = np.zeros(DESIGN_STEPS)
+WEIGHT_DECAY = 0.0
+# end
+
+
+# if schedule
+@keras.saving.register_keras_serializable(package="schedule")
+class Schedule(schedules.LearningRateSchedule):
+    def __call__(self, step: Any) -> Any:
+        # if accumulate
+        step = step // ACCUMULATE  # Keras counts batches, and the design updates.
+        # end
+        step = keras.ops.minimum(step, DESIGN_STEPS - 1)
+        # section value
+        return keras.ops.take(RATES, step)
+        # end
+
+    def get_config(self) -> dict[str, Any]:
+        return {}
+
+
+# end
+# if subclass
+@keras.saving.register_keras_serializable(package="schedule")
+# section class
+class Optimizer(keras.optimizers.SGD):
+    # end
+    def update_step(self, gradient: Any, variable: Any, learning_rate: Any) -> None:
+        # if coupled
+        # Keras' own weight_decay is decoupled, and the design's joins the gradient.
+        gradient = keras.ops.add(gradient, WEIGHT_DECAY * variable)
+        # end
+        # unless velocity
+        super().update_step(gradient, variable, learning_rate)
+        # end
+        # if velocity
+        # Keras' own velocity takes in the rate, which gives other steps once the rate changes.
+        velocity = self.momentums[self._get_variable_index(variable)]
+        direction = keras.ops.add(gradient, self.momentum * velocity)
+        self.assign(velocity, direction)
+        # if nesterov
+        direction = keras.ops.add(gradient, self.momentum * direction)
+        # end
+        self.assign_sub(variable, keras.ops.cast(learning_rate, variable.dtype) * direction)
+        # end
+
+
+# end
+def make_optimizer() -> keras.optimizers.Optimizer:
+    # section optimizer
+    return Optimizer(Schedule())
+    # end

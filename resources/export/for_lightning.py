@@ -1,0 +1,19 @@
+"""What hands the torch code to Lightning."""
+
+from typing import Any
+
+import torch
+from torch_groups import make_optimizer
+from torch_schedule import make_scheduler
+
+# section arguments
+TRAINER_ARGUMENTS: dict[str, Any] = {}
+# end
+
+
+def configure_optimizers(model: torch.nn.Module, total_steps: int | None = None) -> dict[str, Any]:
+    optimizer = make_optimizer(model)
+    scheduler = make_scheduler(optimizer, total_steps)
+    # section configuration
+    return {"optimizer": optimizer, "lr_scheduler": {"scheduler": scheduler, "interval": "step"}}
+    # end
