@@ -57,11 +57,22 @@ class TorchCase(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
 
-    def cli(self, command, project, *flags):
+    def call(self, command, project, *flags):
         file = self.folder / "project.json"
         file.write_text(json.dumps({"lrlab": 1, **project}))
-        words = [os.environ["LRLAB_CLI"], command, file, *flags]
-        return subprocess.run(words, check=True, capture_output=True, text=True).stdout
+        words = [os.environ["LRLAB_CLI"], command, file, *map(str, flags)]
+        return subprocess.run(words, capture_output=True)
+
+    def cli(self, command, project, *flags):
+        done = self.call(command, project, *flags)
+        self.assertEqual(done.returncode, 0, done.stderr.decode())
+        self.messages = done.stderr.decode()
+        return done.stdout.decode()
+
+    def refusal(self, project, target, *flags):
+        done = self.call("export", project, "--to", target, *flags)
+        self.assertEqual((done.returncode, done.stdout), (2, b""), done.stderr.decode())
+        return done.stderr.decode()
 
     def export(self, project):
         self.cli("export", project, "--to", "pytorch", "-o", self.folder / "exported.py")

@@ -1,7 +1,6 @@
 """Runs exported code in real PyTorch and compares it with lrlab's own schedule and engine."""
 
 import json
-import subprocess
 import unittest
 from functools import partial
 from pathlib import Path
@@ -133,10 +132,8 @@ class PytorchExportTest(TorchCase):
 
     def test_what_pytorch_lacks_is_refused_by_name(self):
         for kind in (*REFUSED, "lbfgs"):
-            with self.subTest(kind), self.assertRaises(subprocess.CalledProcessError) as refusal:
-                self.export({"steps": 2, "lr": 1, "weight_decay": 1, "optimizer": {"kind": kind}})
-            self.assertEqual(refusal.exception.returncode, 2)
-            self.assertIn(kind, refusal.exception.stderr)
+            project = {"steps": 2, "lr": 1, "weight_decay": 1, "optimizer": {"kind": kind}}
+            self.assertIn(kind, self.refusal(project, "pytorch"))
 
     def test_formulas_give_the_same_doubles(self):
         for expr in (
@@ -171,6 +168,19 @@ class PytorchExportTest(TorchCase):
         wanted = list(zip(self.planned(longer, "lr"), self.planned(longer, "momentum"), strict=True))
         wanted += wanted[-1:] * 3
         self.assertEqual(rows, [[(*pair, 0.3), (*pair, 0)] for pair in wanted])
+
+    def test_a_plain_design_keeps_the_names_and_the_state_of_one_with_groups(self):
+        made = self.export({"steps": 10, **ONE_CYCLE})
+        optimizer = made["make_optimizer"](two_layers())
+        scheduler = made["make_scheduler"](optimizer)
+        scheduler.load_state_dict({"last_epoch": 3, "total_steps": 10})
+        self.assertEqual(scheduler.state_dict(), {"last_epoch": 3, "total_steps": 10})
+        self.assertEqual(
+            [optimizer.param_groups[0][key] for key in ("name", "lr", "momentum")], ["all", 0.1, 0.85]
+        )
+        for patterns in ["fc1.*"], ["*", "layer9.*"]:
+            made["GROUPS"][0]["match"] = patterns
+            self.assertRaisesRegex(ValueError, "must fit", made["make_optimizer"], two_layers())
 
     def test_freezing_leaves_the_model_alone_and_reaches_the_users_own_optimizer(self):
         made = self.export({"steps": 4, "lr": 0.1, "groups": [{"name": "a", "match": ["*"], "frozen": 2}]})
