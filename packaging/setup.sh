@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs what lrlab needs and is missing, and with --lint the checkers too. Silent when nothing is.
+# Installs what lrlab needs and is missing; with --lint the checkers too, and with --targets the frameworks
+# that it exports to. Silent when nothing is.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -64,6 +65,27 @@ install_lint_tools() {
   echo "${lint_tools[*]}" >"$venv/installed"
 }
 
+install_targets() {
+  local venv=$root/.deps/targets list=$root/packaging/targets.txt
+  local python=python3 version=$torch_version packages_folder="" wanted
+  has_torch python3 || python=$root/.deps/venv/bin/python
+  if has_torch "$python"; then
+    read -r version packages_folder < <("$python" -c 'import importlib.metadata as m
+torch = m.distribution("torch")
+print(torch.version, torch.locate_file(""))')
+  else
+    python=python3
+  fi
+  wanted="$(cat "$list") torch==$version $packages_folder"
+  [[ $(cat "$venv/installed" 2>/dev/null) != "$wanted" ]] || return 0
+  say "installing the frameworks of packaging/targets.txt into .deps/targets (about 1.6 GB)"
+  "$python" -m venv --clear "$venv"
+  # With the project's PyTorch on its path, pip does not download another.
+  echo "$packages_folder" >"$("$venv/bin/python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))')/torch.pth"
+  TMPDIR=$venv "$venv/bin/python" -m pip install -q -r "$list" "torch==$version"
+  echo "$wanted" >"$venv/installed"
+}
+
 if [[ ${1:-} == --lint ]]; then
   install_packages "${packages[@]}" clang-format-19 clang-tidy-19 git
   install_lint_tools
@@ -71,3 +93,6 @@ else
   install_packages "${packages[@]}"
 fi
 install_torch
+if [[ ${1:-} == --targets ]]; then
+  install_targets
+fi

@@ -1,0 +1,86 @@
+"""Runs the export through Keras' fit, compiled by JAX."""
+
+import os
+import unittest
+
+os.environ.update(KERAS_BACKEND="jax", JAX_PLATFORMS="cpu")
+
+import keras
+import numpy as np
+from designs import IN_PHASES, RATES, RUN, VALLEY
+from target_case import PARAMETERS, ExportCase, TargetContract
+
+
+class Valley(keras.Model):
+    def __init__(self, start):
+        super().__init__()
+        self.place = self.add_weight((2,), lambda shape, dtype: keras.ops.array(start, dtype))
+
+    def call(self, rows):
+        x, y = self.place[0], self.place[1]
+        return rows + (1 - x) ** 2 + 100 * (y - x**2) ** 2
+
+
+class KerasTest(TargetContract, ExportCase):
+    target = "keras"
+    base = {}  # noqa: RUF012
+    seen_channels = ("lr",)
+    tolerance, floor = 2e-6, 2e-7
+    path_tolerance = 5e-6
+    own_rates = IN_PHASES
+
+    def fit(self, model, project, flags, rows, callbacks=()):
+        model.compile(optimizer=self.module(project, *flags).make_optimizer(), loss=lambda _, made: made)
+        rows = np.repeat(rows, project.get("accumulate", 1), axis=0)
+        model.fit(rows, rows[:, :1], batch_size=1, shuffle=False, verbose=0, callbacks=list(callbacks))
+
+    def applied(self, project, updates, *flags):
+        """Update t has a gradient of 1 for weight t alone, so plain SGD leaves its rate there."""
+        model = keras.Sequential(
+            [keras.Input((updates,)), keras.layers.Dense(1, use_bias=False, kernel_initializer="zeros")]
+        )
+        self.fit(model, project, flags, np.eye(updates, dtype="float32"))
+        return [
+            {name: {"lr": -float(weight)} for name in PARAMETERS} for weight in model.get_weights()[0][:, 0]
+        ]
+
+    def path(self, project):
+        model, places = Valley(project["model"]["start"]), []
+
+        class Recorder(keras.callbacks.Callback):
+            def on_train_batch_begin(self, batch, logs=None):
+                places.append(self.model.place.numpy().tolist())
+
+        self.fit(model, project, (), np.zeros((project["steps"], 1), "float32"), [Recorder()])
+        return places[:: project.get("accumulate", 1)]
+
+    def test_optimizers_walk_like_the_engine(self):
+        for optimizer, channels in (
+            ({"kind": "sgd"}, {"momentum": 0.9, "weight_decay": 2, "clip_norm": 30, "accumulate": 2}),
+            ({"kind": "sgd", "nesterov": True, "decoupled": True}, {"momentum": 0.5, "weight_decay": 2}),
+            ({"kind": "adamw"}, {"lr": 0.05, "accumulate": 2}),
+            ({"kind": "adam", "amsgrad": True}, {"momentum": 0.8, "beta2": 0.9, "weight_decay": 50}),
+            ({"kind": "adamax"}, {}),
+            ({"kind": "nadam", "momentum_decay": 1}, {}),
+            ({"kind": "rmsprop", "centered": True}, {"lr": 1e-3, "momentum": 0.5}),
+            ({"kind": "adagrad", "initial_accumulator_value": 900}, {}),
+            ({"kind": "adadelta"}, {"lr": 1}),
+            ({"kind": "lion"}, {"weight_decay": 2}),
+            ({"kind": "ftrl", "l1": 0.5, "l2": 2}, {"lr": 0.5}),
+        ):
+            with self.subTest(**optimizer):
+                self.assert_walks_like_the_engine({**VALLEY, **channels, "optimizer": optimizer})
+
+    def test_a_saved_model_keeps_its_optimizer_and_its_place_in_the_schedule(self):
+        project = {**RUN, "lr": RATES["one_cycle"], "momentum": 0.9}
+        model = keras.Sequential([keras.Input((1,)), keras.layers.Dense(1)])
+        self.fit(model, project, (), np.ones((5, 1), "float32"))
+        model.compile(optimizer=model.optimizer, loss="mse")
+        model.save(self.folder / "model.keras")
+        optimizer = keras.saving.load_model(self.folder / "model.keras").optimizer
+        self.assertIs(type(optimizer), type(model.optimizer))
+        self.assert_close([float(optimizer.learning_rate)], [self.planned(project, "lr")[5]], "lr")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,98 @@
+"""Runs the export in optax, under jit. The rate is read from the updates of plain SGD."""
+
+import os
+import unittest
+
+os.environ["JAX_PLATFORMS"] = "cpu"
+
+import jax
+import jax.numpy as jnp
+import optax
+from designs import GROUPED, HOSTILE_NAMES, IN_PHASES, ONE_CYCLE, RUN, VALLEY
+from target_case import PARAMETERS, ExportCase, TargetContract
+
+
+def valley(params):
+    return (1 - params["x"]) ** 2 + 100 * (params["y"] - params["x"] ** 2) ** 2
+
+
+class OptaxTest(TargetContract, ExportCase):
+    target = "optax"
+    base = {}  # noqa: RUF012
+    seen_channels = ("lr",)
+    tolerance, floor = 2e-6, 2e-7
+    path_tolerance = 1e-6
+    own_rates = IN_PHASES
+
+    def steps(self, project, flags, updates, params, loss):
+        """The parameters before each update, and the update."""
+        optimizer = self.module(project, *flags).make_optimizer()
+        accumulate = project.get("accumulate", 1)
+
+        def step(carried, _):
+            params, state = carried
+            change, state = optimizer.update(jax.grad(loss)(params), state, params)
+            return (optax.apply_updates(params, change), state), (params, change)
+
+        _, seen = jax.lax.scan(step, (params, optimizer.init(params)), length=updates * accumulate)
+        return jax.tree.map(lambda values: values[accumulate - 1 :: accumulate], seen)
+
+    def applied(self, project, updates, *flags):
+        params = {layer: {"weight": jnp.zeros(()), "bias": jnp.zeros(())} for layer in ("fc1", "fc2")}
+        _, changes = self.steps(project, flags, updates, params, lambda params: sum(jax.tree.leaves(params)))
+        rates = {name: (-changes[name[:3]][name[4:]]).tolist() for name in PARAMETERS}
+        return [{name: {"lr": rates[name][step]} for name in PARAMETERS} for step in range(updates)]
+
+    def path(self, project):
+        with jax.enable_x64(True):
+            params = dict(zip("xy", jnp.array(project["model"]["start"]), strict=True))
+            seen, _ = self.steps(project, (), project["steps"], params, valley)
+            return jnp.stack([seen["x"], seen["y"]], 1).tolist()
+
+    def test_groups_with_their_own_rates_and_thawing(self):
+        self.assert_applies({**RUN, "lr": ONE_CYCLE, "groups": GROUPED["groups"], "accumulate": 2})
+
+    def test_optimizers_walk_like_the_engine_on_every_channel(self):
+        channels = {key: GROUPED[key] for key in ("momentum", "beta2")} | {
+            "weight_decay": {"kind": "linear", "peak": 9}
+        }
+        for index, optimizer in enumerate(
+            [
+                {"kind": kind}
+                for kind in ("sgd", "adam", "adamw", "adamax", "radam", "rmsprop", "adadelta", "lion")
+            ]
+            + [{"kind": "sgd", "nesterov": True, "decoupled": True}, {"kind": "lion", "decoupled": False}]
+            + [{"kind": "rmsprop", "centered": True}, {"kind": "adagrad", "initial_accumulator_value": 9}]
+        ):
+            with self.subTest(**optimizer):
+                self.assert_walks_like_the_engine(
+                    {**VALLEY, **channels, "optimizer": optimizer, "accumulate": 1 + index % 2}
+                )
+
+    def test_its_defaults_do_not_leak_in(self):
+        for kind in "adamw", "lion":
+            self.assert_walks_like_the_engine({**VALLEY, "lr": 0.05, "optimizer": {"kind": kind}})
+        self.assert_walks_like_the_engine({**VALLEY, "clip_norm": 30, "accumulate": 2})
+
+    def test_intervals_thawing_and_mixed_optimizers(self):
+        slow = {"name": "x", "match": ["x"], "frozen": 4, "optimizer": {"kind": "adam", "interval": 3}}
+        for first in slow, {**slow, "frozen": True}:
+            groups = [first, {"name": "y", "match": ["*"]}]
+            self.assert_walks_like_the_engine({**VALLEY, "momentum": {"kind": "mirror"}, "groups": groups})
+
+    def test_a_long_decay_stays_within_float32(self):
+        rate = {"kind": "exponential", "start": 0.1, "gamma": 0.999997}
+        schedule = self.module({"steps": 10**6, "lr": rate}).lr_schedule
+        self.assert_close([float(schedule(jnp.int32(900_000)))], [0.1 * 0.999997**900_000], "lr")
+
+    def test_a_model_that_does_not_fit_is_reported(self):
+        groups = [{"name": HOSTILE_NAMES[0], "match": ["fc1.*"]}]
+        optimizer = self.module({**RUN, "lr": 1, "groups": groups}).make_optimizer()
+        self.assertRaisesRegex(ValueError, "fc1.*fits no", optimizer.init, {"other": 1.0})
+        self.assertRaisesRegex(
+            ValueError, "no group: other", optimizer.init, {"fc1": {"w": 1.0}, "other": 1.0}
+        )
+
+
+if __name__ == "__main__":
+    unittest.main()
