@@ -57,3 +57,9 @@ foreach(script ${scripts})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77 ENVIRONMENT
                        "LRLAB_CLI=${PROJECT_BINARY_DIR}/bin/lrlab-cli;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support")
 endforeach()
+
+if(LRLAB_GUI)
+  add_executable(drag_cost bench/drag_cost.cpp)
+  target_link_libraries(drag_cost PRIVATE window_driver)
+  add_dependencies(tests drag_cost)
+endif()

@@ -2,6 +2,7 @@
 #include "core/base/files.h"
 #include "core/export/export_target.h"
 #include "core/export/python_text.h"
+#include "core/project/patterns.h"
 #include "core/schema/field_text.h"
 
 #include <CLI/CLI.hpp>
@@ -19,21 +20,6 @@ struct ExportFlags {
     ExportOptions options;
 };
 
-/// A comma within a pattern's brackets is one of its letters.
-Strings splitPatterns(std::string_view text) {
-    Strings patterns(1);
-    bool inBrackets = false;
-    for (const char letter : text) {
-        inBrackets = letter == '[' || (inBrackets && letter != ']');
-        if (letter == ',' && !inBrackets) {
-            patterns.emplace_back();
-        } else {
-            patterns.back() += letter;
-        }
-    }
-    return patterns;
-}
-
 /// A group's name may hold `=` itself, so the longest one that fits is meant.
 void addMatch(ExportOptions& options, const std::string& text, const Plan& plan) {
     Strings names;
@@ -48,13 +34,12 @@ void addMatch(ExportOptions& options, const std::string& text, const Plan& plan)
                                         ? "expected GROUP=PATTERN, got " + quote(text)
                                         : unknownName("group", text.substr(0, equals), names));
     }
-    for (const std::string& pattern : splitPatterns(text.substr(length + 1))) {
-        options.patterns[text.substr(0, length)].emplace_back(trim(pattern));
-    }
+    std::ranges::move(splitPatterns(text.substr(length + 1)),
+                      std::back_inserter(options.patterns[text.substr(0, length)]));
 }
 
 Export prepareOrAdvise(const ExportTarget& target, const PlanPtr& plan, const ExportOptions& options) {
-    if (options.perEpoch && !options.stepsPerEpoch && (options.steps || !plan->timeline.stepsPerEpoch)) {
+    if (options.lacksEpoch(plan->timeline)) {
         throw InputError("--per-epoch", "the length of your epochs is unknown; give --steps-per-epoch too");
     }
     try {

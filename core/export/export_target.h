@@ -17,6 +17,11 @@ struct ExportOptions {
     std::map<std::string, Strings> patterns;
     /// Take the nearest that the target can do in place of a refusal.
     bool approximate = false;
+
+    /// Stepping by epochs needs their length, and the design's says nothing of a run of another length.
+    bool lacksEpoch(const Timeline& design) const {
+        return perEpoch && !stepsPerEpoch && (steps || !design.stepsPerEpoch);
+    }
 };
 
 struct Export {

@@ -3,7 +3,7 @@
 
 #include "core/curves/curves.h"
 #include "core/import/import_format.h"
-#include "core/import/samples.h"
+#include "core/import/recognition.h"
 
 #include <cmath>
 
@@ -23,11 +23,34 @@ struct Schedules {
     void allowOnly(Strings keys) const {
         keys.emplace_back("last_batch_iteration");
         params.allowOnly(keys);
-        if (const Step count = params.whole("last_batch_iteration", -1, -1); count != -1) {
+    }
+
+    /// How far the count is ahead of its default.
+    Step headStart() const { return params.whole("last_batch_iteration", -1, -1) + 1; }
+    std::string clock() const { return headStart() == 0 ? "t" : cat("(t + ", headStart(), ")"); }
+
+    void refuseHeadStart() const {
+        if (headStart() > 0) {
             throw InputError(
                 params.path("last_batch_iteration"),
-                cat(count, " starts in the middle of the schedule; remove it to import the whole"));
+                cat(headStart() - 1, " starts in the middle of the schedule; remove it to import the whole"));
         }
+    }
+
+    /// With a head start, the scheduler leaves the first update at the optimizer's rate. That is how a config
+    /// matches the usual schedules, so they are looked for.
+    Spec formulaOf(const std::string& expression, double scale = 1) const {
+        if (headStart() == 0) {
+            return formulaCurve(expression, scale);
+        }
+        const Spec formula = formulaCurve(cat("t == 0 ? ", baseRate(), " : ", between(0, scale, expression)));
+        const Curve values = buildCurve(formula, {{.steps = steps}});
+        Samples samples;
+        for (const Step step : values.turns()) {
+            samples.push_back({step, values.at(step)});
+        }
+        const auto usual = recogniseSchedule(samples, steps);
+        return usual && !usual->hasRivals ? usual->curve : formula;
     }
 
     Step warmup() const { return std::max<Step>(2, params.whole("warmup_num_steps", 1000, 1)); }
@@ -40,20 +63,20 @@ struct Schedules {
     }
 
     std::string rise() const {
-        return risesLinearly() ? cat("max(t - 1, 0) / ", warmup())
-                               : cat("log(max(t, 1)) / log(", warmup(), ")");
+        return risesLinearly() ? cat("max(", clock(), " - 1, 0) / ", warmup())
+                               : cat("log(max(", clock(), ", 1)) / log(", warmup(), ")");
     }
 
     Spec warmupThen(const std::string& share, double high) const {
         const double low = params.number("warmup_min_lr", 0);
-        const std::string shape = cat("t <= ", warmup(), " ? ", rise(), " : ", share);
-        return low == 0 ? formulaCurve(shape, high) : formulaCurve(between(low, high, shape));
+        const std::string shape = cat(clock(), " <= ", warmup(), " ? ", rise(), " : ", share);
+        return low == 0 ? formulaOf(shape, high) : formulaOf(between(low, high, shape));
     }
 
     Spec warmupAndHold() const {
         allowOnly({"warmup_min_lr", "warmup_max_lr", "warmup_num_steps", "warmup_type"});
         const double high = params.has("warmup_max_lr") ? params.number("warmup_max_lr") : baseRate();
-        return risesLinearly() ? straightLines({{1, params.number("warmup_min_lr", 0)}, {warmup() + 1, high}})
+        return risesLinearly() && headStart() == 0 ? straightLines({{1, params.number("warmup_min_lr", 0)}, {warmup() + 1, high}})
                                : warmupThen("1", high);
     }
 
@@ -66,9 +89,9 @@ struct Schedules {
         }
         const double low = params.number("warmup_min_lr", 0);
         const double high = params.number("warmup_max_lr", 0.001);
-        return risesLinearly() && total() > warmup()
+        return risesLinearly() && headStart() == 0 && total() > warmup()
                    ? straightLines({{1, low}, {warmup() + 1, high}, {total() + 1, low}})
-                   : warmupThen(cat("max(", total() + 1, " - t, 0) / ", afterWarmup()), high);
+                   : warmupThen(cat("max(", total() + 1 - headStart(), " - t, 0) / ", afterWarmup()), high);
     }
 
     Spec warmupAndCosine() const {
@@ -76,8 +99,8 @@ struct Schedules {
             {"total_num_steps", "warmup_min_ratio", "warmup_num_steps", "cos_min_ratio", "warmup_type"});
         const double start = params.number("warmup_min_ratio", 0);
         const std::string wave =
-            cat("(1 + cos(pi * min((t - ", warmup(), ") / ", afterWarmup(), ", 1))) / 2");
-        return formulaCurve(cat(start == 0 ? "" : "t == 0 ? 0 : ", "t <= ", warmup(), " ? ",
+            cat("(1 + cos(pi * min((", clock(), " - ", warmup(), ") / ", afterWarmup(), ", 1))) / 2");
+        return formulaOf(cat(start == 0 || headStart() > 0 ? "" : "t == 0 ? 0 : ", clock(), " <= ", warmup(), " ? ",
                                 start == 0 ? rise() : between(start, 1, rise()), " : ",
                                 between(params.number("cos_min_ratio", 1e-4), 1, wave)),
                             baseRate());
@@ -86,6 +109,7 @@ struct Schedules {
     Spec rangeTest() const {
         allowOnly({"lr_range_test_min_lr", "lr_range_test_step_size", "lr_range_test_step_rate",
                    "lr_range_test_staircase"});
+        refuseHeadStart();
         const double start = params.number("lr_range_test_min_lr", 1e-3);
         const Step size = params.whole("lr_range_test_step_size", 2000, 1);
         const bool stairs = params.flag("lr_range_test_staircase", false);
@@ -127,6 +151,7 @@ struct Schedules {
         allowOnly({"cycle_min_lr", "cycle_max_lr", "decay_lr_rate", "cycle_first_step_size",
                    "cycle_second_step_size", "cycle_first_stair_count", "cycle_second_stair_count",
                    "decay_step_size", "cycle_momentum", "cycle_min_mom", "cycle_max_mom", "decay_mom_rate"});
+        refuseHeadStart();
         const double low = params.number("cycle_min_lr");
         const double high = params.number("cycle_max_lr");
         const Step up = params.whole("cycle_first_step_size", 2000, 1);

@@ -44,6 +44,22 @@ std::vector<Group> withFittingPatterns(std::vector<FilledGroup> groups, const Mo
 
 } // namespace
 
+Strings splitPatterns(std::string_view text) {
+    Strings patterns;
+    bool inBrackets = false;
+    for (std::size_t start = 0, at = 0; at <= text.size(); ++at) {
+        if (at < text.size() && (text[at] != ',' || inBrackets)) {
+            inBrackets = text[at] == '[' || (inBrackets && text[at] != ']');
+            continue;
+        }
+        if (const std::string_view pattern = trim(text.substr(start, at - start)); !pattern.empty()) {
+            patterns.emplace_back(pattern);
+        }
+        start = at + 1;
+    }
+    return patterns;
+}
+
 const std::vector<TensorInfo>& modelParameters(const Plan& plan) {
     if (!plan.task) {
         throw InputError("model", "missing; choose a model, whose layers can then be grouped");

@@ -11,6 +11,9 @@ struct FilledGroup {
     Strings parameters;
 };
 
+/// The patterns of a list with commas between them. A comma within brackets is one of a pattern's letters.
+Strings splitPatterns(std::string_view text);
+
 /// Throws an InputError when there is no model.
 const std::vector<TensorInfo>& modelParameters(const Plan& plan);
 

@@ -84,7 +84,8 @@ std::string Duration::label() const {
     if (unit_ == Unit::Percent) {
         return exactDecimal(amount()) + " %";
     }
-    return cat(exactDecimal(amount()), unit_ == Unit::Epochs ? " epoch" : " step", amount() == 1 ? "" : "s");
+    return cat(unit_ == Unit::Steps && numerator_ >= 10'000 ? grouped(numerator_) : exactDecimal(amount()),
+               unit_ == Unit::Epochs ? " epoch" : " step", amount() == 1 ? "" : "s");
 }
 
 Step Duration::steps(const Timeline& timeline, const std::string& path) const {

@@ -22,7 +22,7 @@ std::string numberText(const Spec& spec, const Field& field, double number) {
     if (field.shownAs == ShownAs::Percent) {
         return brief(number * 100, shownDigits) + " %";
     }
-    return field.shownAs == ShownAs::PeakDividedByIt ? brief(spec.number("peak") / number, 3)
+    return field.shownAs == ShownAs::PeakDividedByIt ? brief(spec.number("peak") / number, 5)
                                                      : brief(number, shownDigits);
 }
 

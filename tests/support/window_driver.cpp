@@ -236,6 +236,10 @@ void WindowDriver::answerFileDialog(const QString& path) {
     });
 }
 
+void WindowDriver::answerDialog(const std::function<void()>& answer) {
+    whenOpen<QDialog>(&window_, [answer](QDialog*) { answer(); });
+}
+
 void WindowDriver::answerQuestion(int button) {
     whenOpen<QMessageBox>(&window_, [button](QMessageBox* question) {
         QTest::mouseClick(question->button(static_cast<QMessageBox::StandardButton>(button)), Qt::LeftButton);

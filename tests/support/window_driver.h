@@ -65,6 +65,8 @@ public:
 
     /// Answers the file dialog that the next action opens.
     void answerFileDialog(const QString& path);
+    /// Runs `answer` once the next action has opened a dialog.
+    void answerDialog(const std::function<void()>& answer);
     /// Presses a button, a QMessageBox::StandardButton, of the question that the next action asks.
     void answerQuestion(int button);
 

@@ -55,6 +55,8 @@ class MmengineTest(TorchContract, ExportCase):
                 train_dataloader=batches,
                 default_hooks={"checkpoint": None},
                 log_level="ERROR",
+                # Runners of one name share a logger, and by default the name is the second they start in.
+                experiment_name=self.folder.name,
                 **settings,
             ).train()
 

@@ -167,11 +167,11 @@ private slots:
         };
         app_->press(Qt::CTRL | Qt::SHIFT | Qt::Key_C);
         QVERIFY(showsTheCurve(QApplication::clipboard()->image()));
-        for (const char* name : {"plot.png", "plot.svg", "plot.pdf", "plot.gif"}) {
+        const auto saveAs = [&](const char* name) {
             app_->answerFileDialog(scratch_.filePath(name));
             app_->chooseFromPlotMenu({300, 300}, "Save Image");
-        }
-        VERIFY_CONTAINS(app_->text("banner"), ".png, .svg or .pdf");
+        };
+        std::ranges::for_each(std::array{"plot.png", "plot.svg", "plot.pdf"}, saveAs);
         QVERIFY(showsTheCurve(QImage(scratch_.filePath("plot.png"))));
         QImage drawing(plot->size(), QImage::Format_RGB32);
         QPainter painter(&drawing);
@@ -179,6 +179,8 @@ private slots:
         QVERIFY(showsTheCurve(drawing));
         VERIFY_CONTAINS(contentsOf(scratch_.filePath("plot.svg")), ">learning rate<");
         QVERIFY(contentsOf(scratch_.filePath("plot.pdf")).startsWith("%PDF"));
+        saveAs("plot.gif");
+        VERIFY_CONTAINS(app_->text("banner"), ".png, .svg or .pdf");
     }
 };
 

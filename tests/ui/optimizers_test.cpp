@@ -75,7 +75,7 @@ private slots:
     void anExportThatCannotBeMadeSaysWhy() {
         WindowDriver app(scratch_.project(shortRun + R"(, "optimizer": {"kind": "ftrl"})"));
         app.press(Qt::CTRL | Qt::Key_E);
-        VERIFY_CONTAINS(app.text("outcome"), "torch.optim has no ftrl");
+        VERIFY_CONTAINS(app.text("refusal"), "torch.optim has no ftrl");
         QVERIFY(!app.find("copyExport")->isEnabled());
         app.choose("target", "CSV");
         QVERIFY(app.find("copyExport")->isEnabled());

@@ -3,6 +3,7 @@
 #include "core/base/input_error.h"
 #include "core/curves/curves.h"
 #include "core/project/group_edits.h"
+#include "core/project/patterns.h"
 #include "core/project/regrouping.h"
 #include "core/schema/field_text.h"
 
@@ -64,7 +65,7 @@ GroupCell channelCell(const Plan& plan, std::size_t group, Channel channel, bool
 /// The cell shows layers by name, so people type them that way: `fc1` stands for `fc1.*`.
 Strings typedPatterns(const Plan& plan, const std::string& text) {
     const auto& parameters = plan.taskInfo.model.parameters;
-    Strings patterns = split(text, ",");
+    Strings patterns = splitPatterns(text);
     for (std::string& pattern : patterns) {
         const bool isLayer = std::ranges::any_of(
             parameters, [&](const TensorInfo& one) { return one.name.starts_with(pattern + "."); });

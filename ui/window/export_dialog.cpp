@@ -1,17 +1,18 @@
 #include "ui/window/export_dialog.h"
 
 #include "core/base/files.h"
-#include "core/base/input_error.h"
+#include "core/export/python_text.h"
 #include "ui/qt_text.h"
 #include "ui/widgets/basics.h"
 #include "ui/window/file_dialogs.h"
 
 #include <QApplication>
+#include <QCheckBox>
 #include <QClipboard>
 #include <QDir>
 #include <QFileInfo>
-#include <QFontDatabase>
 #include <QPlainTextEdit>
+#include <QScrollArea>
 #include <QThread>
 
 namespace lrlab::ui {
@@ -20,90 +21,184 @@ namespace {
 constexpr std::size_t previewBytes = 200'000;
 constexpr std::size_t clipboardBytes = 16'000'000;
 
+QPlainTextEdit* makeTextBox(const char* name, const QString& title, bool isCode) {
+    auto* box = new QPlainTextEdit;
+    box->setObjectName(name);
+    box->setAccessibleName(title);
+    box->setReadOnly(true);
+    box->setTabChangesFocus(true);
+    if (isCode) {
+        box->setLineWrapMode(QPlainTextEdit::NoWrap);
+        box->setFont(codeFont());
+    }
+    return box;
+}
+
 } // namespace
 
-ExportDialog::ExportDialog(PlanPtr plan, QString projectPath, QWidget* parent)
-    : QDialog(parent), plan_(std::move(plan)), projectPath_(std::move(projectPath)), targets_(new ChoiceBox),
-      help_(makeLabel("muted")), preview_(new QPlainTextEdit), outcome_(makeLabel("muted")),
+ExportDialog::ExportDialog(PlanPtr plan, QString projectPath, ExportChoices& choices, QWidget* parent)
+    : QDialog(parent), plan_(std::move(plan)), projectPath_(std::move(projectPath)), choices_(choices),
+      form_(new Form(QBoxLayout::TopToBottom, this)),
+      approximate_(new QCheckBox(tr("Allow an approximation"))),
+      preview_(makeTextBox("preview", tr("Preview"), true)),
+      usage_(makeTextBox("usage", tr("Lines that load it"), true)),
+      notices_(makeTextBox("notices", tr("Notices"), false)), refusal_(makeLabel("")),
+      nearest_(makeButton("nearestTarget", "primary", {},
+                          tr("The nearest target that gives this design exactly"))),
+      allow_(makeButton("approximateExport", "", tr("Approximate"),
+                        tr("Exports the nearest that this target can do, and says what differs"))),
+      outcome_(makeLabel("muted")),
       save_(makeButton("saveExport", "", tr("Save As…"), tr("Writes the whole export to a file"))),
       copy_(makeButton("copyExport", "primary", tr("Copy"), tr("Copies the whole export to the clipboard"))) {
     setObjectName("exportDialog");
     setWindowTitle(tr("Export"));
-    targets_->setObjectName("target");
-    targets_->setAccessibleName(tr("Export as"));
-    targets_->setMinimumWidth(170);
-    for (const Kind* kind : exportTargets()) {
-        targets_->addItem(qt(kind->label), qt(kind->name));
-    }
-    help_->setWordWrap(true);
+    std::erase_if(choices_.options.patterns, [&](const auto& renamed) {
+        return std::ranges::count(plan_->groups, renamed.first, &GroupPlan::name) == 0;
+    });
+    choices_.options.approximate = false;
+    approximate_->setObjectName("approximate");
     outcome_->setObjectName("outcome");
     outcome_->setWordWrap(true);
-    preview_->setObjectName("preview");
-    preview_->setAccessibleName(tr("Preview"));
-    preview_->setReadOnly(true);
-    preview_->setLineWrapMode(QPlainTextEdit::NoWrap);
-    QFont code = QFontDatabase::systemFont(QFontDatabase::FixedFont);
-    code.setStyleHint(QFont::Monospace);
-    preview_->setFont(code);
+
+    auto* questions = new QScrollArea;
+    questions->setWidget(new QWidget);
+    questions->setWidgetResizable(true);
+    questions->setFrameShape(QFrame::NoFrame);
+    questions->setFocusPolicy(Qt::NoFocus);
+    questions->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    questions->setFixedWidth(fontMetrics().averageCharWidth() * 42);
+    QBoxLayout* left = makeBox(QBoxLayout::TopToBottom, {0, 0, 4, 0}, 12, questions->widget());
+    left->addWidget(form_);
+    left->addWidget(approximate_);
+    left->addStretch(1);
+    QBoxLayout* top = makeBox(QBoxLayout::LeftToRight, {}, 10);
+    top->addWidget(questions);
+    top->addWidget(makePreviewPage(), 1);
+    top->addWidget(makeRefusalPage(), 1);
 
     QPushButton* closeButton = makeButton("closeExport", "", tr("Close"), {});
-    copy_->setDefault(true);
-
-    QBoxLayout* top = makeBox(QBoxLayout::LeftToRight, {}, 12);
-    top->addWidget(targets_);
-    top->addWidget(help_, 1);
-    QBoxLayout* bottom = makeBox(QBoxLayout::LeftToRight, {}, 8);
-    bottom->addWidget(outcome_, 1);
-    for (QPushButton* button : {closeButton, save_, copy_}) {
-        bottom->addWidget(button);
-    }
+    QBoxLayout* bottom = makeButtonRow({closeButton, save_, copy_});
+    bottom->insertWidget(0, outcome_, 100);
     QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {14, 14, 14, 14}, 10, this);
-    column->addLayout(top);
-    column->addWidget(preview_, 1);
+    column->addLayout(top, 1);
     column->addLayout(bottom);
-    resize(QSize(900, 660).boundedTo(parent ? parent->size() * 0.92 : maximumSize()));
+    resize(QSize(1180, 720).boundedTo(parent ? parent->size() * 0.94 : maximumSize()));
 
-    connect(targets_, &QComboBox::currentIndexChanged, this, &ExportDialog::showPreview);
+    connect(approximate_, &QCheckBox::clicked, this, [this](bool on) {
+        choices_.options.approximate = on;
+        refresh();
+    });
     connect(copy_, &QPushButton::clicked, this, &ExportDialog::copy);
     connect(save_, &QPushButton::clicked, this, &ExportDialog::save);
     connect(closeButton, &QPushButton::clicked, this, &QDialog::reject);
-    showPreview();
+    refresh();
+    form_->findChild<QWidget*>("target")->setFocus();
 }
 
-const ExportTarget& ExportDialog::target() const {
-    return findExportTarget(targets_->currentData().toString().toStdString());
+QWidget* ExportDialog::makePreviewPage() {
+    QPushButton* copyUsage = makeButton("copyUsage", "smallLink", tr("Copy these lines"), {});
+    connect(copyUsage, &QPushButton::clicked, this, [this] {
+        QApplication::clipboard()->setText(usage_->toPlainText());
+        report("muted", tr("Copied the lines that load it."));
+    });
+    QBoxLayout* heading = makeButtonRow({copyUsage});
+    heading->insertWidget(0, makeHeading(tr("To load it")));
+    usageBox_ = new QWidget;
+    QBoxLayout* usage = makeBox(QBoxLayout::TopToBottom, {}, 4, usageBox_);
+    usage->addLayout(heading);
+    usage->addWidget(usage_);
+    notices_->setProperty("role", "notice");
+    notices_->setFixedHeight(4 * fontMetrics().lineSpacing() + 14);
+    previewPage_ = new QWidget;
+    QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {}, 8, previewPage_);
+    column->addWidget(notices_);
+    column->addWidget(preview_, 3);
+    column->addWidget(usageBox_, 2);
+    return previewPage_;
+}
+
+QWidget* ExportDialog::makeRefusalPage() {
+    refusal_->setObjectName("refusal");
+    refusal_->setWordWrap(true);
+    refusal_->setAlignment(Qt::AlignCenter);
+    connect(allow_, &QPushButton::clicked, approximate_, &QCheckBox::click);
+    connect(nearest_, &QPushButton::clicked, this, [this] {
+        choices_.target = nearest_->property("target").toString().toStdString();
+        refresh();
+    });
+    QBoxLayout* buttons = makeButtonRow({nearest_, allow_});
+    buttons->addStretch(1);
+    refusalPage_ = makeFrame("card");
+    QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {60, 20, 60, 20}, 18, refusalPage_);
+    column->addStretch(2);
+    column->addWidget(refusal_);
+    column->addLayout(buttons);
+    column->addStretch(3);
+    return refusalPage_;
+}
+
+void ExportDialog::refresh() {
+    const ExportOptions& options = choices_.options;
+    form_->setRows(exportRows(plan_, choices_, this, [this] { refresh(); }));
+    approximate_->setChecked(options.approximate);
+    approximate_->setVisible(options.approximate);
+    export_.reset();
+    report("muted", tr("What you export is yours, with no conditions."));
+    try {
+        if (options.lacksEpoch(plan_->timeline)) {
+            throw InputError("", "to step it once an epoch, give the steps in one of your epochs");
+        }
+        export_ = prepareExport(findExportTarget(choices_.target), plan_, options);
+        showPreview();
+    } catch (const ExportRefusal& refusal) {
+        showRefusal(tr("%1 cannot express this design.\n\n%2")
+                        .arg(qt(findExportTarget(choices_.target).label), qt(refusal.what())),
+                    refusal.nearest, refusal.approximable);
+    } catch (const InputError& error) {
+        showRefusal(error.field().empty() ? sentence(qt(error.what())) : qt(error.what()), {}, false);
+    }
+    // Hidden first, or the dialog would grow to hold both.
+    (export_ ? refusalPage_ : previewPage_)->hide();
+    (export_ ? previewPage_ : refusalPage_)->show();
+    save_->setEnabled(export_ && !saving_);
+    copy_->setEnabled(export_.has_value());
 }
 
 void ExportDialog::showPreview() {
-    help_->setText(qt(target().help));
-    Strings omissions;
-    QString refusal;
-    try {
-        omissions = target().omissions(*plan_);
-    } catch (const InputError& error) {
-        refusal = tr("This design cannot be exported so: %1.").arg(qt(error.problem()));
-    }
-    save_->setEnabled(refusal.isEmpty() && !saving_);
-    copy_->setEnabled(refusal.isEmpty());
-    if (!refusal.isEmpty()) {
-        preview_->clear();
-        report("error", refusal);
-        return;
-    }
-    const ExportText start = exportText(target(), *plan_, previewBytes);
+    const ExportText start = exportText(*export_, previewBytes);
     preview_->setPlainText(qt(start.text) + (start.complete ? "" : "…"));
-    QStringList notes;
     if (!start.complete) {
-        notes << tr("The preview shows only the start.");
+        report("muted", tr("The preview shows only the start."));
     }
-    for (std::size_t i = 0; i < std::min<std::size_t>(3, omissions.size()); ++i) {
-        notes << sentence(qt(omissions[i])) + (i == 2 && omissions.size() > 3 ? tr(", and so on.") : ".");
+    usage_->setPlainText(qt(export_->usage));
+    usageBox_->setVisible(!export_->usage.empty());
+    notices_->setPlainText("• " + qt(join(export_->notices, "\n• ")));
+    notices_->setVisible(!export_->notices.empty());
+}
+
+void ExportDialog::showRefusal(const QString& why, const std::string& nearest, bool approximable) {
+    refusal_->setText(why + '.');
+    nearest_->setVisible(!nearest.empty());
+    if (!nearest.empty()) {
+        nearest_->setProperty("target", qt(nearest));
+        nearest_->setText(tr("Use %1").arg(qt(findExportTarget(nearest).label)));
     }
-    report("muted", notes.isEmpty() ? tr("What you export is yours, with no conditions.") : notes.join(' '));
+    allow_->setVisible(approximable);
+}
+
+bool ExportDialog::ready() {
+    if (const QString refused = form_->firstError(); !refused.isEmpty()) {
+        report("error", refused);
+        return false;
+    }
+    return export_.has_value();
 }
 
 void ExportDialog::copy() {
-    const ExportText whole = exportText(target(), *plan_, clipboardBytes);
+    if (!ready()) {
+        return;
+    }
+    const ExportText whole = exportText(*export_, clipboardBytes);
     if (!whole.complete) {
         report("error", tr("This is over %1, too much for the clipboard. Save it to a file.")
                             .arg(qt(byteSize(clipboardBytes))));
@@ -114,8 +209,12 @@ void ExportDialog::copy() {
 }
 
 void ExportDialog::save() {
-    const QFileInfo suggestion(QFileInfo(projectPath_).dir(), qt(target().fileName));
-    const QString path = askWhereToSave(this, tr("Save Export"), suggestion.filePath(), qt(target().label));
+    if (!ready()) {
+        return;
+    }
+    const QFileInfo suggestion(QFileInfo(projectPath_).dir(), qt(export_->fileName));
+    const QString path = askWhereToSave(this, tr("Save Export"), suggestion.filePath(),
+                                        qt(findExportTarget(choices_.target).label));
     if (path.isEmpty()) {
         return;
     }
@@ -125,9 +224,9 @@ void ExportDialog::save() {
     }
     // A long table takes a while to write, and the window must not wait for it.
     const auto failure = std::make_shared<QString>();
-    QThread* writer = QThread::create([plan = plan_, write = target().write, path, failure] {
+    QThread* writer = QThread::create([write = export_->write, path, failure] {
         try {
-            writeFile(path.toStdString(), [&](std::ostream& out) { write(*plan, out); });
+            writeFile(path.toStdString(), write);
         } catch (const std::exception& error) {
             *failure = sentence(qt(error.what()));
         }
@@ -139,6 +238,8 @@ void ExportDialog::save() {
         report(failure->isEmpty() ? "muted" : "error",
                failure->isEmpty() ? tr("Saved %1.").arg(path) : *failure);
     });
+    usage_->setPlainText(qt(replaceAll(export_->usage, pythonString(export_->fileName),
+                                       pythonString(QFileInfo(path).fileName().toStdString()))));
     saving_ = true;
     save_->setEnabled(false);
     report("muted", tr("Saving…"));
@@ -158,6 +259,8 @@ void ExportDialog::done(int result) {
 }
 
 ExportDialog::~ExportDialog() {
+    // A field that loses the focus from here on would refresh a dialog that is gone.
+    form_->setRows({});
     for (QThread* writer : findChildren<QThread*>()) {
         writer->wait();
     }

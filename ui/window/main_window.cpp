@@ -15,11 +15,13 @@
 #include "ui/qt_text.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/form.h"
+#include "ui/window/export_form.h"
 #include "ui/window/project_files.h"
 
 #include <QAction>
 #include <QApplication>
 #include <QCloseEvent>
+#include <QDialog>
 #include <QFileInfo>
 #include <QLineEdit>
 #include <QScreen>
@@ -30,7 +32,7 @@ namespace lrlab::ui {
 MainWindow::MainWindow(const QStringList& engineCommand, const QString& device)
     : lab_(engineCommand, device), banner_(new Banner), files_(new ProjectFiles(document_, *banner_, this)),
       design_(new DesignPanel(document_)), plots_(new PlotTabs(document_, lab_)),
-      smallTask_(document_.sharedPlan()) {
+      smallTask_(document_.sharedPlan()), exportChoices_(std::make_unique<ExportChoices>()) {
     addFileMenu();
     addEditMenu();
     addRunMenu();
@@ -80,6 +82,7 @@ MainWindow::MainWindow(const QStringList& engineCommand, const QString& device)
             [this](const QString& path) { statusBar()->showMessage(tr("Saved %1").arg(path), 3000); });
     connect(files_, &ProjectFiles::replaced, this, [this] {
         design_->form().clearErrors();
+        exportChoices_->options = {};
         lab_.setAside();
         plots_->showPage(document_.plan().task ? PlotTabs::Train : PlotTabs::Design);
     });
@@ -88,8 +91,9 @@ MainWindow::MainWindow(const QStringList& engineCommand, const QString& device)
 }
 
 MainWindow::~MainWindow() {
-    // The panels refer to the document and the lab, so they go first.
+    // The dialogs and panels refer to the document and the lab, so they go first.
     document_.undoStack().disconnect();
+    qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
     delete takeCentralWidget();
     delete statusBar();
 }

@@ -11,6 +11,7 @@ class Banner;
 class DesignPanel;
 class PlotTabs;
 class ProjectFiles;
+struct ExportChoices;
 
 class MainWindow : public QMainWindow {
     Q_OBJECT
@@ -59,6 +60,7 @@ private:
     PlotTabs* plots_;
     /// The last design that was quick to train, on whose task a design with no model is tried.
     PlanPtr smallTask_;
+    std::unique_ptr<ExportChoices> exportChoices_;
     QAction* train_ = nullptr;
     QAction* try_ = nullptr;
     QAction* pause_ = nullptr;

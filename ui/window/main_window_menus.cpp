@@ -57,7 +57,7 @@ void MainWindow::addFileMenu() {
                [this] { files_->saveAs(); });
     addCommand(menu, "import", tr("&Import…"), Qt::CTRL | Qt::Key_I, [this] { files_->chooseAndImport(); });
     export_ = addCommand(menu, "export", tr("&Export…"), Qt::CTRL | Qt::Key_E, [this] {
-        auto* dialog = new ExportDialog(document_.sharedPlan(), document_.path(), this);
+        auto* dialog = new ExportDialog(document_.sharedPlan(), document_.path(), *exportChoices_, this);
         dialog->setAttribute(Qt::WA_DeleteOnClose);
         dialog->open();
     });

@@ -39,6 +39,18 @@ CASES = {
         "WarmupCosineLR",
         LINEAR | {"total_num_steps": 20, "warmup_min_ratio": 0.1, "cos_min_ratio": 0.05},
     ),
+    "warm-up with a head start": ("formula", "WarmupLR", WARM | LEVELS | {"last_batch_iteration": 2}),
+    "decay with a head start": ("formula", "WarmupDecayLR", LINEAR | LEVELS | ENDS | {"last_batch_iteration": 0}),
+    "cosine with a head start": (
+        "formula",
+        "WarmupCosineLR",
+        WARM | ENDS | {"warmup_min_ratio": 0.1, "last_batch_iteration": 3},
+    ),
+    "cosine past its warm-up": (
+        "cosine",
+        "WarmupCosineLR",
+        {"warmup_num_steps": 2, "total_num_steps": STEPS + 2, "cos_min_ratio": 0, "last_batch_iteration": 1},
+    ),
     "cycle": ("cyclic", "OneCycle", CYCLE | {"cycle_second_step_size": 20}),
     "cycle and rest": ("formula", "OneCycle", CYCLE | {"cycle_momentum": False}),
     "cycle and decay": ("formula", "OneCycle", CYCLE | DECAY | {"cycle_min_mom": 0.7, "cycle_max_mom": 0.85}),

@@ -76,7 +76,7 @@ class ExportCommandTest(ExportCase):
             (["--steps", "9", "--per-epoch"], "give --steps-per-epoch"),
             (["--match", "slow"], "expected GROUP=PATTERN"),
             (["--match", "sloww=a"], 'did you mean "slow"'),
-            (["--match", "slow="], r"groups\[0\].match\[0\]: expected a pattern"),
+            (["--match", "slow="], r"groups\[0\].match: expected at least one pattern"),
             (["--match", "slow=\udcff"], "UTF-8"),
         ):
             with self.subTest(flags):

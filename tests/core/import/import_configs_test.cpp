@@ -147,7 +147,7 @@ private slots:
             {scheduler("WarmupLR", "\"warmup_max_lr\": \"auto\""),
              "scheduler.params.warmup_max_lr: \"auto\""},
             {scheduler("WarmupLR", "\"warmup_steps\": 3"), "params.warmup_steps: unknown key"},
-            {scheduler("WarmupLR", "\"last_batch_iteration\": 3"), "middle of the schedule"},
+            {scheduler("OneCycle", "\"last_batch_iteration\": 3"), "middle of the schedule"},
             {scheduler("WarmupCosineLR", "\"total_num_steps\": 9"), "optimizer.params.lr: missing"},
             {scheduler("StepLR", ""), "scheduler.type: unknown choice \"StepLR\""},
             {"{\"log_history\": [{\"step\": 3}]}", "no entry after an update has a learning_rate"},
