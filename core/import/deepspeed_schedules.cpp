@@ -76,8 +76,9 @@ struct Schedules {
     Spec warmupAndHold() const {
         allowOnly({"warmup_min_lr", "warmup_max_lr", "warmup_num_steps", "warmup_type"});
         const double high = params.has("warmup_max_lr") ? params.number("warmup_max_lr") : baseRate();
-        return risesLinearly() && headStart() == 0 ? straightLines({{1, params.number("warmup_min_lr", 0)}, {warmup() + 1, high}})
-                               : warmupThen("1", high);
+        return risesLinearly() && headStart() == 0
+                   ? straightLines({{1, params.number("warmup_min_lr", 0)}, {warmup() + 1, high}})
+                   : warmupThen("1", high);
     }
 
     Spec warmupAndDecay() const {
@@ -100,10 +101,10 @@ struct Schedules {
         const double start = params.number("warmup_min_ratio", 0);
         const std::string wave =
             cat("(1 + cos(pi * min((", clock(), " - ", warmup(), ") / ", afterWarmup(), ", 1))) / 2");
-        return formulaOf(cat(start == 0 || headStart() > 0 ? "" : "t == 0 ? 0 : ", clock(), " <= ", warmup(), " ? ",
-                                start == 0 ? rise() : between(start, 1, rise()), " : ",
-                                between(params.number("cos_min_ratio", 1e-4), 1, wave)),
-                            baseRate());
+        return formulaOf(cat(start == 0 || headStart() > 0 ? "" : "t == 0 ? 0 : ", clock(), " <= ", warmup(),
+                             " ? ", start == 0 ? rise() : between(start, 1, rise()), " : ",
+                             between(params.number("cos_min_ratio", 1e-4), 1, wave)),
+                         baseRate());
     }
 
     Spec rangeTest() const {

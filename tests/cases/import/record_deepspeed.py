@@ -40,7 +40,11 @@ CASES = {
         LINEAR | {"total_num_steps": 20, "warmup_min_ratio": 0.1, "cos_min_ratio": 0.05},
     ),
     "warm-up with a head start": ("formula", "WarmupLR", WARM | LEVELS | {"last_batch_iteration": 2}),
-    "decay with a head start": ("formula", "WarmupDecayLR", LINEAR | LEVELS | ENDS | {"last_batch_iteration": 0}),
+    "decay with a head start": (
+        "formula",
+        "WarmupDecayLR",
+        LINEAR | LEVELS | ENDS | {"last_batch_iteration": 0},
+    ),
     "cosine with a head start": (
         "formula",
         "WarmupCosineLR",
