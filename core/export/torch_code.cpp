@@ -14,6 +14,10 @@ TorchCode::TorchCode(Draft& draft, TorchHost host)
         checkEpochs();
     }
     needIf(host_.ownLoop, {"own_loop"});
+    sections_["heading"] =
+        cat("class Schedule(torch.optim.lr_scheduler.LRScheduler):\n", R"(    """Call `step()` after each )",
+            needs_.contains("per_epoch") ? "epoch" : "`optimizer.step()`", ".\"\"\"\n\n");
+    sections_["construction"] = "        super().__init__(optimizer)\n";
     if (const auto optimizer = soleTorchOptimizer(plan_)) {
         writePlain(*optimizer);
     } else {
@@ -81,8 +85,6 @@ void TorchCode::writePosition() {
     const bool perEpoch = needs_.contains("per_epoch");
     const std::string count =
         needs_.contains("grouped") ? "self.last_epoch" : "min(self.last_epoch, self.total_steps - 1)";
-    sections_["stepping"] =
-        cat(R"(    """Call `step()` after each )", perEpoch ? "epoch" : "`optimizer.step()`", ".\"\"\"\n");
     // With only constants there is no position to work out.
     const bool moves =
         needs_.contains("grouped") || sections_["values"].find("(step, total)") != std::string::npos;
@@ -96,7 +98,7 @@ void TorchCode::writePosition() {
 std::string TorchCode::plainValue(Channel channel, const char* place) {
     const PlannedCurve& curve = *plan_.curve(0, channel);
     const double scale = plan_.groups.front().scale(channel);
-    if (isConstant(curve.spec)) {
+    if (isConstant(curve.spec) || needs_.contains("torch_class")) {
         return pythonNumber(curve.curve.at(0) * scale);
     }
     return cat("float(", functionOf(curve), place, ")", scale == 1 ? "" : cat(" * ", scale));
@@ -104,12 +106,12 @@ std::string TorchCode::plainValue(Channel channel, const char* place) {
 
 /// The scheduler's lines for the channels besides the rate. The export's own optimizer has its constants
 /// already.
-std::string TorchCode::plainSettings() {
+std::string TorchCode::plainSettings(bool withMomentum) {
     std::string lines;
     for (const Channel channel : {Channel::Momentum, Channel::Beta2, Channel::WeightDecay}) {
         const PlannedCurve* curve = plan_.curve(0, channel);
         if (!curve || !curve->given || needs_.contains("closure") ||
-            (!host_.ownLoop && isConstant(curve->spec))) {
+            (!host_.ownLoop && isConstant(curve->spec)) || (channel == Channel::Momentum && !withMomentum)) {
             continue;
         }
         const std::string value = plainValue(channel, "(step, total)");
@@ -127,16 +129,42 @@ std::string TorchCode::plainSettings() {
     return lines.empty() ? "" : loop + lines;
 }
 
+void TorchCode::writeTorchClass(const TorchScheduler& scheduler) {
+    needs_.insert("torch_class");
+    sections_["heading"] = cat("from torch.optim.lr_scheduler import ", scheduler.className,
+                               "\nclass Schedule(", scheduler.className, "):\n",
+                               R"(    """Starts from the design's rate, whatever the optimizer's was. )",
+                               R"(Past the end its last values hold.""")", "\n\n");
+    sections_["first_rate"] =
+        cat("            group[\"initial_lr\"] = ", pythonNumber(scheduler.baseRate), "\n");
+    Keywords arguments = scheduler.arguments;
+    arguments.emplace(arguments.begin(), "", "optimizer");
+    for (auto& argument : arguments) {
+        argument.second = replaceAll(argument.second, "total", "total_steps");
+    }
+    const std::string call = pythonCall("super().__init__", arguments, 2);
+    needIf(call.find("stretch(") != std::string::npos, {"stretch"});
+    sections_["construction"] = cat(
+        replaceAll(plainSettings(!scheduler.setsMomentum), "self.optimizer", "optimizer"),
+        scheduler.comment.empty() ? "" : cat("        # ", scheduler.comment, "\n"), "        ", call, "\n");
+    sections_["values"] = "        return super().get_lr()\n";
+}
+
 void TorchCode::writePlain(const TorchOptimizer& optimizer) {
-    const std::string rate = plainValue(Channel::Lr, "(step, total)");
-    const std::string settings = plainSettings();
-    sections_["values"] = cat(settings, "        return [", rate, "] * len(self.optimizer.param_groups)\n");
+    bool onlyRate = false;
+    if (const auto scheduler = torchScheduler(plan_); scheduler && !needs_.contains("per_epoch")) {
+        writeTorchClass(*scheduler);
+    } else {
+        const std::string rate = plainValue(Channel::Lr, "(step, total)");
+        const std::string settings = plainSettings();
+        sections_["values"] =
+            cat(settings, "        return [", rate, "] * len(self.optimizer.param_groups)\n");
+        onlyRate = settings.empty() && !needs_.contains("range_check") && !needs_.contains("per_epoch");
+    }
     Keywords arguments = constructorArguments(
         optimizer, [&](Channel channel) { return plainValue(channel, "(0, DESIGN_STEPS)"); });
 
     // LambdaLR scales the optimizer's first rate, and the user's own optimizer may have any.
-    const bool onlyRate =
-        settings.empty() && !needs_.contains("range_check") && !needs_.contains("per_epoch");
     if (needIf(!host_.ownLoop && onlyRate && varies(plan_.rate(0).curve), {"lambda"})) {
         const double scale = plan_.groups.front().lrScale;
         constants_.emplace_back("PEAK", pythonNumber(plan_.rate(0).peak()));

@@ -4,6 +4,7 @@
 #include "core/export/draft.h"
 #include "core/export/template.h"
 #include "core/export/torch_optimizers.h"
+#include "core/export/torch_schedulers.h"
 
 namespace lrlab {
 
@@ -36,8 +37,9 @@ private:
     void checkOptimizers();
     void checkEpochs();
     void writePlain(const TorchOptimizer& optimizer);
+    void writeTorchClass(const TorchScheduler& scheduler);
     std::string plainValue(Channel channel, const char* place);
-    std::string plainSettings();
+    std::string plainSettings(bool withMomentum = true);
     void writeGrouped();
     void writePosition();
     Keywords stageEntries(std::size_t index, std::size_t stage);

@@ -41,8 +41,8 @@ def check_range(channel: str, curve: Callable[[int, int], float], total: int) ->
 
 
 # end
+# section heading
 class Schedule(torch.optim.lr_scheduler.LRScheduler):
-    # section stepping
     """Call `step()` after each `optimizer.step()`."""
 
     # end
@@ -84,9 +84,24 @@ class Schedule(torch.optim.lr_scheduler.LRScheduler):
         # if hook
         add_step_hook(optimizer)
         # end
+        # if torch_class
+        for group in optimizer.param_groups:
+            # section first_rate
+            group["initial_lr"] = 1.0
+            # end
+            # In place, since the rate may be a tensor.
+            group["lr"] *= 0
+            group["lr"] += group["initial_lr"]
+        # end
+        # section construction
         super().__init__(optimizer)
+        # end
 
     def get_lr(self) -> list[float | torch.Tensor]:
+        # if torch_class
+        if self.last_epoch >= self.total_steps:
+            return self.get_last_lr()
+        # end
         # section position
         step, total = self.last_epoch * EPOCH_STEPS, DESIGN_EPOCHS * EPOCH_STEPS
         # end
@@ -109,11 +124,23 @@ class Schedule(torch.optim.lr_scheduler.LRScheduler):
         return {"last_epoch": self.last_epoch, "total_steps": self.total_steps}
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        # unless torch_class
         self.total_steps = state_dict["total_steps"]
         self.last_epoch = state_dict["last_epoch"] - 1
+        # end
+        # if torch_class
+        # Going there from the start also puts the optimizer's values right.
+        Schedule.__init__(self, self.optimizer, state_dict["total_steps"])
+        # end
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", message=".*before `optimizer.step")
+            # unless torch_class
             self.step()
+            # end
+            # if torch_class
+            for _ in range(state_dict["last_epoch"]):
+                self.step()
+            # end
 
 
 def make_scheduler(optimizer: torch.optim.Optimizer, total_steps: int | None = None) -> Schedule:

@@ -3,7 +3,7 @@
 import math
 import sys
 
-from designs import GROUPED, ONE_CYCLE, RATES, RUN, VALLEY
+from designs import GROUPED, IN_TORCH, ONE_CYCLE, RATES, RUN, VALLEY
 from target_case import TargetContract, Trainee
 from torch_case import torch
 
@@ -48,6 +48,8 @@ class TorchTrainee(Trainee):
 
 
 class TorchContract(TorchTrainee, TargetContract):
+    own_rates = IN_TORCH
+
     def test_momentum_follows_the_rate(self):
         for kind in "sgd", "adamw":
             design = {"optimizer": {"kind": kind}, "lr": ONE_CYCLE, "momentum": {"kind": "mirror"}}

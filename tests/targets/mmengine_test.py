@@ -28,7 +28,8 @@ class Model(BaseModel):
 class MmengineTest(TorchContract, ExportCase):
     target = "mmengine"
     own_rates = (
-        *("one_cycle", "torch_one_cycle", "range", "points", "exponential", "step"),
+        *TorchContract.own_rates,
+        *("one_cycle", "range", "points", "exponential"),
         *("linear", "linear to a floor", "cosine", "cosine to a floor", "wsd to a floor"),
     )
 

@@ -13,6 +13,7 @@ class TransformersTest(TorchContract, ExportCase):
     # Trainer stops at max_steps.
     extra_updates = 0
     own_rates = (
+        *TorchContract.own_rates,
         "linear",
         "linear to a floor",
         "cosine",

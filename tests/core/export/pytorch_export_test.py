@@ -63,7 +63,10 @@ class PytorchExportTest(TorchCase):
                 scheduler = made["make_scheduler"](optimizer)
                 rows = values_over(optimizer, scheduler, project["steps"], lambda g: (g["lr"], g["momentum"]))
                 wanted = zip(self.planned(project, "lr"), self.planned(project, "momentum"), strict=True)
-                self.assertEqual([pair for row in rows for pair in row], list(wanted))
+                # Torch's own classes round in their own way.
+                error = 0 if made["Schedule"].__base__ is torch.optim.lr_scheduler.LRScheduler else 1e-12
+                got = [pair for row in rows for pair in row]
+                torch.testing.assert_close(got, list(wanted), rtol=error, atol=error * 1e-4)
 
     def test_optimizers_follow_the_reference(self):
         for index, case in enumerate(json.loads((CASES / "optimizers.json").read_text())):
