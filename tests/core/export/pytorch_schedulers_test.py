@@ -43,7 +43,7 @@ class PytorchSchedulersTest(TorchCase):
     def wanted(self, project, steps):
         pairs = list(zip(self.planned(project, "lr"), self.planned(project, "momentum"), strict=True))
         pairs += pairs[-1:] * (steps - len(pairs))
-        return [[(*pair, 0.3), (*pair, 0)] for pair in pairs]
+        return [[(*pair, 0.3), (*pair, 0.0)] for pair in pairs]
 
     def test_they_stretch_over_the_users_optimizer_and_hold_their_last_values(self):
         for name, design in DESIGNS:

@@ -9,9 +9,9 @@ using namespace lrlab::test;
 
 namespace {
 
-std::string tableOf(const Plan& plan) {
+std::string tableOf(const PlanPtr& plan) {
     std::ostringstream table;
-    findExportTarget("csv").write(plan, table);
+    prepareExport(findExportTarget("csv"), plan, {}).write(table);
     return table.str();
 }
 
@@ -27,10 +27,10 @@ class ImportTablesTest : public QObject {
 
 private slots:
     void ourOwnTableComesBackTheSame() {
-        const std::string table = tableOf(*importedPlan(sampleFile("groups.yaml")));
+        const std::string table = tableOf(importedPlan(sampleFile("groups.yaml")));
         QVERIFY(table.find("'=head") != std::string::npos);
         const PlanPtr plan = importedPlan(table);
-        QCOMPARE(tableOf(*plan), table);
+        QCOMPARE(tableOf(plan), table);
         QCOMPARE(plan->groups[1].name, "=head, \"é\" ");
         QCOMPARE(plan->groups[2].stages.size(), 3U);
         QCOMPARE(plan->curve(0, Channel::Beta2)->spec.kind().name, "constant");
@@ -38,7 +38,7 @@ private slots:
 
     void staircasesAreKeptSmall() {
         const auto rateFrom = [](const std::string& curve) {
-            return importedPlan(tableOf(*planOf("\"steps\": 95, \"lr\": " + curve)))->rate(0).spec;
+            return importedPlan(tableOf(planOf("\"steps\": 95, \"lr\": " + curve)))->rate(0).spec;
         };
         const Spec stairs = rateFrom("{\"kind\": \"cosine\", \"peak\": 1, \"every\": 10}");
         QCOMPARE(stairs.duration("every").text(), "10");
