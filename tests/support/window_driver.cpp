@@ -68,6 +68,8 @@ WindowDriver::WindowDriver(const QString& file, const QStringList& engine)
     window_.show();
     refocus();
     window_.begin(file);
+    // A project with no model hides panels, which moves the plot.
+    QTest::qWait(20);
 }
 
 void WindowDriver::refocus() {
