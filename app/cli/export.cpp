@@ -104,6 +104,8 @@ void addExportCommand(CLI::App& app) {
                    "Your run's updates; the design keeps its shape");
     addCountOption(command, "--steps-per-epoch", given->options.stepsPerEpoch,
                    "The updates in one of your epochs");
+    addCountOption(command, "--accumulate", given->options.accumulate,
+                   "The batches whose gradients make one of your steps");
     command.add_flag("--per-epoch", given->options.perEpoch, "Your loop steps the scheduler once an epoch");
     command.add_option("--match", given->matches, "A group's patterns in your model; may be repeated")
         ->type_name("GROUP=PATTERN[,...]")

@@ -37,8 +37,11 @@ Strings rateAdvice(const Plan& plan, std::size_t group) {
     const PlannedCurve& rate = plan.rate(group);
     const GroupPlan& owner = plan.groups[group];
     const double peak = rate.curve.peak();
-    if (plan.timeline.steps < shortestJudged || peak == 0 || owner.thawsAt == never) {
+    if (plan.timeline.steps < shortestJudged || owner.thawsAt == never) {
         return {};
+    }
+    if (peak == 0) {
+        return {"the rate is 0 at every step"};
     }
     Strings advice;
     const Step every = stairLength(rate.spec, plan.timeline);

@@ -95,6 +95,16 @@ std::vector<std::optional<int>> numberLeads(const Rows& rows) {
     return leads;
 }
 
+/// pandas numbers the columns that have no names, and leaves the corner above its index empty.
+bool isNumberedHeader(const CsvRow& row) {
+    for (std::size_t i = 0; i < row.cells.size(); ++i) {
+        if (row.cells[i] != (i == 0 ? "" : std::to_string(i - 1))) {
+            return false;
+        }
+    }
+    return row.cells.size() > 1;
+}
+
 } // namespace
 
 Table::Table(std::string_view text) : text_(text), separator_(findSeparator(text)) {
@@ -130,7 +140,7 @@ void Table::findHeader(const Rows& rows) {
     auto data = std::ranges::find_if(rows, isData);
     data = data == rows.end() ? std::ranges::find_if(rows, hasNumber) : data;
     // The fullest row of words, and of equals the last. One word over several columns is a title.
-    auto header = rows.end();
+    auto header = isNumberedHeader(*data) ? data : rows.end();
     std::ptrdiff_t mostWords = 1;
     for (auto row = rows.begin(); row != data; ++row) {
         const std::ptrdiff_t words = std::ranges::count_if(row->cells, isWord);

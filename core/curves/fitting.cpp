@@ -102,7 +102,7 @@ private:
             if (worst <= limit) {
                 best = shape;
                 // A later shape is less plain, so it has to be clearly better.
-                limit = worst / 2 - tolerance_ * 1e-6;
+                limit = worst == 0 ? -1 : worst / 2 - tolerance_ * 1e-6;
             }
         }
         return best;

@@ -49,8 +49,14 @@ std::string pythonSteps(const Duration& duration, const Timeline& timeline) {
 }
 
 std::string pythonSteps(const Spec& curve, const char* field, const Timeline& timeline) {
-    const std::string steps = pythonSteps(curve.duration(field), timeline);
-    return curve.kind().findField(field)->bounds.low >= 1 ? cat("max(1, ", steps, ")") : steps;
+    const Duration& duration = curve.duration(field);
+    if (curve.kind().findField(field)->bounds.low < 1) {
+        return pythonSteps(duration, timeline);
+    }
+    // Rounded up, as resizedCurve() does it, or the run would end on the first steps of one more repeat.
+    return duration.unit() == Duration::Unit::Percent
+               ? cat("max(1, ", pythonSteps(duration, timeline), ")")
+               : cat("math.ceil(", duration.steps(timeline, ""), " * total / DESIGN_STEPS)");
 }
 
 PythonCurve pythonCurve(const Spec& curve, const CurveContext& context, const std::string& table) {

@@ -36,6 +36,19 @@ Duration resizedPeriod(const Duration& period, const Timeline& from, const Timel
                      stairCount(std::min(period.steps(from, ""), farAway) * to.steps, from.steps));
 }
 
+/// For a table's stairs that do not come out whole. Longer ones are taken when the same values then just fill
+/// the run. Otherwise it is resampled, and shorter stairs lose none of its values.
+Step tableStair(Step every, const Timeline& from, const Timeline& to) {
+    const Step stairs = stairCount(from.steps, every);
+    const Step shorter = std::max<Step>(1, every * to.steps / from.steps);
+    const Step longer = stairCount(every * to.steps, from.steps);
+    const double drift = static_cast<double>(stairs) *
+                         static_cast<double>(longer * from.steps - every * to.steps) /
+                         static_cast<double>(from.steps);
+    const bool longerFits = stairCount(to.steps, longer) == stairs && 2 * drift < static_cast<double>(longer);
+    return longerFits && stairCount(to.steps, shorter) != stairs ? longer : shorter;
+}
+
 Spec withResizedStairs(const Spec& curve, const Timeline& from, const Timeline& to) {
     const Step every = stairLength(curve, from);
     const bool isTable = behaviour(curve).isTable;
@@ -44,8 +57,7 @@ Spec withResizedStairs(const Spec& curve, const Timeline& from, const Timeline& 
     }
     Duration resized = resizedPeriod(curve.duration("every"), from, to);
     if (isTable && resized.steps(to, "") * from.steps != every * to.steps) {
-        // A table can be resampled, and shorter stairs lose none of its values.
-        resized = Duration::ofSteps(std::max<Step>(1, every * to.steps / from.steps));
+        resized = Duration::ofSteps(tableStair(every, from, to));
     }
     return curve.with("every",
                       resized == Duration::ofSteps(1) ? std::nullopt : std::optional<Value>(resized));

@@ -50,7 +50,11 @@ public:
 
     DeepSpeedSchedule closest() {
         const double level = tidy((at(curve_.lowestStep()) + peak_) / 2);
-        consider({{}, level, [level](Step) { return level; }});
+        const DeepSpeedSchedule constant{{}, level, [level](Step) { return level; }};
+        // Half the peak is never further off than half the peak, but it is no stand-in for a warm-up.
+        if (first_ >= peak_ / 2) {
+            consider(constant);
+        }
         for (const Warmup& warmup : warmups()) {
             fitStraight(warmup, first_, std::nullopt);
             for (const Step total : totals(warmup)) {
@@ -65,6 +69,9 @@ public:
             }
         }
         fitCycle();
+        if (!best_) {
+            consider(constant);
+        }
         return *best_;
     }
 

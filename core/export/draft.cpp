@@ -47,6 +47,52 @@ Plan resized(const Plan& design, const ExportOptions& options) {
     return plan;
 }
 
+/// Warns of what one value an epoch does to a rate that was designed step by step.
+void noticeCoarseEpochs(Draft& draft, const Plan& design) {
+    constexpr Step fewEpochs = 5;
+    const Step epoch = *draft.plan.timeline.stepsPerEpoch;
+    const Step epochs = stairCount(draft.steps(), epoch);
+    for (std::size_t group = 0; epoch > 1 && group < design.groups.size(); ++group) {
+        const Curve& designed = design.rate(group).curve;
+        if (!varies(designed) || design.rate(group).spec == draft.plan.rate(group).spec) {
+            continue;
+        }
+        if (draft.plan.rate(group).curve.at(0) == 0) {
+            draft.notice(cat("stepped once an epoch, the rate stays at 0 for the whole first epoch, ",
+                             counted(std::min(epoch, draft.steps()), "step")));
+        }
+        if (epochs < fewEpochs) {
+            draft.notice(cat("stepped once an epoch, the rate takes only ", counted(epochs, "value")));
+        }
+    }
+}
+
+/// A warm-up of 4 steps in 100 has none in 10.
+void noticeVanishedDurations(Draft& draft, const Plan& design) {
+    for (std::size_t group = 0; group < design.groups.size(); ++group) {
+        for (const Channel channel : allChannels) {
+            const PlannedCurve* curve = design.curve(group, channel);
+            const PlannedCurve* resized = draft.plan.curve(group, channel);
+            if (!curve || !resized) {
+                continue;
+            }
+            for (const Field& field : curve->spec.kind().fields) {
+                if (field.type == FieldType::Duration && curve->spec.given().contains(field.name) &&
+                    curve->spec.steps(field.name, design.timeline) > 0 &&
+                    resized->spec.steps(field.name, draft.plan.timeline) == 0) {
+                    draft.notice(cat(childPath(curvePath(design.project, group, channel), field.name),
+                                     ": in ", counted(draft.steps(), "step"), " it shrinks to nothing"));
+                }
+            }
+        }
+    }
+}
+
+void setAccumulation(Project& project, Step count) {
+    checkValue(*project.settings.kind().findField("accumulate"), static_cast<double>(count), "accumulate");
+    project.settings = project.settings.with("accumulate", static_cast<double>(count));
+}
+
 void rematch(Plan& plan, const std::string& name, const Strings& patterns) {
     plan.project = withExplicitGroups(std::move(plan.project));
     Strings names;
@@ -91,8 +137,17 @@ Draft makeDraft(const Plan& design, const ExportOptions& options) {
         rematch(draft.plan, name, patterns);
     }
     checkGroups(draft.plan.project.groups);
+    if (options.accumulate) {
+        setAccumulation(draft.plan.project, *options.accumulate);
+    }
+    noticeVanishedDurations(draft, design);
+    if (options.perEpoch) {
+        noticeCoarseEpochs(draft, design);
+    }
+    // What the design was told of a field is not said again with other numbers.
+    const auto fieldOf = [](const std::string& text) { return text.substr(0, text.find(": ")); };
     std::ranges::copy_if(draft.plan.notices, std::back_inserter(draft.notices), [&](const std::string& text) {
-        return std::ranges::find(design.notices, text) == design.notices.end();
+        return std::ranges::count(design.notices, fieldOf(text), fieldOf) == 0;
     });
     return draft;
 }

@@ -11,6 +11,7 @@ namespace lrlab {
 struct ExportOptions {
     std::optional<Step> steps;
     std::optional<Step> stepsPerEpoch;
+    std::optional<Step> accumulate;
     /// The user's loop steps the scheduler once an epoch.
     bool perEpoch = false;
     /// By group name.

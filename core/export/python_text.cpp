@@ -8,7 +8,7 @@ constexpr std::size_t lineWidth = 110;
 /// `head`, the items and `tail` on one line if they fit, or else an item a line.
 std::string enclosed(const std::string& head, const Strings& items, const char* tail, std::size_t depth) {
     const std::string indent(4 * depth, ' ');
-    const std::string line = cat(head, join(items, ", "), tail);
+    std::string line = cat(head, join(items, ", "), tail);
     if (indent.size() + line.size() < lineWidth && line.find('\n') == std::string::npos) {
         return line;
     }

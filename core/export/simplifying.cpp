@@ -129,6 +129,10 @@ std::size_t keepOneRate(Draft& draft, const std::string& who) {
                                  : cat(who, " cannot give group ", quote(group.name), " settings of its own"),
                           join(changes, "; ")});
     }
+    if (std::ranges::none_of(
+            plan.groups, [](const GroupPlan& group) { return std::ranges::count(group.match, "*") > 0; })) {
+        draft.notice(cat(who, " has no use for the groups' patterns, and trains every parameter"));
+    }
     plan.groups = {plan.groups[leader]};
     plan.groups.front().thawsAt = 0;
     plan.groups.front().match = {"*"};

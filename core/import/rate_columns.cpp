@@ -183,11 +183,17 @@ private:
 
     void addChannelColumns(std::size_t rate) {
         found_.values = {{rate}};
-        const std::optional<std::size_t> momentum = named({"momentum", "beta1", "beta_1"});
+        // Lightning names the others after the rate's: lr-AdamW-momentum.
+        const auto beside = [&](const char* word, Words names) {
+            const Columns own =
+                where([&](std::size_t i) { return words_[i] == cat(words_[rate], word, "_"); });
+            return own.empty() ? named(names) : std::optional(own.front());
+        };
+        const std::optional<std::size_t> momentum = beside("momentum", {"momentum", "beta1", "beta_1"});
         const std::optional<std::size_t> beta2 = named({"beta2", "beta_2"});
         for (const auto& [channel, column] :
              {std::pair(Channel::Momentum, momentum), std::pair(Channel::Beta2, beta2),
-              std::pair(Channel::WeightDecay, named({"weight_decay"}))}) {
+              std::pair(Channel::WeightDecay, beside("weight_decay", {"weight_decay"}))}) {
             if (column && column != rate) {
                 found_.values.push_back({*column, channel});
             }

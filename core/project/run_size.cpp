@@ -24,7 +24,7 @@ const Kind& runSizeKind() {
         .fields = {
             countField("rows", "Rows", "The examples or sequences in one pass over the training data.",
                        50'000),
-            countField("batch_size", "Batch size", "The rows in one batch on one device.", 64),
+            countField("batch_size", "Device batch", "The rows in one batch on one device.", 64),
             countField("accumulate", "Accumulate", "Batches whose gradients make one step.", 1),
             countField("devices", "Devices", "GPUs that each take a batch of their own.", 1),
             {.name = "epochs",

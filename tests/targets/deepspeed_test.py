@@ -81,7 +81,7 @@ class DeepspeedTest(TorchTrainee, ExportCase):
     def test_it_says_when_the_last_rate_does_not_hold(self):
         applied = self.applied({**RUN, "lr": RATES["linear"]}, 25)
         self.assertEqual(applied[-1][PARAMETERS[0]]["lr"], 0)
-        self.assertIn("cannot hold the last rate, 5e-3, and goes on to 0", self.notices)
+        self.assertIn("cannot hold the last rate, 5e-3, and goes on falling", self.notices)
 
     def test_its_optimizers_walk_like_the_engine(self):
         design = {**VALLEY, "lr": {**RATES["linear"], "peak": 1e-3}, "weight_decay": 2, "accumulate": 2}

@@ -128,6 +128,10 @@ private slots:
         QCOMPARE(app_->text("stepCount"), "10,000 steps, at 2,500 an epoch");
         app_->click("useSteps");
         QVERIFY(app_->plan().timeline == (Timeline{10'000, 2500}));
+        QCOMPARE(app_->plan().project.settings.whole("accumulate"), 2);
+        app_->click("countSteps");
+        QCOMPARE(app_->text("size.devices"), "8");
+        app_->click("cancelSteps");
         QCOMPARE(app_->text("lr.warmup"), "20 steps");
     }
 

@@ -78,7 +78,8 @@ private slots:
 
         app_->drag(app_->handle(Channel::Lr, "peak"), app_->plotPoint(Channel::Lr, 280, 2e-4));
         QVERIFY(near(rate().number("peak"), 2e-4));
-        QCOMPARE(app_->text("lr.phase_ratio"), "30 %");
+        // It snaps to the axis' unit: 280 of 937 steps.
+        QCOMPARE(app_->text("lr.phase_ratio"), "29.9 %");
         app_->drag(app_->handle(Channel::Lr, "start"), app_->plotPoint(Channel::Lr, 0, 1e-4));
         QVERIFY(near(rate().number("start_div"), 2, 0.08));
         app_->drag(app_->handle(Channel::Lr, "end"), app_->plotPoint(Channel::Lr, 936, 1e-4));

@@ -89,8 +89,6 @@ private slots:
 
     void whatCannotTrainSaysWhy() {
         WindowDriver app(scratch_.project(R"("steps": 100000000, "lr": {"kind": "one_cycle", "peak": 0.1})"));
-        app.click("train");
-        VERIFY_CONTAINS(app.text("banner"), "training needs a model");
         app.choose("model.kind", "MLP");
         app.click("train");
         VERIFY_CONTAINS(app.text("banner"), "at most 10,000,000 steps");

@@ -127,6 +127,11 @@ void addCurveRows(RowList& list, Channel channel) {
     const auto remark = [&](const char* name, const QString& text) {
         list.add({.id = id + name, .type = FormRow::Type::Remark, .label = text});
     };
+    if (commands.isKind("formula")) {
+        remark(":terms",
+               QObject::tr("t is the step and T the run's length. It takes ^, a ? b : c, pi, min, max, "
+                           "sqrt, exp, log, cos and the like."));
+    }
     if (!curve.given && curve.curve.peak() != curve.curve.at(curve.curve.lowestStep())) {
         FormRow& value = *std::ranges::find(list.rows(), id + ".value", &FormRow::id);
         value.value.clear();

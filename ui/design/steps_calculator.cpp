@@ -10,8 +10,15 @@
 namespace lrlab::ui {
 namespace {
 
+std::optional<Spec>& lastUsed() {
+    static std::optional<Spec> size;
+    return size;
+}
+
 Spec sizeOf(const Plan& plan) {
-    Spec size = Spec(runSizeKind()).with("accumulate", plan.project.settings.number("accumulate"));
+    // lrlab's own tasks drop the partial step, and most other training code keeps it.
+    Spec size(runSizeKind(), {{"accumulate", plan.project.settings.number("accumulate")},
+                              {"keep_last", !plan.project.data}});
     if (plan.project.data) {
         size = size.with("rows", static_cast<double>(plan.taskInfo.data.trainingRows))
                    .with("batch_size", plan.project.data->number("batch_size"));
@@ -22,15 +29,15 @@ Spec sizeOf(const Plan& plan) {
 
 } // namespace
 
-void StepsCalculator::open(const Plan& plan, std::function<void(const Timeline&)> use, QWidget* parent) {
+void StepsCalculator::open(const Plan& plan, Use use, QWidget* parent) {
     auto* dialog = new StepsCalculator(plan, std::move(use), parent);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->QDialog::open();
 }
 
-StepsCalculator::StepsCalculator(const Plan& plan, std::function<void(const Timeline&)> use, QWidget* parent)
-    : QDialog(parent), size_(sizeOf(plan)), form_(new Form(QBoxLayout::TopToBottom, this)),
-      result_(makeLabel("")) {
+StepsCalculator::StepsCalculator(const Plan& plan, Use use, QWidget* parent)
+    : QDialog(parent), size_(lastUsed().value_or(sizeOf(plan))),
+      form_(new Form(QBoxLayout::TopToBottom, this)), result_(makeLabel("")) {
     setWindowTitle(tr("Count the Steps"));
     result_->setObjectName("stepCount");
     result_->setWordWrap(true);
@@ -41,7 +48,8 @@ StepsCalculator::StepsCalculator(const Plan& plan, std::function<void(const Time
     connect(accept, &QPushButton::clicked, this, [this, use = std::move(use)] {
         try {
             if (form_->firstError().isEmpty()) {
-                use(timelineOfRun(size_));
+                use(timelineOfRun(size_), size_.whole("accumulate"));
+                lastUsed() = size_;
                 QDialog::accept();
             }
         } catch (const InputError& error) {
@@ -52,7 +60,9 @@ StepsCalculator::StepsCalculator(const Plan& plan, std::function<void(const Time
     column->addWidget(form_);
     column->addWidget(result_, 1);
     column->addLayout(makeButtonRow({cancel, accept}));
-    setMinimumWidth(fontMetrics().averageCharWidth() * 50);
+    // It grows to hold an error.
+    column->setSizeConstraint(QLayout::SetFixedSize);
+    result_->setFixedWidth(fontMetrics().averageCharWidth() * 46);
     refresh();
     form_->findChild<QWidget*>("size.rows")->setFocus();
 }

@@ -14,11 +14,14 @@ class Form;
 /// Turns rows, batch size, accumulation and devices into steps.
 class StepsCalculator : public QDialog {
 public:
-    /// It starts from the plan's task. `use` takes the result, and may refuse it with an InputError.
-    static void open(const Plan& plan, std::function<void(const Timeline&)> use, QWidget* parent);
+    /// Takes the result, and may refuse it with an InputError.
+    using Use = std::function<void(const Timeline&, Step accumulate)>;
+
+    /// It starts from the numbers that were last used, or else from the plan's task.
+    static void open(const Plan& plan, Use use, QWidget* parent);
 
 private:
-    StepsCalculator(const Plan& plan, std::function<void(const Timeline&)> use, QWidget* parent);
+    StepsCalculator(const Plan& plan, Use use, QWidget* parent);
     void refresh();
     void report(const char* role, const QString& text);
 

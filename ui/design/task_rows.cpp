@@ -53,11 +53,12 @@ Project withLengthText(Project project, const std::string& text) {
     return project;
 }
 
-Project withRun(const Plan& plan, const Timeline& run) {
+Project withRun(const Plan& plan, const Timeline& run, Step accumulate) {
     Project project = plan.project;
     project.length = Duration::ofSteps(run.steps);
     if (!project.data) {
-        project.settings = project.settings.with("steps_per_epoch", static_cast<double>(*run.stepsPerEpoch));
+        project.settings = project.settings.with("steps_per_epoch", static_cast<double>(*run.stepsPerEpoch))
+                               .with("accumulate", static_cast<double>(accumulate));
     }
     return keepingShape(plan, project);
 }
@@ -81,8 +82,8 @@ void addTaskRows(RowList& list) {
     const auto count = [document = &list.document(), panel = list.panel()] {
         StepsCalculator::open(
             document->plan(),
-            [document](const Timeline& run) {
-                document->edit(QObject::tr("Change Length"), withRun(document->plan(), run));
+            [document](const Timeline& run, Step accumulate) {
+                document->edit(QObject::tr("Change Length"), withRun(document->plan(), run, accumulate));
             },
             panel->window());
     };

@@ -61,9 +61,10 @@ QBoxLayout* GroupPanel::makeButtons() {
               &GroupPanel::spread);
     row->addStretch(1);
     row->addWidget(makeLabel("muted", tr("Split")));
+    QList<QPushButton*> splits;
     const auto addSplit = [&](const char* name, const QString& text, const QString& toolTip,
                               Project (*split)(const Plan&)) {
-        addButton(name, text, toolTip, [this, split] { edit(tr("Split Groups"), split); });
+        splits << addButton(name, text, toolTip, [this, split] { edit(tr("Split Groups"), split); });
     };
     addSplit("splitByLayer", tr("by layer"), tr("Makes a group of each layer"), splitByLayer);
     addSplit("splitBodyAndHead", tr("body and head"),
@@ -73,7 +74,10 @@ QBoxLayout* GroupPanel::makeButtons() {
     addSplit("splitOffMatrices", tr("matrices"), tr("Parts the matrices from the rest, as Muon needs"),
              [](const Plan& plan) { return splitOffMatrices(plan); });
 
-    const auto enable = [this, merging, removing] {
+    const auto enable = [this, merging, removing, splits] {
+        for (QPushButton* split : splits) {
+            split->setEnabled(document_.project().model.has_value());
+        }
         merging->setEnabled(document_.selectedGroups().size() > 1);
         removing->setEnabled(document_.selectedGroups().size() < document_.plan().groups.size());
     };

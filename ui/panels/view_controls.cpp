@@ -98,7 +98,7 @@ ViewControls::ViewControls(Document& document, TrainPlot& plot)
     QCheckBox* logLoss =
         makeCheckBox("logLoss", tr("log loss"), tr("A logarithmic axis for the loss"), first.logLoss);
     QCheckBox* snap = makeCheckBox(
-        "snap", tr("snap"), tr("Handles land on round numbers. Hold Alt or Ctrl in a drag for the opposite"),
+        "snap", tr("snap"), tr("Handles land on round numbers. Hold Ctrl or Alt in a drag for the opposite"),
         first.snapping);
     QComboBox* second = makeLaneBox(document);
     QPushButton* whole = makeButton("resetZoom", "link", tr("Show all"), tr("Ends the zoom (0)"));

@@ -180,7 +180,13 @@ void CurveEditor::hover(QPointF position) {
 
 QString CurveEditor::describe(const Handle& handle) const {
     const CurveCommands& commands = handles_.commands();
-    QString text = qt(cat(handle.name, ": ", brief(handle.value * commands.scale(), 4)));
+    const Spec& curve = handles_.curve()->spec;
+    const Field* field = curve.kind().findField(handle.name);
+    // A handle that sets no height, such as a power, tells its field.
+    const double value = field && !field->isLevel && field->type == FieldType::Number
+                             ? curve.number(handle.name)
+                             : handle.value * commands.scale();
+    QString text = qt(cat(handle.name, ": ", brief(value, 4)));
     if (handle.movesInTime) {
         text += tr(" at %1").arg(handles_.view().placeText(handle.step, handle.lead));
     }

@@ -36,7 +36,9 @@ void addShapes(const Entries& entries, const LaneHandles& lane, std::size_t segm
     const Points& points = lane.curve()->spec.points("points");
     const QStringList labels{QObject::tr("&Linear"), QObject::tr("C&osine"), QObject::tr("Lo&g"),
                              QObject::tr("Square &Root"), QObject::tr("&Hold")};
-    entries.menu.addSection(QObject::tr("From point %1 to %2").arg(segment + 1).arg(segment + 2));
+    entries.menu.addSeparator();
+    entries.menu.addAction(QObject::tr("From point %1 to %2").arg(segment + 1).arg(segment + 2))
+        ->setEnabled(false);
     auto* group = new QActionGroup(&entries.menu);
     for (std::size_t i = 0; i < shapeNames().size(); ++i) {
         const std::string& shape = shapeNames()[i];

@@ -141,9 +141,9 @@ QCPAxisRect* Plot::addLane(const QString& valueLabel) {
         painter.setPen(colors().muted);
         painter.translate(lane->outerRect().left() + 14, lane->center().y());
         painter.rotate(-90);
-        painter.drawText(
-            QRectF(-200, -20, 400, 40), Qt::AlignCenter,
-            painter.fontMetrics().elidedText(lane->objectName(), Qt::ElideRight, lane->outerRect().height()));
+        painter.drawText(QRectF(-200, -20, 400, 40), Qt::AlignCenter,
+                         painter.fontMetrics().elidedText(lane->objectName(), Qt::ElideRight,
+                                                          lane->outerRect().height() + 12));
     });
     valueAxis(lane)->setPadding(26);
     for (QCPAxis* axis : {stepAxis(lane), valueAxis(lane)}) {
@@ -208,7 +208,8 @@ void Plot::changeEvent(QEvent* event) {
 
 void Plot::applyColors() {
     setBackground(colors().surface);
-    for (const QCPAxisRect* lane : axisRects()) {
+    // Also the lanes that are out of the layout for now.
+    for (const QCPAxisRect* lane : findChildren<QCPAxisRect*>()) {
         for (QCPAxis* axis : lane->axes()) {
             axis->grid()->setPen(QPen(colors().grid, 0));
             axis->setTickLabelColor(colors().muted);

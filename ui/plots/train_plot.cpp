@@ -175,7 +175,12 @@ void TrainPlot::mouseMoveEvent(QMouseEvent* event) {
     }
 }
 
-void TrainPlot::mouseReleaseEvent(QMouseEvent*) { pan_.reset(); }
+void TrainPlot::mouseReleaseEvent(QMouseEvent* event) {
+    pan_.reset();
+    // The moves of a drag went to the curve's editor.
+    pointer_ = event->pos();
+    layer("overlay")->replot();
+}
 
 void TrainPlot::wheelEvent(QWheelEvent* event) {
     const QPointF notches = QPointF(event->angleDelta()) / 120;

@@ -108,7 +108,6 @@ QWidget* ExportDialog::makePreviewPage() {
     usage->addLayout(heading);
     usage->addWidget(usage_);
     notices_->setProperty("role", "notice");
-    notices_->setFixedHeight(4 * fontMetrics().lineSpacing() + 14);
     previewPage_ = new QWidget;
     QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {}, 8, previewPage_);
     column->addWidget(notices_);
@@ -173,6 +172,8 @@ void ExportDialog::showPreview() {
     usage_->setPlainText(qt(export_->usage));
     usageBox_->setVisible(!export_->usage.empty());
     notices_->setPlainText("• " + qt(join(export_->notices, "\n• ")));
+    const int lines = std::min(4, static_cast<int>(export_->notices.size()) + 1);
+    notices_->setFixedHeight(lines * fontMetrics().lineSpacing() + 14);
     notices_->setVisible(!export_->notices.empty());
 }
 

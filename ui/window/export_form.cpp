@@ -49,7 +49,8 @@ std::vector<FormRow> exportRows(const PlanPtr& plan, ExportChoices& choices, QWi
     const auto count = [plan, &options, dialog, changed] {
         StepsCalculator::open(
             *plan,
-            [&options, changed](const Timeline& run) {
+            [&options, changed](const Timeline& run, Step accumulate) {
+                options.accumulate = accumulate;
                 options.steps = run.steps;
                 options.stepsPerEpoch = run.stepsPerEpoch;
                 changed();
@@ -78,6 +79,9 @@ std::vector<FormRow> exportRows(const PlanPtr& plan, ExportChoices& choices, QWi
         countRow("export.steps", QObject::tr("Steps"),
                  QObject::tr("The optimizer updates in your run. The schedule keeps its shape."),
                  options.steps, plan->timeline.steps),
+        countRow("export.accumulate", QObject::tr("Accumulate"),
+                 QObject::tr("The batches whose gradients make one of your steps."), options.accumulate,
+                 plan->project.settings.whole("accumulate")),
         {.id = "export.stepping",
          .type = Type::Choice,
          .label = QObject::tr("Stepped"),

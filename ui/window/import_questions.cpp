@@ -63,7 +63,9 @@ bool ask(const ImportQuestion& question, ImportOptions& options, const QString& 
     column->addWidget(text);
     column->addWidget(form, 1);
     column->addLayout(makeButtonRow({cancel, accept}));
-    dialog.setMinimumWidth(dialog.fontMetrics().averageCharWidth() * 62);
+    // It grows to hold an error.
+    column->setSizeConstraint(QLayout::SetFixedSize);
+    text->setFixedWidth(dialog.fontMetrics().averageCharWidth() * 58);
     form->findChild<QWidget*>("answer")->setFocus();
     const bool accepted = dialog.exec() == QDialog::Accepted;
     // A field that loses the focus as the dialog goes would call back into what has gone before it.

@@ -56,9 +56,12 @@ Spec resized(const Spec& old, const CurveContext& from, Spec scaled, const Timel
         std::min(lengthOf(values), stairCount(from.timeline.steps, stairLength(old, from.timeline)));
     const auto count =
         std::min(stairs, static_cast<Step>(std::ceil(static_cast<double>(used) / pace)) + (pace > 1 ? 1 : 0));
+    // A stair that is a little shorter than the old ones starts in the one before, so its middle counts.
+    const double middle = pace < 1 && stairLength(scaled, to) > 1 ? 0.5 : 0;
     Numbers resampled;
     for (Step stair = 0; stair < count; ++stair) {
-        resampled.push_back(values[std::min(used - 1, static_cast<Step>(static_cast<double>(stair) * pace))]);
+        const auto index = static_cast<Step>((static_cast<double>(stair) + middle) * pace);
+        resampled.push_back(values[std::min(used - 1, index)]);
     }
     const auto peak = std::max_element(values.begin(), values.begin() + used);
     if (std::ranges::count(resampled, *peak) == 0) {

@@ -76,9 +76,16 @@ Spec drag(const Spec& spec, const CurveContext& context, const Handle& handle, c
     }
     Spec moved = spec;
     if (move.step) {
+        // It stops at its neighbours, so the drops stay in order.
+        Step earliest = 0;
+        Step latest = context.timeline.steps - 1;
+        for (const Step other : milestonesOf(spec, context.timeline)) {
+            earliest = other < handle.step ? std::max(earliest, other) : earliest;
+            latest = other > handle.step ? std::min(latest, other) : latest;
+        }
         Durations milestones = spec.durations("milestones");
         milestones[*handle.item] =
-            Duration::spanning(std::min(*move.step, context.timeline.steps - 1), move.unit, context.timeline);
+            Duration::spanning(std::clamp(*move.step, earliest, latest), move.unit, context.timeline);
         moved = spec.with("milestones", milestones);
     }
     if (move.value && spec.number("start") > 0) {

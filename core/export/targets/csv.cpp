@@ -30,9 +30,16 @@ void write(const Plan& plan, std::ostream& out) {
     }
 }
 
-Strings omissions(const Plan& plan) {
+Strings omissions(const Draft& draft) {
     Strings notes;
-    for (const GroupPlan& group : plan.groups) {
+    if (draft.accumulate() > 1) {
+        notes.push_back(
+            cat("the table does not show that a step accumulates ", draft.accumulate(), " batches"));
+    }
+    if (const auto norm = draft.clipNorm()) {
+        notes.push_back(cat("the table does not show that gradients are clipped to a norm of ", *norm));
+    }
+    for (const GroupPlan& group : draft.plan.groups) {
         const std::string opening = cat("the table does not show that group ", quote(group.name));
         for (const Stage& stage : group.stages) {
             if (stage.from > 0) {
@@ -51,7 +58,7 @@ Strings omissions(const Plan& plan) {
 
 Export prepare(Draft& draft) {
     const auto plan = std::make_shared<const Plan>(draft.plan);
-    return {"schedule.csv", fillTemplate("csv_loader"), omissions(*plan),
+    return {"schedule.csv", fillTemplate("csv_loader"), omissions(draft),
             [plan](std::ostream& out) { write(*plan, out); }};
 }
 

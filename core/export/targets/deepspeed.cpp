@@ -81,8 +81,8 @@ Export prepare(Draft& draft) {
     const double last = schedule.rate(draft.steps() - 1);
     if (const double next = schedule.rate(draft.steps()); next != last) {
         draft.notice(cat("stop after ", counted(draft.steps(), "step"),
-                         ": DeepSpeed cannot hold the last rate, ", brief(last), ", and goes on to ",
-                         brief(next)));
+                         ": DeepSpeed cannot hold the last rate, ", brief(last), ", and goes on ",
+                         next < last ? "falling" : "rising"));
     }
     return textExport("ds_config.json", config.dump(2) + "\n", usage);
 }

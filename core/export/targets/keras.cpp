@@ -183,9 +183,9 @@ Export prepare(Draft& draft) {
     Conditions needs;
     compareRules(draft, spec, path, needs);
     if (optimizer->movesEpsilon) {
-        draft.notice(
-            cat("Keras' ", optimizer->className,
-                " adds eps at another place than PyTorch's, which tells only on gradients near eps"));
+        draft.notice(cat(
+            "Keras' ", optimizer->className,
+            " adds eps at another place than PyTorch's, which matters only for gradients as small as eps"));
     }
     Keywords arguments = optionsOf(draft.plan, spec, *optimizer);
     arguments.emplace(arguments.begin(), "learning_rate", writeRate(draft, functions, sections, needs));

@@ -125,6 +125,13 @@ Export argumentsOnly(const Draft& draft, const Scheduler& scheduler) {
 }
 
 Export prepare(Draft& draft) {
+    if (!draft.clipNorm()) {
+        draft.notice("the design has no clip_norm, so the export turns off Trainer's usual clipping to 1");
+    }
+    if (const PlannedCurve* decay = draft.plan.curve(0, Channel::WeightDecay);
+        draft.plan.groups.size() == 1 && decay && decay->curve.peak() > 0) {
+        draft.notice("the design decays biases and norms too, which Trainer usually spares");
+    }
     if (const auto scheduler = suitsOwnOptimizer(draft.plan) ? ownScheduler(draft.plan) : std::nullopt) {
         return argumentsOnly(draft, *scheduler);
     }

@@ -68,6 +68,23 @@ class ExportCommandTest(ExportCase):
         self.assertEqual([noted["steps"], noted["steps_per_epoch"], noted["lr"]["warmup"]], [2400, 100, 400])
         self.assertEqual(noted["groups"], [{"name": "all", "match": ["a.*", "b.*", "c"]}])
 
+    def test_the_runs_accumulation_replaces_the_projects(self):
+        text = self.cli("export", {**RUN, "lr": 1, "accumulate": 2}, "--to", "deepspeed", "--accumulate", 8)
+        self.assertEqual(json.loads(text)["gradient_accumulation_steps"], 8)
+
+    def test_what_the_flags_or_the_target_take_away_is_told(self):
+        for target, design, flags, notice in (
+            ("pytorch", {}, ["--per-epoch"], "stays at 0 for the whole first epoch, 4 steps"),
+            ("pytorch", {}, ["--per-epoch", "--steps-per-epoch", 12], "takes only 2 values"),
+            ("json", {}, ["--steps", 5], "lr.warmup: in 5 steps it shrinks to nothing"),
+            ("keras", {}, ["--match", "all=encoder.*"], "trains every parameter"),
+            ("csv", {"accumulate": 3, "clip_norm": 2}, [], "(?s)accumulates 3 batches.*norm of 2"),
+            ("transformers", {"weight_decay": 0.1}, [], "(?s)usual clipping.*biases and norms"),
+        ):
+            with self.subTest(notice):
+                self.cli("export", {**RUN, "lr": WARMUP_COSINE, **design}, "--to", target, *flags)
+                self.assertRegex(self.messages, notice)
+
     def test_bad_flags_are_named(self):
         for flags, message in (
             (["--steps", "0"], "--steps: expected"),

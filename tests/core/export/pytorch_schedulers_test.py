@@ -82,6 +82,13 @@ class PytorchSchedulersTest(TorchCase):
         longer = {**fading, "steps": 80, "lr": {**fading["lr"], "gamma": 0.9}}
         torch.testing.assert_close(got, self.wanted(longer, 80), rtol=1e-9, atol=0)
 
+    def test_a_stretched_period_is_rounded_up_so_that_the_run_does_not_end_on_a_restart(self):
+        design = {"steps": 21, **ADAMW, "lr": {"kind": "restarts", "peak": 0.1, "period": 7}}
+        optimizer = own_optimizer()
+        got = walk(optimizer, self.export(design)["make_scheduler"](optimizer, 50), 50)
+        longer = {**design, "steps": 50, "lr": {**design["lr"], "period": 17}}
+        torch.testing.assert_close(got, self.wanted(longer, 50), rtol=1e-9, atol=0)
+
     def test_cycles_that_would_overflow_torchs_halving_get_a_formula(self):
         project = {"steps": 2100, **ADAMW, "lr": {**CYCLIC, "up": 1, "down": 1, "mode": "triangular2"}}
         optimizer = own_optimizer()

@@ -36,6 +36,13 @@ private slots:
         QCOMPARE(plan->curve(0, Channel::Beta2)->spec.kind().name, "constant");
     }
 
+    void lightningsLogBringsItsMomentum() {
+        const PlanPtr plan =
+            importedPlan("lr-SGD,lr-SGD-momentum,step,loss\n0.1,0.95,0,\n,,0,2\n0.2,0.85,1,\n");
+        QCOMPARE(valuesOf(*plan), (Numbers{0.1, 0.2}));
+        QCOMPARE(plan->value(0, Channel::Momentum, 1), 0.85);
+    }
+
     void staircasesAreKeptSmall() {
         const auto rateFrom = [](const std::string& curve) {
             return importedPlan(tableOf(planOf("\"steps\": 95, \"lr\": " + curve)))->rate(0).spec;
@@ -60,6 +67,7 @@ private slots:
             "step,lr\r0,\"0,5\"\r1,\"1,125\"\r2,\"0,00002\"\r",
             "lr,loss,step\n2e-5,1,3\n1.125,nan,2\n0.5,3,1\n",
             ",lr\n0,0.5\n1,1.125\n2,2e-5\n",
+            ",0\n0,0.5\n1,1.125\n2,2e-5\n",
             "0,0.5\n1,1.125\n2,2e-5\n",
             "0.5\n1.125\n2e-5\n",
             "0,5\n1,125\n0,00002\n",

@@ -30,6 +30,21 @@ private slots:
         QCOMPARE(shorter->groups[0].stages.at(2).from, 6);
     }
 
+    void aListsValuesKeepTheirShares() {
+        const PlanPtr plan =
+            planOf(R"("steps": 1000, "lr": {"kind": "list", "values": [4, 3, 2, 1], "every": 250})");
+        for (const Step steps : {4, 7, 10, 37, 937, 1001, 1005, 123'457}) {
+            const PlanPtr resized = makePlan(withLength(*plan, steps, {}));
+            const Numbers values = valuesOf(*resized);
+            for (const double value : {4, 3, 2, 1}) {
+                QVERIFY2(std::abs(std::ranges::count(values, value) - steps / 4) <= 3,
+                         qPrintable(QString::number(steps)));
+            }
+        }
+        const PlanPtr back = makePlan(withLength(*makePlan(withLength(*plan, 1001, {})), 1000, {}));
+        QCOMPARE(valuesOf(*back), valuesOf(*plan));
+    }
+
     void onlyAFormulaThatCountsStepsIsRewritten() {
         const auto resized = [](const std::string& expr) {
             const PlanPtr plan =
