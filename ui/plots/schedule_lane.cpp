@@ -1,5 +1,6 @@
 #include "ui/plots/schedule_lane.h"
 
+#include "core/analysis/thinning.h"
 #include "core/curves/curves.h"
 #include "ui/lab/run_text.h"
 #include "ui/models/group_cells.h"
@@ -214,11 +215,13 @@ void ScheduleLane::refresh(bool logarithmic) {
         graphs_.draw(lane_, outline(plan.rate(group).curve, 70, plan.groups[group].lrScale, 0, visible),
                      QPen(colors().accent, 1, Qt::DotLine));
     }
+    const QCPRange shown = valueAxis(lane_)->range();
+    const bool logScale = valueAxis(lane_)->scaleType() == QCPAxis::stLogarithmic;
     for (const Line& line : lines_) {
         const QColor color = line.selected ? colors().accent
                                            : blend(colors().accent, colors().surface,
                                                    lines_.size() <= mostLabels ? 0.55 : 0.75);
-        graphs_.draw(lane_, line.points,
+        graphs_.draw(lane_, thinned(line.points, shown.lower, shown.upper, logScale),
                      QPen(color,
                           (line.selected && document_.selectedGroups().size() <= mostLabels) ||
                                   lines_.size() <= mostLabels

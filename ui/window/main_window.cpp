@@ -49,7 +49,8 @@ MainWindow::MainWindow(const QStringList& engineCommand, const QString& device)
     rows->addWidget(makeToolbar());
     rows->addLayout(columns, 1);
     setStatusBar(new StatusLine(document_, lab_));
-    resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+    // With room for the title bar, which would push the status line off a small screen.
+    resize(QSize(1440, 900).boundedTo(screen()->availableSize() - QSize(4, 32)));
     plots_->setFocus();
 
     connect(runs, &RunPanel::problem, banner_, &Banner::showError);

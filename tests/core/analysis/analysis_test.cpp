@@ -1,5 +1,6 @@
 #include "core/analysis/fastai_rules.h"
 #include "core/analysis/smoothing.h"
+#include "core/analysis/thinning.h"
 #include "core/analysis/trace.h"
 #include "core/base/random.h"
 #include "tests/support/fixtures.h"
@@ -10,6 +11,25 @@ using namespace lrlab::test;
 class AnalysisTest : public QObject {
     Q_OBJECT
 private slots:
+    void aThinnedLineLooksTheSame() {
+        Polyline line;
+        for (int step = 0; step < 4000; ++step) {
+            line.steps.push_back(step);
+            line.values.push_back(step == 2345 ? 0.9 : std::pow(std::sin(step / 1300.0), 2));
+        }
+        const Polyline thin = thinned(line, 0, 1, false);
+        QVERIFY(thin.steps.size() < 100);
+        QCOMPARE(std::ranges::max(thin.values), std::ranges::max(line.values));
+        QCOMPARE(thin.steps.back(), 3999);
+        for (std::size_t next = 1, i = 0; i < line.steps.size(); ++i) {
+            next += line.steps[i] > thin.steps[next] ? 1 : 0;
+            const double share =
+                (line.steps[i] - thin.steps[next - 1]) / (thin.steps[next] - thin.steps[next - 1]);
+            QVERIFY(std::abs(std::lerp(thin.values[next - 1], thin.values[next], share) - line.values[i]) <=
+                    3.01e-4);
+        }
+    }
+
     void rulesMatchFastai_data() { addCases("suggestions"); }
     void rulesMatchFastai() {
         QFETCH(QJsonObject, reference);
