@@ -86,11 +86,12 @@ print(torch.version, torch.locate_file(""))')
   echo "$wanted" >"$venv/installed"
 }
 
+install_packages "${packages[@]}"
 if [[ ${1:-} == --lint ]]; then
-  install_packages "${packages[@]}" clang-format-19 clang-tidy-19 git
+  tidy=clang-tidy-22
+  apt-cache show "$tidy" >/dev/null 2>&1 || tidy=clang-tidy-19
+  install_packages clang-format-19 "$tidy" git
   install_lint_tools
-else
-  install_packages "${packages[@]}"
 fi
 install_torch
 if [[ ${1:-} == --targets ]]; then

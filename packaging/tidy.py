@@ -8,6 +8,7 @@ import functools
 import hashlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -15,7 +16,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "lrlab" / "tidy-passed"
-TIDY = ["clang-tidy-19", "--quiet", "--extra-arg=-Wno-unknown-warning-option"]
+# Version 22 passes over the libraries' headers, which makes it three times as fast.
+TOOL = "clang-tidy-22" if shutil.which("clang-tidy-22") else "clang-tidy-19"
+TIDY = [TOOL, "--quiet", "--extra-arg=-Wno-unknown-warning-option"]
 
 
 def output_of(command: list[str]) -> str:
