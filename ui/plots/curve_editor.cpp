@@ -46,19 +46,19 @@ CurvePoint CurveEditor::pointAt(QPointF position, const Drag& drag) const {
 }
 
 bool CurveEditor::eventFilter(QObject*, QEvent* event) {
+    const QEvent::Type type = event->type();
     if (const auto* mouse = dynamic_cast<QMouseEvent*>(event)) {
         return takeMouse(*mouse);
     }
-    if (event->type() == QEvent::Leave && !drag_) {
+    if (type == QEvent::Leave && !drag_) {
         hover({-100, -100});
     }
     const auto* key = dynamic_cast<QKeyEvent*>(event);
-    const bool busy =
-        drag_ && (key || event->type() == QEvent::Wheel || event->type() == QEvent::ContextMenu);
-    if (busy && event->type() == QEvent::KeyPress && key->key() == Qt::Key_Escape) {
+    const bool busy = drag_ && (key || type == QEvent::Wheel || type == QEvent::ContextMenu);
+    if (busy && key && type == QEvent::KeyPress && key->key() == Qt::Key_Escape) {
         finish(false);
     }
-    return busy && event->type() != QEvent::ShortcutOverride;
+    return busy && type != QEvent::ShortcutOverride;
 }
 
 bool CurveEditor::takeMouse(const QMouseEvent& mouse) {

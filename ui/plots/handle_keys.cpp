@@ -38,6 +38,7 @@ void HandleKeys::choose(LaneHandles& lane, const std::string& name) {
 }
 
 bool HandleKeys::eventFilter(QObject*, QEvent* event) {
+    const QEvent::Type type = event->type();
     const auto* key = dynamic_cast<QKeyEvent*>(event);
     if (const auto* focus = dynamic_cast<QFocusEvent*>(event)) {
         finishNudge();
@@ -48,11 +49,11 @@ bool HandleKeys::eventFilter(QObject*, QEvent* event) {
             advance(focus->reason() == Qt::TabFocusReason);
         }
         plot_.layer("overlay")->replot();
-    } else if (event->type() == QEvent::MouseMove) {
+    } else if (type == QEvent::MouseMove) {
         leading_ = false;
-    } else if (event->type() == QEvent::KeyRelease && !key->isAutoRepeat()) {
+    } else if (key && type == QEvent::KeyRelease && !key->isAutoRepeat()) {
         finishNudge();
-    } else if (event->type() == QEvent::KeyPress) {
+    } else if (key && type == QEvent::KeyPress) {
         bool taken = true;
         plot_.attempt([&] { taken = press(*key); });
         leading_ |= taken;
