@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/engine/engine.h"
-#include "core/experiments/rate_finder.h"
+#include "core/project/plan.h"
 
 namespace CLI {
 class App;
@@ -24,12 +24,14 @@ struct RunFlags {
 
 void schedule(const std::string& file);
 void train(const std::string& file, const TrainingFlags& flags, const RunFlags& wanted);
-void find(const std::string& file, const TrainingFlags& flags, const SweepOptions& sweep);
 /// Throws when a device fails its checks.
 void doctor();
 void serve(const EngineOptions& options);
 
 // These declare their own flags.
+void addFindCommand(CLI::App& app);
+void addSuggestCommand(CLI::App& app);
+void addSweepCommand(CLI::App& app);
 void addExportCommand(CLI::App& app);
 void addImportCommand(CLI::App& app);
 

@@ -1,10 +1,8 @@
-#include "app/cli/commands.h"
+#include "app/cli/shared_flags.h"
 #include "core/base/input_error.h"
 #include "core/protocol/wire.h"
 #include "core/schema/field_text.h"
 #include "generated/version.h"
-
-#include <CLI/CLI.hpp>
 
 #include <iostream>
 
@@ -17,59 +15,14 @@ struct Arguments {
     std::string project;
     TrainingFlags flags;
     RunFlags run;
-    SweepOptions sweep;
 };
 
-void addEngineOptions(CLI::App& command, EngineOptions& engine) {
-    command.add_option("--device", engine.device, "auto, cpu, cuda or cuda:N; auto takes CUDA when it can")
-        ->capture_default_str()
-        ->take_last();
-    command.add_option("--threads", engine.threads, "The most CPU threads to use; a small model takes one")
-        ->check(CLI::Range(1, 1024))
-        ->take_last();
-    command
-        .add_option_function<std::string>(
-            "--stepping",
-            [&engine](const std::string& name) {
-                engine.stepping =
-                    static_cast<Stepping>(std::ranges::find(steppingNames, name) - steppingNames.begin());
-            },
-            "fastest; tensors, a GPU's operations with no CUDA graph; or autograd, the reference")
-        ->check(CLI::IsMember(Strings(steppingNames.begin(), steppingNames.end())).description(""))
-        ->take_last();
-}
-
-CLI::App& addProjectCommand(CLI::App& app, const char* name, const char* description, Arguments& arguments) {
-    CLI::App& command = *app.add_subcommand(name, description);
-    command.add_option("PROJECT", arguments.project, "A project file")->required();
-    return command;
-}
-
-CLI::App& addTrainingCommand(CLI::App& app, const char* name, const char* description, Arguments& arguments) {
-    CLI::App& command = addProjectCommand(app, name, description, arguments);
-    addEngineOptions(command, arguments.flags.engine);
-    command
-        .add_option_function<std::string>(
-            "--seed",
-            [&arguments](const std::string& text) {
-                arguments.flags.seed = under("--seed", [&] {
-                    return withFieldText(Spec(settingsKind()), *settingsKind().findField("seed"), text)
-                        .whole("seed");
-                });
-            },
-            "In place of the project's seed")
-        ->type_name("N");
-    command.add_option("--engine", arguments.flags.engineCommand,
-                       "A shell command that starts an engine, such as \"ssh box lrlab-cli serve\"");
-    return command;
-}
-
 void addCommands(CLI::App& app, Arguments& given) {
-    addProjectCommand(app, "schedule", "Print every group's values at every step, as CSV", given)
+    addProjectCommand(app, "schedule", "Print every group's values at every step, as CSV", given.project)
         .callback([&] { schedule(given.project); });
 
-    CLI::App& training =
-        addTrainingCommand(app, "train", "Train the project's model and print the result, as JSON", given);
+    CLI::App& training = addTrainingCommand(
+        app, "train", "Train the project's model and print the result, as JSON", given.project, given.flags);
     training
         .add_option("--out", given.run.out,
                     "A folder for the project, its metrics, its weights and a checkpoint")
@@ -94,19 +47,9 @@ void addCommands(CLI::App& app, Arguments& given) {
         });
     training.callback([&] { train(given.project, given.flags, given.run); });
 
-    CLI::App& finding =
-        addTrainingCommand(app, "find", "Run a range test and print a suggested peak rate, as JSON", given);
-    finding.add_option("--start", given.sweep.start, "The lowest rate")->capture_default_str();
-    const CLI::Option* end =
-        finding.add_option("--end", given.sweep.end,
-                           "The highest rate; by default 1, or more if the loss has not turned up by then");
-    finding.add_option("--steps", given.sweep.steps, "Steps from the lowest rate to the highest")
-        ->capture_default_str();
-    finding.callback([&given, end] {
-        given.sweep.mayWiden = end->count() == 0;
-        find(given.project, given.flags, given.sweep);
-    });
-
+    addFindCommand(app);
+    addSuggestCommand(app);
+    addSweepCommand(app);
     addExportCommand(app);
     addImportCommand(app);
 

@@ -26,15 +26,16 @@ ProgressBar::~ProgressBar() {
     }
 }
 
-void ProgressBar::show(const Progress& progress) {
+void ProgressBar::show(const Experiment& experiment) {
     const auto now = std::chrono::steady_clock::now();
     if (!onTerminal_ || (lastShown_ && now - *lastShown_ < std::chrono::milliseconds(100))) {
         return;
     }
     lastShown_ = now;
+    const Progress progress = experiment.progress();
     const Step columns = terminalColumns();
     const Step width = std::clamp<Step>(columns - 56, 4, 30);
-    const Step filled = width * progress.done / progress.total;
+    const Step filled = width * progress.done / std::max<Step>(1, progress.total);
     const std::string line =
         cat("[", std::string(static_cast<std::size_t>(filled), '#'),
             std::string(static_cast<std::size_t>(width - filled), '-'), "] ", progress.done, "/",

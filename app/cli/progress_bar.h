@@ -14,7 +14,7 @@ public:
     ProgressBar(const ProgressBar&) = delete;
     ProgressBar& operator=(const ProgressBar&) = delete;
 
-    void show(const Progress& progress);
+    void show(const Experiment& experiment);
 
 private:
     bool onTerminal_;

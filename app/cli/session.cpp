@@ -5,6 +5,7 @@
 #include "core/engine/local_link.h"
 #include "core/experiments/command_link.h"
 #include "core/project/project_file.h"
+#include "core/project/variables.h"
 
 #include <csignal>
 #include <iostream>
@@ -26,10 +27,7 @@ void printNotice(const std::string& text) { std::cerr << "lrlab-cli: notice: " <
 PlanPtr loadPlan(const std::string& file, std::optional<std::int64_t> seed) {
     PlanPtr plan = concerning(file, [&] {
         Project project = readProject(file).project;
-        if (seed) {
-            project.settings = project.settings.with("seed", static_cast<double>(*seed));
-        }
-        return makePlan(std::move(project));
+        return makePlan(seed ? withSeed(std::move(project), *seed) : std::move(project));
     });
     for (const std::string& notice : plan->notices) {
         printNotice(cat(file, ": ", notice));
@@ -57,14 +55,14 @@ EngineSession::EngineSession(const TrainingFlags& flags) {
     link_ = std::make_unique<CommandLink>(command);
 }
 
-void EngineSession::conduct(Experiment& experiment) {
+void EngineSession::conduct(Experiment& experiment, const std::function<void()>& onTurn) {
     std::signal(SIGINT, onInterrupt);
     std::signal(SIGTERM, onInterrupt);
     ProgressBar bar;
     lrlab::conduct(experiment, *link_, [&](const Event* event) {
         if (const auto* hello = std::get_if<event::Hello>(event)) {
             for (const auto& [capability, purpose] : needs_) {
-                if (std::ranges::count(hello->capabilities, capability) == 0) {
+                if (!hello->can(capability)) {
                     throw std::runtime_error(
                         cat("the engine ", quote(hello->engine), " cannot ", purpose, "; update it"));
                 }
@@ -83,7 +81,10 @@ void EngineSession::conduct(Experiment& experiment) {
             experiment.stop();
         }
         if (event) {
-            bar.show(experiment.progress());
+            bar.show(experiment);
+        }
+        if (onTurn) {
+            onTurn();
         }
     });
 }

@@ -7,15 +7,6 @@
 // What the commands share.
 namespace lrlab::cli {
 
-/// Runs `work` and puts the file's name on its InputErrors.
-template <class Work> auto concerning(const std::string& file, const Work& work) {
-    try {
-        return work();
-    } catch (const InputError& error) {
-        throw InputError(file, error.what());
-    }
-}
-
 void printNotice(const std::string& text);
 
 /// Reads and checks a project, and prints its notices.
@@ -30,7 +21,7 @@ public:
     /// `conduct` fails, saying what the engine cannot do, unless its hello lists the capability.
     void require(const char* capability, const char* purpose) { needs_[capability] = purpose; }
     /// A first Ctrl-C or SIGTERM stops the experiment in good order; a second ends the program.
-    void conduct(Experiment& experiment);
+    void conduct(Experiment& experiment, const std::function<void()>& onTurn = {});
     const std::string& device() const { return device_; }
 
 private:

@@ -2,6 +2,7 @@
 #include "core/base/json.h"
 #include "core/experiments/resuming.h"
 #include "core/project/project_file.h"
+#include "core/project/variables.h"
 #include "core/store/run_folder.h"
 
 #include <iostream>
@@ -18,9 +19,9 @@ Json summary(const RunRecord& record, const std::string& device) {
               {"val_accuracy", nullptr},
               {"seconds", record.seconds},
               {"device", device}};
-    if (!record.validations.empty() && record.validations.back().step == record.steps() - 1) {
-        json["val_loss"] = record.validations.back().loss;
-        json["val_accuracy"] = record.validations.back().accuracy;
+    if (const event::Validation* last = record.finalValidation()) {
+        json["val_loss"] = last->loss;
+        json["val_accuracy"] = last->accuracy;
     }
     if (record.status == RunStatus::Diverged) {
         json["diverged_at"] = record.steps() - 1;
@@ -37,9 +38,7 @@ PlanPtr planToResume(const std::string& file, std::optional<std::int64_t> seed, 
     if (!seed && plan->project.settings.whole("seed") != saved.header.seed) {
         printNotice(cat(file, ": seed: going on with the checkpoint's, ", saved.header.seed,
                         "; --seed gives another"));
-        Project project = plan->project;
-        project.settings = project.settings.with("seed", static_cast<double>(saved.header.seed));
-        plan = makePlan(project);
+        plan = makePlan(withSeed(plan->project, saved.header.seed));
     }
     for (const std::string& notice :
          concerning(file, [&] { return checkResuming(*plan, saved.checkpoint); })) {

@@ -31,21 +31,24 @@ template <class List> std::size_t indexOfLowest(const List& values) {
 double steep(const Sweep& curve) {
     Numbers slopes;
     for (std::size_t i = 1; i < curve.rates.size(); ++i) {
-        slopes.push_back((curve.losses[i] - curve.losses[i - 1]) /
-                         std::log(curve.rates[i] / curve.rates[i - 1]));
+        // A file's rates may be rounded until neighbours are equal.
+        const double run = std::log(curve.rates[i] / curve.rates[i - 1]);
+        slopes.push_back(run > 0 ? (curve.losses[i] - curve.losses[i - 1]) / run
+                                 : std::numeric_limits<double>::infinity());
     }
     return curve.rates[indexOfLowest(slopes)];
 }
 
 /// Half way along the longest falling subsequence, taken as if its points were adjacent.
 std::optional<double> valley(const Sweep& curve) {
-    std::vector<std::ptrdiff_t> lengths(curve.losses.size(), 1);
-    for (std::size_t i = 0; i < lengths.size(); ++i) {
-        for (std::size_t earlier = 0; earlier < i; ++earlier) {
-            if (curve.losses[i] < curve.losses[earlier]) {
-                lengths[i] = std::max(lengths[i], lengths[earlier] + 1);
-            }
-        }
+    std::vector<std::ptrdiff_t> lengths;
+    // For each length, the highest loss at which a falling subsequence of that length has ended.
+    Numbers ends;
+    for (const double loss : curve.losses) {
+        const std::ptrdiff_t before = std::ranges::lower_bound(ends, loss, std::greater()) - ends.begin();
+        ends.resize(std::max<std::size_t>(ends.size(), before + 1));
+        ends[before] = loss;
+        lengths.push_back(before + 1);
     }
     const auto longest = std::ranges::max_element(lengths);
     const std::ptrdiff_t index = (longest - lengths.begin()) - *longest + *longest / 3 + *longest / 6;

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/analysis/suggestion.h"
+#include "core/analysis/sweep.h"
+
+#include <array>
 
 namespace lrlab {
 
@@ -10,6 +12,10 @@ struct FastaiRules {
     std::optional<double> steep;
     std::optional<double> valley;
     std::optional<double> slide;
+
+    std::array<std::pair<const char*, std::optional<double>>, 4> named() const {
+        return {{{"minimum", minimum}, {"steep", steep}, {"valley", valley}, {"slide", slide}}};
+    }
 };
 
 FastaiRules fastaiRules(const Sweep& sweep);

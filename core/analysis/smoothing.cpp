@@ -7,10 +7,6 @@
 namespace lrlab {
 namespace {
 
-double mean(std::span<const double> values) {
-    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-}
-
 Numbers running(std::span<const double> values, std::size_t radius,
                 double (*summary)(std::span<const double>)) {
     Numbers result;
@@ -25,6 +21,10 @@ Numbers running(std::span<const double> values, std::size_t radius,
 
 std::span<const double> finiteStart(std::span<const double> values) {
     return {values.begin(), std::ranges::find_if(values, [](double value) { return !std::isfinite(value); })};
+}
+
+double mean(std::span<const double> values) {
+    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
 double median(std::span<const double> values) {

@@ -27,6 +27,7 @@ private:
 std::span<const double> finiteStart(std::span<const double> values);
 
 /// Of at least one value.
+double mean(std::span<const double> values);
 double median(std::span<const double> values);
 
 /// The median of each value's neighbours within `radius`, which removes single spikes.

@@ -1,40 +1,34 @@
 #pragma once
 
-#include "core/schema/field.h"
+#include "core/analysis/sweep.h"
 
 namespace lrlab {
-
-/// The loss at each of a rising series of rates. Losses need not be finite.
-struct Sweep {
-    Numbers rates;
-    Numbers losses;
-};
 
 inline constexpr int fewestSweepPoints = 20;
 
 struct Suggestion {
-    /// Empty when the curve supports no answer.
+    /// Empty when the evidence supports no answer.
     std::optional<double> peak;
-    /// A rough range of other peaks worth trying.
+    /// The range of good peaks, which holds `peak`.
     double low = 0;
     double high = 0;
     /// Why this peak, or why none.
     std::string reason;
     /// Sweeping on to higher rates could give an answer.
     bool wantsHigherRates = false;
-    /// The outermost rates at which the trend is below `valleyLevel`.
-    double valleyStart = 0;
-    double valleyEnd = 0;
-    double valleyLevel = 0;
+    /// Trials found worse results on both sides of it.
+    bool confirmed = false;
+    /// Where a loss that never fell blew up.
+    std::optional<double> limit;
 };
-
-/// The finite losses without spikes or noise, and without lag.
-Numbers sweepTrend(const Numbers& losses);
 
 /// Reads a peak for a schedule from the curve's valley, whatever the loss's scale and offset.
 Suggestion suggestPeak(const Sweep& sweep);
 
-/// True when the loss is so far above its best that higher rates can show nothing more.
-bool hasBlownUp(const Numbers& losses);
+inline constexpr double usualStopFactor = 2;
+
+/// True once the loss is not finite, or has climbed from its lowest `factor` times as far as it had fallen.
+/// Unlike a multiple of the lowest loss, that holds for losses of any sign.
+bool hasBlownUp(const Sweep& sweep, double factor = usualStopFactor);
 
 } // namespace lrlab

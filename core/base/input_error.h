@@ -43,4 +43,13 @@ template <class Work> auto under(const std::string& path, const Work& work) {
     }
 }
 
+/// Runs `work` and puts the file's name on its InputErrors.
+template <class Work> auto concerning(const std::string& file, const Work& work) {
+    try {
+        return work();
+    } catch (const InputError& error) {
+        throw InputError(file, error.what());
+    }
+}
+
 } // namespace lrlab

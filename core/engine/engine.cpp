@@ -3,8 +3,8 @@
 #include "core/base/input_error.h"
 #include "core/base/overloaded.h"
 #include "core/engine/device.h"
-#include "core/engine/memory_check.h"
 #include "core/engine/rounds.h"
+#include "core/protocol/run_memory.h"
 #include "generated/version.h"
 
 #include <ATen/Parallel.h>
@@ -32,13 +32,14 @@ public:
     Runs(const EngineOptions& options, SendEvent send)
         : send_(std::move(send)), device_(chooseDevice(options.device)), kept_(options.checkpointBytes),
           rounds_(makeRounds(options, device_.device, send_)) {
-        send_(event::Hello{protocolVersion,
-                           cat("lrlab ", version, ", ", torchVersion()),
-                           device_.device.str(),
-                           device_.name,
-                           device_.note,
-                           {"describe", "pause", "steer", "many_runs", "weights", "switches", "checkpoints",
-                            "statistics", "hold", "kept_checkpoints"}});
+        Strings capabilities{"describe", "pause",       "steer",      "many_runs", "weights",
+                             "switches", "checkpoints", "statistics", "hold",      "kept_checkpoints"};
+        if (rounds_->stacks()) {
+            capabilities.emplace_back("stacks");
+        }
+        send_(event::Hello{protocolVersion, cat("lrlab ", version, ", ", torchVersion()),
+                           device_.device.str(), device_.name, device_.note, capabilities, rounds_->lanes(),
+                           memoryLimit()});
     }
 
     void receive(const Request& request) {

@@ -20,6 +20,11 @@ public:
     virtual void remove(RunId run) = 0;
     /// Advances some or all of the runs, and others the next time. One that goes wrong ends with its failure.
     virtual void work(const Trainers& ready) = 0;
+
+    /// How many runs are worth having at once.
+    virtual int lanes() const = 0;
+    /// True when runs gain from being started in one request.
+    virtual bool stacks() const = 0;
 };
 
 /// Runs side by side on `options.threads` cores.

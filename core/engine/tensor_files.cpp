@@ -2,7 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/base/input_error.h"
-#include "core/engine/memory_check.h"
+#include "core/protocol/run_memory.h"
 #include "core/store/run_folder.h"
 
 #include <ATen/ops/empty.h>

@@ -1,50 +1,79 @@
 #pragma once
 
-#include "core/analysis/suggestion.h"
-#include "core/experiments/run.h"
+#include "core/analysis/trial_search.h"
+#include "core/experiments/run_queue.h"
+#include "core/experiments/sweep_plans.h"
 
 namespace lrlab {
 
-struct SweepOptions {
-    double start = 1e-7;
-    double end = 1;
-    Step steps = 200;
-    /// Goes on to a hundred times `end` when the loss has not turned up by then.
-    bool mayWiden = true;
-};
-
-/// Returns the options, or throws an InputError at `start`, `end` or `steps`.
-SweepOptions checkSweep(const SweepOptions& options);
-
-/// Smith's range test (arXiv:1506.01186): trains briefly as the rate grows, and reads a peak from the loss.
-/// Rates are values of `designPeak`; the groups keep their ratios to it.
-class RateFinder final : public Experiment {
+/// Smith's range test (arXiv:1506.01186), checked. Sweeps over a few seeds say roughly where the best peak
+/// lies; short runs of the design's own schedule then find it; and the optimizer's `lengthPower` carries it
+/// over to the design's length. Rates are values of the swept variable, so groups keep their ratios.
+class RateFinder final : public QueuedExperiment {
 public:
-    /// Throws an InputError when the options are wrong or there is nothing to train.
-    RateFinder(const Plan& design, SendRequest send, const SweepOptions& options = {});
+    enum class Stage : std::uint8_t { Trunk, Sweeps, Trials };
 
-    void start() override;
-    void receive(const Event& event) override;
-    void setPaused(bool paused) override { run_.setPaused(paused); }
-    void stop() override { run_.stop(); }
+    struct Trial {
+        double value = 0;
+        RunPtr run;
+        /// Empty until it has run to its end; infinite if it diverged.
+        std::optional<double> loss() const;
+    };
 
-    bool done() const override { return run_.done(); }
-    bool paused() const override { return run_.paused(); }
-    Progress progress() const override;
-    const event::Failed* failure() const override { return run_.failure(); }
+    /// `shortcut` is a checkpoint of the design's run, at or before `options.from`. Throws an InputError when
+    /// the options are wrong or there is nothing to train.
+    RateFinder(PlanPtr design, SendRequest send, const SweepOptions& options = {},
+               const std::optional<Branch>& shortcut = {});
 
+    const PlanPtr& design() const { return design_; }
     const SweepOptions& options() const { return options_; }
-    /// The curve so far.
-    Sweep sweep() const;
+    const Variable& variable() const { return variable_; }
+    Stage stage() const { return stage_; }
+
+    /// The curves so far: one for each seed that has begun, the design's own first.
+    std::vector<Sweep> sweeps() const;
+    /// One for each of the options' `overlayValues`.
+    std::vector<Sweep> overlays() const;
+    /// In the order in which they were chosen.
+    const std::vector<Trial>& trials() const { return trials_; }
+    Step trialSteps() const { return trialSteps_; }
+
+    /// What the evidence so far supports, at any stage.
+    Suggestion suggestion() const;
+    Step stepsUsed() const;
 
 private:
-    bool shouldGoOn() const;
+    void addSweeps();
+    void addSweep(const PlanPtr& plan);
+    void steerSweep(Run& run);
+    /// Whether the sweeps held still groups that the trials train.
+    bool sweptAlone() const;
+    void beginTrials();
+    void addTrials();
+    RunPtr makeRun(PlanPtr plan, bool validate) const;
+    Sweep sweepOf(const Run& run) const;
+    Suggestion fromSweeps() const;
+    Suggestion fromTrials(const GoodStretch& stretch) const;
+    std::vector<TrialResult> trialResults() const;
+    double lengthFactor() const;
 
+    PlanPtr design_;
+    SendRequest send_;
     SweepOptions options_;
-    Curve rates_;
-    Run run_;
-    Step hold_ = 0;
-    bool stopping_ = false;
+    Variable variable_;
+    Numbers values_;
+    Step seeds_ = 1;
+    /// Those of the seeds, then those of the overlays.
+    std::vector<PlanPtr> sweepPlans_;
+    std::vector<RunPtr> sweeps_;
+    /// Where each sweep that has not been told to stop is held.
+    std::map<RunId, Step> holds_;
+    /// The run to `options.from`, if that is not 0.
+    RunPtr trunk_;
+    TrialSearch search_;
+    std::vector<Trial> trials_;
+    Step trialSteps_ = 0;
+    Stage stage_ = Stage::Trunk;
 };
 
 } // namespace lrlab

@@ -49,10 +49,16 @@ void Retrainer::update() {
         lostOneInDrag_ = dragging_ && (lostOneInDrag_ || !run_->done());
         std::exchange(handedIn_, false) ? run_->stop() : run_->discard();
     }
-    const bool hasTrunk = trunk_ && !trunk_->failure();
-    const auto branch = hasTrunk ? trunk_->branchBefore(trunk_->firstDifferenceFrom(*wanted_)) : std::nullopt;
+    const std::optional<Branch> branch = branchFor(*wanted_);
     run_ = makeRun(std::exchange(wanted_, nullptr), branch);
     run_->start();
+}
+
+std::optional<Branch> Retrainer::branchFor(const Plan& plan, Step step) const {
+    if (!trunk_ || trunk_->failure()) {
+        return std::nullopt;
+    }
+    return trunk_->branchBefore(std::min(step, trunk_->firstDifferenceFrom(plan)));
 }
 
 bool Retrainer::tryToSteer() {

@@ -4,8 +4,6 @@
 
 namespace lrlab {
 
-using RunPtr = std::shared_ptr<Run>;
-
 /// Keeps one run in step with a design that is being edited. It steers that run where it can, and otherwise
 /// starts another from the last checkpoint before the change. Its owner hands the runs their events.
 class Retrainer {
@@ -19,9 +17,7 @@ public:
     void follow(PlanPtr plan, bool dragging);
     /// To be called after each event.
     void update();
-    /// True until the run is of the plan that was last given.
-    bool behind() const { return wanted_ != nullptr; }
-    /// Gives that plan up.
+    /// Gives up the plan that was last given.
     void stopFollowing() { wanted_.reset(); }
 
     /// Null before the first and after `setRun(nullptr)`.
@@ -33,6 +29,9 @@ public:
 
     /// A run from step 0 that is left to itself and is yet to be started. Later ones may branch from it.
     RunPtr trainAfresh(PlanPtr plan);
+
+    /// The last checkpoint in the engine, at or before `step`, that a run of `plan` may go on from.
+    std::optional<Branch> branchFor(const Plan& plan, Step step = never) const;
 
     /// For a new engine, which has no checkpoints.
     void forgetEngine();

@@ -39,6 +39,7 @@ RunSetup setupOf(const Plan& plan, const RunOptions& options) {
         setup.resumesAt = std::ssize(options.resume->loss);
     }
     setup.keepsCheckpoints = options.keepCheckpoints;
+    setup.sharesCores = options.shareCores;
     if (options.validate) {
         setup.validateEvery = plan.validateEvery;
     }
@@ -66,11 +67,20 @@ Run::Run(PlanPtr plan, SendRequest send, RunOptions options)
     sent_ = record_.steps();
 }
 
+Run::Run(PlanPtr plan, RunRecord record) : Run(std::move(plan), SendRequest()) {
+    record_ = std::move(record);
+}
+
 void Run::inherit(const Branch& branch) {
     const Step step = branch.step;
     const RunRecord& trunk = branch.trunk->record_;
     setup_.resumesAt = step;
-    setup_.resumesFrom = branch.trunk->id();
+    if (step == trunk.steps() && !trunk.checkpoint.empty()) {
+        upload_ = trunk.checkpoint;
+    } else {
+        setup_.resumesFrom = branch.trunk->id();
+    }
+    record_.clock = trunk.clock.until(step);
     record_.loss.assign(trunk.loss.begin(), trunk.loss.begin() + step);
     for (const auto& [name, values] : trunk.extras) {
         record_.extras[name].assign(values.begin(), values.begin() + std::min(step, std::ssize(values)));
@@ -220,6 +230,7 @@ void Run::addMetrics(const event::Metrics& metrics) {
         column.resize(static_cast<std::size_t>(metrics.first), std::nan(""));
         column.insert(column.end(), values.begin(), values.end());
     }
+    record_.clock.add(record_.steps(), metrics.seconds - record_.seconds);
     record_.seconds = metrics.seconds;
     sendTables();
     stopIfDue();
@@ -258,17 +269,22 @@ void Run::setPaused(bool paused) {
     }
 }
 
-void Run::stop() {
-    if (!done()) {
-        send_(request::Cancel{setup_.run});
+void Run::stop() { cancel(true); }
+
+void Run::discard() { cancel(false); }
+
+void Run::cancel(bool sendFiles) {
+    if (done()) {
+        return;
+    }
+    if (started_) {
+        send_(request::Cancel{setup_.run, sendFiles});
+    } else {
+        record_.status = RunStatus::Stopped;
     }
 }
 
-void Run::discard() {
-    if (!done()) {
-        send_(request::Cancel{setup_.run, false});
-    }
-}
+RunMemory Run::memory(double limit) const { return requireMemory(setup_, plan_->taskInfo, limit); }
 
 Progress Run::progress() const {
     Progress progress{record_.steps(), std::min(setup_.steps, stopAt_), {}, {}};

@@ -1,28 +1,13 @@
 #pragma once
 
 #include "core/experiments/experiment.h"
+#include "core/experiments/run_record.h"
 #include "core/project/plan.h"
+#include "core/protocol/run_memory.h"
+
+#include <limits>
 
 namespace lrlab {
-
-/// What a run has reported so far.
-struct RunRecord {
-    /// A step each. A diverged run's last one is not finite.
-    Numbers loss;
-    std::map<std::string, Numbers> extras;
-    std::vector<event::Validation> validations;
-    /// By group, when they were asked for.
-    std::vector<std::vector<GroupSample>> groupSamples;
-    double seconds = 0;
-    /// Empty while it runs and after a failure.
-    std::optional<RunStatus> status;
-    std::map<std::string, double> finalExtras;
-    /// Files, if they were asked for. Both are empty unless the run ended in good order.
-    std::string weights;
-    std::string checkpoint;
-
-    Step steps() const { return std::ssize(loss); }
-};
 
 /// Where an earlier run stopped.
 struct Resumption {
@@ -33,8 +18,9 @@ struct Resumption {
 };
 
 class Run;
+using RunPtr = std::shared_ptr<Run>;
 
-/// A checkpoint that the engine keeps of a run.
+/// A checkpoint that the engine keeps of a run, or the one that the run fetched when it stopped.
 struct Branch {
     const Run* trunk = nullptr;
     Step step = 0;
@@ -52,6 +38,8 @@ struct RunOptions {
     bool keepCheckpoints = false;
     /// It goes on from there, with the trunk's record so far.
     std::optional<Branch> branch;
+    /// For one of many, which takes one core whatever else is running.
+    bool shareCores = false;
 };
 
 /// One training run of a plan.
@@ -59,10 +47,13 @@ class Run final : public Experiment {
 public:
     /// Throws an InputError unless the plan can be trained.
     Run(PlanPtr plan, SendRequest send, RunOptions options = {});
+    /// One that ended earlier. The record must have a status.
+    Run(PlanPtr plan, RunRecord record);
 
     void start() override;
     void receive(const Event& event) override;
     void setPaused(bool paused) override;
+    /// One that has not started ends at once.
     void stop() override;
     /// Stops a run whose results nobody wants.
     void discard();
@@ -90,6 +81,9 @@ public:
     /// The last of its kept checkpoints that lies at or before `step`.
     std::optional<Branch> branchBefore(Step step) const;
 
+    bool started() const { return started_; }
+    /// Throws an InputError when that is more than `limit` bytes.
+    RunMemory memory(double limit = std::numeric_limits<double>::infinity()) const;
     RunId id() const { return setup_.run; }
     /// The steps that it did not take itself.
     Step inheritedSteps() const { return setup_.resumesAt.value_or(0); }
@@ -103,6 +97,7 @@ private:
     void addMetrics(const event::Metrics& metrics);
     void addStatistics(const event::Statistics& statistics);
     void stopIfDue();
+    void cancel(bool sendFiles);
     void end(const event::Ended& ended);
 
     PlanPtr plan_;

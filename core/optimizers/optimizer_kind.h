@@ -27,6 +27,9 @@ struct OptimizerKind : Kind {
         /// One-cycle peaks that suit a small network and Rosenbrock's valley; 0 when the rate has no effect.
         double networkRate = 0;
         double surfaceRate = 0;
+        /// The best peak falls as the run's length to this power. It is largest for steps of a fixed size,
+        /// whose noise only a lower rate damps, and 0 where the steps shrink by themselves.
+        double lengthPower = 0;
         /// Momentum m makes its steps 1 / (1 − m) times as long.
         bool momentumAddsUp = false;
         /// It solves for the weights from the rate, so a falling rate shrinks them to nothing.

@@ -79,6 +79,18 @@ Project withData(const Plan& plan, std::optional<Spec> data) {
     return project;
 }
 
+double appliedPeak(const Plan& plan, std::size_t group) {
+    return plan.groups[group].thawsAt == never ? 0 : plan.peakRate(group);
+}
+
+std::size_t fastestGroup(const Plan& plan) {
+    std::size_t highest = 0;
+    for (std::size_t group = 1; group < plan.groups.size(); ++group) {
+        highest = appliedPeak(plan, group) > appliedPeak(plan, highest) ? group : highest;
+    }
+    return highest;
+}
+
 double designPeak(const Plan& plan) {
     double highest = 0;
     for (std::size_t i = 0; i < plan.groups.size(); ++i) {

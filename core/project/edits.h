@@ -24,6 +24,11 @@ Project withData(const Plan& plan, std::optional<Spec> data);
 /// it, else the highest of any group that trains.
 double designPeak(const Plan& plan);
 
+/// 0 for a group that stays frozen.
+double appliedPeak(const Plan& plan, std::size_t group);
+/// The group with the highest rate that is ever applied.
+std::size_t fastestGroup(const Plan& plan);
+
 /// Scales every rate so that `designPeak` becomes `peak` and the groups keep their ratios.
 Project withDesignPeak(const Plan& plan, double peak);
 

@@ -77,6 +77,11 @@ Project withLength(const Plan& plan, Step steps, std::optional<Step> stepsPerEpo
     return keepingShape(plan, std::move(project));
 }
 
+Project validatingOnce(Project project) {
+    project.settings = project.settings.with("validate_every", Duration::parse("100%"));
+    return project;
+}
+
 Project steppedPerEpoch(const Plan& plan) {
     const Duration epoch = *Duration::parse("1ep");
     const Step length = epoch.steps(plan.timeline, "steps_per_epoch");

@@ -11,6 +11,9 @@ Project keepingShape(const Plan& before, Project edited);
 /// The design alone, with no data or model, for a run of `steps`.
 Project withLength(const Plan& plan, Step steps, std::optional<Step> stepsPerEpoch);
 
+/// For runs of which only the end counts. The result is the same, sooner.
+Project validatingOnce(Project project);
+
 /// Every curve as a staircase that changes only between epochs. Throws an InputError when there are none.
 Project steppedPerEpoch(const Plan& plan);
 

@@ -14,7 +14,9 @@ Json toJson(const event::Hello& hello) {
             {"device", hello.device},
             {"device_name", hello.deviceName},
             {"device_note", hello.deviceNote},
-            {"capabilities", hello.capabilities}};
+            {"capabilities", hello.capabilities},
+            {"lanes", hello.lanes},
+            {"memory", hello.memory}};
 }
 
 Json toJson(const event::Described& described) {
@@ -96,7 +98,9 @@ event::Hello toHello(const Json& json) {
             device,
             json.value("device_name", device),
             json.value("device_note", ""),
-            json.value("capabilities", Strings())};
+            json.value("capabilities", Strings()),
+            json.contains("lanes") ? whole(json, "lanes", 1, 4096) : 1,
+            json.value("memory", 0.0)};
 }
 
 event::Described toDescribed(const Json& json) {

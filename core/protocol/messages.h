@@ -3,6 +3,7 @@
 #include "core/optimizers/stage.h"
 #include "core/tasks/task.h"
 
+#include <algorithm>
 #include <functional>
 
 // What a client and an engine say to each other. docs/protocol.md gives the JSON.
@@ -47,6 +48,8 @@ struct RunSetup {
     RunId resumesFrom = 0;
     /// Keeps checkpoints in the engine as it goes, in place of those of the last run that did.
     bool keepsCheckpoints = false;
+    /// It is one of many, so it takes one core even if it starts alone.
+    bool sharesCores = false;
 };
 
 /// The next piece of a named file. It travels both ways.
@@ -121,6 +124,12 @@ struct Hello {
     /// Why an NVIDIA card that is present is not in use; else empty.
     std::string deviceNote;
     Strings capabilities;
+    /// How many runs it works on at once.
+    std::int64_t lanes = 1;
+    /// The bytes that its runs may take together; 0 when it does not say.
+    double memory = 0;
+
+    bool can(std::string_view capability) const { return std::ranges::count(capabilities, capability) > 0; }
 };
 
 struct Described {

@@ -101,6 +101,9 @@ Json fromRun(const RunSetup& run) {
     if (run.keepsCheckpoints) {
         json["keep_checkpoints"] = true;
     }
+    if (run.sharesCores) {
+        json["shares_cores"] = true;
+    }
     if (run.validateEvery) {
         json["validate_every"] = *run.validateEvery;
     }
@@ -124,6 +127,7 @@ RunSetup toRun(const Json& json) {
         run.resumesFrom = json.contains("resumes_from") ? whole(json, "resumes_from", 1) : 0;
     }
     run.keepsCheckpoints = json.value("keep_checkpoints", false);
+    run.sharesCores = json.value("shares_cores", false);
     if (json.contains("validate_every")) {
         run.validateEvery = whole(json, "validate_every");
     }

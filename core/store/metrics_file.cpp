@@ -90,7 +90,7 @@ std::string columnName(std::string_view cell) {
     return name;
 }
 
-void addRow(InheritedRows& rows, const Strings& cells) {
+void addRow(InheritedRows& rows, const Strings& cells, bool mayDiverge) {
     const std::string place = cat("the row of step ", rows.count);
     if (cells.size() != rows.columns.size()) {
         throw InputError(place, cat("expected ", rows.columns.size(), " cells, got ", cells.size()));
@@ -101,7 +101,7 @@ void addRow(InheritedRows& rows, const Strings& cells) {
         if (name == "step" && value != static_cast<double>(rows.count)) {
             throw InputError(place, cat("missing; the row in its place is of step ", quote(cells[i])));
         }
-        if (!value || (name == "loss" && !std::isfinite(*value))) {
+        if (!value || (name == "loss" && !std::isfinite(*value) && !mayDiverge)) {
             throw InputError(place, cat("expected a number for ", quote(name), ", got ", quote(cells[i])));
         }
         values.push_back(*value);
@@ -109,19 +109,12 @@ void addRow(InheritedRows& rows, const Strings& cells) {
     ++rows.count;
 }
 
-} // namespace
-
-const MetricsColumn* InheritedRows::find(const std::string& name) const {
-    const auto found = std::ranges::find(columns, name, &MetricsColumn::name);
-    return found == columns.end() ? nullptr : &*found;
-}
-
-InheritedRows parseMetrics(std::string bytes, Step steps) {
+InheritedRows parseRows(std::string bytes, Step steps, bool mayDiverge) {
     const std::string text = decodeText(std::move(bytes));
     InheritedRows rows;
     readCsv(text, csvSeparator(text), [&](const Strings& cells) {
         if (!rows.columns.empty()) {
-            addRow(rows, cells);
+            addRow(rows, cells, mayDiverge && rows.count + 1 == steps);
             return rows.count < steps;
         }
         // A group's name may end in a space, so spaces are padding only if other names have them too.
@@ -140,7 +133,8 @@ InheritedRows parseMetrics(std::string bytes, Step steps) {
         throw InputError("", "the file is empty");
     }
     if (rows.count < steps) {
-        throw InputError("", cat("it has ", counted(rows.count, "row"), ", and the checkpoint is after ",
+        throw InputError("", cat("it has ", counted(rows.count, "row"),
+                                 mayDiverge ? ", and the run took " : ", and the checkpoint is after ",
                                  counted(steps, "step")));
     }
     std::erase_if(rows.columns, [](const MetricsColumn& column) {
@@ -149,6 +143,47 @@ InheritedRows parseMetrics(std::string bytes, Step steps) {
                 std::ranges::all_of(column.values, [](double value) { return std::isnan(value); }));
     });
     return rows;
+}
+
+} // namespace
+
+const MetricsColumn* InheritedRows::find(const std::string& name) const {
+    const auto found = std::ranges::find(columns, name, &MetricsColumn::name);
+    return found == columns.end() ? nullptr : &*found;
+}
+
+InheritedRows parseMetrics(std::string bytes, Step steps) {
+    return parseRows(std::move(bytes), steps, false);
+}
+
+RunRecord parseRecord(std::string bytes, const Plan& plan, Step steps) {
+    const InheritedRows rows = parseRows(std::move(bytes), steps, true);
+    // Hands over the steps at which either column has a value.
+    const auto forEachPair = [&](const std::string& first, const std::string& second, const auto& take) {
+        const MetricsColumn* one = rows.find(first);
+        const MetricsColumn* other = rows.find(second);
+        for (Step step = 0; one && other && step < steps; ++step) {
+            if (!std::isnan(one->values[step]) || !std::isnan(other->values[step])) {
+                take(step, one->values[step], other->values[step]);
+            }
+        }
+    };
+    RunRecord record;
+    for (const auto& [name, values] : rows.columns) {
+        if (name.find('/') == std::string::npos && !name.starts_with("val_")) {
+            (name == "loss" ? record.loss : record.extras[name]) = values;
+        }
+    }
+    forEachPair("val_loss", "val_accuracy", [&](Step step, double loss, double accuracy) {
+        record.validations.push_back({0, step, loss, accuracy});
+    });
+    for (std::size_t group = 0; group < plan.groups.size(); ++group) {
+        auto& samples = record.groupSamples.emplace_back();
+        forEachPair(
+            "grad_norm/" + plan.groups[group].name, "update_ratio/" + plan.groups[group].name,
+            [&](Step step, double norm, double ratio) { samples.push_back({step, group, norm, ratio}); });
+    }
+    return record;
 }
 
 void writeMetrics(std::ostream& out, const Plan& plan, const RunRecord& record,

@@ -24,6 +24,10 @@ struct InheritedRows {
 /// The rows of steps before `steps`. Throws an InputError, at a row, when they are not all there.
 InheritedRows parseMetrics(std::string bytes, Step steps);
 
+/// The losses, validations and samples of a run of the plan that took `steps`, whose last loss may be any
+/// number. Throws as `parseMetrics` does.
+RunRecord parseRecord(std::string bytes, const Plan& plan, Step steps);
+
 /// Inherited rows keep their values. Columns that only they have come last, and are empty in later rows.
 void writeMetrics(std::ostream& out, const Plan& plan, const RunRecord& record,
                   const InheritedRows& inherited);

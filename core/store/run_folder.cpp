@@ -12,22 +12,16 @@ namespace lrlab {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr const char* projectName = "project.json";
-constexpr const char* metricsName = "metrics.csv";
 constexpr const char* checkpointName = "checkpoint.safetensors";
 
 bool holdsRun(const fs::path& folder) {
     std::string header;
-    std::getline(std::ifstream(folder / metricsName), header);
+    std::getline(std::ifstream(folder / metricsFileName), header);
     return header.starts_with("step,loss,") && header.find("lr/") != std::string::npos;
 }
 
 template <class Read> auto readPart(const fs::path& path, const Read& read) {
-    try {
-        return read(readFile(path, std::numeric_limits<std::ptrdiff_t>::max()));
-    } catch (const InputError& error) {
-        throw InputError(path.string(), error.what());
-    }
+    return concerning(path, [&] { return read(readFile(path, std::numeric_limits<std::ptrdiff_t>::max())); });
 }
 
 } // namespace
@@ -52,7 +46,7 @@ SavedRun readSavedRun(const fs::path& folder) {
         saved.checkpoint = std::move(bytes);
         saved.header = parseCheckpoint(saved.checkpoint).header;
     });
-    saved.rows = readPart(folder / metricsName, [&](std::string bytes) {
+    saved.rows = readPart(folder / metricsFileName, [&](std::string bytes) {
         return parseMetrics(std::move(bytes), saved.header.step);
     });
     return saved;
@@ -65,7 +59,7 @@ void prepareRunFolder(const fs::path& folder, const Strings& inputs, const Saved
         throw InputError("", cat("cannot write to the folder ", folder.string(), ": ",
                                  error ? error.message() : std::generic_category().message(errno)));
     }
-    for (const char* name : {projectName, metricsName, weightsFileName, checkpointName}) {
+    for (const char* name : {projectFileName, metricsFileName, weightsFileName, checkpointName}) {
         for (const std::string& input : inputs) {
             if (fs::equivalent(folder / name, input, error) || fs::equivalent(folder, input, error)) {
                 throw InputError(
@@ -88,9 +82,9 @@ void writeRunFolder(const fs::path& folder, const Plan& plan, const RunRecord& r
         fs::remove(folder / checkpointName);
     }
     const InheritedRows none;
-    writeFile(folder / metricsName,
+    writeFile(folder / metricsFileName,
               [&](std::ostream& out) { writeMetrics(out, plan, record, resumed ? resumed->rows : none); });
-    writeProject(plan.project, folder / projectName);
+    writeProject(plan.project, folder / projectFileName);
     if (!record.checkpoint.empty()) {
         writeFile(folder / checkpointName, record.checkpoint);
     }

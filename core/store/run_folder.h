@@ -5,6 +5,8 @@
 
 namespace lrlab {
 
+inline constexpr const char* projectFileName = "project.json";
+inline constexpr const char* metricsFileName = "metrics.csv";
 inline constexpr const char* weightsFileName = "weights.safetensors";
 
 /// What a run's folder holds to go on from.

@@ -23,7 +23,7 @@ class CliTest : public QObject {
 
 private slots:
     void helpAndVersion() {
-        for (const char* command : {"schedule", "train", "find", "export", "serve"}) {
+        for (const char* command : {"schedule", "train", "find", "suggest", "sweep", "export", "serve"}) {
             VERIFY_CONTAINS(cli({"--help"}).out, command);
             QCOMPARE(cli({command, "--help"}).code, 0);
         }

@@ -74,9 +74,11 @@ void editToCurve() {
 }
 
 QString spiralsOf(const Scratch& scratch, Step steps) {
-    return scratch.project(
+    const std::string project = projectOf(
         cat(R"("data": {"source": "spirals", "batch_size": 4}, "lr": {"kind": "one_cycle", "peak": 0.02}, )",
             R"("model": {"kind": "mlp", "hidden": [8]}, "steps": )", steps));
+    // A file for each length, since windows on one file would open each other's runs.
+    return scratch.write(QString("spirals-%1.json").arg(steps), project.c_str());
 }
 
 void setRetraining(WindowDriver& app, bool on) {

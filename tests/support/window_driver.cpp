@@ -155,6 +155,18 @@ QPoint WindowDriver::plotPoint(Channel channel, double step, double value) const
     return ui::pixelOf(find<ui::TrainPlot>("trainPlot")->scheduleLane(channel).lane(), step, value).toPoint();
 }
 
+QPoint WindowDriver::lossPoint(double step, double loss) const {
+    return ui::pixelOf(find<ui::TrainPlot>("trainPlot")->results().lossLane(), step, loss).toPoint();
+}
+
+void WindowDriver::dragOn(QWidget* plot, QPoint from, QPoint to) {
+    QTest::mousePress(plot, Qt::LeftButton, {}, from);
+    QMouseEvent move(QEvent::MouseMove, to, plot->mapToGlobal(to), Qt::NoButton, Qt::LeftButton, {});
+    QApplication::sendEvent(plot, &move);
+    QTest::mouseRelease(plot, Qt::LeftButton, {}, to);
+    refocus();
+}
+
 void WindowDriver::dragAlong(const QList<QPoint>& path, Qt::KeyboardModifiers held) {
     QWidget* plot = find("trainPlot");
     plot->setFocus();

@@ -46,10 +46,13 @@ public:
 
     QPoint handle(Channel channel, const std::string& name) const;
     QPoint plotPoint(Channel channel, double step, double value) const;
+    /// In the loss lane, at its top unless a loss is given.
+    QPoint lossPoint(double step, double loss = 1e30) const;
     /// Presses at the first point and moves through the others; `release` ends it.
     void dragAlong(const QList<QPoint>& path, Qt::KeyboardModifiers held = {});
     void release();
     void drag(QPoint from, QPoint to, Qt::KeyboardModifiers held = {});
+    void dragOn(QWidget* plot, QPoint from, QPoint to);
     void chooseFromPlotMenu(QPoint point, const QString& entry);
     /// The highest value of each line drawn in a lane: 0 is the rate, 2 the loss and 3 the accuracy.
     Numbers drawnPeaks(int lane) const;

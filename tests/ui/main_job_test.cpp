@@ -57,11 +57,9 @@ private slots:
         app_->click("findRate");
         auto* plot = app_->find<ui::FinderPlot>("finderPlot");
         QVERIFY(plot->isVisible());
-        EVENTUALLY(app_->text("verdict").startsWith("Suggested peak"));
-        QCOMPARE(plot->content().sweep.rates.front(), 1e-7);
-        QCOMPARE(plot->content().highestRate, 1.0);
-        QVERIFY(plot->graph(0)->dataCount() > 100);
-        const double suggested = plot->content().suggestion.value().peak.value();
+        EVENTUALLY(app_->text("verdict").contains("Suggested peak"));
+        QCOMPARE(plot->content().sweeps.at(0).rates.front(), 1e-7);
+        const double suggested = plot->content().suggestion.peak.value();
         QVERIFY(suggested > 1e-3 && suggested < 3e-2);
 
         QTest::mouseClick(plot, Qt::LeftButton, {}, plot->positionOf(2e-4).toPoint());

@@ -22,8 +22,9 @@ private:
     PlanPtr after_;
 };
 
-Document::Document(QObject* parent) : QObject(parent), plan_(makePlan(starterProject())), committed_(plan_) {
-    connect(&undo_, &QUndoStack::cleanChanged, this, &Document::fileStateChanged);
+Document::Document(QObject* parent)
+    : QObject(parent), plan_(makePlan(starterProject())), committed_(plan_), saved_(plan_) {
+    connect(&undo_, &QUndoStack::indexChanged, this, &Document::fileStateChanged);
 }
 
 void Document::edit(const QString& label, Project project) { push(label, makePlan(std::move(project))); }
@@ -73,7 +74,9 @@ void Document::selectGroups(GroupIndices groups, std::size_t lead) {
 }
 
 void Document::reset(Project project) {
-    committed_ = makePlan(std::move(project));
+    const PlanPtr plan = makePlan(std::move(project));
+    emit aboutToReset();
+    saved_ = committed_ = plan;
     path_.clear();
     fileHasComments_ = false;
     selected_ = 0;
@@ -104,7 +107,7 @@ QString Document::save(const QString& path) {
     writeProject(committed_->project, path.toStdString());
     path_ = path;
     fileHasComments_ = false;
-    undo_.setClean();
+    saved_ = committed_;
     emit fileStateChanged();
     return backup;
 }

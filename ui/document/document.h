@@ -41,9 +41,12 @@ public:
     /// Returns where the old file was copied to if saving would have lost its comments; else empty.
     QString save(const QString& path);
     const QString& path() const { return path_; }
-    bool modified() const { return !undo_.isClean(); }
+    /// The undo stack cannot say, since it also holds the removal of runs.
+    bool modified() const { return committed_ != saved_; }
 
 signals:
+    /// Another project is about to take this one's place.
+    void aboutToReset();
     /// The plan or the selection changed.
     void changed();
     /// The user made a change, other than an undo or a redo.
@@ -58,6 +61,7 @@ private:
 
     PlanPtr plan_;
     PlanPtr committed_;
+    PlanPtr saved_;
     std::size_t selected_ = 0;
     GroupIndices selection_{0};
     QString path_;

@@ -7,17 +7,15 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// As many as there are colours to tell them apart.
-constexpr int mostRunsShown = 8;
 /// Each run holds its final weights in memory, for another to start from.
 constexpr double mostWeightsKept = 2e7;
 
-RunOptions optionsFor(const Plan& plan) {
+} // namespace
+
+RunOptions Lab::optionsFor(const Plan& plan) {
     return {.fetchWeights = parameterCount(plan.taskInfo.model.parameters) <= mostWeightsKept,
             .sampleGroups = true};
 }
-
-} // namespace
 
 bool comparable(const Project& a, const Project& b) {
     return a.data && b.data ? rowsOf(*a.data) == rowsOf(*b.data) : !a.data && !b.data;
@@ -58,56 +56,37 @@ SendRequest Lab::sender() {
 void Lab::train(const PlanPtr& plan, const QString& title, const PlanPtr& design) {
     trainableTask(*plan);
     if (current() && current()->keepsRun) {
-        pin();
+        keepCurrent();
     }
     startEngine();
     RunEntry entry{{retrainer_.trainAfresh(plan), design ? design : plan},
-                   current() ? current()->number : ++runsStarted_,
-                   title};
+                   {.title = title.toStdString()},
+                   current() ? current()->number : ++runsStarted_};
     if (current()) {
         current()->run->discard();
         runs_.erase(runs_.begin());
     }
     for (const RunEntry& earlier : runs_) {
-        earlier.run->stop();
+        if (!earlier.queued) {
+            earlier.run->stop();
+        }
     }
     // An example's or a trial's run is not for edits to steer.
     retrainer_.setRun(title.isEmpty() ? entry.run : nullptr);
     runs_.insert(runs_.begin(), std::move(entry));
     hideUnlike(runs_.front());
-    finderIsLatest_ = false;
     setDesign(design_ ? design_ : plan);
     emit runsChanged();
     begin(*runs_.front().run);
 }
 
-void Lab::hideUnlike(const RunEntry& newest) {
-    const auto isTrial = [](const RunEntry& entry) { return entry.design != entry.run->plan(); };
-    int shown = 0;
-    for (RunEntry& entry : runs_) {
-        // A trial is drawn along its design, beside which a run of another length would be a sliver.
-        const bool sameAxis = (!isTrial(newest) && !isTrial(entry)) ||
-                              entry.design->timeline.steps == newest.design->timeline.steps;
-        entry.visible = entry.visible && sameAxis &&
-                        comparable(entry.run->plan()->project, newest.run->plan()->project) &&
-                        (&entry == &newest || ++shown < mostRunsShown);
-    }
-}
-
-void Lab::findRate(const PlanPtr& plan, const SweepOptions& options) {
-    auto finder = std::make_unique<RateFinder>(*plan, sender(), options);
-    if (finder_) {
-        finder_->stop();
-    }
-    finder_ = std::move(finder);
-    finderDesign_ = plan;
-    finderIsLatest_ = true;
-    begin(*finder_);
-}
-
 void Lab::begin(Experiment& experiment) {
+    latest_ = dynamic_cast<Run*>(&experiment) ? nullptr : &experiment;
     stopDeadline_.stop();
     startEngine();
+    if (hello_) {
+        experiment.receive(*hello_);
+    }
     experiment.start();
     emit updated();
 }
@@ -127,6 +106,7 @@ void Lab::stop() {
     if (!stopDeadline_.isActive()) {
         stopDeadline_.start();
     }
+    announce();
 }
 
 void Lab::setAside() {
@@ -134,7 +114,10 @@ void Lab::setAside() {
     stop();
     retrainer_.setRun(nullptr);
     finder_.reset();
-    finderIsLatest_ = false;
+    setFinding({});
+    maps_.clear();
+    forkPrefix_.reset();
+    latest_ = nullptr;
     for (RunEntry& entry : runs_) {
         entry.visible = entry.visible && comparable(entry.run->plan()->project, design_->project);
     }
@@ -155,11 +138,14 @@ void Lab::setDesign(const PlanPtr& design) {
 
 std::vector<Experiment*> Lab::inProgress() const {
     std::vector<Experiment*> all;
-    if (finder_ && !finder_->done()) {
-        all.push_back(finder_.get());
+    for (Experiment* own : std::initializer_list<Experiment*>{
+             finder_.get(), maps_.empty() ? nullptr : maps_.back().get(), queue_.get()}) {
+        if (own && !own->done()) {
+            all.push_back(own);
+        }
     }
     for (const RunEntry& entry : runs_) {
-        if (!entry.run->done()) {
+        if (!entry.run->done() && !entry.queued) {
             all.push_back(entry.run.get());
         }
     }
@@ -180,29 +166,7 @@ const Experiment* Lab::prolonged() const {
     return nullptr;
 }
 
-const Experiment* Lab::latest() const {
-    if (finderIsLatest_ || runs_.empty()) {
-        return finder_.get();
-    }
-    return runs_.front().run.get();
-}
-
-void Lab::setRunVisible(std::size_t index, bool visible) {
-    runs_.at(index).visible = visible;
-    emit runsChanged();
-}
-
-void Lab::removeRun(std::size_t index) {
-    runs_.at(index).run->discard();
-    runsStarted_ -= runs_[index].current ? 1 : 0;
-    if (runs_[index].run == retrainer_.run()) {
-        retrainer_.setRun(nullptr);
-    }
-    runs_.erase(runs_.begin() + static_cast<std::ptrdiff_t>(index));
-    setDesign(design_);
-    emit runsChanged();
-    emit updated();
-}
+const Experiment* Lab::latest() const { return latest_ || runs_.empty() ? latest_ : runs_.front().run.get(); }
 
 void Lab::startEngine() {
     if (!engine_.running()) {
@@ -224,19 +188,26 @@ void Lab::setDeviceWish(const QString& device) {
 void Lab::receive(const Event& event) {
     if (const auto* hello = std::get_if<event::Hello>(&event)) {
         hello_ = *hello;
-        retrainer_.setCanSteer(std::ranges::count(hello->capabilities, "hold") > 0);
+        retrainer_.setCanSteer(hello->can("hold"));
         emit engineChanged();
     } else if (const auto* said = std::get_if<event::Notice>(&event)) {
         emit notice(qt(said->message));
     }
     const bool wasBlank = current() && current()->run->record().steps() == current()->run->inheritedSteps();
-    if (hello_ && !runs_.empty() && !runs_.front().run->done()) {
-        runs_.front().deviceName = qt(hello_->deviceName);
+    for (RunEntry& entry : runs_) {
+        if (hello_ && !entry.run->done()) {
+            entry.deviceName = hello_->deviceName;
+        }
     }
     for (Experiment* experiment : inProgress()) {
         experiment->receive(event);
-        finderIsLatest_ = experiment->done() ? experiment == finder_.get() : finderIsLatest_;
-        if (const event::Failed* failure = experiment->failure()) {
+        if (experiment->done()) {
+            latest_ = dynamic_cast<Run*>(experiment) ? nullptr : experiment;
+        }
+        if (experiment == finder_.get()) {
+            followFinder();
+        }
+        if (const event::Failed* failure = experiment->failure(); failure && experiment->done()) {
             emit problem(tr("Could not train: %1").arg(qt(failure->text())));
         }
     }
@@ -260,6 +231,8 @@ void Lab::engineLost(const QString& reason) {
     }
     retrainer_.stopFollowing();
     followRetrainer();
+    followFinder();
+    retrainer_.forgetEngine();
     // An engine that never said hello may have refused the device, and the next one would too.
     if (!hello_) {
         device_ = "auto";

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "core/experiments/grid_sweep.h"
 #include "core/experiments/rate_finder.h"
 #include "ui/lab/engine_process.h"
+#include "ui/lab/finding.h"
 #include "ui/lab/run_entry.h"
 
 #include <QElapsedTimer>
@@ -12,10 +14,15 @@ namespace lrlab::ui {
 /// Losses on different data mean different things.
 bool comparable(const Project& a, const Project& b);
 
-/// The engine and the experiments on it: the runs so far and the latest range test.
+/// The engine and the experiments on it: the runs so far, the latest range test and the maps.
 class Lab : public QObject {
     Q_OBJECT
 public:
+    struct Fork {
+        PlanPtr plan;
+        std::string title;
+    };
+
     /// `engineCommand` starts an engine, and takes `--device`.
     Lab(QStringList engineCommand, QString device, QObject* parent = nullptr);
 
@@ -27,24 +34,38 @@ public:
     /// which is then shown. `plan` is the design or a trial of it. Throws as `train` does.
     void retrain(const PlanPtr& plan, const PlanPtr& design, bool dragging);
     /// Keeps the current run, if there is one. The next edit starts another.
-    void pin();
+    void keepCurrent();
     /// The first of the runs while that follows the design; else null.
     const RunEntry* current() const;
     bool hasKeptRunOf(const Plan& design) const;
 
+    /// Adds a run of each fork's plan, which goes on from that step of the trunk's.
+    void fork(const RunEntry& trunk, Step step, const std::vector<Fork>& forks);
+    /// Trains the run's plan under further seeds, until it has `seeds` in all.
+    void repeat(int number, Step seeds);
+
     /// Starts a range test, beside any run in progress. Throws an InputError as `RateFinder` does.
     void findRate(const PlanPtr& plan, const SweepOptions& options);
+    /// Puts a curve that was made elsewhere in the range test's place.
+    void adoptCurve(Sweep curve, std::string fileName);
+    /// Starts a map, which `refines` the one shown or replaces them all. Throws as `GridSweep` does.
+    void startMap(const PlanPtr& plan, std::vector<GridAxis> axes, bool refines);
+    void continueMap();
+    void stopMap();
+    /// Goes back from a refined map to the one that it came from.
+    void leaveMap();
+
     void setPaused(bool paused);
     void stop();
-    /// For when another project is opened: stops, drops the range test and the current run, and hides runs on
-    /// other data.
+    /// For when another project is opened: stops, drops the range test, the maps and the current run, and
+    /// hides runs on other data.
     void setAside();
     /// Tells the lab which design is on screen.
     void setDesign(const PlanPtr& design);
     /// The number of that design's newest run; 0 when it has none.
     int runOfDesign() const { return runOfDesign_; }
 
-    /// The range test or else the run, while one is in progress; else null.
+    /// The foremost of the experiments in progress, or null.
     const Experiment* active() const;
     /// The same, but null for a run that is too brief to pause or to show the progress of.
     const Experiment* prolonged() const;
@@ -53,12 +74,25 @@ public:
 
     /// The newest first.
     const std::vector<RunEntry>& runs() const { return runs_; }
-    void setRunVisible(std::size_t index, bool visible);
-    void removeRun(std::size_t index);
+    /// Null when no card has that number.
+    const RunEntry* entry(int number) const;
+    /// A current run that is given a name, a colour or a pin is kept.
+    void editCard(int number, const std::function<void(RunCard&)>& edit);
+    void setWeightsFile(int number, const std::filesystem::path& file) {
+        placeOf(number)->weightsFile = file;
+    }
+    /// Stops the run and returns its card, which `insertRuns` can put back.
+    RunEntry removeRun(int number);
+    /// Adds runs that have ended. One that is here already and has the number of one of them gets another.
+    void insertRuns(std::vector<RunEntry> entries);
+    /// Lets the next run's number follow the highest in the list.
+    void restartNumbers();
 
     const RateFinder* finder() const { return finder_.get(); }
-    /// The design that the range test was made for.
-    const PlanPtr& finderDesign() const { return finderDesign_; }
+    const std::optional<Finding>& finding() const { return finding_; }
+    /// The last that was started and not left; else null.
+    const GridSweep* map() const { return maps_.empty() ? nullptr : maps_.back().get(); }
+    bool mapIsRefined() const { return maps_.size() > 1; }
 
     void startEngine();
     /// As `--device` spells it. A new choice takes a new engine, so it is for when nothing is active.
@@ -71,8 +105,10 @@ public:
 signals:
     /// Experiments have news. However fast it comes, this is sent at most once a frame.
     void updated();
-    /// A run was added, removed, shown or hidden.
+    /// A run was added or removed, or its card was edited.
     void runsChanged();
+    /// The range of good values came, went or moved.
+    void findingChanged();
     void engineChanged();
     void problem(const QString& message);
     void notice(const QString& message);
@@ -84,7 +120,12 @@ private:
     /// Hides the runs that cannot be drawn beside the newest, and those past the colours that there are.
     void hideUnlike(const RunEntry& newest);
     void followRetrainer();
-    /// Removes the current run, or pins it if Train began it.
+    void followFinder();
+    void setFinding(std::optional<Finding> finding);
+    void addForks(Step step, const std::vector<Fork>& forks, const Run* prefix);
+    std::vector<RunEntry>::iterator placeOf(int number);
+    static RunOptions optionsFor(const Plan& plan);
+    /// Removes the current run, or keeps it if Train began it.
     void dropCurrent();
     /// Sends `updated` as soon as a frame has passed since the last, or when `urgent` at the next turn.
     void announce(bool urgent = false);
@@ -103,8 +144,14 @@ private:
     PlanPtr design_;
     int runOfDesign_ = 0;
     std::unique_ptr<RateFinder> finder_;
-    PlanPtr finderDesign_;
-    bool finderIsLatest_ = false;
+    std::optional<Finding> finding_;
+    std::vector<std::unique_ptr<GridSweep>> maps_;
+    /// Of forks and repeats. The pointer lets const members hand it out to be driven.
+    std::unique_ptr<RunQueue> queue_ = std::make_unique<RunQueue>();
+    /// The run to the last fork's step, which the next fork there need not train again.
+    RunPtr forkPrefix_;
+    /// The range test, a map or the queue if that started or ended last; null for the newest run.
+    const Experiment* latest_ = nullptr;
     QTimer frame_;
     QElapsedTimer sinceFrame_;
     /// Ends the belief that the current run is brief.

@@ -2,13 +2,6 @@
 #include "ui/lab/lab.h"
 
 namespace lrlab::ui {
-namespace {
-
-bool isComplete(const Run& run) {
-    return run.record().status == RunStatus::Finished || run.record().status == RunStatus::Diverged;
-}
-
-} // namespace
 
 const RunEntry* Lab::current() const {
     return !runs_.empty() && runs_.front().current ? &runs_.front() : nullptr;
@@ -23,7 +16,8 @@ bool Lab::hasKeptRunOf(const Plan& design) const {
 void Lab::retrain(const PlanPtr& plan, const PlanPtr& design, bool dragging) {
     const auto showsIt = [&](const RunEntry& entry) {
         return !entry.current && entry.run->plan()->project == plan->project &&
-               entry.design->project == design->project && (!entry.run->done() || isComplete(*entry.run));
+               entry.design->project == design->project &&
+               (!entry.run->done() || entry.run->record().isComplete());
     };
     if (!dragging && std::ranges::any_of(runs_, showsIt)) {
         dropCurrent();
@@ -43,21 +37,21 @@ void Lab::retrain(const PlanPtr& plan, const PlanPtr& design, bool dragging) {
     startEngine();
     trialOf_ = plan == design ? nullptr : design;
     retrainer_.follow(plan, dragging);
-    finderIsLatest_ = false;
+    latest_ = nullptr;
     if (!current()) {
         if (!adopts) {
-            runs_.insert(runs_.begin(), {{retrainer_.run(), design}, ++runsStarted_});
+            runs_.insert(runs_.begin(), {{retrainer_.run(), design}, {}, ++runsStarted_});
         }
         runs_.front().expectedSeconds = adopts ? std::nullopt : retrainer_.expectedSeconds();
         overdue_.start();
         runs_.front().keepsRun = adopts;
-        runs_.front().current = runs_.front().visible = true;
+        runs_.front().current = true;
         hideUnlike(runs_.front());
         setDesign(design);
         emit runsChanged();
     }
-    if (!current()->visible) {
-        setRunVisible(0, true);
+    if (!std::exchange(runs_.front().visible, true)) {
+        emit runsChanged();
     }
     followRetrainer();
     announce();
@@ -70,14 +64,14 @@ void Lab::followRetrainer() {
     const RunPtr& run = retrainer_.run();
     if (current()->keepsRun && current()->run != run) {
         runs_.front().current = false;
-        runs_.insert(runs_.begin(), {{run, trialOf_ ? trialOf_ : run->plan()}, ++runsStarted_});
+        runs_.insert(runs_.begin(), {{run, trialOf_ ? trialOf_ : run->plan()}, {}, ++runsStarted_});
         runs_.front().current = true;
         hideUnlike(runs_.front());
         setDesign(design_);
     }
     RunEntry& entry = runs_.front();
     const bool replaced = entry.run != run;
-    if (replaced && (isComplete(*entry.run) || !entry.ghost)) {
+    if (replaced && (entry.run->record().isComplete() || !entry.ghost)) {
         entry.ghost = static_cast<const ShownRun&>(entry);
     }
     const ShownRun before = entry;
@@ -92,7 +86,7 @@ void Lab::followRetrainer() {
             emit runsChanged();
         }
     }
-    if (entry.ghost && (isComplete(*run) ||
+    if (entry.ghost && (run->record().isComplete() ||
                         (run->record().steps() > entry.ghost->run->record().steps() && !entry.isBrief()))) {
         entry.ghost.reset();
     }
@@ -103,13 +97,13 @@ void Lab::followRetrainer() {
 
 void Lab::dropCurrent() {
     if (current() && current()->keepsRun) {
-        pin();
+        keepCurrent();
     } else if (current()) {
-        removeRun(0);
+        removeRun(current()->number);
     }
 }
 
-void Lab::pin() {
+void Lab::keepCurrent() {
     if (current()) {
         RunEntry& entry = runs_.front();
         entry.current = false;

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/experiments/retrainer.h"
-
-#include <QString>
+#include "core/store/kept_run.h"
 
 namespace lrlab::ui {
 
@@ -20,13 +19,15 @@ struct ShownRun {
 };
 
 /// A card in the list of runs.
-struct RunEntry : ShownRun {
+struct RunEntry : ShownRun, RunCard {
     /// Counts from 1. No two cards have the same.
     int number = 0;
-    /// In place of the one that is made from its schedule; usually empty.
-    QString title;
-    bool visible = true;
-    QString deviceName;
+    /// Its plan under other seeds, finished or to come.
+    std::vector<RunPtr> repeats;
+    /// It takes its turn in the lab's queue, and is not for edits to steer or for Train to stop.
+    bool queued = false;
+    /// Where its weights are, when it was read from disk.
+    std::filesystem::path weightsFile;
 
     /// It follows the design on screen, so that its run is replaced at each edit.
     bool current = false;
@@ -37,6 +38,14 @@ struct RunEntry : ShownRun {
     /// How long the run in progress should take, when it is known to be short.
     std::optional<double> expectedSeconds;
 
+    bool isTrial() const { return design != run->plan(); }
+    /// Its run and those of its repeats that have come to an end of their own.
+    std::vector<RunPtr> seeds() const {
+        std::vector<RunPtr> all{run};
+        std::ranges::copy_if(repeats, std::back_inserter(all),
+                             [](const RunPtr& one) { return one->record().isComplete(); });
+        return all;
+    }
     bool hasWholeGhost() const { return ghost && ghost->run->done(); }
     /// True for a run that is over before its progress could be read.
     bool isBrief() const { return expectedSeconds.value_or(1) < 0.8; }

@@ -1,8 +1,9 @@
 #include "ui/lab/run_text.h"
 
 #include "core/analysis/group_health.h"
-#include "core/analysis/smoothing.h"
 #include "core/curves/curves.h"
+#include "core/experiments/seed_results.h"
+#include "core/project/edits.h"
 #include "core/schema/field_text.h"
 #include "ui/models/group_cells.h"
 #include "ui/qt_text.h"
@@ -13,10 +14,6 @@
 namespace lrlab::ui {
 namespace {
 
-bool collapsed(const Run& run) {
-    return run.record().status == RunStatus::Finished && hasCollapsed(run.record().loss);
-}
-
 std::string accuracyText(const RunRecord& record) {
     const double accuracy = record.validations.back().accuracy;
     return std::isnan(accuracy) ? "unknown" : fixed(100 * accuracy, 1) + "%";
@@ -25,8 +22,7 @@ std::string accuracyText(const RunRecord& record) {
 std::string scoreText(const RunRecord& record) {
     if (!record.validations.empty()) {
         const event::Validation& last = record.validations.back();
-        const std::string loss = last.loss < 100 ? fixed(last.loss, 3) : brief(last.loss);
-        return cat("val loss ", loss, " · accuracy ", accuracyText(record));
+        return cat("val loss ", lossText(last.loss), " · accuracy ", accuracyText(record));
     }
     std::string text = record.loss.empty() ? "" : "loss " + brief(record.loss.back());
     for (const auto& [name, value] : record.finalExtras) {
@@ -35,23 +31,29 @@ std::string scoreText(const RunRecord& record) {
     return text;
 }
 
+bool looksLike(const QColor& a, const QColor& b) {
+    return std::abs(a.red() - b.red()) + std::abs(a.green() - b.green()) + std::abs(a.blue() - b.blue()) <
+           120;
+}
+
 } // namespace
 
 QString scheduleTitle(const Plan& plan) {
-    std::size_t highest = 0;
-    const auto applied = [&](std::size_t group) {
-        return plan.groups[group].thawsAt == never ? 0 : plan.peakRate(group);
-    };
-    for (std::size_t group = 1; group < plan.groups.size(); ++group) {
-        highest = applied(group) > applied(highest) ? group : highest;
-    }
+    const std::size_t highest = fastestGroup(plan);
     if (!whyUnused(plan.groups[highest], Channel::Lr).empty()) {
         return qt(plan.groups[highest].stages.front().kind().label);
     }
     const Spec& rate = plan.rate(highest).spec;
     const std::string& label = rate.kind().label;
-    return qt(
-        cat(label.substr(0, label.find(" (")), isConstant(rate) ? " " : ", peak ", brief(applied(highest))));
+    return qt(cat(label.substr(0, label.find(" (")), isConstant(rate) ? " " : ", peak ",
+                  brief(appliedPeak(plan, highest))));
+}
+
+QString runTitle(const RunEntry& entry) {
+    if (entry.current) {
+        return QObject::tr("Current design");
+    }
+    return entry.title.empty() ? scheduleTitle(*entry.run->plan()) : qt(entry.title);
 }
 
 QString setupText(const Plan& plan) {
@@ -92,11 +94,27 @@ QString resultText(const Run& run) {
         return qt(cat("stopped after ", counted(record.steps(), "step"),
                       record.validations.empty() ? "" : " · " + accuracyText(record)));
     }
-    if (collapsed(run)) {
+    if (run.record().collapsed()) {
         return qt("collapsed · " +
                   (record.validations.empty() ? scoreText(record) : "accuracy " + accuracyText(record)));
     }
     return qt(record.loss.empty() ? "starting…" : scoreText(record));
+}
+
+QString resultText(const RunEntry& entry) {
+    const Run& run = *entry.settled().run;
+    if (entry.queued && !run.started() && !run.done()) {
+        return QObject::tr("waiting…");
+    }
+    const SeedResults results = resultsOf(entry.seeds());
+    const auto toCome = std::ranges::count(entry.repeats, false, &Run::done);
+    if (results.loss.count == 0 || (entry.seeds().size() == 1 && toCome == 0)) {
+        return resultText(run);
+    }
+    const Step all = results.loss.count + results.diverged;
+    return qt(cat(spreadText(results.loss), " · ",
+                  results.diverged > 0 ? cat(results.diverged, " of ", all, " diverged")
+                                       : cat(all, toCome > 0 ? cat(" of ", all + toCome) : "", " seeds")));
 }
 
 QString healthText(const RunEntry& entry) {
@@ -123,14 +141,44 @@ QString healthText(const RunEntry& entry) {
 }
 
 bool wentWrong(const Run& run) {
-    return run.failure() || run.record().status == RunStatus::Diverged || collapsed(run);
+    return run.failure() || run.record().status == RunStatus::Diverged || run.record().collapsed();
 }
 
-QColor runColor(const Lab& lab, std::size_t index) {
-    const auto& others = colors().runs;
-    return lab.runs()[index].number == lab.runOfDesign()
-               ? colors().accent
-               : others[static_cast<std::size_t>(lab.runs()[index].number - 1) % others.size()];
+std::vector<NamedRun> namedRuns(const Lab& lab, bool onlyShown) {
+    std::vector<NamedRun> runs;
+    for (const RunEntry& entry : lab.runs()) {
+        for (const RunPtr& seed : entry.visible || !onlyShown ? entry.seeds() : std::vector<RunPtr>()) {
+            runs.push_back({entry.number, runTitle(entry).toStdString(), seed.get()});
+        }
+    }
+    std::ranges::stable_sort(runs, {}, &NamedRun::number);
+    return runs;
+}
+
+QColor runColor(const Lab& lab, const RunEntry& entry) {
+    if (const QColor chosen(qt(entry.color)); chosen.isValid()) {
+        return chosen;
+    }
+    if (entry.number == lab.runOfDesign()) {
+        return colors().accent;
+    }
+    const auto& palette = colors().runs;
+    const auto usual = [&](const RunEntry& run) {
+        return palette.at(static_cast<std::size_t>(run.number - 1) % palette.size());
+    };
+    const auto isTaken = [&](const QColor& color, bool byChoice) {
+        return std::ranges::any_of(lab.runs(), [&](const RunEntry& other) {
+            return other.color.empty() ? !byChoice && usual(other) == color
+                                       : looksLike(QColor(qt(other.color)), color);
+        });
+    };
+    if (!isTaken(usual(entry), true)) {
+        return usual(entry);
+    }
+    // From the end, which later runs reach last.
+    const auto free = std::find_if(palette.rbegin(), palette.rend(),
+                                   [&](const QColor& color) { return !isTaken(color, false); });
+    return free == palette.rend() ? usual(entry) : *free;
 }
 
 } // namespace lrlab::ui

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/store/result_tables.h"
 #include "ui/lab/lab.h"
 
 #include <QColor>
@@ -7,17 +8,24 @@
 // How a run is named, summed up and coloured, the same in the list, the plots and the status bar.
 namespace lrlab::ui {
 
-/// Such as `One-cycle, peak 6e-3`, of the group with the highest rate.
+/// Such as `One-cycle, peak 6e-3`, of its fastest group.
 QString scheduleTitle(const Plan& plan);
+/// The name that it was given, or one made from its schedule.
+QString runTitle(const RunEntry& entry);
 /// Such as `AdamW · MLP 64, 32 · 937 steps`.
 QString setupText(const Plan& plan);
 /// How it ended or how far it is.
 QString resultText(const Run& run);
+/// The same, or over its seeds when it has been repeated.
+QString resultText(const RunEntry& entry);
 /// Which of its groups are starved, overdriven, dead or frozen.
 QString healthText(const RunEntry& entry);
 bool wentWrong(const Run& run);
 
-/// The run of the design on screen has the design's colour, and every other has one of its own.
-QColor runColor(const Lab& lab, std::size_t index);
+/// Each seed of each run, or only of those that are shown, the oldest first.
+std::vector<NamedRun> namedRuns(const Lab& lab, bool onlyShown);
+
+/// Unless one was chosen, the run of the design on screen has the design's colour and every other its own.
+QColor runColor(const Lab& lab, const RunEntry& entry);
 
 } // namespace lrlab::ui

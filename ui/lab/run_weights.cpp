@@ -1,6 +1,7 @@
 #include "ui/lab/run_weights.h"
 
 #include "core/base/files.h"
+#include "core/base/input_error.h"
 #include "core/project/edits.h"
 
 #include <QCryptographicHash>
@@ -9,10 +10,13 @@
 
 namespace lrlab::ui {
 
-const std::string& finalWeights(const RunEntry& entry) {
+std::string finalWeights(const RunEntry& entry) {
     const RunRecord& record = entry.run->record();
     if (!record.weights.empty()) {
         return record.weights;
+    }
+    if (const std::filesystem::path& file = entry.weightsFile; !file.empty()) {
+        return concerning(file, [&] { return readFile(file, std::numeric_limits<std::ptrdiff_t>::max()); });
     }
     const bool sound = record.status && record.status != RunStatus::Diverged;
     throw std::runtime_error(
@@ -23,7 +27,7 @@ const std::string& finalWeights(const RunEntry& entry) {
 }
 
 std::filesystem::path keepWeights(const RunEntry& entry, const QString& projectPath) {
-    const std::string& weights = finalWeights(entry);
+    const std::string weights = finalWeights(entry);
     const QFileInfo project(projectPath);
     const QString folder =
         projectPath.isEmpty() ? QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/weights"

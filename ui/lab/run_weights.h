@@ -5,7 +5,7 @@
 namespace lrlab::ui {
 
 /// Throws a runtime_error that says why, when the run has no weights to give.
-const std::string& finalWeights(const RunEntry& entry);
+std::string finalWeights(const RunEntry& entry);
 
 /// Writes the run's weights to a file that is named for its contents and its number, and returns its path. It
 /// lies beside the project, or among the user's data when `projectPath` is empty.

@@ -12,17 +12,21 @@ RunModel::RunModel(Lab& lab, QObject* parent) : QAbstractListModel(parent), lab_
 }
 
 void RunModel::follow() {
-    if (const auto rows = static_cast<int>(lab_.runs().size()); rows != rows_) {
+    std::vector<int> numbers;
+    std::ranges::transform(lab_.runs(), std::back_inserter(numbers), &RunEntry::number);
+    // A selection or an open editor must not slip to another run.
+    if (numbers != numbers_) {
         beginResetModel();
-        rows_ = rows;
+        numbers_ = std::move(numbers);
         endResetModel();
     }
     // Only the cards that changed, since this is called at every frame of a run.
-    shown_.resize(rows_);
-    for (int row = 0; row < rows_; ++row) {
+    shown_.resize(rowCount());
+    for (int row = 0; row < rowCount(); ++row) {
         QVariantList now;
-        for (const int role : std::initializer_list<int>{Qt::DisplayRole, Qt::DecorationRole,
-                                                         Qt::CheckStateRole, SetupRole, ResultRole}) {
+        for (const int role :
+             std::initializer_list<int>{Qt::DisplayRole, Qt::DecorationRole, Qt::CheckStateRole, SetupRole,
+                                        ResultRole, PinnedRole, OnScreenRole}) {
             now << data(index(row), role);
         }
         if (std::exchange(shown_[row], now) != now) {
@@ -31,7 +35,9 @@ void RunModel::follow() {
     }
 }
 
-int RunModel::rowCount(const QModelIndex& parent) const { return parent.isValid() ? 0 : rows_; }
+int RunModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(numbers_.size());
+}
 
 QVariant RunModel::data(const QModelIndex& index, int role) const {
     const auto row = static_cast<std::size_t>(index.row());
@@ -41,35 +47,48 @@ QVariant RunModel::data(const QModelIndex& index, int role) const {
     const RunEntry& entry = lab_.runs()[row];
     const Run& run = *entry.settled().run;
     switch (role) {
-    case Qt::DisplayRole:
-        return QString("#%1  %2")
-            .arg(entry.number)
-            .arg(entry.current ? tr("Current design")
-                               : (entry.title.isEmpty() ? scheduleTitle(*run.plan()) : entry.title));
-    case Qt::DecorationRole: return runColor(lab_, row);
+    case Qt::DisplayRole: return QString("#%1  %2").arg(entry.number).arg(runTitle(entry));
+    case Qt::EditRole: return entry.current ? scheduleTitle(*run.plan()) : runTitle(entry);
+    case Qt::DecorationRole: return runColor(lab_, entry);
     case Qt::CheckStateRole: return entry.visible ? Qt::Checked : Qt::Unchecked;
     case Qt::ToolTipRole:
-        return toolTipText(
-            QStringList{setupText(*run.plan()), run.failure() ? qt(run.failure()->text()) : resultText(run),
-                        entry.current ? tr("Each edit replaces this run. Pin keeps it.")
-                                      : tr("Click the dot to show or hide it. Right-click for more.")}
-                .join('\n'));
+        return toolTipText(QStringList{
+            runTitle(entry), setupText(*run.plan()),
+            run.failure() ? qt(run.failure()->text()) : resultText(run),
+            entry.current
+                ? tr("Each edit replaces this run. Pin keeps it.")
+                : tr("Click the dot to show or hide it, double-click to rename it, right-click for more.")}
+                               .join('\n'));
     case SetupRole: return setupText(*run.plan());
-    case ResultRole: return resultText(run);
+    case ResultRole: return resultText(entry);
+    case PinnedRole: return entry.pinned;
+    case OnScreenRole: return entry.number == lab_.runOfDesign();
     case WentWrongRole: return wentWrong(run);
     default: return {};
     }
 }
 
 Qt::ItemFlags RunModel::flags(const QModelIndex& index) const {
-    return QAbstractListModel::flags(index) | (index.isValid() ? Qt::ItemIsUserCheckable : Qt::NoItemFlags);
+    return QAbstractListModel::flags(index) |
+           (index.isValid() ? Qt::ItemIsUserCheckable | Qt::ItemIsEditable : Qt::NoItemFlags);
 }
 
 bool RunModel::setData(const QModelIndex& index, const QVariant& value, int role) {
-    if (!index.isValid() || role != Qt::CheckStateRole) {
+    return index.isValid() && value != data(index, role) &&
+           editThroughView(lab_, numbers_.at(static_cast<std::size_t>(index.row())), value, role);
+}
+
+bool editThroughView(Lab& lab, int number, const QVariant& value, int role) {
+    if (!lab.entry(number) || (role != Qt::CheckStateRole && role != Qt::EditRole)) {
         return false;
     }
-    lab_.setRunVisible(static_cast<std::size_t>(index.row()), value.toInt() == Qt::Checked);
+    lab.editCard(number, [&](RunCard& card) {
+        if (role == Qt::EditRole) {
+            card.title = value.toString().simplified().toStdString();
+        } else {
+            card.visible = value.toInt() == Qt::Checked;
+        }
+    });
     return true;
 }
 

@@ -9,7 +9,13 @@ namespace lrlab::ui {
 /// The lab's runs, newest first. A run is checked while it is shown in the plots.
 class RunModel : public QAbstractListModel {
 public:
-    enum Role : std::uint16_t { SetupRole = Qt::UserRole, ResultRole, WentWrongRole };
+    enum Role : std::uint16_t {
+        SetupRole = Qt::UserRole,
+        ResultRole,
+        WentWrongRole,
+        PinnedRole,
+        OnScreenRole
+    };
 
     explicit RunModel(Lab& lab, QObject* parent = nullptr);
 
@@ -22,9 +28,12 @@ private:
     void follow();
 
     Lab& lab_;
-    int rows_ = 0;
+    std::vector<int> numbers_;
     /// What each card showed when it was last announced.
     QList<QVariantList> shown_;
 };
+
+/// Renames the run for `Qt::EditRole`, and shows or hides it for `Qt::CheckStateRole`.
+bool editThroughView(Lab& lab, int number, const QVariant& value, int role);
 
 } // namespace lrlab::ui

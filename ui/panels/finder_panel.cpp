@@ -1,137 +1,235 @@
 #include "ui/panels/finder_panel.h"
 
 #include "core/base/input_error.h"
-#include "core/project/edits.h"
-#include "core/schema/field_text.h"
-#include "ui/plots/finder_plot.h"
-#include "ui/qt_text.h"
-#include "ui/widgets/basics.h"
-#include "ui/widgets/form.h"
+#include "core/import/loss_curve.h"
+#include "core/project/run_cost.h"
+#include "core/store/result_tables.h"
+#include "ui/panels/finder_form.h"
+#include "ui/panels/variable_choices.h"
 
 namespace lrlab::ui {
 namespace {
 
-/// True when the sweep of one plan also speaks for the other.
-bool sameSweep(const Plan& a, const Plan& b) {
-    const auto alike = [](const GroupPlan& x, const GroupPlan& y) {
-        return x.match == y.match && x.stages.front().optimizer == y.stages.front().optimizer &&
-               x.lrScale == y.lrScale && x.thawsAt == y.thawsAt;
-    };
-    return a.project.data == b.project.data && a.project.model == b.project.model &&
-           std::ranges::equal(a.groups, b.groups, alike);
+/// The design may have lost the variable that was swept.
+QString labelOf(const RateFinder* finder, const std::optional<Variable>& current) {
+    return qt(finder ? finder->variable().label : current.value_or(Variable()).label);
+}
+
+QString stressed(const QString& answer, const QString& rest) {
+    return QString("<b>%1</b> %2").arg(answer.toHtmlEscaped(), rest.toHtmlEscaped());
 }
 
 } // namespace
 
-FinderPanel::FinderPanel(Document& document, const Lab& lab, QWidget* parent)
-    : QWidget(parent), document_(document), lab_(lab), form_(new Form(QBoxLayout::LeftToRight)),
-      plot_(new FinderPlot([this](double rate) { setPeak(rate); })), verdict_(makeLabel("")),
+FinderPanel::FinderPanel(Document& document, Lab& lab, QWidget* parent)
+    : QWidget(parent), document_(document), lab_(lab), form_(new FinderForm(document)), plot_(new FinderPlot),
+      smoothing_(makeSmoothingSlider("finderSmoothing", 0.5)), verdict_(makeLabel("")),
       use_(makeButton("useSuggestion", "primary", {},
-                      tr("Scales the schedule to this peak, keeping the ratios between groups"))) {
+                      tr("Puts it in the design. A schedule is scaled, and groups keep their ratios"))),
+      save_(makeButton("saveSweeps", "link", tr("Save CSV…"), tr("The loss at each step of each sweep"))) {
     verdict_->setObjectName("verdict");
     verdict_->setWordWrap(true);
+    verdict_->setTextFormat(Qt::RichText);
     verdict_->setMinimumHeight(2 * fontMetrics().lineSpacing() + 2);
-    QBoxLayout* options = makeBox(QBoxLayout::LeftToRight, {14, 10, 14, 0}, 0);
-    options->addWidget(form_, 3);
-    options->addStretch(2);
+    verdict_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    use_->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Using %1").arg("6.8e-3")) + 44);
     QBoxLayout* answer = makeBox(QBoxLayout::LeftToRight, {14, 0, 14, 8}, 12);
     answer->addWidget(verdict_, 1);
     answer->addWidget(use_);
-    QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {}, 4, this);
-    column->addLayout(options);
+    QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {}, 2, this);
+    column->addWidget(form_);
+    column->addLayout(makeTools());
     column->addWidget(plot_, 1);
     column->addLayout(answer);
-
     setFocusProxy(plot_);
 
-    connect(use_, &QPushButton::clicked, this, [this] { setPeak(suggested_); });
-    connect(&document, &Document::changed, this, &FinderPanel::refresh);
+    connect(use_, &QPushButton::clicked, this, [this] {
+        if (const auto peak = plot_->content().suggestion.peak) {
+            use(*peak);
+        }
+    });
+    connect(plot_, &FinderPlot::picked, this, &FinderPanel::use);
+    connect(plot_, &FinderPlot::endsDragged, this, [this](double start, double end) {
+        plot_->attempt([&] {
+            SweepOptions options = form_->options();
+            options.mayWiden = options.mayWiden && end == options.end;
+            options.start = start;
+            options.end = end;
+            form_->setOptions(options);
+            followOptions();
+        });
+    });
+    connect(form_, &FinderForm::edited, this, &FinderPanel::followOptions);
+    connect(plot_, &FinderPlot::outdated, this, &FinderPanel::refresh);
+    connect(smoothing_, &QSlider::valueChanged, this, &FinderPanel::refresh);
+    connect(&document, &Document::changed, this, [this] {
+        if (isVisible()) {
+            showEvent(nullptr);
+        }
+    });
     connect(&lab, &Lab::updated, this, &FinderPanel::refresh);
-    refreshOptions();
 }
 
-void FinderPanel::refreshOptions() {
-    const auto row = [this](const char* id, const QString& label, const QString& help, double value,
-                            void (*set)(SweepOptions&, double)) {
-        return FormRow{.id = id,
-                       .label = label,
-                       .help = help,
-                       .value = qt(brief(value, 12)),
-                       .commit = [this, set](const QString& text) {
-                           SweepOptions edited = options_;
-                           set(edited, typedNumber(text.toStdString(), Bounds::above(0)));
-                           options_ = checkSweep(edited);
-                           refreshOptions();
-                       }};
-    };
-    form_->setRows(
-        {row("finder.start", tr("From"), tr("The lowest rate of the sweep."), options_.start,
-             [](SweepOptions& sweep, double rate) { sweep.start = rate; }),
-         row("finder.end", tr("To"),
-             tr("The highest rate. Until you set it, the sweep goes further if the loss has not turned up."),
-             options_.end,
-             [](SweepOptions& sweep, double rate) {
-                 sweep.end = rate;
-                 sweep.mayWiden = false;
-             }),
-         row("finder.steps", tr("Steps"), tr("Training steps from the lowest rate to the highest."),
-             static_cast<double>(options_.steps), [](SweepOptions& sweep, double steps) {
-                 sweep.steps = std::llround(std::min(steps, limits::wholeNumber));
-             })});
+QLayout* FinderPanel::makeTools() {
+    QPushButton* open =
+        makeButton("openCurve", "link", tr("Open a curve…"),
+                   tr("Reads a range test that was made elsewhere: a CSV file with the columns lr and loss"));
+    connect(open, &QPushButton::clicked, this, [this] {
+        if (const QString path = QFileDialog::getOpenFileName(
+                this, tr("Open a Range Test"), {}, tr("Tables (*.csv *.tsv *.txt);;All files (*)"));
+            !path.isEmpty()) {
+            openCurve(path);
+        }
+    });
+    connect(save_, &QPushButton::clicked, this, [this] {
+        plot_->saveTable("range-test.csv", [this](std::ostream& out) { writeSweeps(out, *lab_.finder()); });
+    });
+    QBoxLayout* row = makeBox(QBoxLayout::LeftToRight, {8, 0, 20, 0}, 8);
+    row->addWidget(open);
+    row->addWidget(save_);
+    row->addStretch(1);
+    row->addWidget(makeLabel("muted", tr("smoothing")));
+    row->addWidget(smoothing_);
+    return row;
+}
+
+void FinderPanel::find(const PlanPtr& plan) {
+    form_->refresh();
+    try {
+        lab_.findRate(plan, form_->options());
+    } catch (const InputError& error) {
+        emit plot_->problem(tr("Could not run the range test: %1").arg(qt(error.what())));
+    }
+}
+
+void FinderPanel::findFrom(const PlanPtr& plan, Step step) {
+    SweepOptions options = form_->options();
+    options.from = step;
+    form_->setOptions(options);
+    form_->unfold();
+    find(plan);
+}
+
+void FinderPanel::followOptions() {
+    if (lab_.finder() && isQuick(document_.plan())) {
+        find(document_.sharedPlan());
+    }
     refresh();
 }
 
-void FinderPanel::showEvent(QShowEvent*) { refresh(); }
+void FinderPanel::openCurve(const QString& path) {
+    try {
+        LossCurve curve = readLossCurve(path.toStdString());
+        curveNotices_ =
+            curve.notices.empty() ? QString() : ' ' + sentence(qt(join(curve.notices, "; "))) + '.';
+        lab_.adoptCurve(std::move(curve.sweep), QFileInfo(path).fileName().toStdString());
+    } catch (const InputError& error) {
+        emit plot_->problem(tr("Could not read %1: %2").arg(path, qt(error.what())));
+    }
+}
+
+void FinderPanel::showEvent(QShowEvent*) {
+    form_->refresh();
+    refresh();
+}
+
+FinderPlot::Content FinderPanel::content() const {
+    const RateFinder* finder = lab_.finder();
+    const std::optional<Finding>& finding = lab_.finding();
+    const SweepOptions& next = form_->options();
+    const SweepOptions shown = finder ? finder->options() : (finding ? SweepOptions() : next);
+    const std::optional<Variable> variable = variableNamed(document_.plan(), shown.variable);
+    FinderPlot::Content content{
+        .suggestion = finding ? finding->suggestion : Suggestion(),
+        .spacing = shown.spacing(),
+        .ofRate = shown.sweepsRate(),
+        .valueLabel = shown.variable == "lr" ? tr("learning rate") : labelOf(finder, variable),
+        .lossLabel = shown.byValidation ? tr("validation loss") : tr("loss"),
+        .designValue = variable ? std::optional(variable->value) : std::nullopt,
+        .smoothing = 0.2 * std::pow(smoothing_->value() / 100.0, 2),
+        .hint = finder && !finder->done() ? tr("Starting…")
+                                          : tr("Press Find rate to train briefly at ever higher rates")};
+    if ((finder || !finding) && next.variable == shown.variable && next.logarithmic == shown.logarithmic) {
+        content.ends.emplace(next.start, next.end);
+    }
+    if (finder) {
+        content.sweeps = finder->sweeps();
+        for (const Sweep& sweep : finder->overlays()) {
+            const double value = shown.overlayValues[content.overlays.size()];
+            content.overlays.emplace_back(qt(cat(replaceAll(shown.overlay, "_", " "), " ", brief(value, 6))),
+                                          sweep);
+        }
+    } else if (finding) {
+        content.sweeps = {finding->curve};
+    }
+    const bool swept = !finder || finder->done() || finder->stage() == RateFinder::Stage::Trials;
+    if (swept && shown.sweepsRate() && !content.sweeps.empty()) {
+        content.rules = fastaiRules(content.sweeps.front());
+    }
+    return content;
+}
 
 void FinderPanel::refresh() {
     // Drags and runs on the other page signal many times a second.
     if (!isVisible()) {
         return;
     }
+    plot_->setContent(content(), lab_.finder());
+    const std::optional<double> peak = plot_->content().suggestion.peak;
+    const bool inUse = peak && std::abs(*peak - plot_->content().designValue.value_or(-1)) <= 1e-9 * *peak;
+    use_->setVisible(peak.has_value());
+    const std::optional<Finding>& finding = lab_.finding();
+    use_->setEnabled(!inUse && finding && finding->speaksFor(document_.plan()));
+    use_->setText((inUse ? tr("Using %1") : tr("Use %1")).arg(qt(brief(peak.value_or(0), 6))));
+    save_->setEnabled(lab_.finder() != nullptr);
+    verdict_->setText(verdict());
+}
+
+QString FinderPanel::verdict() const {
+    const std::optional<Finding>& finding = lab_.finding();
     const RateFinder* finder = lab_.finder();
-    const SweepOptions& shown = finder ? finder->options() : options_;
-    FinderPlot::Content content{.lowestRate = shown.start,
-                                .highestRate = shown.end,
-                                .designPeak = designPeak(document_.plan()),
-                                .hint = finder && !finder->done()
-                                            ? tr("Starting…")
-                                            : tr("Press Find rate to train briefly at ever higher rates")};
-    if (finder) {
-        content.sweep = finder->sweep();
+    if (!finding || (finder && finder->failure())) {
+        return {};
     }
-    if (finder && finder->done() && !finder->failure()) {
-        content.suggestion = suggestPeak(content.sweep);
+    const Suggestion& found = finding->suggestion;
+    if (finder && !finder->done()) {
+        const QString activity =
+            std::array{tr("Training up to step %1…").arg(qt(grouped(finder->options().from))),
+                       tr("Sweeping…"), tr("Checking with short trials of your schedule…")}
+                .at(static_cast<std::size_t>(finder->stage()));
+        return found.peak
+                   ? tr("%1 So far %2 looks best; Stop keeps that.").arg(activity, qt(brief(*found.peak, 6)))
+                   : activity;
     }
-    suggested_ = content.suggestion ? content.suggestion->peak.value_or(0) : 0;
-    use_->setVisible(suggested_ > 0);
-    use_->setEnabled(suggested_ != content.designPeak);
-    use_->setText(
-        (suggested_ == content.designPeak ? tr("Using %1") : tr("Use %1")).arg(qt(brief(suggested_))));
-    verdict_->setText(verdict(content.suggestion));
-    plot_->setContent(std::move(content));
+    if (const std::string change = finding->changeIn(document_.plan()); !change.empty()) {
+        return stressed(tr("The design has another %1 than this test had.").arg(qt(change)),
+                        tr("Press Find rate to test it as it is now."));
+    }
+    QString opening = finder ? QString() : qt(finding->fileName) + ": ";
+    if (finder && finder->options() != form_->options()) {
+        opening = tr("Press Find rate to use the new options. ");
+    } else if (finder && finder->options().from > 0) {
+        opening = tr("After step %1: ").arg(qt(grouped(finder->options().from)));
+    }
+    const QString reason = qt(found.reason) + (finder ? QString() : curveNotices_);
+    if (!found.peak) {
+        return stressed(opening + tr("No suggestion."), reason);
+    }
+    const QString what = plot_->content().ofRate ? tr("peak") : plot_->content().valueLabel.toLower();
+    return stressed(opening + tr("Suggested %1 %2, good from %3 to %4.")
+                                  .arg(what, qt(brief(*found.peak, 6)), qt(brief(found.low, 6)),
+                                       qt(brief(found.high, 6))),
+                    reason);
 }
 
-QString FinderPanel::verdict(const std::optional<Suggestion>& suggestion) const {
-    if (!suggestion) {
-        return lab_.finder() && !lab_.finder()->done() ? tr("Raising the rate step by step…") : QString();
-    }
-    if (!sameSweep(*lab_.finderDesign(), document_.plan())) {
-        return tr(
-            "The task, optimizer or groups have changed since this sweep. Press Find rate for a new one.");
-    }
-    if (!suggestion->peak) {
-        return tr("No suggestion. %1").arg(qt(suggestion->reason));
-    }
-    return tr("Suggested peak %1. %2 Click the plot for another.")
-        .arg(qt(brief(*suggestion->peak)), qt(suggestion->reason));
-}
-
-void FinderPanel::setPeak(double peak) {
-    try {
-        document_.edit(tr("Set Peak"), withDesignPeak(document_.plan(), peak));
-    } catch (const InputError& error) {
-        verdict_->setText(qt(error.what()));
-    }
+void FinderPanel::use(double value) {
+    plot_->attempt([&] {
+        const Variable variable =
+            findVariable(document_.plan(), lab_.finding() ? lab_.finding()->variable : "lr");
+        document_.edit(variable.channel == Channel::Lr ? tr("Set Peak")
+                                                       : tr("Set %1").arg(qt(variable.label)),
+                       variable.set(document_.plan(), value));
+    });
 }
 
 } // namespace lrlab::ui

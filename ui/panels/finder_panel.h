@@ -2,41 +2,45 @@
 
 #include "ui/document/document.h"
 #include "ui/lab/lab.h"
-
-#include <QWidget>
-
-class QLabel;
-class QPushButton;
+#include "ui/plots/finder_plot.h"
+#include "ui/widgets/basics.h"
 
 namespace lrlab::ui {
 
-class FinderPlot;
-class Form;
+class FinderForm;
 
 /// The range test: its options, its plot and what it suggests.
 class FinderPanel : public QWidget {
 public:
-    FinderPanel(Document& document, const Lab& lab, QWidget* parent = nullptr);
+    FinderPanel(Document& document, Lab& lab, QWidget* parent = nullptr);
 
-    const SweepOptions& options() const { return options_; }
+    /// These report what goes wrong as a problem of the plot.
+    void find(const PlanPtr& plan);
+    void findFrom(const PlanPtr& plan, Step step);
+    void openCurve(const QString& path);
 
 protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    void refreshOptions();
+    QLayout* makeTools();
+    /// A quick task is tested again at once.
+    void followOptions();
+    FinderPlot::Content content() const;
     void refresh();
-    QString verdict(const std::optional<Suggestion>& suggestion) const;
-    void setPeak(double peak);
+    QString verdict() const;
+    void use(double value);
 
     Document& document_;
-    const Lab& lab_;
-    SweepOptions options_;
-    Form* form_;
+    Lab& lab_;
+    FinderForm* form_;
     FinderPlot* plot_;
+    QSlider* smoothing_;
     QLabel* verdict_;
     QPushButton* use_;
-    double suggested_ = 0;
+    QPushButton* save_;
+    /// What the reader of the last curve left out.
+    QString curveNotices_;
 };
 
 } // namespace lrlab::ui

@@ -1,6 +1,8 @@
 #include "ui/panels/plot_tabs.h"
 
+#include "ui/panels/compare_panel.h"
 #include "ui/panels/finder_panel.h"
+#include "ui/panels/map_panel.h"
 #include "ui/panels/replay_bar.h"
 #include "ui/panels/view_controls.h"
 #include "ui/plots/layer_plot.h"
@@ -11,15 +13,17 @@
 
 namespace lrlab::ui {
 
-PlotTabs::PlotTabs(Document& document, const Lab& lab, Replay& replay, QWidget* parent)
+PlotTabs::PlotTabs(Document& document, Lab& lab, Replay& replay, QWidget* parent)
     : QWidget(parent), tabs_(new QTabBar), schedule_(new TrainPlot(document, lab, replay)),
-      finder_(new FinderPanel(document, lab)), layers_(new LayerPlot(document, lab)) {
+      finder_(new FinderPanel(document, lab)), layers_(new LayerPlot(document, lab)),
+      pages_(new QStackedWidget) {
     auto* controls = new ViewControls(document, *schedule_);
     tabs_->setObjectName("pages");
     tabs_->setDrawBase(false);
     tabs_->setUsesScrollButtons(false);
     tabs_->setExpanding(false);
-    for (const QString& title : {tr("Design"), tr("Train"), tr("Range finder"), tr("Layers")}) {
+    for (const QString& title :
+         {tr("Design"), tr("Train"), tr("Range finder"), tr("Layers"), tr("Map"), tr("Compare")}) {
         tabs_->addTab(title);
     }
     tabs_->setCurrentIndex(Train);
@@ -30,14 +34,20 @@ PlotTabs::PlotTabs(Document& document, const Lab& lab, Replay& replay, QWidget* 
     rows->addWidget(schedule_, 1);
     rows->addWidget(new ReplayBar(replay));
     schedulePage->setFocusProxy(schedule_);
-    auto* pages = new QStackedWidget;
-    pages->addWidget(schedulePage);
-    pages->addWidget(finder_);
-    pages->addWidget(layers_);
+    pages_->addWidget(schedulePage);
+    pages_->addWidget(finder_);
+    pages_->addWidget(layers_);
+    pages_->addWidget(new MapPanel(document, lab));
+    pages_->addWidget(new ComparePanel(document, lab, *schedule_));
+    connect(schedule_, &TrainPlot::rangeTestWanted, this, [this](const PlanPtr& plan, Step step) {
+        showPage(Finder);
+        finder_->findFrom(plan, step);
+    });
     connect(tabs_, &QTabBar::currentChanged, this, [=, this](int page) {
-        pages->setCurrentIndex(std::max(0, page - 1));
+        pages_->setCurrentIndex(std::max(0, page - 1));
+        askForRoom();
         if (!tabs_->hasFocus()) {
-            pages->currentWidget()->setFocus();
+            focusPage();
         }
         if (page <= Train) {
             controls->showResults(page == Train);
@@ -46,24 +56,31 @@ PlotTabs::PlotTabs(Document& document, const Lab& lab, Replay& replay, QWidget* 
     });
 
     QFrame* card = makeFrame("card");
-    makeBox(QBoxLayout::TopToBottom, {2, 2, 2, 2}, 0, card)->addWidget(pages);
+    makeBox(QBoxLayout::TopToBottom, {2, 2, 2, 2}, 0, card)->addWidget(pages_);
     QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {}, 0, this);
     column->addWidget(tabs_);
     column->addWidget(card, 1);
     setFocusProxy(schedule_);
 }
 
-Plot& PlotTabs::plot() const {
-    if (page() <= Train) {
-        return *schedule_;
-    }
-    return page() == Finder ? *finder_->findChild<Plot*>() : *layers_;
+void PlotTabs::resizeEvent(QResizeEvent*) {
+    // Not in the middle of the layout that it would change.
+    QMetaObject::invokeMethod(this, &PlotTabs::askForRoom, Qt::QueuedConnection);
 }
+
+void PlotTabs::askForRoom() {
+    emit roomWanted(window()->height() < 800 && (page() == Finder || page() == Map || page() == Compare));
+}
+
+Plot& PlotTabs::plot() const {
+    Plot* own = page() == Layers ? layers_ : pages_->currentWidget()->findChild<Plot*>();
+    return own ? *own : *schedule_;
+}
+
+void PlotTabs::focusPage() { pages_->currentWidget()->setFocus(); }
 
 PlotTabs::Page PlotTabs::page() const { return static_cast<Page>(tabs_->currentIndex()); }
 
 void PlotTabs::showPage(Page page) { tabs_->setCurrentIndex(page); }
-
-const SweepOptions& PlotTabs::sweepOptions() const { return finder_->options(); }
 
 } // namespace lrlab::ui

@@ -6,6 +6,7 @@
 
 #include <QWidget>
 
+class QStackedWidget;
 class QTabBar;
 
 namespace lrlab::ui {
@@ -15,25 +16,38 @@ class LayerPlot;
 class Plot;
 class TrainPlot;
 
-/// The middle of the window: the Design, Train, Range finder and Layers pages.
+/// The middle of the window: a page for each way of looking at the design and its runs.
 class PlotTabs : public QWidget {
+    Q_OBJECT
 public:
-    enum Page : std::uint8_t { Design, Train, Finder, Layers };
+    enum Page : std::uint8_t { Design, Train, Finder, Layers, Map, Compare };
 
-    PlotTabs(Document& document, const Lab& lab, Replay& replay, QWidget* parent = nullptr);
+    PlotTabs(Document& document, Lab& lab, Replay& replay, QWidget* parent = nullptr);
 
     Page page() const;
     void showPage(Page page);
-    /// That of the page that is shown.
+    void focusPage();
+    /// That of the page that is shown, or for one with none the runs'.
     Plot& plot() const;
     LayerPlot& layers() const { return *layers_; }
-    const SweepOptions& sweepOptions() const;
+    TrainPlot& schedule() const { return *schedule_; }
+    FinderPanel& finder() const { return *finder_; }
+
+signals:
+    /// True while the window is short and the page has little use for the table of groups.
+    void roomWanted(bool wanted);
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
+    void askForRoom();
+
     QTabBar* tabs_;
     TrainPlot* schedule_;
     FinderPanel* finder_;
     LayerPlot* layers_;
+    QStackedWidget* pages_;
 };
 
 } // namespace lrlab::ui

@@ -38,13 +38,13 @@ void StatusLine::refresh() {
     progress_->setVisible(active != nullptr);
     if (active) {
         const Progress progress = active->progress();
-        progress_->setRange(0,
-                            progress.done == 0 && !active->paused() ? 0 : static_cast<int>(progress.total));
-        progress_->setValue(static_cast<int>(progress.done));
+        constexpr int notches = 1000;
+        progress_->setRange(0, progress.done == 0 && !active->paused() ? 0 : notches);
+        progress_->setValue(static_cast<int>(notches * progress.done / std::max<Step>(1, progress.total)));
     }
     status_->setText(active ? activityText(*active) : outcomeText());
     const bool movedOn = !lab_.runs().empty() && document_.plan().task && lab_.runOfDesign() == 0;
-    const bool newcomer = lab_.runs().size() == 1 && !lab_.finder();
+    const bool newcomer = lab_.runs().size() == 1 && !lab_.finder() && !lab_.map();
     hint_->setText(movedOn ? tr("This design has not been run. Press Train to try it.")
                            : (newcomer ? (lab_.current() ? tr("Drag a handle, and the loss follows")
                                                          : tr("Drag a handle to change the schedule"))
@@ -54,7 +54,10 @@ void StatusLine::refresh() {
 
 QString StatusLine::activityText(const Experiment& experiment) const {
     const Progress progress = experiment.progress();
-    const QString place = qt(cat("step ", grouped(progress.done), " of ", grouped(progress.total)));
+    const GridSweep* map = &experiment == lab_.map() ? lab_.map() : nullptr;
+    const QString place = qt(map ? cat("cell ", std::min(map->settledCount() + 1, map->cells().size()),
+                                       " of ", map->cells().size())
+                                 : cat("step ", grouped(progress.done), " of ", grouped(progress.total)));
     const auto& hello = lab_.hello();
     if (experiment.paused()) {
         return tr("Paused at %1").arg(place);
@@ -62,9 +65,13 @@ QString StatusLine::activityText(const Experiment& experiment) const {
     if (!hello || !progress.secondsLeft) {
         return hello ? tr("Preparing the run…") : tr("Starting the engine…");
     }
-    return (&experiment == lab_.finder() ? tr("Finding a rate on %1 · %2 · %3 left")
-                                         : tr("Training on %1 · %2 · %3 left"))
-        .arg(qt(hello->deviceName), place, qt(timeSpan(*progress.secondsLeft)));
+    QString activity = map ? tr("Mapping") : tr("Training");
+    if (&experiment == lab_.finder()) {
+        activity =
+            lab_.finder()->stage() == RateFinder::Stage::Trials ? tr("Running trials") : tr("Sweeping");
+    }
+    return tr("%1 on %2 · %3 · %4 left")
+        .arg(activity, qt(hello->deviceName), place, qt(timeSpan(*progress.secondsLeft)));
 }
 
 QString StatusLine::outcomeText() const {
@@ -74,7 +81,15 @@ QString StatusLine::outcomeText() const {
     if (lab_.latest() == lab_.finder()) {
         return (lab_.finder()->failure() ? tr("The range test failed after %1")
                                          : tr("The range test took %1"))
-            .arg(qt(counted(lab_.finder()->progress().done, "step")));
+            .arg(qt(counted(lab_.finder()->stepsUsed(), "step")));
+    }
+    if (const GridSweep* map = lab_.map(); lab_.latest() == map) {
+        return tr("Mapped %1 of %2")
+            .arg(map->settledCount())
+            .arg(qt(counted(std::ssize(map->cells()), "cell")));
+    }
+    if (!dynamic_cast<const Run*>(lab_.latest())) {
+        return tr("Trained %1").arg(qt(counted(lab_.latest()->progress().done, "step")));
     }
     const RunEntry& entry = lab_.runs().front();
     if (!comparable(entry.run->plan()->project, document_.project()) && document_.plan().task) {
@@ -85,13 +100,13 @@ QString StatusLine::outcomeText() const {
     if (record.status != RunStatus::Finished || wentWrong(run)) {
         return tr("Run #%1 %2").arg(entry.number).arg(resultText(run));
     }
-    if (run.inheritedSteps() > 0) {
+    if (run.inheritedSteps() > 0 && entry.forkedAt == 0) {
         return tr("Retrained from step %1 of %2 in %3 on %4")
             .arg(qt(grouped(run.inheritedSteps())), qt(grouped(record.steps())), qt(timeSpan(record.seconds)),
-                 entry.deviceName);
+                 qt(entry.deviceName));
     }
     return tr("Finished %1 in %2 on %3")
-        .arg(qt(counted(record.steps(), "step")), qt(timeSpan(record.seconds)), entry.deviceName);
+        .arg(qt(counted(record.steps(), "step")), qt(timeSpan(record.seconds)), qt(entry.deviceName));
 }
 
 } // namespace lrlab::ui

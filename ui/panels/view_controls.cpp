@@ -61,8 +61,11 @@ QComboBox* makeUnitBox(Document& document, StepView& steps) {
     box->addItem(QObject::tr("steps"), static_cast<int>(Unit::Steps));
     box->addItem(QObject::tr("percent"), static_cast<int>(Unit::Percent));
     box->addItem(QObject::tr("epochs"), static_cast<int>(Unit::Epochs));
-    QObject::connect(box, &QComboBox::currentIndexChanged, &steps,
-                     [box, &steps] { steps.setUnit(static_cast<Unit>(box->currentData().toInt())); });
+    box->addItem(QObject::tr("seconds"), static_cast<int>(Unit::Steps));
+    QObject::connect(box, &QComboBox::currentIndexChanged, &steps, [box, &steps](int row) {
+        steps.setUnit(static_cast<Unit>(box->currentData().toInt()));
+        steps.setTimed(row == box->count() - 1);
+    });
     QObject::connect(&document, &Document::changed, box, [&document, box] {
         const bool hasEpochs = document.plan().timeline.stepsPerEpoch.has_value();
         QStandardItem* epochs = qobject_cast<QStandardItemModel*>(box->model())->item(2);
@@ -75,28 +78,20 @@ QComboBox* makeUnitBox(Document& document, StepView& steps) {
     return box;
 }
 
-QSlider* makeSmoothingSlider(double first) {
-    auto* slider = new QSlider(Qt::Horizontal);
-    slider->setObjectName("smoothing");
-    slider->setAccessibleName(QObject::tr("Smoothing"));
-    slider->setToolTip(
-        QObject::tr("How much the training loss is averaged. The faint line is the raw loss."));
-    slider->setRange(0, 100);
-    slider->setValue(qRound(100 * first));
-    slider->setFixedWidth(70);
-    return slider;
-}
-
 } // namespace
 
 ViewControls::ViewControls(Document& document, TrainPlot& plot)
     : results_(new QWidget), help_(makeLabel("muted")) {
     const TrainPlot::View first;
-    QSlider* smoothing = makeSmoothingSlider(first.smoothing);
+    QSlider* smoothing = makeSmoothingSlider("smoothing", first.results.smoothing);
     QCheckBox* logRate =
         makeCheckBox("logRate", tr("log rate"), tr("A logarithmic axis for the rate"), first.logRate);
-    QCheckBox* logLoss =
-        makeCheckBox("logLoss", tr("log loss"), tr("A logarithmic axis for the loss"), first.logLoss);
+    QCheckBox* logLoss = makeCheckBox("logLoss", tr("log loss"), tr("A logarithmic axis for the loss"),
+                                      first.results.logarithmic);
+    QCheckBox* outliers =
+        makeCheckBox("ignoreOutliers", tr("no outliers"),
+                     tr("Leaves each run's worst 5% out of the scale, to see how the runs end"),
+                     first.results.ignoreOutliers);
     QCheckBox* snap = makeCheckBox(
         "snap", tr("snap"), tr("Handles land on round numbers. Hold Ctrl or Alt in a drag for the opposite"),
         first.snapping);
@@ -105,12 +100,14 @@ ViewControls::ViewControls(Document& document, TrainPlot& plot)
     whole->hide();
 
     const auto apply = [=, &plot] {
-        plot.setView({logRate->isChecked(), logLoss->isChecked(), smoothing->value() / 100.0,
-                      static_cast<Channel>(second->currentData().toInt()), snap->isChecked()});
+        plot.setView({logRate->isChecked(),
+                      {logLoss->isChecked(), smoothing->value() / 100.0, outliers->isChecked()},
+                      static_cast<Channel>(second->currentData().toInt()),
+                      snap->isChecked()});
     };
     connect(smoothing, &QSlider::valueChanged, &plot, apply);
     connect(second, &QComboBox::currentIndexChanged, &plot, apply);
-    for (QCheckBox* box : {logRate, logLoss, snap}) {
+    for (QCheckBox* box : {logRate, logLoss, outliers, snap}) {
         connect(box, &QCheckBox::toggled, &plot, apply);
     }
     connect(&plot, &TrainPlot::zoomChanged, whole, [&plot, whole] { whole->setVisible(plot.zoomed()); });
@@ -135,6 +132,7 @@ ViewControls::ViewControls(Document& document, TrainPlot& plot)
     ofResults->addWidget(makeLabel("muted", tr("smoothing")));
     ofResults->addWidget(smoothing);
     ofResults->addWidget(logLoss);
+    ofResults->addWidget(outliers);
     QBoxLayout* row = makeBox(QBoxLayout::LeftToRight, {8, 5, 12, 0}, 8, this);
     for (QWidget* control :
          std::initializer_list<QWidget*>{second, makeUnitBox(document, plot.steps()), logRate, snap, whole}) {

@@ -1,48 +1,84 @@
 #pragma once
 
-#include "core/analysis/suggestion.h"
-#include "ui/plots/plot_parts.h"
+#include "core/analysis/fastai_rules.h"
+#include "ui/plots/trial_lanes.h"
 
 namespace lrlab::ui {
 
-/// Loss against rate, with the suggestion and the design's peak marked. A click picks a rate.
+/// Loss against the swept value, with the suggestion and the design's value marked, above the trials. A click
+/// picks a value, and the ends of the next sweep can be dragged.
 class FinderPlot : public Plot {
+    Q_OBJECT
 public:
     struct Content {
-        Sweep sweep;
-        std::optional<Suggestion> suggestion;
-        double lowestRate = 1e-7;
-        double highestRate = 1;
-        double designPeak = 0;
+        /// One for each seed.
+        std::vector<Sweep> sweeps;
+        std::vector<std::pair<QString, Sweep>> overlays;
+        Suggestion suggestion;
+        FastaiRules rules;
+        Spacing spacing = Spacing::Log;
+        bool ofRate = true;
+        QString valueLabel;
+        QString lossLabel;
+        /// Of the next sweep; empty when they cannot be dragged.
+        std::optional<std::pair<double, double>> ends;
+        std::optional<double> designValue;
+        /// As `sweepTrend` takes it.
+        double smoothing = 0;
         /// Shown while there is no curve.
         QString hint;
     };
 
-    explicit FinderPlot(std::function<void(double rate)> pick, QWidget* parent = nullptr);
+    explicit FinderPlot(QWidget* parent = nullptr);
 
-    void setContent(Content content);
+    /// The finder is read at once, and may be null.
+    void setContent(Content content, const RateFinder* finder);
     const Content& content() const { return content_; }
-    QPointF positionOf(double rate) const;
+    /// On the smoothed curve.
+    QPointF positionOf(double value) const;
+    QPointF endHandle(bool upper) const;
+
+signals:
+    void picked(double value);
+    void endsDragged(double start, double end);
+    /// It has to be given its content again.
+    void outdated();
 
 protected:
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
     void leaveEvent(QEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    void refresh();
-    /// The rate that a click there would pick.
-    std::optional<double> rateAt(QPoint position) const;
+    void fitAxes(const std::vector<Sweep>& trends);
+    void drawSweeps();
+    /// The value that a click there would pick.
+    std::optional<double> valueAt(QPoint position) const;
+    /// True for the upper end.
+    std::optional<bool> endAt(QPoint position) const;
+    QString valueText(double value) const;
+    /// A line on each of fastai's rules whose ring is there.
+    QString ruleText(QPoint position) const;
     void paintBand(QPainter& painter) const;
+    void paintRules(QPainter& painter) const;
+    void paintLegend(QPainter& painter) const;
     void paintMarks(QPainter& painter) const;
+    void paintEnds(QPainter& painter) const;
+    void paintPointer(QPainter& painter) const;
 
-    std::function<void(double)> pick_;
     QCPAxisRect* lane_;
+    SpacedAxis axis_;
     GraphPool graphs_;
+    TrialLanes trials_;
     Content content_;
-    Numbers trend_;
+    Sweep trend_;
+    QStringList overlayLows_;
     QPoint pointer_{-1, -1};
+    /// The end that is being dragged, and the value that it has got to.
+    std::optional<std::pair<bool, double>> dragged_;
 };
 
 } // namespace lrlab::ui

@@ -1,9 +1,13 @@
 #include "ui/plots/plot_parts.h"
 
+#include "core/base/files.h"
 #include "core/base/input_error.h"
 #include "ui/plots/plot_image.h"
 #include "ui/qt_text.h"
 #include "ui/theme/theme.h"
+#include "ui/window/file_dialogs.h"
+
+#include <sstream>
 
 namespace lrlab::ui {
 namespace {
@@ -24,7 +28,11 @@ protected:
     double getTickStep(const QCPRange& range) override {
         double magnitude = 1;
         const double mantissa = getMantissa(range.size() / tickCount(), &magnitude);
-        return magnitude * pickClosest(mantissa, {1, 2, 5, 10});
+        const double digit = pickClosest(mantissa, {1, 2, 5, 10});
+        const double step = magnitude * digit;
+        // A single label gives no scale.
+        const bool single = std::floor(range.upper / step) <= std::ceil(range.lower / step);
+        return single ? step / (digit == 5 ? 2.5 : 2) : step;
     }
 
     QVector<double> createTickVector(double step, const QCPRange& range) override {
@@ -87,12 +95,6 @@ private:
     std::function<void(QPainter&)> paint_;
 };
 
-QFont smallFont() {
-    QFont font = QApplication::font();
-    font.setPointSizeF(font.pointSizeF() * 0.9);
-    return font;
-}
-
 QRectF placedBox(QPainter& painter, const QRectF& bounds, QPointF anchor, Qt::Alignment side,
                  const QString& text, QSizeF padding) {
     painter.setFont(smallFont());
@@ -107,12 +109,14 @@ QRectF placedBox(QPainter& painter, const QRectF& bounds, QPointF anchor, Qt::Al
 }
 
 void drawBox(QPainter& painter, const QRectF& box, const QString& text, const QColor& color,
-             const QColor& backing) {
+             const QColor& backing, Qt::Alignment lines = Qt::AlignHCenter) {
     painter.setPen(Qt::NoPen);
     painter.setBrush(backing);
     painter.drawRoundedRect(box, 4, 4);
     painter.setPen(color);
-    painter.drawText(box, Qt::AlignCenter, text);
+    QRectF words({}, QFontMetricsF(painter.font()).size(0, text));
+    words.moveCenter(box.center());
+    painter.drawText(words, Qt::AlignVCenter | Qt::TextDontClip | lines, text);
 }
 
 } // namespace
@@ -175,6 +179,21 @@ void Plot::attempt(const std::function<void()>& act) {
     }
 }
 
+void Plot::saveTable(const QString& name, const std::function<void(std::ostream&)>& write) {
+    // Written first, since what it reads may be gone by the time that the dialog closes.
+    std::ostringstream table;
+    write(table);
+    const QString path = askWhereToSave(window(), tr("Save as CSV"), name, tr("CSV files"));
+    try {
+        if (!path.isEmpty()) {
+            writeFile(path.toStdString(), std::move(table).str());
+            emit done(tr("Saved %1").arg(path));
+        }
+    } catch (const std::exception& error) {
+        emit problem(tr("The table was not saved: %1.").arg(qt(error.what())));
+    }
+}
+
 void Plot::contextMenuEvent(QContextMenuEvent* event) {
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
@@ -225,7 +244,8 @@ void setValueScale(QCPAxis* axis, bool logarithmic, double lower, double upper, 
     axis->setTicker(QSharedPointer<ValueTicker>::create(
         logarithmic, std::clamp(room, axis->axisRect()->height() < 64 ? 2 : 3, 8), suffix));
     // QCustomPlot ignores a range beyond these.
-    axis->setRange(std::clamp(lower, logarithmic ? 1e-100 : -1e100, 1e99), std::clamp(upper, 1e-99, 1e100));
+    axis->setRange(std::clamp(lower, logarithmic ? 1e-100 : -1e100, 1e99),
+                   std::clamp(upper, logarithmic ? 1e-99 : -1e99, 1e100));
 }
 
 void setStepScale(QCPAxis* axis, Step steps) {
@@ -258,7 +278,16 @@ QCPGraph* GraphPool::draw(const QCPAxisRect* lane, Polyline line, const QPen& pe
     graph->setData({line.steps.begin(), line.steps.end()}, {line.values.begin(), line.values.end()}, true);
     graph->setPen(pen);
     graph->setScatterStyle({});
+    graph->setBrush(Qt::NoBrush);
+    graph->setChannelFillGraph(nullptr);
     return graph;
+}
+
+void GraphPool::drawBand(const QCPAxisRect* lane, Polyline low, Polyline high, const QColor& color) {
+    QCPGraph* floor = draw(lane, std::move(low), Qt::NoPen);
+    QCPGraph* ceiling = draw(lane, std::move(high), Qt::NoPen);
+    ceiling->setBrush(color);
+    ceiling->setChannelFillGraph(floor);
 }
 
 void GraphPool::end() {
@@ -274,6 +303,12 @@ QPointF pixelOf(const QCPAxisRect* lane, double step, double value) {
             valueAxis(lane)->coordToPixel(std::clamp(value, range.lower, range.upper))};
 }
 
+QFont smallFont() {
+    QFont font = QApplication::font();
+    font.setPointSizeF(font.pointSizeF() * 0.9);
+    return font;
+}
+
 QRectF drawTag(QPainter& painter, const QRectF& bounds, QPointF anchor, Qt::Alignment side,
                const QString& text, const QColor& color) {
     const QRectF box = placedBox(painter, bounds, anchor, side, text, {4, 1});
@@ -286,12 +321,18 @@ void drawBubble(QPainter& painter, const QRectF& bounds, QPointF anchor, const Q
     const Qt::Alignment side = Qt::AlignTop | (toTheLeft ? Qt::AlignLeft : Qt::AlignRight);
     drawBox(painter,
             placedBox(painter, bounds, anchor + QPointF(toTheLeft ? -14 : 14, -8), side, text, {7, 4}), text,
-            colors().surface, colors().text);
+            colors().surface, colors().text, Qt::AlignLeft);
 }
 
 void drawVerticalLine(QPainter& painter, const QRectF& bounds, double x, const QPen& pen) {
     painter.setPen(pen);
     painter.drawLine(QLineF(std::floor(x) + 0.5, bounds.top(), std::floor(x) + 0.5, bounds.bottom()));
+}
+
+void drawCross(QPainter& painter, QPointF middle, double radius) {
+    for (const QPointF arm : {QPointF(radius, radius), QPointF(radius, -radius)}) {
+        painter.drawLine(QLineF(middle - arm, middle + arm));
+    }
 }
 
 void drawHint(QPainter& painter, const QRectF& bounds, const QString& text) {

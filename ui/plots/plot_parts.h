@@ -24,6 +24,9 @@ public:
     /// Does what the user asked for, and reports a refusal as a problem.
     void attempt(const std::function<void()>& act);
 
+    /// Asks where, and saves what `write` produces as a CSV file. `name` is the one to suggest.
+    void saveTable(const QString& name, const std::function<void(std::ostream&)>& write);
+
     std::function<void()> restyle;
 
 signals:
@@ -60,6 +63,8 @@ public:
     /// The lane's axes must be set already: values far outside them are pulled in, since a log axis has no
     /// place for 0 and huge coordinates make painting crawl.
     QCPGraph* draw(const QCPAxisRect* lane, Polyline line, const QPen& pen);
+    /// Fills what lies between two lines.
+    void drawBand(const QCPAxisRect* lane, Polyline low, Polyline high, const QColor& color);
     void end();
 
 private:
@@ -71,6 +76,8 @@ private:
 
 QPointF pixelOf(const QCPAxisRect* lane, double step, double value);
 
+QFont smallFont();
+
 /// Small text on a backing that keeps it readable over curves, kept inside `bounds`. `side` says where it
 /// lies from `anchor`. Returns the room that it took.
 QRectF drawTag(QPainter& painter, const QRectF& bounds, QPointF anchor, Qt::Alignment side,
@@ -78,6 +85,8 @@ QRectF drawTag(QPainter& painter, const QRectF& bounds, QPointF anchor, Qt::Alig
 /// A tooltip-like bubble beside `anchor`.
 void drawBubble(QPainter& painter, const QRectF& bounds, QPointF anchor, const QString& text);
 void drawVerticalLine(QPainter& painter, const QRectF& bounds, double x, const QPen& pen);
+/// The mark of a run that diverged, in the painter's pen.
+void drawCross(QPainter& painter, QPointF middle, double radius);
 /// What an empty plot says.
 void drawHint(QPainter& painter, const QRectF& bounds, const QString& text);
 

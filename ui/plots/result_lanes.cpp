@@ -1,5 +1,6 @@
 #include "ui/plots/result_lanes.h"
 
+#include "core/analysis/smoothing.h"
 #include "ui/lab/run_text.h"
 #include "ui/qt_text.h"
 #include "ui/theme/theme.h"
@@ -9,21 +10,10 @@
 namespace lrlab::ui {
 namespace {
 
-void include(QCPRange& extent, double value) {
-    extent.lower = std::min(extent.lower, value);
-    extent.upper = std::max(extent.upper, value);
-}
+/// With more runs than this, raw losses would be one blur.
+constexpr int mostRawLines = 4;
 
-/// The axis's present range if that shows all of `extent` and is not much wider than `wanted`; else `wanted`.
-QCPRange steadied(const QCPAxis* axis, bool logarithmic, const QCPRange& extent, const QCPRange& wanted) {
-    const QCPRange now = axis->range();
-    const auto size = [&](const QCPRange& range) {
-        return logarithmic ? std::log(range.upper / range.lower) : range.size();
-    };
-    const bool stays = logarithmic == (axis->scaleType() == QCPAxis::stLogarithmic) &&
-                       now.lower < extent.lower && extent.upper < now.upper && size(wanted) > 0.6 * size(now);
-    return stays ? now : wanted;
-}
+bool hasBand(const RunEntry& entry) { return entry.seeds().size() > 1; }
 
 } // namespace
 
@@ -39,44 +29,24 @@ const RunEntry* ResultLanes::leader() const {
     return replay_.entry() || newest == lab_.runs().end() ? replay_.entry() : &*newest;
 }
 
+Step ResultLanes::startOf(const ShownRun& shown) const {
+    const auto fork = std::ranges::find(lab_.runs(), shown.run, &RunEntry::run);
+    if (fork == lab_.runs().end() || fork->forkedAt == 0 || fork->forkedAt > shown.run->record().steps() ||
+        &*fork == replay_.entry()) {
+        return 0;
+    }
+    const Step last = fork->forkedAt - 1;
+    const bool trunkIsDrawn = std::ranges::any_of(lab_.runs(), [&](const RunEntry& other) {
+        const Numbers& losses = other.run->record().loss;
+        return other.visible && other.number < fork->number && last < std::ssize(losses) &&
+               losses[last] == shown.run->record().loss[last];
+    });
+    return trunkIsDrawn ? last : 0;
+}
+
 const RunLines::Lines& ResultLanes::linesOf(const ShownRun& shown, Step until) {
     return lines_.try_emplace(shown.run->id(), smoothing_)
-        .first->second.in(shown, {view_.range, view_.pixels, until});
-}
-
-void ResultLanes::widen(Extents& extents, const ShownRun& shown, bool logarithmic) {
-    const RunLines::Lines& lines = linesOf(shown);
-    // A loss on its way to infinity leaves by the top, and does not flatten the others.
-    const double ceiling = (logarithmic ? 10 : 2) * lines_.at(shown.run->id()).firstLoss();
-    for (const Polyline* line : {&lines.smooth, &lines.validationLoss}) {
-        for (const double value : line->values) {
-            if (value > 0) {
-                include(extents.loss, std::min(value, ceiling));
-            }
-        }
-    }
-    for (const double value : lines.accuracy.values) {
-        include(extents.accuracy, value);
-    }
-}
-
-void ResultLanes::fitAxes(const Extents& extents, bool logarithmic) {
-    const auto fit = [&](const QCPAxisRect* lane, bool isLog, const QCPRange& extent, QCPRange wanted,
-                         const char* suffix) {
-        // While one run follows another, the scale holds still so that they can be compared.
-        wanted = lab_.current() ? steadied(valueAxis(lane), isLog, extent, wanted) : wanted;
-        setValueScale(valueAxis(lane), isLog, wanted.lower, wanted.upper, suffix);
-    };
-    const QCPRange loss = extents.loss.size() >= 0 ? extents.loss : QCPRange(0.3, 2.4);
-    const double factor = std::max(1.3, std::pow(loss.upper / loss.lower, 0.06));
-    fit(loss_, logarithmic, loss,
-        logarithmic ? QCPRange(loss.lower / factor, loss.upper * factor)
-                    : QCPRange(-0.02 * loss.upper, 1.12 * loss.upper),
-        "");
-    const QCPRange accuracy = extents.accuracy.size() >= 0 ? extents.accuracy : QCPRange(10, 90);
-    const double room = std::max(1.5, 0.15 * accuracy.size());
-    fit(accuracy_, false, {accuracy.lower - room / 2, accuracy.upper + room / 2},
-        {accuracy.lower - room, accuracy.upper + room}, "%");
+        .first->second.in(shown, {view_.range, view_.pixels, view_.scale, until, startOf(shown)});
 }
 
 void ResultLanes::drawRun(GraphPool& graphs, const RunLines::Lines& lines, const QColor& color,
@@ -89,10 +59,50 @@ void ResultLanes::drawRun(GraphPool& graphs, const RunLines::Lines& lines, const
     graphs.draw(accuracy_, lines.accuracy, QPen(color, width))->setScatterStyle(diamonds);
 }
 
+void ResultLanes::drawSeeds(GraphPool& graphs, const RunEntry& entry, double width) {
+    const std::vector<RunPtr> seeds = entry.seeds();
+    std::vector<const Numbers*> smoothed;
+    smoothed.reserve(seeds.size());
+    for (const RunPtr& seed : seeds) {
+        smoothed.push_back(&lines_.at(seed->id()).smoothed());
+    }
+    const SeedLines lines = seedLines(entry, seeds, smoothed, view_);
+    const QColor color = runColor(lab_, entry);
+    graphs.drawBand(loss_, lines.loss.low, lines.loss.high, withAlpha(color, 0.2));
+    graphs.drawBand(accuracy_, lines.accuracy.low, lines.accuracy.high, withAlpha(color, 0.2));
+    drawRun(graphs, {{}, lines.loss.mean, lines.validationLoss.mean, lines.accuracy.mean}, color, width);
+}
+
+void ResultLanes::drawPast(const RunEntry* leading) {
+    std::vector<const RunEntry*> past;
+    // The oldest first, so that the newest is drawn on top.
+    for (const RunEntry& entry : lab_.runs()) {
+        if (entry.visible && &entry != leading) {
+            past.insert(past.begin(), &entry);
+        }
+    }
+    for (const RunEntry* entry : past) {
+        if (std::ssize(past) < mostRawLines && !hasBand(*entry)) {
+            pastGraphs_.draw(loss_, linesOf(*entry).raw, QPen(withAlpha(runColor(lab_, *entry), 0.14), 1));
+        }
+    }
+    for (const RunEntry* entry : past) {
+        if (hasBand(*entry)) {
+            drawSeeds(pastGraphs_, *entry, 1);
+        } else {
+            drawRun(pastGraphs_, linesOf(*entry), runColor(lab_, *entry), 1);
+        }
+    }
+}
+
 void ResultLanes::drawLeader(const RunEntry& entry) {
-    const QColor color = runColor(lab_, static_cast<std::size_t>(&entry - lab_.runs().data()));
+    if (hasBand(entry) && !replay_.entry()) {
+        drawSeeds(leadingGraphs_, entry, 2);
+        return;
+    }
+    const QColor color = runColor(lab_, entry);
     const RunLines::Lines& lines = linesOf(entry.drawn(), replay_.entry() ? replay_.step() : never);
-    leadingGraphs_.draw(loss_, lines.raw, QPen(blend(colors().surface, color, 0.22), 1));
+    leadingGraphs_.draw(loss_, lines.raw, QPen(withAlpha(color, 0.18), 1));
     if (entry.ghost && &entry.drawn() == &entry) {
         drawRun(leadingGraphs_, linesOf(*entry.ghost), blend(colors().surface, color, 0.65), 1);
     }
@@ -108,38 +118,49 @@ Numbers ResultLanes::sourceOf(const RunEntry& entry) const {
                                                      shown.design->timeline.steps,
                                                      entry.ghost ? entry.ghost->run->id() : 0,
                                                      &entry == replay_.entry() ? replay_.step() : -1,
-                                                     runColor(lab_, &entry - lab_.runs().data()).rgb()};
+                                                     std::ssize(entry.seeds()),
+                                                     startOf(shown),
+                                                     runColor(lab_, entry).rgb()};
     return {source.begin(), source.end()};
 }
 
-ResultLanes::Stale ResultLanes::refresh(bool logarithmic, double smoothing, StepRange visible) {
-    if (std::exchange(smoothing_, smoothing) != smoothing) {
+ResultLanes::Stale ResultLanes::refresh(const Look& look, StepRange visible, const TimeScale& scale) {
+    if (std::exchange(smoothing_, look.smoothing) != look.smoothing) {
         lines_.clear();
     }
-    view_ = {visible, std::max(100, qRound(loss_->width() * loss_->parentPlot()->devicePixelRatioF()))};
-    Extents extents;
-    for (QCPRange* extent : {&extents.loss, &extents.accuracy}) {
-        extent->lower = std::numeric_limits<double>::infinity();
-        extent->upper = -extent->lower;
-    }
+    view_ = {visible, std::max(100, qRound(loss_->width() * loss_->parentPlot()->devicePixelRatioF())),
+             scale};
+    ResultScale extents(look.logarithmic, look.ignoreOutliers);
     std::set<RunId> inUse;
+    const auto include = [&](const ShownRun& shown) {
+        const RunLines::Lines& lines = linesOf(shown);
+        const Numbers& smoothed = lines_.at(shown.run->id()).smoothed();
+        extents.add(lines, smoothed.empty() ? 0 : smoothed.front());
+        inUse.insert(shown.run->id());
+    };
     const RunEntry* const leading = leader();
-    Numbers source{smoothing, static_cast<double>(visible.first), static_cast<double>(visible.last),
-                   static_cast<double>(view_.pixels), logarithmic ? 1.0 : 0.0};
+    Numbers source{look.smoothing,
+                   static_cast<double>(visible.first),
+                   static_cast<double>(visible.last),
+                   static_cast<double>(view_.pixels),
+                   look.logarithmic ? 1.0 : 0.0,
+                   scale.epoch,
+                   scale.second};
     for (const RunEntry& entry : lab_.runs()) {
-        for (const ShownRun* shown :
-             {static_cast<const ShownRun*>(&entry), entry.ghost ? &*entry.ghost : nullptr}) {
-            if (shown && entry.visible) {
-                widen(extents, *shown, logarithmic);
-                inUse.insert(shown->run->id());
-            }
+        for (const RunPtr& seed : entry.visible ? entry.seeds() : std::vector<RunPtr>()) {
+            include({seed, entry.design});
+        }
+        if (entry.visible && entry.ghost) {
+            include(*entry.ghost);
         }
         if (entry.visible && &entry != leading) {
             std::ranges::copy(sourceOf(entry), std::back_inserter(source));
         }
     }
     std::erase_if(lines_, [&](const auto& lines) { return !inUse.contains(lines.first); });
-    fitAxes(extents, logarithmic);
+    // While one run follows another, the scale holds still so that they can be compared.
+    extents.fit(loss_, accuracy_,
+                lab_.current() && std::exchange(ignoreOutliers_, look.ignoreOutliers) == look.ignoreOutliers);
     for (const QCPAxisRect* lane : {loss_, accuracy_}) {
         source.insert(source.end(), {valueAxis(lane)->range().lower, valueAxis(lane)->range().upper});
     }
@@ -158,14 +179,23 @@ ResultLanes::Stale ResultLanes::refresh(bool logarithmic, double smoothing, Step
         return Stale::Leader;
     }
     pastGraphs_.begin();
-    // The oldest first, so that the newest is drawn on top.
-    for (std::size_t i = lab_.runs().size(); i-- > 0;) {
-        if (const RunEntry& entry = lab_.runs()[i]; entry.visible && &entry != leading) {
-            drawRun(pastGraphs_, linesOf(entry), runColor(lab_, i), 1);
-        }
-    }
+    drawPast(leading);
     pastGraphs_.end();
     return Stale::All;
+}
+
+void ResultLanes::paintForks(QPainter& painter) const {
+    std::set<Step> marked;
+    for (const RunEntry& entry : lab_.runs()) {
+        const double place = view_.scale.placeOf(entry, entry.forkedAt);
+        if (entry.visible && entry.forkedAt > 0 && stepAxis(loss_)->range().contains(place) &&
+            marked.insert(entry.forkedAt).second) {
+            const double x = stepAxis(loss_)->coordToPixel(place);
+            drawVerticalLine(painter, loss_->rect(), x, QPen(colors().muted, 1, Qt::DashLine));
+            drawTag(painter, loss_->rect(), QPointF(x - 2, loss_->top()), Qt::AlignBottom | Qt::AlignLeft,
+                    QObject::tr("fork"), colors().muted);
+        }
+    }
 }
 
 void ResultLanes::paintNotes(QPainter& painter) const {
@@ -176,17 +206,16 @@ void ResultLanes::paintNotes(QPainter& painter) const {
     bool anyVisible = false;
     bool anyValidation = false;
     double nextTagTop = bounds.top() + 20;
-    for (std::size_t i = 0; i < lab_.runs().size(); ++i) {
-        const RunEntry& entry = lab_.runs()[i];
+    paintForks(painter);
+    for (const RunEntry& entry : lab_.runs()) {
         const ShownRun& shown = entry.settled();
         const RunRecord& record = shown.run->record();
         anyVisible |= entry.visible;
         anyValidation |= entry.visible && !record.validations.empty();
         const bool yetToCome = &entry == replay_.entry() && replay_.step() < replay_.lastStep();
         if (entry.visible && record.status == RunStatus::Diverged && !yetToCome) {
-            const double x =
-                stepAxis(loss_)->coordToPixel(static_cast<double>(shown.designStep(record.steps() - 1)));
-            drawVerticalLine(painter, bounds, x, QPen(runColor(lab_, i), 1.5, Qt::DashLine));
+            const double x = stepAxis(loss_)->coordToPixel(view_.scale.placeOf(shown, record.steps() - 1));
+            drawVerticalLine(painter, bounds, x, QPen(runColor(lab_, entry), 1.5, Qt::DashLine));
             const bool toTheLeft = x > bounds.right() - 190;
             nextTagTop = drawTag(painter, bounds, {x + (toTheLeft ? -3 : 3), nextTagTop},
                                  Qt::AlignBottom | (toTheLeft ? Qt::AlignLeft : Qt::AlignRight),
@@ -210,23 +239,31 @@ void ResultLanes::paintNotes(QPainter& painter) const {
     }
 }
 
-QStringList ResultLanes::readout(const QCPAxisRect* lane, Step designStep) const {
-    QStringList lines;
-    for (const RunEntry& entry : lab_.runs()) {
-        const RunRecord& record = entry.run->record();
-        const Step step = entry.runStep(designStep);
-        if (!entry.visible || step >= record.steps()) {
-            continue;
-        }
+QString ResultLanes::readout(const QCPAxisRect* lane, const RunEntry& entry, Step step) const {
+    const RunRecord& record = entry.run->record();
+    if (lane == accuracy_) {
         const auto next = std::ranges::lower_bound(record.validations, step, {}, &event::Validation::step);
-        if (lane == loss_) {
-            lines << qt(cat("#", entry.number, " loss ", brief(record.loss[static_cast<std::size_t>(step)])));
-        } else if (next != record.validations.end()) {
-            lines << qt(cat("#", entry.number, " ", fixed(100 * next->accuracy, 1), "% after step ",
-                            grouped(entry.designStep(next->step))));
+        return next == record.validations.end()
+                   ? QString()
+                   : qt(cat(fixed(100 * next->accuracy, 1), "% · val loss ", brief(next->loss),
+                            " after step ", grouped(entry.designStep(next->step))));
+    }
+    Numbers smoothed;
+    for (const RunPtr& seed : entry.seeds()) {
+        const auto lines = lines_.find(seed->id());
+        if (lines != lines_.end() && step < std::ssize(lines->second.smoothed()) &&
+            (seed->record().status != RunStatus::Diverged || !hasBand(entry))) {
+            smoothed.push_back(lines->second.smoothed()[step]);
         }
     }
-    return lines;
+    const std::string raw = brief(record.loss.at(step));
+    if (smoothed.size() > 1) {
+        return qt(cat("loss ", brief(mean(smoothed)), " (", brief(std::ranges::min(smoothed)), " to ",
+                      brief(std::ranges::max(smoothed)), ")"));
+    }
+    return qt(smoothed.empty() || brief(smoothed.front()) == raw
+                  ? "loss " + raw
+                  : cat("loss ", brief(smoothed.front()), " (raw ", raw, ")"));
 }
 
 } // namespace lrlab::ui

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ui/lab/replay.h"
-#include "ui/plots/plot_parts.h"
-#include "ui/plots/run_lines.h"
+#include "ui/plots/result_scale.h"
+#include "ui/plots/seed_lines.h"
 
 namespace lrlab::ui {
 
@@ -15,29 +15,33 @@ public:
 
     enum class Stale : std::uint8_t { Nothing, Leader, All };
 
-    ResultLanes(const Lab& lab, const Replay& replay, Plot& plot);
-
-    /// `smoothing` is from 0 to 1. Returns what has to be drawn again.
-    Stale refresh(bool logarithmic, double smoothing, StepRange visible);
-    QCPAxisRect* lossLane() const { return loss_; }
-    QCPAxisRect* accuracyLane() const { return accuracy_; }
-    /// A line for each visible run that reached the step, for the cursor.
-    QStringList readout(const QCPAxisRect* lane, Step designStep) const;
-
-private:
-    /// The lowest and highest values to show.
-    struct Extents {
-        QCPRange loss;
-        QCPRange accuracy;
+    struct Look {
+        bool logarithmic = true;
+        /// From 0 to 1.
+        double smoothing = 0.5;
+        bool ignoreOutliers = false;
     };
 
+    ResultLanes(const Lab& lab, const Replay& replay, Plot& plot);
+
+    /// Returns what has to be drawn again.
+    Stale refresh(const Look& look, StepRange visible, const TimeScale& scale);
+    QCPAxisRect* lossLane() const { return loss_; }
+    QCPAxisRect* accuracyLane() const { return accuracy_; }
+    /// What the lane shows of the run at one of its steps, for the cursor; empty for nothing.
+    QString readout(const QCPAxisRect* lane, const RunEntry& entry, Step step) const;
+
+private:
     const RunEntry* leader() const;
+    /// A fork is drawn from its step on, while an earlier run shows the part before.
+    Step startOf(const ShownRun& shown) const;
     const RunLines::Lines& linesOf(const ShownRun& shown, Step until = never);
-    void widen(Extents& extents, const ShownRun& shown, bool logarithmic);
-    void fitAxes(const Extents& extents, bool logarithmic);
     void drawRun(GraphPool& graphs, const RunLines::Lines& lines, const QColor& color, double width);
+    void drawSeeds(GraphPool& graphs, const RunEntry& entry, double width);
+    void drawPast(const RunEntry* leading);
     Numbers sourceOf(const RunEntry& entry) const;
     void drawLeader(const RunEntry& entry);
+    void paintForks(QPainter& painter) const;
     void paintNotes(QPainter& painter) const;
 
     const Lab& lab_;
@@ -47,6 +51,7 @@ private:
     GraphPool pastGraphs_;
     GraphPool leadingGraphs_;
     double smoothing_ = 0;
+    bool ignoreOutliers_ = false;
     RunLines::View view_;
     std::map<RunId, RunLines> lines_;
     /// What each layer was last drawn from.

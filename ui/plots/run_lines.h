@@ -1,22 +1,25 @@
 #pragma once
 
 #include "core/analysis/decimator.h"
-#include "ui/lab/run_entry.h"
+#include "ui/plots/time_scale.h"
 
 namespace lrlab::ui {
 
 /// One run's curves, smoothed and then thinned to the pixel. Keeping up with the run costs what is new.
 class RunLines {
 public:
-    /// All in the design's steps.
+    /// All at their places along the axis.
     struct Lines {
         Polyline raw, smooth, validationLoss, accuracy;
     };
     struct View {
         StepRange range;
         Step pixels = 1;
-        /// Nothing after this step is drawn.
+        TimeScale scale;
+        /// Nothing after this step of the design is drawn.
         Step until = never;
+        /// Nor is anything before this one.
+        Step from = 0;
 
         bool operator==(const View&) const = default;
     };
@@ -26,8 +29,8 @@ public:
 
     /// `shown` must be the same run at each call. The result is good until the next.
     const Lines& in(const ShownRun& shown, const View& view);
-    /// Where the smoothed loss starts; 0 before it has.
-    double firstLoss() const { return smooth_.empty() ? 0 : smooth_.front(); }
+    /// The smoothed loss of each step, as of the last call.
+    const Numbers& smoothed() const { return smooth_; }
 
 private:
     double smoothing_;

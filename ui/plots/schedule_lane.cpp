@@ -2,8 +2,10 @@
 
 #include "core/analysis/thinning.h"
 #include "core/curves/curves.h"
+#include "core/project/edits.h"
 #include "ui/lab/run_text.h"
 #include "ui/models/group_cells.h"
+#include "ui/plots/good_range.h"
 #include "ui/qt_text.h"
 #include "ui/theme/theme.h"
 
@@ -35,6 +37,8 @@ ScheduleLane::ScheduleLane(Document& document, const Lab& lab, Plot& plot, StepV
       lane_(plot.addLane(QString(channelLabel(channel)).toLower())), graphs_(plot, "schedule"), keys_(keys),
       handles_(document, lane_, steps, channel), editor_(handles_, keys, plot) {
     keys.addLane(handles_);
+    plot.addPainter("schedule",
+                    [this](QPainter& painter) { paintGoodRange(painter, lane_, document_, lab_, channel_); });
     plot.addPainter("overlay", [this](QPainter& painter) { paintHint(painter); });
     plot.addPainter("names", [this](QPainter& painter) {
         paintStages(painter);
@@ -80,14 +84,38 @@ const Polyline& ScheduleLane::lineOf(const RunEntry& entry) {
     if (entry.current) {
         return none;
     }
-    const auto [known, isNew] = runLines_.try_emplace(entry.design);
-    if (isNew) {
-        const std::vector<Line> lines = linesOf(*entry.design, {});
-        const auto top = std::ranges::max_element(
-            lines, {}, [](const Line& line) { return highestOf(line.points.values); });
-        known->second = top == lines.end() ? Polyline() : top->points;
+    const Plan& design = *entry.design;
+    const std::size_t group = counterpartIn(design);
+    const StepView& view = handles_.view();
+    const double stretch = view.scale().stretch(design);
+    const auto designStep = [&](Step place) { return std::llround(static_cast<double>(place) / stretch); };
+    StepRange range = view.zoomed() ? StepRange{designStep(view.visibleSteps().first) - 1,
+                                                designStep(view.visibleSteps().last) + 1}
+                                    : StepRange();
+    // What a run never reached was never applied.
+    if (entry.run->done()) {
+        range.last = std::min(range.last, entry.designStep(entry.run->record().steps()) - 1);
     }
-    return known->second;
+    RunLine& known = runLines_[entry.run->id()];
+    if (const std::tuple source(group, range, stretch); std::exchange(known.source, source) != source) {
+        const PlannedCurve* curve = design.curve(group, channel_);
+        const GroupPlan& planned = design.groups[group];
+        known.points = curve && range.first <= range.last
+                           ? outline(curve->curve, plotBuckets / 2, planned.scale(channel_),
+                                     channel_ == Channel::Lr ? planned.thawsAt : 0, range)
+                           : Polyline();
+        for (double& step : known.points.steps) {
+            step *= stretch;
+        }
+    }
+    return known.points;
+}
+
+std::size_t ScheduleLane::counterpartIn(const Plan& design) const {
+    const std::string& name = document_.plan().groups[document_.selectedGroup()].name;
+    const auto named = std::ranges::find(design.groups, name, &GroupPlan::name);
+    return named == design.groups.end() ? fastestGroup(design)
+                                        : static_cast<std::size_t>(named - design.groups.begin());
 }
 
 void ScheduleLane::zoom(double factor, double y) {
@@ -183,7 +211,7 @@ void ScheduleLane::fitAxis(bool logarithmic) {
     Extent withRuns = extent;
     for (const RunEntry& entry : lab_.runs()) {
         if (const Numbers& values = lineOf(entry).values;
-            entry.visible && highestOf(values) <= 3 * extent.highest) {
+            entry.visible && highestOf(values) <= (entry.pinned ? 6 : 3) * extent.highest) {
             withRuns.add(values, logarithmic);
         }
     }
@@ -201,7 +229,8 @@ void ScheduleLane::refresh(bool logarithmic) {
     const std::size_t group = document_.selectedGroup();
     lines_ = linesOf(plan, document_.selectedGroups());
     std::erase_if(runLines_, [&](const auto& lines) {
-        return std::ranges::count(lab_.runs(), lines.first, &RunEntry::design) == 0;
+        return std::ranges::none_of(lab_.runs(),
+                                    [&](const RunEntry& entry) { return entry.run->id() == lines.first; });
     });
     // The axis suits the whole run, so that it stays put as the view is panned.
     fitAxis(logarithmic);
@@ -218,7 +247,7 @@ void ScheduleLane::refresh(bool logarithmic) {
     for (std::size_t i = lab_.runs().size(); i-- > 0;) {
         if (const RunEntry& entry = lab_.runs()[i]; entry.visible && entry.number != lab_.runOfDesign()) {
             graphs_.draw(lane_, thinned(lineOf(entry), shown.lower, shown.upper, logScale),
-                         QPen(withAlpha(runColor(lab_, i), 0.7), 1));
+                         QPen(runColor(lab_, entry), 1));
         }
     }
     if (channel_ == Channel::Lr && plan.groups[group].thawsAt > 0) {
@@ -326,6 +355,14 @@ QString ScheduleLane::readout(Step step) const {
     return value && step < document_.plan().timeline.steps
                ? QString(channelLabel(channel_)).toLower() + ' ' + qt(brief(*value, 4))
                : QString();
+}
+
+QString ScheduleLane::readout(const RunEntry& entry, Step step) const {
+    const Plan& plan = *entry.run->plan();
+    const auto value = plan.value(counterpartIn(plan), channel_, step);
+    return value ? QString(channel_ == Channel::Lr ? "rate" : channelLabel(channel_)).toLower() + ' ' +
+                       qt(brief(*value, 4))
+                 : QString();
 }
 
 } // namespace lrlab::ui

@@ -28,6 +28,8 @@ public:
 
     /// The selected group's value, for the cursor.
     QString readout(Step step) const;
+    /// The value that the run applied at one of its steps.
+    QString readout(const RunEntry& entry, Step step) const;
 
 private:
     /// The curve of one or more groups that have the same values.
@@ -37,8 +39,16 @@ private:
         bool selected = false;
     };
 
+    struct RunLine {
+        Polyline points;
+        /// The group, the steps and the stretch that it was made for.
+        std::tuple<std::size_t, StepRange, double> source;
+    };
+
     /// Empty for the current run, whose design is the one on screen.
     const Polyline& lineOf(const RunEntry& entry);
+    /// Its group with the selected group's name, or else the one with the highest rate.
+    std::size_t counterpartIn(const Plan& design) const;
     std::vector<Line> linesOf(const Plan& plan, const GroupIndices& selected, StepRange range = {}) const;
     void fitAxis(bool logarithmic);
     double lowestShown() const;
@@ -58,8 +68,7 @@ private:
     std::vector<Line> lines_;
     /// The last design that a drag on this lane made.
     PlanPtr dragged_;
-    /// The highest curve of each kept run's design.
-    std::map<PlanPtr, Polyline> runLines_;
+    std::map<RunId, RunLine> runLines_;
 };
 
 } // namespace lrlab::ui

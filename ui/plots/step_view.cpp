@@ -33,6 +33,32 @@ double StepView::stepsInUnit() const {
     return unit() == Unit::Epochs ? static_cast<double>(*design_.stepsPerEpoch) : 1;
 }
 
+void StepView::setTimed(bool timed) {
+    timed_ = timed;
+    emit changed();
+}
+
+void StepView::setSeconds(double seconds) {
+    if (!zoomed() && seconds > 0) {
+        // In steps of a quarter, so that a run's changing pace does not shake the plot.
+        seconds_ = std::pow(1.25, std::ceil(std::log(seconds) / std::log(1.25)));
+    }
+}
+
+TimeScale StepView::scale() const { return {.epoch = unit() == Unit::Epochs ? stepsInUnit() : 0}; }
+
+TimeScale StepView::resultScale() const {
+    return timed_ ? TimeScale{.second = static_cast<double>(steps_) / seconds_} : scale();
+}
+
+void StepView::applyToResults(QCPAxis* axis) const {
+    if (timed_) {
+        setStepScale(axis, range(), resultScale().second, " s");
+    } else {
+        apply(axis);
+    }
+}
+
 QCPRange StepView::whole() const {
     return {-0.012 * static_cast<double>(steps_), 1.012 * static_cast<double>(steps_)};
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/plots/plot_parts.h"
+#include "ui/plots/time_scale.h"
 
 namespace lrlab::ui {
 
@@ -15,10 +16,20 @@ public:
     Duration::Unit unit() const;
     double stepsInUnit() const;
 
+    /// The results are then drawn against the runs' clocks, while the schedule stays in steps.
+    void setTimed(bool timed);
+    bool timed() const { return timed_; }
+    /// How many seconds the results' axis has to cover. It holds still while the view is zoomed.
+    void setSeconds(double seconds);
+    /// For the schedule's lanes, and for the results'.
+    TimeScale scale() const;
+    TimeScale resultScale() const;
+
     QCPRange range() const;
     /// With a step more at each side, so that lines run off the edges.
     StepRange visibleSteps() const;
     void apply(QCPAxis* axis) const;
+    void applyToResults(QCPAxis* axis) const;
     QString axisTitle() const;
     /// Such as `step 1,200 (12 %)`; `lead` is as a handle's.
     QString placeText(Step step, Step lead = 0) const;
@@ -42,6 +53,8 @@ private:
     Step steps_ = 1;
     Timeline design_{1, {}};
     Duration::Unit unit_ = Duration::Unit::Steps;
+    bool timed_ = false;
+    double seconds_ = 1;
     std::optional<QCPRange> zoom_;
 };
 

@@ -1,12 +1,13 @@
 #include "ui/plots/train_plot.h"
 
 #include "ui/plots/curve_menu.h"
+#include "ui/plots/run_menu.h"
 #include "ui/qt_text.h"
 #include "ui/theme/theme.h"
 
 namespace lrlab::ui {
 
-TrainPlot::TrainPlot(Document& document, const Lab& lab, const Replay& replay, QWidget* parent)
+TrainPlot::TrainPlot(Document& document, Lab& lab, const Replay& replay, QWidget* parent)
     : Plot(parent), document_(document), lab_(lab), replay_(replay), keys_(document, *this) {
     setObjectName("trainPlot");
     setAccessibleName(tr("Schedule and loss plot"));
@@ -31,7 +32,15 @@ TrainPlot::TrainPlot(Document& document, const Lab& lab, const Replay& replay, Q
     restyle = [this] { refresh(); };
     connect(&document, &Document::changed, this, &TrainPlot::refreshSchedule);
     connect(&lab, &Lab::runsChanged, this, &TrainPlot::refresh);
-    connect(&lab, &Lab::updated, this, &TrainPlot::refreshResults);
+    connect(&lab, &Lab::findingChanged, this, &TrainPlot::refreshSchedule);
+    connect(&lab, &Lab::updated, this, [this] {
+        const auto unfinished = std::ranges::count_if(
+            lab_.runs(), [](const RunEntry& entry) { return !entry.current && !entry.run->done(); });
+        if (std::exchange(unfinished_, unfinished) != unfinished) {
+            refreshSchedule();
+        }
+        refreshResults();
+    });
     connect(&steps_, &StepView::changed, this, &TrainPlot::refresh);
     connect(&replay, &Replay::changed, this, &TrainPlot::refreshResults);
     showResults(true);
@@ -75,19 +84,38 @@ Step TrainPlot::stepsInView() const {
     for (const RunEntry& entry : lab_.runs()) {
         // The current run is soon as long as the design, whatever it is now.
         if (entry.visible && !entry.current && results_->lossLane()->visible()) {
-            steps = std::max(steps, entry.designStep(entry.run->record().steps()));
+            steps = std::max<Step>(steps,
+                                   std::llround(steps_.scale().placeOf(entry, entry.run->record().steps())));
         }
     }
     return steps;
 }
 
+double TrainPlot::secondsInView() const {
+    double seconds = 0;
+    for (const RunEntry& entry : lab_.runs()) {
+        if (const Run& run = *entry.settled().run; entry.visible) {
+            seconds = std::max(seconds, run.record().clock.seconds() +
+                                            (run.done() ? 0 : run.progress().secondsLeft.value_or(0)));
+        }
+    }
+    return seconds;
+}
+
+TimeScale TrainPlot::scaleAt(QPointF position) const {
+    return scheduleLaneAt(position) ? steps_.scale() : steps_.resultScale();
+}
+
 void TrainPlot::fitSteps() {
     steps_.setExtent(stepsInView(), document_.plan().timeline);
+    steps_.setSeconds(secondsInView());
     const QList<QCPAxisRect*> lanes = axisRects();
     for (QCPAxisRect* lane : lanes) {
-        steps_.apply(stepAxis(lane));
-        stepAxis(lane)->setTickLabels(lane == lanes.last());
-        stepAxis(lane)->setLabel(lane == lanes.last() ? steps_.axisTitle() : QString());
+        const bool ofResults = lane != rate_->lane() && lane != second_->lane();
+        ofResults ? steps_.applyToResults(stepAxis(lane)) : steps_.apply(stepAxis(lane));
+        stepAxis(lane)->setTickLabels(lane == lanes.last() || (steps_.timed() && lane == second_->lane()));
+        const QString title = ofResults && steps_.timed() ? tr("training time") : steps_.axisTitle();
+        stepAxis(lane)->setLabel(lane == lanes.last() ? title : QString());
     }
 }
 
@@ -125,7 +153,7 @@ void TrainPlot::refreshResults() {
     fitSteps();
     using Stale = ResultLanes::Stale;
     const Stale stale = results_->lossLane()->visible()
-                            ? results_->refresh(view_.logLoss, view_.smoothing, steps_.visibleSteps())
+                            ? results_->refresh(view_.results, steps_.visibleSteps(), steps_.resultScale())
                             : Stale::Nothing;
     if (stale == Stale::All) {
         replot(rpQueuedReplot);
@@ -175,12 +203,21 @@ ScheduleLane* TrainPlot::scheduleLaneAt(QPointF position) const {
 }
 
 void TrainPlot::fillMenu(QMenu& menu, QPoint& position, bool byKey) {
+    // A menu keeps the news of the pointer's leaving to itself.
+    leaveEvent(nullptr);
     if (byKey) {
         const LaneHandles& lane = keys_.lane();
         position = lane.chosen() ? lane.positionOf(*lane.chosen()).toPoint() : lane.lane()->center();
     }
     if (ScheduleLane* lane = scheduleLaneAt(position)) {
         addCurveMenu(menu, *this, lane->handles(), position);
+    }
+    if (results_->lossLane()->visible()) {
+        const QCPAxis* axis = stepAxis(rate_->lane());
+        addRunMenu(menu, *this, lab_, document_.sharedPlan(),
+                   {scaleAt(position), axis->pixelToCoord(position.x()),
+                    axis->range().size() / rate_->lane()->width(),
+                    valueAxis(results_->lossLane())->pixelToCoord(position.y()), !scheduleLaneAt(position)});
     }
     if (zoomed()) {
         menu.addAction(tr("Sho&w All"), this, &TrainPlot::resetZoom);
@@ -266,7 +303,8 @@ void TrainPlot::paintReplay(QPainter& painter, const QRectF& lanes) const {
         return;
     }
     const Step step = replay_.step();
-    const double x = stepAxis(rate_->lane())->coordToPixel(static_cast<double>(step));
+    const double x =
+        stepAxis(rate_->lane())->coordToPixel(steps_.resultScale().placeOf(*entry, entry->runStep(step)));
     if (x < lanes.left() || x > lanes.right()) {
         return;
     }
@@ -295,8 +333,8 @@ void TrainPlot::paintCursors(QPainter& painter) const {
     const QCPAxis* steps = stepAxis(rate_->lane());
     paintReplay(painter, lanes);
     if (!lab_.runs().empty() && !lab_.runs().front().run->done() && !lab_.runs().front().isBrief()) {
-        const auto reached =
-            static_cast<double>(lab_.runs().front().designStep(lab_.runs().front().run->record().steps()));
+        const double reached =
+            steps_.resultScale().placeOf(lab_.runs().front(), lab_.runs().front().run->record().steps());
         drawVerticalLine(painter, lanes, steps->coordToPixel(reached),
                          QPen(withAlpha(colors().accent, 0.4), 1));
     }
@@ -304,18 +342,38 @@ void TrainPlot::paintCursors(QPainter& painter) const {
         second_->editor().engaged()) {
         return;
     }
-    const Step step =
-        std::clamp<Step>(std::llround(steps->pixelToCoord(pointer_->x())), 0, stepsInView() - 1);
-    const QCPAxisRect* lane = axisRectAt(*pointer_);
-    QStringList lines{steps_.placeText(step)};
-    if (lane == rate_->lane() || lane == second_->lane()) {
-        lines << (lane == rate_->lane() ? rate_ : second_)->readout(step);
-    } else if (lane) {
-        lines << results_->readout(lane, step);
-    }
-    drawVerticalLine(painter, lanes, steps->coordToPixel(static_cast<double>(step)),
+    const double place =
+        std::clamp(steps->pixelToCoord(pointer_->x()), 0.0, static_cast<double>(stepsInView() - 1));
+    drawVerticalLine(painter, lanes, steps->coordToPixel(steps_.timed() ? place : std::round(place)),
                      QPen(colors().muted, 1, Qt::DotLine));
-    drawBubble(painter, rect(), *pointer_, lines.join('\n').trimmed());
+    drawBubble(painter, rect(), *pointer_, readoutAt(*pointer_, place).join('\n'));
+}
+
+QStringList TrainPlot::readoutAt(QPointF position, double place) const {
+    const ScheduleLane* schedule = scheduleLaneAt(position);
+    const TimeScale scale = scaleAt(position);
+    QStringList lines{scale.second > 0 ? qt(brief(place / scale.second)) + " s"
+                                       : steps_.placeText(std::llround(place))};
+    if (schedule) {
+        lines << schedule->readout(std::llround(place));
+    }
+    for (const RunEntry& entry : lab_.runs()) {
+        const Step step = scale.stepAt(entry, place);
+        if (!entry.visible || step >= entry.run->record().steps() ||
+            (schedule && entry.number == lab_.runOfDesign())) {
+            continue;
+        }
+        QStringList parts{schedule ? schedule->readout(entry, step)
+                                   : results_->readout(axisRectAt(position), entry, step)};
+        if (axisRectAt(position) == results_->lossLane()) {
+            parts << rate_->readout(entry, step);
+        }
+        if (!parts.front().isEmpty()) {
+            lines << QString("#%1  %2").arg(entry.number).arg(parts.join(" · "));
+        }
+    }
+    lines.removeAll(QString());
+    return lines;
 }
 
 } // namespace lrlab::ui

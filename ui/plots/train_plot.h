@@ -13,14 +13,13 @@ class TrainPlot : public Plot {
 public:
     struct View {
         bool logRate = false;
-        bool logLoss = true;
-        double smoothing = 0.5;
+        ResultLanes::Look results;
         /// What the lane under the rate shows.
         Channel second = Channel::Momentum;
         bool snapping = true;
     };
 
-    TrainPlot(Document& document, const Lab& lab, const Replay& replay, QWidget* parent = nullptr);
+    TrainPlot(Document& document, Lab& lab, const Replay& replay, QWidget* parent = nullptr);
 
     void setView(const View& view);
     /// Without the results, the schedule has the whole plot.
@@ -36,6 +35,7 @@ public:
 
 signals:
     void zoomChanged();
+    void rangeTestWanted(const lrlab::PlanPtr& plan, lrlab::Step from);
 
 protected:
     void fillMenu(QMenu& menu, QPoint& position, bool byKey) override;
@@ -56,12 +56,16 @@ private:
     void redraw(std::initializer_list<const char*> layers);
     void fitSteps();
     Step stepsInView() const;
+    double secondsInView() const;
+    /// That of the lane at the position.
+    TimeScale scaleAt(QPointF position) const;
+    QStringList readoutAt(QPointF position, double place) const;
     ScheduleLane* scheduleLaneAt(QPointF position) const;
     void paintReplay(QPainter& painter, const QRectF& lanes) const;
     void paintCursors(QPainter& painter) const;
 
     const Document& document_;
-    const Lab& lab_;
+    Lab& lab_;
     const Replay& replay_;
     View view_;
     StepView steps_;
@@ -70,6 +74,8 @@ private:
     std::unique_ptr<ScheduleLane> second_;
     std::unique_ptr<ResultLanes> results_;
     std::set<QString> stale_;
+    /// Of the runs when the schedule was drawn, whose lines end where those that are done did.
+    std::ptrdiff_t unfinished_ = 0;
     std::optional<QPoint> pointer_;
     /// Where a drag that pans has got to, and the schedule's lane that it began on, if any.
     std::optional<std::pair<QPointF, ScheduleLane*>> pan_;

@@ -3,6 +3,7 @@
 #include "ui/qt_text.h"
 #include "ui/theme/theme.h"
 
+#include <QAbstractItemView>
 #include <QAction>
 #include <QFontDatabase>
 #include <QPainter>
@@ -85,6 +86,17 @@ QPushButton* makeButton(QAction* action, const char* role) {
     return button;
 }
 
+QSlider* makeSmoothingSlider(const char* objectName, double first) {
+    auto* slider = new QSlider(Qt::Horizontal);
+    slider->setObjectName(objectName);
+    slider->setAccessibleName(QObject::tr("Smoothing"));
+    slider->setToolTip(QObject::tr("How much the loss is averaged. The faint line is the raw loss."));
+    slider->setRange(0, 100);
+    slider->setValue(qRound(100 * first));
+    slider->setFixedWidth(70);
+    return slider;
+}
+
 QFrame* makeFrame(const char* role) {
     auto* frame = new QFrame;
     frame->setProperty("role", role);
@@ -95,6 +107,20 @@ QFont codeFont() {
     QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
     font.setStyleHint(QFont::Monospace);
     return font;
+}
+
+QIcon swatch(const QColor& color) {
+    QPixmap dot(48, 48);
+    dot.fill(Qt::transparent);
+    QPainter painter(&dot);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(color);
+    painter.drawEllipse(dot.rect().adjusted(8, 8, -8, -8));
+    painter.end();
+    QIcon icon(dot);
+    icon.addPixmap(dot, QIcon::Selected);
+    return icon;
 }
 
 QBoxLayout* makeBox(QBoxLayout::Direction direction, QMargins margins, int spacing, QWidget* parent) {
@@ -125,6 +151,11 @@ ChoiceBox::ChoiceBox(QWidget* parent) : QComboBox(parent) {
     setFocusPolicy(Qt::StrongFocus);
     setMaxVisibleItems(24);
     setItemDelegate(new RoomyItems(this));
+}
+
+void ChoiceBox::showPopup() {
+    view()->setMinimumWidth(std::min(view()->sizeHintForColumn(0) + 24, 480));
+    QComboBox::showPopup();
 }
 
 void ChoiceBox::paintEvent(QPaintEvent* event) {

@@ -5,6 +5,7 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QPushButton>
+#include <QSlider>
 
 // Small widgets in lrlab's look. A `role` names a look in resources/style.qss.
 namespace lrlab::ui {
@@ -21,8 +22,11 @@ QPushButton* makeButton(const char* objectName, const char* role, const QString&
 QPushButton* makeButton(QAction* action, const char* role);
 /// A check box that mirrors the action.
 QCheckBox* makeCheckBox(QAction* action);
+/// From 0 to 100, of which `first` is the share to start at.
+QSlider* makeSmoothingSlider(const char* objectName, double first);
 QFrame* makeFrame(const char* role);
 QFont codeFont();
+QIcon swatch(const QColor& color);
 
 QBoxLayout* makeBox(QBoxLayout::Direction direction, QMargins margins, int spacing,
                     QWidget* parent = nullptr);
@@ -34,6 +38,9 @@ QBoxLayout* makeButtonRow(const QList<QPushButton*>& buttons);
 class ChoiceBox : public QComboBox {
 public:
     explicit ChoiceBox(QWidget* parent = nullptr);
+
+    /// The list is as wide as its longest choice, even where the box is not.
+    void showPopup() override;
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -35,7 +35,8 @@ void Form::setRows(const std::vector<FormRow>& rows) {
     QWidget* previous = nullptr;
     for (const QString& id : order_) {
         RowWidget* widget = widgets_[id];
-        layout_->addWidget(widget);
+        const bool across = layout_->direction() == QBoxLayout::LeftToRight;
+        layout_->addWidget(widget, across ? std::ranges::find(rows, id, &FormRow::id)->stretch : 0);
         widget->show();
         for (QWidget* stop : widget->stops()) {
             if (previous) {

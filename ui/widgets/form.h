@@ -50,6 +50,8 @@ struct FormRow {
     /// Of a `Heading` or `Links`.
     QList<Link> links;
     bool enabled = true;
+    /// Its share of the room in a form that runs across.
+    int stretch = 1;
     /// Shows the help under the row, and not only as a tooltip.
     bool explained = false;
     /// Applies what the user entered, or throws an InputError, which the row then shows.

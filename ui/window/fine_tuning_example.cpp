@@ -65,7 +65,7 @@ void FineTuningExample::advance() {
     if (part_ == 0) {
         weights_ = keepWeights(*entry, {});
     } else {
-        results_ << entry->title.toLower() + ' ' +
+        results_ << qt(entry->title).toLower() + ' ' +
                         qt(fixed(100 * entry->run->record().validations.back().accuracy, 1)) + '%';
     }
     if (++part_ == parts.size()) {

@@ -8,7 +8,9 @@
 #include "ui/groups/group_panel.h"
 #include "ui/lab/run_text.h"
 #include "ui/panels/device_box.h"
+#include "ui/panels/finder_panel.h"
 #include "ui/panels/plot_tabs.h"
+#include "ui/panels/run_commands.h"
 #include "ui/panels/run_panel.h"
 #include "ui/panels/status_line.h"
 #include "ui/plots/layer_plot.h"
@@ -35,7 +37,7 @@ MainWindow::MainWindow(const QStringList& engineCommand, const QString& device)
                [this](const PlanPtr& design) {
                    return design->task ? design : trialOf(*design, *smallTask_).plan;
                }),
-      replay_(lab_), banner_(new Banner), files_(new ProjectFiles(document_, *banner_, this)),
+      replay_(lab_), shelf_(lab_), banner_(new Banner), files_(new ProjectFiles(document_, *banner_, this)),
       design_(new DesignPanel(document_)), plots_(new PlotTabs(document_, lab_, replay_)),
       smallTask_(document_.sharedPlan()), exportChoices_(std::make_unique<ExportChoices>()) {
     addFileMenu();
@@ -44,7 +46,7 @@ MainWindow::MainWindow(const QStringList& engineCommand, const QString& device)
     addViewMenu();
     addHelpMenu();
 
-    auto* runs = new RunPanel(document_, lab_, {pin_, replayNewest_});
+    auto* runs = new RunPanel(document_, lab_, shelf_, {pin_, replayNewest_});
     QBoxLayout* columns = makeBox(QBoxLayout::LeftToRight, {}, 0);
     columns->addWidget(design_);
     columns->addWidget(makeWorkspace(), 1);
@@ -58,9 +60,12 @@ MainWindow::MainWindow(const QStringList& engineCommand, const QString& device)
     resize(QSize(1440, 900).boundedTo(screen()->availableSize() - QSize(4, 32)));
     plots_->setFocus();
 
-    connect(runs, &RunPanel::problem, banner_, &Banner::showError);
-    connect(runs, &RunPanel::notice, banner_, &Banner::showNotice);
-    connect(runs, &RunPanel::replayWanted, this, &MainWindow::replay);
+    for (const RunCommands* commands : findChildren<RunCommands*>()) {
+        connect(commands, &RunCommands::problem, banner_, &Banner::showError);
+        connect(commands, &RunCommands::notice, banner_, &Banner::showNotice);
+        connect(commands, &RunCommands::removed, this, &MainWindow::offerUndo);
+        connect(commands, &RunCommands::replayWanted, this, &MainWindow::replay);
+    }
     connect(runs, &RunPanel::runPicked, &plots_->layers(), &LayerPlot::showRun);
     connect(&document_, &Document::edited, this, &MainWindow::offerRateAfter);
     connect(&document_, &Document::edited, this, &MainWindow::offerOldStepsAfter);
@@ -88,20 +93,34 @@ MainWindow::MainWindow(const QStringList& engineCommand, const QString& device)
     });
     connect(&document_, &Document::fileStateChanged, this, &MainWindow::refreshTitle);
     connect(&document_.undoStack(), &QUndoStack::indexChanged, banner_, &Banner::clearError);
-    connect(files_, &ProjectFiles::saved, this,
-            [this](const QString& path) { statusBar()->showMessage(tr("Saved %1").arg(path), 3000); });
-    connect(files_, &ProjectFiles::replaced, this, [this] {
-        design_->form().clearErrors();
-        exportChoices_->options = {};
-        lab_.setAside();
-        retrain_.startOver();
-        plots_->showPage(document_.plan().task ? PlotTabs::Train : PlotTabs::Design);
-    });
+    followFiles();
     refreshActions();
     refreshTitle();
 }
 
+void MainWindow::followFiles() {
+    connect(&shelf_, &RunShelf::problem, banner_, &Banner::showError);
+    connect(&document_, &Document::aboutToReset, &shelf_, &RunShelf::close);
+    connect(files_, &ProjectFiles::saved, this, [this](const QString& path) {
+        statusBar()->showMessage(tr("Saved %1").arg(path), 3000);
+        shelf_.saveBeside(path);
+    });
+    connect(files_, &ProjectFiles::curveFound, this, [this](const QString& path) {
+        plots_->showPage(PlotTabs::Finder);
+        plots_->finder().openCurve(path);
+    });
+    connect(files_, &ProjectFiles::replaced, this, [this] {
+        design_->form().clearErrors();
+        exportChoices_->options = {};
+        lab_.setAside();
+        shelf_.open(document_.path());
+        retrain_.startOver();
+        plots_->showPage(document_.plan().task ? PlotTabs::Train : PlotTabs::Design);
+    });
+}
+
 MainWindow::~MainWindow() {
+    shelf_.flush();
     // The dialogs and panels refer to the document and the lab, so they go first.
     document_.undoStack().disconnect();
     qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
@@ -137,9 +156,8 @@ QWidget* MainWindow::makeWorkspace() {
     splitter->addWidget(groups);
     splitter->setStretchFactor(0, 1);
     connect(groups, &GroupPanel::problem, banner_, &Banner::showError);
-    connect(groups, &GroupPanel::retrained, banner_, [this](const QString& text) {
-        banner_->showOffer(text, tr("Undo"), [this] { document_.undoStack().undo(); });
-    });
+    connect(groups, &GroupPanel::retrained, this, &MainWindow::offerUndo);
+    connect(plots_, &PlotTabs::roomWanted, groups, &QWidget::setHidden);
     connect(groups, &GroupPanel::sizeHintChanged, splitter, [splitter, groups] {
         const int height = groups->sizeHint().height();
         splitter->setSizes({splitter->height() - splitter->handleWidth() - height, height});
@@ -149,6 +167,10 @@ QWidget* MainWindow::makeWorkspace() {
     column->addWidget(banner_);
     column->addWidget(splitter, 1);
     return workspace;
+}
+
+void MainWindow::offerUndo(const QString& text) {
+    banner_->showOffer(text, tr("Undo"), [this] { document_.undoStack().undo(); });
 }
 
 void MainWindow::begin(const QString& path) {
@@ -201,7 +223,7 @@ void MainWindow::tryOut() {
 }
 
 void MainWindow::announceRun() {
-    if (plots_->page() != PlotTabs::Layers) {
+    if (plots_->page() != PlotTabs::Layers && plots_->page() != PlotTabs::Compare) {
         plots_->showPage(PlotTabs::Train);
     }
     if (const QString refused = design_->form().firstError(); !refused.isEmpty()) {
@@ -220,12 +242,8 @@ void MainWindow::replay(const RunEntry& entry) {
 
 void MainWindow::findRate() {
     banner_->clearError();
-    try {
-        lab_.findRate(document_.sharedPlan(), plots_->sweepOptions());
-        plots_->showPage(PlotTabs::Finder);
-    } catch (const InputError& error) {
-        banner_->showError(tr("Could not run the range test: %1").arg(qt(error.what())));
-    }
+    plots_->showPage(PlotTabs::Finder);
+    plots_->finder().find(document_.sharedPlan());
 }
 
 void MainWindow::offerRateAfter(const Plan& before) {
@@ -299,7 +317,9 @@ void MainWindow::refreshTitle() {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     commitTyping();
-    event->setAccepted(files_->mayDiscard());
+    const bool wouldLoseRuns =
+        std::ranges::any_of(shelf_.unstored(), [this](int number) { return lab_.entry(number)->pinned; });
+    event->setAccepted(files_->mayDiscard(wouldLoseRuns));
 }
 
 } // namespace lrlab::ui

@@ -2,6 +2,7 @@
 
 #include "ui/document/document.h"
 #include "ui/lab/replay.h"
+#include "ui/lab/run_shelf.h"
 #include "ui/window/retrain_switch.h"
 
 #include <QMainWindow>
@@ -40,6 +41,7 @@ private:
     void addHelpMenu();
     QWidget* makeToolbar();
     QWidget* makeWorkspace();
+    void followFiles();
 
     void train();
     void tryOut();
@@ -49,6 +51,7 @@ private:
     void offerOldStepsAfter(const Plan& before);
     void offerEdit(const QString& text, const QString& button, const QString& undoLabel,
                    const Project& project);
+    void offerUndo(const QString& text);
     void offerRateAfter(const Plan& before);
     void commitTyping();
     void refreshActions();
@@ -59,6 +62,7 @@ private:
     /// Before the views, so that the engine hears of an edit before they draw it.
     RetrainSwitch retrain_;
     Replay replay_;
+    RunShelf shelf_;
     Banner* banner_;
     ProjectFiles* files_;
     DesignPanel* design_;

@@ -3,6 +3,8 @@
 #include "generated/version.h"
 #include "ui/panels/plot_tabs.h"
 #include "ui/plots/plot_image.h"
+#include "ui/plots/run_menu.h"
+#include "ui/plots/train_plot.h"
 #include "ui/theme/theme.h"
 #include "ui/widgets/banner.h"
 #include "ui/window/export_dialog.h"
@@ -63,6 +65,8 @@ void MainWindow::addFileMenu() {
     });
     export_->setToolTip(tr("The schedule as code or a config for your own training"));
     addCommand(menu, "saveImage", tr("Save &Plot…"), {}, [this] { chooseAndSaveImage(plots_->plot()); });
+    addCommand(menu, "saveCurves", tr("Save &Curves as CSV…"), {},
+               [this] { saveCurves(plots_->schedule(), lab_); });
     menu->addSeparator();
     addCommand(menu, "quit", tr("&Quit"), Qt::CTRL | Qt::Key_Q, [this] { close(); });
 }
@@ -94,7 +98,11 @@ void MainWindow::addRunMenu() {
     stop_->setToolTip(tr("Ends the run and keeps its curves"));
     menu->addSeparator();
     menu->addAction(&retrain_);
-    pin_ = addCommand(menu, "pin", tr("P&in Current Run"), Qt::CTRL | Qt::Key_K, [this] { lab_.pin(); });
+    pin_ = addCommand(menu, "pin", tr("P&in Current Run"), Qt::CTRL | Qt::Key_K, [this] {
+        if (const RunEntry* current = lab_.current()) {
+            lab_.editCard(current->number, [](RunCard& card) { card.pinned = true; });
+        }
+    });
     pin_->setIconText(tr("Pin"));
     pin_->setToolTip(tr("Keeps the current design's run, to compare your next edits with"));
     replayNewest_ = addCommand(menu, "replay", tr("Rep&lay"), Qt::CTRL | Qt::SHIFT | Qt::Key_R, [this] {
@@ -108,18 +116,19 @@ void MainWindow::addRunMenu() {
     menu->addSeparator();
     find_ = addCommand(menu, "findRate", tr("&Find Rate"), Qt::CTRL | Qt::Key_F, [this] { findRate(); });
     find_->setIconText(tr("Find rate"));
-    find_->setToolTip(tr("Trains briefly at ever higher rates and suggests a peak"));
+    find_->setToolTip(tr("Trains briefly at ever higher rates, and confirms a peak with short trials"));
 }
 
 void MainWindow::addViewMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&View"));
     for (const auto& [page, text] :
          {std::pair(PlotTabs::Design, tr("D&esign")), std::pair(PlotTabs::Train, tr("&Train")),
-          std::pair(PlotTabs::Finder, tr("&Range Finder")), std::pair(PlotTabs::Layers, tr("L&ayers"))}) {
+          std::pair(PlotTabs::Finder, tr("&Range Finder")), std::pair(PlotTabs::Layers, tr("L&ayers")),
+          std::pair(PlotTabs::Map, tr("&Map")), std::pair(PlotTabs::Compare, tr("&Compare"))}) {
         addCommand(menu, "", text, Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + int{page}),
                    [this, page = page] {
                        plots_->showPage(page);
-                       plots_->plot().setFocus();
+                       plots_->focusPage();
                    });
     }
     menu->addSeparator();
@@ -142,7 +151,8 @@ void MainWindow::addHelpMenu() {
     addCommand(menu, "guide", tr("&Quick Guide"), QKeySequence::HelpContents, [this] {
         QMessageBox::about(
             this, tr("Quick Guide"),
-            tr("<ol><li><b>Find rate</b> draws loss against rate. Click the plot to set the peak.</li>"
+            tr("<ol><li><b>Find rate</b> draws loss against rate and confirms a peak. The <b>Map</b> page "
+               "tries two settings at once.</li>"
                "<li>Choose a <b>Kind</b> of curve on the left, then drag its round handles or type in its "
                "fields. "
                "<b>Points</b> takes any shape, and <b>List</b> is drawn freehand.</li>"
@@ -156,6 +166,8 @@ void MainWindow::addHelpMenu() {
                "fast each moves.</li>"
                "<li>A quick model retrains as you edit; <b>Pin</b> keeps a run to compare with, and "
                "<b>Replay</b> draws it slowly. For a slow one, press <b>Train</b>.</li>"
+               "<li>Right-click a step of the loss to <b>fork</b> a run there, or a run's card to repeat it "
+               "over seeds. <b>Compare</b> says which differences are real.</li>"
                "<li><b>Export</b> the schedule to your own training code.</li></ol>"));
     });
     addCommand(menu, "about", tr("&About lrlab"), {}, [this] {

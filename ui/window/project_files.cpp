@@ -1,6 +1,7 @@
 #include "ui/window/project_files.h"
 
 #include "core/base/input_error.h"
+#include "core/import/loss_curve.h"
 #include "core/project/project_file.h"
 #include "ui/qt_text.h"
 #include "ui/widgets/banner.h"
@@ -23,6 +24,15 @@ bool isProjectFile(const QString& path) {
         return false;
     }
     return true;
+}
+
+/// A log with steps is a schedule to import, even if its rate only rises.
+bool isRangeTest(const QString& path) {
+    try {
+        return !readLossCurve(path.toStdString()).hasSteps;
+    } catch (const InputError&) {
+        return false;
+    }
 }
 
 } // namespace
@@ -85,6 +95,10 @@ void ProjectFiles::take(const QString& path) {
         if (mayDiscard()) {
             open(path);
         }
+        return;
+    }
+    if (isRangeTest(path)) {
+        emit curveFound(path);
         return;
     }
     try {
@@ -164,12 +178,13 @@ bool ProjectFiles::saveTo(const QString& path) {
     return true;
 }
 
-bool ProjectFiles::mayDiscard() {
-    if (!document_.modified()) {
+bool ProjectFiles::mayDiscard(bool withPinnedRuns) {
+    if (!document_.modified() && !withPinnedRuns) {
         return true;
     }
     QMessageBox question(QMessageBox::Question, tr("Unsaved Changes"),
-                         tr("Save the changes to this project?"),
+                         withPinnedRuns ? tr("Save this project, with its runs?")
+                                        : tr("Save the changes to this project?"),
                          QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window_);
     question.setDefaultButton(QMessageBox::Save);
     const int answer = question.exec();

@@ -21,17 +21,20 @@ public:
     /// A file that cannot be opened is reported, and the current project stays.
     bool open(const QString& path);
     void chooseAndImport();
-    /// Opens a project, and imports any other file. Unsaved work is asked about once the file has been read.
+    /// Opens a project or a range test, and imports any other file. Unsaved work is asked about once the file
+    /// has been read.
     void take(const QString& path);
     bool save();
     bool saveAs();
     /// Offers to save. False when the user would rather keep the project open.
-    bool mayDiscard();
+    bool mayDiscard(bool withPinnedRuns = false);
 
 signals:
     /// Another project took the place of the last.
     void replaced();
     void saved(const QString& path);
+    /// The file that was taken holds a range test.
+    void curveFound(const QString& path);
 
 protected:
     /// Takes files that are dropped on the window.

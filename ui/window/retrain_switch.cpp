@@ -21,7 +21,7 @@ RetrainSwitch::RetrainSwitch(const Document& document, Lab& lab,
         if (on) {
             retrain();
         } else {
-            lab_.pin();
+            lab_.keepCurrent();
         }
     });
     connect(&document, &Document::changed, this, &RetrainSwitch::followDocument);
@@ -44,7 +44,7 @@ void RetrainSwitch::followDocument() {
     if (isChecked()) {
         retrain();
     } else {
-        lab_.pin();
+        lab_.keepCurrent();
     }
 }
 
@@ -53,7 +53,7 @@ void RetrainSwitch::retrain() {
         lab_.retrain(trainable_(document_.sharedPlan()), document_.sharedPlan(), document_.previewing());
     } catch (const InputError& error) {
         setChecked(false);
-        lab_.pin();
+        lab_.keepCurrent();
         emit problem(tr("Retraining is now off: %1").arg(qt(error.what())));
     }
 }

@@ -27,11 +27,14 @@ public:
     void add(const Trainers& runs) override {
         for (const Trainer* run : runs) {
             // Fixed for the run's life, since the order of its sums depends on it.
-            seats_[run->id()].threads = runs.size() == 1 && gainsFromThreads(run->learner()) ? cores_ : 1;
+            const bool alone = runs.size() == 1 && !run->learner().setup.sharesCores;
+            seats_[run->id()].threads = alone && gainsFromThreads(run->learner()) ? cores_ : 1;
         }
     }
 
     void remove(RunId run) override { seats_.erase(run); }
+    int lanes() const override { return cores_; }
+    bool stacks() const override { return false; }
 
     void work(const Trainers& ready) override {
         Trainers queue = ready;

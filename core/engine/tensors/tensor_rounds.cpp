@@ -50,6 +50,8 @@ public:
     }
 
     void remove(RunId run) override { seats_.erase(run); }
+    int lanes() const override { return stacks_ ? 32 : 1; }
+    bool stacks() const override { return stacks_; }
 
     void work(const Trainers& ready) override {
         Trainers left = ready;

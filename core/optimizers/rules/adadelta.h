@@ -18,6 +18,7 @@ public:
              .beta2 = {{0.9, "ρ"}},
              .networkRate = 2,
              .surfaceRate = 2,
+             .lengthPower = 0.11,
              .torchClass = "torch.optim.Adadelta"}};
         return kind;
     }

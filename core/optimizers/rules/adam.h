@@ -47,6 +47,7 @@ protected:
                            .decay = decoupled ? 0.01 : 0.0,
                            .networkRate = 6e-3,
                            .surfaceRate = 0.1,
+                           .lengthPower = 0.25,
                            .torchClass = "torch.optim.Adam",
                            .torchDecoupledClass = "torch.optim.AdamW"})};
     }

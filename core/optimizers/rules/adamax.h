@@ -16,6 +16,7 @@ public:
             withBetas({.rule = {meanRule, "u ← max(β₂·u, |g| + ε)", "w ← w − lr·m′ / u"},
                        .networkRate = 0.02,
                        .surfaceRate = 0.1,
+                       .lengthPower = 0.25,
                        .torchClass = "torch.optim.Adamax"})};
         return kind;
     }

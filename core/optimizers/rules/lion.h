@@ -18,6 +18,7 @@ public:
              .beta2 = {{0.99, "β₂"}},
              .networkRate = 1e-3,
              .surfaceRate = 0.01,
+             .lengthPower = 0.45,
              .torchDecoupledClass = "Lion"}};
         return kind;
     }

@@ -37,6 +37,7 @@ struct Muon {
              .decay = 0.1,
              .reach = Reach::EachMatrix,
              .networkRate = 0.02,
+             .lengthPower = 0.25,
              .torchDecoupledClass = "torch.optim.Muon"}};
         return kind;
     }

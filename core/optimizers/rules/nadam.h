@@ -18,6 +18,7 @@ public:
             withBetas({.rule = {meanRule, squareRule, "n ← μ·m′ + (1 − μ)·g′", "w ← w − lr·n / (√v′ + ε)"},
                        .networkRate = 6e-3,
                        .surfaceRate = 0.05,
+                       .lengthPower = 0.25,
                        .torchClass = "torch.optim.NAdam"})};
         return kind;
     }

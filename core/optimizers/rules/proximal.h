@@ -16,7 +16,8 @@ public:
              .fields = fieldsWith({})},
             {.rule = {"w ← cut(w − lr·g, lr·λ₁)", "w ← w / (1 + lr·λ₂)"},
              .networkRate = 0.3,
-             .surfaceRate = 1e-3}};
+             .surfaceRate = 1e-3,
+             .lengthPower = 0.11}};
         return kind;
     }
 

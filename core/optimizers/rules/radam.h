@@ -17,6 +17,8 @@ public:
                 {.rule = {meanRule, squareRule, "w ← w − lr·r·m′ / (√v′ + ε)", "at first, w ← w − lr·m′"},
                  .networkRate = 0.02,
                  .surfaceRate = 1e-3,
+                 // Adam's, and nearly a half more: r grows as √steps, so it holds a short run back.
+                 .lengthPower = 0.7,
                  .torchClass = "torch.optim.RAdam"})};
         return kind;
     }

@@ -20,6 +20,7 @@ public:
              .beta2 = {{0.99, "α"}},
              .networkRate = 4e-3,
              .surfaceRate = 0.01,
+             .lengthPower = 0.12,
              .momentumAddsUp = true,
              .torchClass = "torch.optim.RMSprop"}};
         return kind;

@@ -23,6 +23,7 @@ public:
              .momentum = {{0, "μ"}},
              .networkRate = 0.3,
              .surfaceRate = 1e-3,
+             .lengthPower = 0.11,
              .momentumAddsUp = true,
              .torchClass = "torch.optim.SGD"}};
         return kind;

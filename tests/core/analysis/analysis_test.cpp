@@ -1,8 +1,10 @@
 #include "core/analysis/decimator.h"
 #include "core/analysis/fastai_rules.h"
 #include "core/analysis/smoothing.h"
+#include "core/analysis/suggestion.h"
 #include "core/analysis/thinning.h"
 #include "core/analysis/trace.h"
+#include "core/analysis/trial_search.h"
 #include "core/base/random.h"
 #include "tests/support/fixtures.h"
 
@@ -75,6 +77,17 @@ private slots:
         }
     }
 
+    void oneLuckyTrialBesideACliffDoesNotDecide() {
+        const std::vector<TrialResult> results{{0.2, 0.735}, {0.32, 0.71},
+                                               {0.5, 0.69},  {0.77, 0.66},
+                                               {1.2, 0.9},   {3.1, std::numeric_limits<double>::infinity()}};
+        const GoodStretch plain = TrialSearch{.startingLoss = 2.3}.read(results).value();
+        QVERIFY(plain.bracketed && plain.middle > 0.4 && plain.middle < 0.6 && !plain.cliff);
+        const GoodStretch wary = TrialSearch{.startingLoss = 2.3, .margin = 2.5}.read(results).value();
+        QCOMPARE(wary.high, 1.2 / 2.5);
+        QVERIFY(!TrialSearch{.startingLoss = 0.5}.read(results));
+    }
+
     void noiseAloneIsNeverTakenForAValley() {
         for (std::uint64_t seed = 0; seed < 300; ++seed) {
             Random random(seed, "noise");
@@ -95,7 +108,7 @@ private slots:
         }
         QVERIFY(!suggestPeak(sweep).peak);
         QVERIFY(suggestPeak(sweep).wantsHigherRates);
-        QVERIFY(!hasBlownUp(sweep.losses));
+        QVERIFY(!hasBlownUp(sweep));
     }
 
     void theMovingAverageIsDebiased() {

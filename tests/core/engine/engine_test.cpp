@@ -1,4 +1,3 @@
-#include "core/experiments/rate_finder.h"
 #include "tests/support/training.h"
 
 using namespace lrlab;
@@ -92,20 +91,6 @@ private slots:
         }
         QVERIFY(run.record().loss ==
                 train(surface + R"({"kind": "list", "values": [0.001, 0.0005], "every": 3})").loss);
-    }
-
-    void theFinderWidensItsRangeOnlyWhenItMay() {
-        const PlanPtr plan =
-            planOf(R"("steps": 9, "lr": 1, "data": {"source": "fashion-mnist"}, "model": {"kind": "mlp"})");
-        LocalLink link({"cpu", 1});
-        for (const bool mayWiden : {false, true}) {
-            RateFinder finder(*plan, link.sender(), {1e-5, 0.05, 100, mayWiden});
-            conduct(finder, link);
-            QCOMPARE(finder.sweep().rates.front(), 1e-5);
-            QCOMPARE(finder.sweep().rates.at(99), 0.05);
-            QCOMPARE(finder.sweep().rates.size() > 100, mayWiden);
-            QCOMPARE(suggestPeak(finder.sweep()).peak.has_value(), mayWiden);
-        }
     }
 
     void savedWeightsStartAnotherRunAndWrongOnesAreNamed() {

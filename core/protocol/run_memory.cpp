@@ -1,4 +1,4 @@
-#include "core/engine/memory_check.h"
+#include "core/protocol/run_memory.h"
 
 #include "core/base/input_error.h"
 #include "core/optimizers/rule.h"
@@ -17,7 +17,7 @@ double memoryLimit() {
     return std::min(machine, parseNumber(text).value_or(machine));
 }
 
-void requireMemory(const RunSetup& setup, const TaskInfo& info, double limit) {
+RunMemory requireMemory(const RunSetup& setup, const TaskInfo& info, double limit) {
     const Task& task = setup.task;
     constexpr double valueBytes = sizeof(float);
     double needed = 0;
@@ -31,6 +31,7 @@ void requireMemory(const RunSetup& setup, const TaskInfo& info, double limit) {
     const double rowSize = TensorInfo{"", info.data.input}.size();
     add(static_cast<double>(info.data.trainingRows + info.data.validationRows) * rowSize, "data",
         "this data set");
+    const double ofData = needed;
     const double parameters = parameterCount(info.model.parameters);
     // The weights, their gradient and the optimizer's state.
     add(parameters * (2 + mostSlots), "model", cat("a model of ", brief(parameters), " parameters"));
@@ -56,6 +57,7 @@ void requireMemory(const RunSetup& setup, const TaskInfo& info, double limit) {
         add(batchesHeld * rows * (rowSize + info.model.activations), "data.batch_size",
             cat("with this model, a batch of ", rows));
     }
+    return {ofData, needed - ofData};
 }
 
 } // namespace lrlab

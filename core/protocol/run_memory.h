@@ -7,7 +7,13 @@ namespace lrlab {
 /// The bytes that this process can hope for: the machine's, or its container's if that is less.
 double memoryLimit();
 
+/// In bytes. Runs on the same data share it.
+struct RunMemory {
+    double data = 0;
+    double own = 0;
+};
+
 /// Refuses, before anything is allocated, a task that cannot fit in `limit` bytes.
-void requireMemory(const RunSetup& setup, const TaskInfo& info, double limit);
+RunMemory requireMemory(const RunSetup& setup, const TaskInfo& info, double limit);
 
 } // namespace lrlab

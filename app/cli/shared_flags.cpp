@@ -1,0 +1,53 @@
+#include "app/cli/shared_flags.h"
+
+#include "core/base/input_error.h"
+#include "core/schema/field_text.h"
+
+namespace lrlab::cli {
+
+void addEngineOptions(CLI::App& command, EngineOptions& engine) {
+    command.add_option("--device", engine.device, "auto, cpu, cuda or cuda:N; auto takes CUDA when it can")
+        ->capture_default_str()
+        ->take_last();
+    command.add_option("--threads", engine.threads, "The most CPU threads to use; a small model takes one")
+        ->check(CLI::Range(1, 1024))
+        ->take_last();
+    command
+        .add_option_function<std::string>(
+            "--stepping",
+            [&engine](const std::string& name) {
+                engine.stepping =
+                    static_cast<Stepping>(std::ranges::find(steppingNames, name) - steppingNames.begin());
+            },
+            "fastest; tensors, a GPU's operations with no CUDA graph; or autograd, the reference")
+        ->check(CLI::IsMember(Strings(steppingNames.begin(), steppingNames.end())).description(""))
+        ->take_last();
+}
+
+CLI::App& addProjectCommand(CLI::App& app, const char* name, const char* description, std::string& project) {
+    CLI::App& command = *app.add_subcommand(name, description);
+    command.add_option("PROJECT", project, "A project file")->required();
+    return command;
+}
+
+CLI::App& addTrainingCommand(CLI::App& app, const char* name, const char* description, std::string& project,
+                             TrainingFlags& flags) {
+    CLI::App& command = addProjectCommand(app, name, description, project);
+    addEngineOptions(command, flags.engine);
+    command
+        .add_option_function<std::string>(
+            "--seed",
+            [&flags](const std::string& text) {
+                flags.seed = under("--seed", [&] {
+                    return withFieldText(Spec(settingsKind()), *settingsKind().findField("seed"), text)
+                        .whole("seed");
+                });
+            },
+            "In place of the project's seed")
+        ->type_name("N");
+    command.add_option("--engine", flags.engineCommand,
+                       "A shell command that starts an engine, such as \"ssh box lrlab-cli serve\"");
+    return command;
+}
+
+} // namespace lrlab::cli

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "app/cli/commands.h"
+
+#include <CLI/CLI.hpp>
+
+// The flags that several commands take. What they fill in must outlive the parsing.
+namespace lrlab::cli {
+
+void addEngineOptions(CLI::App& command, EngineOptions& engine);
+CLI::App& addProjectCommand(CLI::App& app, const char* name, const char* description, std::string& project);
+CLI::App& addTrainingCommand(CLI::App& app, const char* name, const char* description, std::string& project,
+                             TrainingFlags& flags);
+
+} // namespace lrlab::cli

@@ -1,0 +1,137 @@
+#include "app/cli/session.h"
+#include "app/cli/shared_flags.h"
+#include "core/schema/field_text.h"
+#include "core/store/grid_folder.h"
+#include "core/store/result_tables.h"
+
+#include <iostream>
+
+namespace lrlab::cli {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+struct Arguments {
+    std::string project;
+    TrainingFlags flags;
+    Strings axes;
+    std::string out;
+};
+
+/// From `FIRST:LAST:COUNT`, with a spacing as a fourth part if it likes.
+void fillRange(GridAxis& axis, const Strings& parts, const Plan& plan) {
+    if (parts.size() == 4) {
+        const auto* const named = std::ranges::find(spacingNames, parts[3]);
+        if (named == spacingNames.end()) {
+            throw InputError("",
+                             unknownName("spacing", parts[3], {spacingNames.begin(), spacingNames.end()}));
+        }
+        axis.spacing = static_cast<Spacing>(named - spacingNames.begin());
+    }
+    const double first = typedValue(axis.variable, plan, parts[0]);
+    const double last = typedValue(axis.variable, plan, parts[1]);
+    const double count = under("the count", [&] { return typedNumber(parts[2], {}); });
+    checkValue({.type = FieldType::Whole, .bounds = Bounds::between(1, GridSweep::mostCells)}, count,
+               "the count");
+    for (const double end : {first, last}) {
+        if (const Bounds bounds = spacingBounds(axis.spacing); !bounds.holds(end)) {
+            throw InputError("", cat("expected ends", bounds.words(), " on a ",
+                                     spacingNames.at(static_cast<std::size_t>(axis.spacing)), " axis, got ",
+                                     end, "; add :linear, or list the values with commas"));
+        }
+    }
+    axis.values = spacedValues(axis.spacing, first, last, static_cast<Step>(count));
+}
+
+GridAxis axisOf(const std::string& text, const Plan& plan) {
+    const std::size_t sign = text.rfind('=');
+    const std::string values = sign == std::string::npos ? "" : text.substr(sign + 1);
+    const Strings parts = split(values, ":");
+    const auto colons = static_cast<std::size_t>(std::ranges::count(values, ':'));
+    if (parts.size() != colons + 1 || parts.size() == 2 || parts.size() > 4) {
+        throw InputError("", "expected NAME=FIRST:LAST:COUNT or NAME=VALUE,VALUE,…");
+    }
+    GridAxis axis{findVariable(plan, trim(text.substr(0, sign)))};
+    axis.spacing = axis.variable.byRatio ? Spacing::Log : Spacing::Linear;
+    if (parts.size() == 1) {
+        axis.values = typedValues(axis.variable, plan, values);
+    } else {
+        fillRange(axis, parts, plan);
+    }
+    const std::size_t asked = axis.values.size();
+    axis.tidy();
+    if (axis.values.size() < asked) {
+        printNotice(cat("--vary ", text, ": only ", axis.values.size(), " of its values differ"));
+    }
+    return axis;
+}
+
+void sweep(const Arguments& given) {
+    const PlanPtr plan = loadPlan(given.project, given.flags.seed);
+    concerning(given.project, [&] { trainableTask(*plan); });
+    std::vector<GridAxis> axes;
+    axes.reserve(given.axes.size());
+    for (const std::string& text : given.axes) {
+        axes.push_back(concerning("--vary " + text, [&] { return axisOf(text, *plan); }));
+    }
+    EngineSession session(given.flags);
+    const auto grid =
+        under("--vary", [&] { return std::make_unique<GridSweep>(plan, axes, session.sender()); });
+    std::optional<GridFolder> folder;
+    if (!given.out.empty()) {
+        concerning("--out", [&] { folder.emplace(given.out, *grid); });
+        if (grid->settledCount() > 0) {
+            printNotice(cat(grid->settledCount(), " of ", grid->cells().size(), " runs are in ", given.out,
+                            " already"));
+        }
+    }
+    const auto finish = [&] {
+        writeGrid(std::cout, *grid);
+        std::cout.flush();
+        if (folder) {
+            folder->save();
+        }
+    };
+    try {
+        concerning(given.project, [&] {
+            session.conduct(*grid, [&, due = Clock::now()]() mutable {
+                if (folder && Clock::now() > due && folder->save()) {
+                    due = Clock::now() + std::chrono::seconds(1);
+                }
+            });
+        });
+    } catch (const std::exception&) {
+        if (grid->settledCount() > 0) {
+            finish();
+        }
+        throw;
+    }
+    finish();
+    if (const std::size_t left = grid->cells().size() - grid->settledCount(); left > 0) {
+        printNotice(
+            cat("stopped with ", counted(static_cast<Step>(left), "run"), " left; ",
+                folder ? "the same command goes on from here" : "with --out, a sweep can go on later"));
+    }
+}
+
+} // namespace
+
+void addSweepCommand(CLI::App& app) {
+    const auto given = std::make_shared<Arguments>();
+    CLI::App& command = addTrainingCommand(
+        app, "sweep", "Train each combination of some settings and print a row a run, as CSV", given->project,
+        given->flags);
+    command
+        .add_option("--vary", given->axes,
+                    "Such as lr=1e-4:1:16, momentum=0:0.99:16:near-1 or batch_size=32,64. Rates and decays "
+                    "are spaced by ratio")
+        ->type_name("NAME=FIRST:LAST:COUNT")
+        ->allow_extra_args(false)
+        ->required();
+    command
+        .add_option("--out", given->out, "A folder for the rows so far, from which the same command goes on")
+        ->type_name("DIR");
+    command.callback([given] { sweep(*given); });
+}
+
+} // namespace lrlab::cli

@@ -1,0 +1,169 @@
+#include "core/store/kept_run.h"
+
+#include "core/base/files.h"
+#include "core/project/project_file.h"
+#include "core/protocol/wire_json.h"
+#include "core/store/run_folder.h"
+
+namespace lrlab {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr const char* cardName = "run.json";
+constexpr const char* designName = "design.json";
+constexpr std::string_view repeatPrefix = "seed-";
+
+Json outcomeOf(const RunRecord& record) {
+    Json json{
+        {"lrlab_run", keptRunFormat}, {"status", statusName(record.status.value_or(RunStatus::Stopped))},
+        {"steps", record.steps()},    {"seconds", record.seconds},
+        {"clock", Json::array()},     {"final", Json::object()}};
+    for (const auto& [steps, seconds] : record.clock.marks()) {
+        json["clock"].push_back({steps, seconds});
+    }
+    for (const auto& [name, value] : record.finalExtras) {
+        json["final"][name] = wire::fromNumber(value);
+    }
+    return json;
+}
+
+void readOutcome(const Json& json, RunRecord& record) {
+    const auto word = json.at("status").get<std::string>();
+    for (const RunStatus status : {RunStatus::Finished, RunStatus::Diverged, RunStatus::Stopped}) {
+        record.status = word == statusName(status) ? status : record.status;
+    }
+    if (!record.status || (record.status != RunStatus::Stopped && record.loss.empty())) {
+        refuseJson("status", "finished or diverged after some steps, or stopped", json.at("status"));
+    }
+    record.seconds = json.value("seconds", 0.0);
+    for (const Json& mark : json.value("clock", Json::array())) {
+        if (const auto steps = mark.at(0).get<Step>();
+            steps > record.clock.marks().back().steps && steps <= record.steps()) {
+            record.clock.add(steps, mark.at(1).get<double>() - record.clock.seconds());
+        }
+    }
+    const Json ends = json.value("final", Json::object());
+    for (const auto& [name, value] : ends.items()) {
+        record.finalExtras[name] = wire::toNumber(value);
+    }
+}
+
+RunCard cardOf(const Json& json) {
+    return {json.value("title", ""),     json.value("color", ""),
+            json.value("visible", true), json.value("pinned", false),
+            json.value("device", ""),    json.contains("forked_at") ? wire::whole(json, "forked_at") : 0};
+}
+
+template <class Read> auto reading(const fs::path& file, const Read& read) {
+    try {
+        return concerning(file, read);
+    } catch (const Json::exception& error) {
+        const std::string_view detail = error.what();
+        throw InputError(file.string(), std::string(detail.substr(detail.find(']') + 2)));
+    }
+}
+
+PlanPtr readPlan(const fs::path& file, const fs::path& home) {
+    return reading(file, [&] { return makePlan(relocated(readProject(file).project, home)); });
+}
+
+KeptRun readOne(const fs::path& folder, const fs::path& home) {
+    const fs::path file = folder / cardName;
+    const Json json = reading(file, [&] {
+        Json parsed = parseJson(decodeText(readFile(file, limits::projectBytes)));
+        if (const auto format = wire::whole(parsed, "lrlab_run", 1); format > keptRunFormat) {
+            throw InputError("lrlab_run", cat("format ", format, " is from a newer lrlab; this one reads ",
+                                              keptRunFormat));
+        }
+        return parsed;
+    });
+    const PlanPtr plan = readPlan(folder / projectFileName, home);
+    const Step steps = reading(file, [&] { return wire::whole(json, "steps", 0, plan->timeline.steps); });
+    RunRecord record = reading(folder / metricsFileName, [&] {
+        const std::string bytes =
+            readFile(folder / metricsFileName, std::numeric_limits<std::ptrdiff_t>::max());
+        return parseRecord(bytes, *plan, steps);
+    });
+    return reading(file, [&] {
+        readOutcome(json, record);
+        return KeptRun{cardOf(json), std::make_shared<Run>(plan, std::move(record)), plan};
+    });
+}
+
+std::vector<fs::path> repeatFolders(const fs::path& folder) {
+    std::vector<fs::path> folders;
+    std::error_code unreadable;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, unreadable)) {
+        if (entry.path().filename().string().starts_with(repeatPrefix) && holdsKeptRun(entry.path())) {
+            folders.push_back(entry.path());
+        }
+    }
+    return folders;
+}
+
+void writeFiles(const fs::path& folder, const Run& run) {
+    fs::create_directories(folder);
+    writeRunFolder(folder, *run.plan(), run.record(), nullptr);
+}
+
+std::int64_t seedOf(const RunPtr& run) { return run->plan()->project.settings.whole("seed"); }
+
+} // namespace
+
+void writeKeptRun(const fs::path& folder, const KeptRun& kept) {
+    writeFiles(folder, *kept.run);
+    if (kept.design->project != kept.run->plan()->project) {
+        writeProject(kept.design->project, folder / designName);
+    }
+    writeRunCard(folder, kept);
+}
+
+void writeRunCard(const fs::path& folder, const KeptRun& kept) {
+    const RunCard& card = kept.card;
+    Json json = outcomeOf(kept.run->record());
+    json.update({{"title", card.title},
+                 {"color", card.color},
+                 {"visible", card.visible},
+                 {"pinned", card.pinned},
+                 {"device", card.deviceName},
+                 {"forked_at", card.forkedAt}});
+    writeFile(folder / cardName, jsonLine(json) + '\n');
+}
+
+void writeRepeat(const fs::path& folder, const Run& repeat) {
+    const fs::path own = folder / cat(repeatPrefix, repeat.plan()->project.settings.whole("seed"));
+    writeFiles(own, repeat);
+    writeFile(own / cardName, jsonLine(outcomeOf(repeat.record())) + '\n');
+}
+
+bool holdsKeptRun(const fs::path& folder) {
+    std::error_code unreadable;
+    return fs::exists(folder / cardName, unreadable);
+}
+
+KeptRun readKeptRun(const fs::path& folder, const fs::path& home) {
+    KeptRun kept = readOne(folder, home);
+    if (fs::exists(folder / designName)) {
+        kept.design = readPlan(folder / designName, home);
+    }
+    for (const fs::path& repeat : repeatFolders(folder)) {
+        kept.repeats.push_back(readOne(repeat, home).run);
+    }
+    std::ranges::sort(kept.repeats, {}, seedOf);
+    return kept;
+}
+
+void removeRunCard(const fs::path& folder) { fs::remove(folder / cardName); }
+
+void removeKeptRun(const fs::path& folder) {
+    for (const fs::path& repeat : repeatFolders(folder)) {
+        removeKeptRun(repeat);
+    }
+    for (const char* name : {cardName, projectFileName, metricsFileName, weightsFileName, designName}) {
+        fs::remove(folder / name);
+    }
+    std::error_code notEmpty;
+    fs::remove(folder, notEmpty);
+}
+
+} // namespace lrlab

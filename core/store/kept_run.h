@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/experiments/run.h"
+
+// A run that is kept with its project: a folder as `train --out` writes it, and a `run.json` with what the
+// window knows besides. docs/runs.md gives the format.
+namespace lrlab {
+
+inline constexpr int keptRunFormat = 1;
+
+/// What the user and the window have said of a run.
+struct RunCard {
+    /// In place of the one that is made from its schedule; usually empty.
+    std::string title;
+    /// Such as `#1a2b3c`; empty for one that the window chooses.
+    std::string color;
+    bool visible = true;
+    /// Newer runs do not crowd it out of the plots, and Remove Unpinned passes it over.
+    bool pinned = false;
+    std::string deviceName;
+    /// The step at which it left another run, or 0.
+    Step forkedAt = 0;
+
+    bool operator==(const RunCard&) const = default;
+};
+
+struct KeptRun {
+    RunCard card;
+    RunPtr run;
+    /// The run's own plan, or the longer design that it is a trial of.
+    PlanPtr design;
+    /// The same plan under other seeds.
+    std::vector<RunPtr> repeats;
+};
+
+/// Writes the run as far as it has come. `run.json` comes last, so a folder without one holds no run.
+void writeKeptRun(const std::filesystem::path& folder, const KeptRun& kept);
+/// For a run whose other files are there.
+void writeRunCard(const std::filesystem::path& folder, const KeptRun& kept);
+void writeRepeat(const std::filesystem::path& folder, const Run& repeat);
+
+bool holdsKeptRun(const std::filesystem::path& folder);
+/// Its plans' paths start at `home`, and its weights stay in their file. Throws an InputError at the file
+/// that is damaged.
+KeptRun readKeptRun(const std::filesystem::path& folder, const std::filesystem::path& home);
+
+/// After this the folder holds no run, until `writeRunCard` makes it one again.
+void removeRunCard(const std::filesystem::path& folder);
+/// Removes the run's own files, and the folder if that empties it.
+void removeKeptRun(const std::filesystem::path& folder);
+
+} // namespace lrlab

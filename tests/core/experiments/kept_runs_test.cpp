@@ -1,0 +1,125 @@
+#include "core/experiments/run_queue.h"
+#include "core/experiments/seed_results.h"
+#include "core/project/differences.h"
+#include "core/project/forks.h"
+#include "core/store/kept_run.h"
+#include "tests/support/training.h"
+
+using namespace lrlab;
+using namespace lrlab::test;
+
+namespace {
+
+std::string designOf(const std::string& rate, Step steps = 120) {
+    return cat(
+        R"("validate_every": "25%", "optimizer": {"kind": "adamw"}, "momentum": {"kind": "mirror"}, "steps": )",
+        steps, R"(, "lr": )", rate, ", ", spiralsTask,
+        R"(, "groups": [{"name": "a, b", "match": ["fc1.*"], "lr_scale": 0.5, "frozen": "10%"}, {"name": "c", "match": ["*"]}])");
+}
+
+const std::string oneCycle = R"({"kind": "one_cycle", "peak": 0.02})";
+
+} // namespace
+
+class KeptRunsTest : public QObject {
+    Q_OBJECT
+private slots:
+    void aForkIsTheRunThatItsDesignGivesFromTheStart() {
+        const PlanPtr trunk = planOf(designOf(oneCycle));
+        const PlanPtr longer = planOf(designOf(R"({"kind": "cosine", "peak": 0.01})", 200));
+        LocalLink link(oneCore);
+        const RunPtr prefix = runToCheckpoint(trunk, 70, link.sender(), {}, withEverything());
+        conduct(*prefix, link);
+        for (const Project& project :
+             {forkedToCooldown(*trunk, 70, SegmentShape::Sqrt), forkedTo(*trunk, 70, *longer)}) {
+            Run fork(makePlan(project), link.sender(), withEverything({.branch = Branch{prefix.get(), 70}}));
+            conduct(fork, link);
+            const RunRecord whole = train(fork.plan());
+            QCOMPARE(fork.inheritedSteps(), 70);
+            QVERIFY(figuresOf(fork.record()) == figuresOf(whole) && fork.record().weights == whole.weights);
+            QCOMPARE(whole.loss.at(70), train(trunk).loss.at(70));
+            QVERIFY(whole.loss.at(80) != train(trunk).loss.at(80));
+        }
+        QCOMPARE(makePlan(forkedTo(*trunk, 70, *longer))->value(0, Channel::Lr, 150),
+                 longer->value(0, Channel::Lr, 150));
+        QCOMPARE(
+            makePlan(forkedToCooldown(*trunk, 70, SegmentShape::Linear))->value(1, Channel::Lr, 95).value(),
+            trunk->value(1, Channel::Lr, 70).value() / 2);
+        VERIFY_CONTAINS(
+            refusalOf([&] { forkedTo(*trunk, 70, *planOf(cat(R"("steps": 99, "lr": 1, )", spiralsTask))); }),
+            "also differs");
+    }
+
+    void aRunComesBackFromItsFolderWhole() {
+        for (const std::string& rate : {oneCycle, std::string("1e30")}) {
+            const Scratch scratch;
+            const std::filesystem::path folder = scratch.filePath("7").toStdString();
+            const PlanPtr plan = planOf(designOf(rate));
+            const RunRecord record = train(plan);
+            const RunCard card{"=a \"b\"\n<é>", "#102030", false, true, "CPU", 70};
+            writeKeptRun(folder, {card, std::make_shared<Run>(plan, record), plan});
+            const KeptRun kept = readKeptRun(folder, {});
+            QVERIFY(kept.card == card && kept.design->project == plan->project);
+            QCOMPARE(kept.run->record().status, record.status);
+            const auto text = [](const RunRecord& of) {
+                Strings figures;
+                std::ranges::transform(figuresOf(of), std::back_inserter(figures),
+                                       [](double figure) { return exact(figure); });
+                return figures;
+            };
+            QCOMPARE(text(kept.run->record()), text(record));
+            QCOMPARE(kept.run->record().clock.secondsAt(3), record.clock.secondsAt(3));
+        }
+    }
+
+    void aRunOfFormatOneOpens() {
+        const KeptRun kept = readKeptRun("tests/cases/kept-run", {});
+        QVERIFY(kept.card == (RunCard{"Baseline", "#009e73", true, true, "CPU", 0}));
+        QCOMPARE(kept.run->record().steps(), 12);
+        QCOMPARE(lossText(kept.run->record().score().value()), "1.096");
+        QCOMPARE(kept.repeats.at(0)->plan()->project.settings.whole("seed"), 1);
+    }
+
+    void aDamagedRunNamesItsFile() {
+        const QByteArray card = contentsOf("tests/cases/kept-run/run.json");
+        const QByteArray metrics = contentsOf("tests/cases/kept-run/metrics.csv");
+        for (const auto& [name, bytes, cause] :
+             std::initializer_list<std::tuple<const char*, QByteArray, const char*>>{
+                 {"run.json", card.left(40), "run.json"},
+                 {"run.json", QByteArray(card).replace("\"lrlab_run\":1", "\"lrlab_run\":2"),
+                  "from a newer lrlab"},
+                 {"run.json", QByteArray(card).replace("\"Baseline\"", "7"), "run.json"},
+                 {"metrics.csv", metrics.left(metrics.size() / 2), "metrics.csv"},
+                 {"project.json", "", "project.json"}}) {
+            const Scratch scratch;
+            std::filesystem::copy("tests/cases/kept-run", scratch.path().toStdString());
+            scratch.write(name, bytes);
+            VERIFY_CONTAINS(refusalOf([&] { readKeptRun(scratch.path().toStdString(), {}); }), cause);
+        }
+    }
+
+    void differencesListWhatDiffersAndNothingElse() {
+        const PlanPtr one = planOf(designOf(oneCycle));
+        const PlanPtr other = planOf(
+            replaceAll(designOf(R"({"kind": "one_cycle", "peak": 0.05, "start_div": 10})"), "0.5", "0.25"));
+        Strings rows;
+        for (const Difference& difference : differencesOf({one.get(), other.get()})) {
+            rows.push_back(cat(difference.setting, "=", join(difference.values, "|")));
+        }
+        QCOMPARE(rows, (Strings{"lr.peak=0.02|0.05", "a, b: lr_scale=0.5|0.25"}));
+    }
+
+    void theNoiseIsThatOfWelchsTest() {
+        // Equal deviations over five seeds leave 8 degrees of freedom, for which t is 2.306.
+        const Spread low = spreadOf({1, 2, 3, 4, 5});
+        QVERIFY(std::abs(noiseBetween(low, spreadOf({3, 4, 5, 6, 7})).value() - 2.306) < 1e-3);
+        VERIFY_CONTAINS(verdictOn("A", {spreadOf({3, 4, 5, 6, 7})}, "B", {low}).c_str(),
+                        "B ends 2 below A, which is inside the noise");
+        VERIFY_CONTAINS(verdictOn("A", {low}, "B", {spreadOf({4, 5, 6, 7, 8})}).c_str(),
+                        "A ends 3 below B, which is beyond");
+        VERIFY_CONTAINS(verdictOn("A", {spreadOf({1})}, "B", {spreadOf({9})}).c_str(), "one seed each");
+    }
+};
+
+QTEST_GUILESS_MAIN(KeptRunsTest)
+#include "kept_runs_test.moc"

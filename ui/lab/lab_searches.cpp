@@ -1,0 +1,81 @@
+// The range test and the maps.
+#include "ui/lab/lab.h"
+
+namespace lrlab::ui {
+
+void Lab::findRate(const PlanPtr& plan, const SweepOptions& options) {
+    auto finder =
+        std::make_unique<RateFinder>(plan, sender(), options, retrainer_.branchFor(*plan, options.from));
+    if (finder_) {
+        finder_->stop();
+    }
+    finder_ = std::move(finder);
+    latest_ = finder_.get();
+    followFinder();
+    begin(*finder_);
+}
+
+void Lab::adoptCurve(Sweep curve, std::string fileName) {
+    if (finder_) {
+        finder_->stop();
+    }
+    latest_ = nullptr;
+    finder_.reset();
+    const Suggestion suggestion = suggestPeak(curve);
+    setFinding(Finding{.suggestion = suggestion, .curve = std::move(curve), .fileName = std::move(fileName)});
+    emit updated();
+}
+
+void Lab::followFinder() {
+    if (finder_) {
+        setFinding(Finding{finder_->suggestion(), finder_->options().variable, finder_->design()});
+    }
+}
+
+void Lab::setFinding(std::optional<Finding> finding) {
+    const auto shading = [this] {
+        const Suggestion found = finding_ ? finding_->suggestion : Suggestion();
+        return std::tuple(found.low, found.high, finding_ ? finding_->design : nullptr);
+    };
+    const auto before = shading();
+    finding_ = std::move(finding);
+    if (shading() != before) {
+        emit findingChanged();
+    }
+}
+
+void Lab::startMap(const PlanPtr& plan, std::vector<GridAxis> axes, bool refines) {
+    auto map = std::make_unique<GridSweep>(plan, std::move(axes), sender());
+    if (!maps_.empty()) {
+        maps_.back()->abandon();
+    }
+    if (!refines) {
+        maps_.clear();
+    }
+    maps_.push_back(std::move(map));
+    begin(*maps_.back());
+}
+
+void Lab::continueMap() {
+    if (map() && map()->done()) {
+        begin(*maps_.back());
+    }
+}
+
+void Lab::stopMap() {
+    if (map()) {
+        maps_.back()->stop();
+        announce();
+    }
+}
+
+void Lab::leaveMap() {
+    if (mapIsRefined()) {
+        maps_.back()->stop();
+        maps_.pop_back();
+        latest_ = map();
+        emit updated();
+    }
+}
+
+} // namespace lrlab::ui

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "ui/lab/lab.h"
+
+#include <set>
+
+namespace lrlab::ui {
+
+/// Mirrors the lab's kept runs in the folder `NAME-runs` beside the project, as they end and change.
+class RunShelf : public QObject {
+    Q_OBJECT
+public:
+    explicit RunShelf(Lab& lab, QObject* parent = nullptr);
+
+    /// Adds the project's stored runs to the lab. Those that the lab has already are stored at the next save.
+    /// `projectPath` is empty for a project with no file.
+    void open(const QString& projectPath);
+    /// For when the project has been saved, perhaps under a new name.
+    void saveBeside(const QString& projectPath);
+    /// Stores runs in progress as far as they have come, and makes removals final.
+    void flush();
+    /// Flushes, and takes the stored runs out of the lab.
+    void close();
+
+    /// The numbers of the kept runs that a restart would lose.
+    std::vector<int> unstored() const;
+
+signals:
+    void problem(const QString& message);
+    /// Runs have been stored, or there is another folder for them.
+    void changed();
+
+private:
+    struct Stored {
+        std::filesystem::path folder;
+        RunCard card;
+        std::set<RunId> repeats;
+        /// It is out of the list, and its files wait for an undo.
+        bool removed = false;
+    };
+
+    using StoredRuns = std::map<RunId, Stored>;
+
+    void sync(bool unfinishedToo);
+    void purgeRemoved(StoredRuns& runs) const;
+    void store(const RunEntry& entry);
+    std::filesystem::path claimFolder(int number) const;
+
+    Lab& lab_;
+    /// Empty while the project has no file.
+    std::filesystem::path folder_;
+    StoredRuns stored_;
+    /// What lies beside the names that the project had before Save As.
+    std::map<std::filesystem::path, StoredRuns> earlier_;
+    /// Runs that were made under another project.
+    std::set<RunId> guests_;
+    /// Nothing more is tried until the next save.
+    bool failed_ = false;
+};
+
+} // namespace lrlab::ui

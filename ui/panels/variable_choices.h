@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/project/variables.h"
+#include "ui/qt_text.h"
+#include "ui/widgets/form.h"
+
+namespace lrlab::ui {
+
+/// Those of the plan's variables that `wanted` accepts, for a form.
+inline QList<FormRow::Choice> variableChoices(const Plan& plan,
+                                              const std::function<bool(const Variable&)>& wanted) {
+    QList<FormRow::Choice> choices;
+    for (const Variable& variable : variablesOf(plan)) {
+        if (wanted(variable)) {
+            choices.push_back({qt(variable.name), qt(variable.label), qt(variable.label)});
+        }
+    }
+    return choices;
+}
+
+/// Empty when the plan has no use for it.
+inline std::optional<Variable> variableNamed(const Plan& plan, const std::string& name) {
+    const std::vector<Variable> all = variablesOf(plan);
+    const auto found = std::ranges::find(all, name, &Variable::name);
+    return found == all.end() ? std::nullopt : std::optional(*found);
+}
+
+} // namespace lrlab::ui

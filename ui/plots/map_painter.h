@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ui/plots/heat_scale.h"
+#include "ui/plots/plot_parts.h"
+
+namespace lrlab::ui {
+
+/// Paints a map of two axes on a lane whose coordinates count cells, the first axis running across.
+class MapPainter {
+public:
+    MapPainter(const GridSweep& map, const QCPAxisRect* lane, bool byAccuracy)
+        : map_(map), lane_(lane), byAccuracy_(byAccuracy), heat_(map, byAccuracy) {}
+
+    QRectF rectOf(std::size_t cell) const;
+
+    void paintCells(QPainter& painter) const;
+    void paintEqualSteps(QPainter& painter) const;
+    /// To the right of the lane.
+    void paintLegend(QPainter& painter) const;
+    /// The cell's values, its result and its curve beside the best one's.
+    void paintDetails(QPainter& painter, std::size_t cell, const QRectF& bounds) const;
+
+private:
+    QPointF pointAt(double across, double up) const;
+    QColor colorOf(const GridCell& cell) const;
+    /// The colour of the nearest cell that has one, for a cell that is yet to run.
+    QColor forecast(std::size_t cell) const;
+    void paintCell(QPainter& painter, std::size_t cell) const;
+    void paintCurves(QPainter& painter, std::size_t cell, const QRectF& box) const;
+
+    const GridSweep& map_;
+    const QCPAxisRect* lane_;
+    bool byAccuracy_;
+    HeatScale heat_;
+};
+
+/// Such as `peak rate 0.01, momentum 0.9`.
+QString cellValuesText(const GridSweep& map, std::size_t cell);
+QString cellResultText(const GridCell& cell);
+
+} // namespace lrlab::ui
