@@ -11,10 +11,14 @@ namespace {
 /// As many as a project file can hold.
 constexpr Step mostValues = 10'000'000;
 
-Spec curveOf(Numbers values) {
+/// A list holds its last value, so repeats of it need no room.
+void dropHeldEnd(Numbers& values) {
     while (values.size() > 1 && values.back() == values[values.size() - 2]) {
         values.pop_back();
     }
+}
+
+Spec curveOf(Numbers values) {
     return values.size() == 1 ? constantCurve(values.front())
                               : Spec(findKind(curveKinds(), "list"), {{"values", std::move(values)}});
 }
@@ -57,10 +61,12 @@ public:
         }
         // A curve that depends on the length or on the rate cannot be left to work itself out.
         changed_ = changed_ || old->rate || (steps != trunk_.timeline.steps && !isConstant(old->spec));
+        dropHeldEnd(values);
+        const auto count = static_cast<Step>(values.size());
         Spec curve = curveOf(std::move(values));
         shared_ = shared_ ? shared_ : curve;
         curves_.push_back(curve == shared_ ? std::nullopt : std::optional(std::move(curve)));
-        held_ += curves_.back() ? steps : 0;
+        held_ += curves_.back() ? count : 0;
         if (held_ > mostValues) {
             throw InputError("", cat("its groups' curves would hold over ", grouped(mostValues), " values"));
         }
