@@ -27,40 +27,52 @@ Json outcomeOf(const RunRecord& record) {
     return json;
 }
 
+/// Runs `read` and puts `place`, a file or a key, on its errors, those of the JSON library too.
+template <class Read> auto reading(const std::string& place, const Read& read) {
+    try {
+        return concerning(place, read);
+    } catch (const Json::exception& error) {
+        const std::string_view detail = error.what();
+        throw InputError(place, std::string(detail.substr(detail.find(']') + 2)));
+    }
+}
+
+template <class Value> Value valueOr(const Json& json, const char* key, const Value& absent) {
+    return reading(key, [&] { return json.value(key, absent); });
+}
+
+void readClock(const Json& marks, RunRecord& record) {
+    for (const Json& mark : marks) {
+        if (const auto steps = mark.at(0).get<Step>();
+            steps > record.clock.marks().back().steps && steps <= record.steps()) {
+            record.clock.add(steps, mark.at(1).get<double>() - record.clock.seconds());
+        }
+    }
+}
+
 void readOutcome(const Json& json, RunRecord& record) {
-    const auto word = json.at("status").get<std::string>();
+    const auto word = valueOr<std::string>(json, "status", "");
     for (const RunStatus status : {RunStatus::Finished, RunStatus::Diverged, RunStatus::Stopped}) {
         record.status = word == statusName(status) ? status : record.status;
     }
     if (!record.status || (record.status != RunStatus::Stopped && record.loss.empty())) {
         refuseJson("status", "finished or diverged after some steps, or stopped", json.at("status"));
     }
-    record.seconds = json.value("seconds", 0.0);
-    for (const Json& mark : json.value("clock", Json::array())) {
-        if (const auto steps = mark.at(0).get<Step>();
-            steps > record.clock.marks().back().steps && steps <= record.steps()) {
-            record.clock.add(steps, mark.at(1).get<double>() - record.clock.seconds());
-        }
-    }
+    record.seconds = valueOr(json, "seconds", 0.0);
+    reading("clock", [&] { readClock(json.value("clock", Json::array()), record); });
     const Json ends = json.value("final", Json::object());
     for (const auto& [name, value] : ends.items()) {
-        record.finalExtras[name] = wire::toNumber(value);
+        record.finalExtras[name] = reading(childPath("final", name), [&] { return wire::toNumber(value); });
     }
 }
 
 RunCard cardOf(const Json& json) {
-    return {json.value("title", ""),     json.value("color", ""),
-            json.value("visible", true), json.value("pinned", false),
-            json.value("device", ""),    json.contains("forked_at") ? wire::whole(json, "forked_at") : 0};
-}
-
-template <class Read> auto reading(const fs::path& file, const Read& read) {
-    try {
-        return concerning(file, read);
-    } catch (const Json::exception& error) {
-        const std::string_view detail = error.what();
-        throw InputError(file.string(), std::string(detail.substr(detail.find(']') + 2)));
-    }
+    return {valueOr<std::string>(json, "title", ""),
+            valueOr<std::string>(json, "color", ""),
+            valueOr(json, "visible", true),
+            valueOr(json, "pinned", false),
+            valueOr<std::string>(json, "device", ""),
+            json.contains("forked_at") ? wire::whole(json, "forked_at") : 0};
 }
 
 PlanPtr readPlan(const fs::path& file, const fs::path& home) {

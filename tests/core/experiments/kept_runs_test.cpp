@@ -50,6 +50,22 @@ private slots:
             "also differs");
     }
 
+    void aForkIsRefusedOnlyWhenItsListsAreTooLong() {
+        const auto forkWith = [](const std::string& channel) {
+            Strings groups;
+            for (const std::string match : {"fc1.weight", "fc1.bias", "fc2.weight", "*"}) {
+                const std::size_t number = groups.size() + 1;
+                groups.push_back(cat(R"({"name": "g)", number, R"(", "match": [")", match, R"("], ")",
+                                     channel, R"(": 0.0)", number, "}"));
+            }
+            const PlanPtr trunk = planOf(cat(R"("steps": 3500000, "lr": 0.1, )", spiralsTask,
+                                             R"(, "groups": [)", join(groups, ", "), "]"));
+            return forkedToCooldown(*trunk, 70, SegmentShape::Linear);
+        };
+        VERIFY_CONTAINS(refusalOf([&] { forkWith("lr"); }), "over 10,000,000 values");
+        QCOMPARE(makePlan(forkWith("weight_decay"))->value(3, Channel::WeightDecay, 100).value(), 0.04);
+    }
+
     void aRunComesBackFromItsFolderWhole() {
         for (const std::string& rate : {oneCycle, std::string("1e30")}) {
             const Scratch scratch;
@@ -88,7 +104,10 @@ private slots:
                  {"run.json", card.left(40), "run.json"},
                  {"run.json", QByteArray(card).replace("\"lrlab_run\":1", "\"lrlab_run\":2"),
                   "from a newer lrlab"},
-                 {"run.json", QByteArray(card).replace("\"Baseline\"", "7"), "run.json"},
+                 {"run.json", QByteArray(card).replace("\"Baseline\"", "7"), "run.json: title: "},
+                 {"run.json", QByteArray(card).replace("true", "\"yes\""), "run.json: visible: "},
+                 {"run.json", QByteArray(card).replace("[0,0.0]", "0"), "run.json: clock: "},
+                 {"run.json", QByteArray(card).replace("{}", "{\"x\":[]}"), "run.json: final.x: "},
                  {"metrics.csv", metrics.left(metrics.size() / 2), "metrics.csv"},
                  {"project.json", "", "project.json"}}) {
             const Scratch scratch;
