@@ -35,7 +35,7 @@ Json summary(const RunRecord& record, const std::string& device) {
 /// The project, with the checkpoint's seed unless `seed` is given.
 PlanPtr planToResume(const std::string& file, std::optional<std::int64_t> seed, const SavedRun& saved) {
     PlanPtr plan = loadPlan(file, seed);
-    if (!seed && plan->project.settings.whole("seed") != saved.header.seed) {
+    if (!seed && seedOf(*plan) != saved.header.seed) {
         printNotice(cat(file, ": seed: going on with the checkpoint's, ", saved.header.seed,
                         "; --seed gives another"));
         plan = makePlan(withSeed(plan->project, saved.header.seed));

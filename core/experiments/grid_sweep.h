@@ -60,6 +60,7 @@ public:
     std::vector<std::size_t> placesOf(std::size_t cell) const;
     Numbers valuesOf(std::size_t cell) const;
     std::size_t settledCount() const { return settled_; }
+    bool allSettled() const { return settled_ == cells_.size(); }
     /// By lowest score, or by highest accuracy.
     std::optional<std::size_t> best(bool byAccuracy = false) const;
 

@@ -250,14 +250,15 @@ Numbers valuesToTry(const Variable& variable, Spacing spacing, double first, dou
     return values;
 }
 
+std::int64_t seedOf(const Plan& plan) { return plan.project.settings.whole("seed"); }
+
 Project withSeed(Project project, std::int64_t seed) {
     project.settings = project.settings.with("seed", static_cast<double>(seed));
     return project;
 }
 
 std::int64_t laterSeed(const Plan& plan, std::int64_t count) {
-    return (plan.project.settings.whole("seed") + count) %
-           (static_cast<std::int64_t>(limits::wholeNumber) + 1);
+    return (seedOf(plan) + count) % (static_cast<std::int64_t>(limits::wholeNumber) + 1);
 }
 
 } // namespace lrlab

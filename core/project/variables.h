@@ -46,6 +46,7 @@ Numbers typedValues(const Variable& variable, const Plan& plan, std::string_view
 /// Round values from `first` to `last`, about evenly spaced.
 Numbers valuesToTry(const Variable& variable, Spacing spacing, double first, double last, Step count);
 
+std::int64_t seedOf(const Plan& plan);
 Project withSeed(Project project, std::int64_t seed);
 
 /// The seed `count` after the plan's, which comes round to 0 past the largest.

@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/project/project_file.h"
+#include "core/project/variables.h"
 #include "core/protocol/wire_json.h"
 #include "core/store/run_folder.h"
 
@@ -118,8 +119,6 @@ void writeFiles(const fs::path& folder, const Run& run) {
     writeRunFolder(folder, *run.plan(), run.record(), nullptr);
 }
 
-std::int64_t seedOf(const RunPtr& run) { return run->plan()->project.settings.whole("seed"); }
-
 } // namespace
 
 void writeKeptRun(const fs::path& folder, const KeptRun& kept) {
@@ -143,7 +142,7 @@ void writeRunCard(const fs::path& folder, const KeptRun& kept) {
 }
 
 void writeRepeat(const fs::path& folder, const Run& repeat) {
-    const fs::path own = folder / cat(repeatPrefix, repeat.plan()->project.settings.whole("seed"));
+    const fs::path own = folder / cat(repeatPrefix, seedOf(*repeat.plan()));
     writeFiles(own, repeat);
     writeFile(own / cardName, jsonLine(outcomeOf(repeat.record())) + '\n');
 }
@@ -161,7 +160,7 @@ KeptRun readKeptRun(const fs::path& folder, const fs::path& home) {
     for (const fs::path& repeat : repeatFolders(folder)) {
         kept.repeats.push_back(readOne(repeat, home).run);
     }
-    std::ranges::sort(kept.repeats, {}, seedOf);
+    std::ranges::sort(kept.repeats, {}, [](const RunPtr& run) { return seedOf(*run->plan()); });
     return kept;
 }
 

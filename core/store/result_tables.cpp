@@ -15,8 +15,7 @@ std::string cellText(std::optional<double> value) {
 }
 
 std::string leadOf(const NamedRun& named) {
-    return cat(named.number, ",", csvText(named.name), ",", named.run->plan()->project.settings.whole("seed"),
-               ",");
+    return cat(named.number, ",", csvText(named.name), ",", seedOf(*named.run->plan()), ",");
 }
 
 void writeRunRows(std::ostream& out, const NamedRun& named, const Strings& groups) {

@@ -134,9 +134,7 @@ void Lab::repeat(int number, Step seeds) {
                   [](const RunPtr& run) { return run->done() && !run->record().isComplete(); });
     for (Step later = 1; std::ssize(entry.repeats) + 1 < seeds; ++later) {
         const std::int64_t seed = laterSeed(plan, later);
-        const auto hasIt = [seed](const RunPtr& run) {
-            return run->plan()->project.settings.whole("seed") == seed;
-        };
+        const auto hasIt = [seed](const RunPtr& run) { return seedOf(*run->plan()) == seed; };
         if (std::ranges::none_of(entry.repeats, hasIt)) {
             entry.repeats.push_back(std::make_shared<Run>(makePlan(withSeed(plan.project, seed)), sender(),
                                                           RunOptions{.shareCores = true}));

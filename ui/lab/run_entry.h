@@ -46,6 +46,8 @@ struct RunEntry : ShownRun, RunCard {
                              [](const RunPtr& one) { return one->record().isComplete(); });
         return all;
     }
+    /// Its repeats that are waiting or running.
+    Step seedsToCome() const { return std::ranges::count(repeats, false, &Run::done); }
     bool hasWholeGhost() const { return ghost && ghost->run->done(); }
     /// True for a run that is over before its progress could be read.
     bool isBrief() const { return expectedSeconds.value_or(1) < 0.8; }

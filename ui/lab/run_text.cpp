@@ -107,7 +107,7 @@ QString resultText(const RunEntry& entry) {
         return QObject::tr("waiting…");
     }
     const SeedResults results = resultsOf(entry.seeds());
-    const auto toCome = std::ranges::count(entry.repeats, false, &Run::done);
+    const Step toCome = entry.seedsToCome();
     if (results.loss.count == 0 || (entry.seeds().size() == 1 && toCome == 0)) {
         return resultText(run);
     }

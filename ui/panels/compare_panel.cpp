@@ -54,7 +54,7 @@ void setUpTable(QTableView* table, const char* name, const QString& accessibleNa
 ComparePanel::ComparePanel(Document& document, Lab& lab, Plot& plot, QWidget* parent)
     : QWidget(parent), lab_(lab), model_(new ResultModel(lab, this)), sorted_(new SortedResults(this)),
       results_(new QTableView), heading_(makeHeading({})), differences_(new QTableWidget),
-      verdict_(makeLabel("")),
+      verdict_(makeVerdict("compareVerdict")),
       repeat_(makeButton(
           "repeatRivals", "", {},
           tr("Trains the designs again under further seeds, to tell a real difference from luck"))) {
@@ -75,9 +75,6 @@ ComparePanel::ComparePanel(Document& document, Lab& lab, Plot& plot, QWidget* pa
     differences_->verticalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     connect(differences_->horizontalHeader(), &QHeaderView::sectionResized, differences_,
             &QTableView::resizeRowsToContents);
-    verdict_->setObjectName("compareVerdict");
-    verdict_->setWordWrap(true);
-    verdict_->setMinimumHeight(2 * fontMetrics().lineSpacing() + 2);
     QPushButton* save =
         makeButton("saveResults", "link", tr("Save CSV…"), tr("A row for each seed of each run"));
 
@@ -153,8 +150,9 @@ std::vector<const RunEntry*> ComparePanel::compared() const {
 void ComparePanel::refresh() {
     if (isVisible()) {
         model_->refresh();
-        showDifferences(compared());
-        showVerdict(compared());
+        const std::vector<const RunEntry*> runs = compared();
+        showDifferences(runs);
+        showVerdict(runs);
     }
 }
 
@@ -205,7 +203,8 @@ void ComparePanel::showVerdict(std::vector<const RunEntry*> runs) {
     rivals_.clear();
     const auto results = [](const RunEntry* entry) { return resultsOf(entry->seeds()); };
     std::ranges::stable_sort(runs, {}, [&](const RunEntry* entry) {
-        return results(entry).loss.count == 0 ? qInf() : results(entry).loss.mean;
+        const Spread loss = results(entry).loss;
+        return loss.count == 0 ? qInf() : loss.mean;
     });
     QString text = tr("Train two designs or more, and tick or select them here to compare them.");
     if (runs.size() > 1 && !comparable(runs[0]->run->plan()->project, runs[1]->run->plan()->project)) {
@@ -215,9 +214,8 @@ void ComparePanel::showVerdict(std::vector<const RunEntry*> runs) {
                qt(verdictOn(cat("#", runs[0]->number), results(runs[0]), cat("#", runs[1]->number),
                             results(runs[1])));
         for (const RunEntry* entry : std::span(runs).first(2)) {
-            const auto toCome = std::ranges::count(entry->repeats, false, &Run::done);
-            if (std::ssize(entry->seeds()) + toCome < seedsToSettle && entry->run->plan()->project.data &&
-                results(runs[1]).loss.count > 0) {
+            if (std::ssize(entry->seeds()) + entry->seedsToCome() < seedsToSettle &&
+                entry->run->plan()->project.data && results(runs[1]).loss.count > 0) {
                 rivals_.push_back(entry->number);
             }
         }

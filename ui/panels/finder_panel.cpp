@@ -23,14 +23,11 @@ QString stressed(const QString& answer, const QString& rest) {
 
 FinderPanel::FinderPanel(Document& document, Lab& lab, QWidget* parent)
     : QWidget(parent), document_(document), lab_(lab), form_(new FinderForm(document)), plot_(new FinderPlot),
-      smoothing_(makeSmoothingSlider("finderSmoothing", 0.5)), verdict_(makeLabel("")),
+      smoothing_(makeSmoothingSlider("finderSmoothing", 0.5)), verdict_(makeVerdict("verdict")),
       use_(makeButton("useSuggestion", "primary", {},
                       tr("Puts it in the design. A schedule is scaled, and groups keep their ratios"))),
       save_(makeButton("saveSweeps", "link", tr("Save CSV…"), tr("The loss at each step of each sweep"))) {
-    verdict_->setObjectName("verdict");
-    verdict_->setWordWrap(true);
     verdict_->setTextFormat(Qt::RichText);
-    verdict_->setMinimumHeight(2 * fontMetrics().lineSpacing() + 2);
     verdict_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     use_->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Using %1").arg("6.8e-3")) + 44);
     QBoxLayout* answer = makeBox(QBoxLayout::LeftToRight, {14, 0, 14, 8}, 12);

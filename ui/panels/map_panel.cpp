@@ -69,14 +69,11 @@ MapPanel::MapPanel(Document& document, Lab& lab, QWidget* parent)
                        tr("A row for each cell that has run. The map itself is not saved with the project"))),
       use_(makeButton("useBestCell", "", tr("Use the best"),
                       tr("Puts the values of the cell with the star in the design"))),
-      metric_(new ChoiceBox), verdict_(makeLabel("")) {
+      metric_(new ChoiceBox), verdict_(makeVerdict("mapVerdict")) {
     metric_->setObjectName("mapMetric");
     metric_->setAccessibleName(tr("What the colours show"));
     metric_->setToolTip(metric_->accessibleName());
     metric_->addItems({tr("final validation loss"), tr("final accuracy")});
-    verdict_->setObjectName("mapVerdict");
-    verdict_->setWordWrap(true);
-    verdict_->setMinimumHeight(2 * fontMetrics().lineSpacing() + 2);
     run_->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Stop map")) + 46);
     QBoxLayout* top = makeBox(QBoxLayout::TopToBottom, {14, 10, 14, 0}, 5);
     QBoxLayout* tools = makeBox(QBoxLayout::LeftToRight, {}, 8);
@@ -203,7 +200,7 @@ void MapPanel::refresh() {
         return;
     }
     const GridSweep* map = lab_.map();
-    const bool complete = map && map->settledCount() == map->cells().size();
+    const bool complete = map && map->allSettled();
     const QString idle = isUpToDate() && !complete ? tr("Continue") : tr("Run map");
     run_->setText(map && !map->done() ? tr("Stop map") : idle);
     run_->setEnabled(!complete || !isUpToDate());
@@ -228,7 +225,7 @@ QString MapPanel::verdict() const {
     if (!map) {
         return {};
     }
-    const bool complete = map->settledCount() == map->cells().size();
+    const bool complete = map->allSettled();
     const std::optional<std::size_t> best = map->best(byAccuracy());
     if (!best) {
         return complete ? tr("No cell ended with a finite loss. Point at one to see why.") : QString();

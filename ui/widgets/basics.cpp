@@ -86,6 +86,14 @@ QPushButton* makeButton(QAction* action, const char* role) {
     return button;
 }
 
+QLabel* makeVerdict(const char* objectName) {
+    QLabel* label = makeLabel("");
+    label->setObjectName(objectName);
+    label->setWordWrap(true);
+    label->setMinimumHeight(2 * label->fontMetrics().lineSpacing() + 2);
+    return label;
+}
+
 QSlider* makeSmoothingSlider(const char* objectName, double first) {
     auto* slider = new QSlider(Qt::Horizontal);
     slider->setObjectName(objectName);

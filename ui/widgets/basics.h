@@ -22,6 +22,8 @@ QPushButton* makeButton(const char* objectName, const char* role, const QString&
 QPushButton* makeButton(QAction* action, const char* role);
 /// A check box that mirrors the action.
 QCheckBox* makeCheckBox(QAction* action);
+/// What a page concludes. It has room for two lines, so that the page holds still as the text changes.
+QLabel* makeVerdict(const char* objectName);
 /// From 0 to 100, of which `first` is the share to start at.
 QSlider* makeSmoothingSlider(const char* objectName, double first);
 QFrame* makeFrame(const char* role);
