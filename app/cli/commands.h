@@ -34,5 +34,6 @@ void addSuggestCommand(CLI::App& app);
 void addSweepCommand(CLI::App& app);
 void addExportCommand(CLI::App& app);
 void addImportCommand(CLI::App& app);
+void addLessonCommand(CLI::App& app);
 
 } // namespace lrlab::cli

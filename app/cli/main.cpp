@@ -52,6 +52,7 @@ void addCommands(CLI::App& app, Arguments& given) {
     addSweepCommand(app);
     addExportCommand(app);
     addImportCommand(app);
+    addLessonCommand(app);
 
     app.add_subcommand("doctor",
                        "Report versions and devices, and check short runs on each device against the CPU")

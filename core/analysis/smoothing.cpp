@@ -17,6 +17,13 @@ Numbers running(std::span<const double> values, std::size_t radius,
     return result;
 }
 
+/// How many steps the average spans at `step`. It starts short, where the loss falls fast and a lag would
+/// mislead, and it does not depend on the run's length, so that runs compare fairly.
+double smoothingSpan(std::size_t step, double smoothing) {
+    const auto steps = static_cast<double>(step);
+    return 1 + smoothing * smoothing * std::min(0.6 * steps, 30 + 0.05 * steps);
+}
+
 } // namespace
 
 std::span<const double> finiteStart(std::span<const double> values) {
@@ -40,6 +47,13 @@ Numbers runningMedian(std::span<const double> values, std::size_t radius) {
 
 Numbers runningMean(std::span<const double> values, std::size_t radius) {
     return running(values, radius, mean);
+}
+
+void extendSmoothed(Numbers& smoothed, std::span<const double> losses, double smoothing) {
+    for (std::size_t step = smoothed.size(); step < losses.size(); ++step) {
+        smoothed.push_back(
+            std::lerp(step == 0 ? 0 : smoothed.back(), losses[step], 1 / smoothingSpan(step, smoothing)));
+    }
 }
 
 bool hasCollapsed(std::span<const double> losses) {

@@ -39,4 +39,8 @@ Numbers runningMean(std::span<const double> values, std::size_t radius);
 /// True when the smoothed loss ended less than 2% below where it began.
 bool hasCollapsed(std::span<const double> losses);
 
+/// Brings the losses as the plots smooth them up to date with a run that has gone on. `smoothing` is from 0
+/// to 1.
+void extendSmoothed(Numbers& smoothed, std::span<const double> losses, double smoothing);
+
 } // namespace lrlab

@@ -147,4 +147,17 @@ void writeFile(const fs::path& path, const std::string& bytes) {
     writeFile(path, [&](std::ostream& stream) { stream << bytes; });
 }
 
+TemporaryFolder::TemporaryFolder() {
+    std::string name = std::filesystem::temp_directory_path() / "lrlab-XXXXXX";
+    if (!mkdtemp(name.data())) {
+        throw std::system_error(errno, std::generic_category(), "cannot make a temporary folder");
+    }
+    path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+    std::error_code gone;
+    std::filesystem::remove_all(path_, gone);
+}
+
 } // namespace lrlab

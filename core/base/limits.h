@@ -13,6 +13,7 @@ namespace limits {
 inline constexpr Step scheduleSteps = 100'000'000;
 inline constexpr Step runSteps = 10'000'000;
 inline constexpr std::size_t groups = 1024;
+inline constexpr std::size_t racers = 24;
 inline constexpr std::size_t projectBytes = std::size_t{256} << 20;
 inline constexpr std::size_t optimizerStages = 64;
 inline constexpr std::size_t formulaCharacters = 4096;

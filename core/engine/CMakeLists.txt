@@ -2,7 +2,7 @@ find_package(LibTorch 2.7 REQUIRED)
 
 find_package(OpenMP COMPONENTS CXX)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp host/*.cpp optimizers/*.cpp tensors/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp host/*.cpp optimizers/*.cpp probes/*.cpp tensors/*.cpp)
 add_library(lrlab_engine STATIC ${sources})
 # Torch is private: no other target can include it.
 target_link_libraries(lrlab_engine PUBLIC lrlab_core PRIVATE LibTorch::LibTorch ${CMAKE_DL_LIBS})

@@ -26,6 +26,10 @@ public:
     at::Tensor inputs(const at::Tensor& rows) const;
     at::Tensor labels(const at::Tensor& rows) const { return labels_.index_select(0, rows); }
 
+    /// From inputs as the data gives them to what the model takes, and back.
+    at::Tensor standardised(const at::Tensor& raw) const { return raw.sub(means_).mul_(scales_); }
+    at::Tensor raw(const at::Tensor& standardised) const { return standardised.div(scales_).add_(means_); }
+
     // For the CPU alone.
     void copyRow(std::int64_t row, float* standardised) const;
     void prefetch(std::int64_t row) const;

@@ -32,8 +32,8 @@ public:
     Runs(const EngineOptions& options, SendEvent send)
         : send_(std::move(send)), device_(chooseDevice(options.device)), kept_(options.checkpointBytes),
           rounds_(makeRounds(options, device_.device, send_)) {
-        Strings capabilities{"describe", "pause",       "steer",      "many_runs", "weights",
-                             "switches", "checkpoints", "statistics", "hold",      "kept_checkpoints"};
+        Strings capabilities{"describe",    "pause",      "steer", "many_runs",        "weights", "switches",
+                             "checkpoints", "statistics", "hold",  "kept_checkpoints", "probes"};
         if (rounds_->stacks()) {
             capabilities.emplace_back("stacks");
         }
@@ -70,14 +70,14 @@ public:
     }
 
     bool work() {
-        Trainers ready;
-        for (auto& [id, run] : active_) {
-            if (run.canAdvance()) {
-                ready.push_back(&run);
-            }
+        const Trainers probing = runsThat(&Trainer::canProbe);
+        for (Trainer* run : probing) {
+            run->probe(Clock::now() + roundTime);
+            sendEventsOf(*run);
         }
+        const Trainers ready = runsThat(&Trainer::canAdvance);
         if (ready.empty()) {
-            return false;
+            return !probing.empty();
         }
         rounds_->work(ready);
         for (Trainer* run : ready) {
@@ -87,6 +87,16 @@ public:
     }
 
 private:
+    Trainers runsThat(bool (Trainer::*can)() const) {
+        Trainers chosen;
+        for (auto& [id, run] : active_) {
+            if ((run.*can)()) {
+                chosen.push_back(&run);
+            }
+        }
+        return chosen;
+    }
+
     template <class Work> void guarded(RunId run, const Work& work) {
         try {
             work();

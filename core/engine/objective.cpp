@@ -1,5 +1,7 @@
 #include "core/engine/objective.h"
 
+#include "core/tasks/surface.h"
+
 #include <ATen/ops/arange.h>
 #include <ATen/ops/batch_norm.h>
 #include <ATen/ops/conv2d.h>
@@ -14,18 +16,52 @@
 namespace lrlab {
 namespace {
 
-class Rosenbrock : public Objective {
+/// A surface is evaluated on the host, by the code that draws it. Autograd gets the quadratic that touches it
+/// there, whose value, gradient and Hessian are the surface's own.
+class SurfaceObjective : public Objective {
 public:
-    explicit Rosenbrock(const ModelState& state) : x_(state["x"]), y_(state["y"]) {}
+    SurfaceObjective(const Task& task, const ModelState& state)
+        : surface_(task.model), seed_(task.seed), batches_(task.accumulate), x_(state["x"]), y_(state["y"]) {}
+
+    void beginStep(Step step) override {
+        noise_ = surface_.noiseAt(seed_, step, batches_);
+        origin_ = position();
+    }
 
     at::Tensor loss(std::int64_t, Pass) override {
-        return x_.sub(1).square().add(y_.sub(x_.square()).square(), 100).sum();
+        const Jet here = surface_.jetAt(position(), origin_, noise_);
+        at::Tensor total = x_.new_full({1}, here.value);
+        const at::Tensor dx = x_.sub(x_.detach());
+        const at::Tensor dy = y_.sub(y_.detach());
+        const auto add = [&](const at::Tensor& term, double factor) { total = total.add(term, factor); };
+        add(dx, here.gradient.x);
+        add(dy, here.gradient.y);
+        add(dx.square(), here.xx / 2);
+        add(dx.mul(dy), here.xy);
+        add(dy.square(), here.yy / 2);
+        return total.sum();
     }
+
+    std::optional<double> gradientOnHost() override {
+        const Jet here = surface_.jetAt(position(), origin_, noise_);
+        // A frozen parameter has no part in the norm that is clipped.
+        *x_.grad().data_ptr<double>() = x_.requires_grad() ? here.gradient.x : 0;
+        *y_.grad().data_ptr<double>() = y_.requires_grad() ? here.gradient.y : 0;
+        return here.value;
+    }
+
     Strings tracked() const override { return {"x", "y"}; }
 
 private:
+    Vector2 position() const { return {x_.item<double>(), y_.item<double>()}; }
+
+    Surface surface_;
+    std::int64_t seed_;
+    std::int64_t batches_;
     at::Tensor x_;
     at::Tensor y_;
+    Vector2 noise_;
+    Vector2 origin_;
 };
 
 /// An `mlp` or a `cnn`: convolution blocks, if any, then dense layers.
@@ -57,6 +93,8 @@ public:
         }
         return Scores::of(lossSum.item<double>(), correct.item<double>(), examples.count());
     }
+
+    at::Tensor predict(const at::Tensor& inputs) override { return logits(inputs, Pass::Validation); }
 
 private:
     at::Tensor logits(at::Tensor values, Pass pass) const {
@@ -90,10 +128,10 @@ private:
 
 } // namespace
 
-std::unique_ptr<Objective> makeObjective(const ModelLayout& layout, const Dataset* data,
+std::unique_ptr<Objective> makeObjective(const Task& task, const ModelLayout& layout, const Dataset* data,
                                          const ModelState& state) {
     if (!data) {
-        return std::make_unique<Rosenbrock>(state);
+        return std::make_unique<SurfaceObjective>(task, state);
     }
     return std::make_unique<Classifier>(*data, layout, state);
 }

@@ -29,10 +29,16 @@ public:
 
     /// Sets the step's batches: a row of training rows for each, on the device.
     void useRows(at::Tensor rows) { rows_ = std::move(rows); }
+    /// Says which step's loss is wanted, before any weight has moved in it. Only a surface heeds it.
+    virtual void beginStep(Step /*step*/) {}
     /// The loss of one of those batches, with its autograd graph.
     virtual at::Tensor loss(std::int64_t part, Pass pass) = 0;
     /// In evaluation mode; empty when there is nothing to validate on.
     virtual std::optional<Scores> validate() { return std::nullopt; }
+    /// The logits of standardised inputs, in evaluation mode. Only a classifier has them.
+    virtual at::Tensor predict(const at::Tensor& /*inputs*/) { return {}; }
+    /// Fills the model's gradient in host memory without autograd and returns the loss, if it can.
+    virtual std::optional<double> gradientOnHost() { return std::nullopt; }
     /// One-value parameters to report at every step.
     virtual Strings tracked() const { return {}; }
 
@@ -41,7 +47,7 @@ protected:
 };
 
 /// `data` is null for a model that takes none. `state` must outlive the objective.
-std::unique_ptr<Objective> makeObjective(const ModelLayout& layout, const Dataset* data,
+std::unique_ptr<Objective> makeObjective(const Task& task, const ModelLayout& layout, const Dataset* data,
                                          const ModelState& state);
 
 } // namespace lrlab

@@ -25,14 +25,18 @@ event::Failed engineFailure(RunId run, const std::string& deviceName) {
 }
 
 Trainer::Trainer(std::unique_ptr<Learner> learner, KeptCheckpoints& kept, std::string deviceName)
-    : learner_(std::move(learner)), kept_(kept), deviceName_(std::move(deviceName)) {}
+    : learner_(std::move(learner)), kept_(kept), deviceName_(std::move(deviceName)) {
+    if (learner_->setup.probes.every > 0) {
+        prober_ = std::make_unique<Prober>(*learner_);
+    }
+}
 
 Step Trainer::mostSteps() const {
     const Learner& run = *learner_;
     Step end = std::min({run.table.end(), run.setup.steps, run.updater.nextChange(run.step),
                          kept_.nextDue(id(), run.step).value_or(never)});
-    if (const Step every = run.setup.validateEvery.value_or(0); every > 0) {
-        end = std::min(end, run.step - run.step % every + every);
+    for (const Step every : {run.setup.validateEvery.value_or(0), run.setup.probes.every}) {
+        end = every > 0 ? std::min(end, run.step - run.step % every + every) : end;
     }
     return end - run.step;
 }
@@ -55,9 +59,11 @@ void Trainer::report(Block block, double seconds, const std::function<std::optio
     seconds_ += seconds + secondsSince(start);
 
     // The weights may have moved on since the loss that diverged, so its place comes from the block.
-    event::Ended divergence{id(), RunStatus::Diverged, seconds_, {}};
-    for (const auto& [name, values] : block.extras) {
-        divergence.extras[name] = values.back();
+    if (diverged) {
+        divergence_ = {id(), RunStatus::Diverged, seconds_, {}};
+        for (const auto& [name, values] : block.extras) {
+            divergence_->extras[name] = values.back();
+        }
     }
     outbox_.emplace_back(
         event::Metrics{id(), first, std::move(block.loss), std::move(block.extras), seconds_});
@@ -70,10 +76,35 @@ void Trainer::report(Block block, double seconds, const std::function<std::optio
     if (kept) {
         outbox_.emplace_back(event::Kept{id(), run.step});
     }
-    if (diverged) {
-        outbox_.emplace_back(divergence);
+    if (prober_) {
+        prober_->follow(diverged);
+    }
+    endIfOver();
+}
+
+void Trainer::probe(Clock::time_point deadline) {
+    const auto start = Clock::now();
+    try {
+        do {
+            if (std::optional<Event> result = prober_->work()) {
+                outbox_.push_back(std::move(*result));
+            }
+        } while (isProbing() && Clock::now() < deadline);
+        seconds_ += secondsSince(start);
+        endIfOver();
+    } catch (const std::exception&) {
+        fail();
+    }
+}
+
+void Trainer::endIfOver() {
+    if (isProbing()) {
+        return;
+    }
+    if (divergence_) {
+        outbox_.emplace_back(*divergence_);
         ended_ = true;
-    } else if (run.step == run.setup.steps) {
+    } else if (learner_->step == learner_->setup.steps) {
         end(RunStatus::Finished);
     }
 }

@@ -2,6 +2,7 @@
 
 #include "core/engine/kept_checkpoints.h"
 #include "core/engine/learner.h"
+#include "core/engine/probes/prober.h"
 
 namespace lrlab {
 
@@ -19,7 +20,14 @@ public:
     Learner& learner() const { return *learner_; }
     bool ended() const { return ended_; }
     void setPaused(bool paused) { paused_ = paused; }
-    bool canAdvance() const { return !ended_ && !paused_ && learner_->table.end() > learner_->step; }
+    /// While its probes have work to do, it takes no step.
+    bool isProbing() const { return !ended_ && prober_ && prober_->busy(); }
+    bool canProbe() const { return isProbing() && !paused_; }
+    /// Does some of that work, and no more after the deadline.
+    void probe(Clock::time_point deadline);
+    bool canAdvance() const {
+        return !ended_ && !paused_ && !isProbing() && learner_->table.end() > learner_->step;
+    }
 
     /// How long the next block may be.
     Step mostSteps() const;
@@ -33,10 +41,14 @@ public:
 
 private:
     bool validationIsDue() const;
+    /// Ends a run that has taken its last step, once its probes are done.
+    void endIfOver();
 
     std::unique_ptr<Learner> learner_;
     KeptCheckpoints& kept_;
     std::string deviceName_;
+    std::unique_ptr<Prober> prober_;
+    std::optional<event::Ended> divergence_;
     std::vector<Event> outbox_;
     double seconds_ = 0;
     bool paused_ = false;

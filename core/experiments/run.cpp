@@ -40,6 +40,7 @@ RunSetup setupOf(const Plan& plan, const RunOptions& options) {
     }
     setup.keepsCheckpoints = options.keepCheckpoints;
     setup.sharesCores = options.shareCores;
+    setup.probes = options.probes;
     if (options.validate) {
         setup.validateEvery = plan.validateEvery;
     }
@@ -48,6 +49,13 @@ RunSetup setupOf(const Plan& plan, const RunOptions& options) {
                                 group.lrScale, std::min(group.thawsAt, setup.steps)});
     }
     return setup;
+}
+
+template <class Probed> void addInOrder(std::vector<Probed>& earlier, const Probed& probed) {
+    if (!earlier.empty() && probed.step <= earlier.back().step) {
+        throw ProtocolError(cat("a probe of step ", probed.step, " came out of order"));
+    }
+    earlier.push_back(probed);
 }
 
 } // namespace
@@ -204,6 +212,9 @@ void Run::receive(const Event& event) {
                 record_.validations.push_back(validation);
             },
             [&](const event::Statistics& statistics) { addStatistics(statistics); },
+            [&](const event::Boundary& boundary) { addInOrder(record_.boundaries, boundary); },
+            [&](const event::Sharpness& sharpness) { addInOrder(record_.sharpness, sharpness); },
+            [&](const event::LossSlice& slice) { record_.slice = slice; },
             [&](const FilePiece& piece) {
                 weights_ += piece.name == weightsPiece ? piece.bytes : "";
                 checkpoint_ += piece.name == checkpointPiece ? piece.bytes : "";

@@ -40,6 +40,7 @@ struct RunOptions {
     std::optional<Branch> branch;
     /// For one of many, which takes one core whatever else is running.
     bool shareCores = false;
+    Probes probes;
 };
 
 /// One training run of a plan.
@@ -87,6 +88,7 @@ public:
     RunId id() const { return setup_.run; }
     /// The steps that it did not take itself.
     Step inheritedSteps() const { return setup_.resumesAt.value_or(0); }
+    const Probes& probes() const { return setup_.probes; }
     const PlanPtr& plan() const { return plan_; }
     const RunRecord& record() const { return record_; }
 

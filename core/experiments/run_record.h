@@ -35,6 +35,10 @@ struct RunRecord {
     std::vector<event::Validation> validations;
     /// By group, when they were asked for.
     std::vector<std::vector<GroupSample>> groupSamples;
+    /// From its probes, when it had any.
+    std::vector<event::Boundary> boundaries;
+    std::vector<event::Sharpness> sharpness;
+    std::optional<event::LossSlice> slice;
     /// Of the steps that it took itself.
     double seconds = 0;
     /// With the time of the steps that it inherited from a trunk.

@@ -2,6 +2,7 @@
 
 #include "core/base/input_error.h"
 #include "core/base/limits.h"
+#include "core/formula/operations.h"
 
 #include <muParser.h>
 
@@ -13,49 +14,11 @@
 namespace lrlab {
 namespace {
 
-constexpr double truth(bool holds) { return holds ? 1 : 0; }
+using formula::functions;
+using formula::operators;
+using formula::powerOperator;
 
-/// In the order of muParser's codes, from `cmLE` to `cmLOR`.
-constexpr std::array<Operation, 13> operators{{
-    {"<=", 2, [](double a, double b) { return truth(a <= b); }},
-    {">=", 2, [](double a, double b) { return truth(a >= b); }},
-    {"!=", 2, [](double a, double b) { return truth(a != b); }},
-    {"==", 2, [](double a, double b) { return truth(a == b); }},
-    {"<", 2, [](double a, double b) { return truth(a < b); }},
-    {">", 2, [](double a, double b) { return truth(a > b); }},
-    {"+", 2, [](double a, double b) { return a + b; }},
-    {"-", 2, [](double a, double b) { return a - b; }},
-    {"*", 2, [](double a, double b) { return a * b; }},
-    {"/", 2, [](double a, double b) { return a / b; }},
-    {"pow", 2, [](double a, double b) { return std::pow(a, b); }},
-    {"&&", 2, [](double a, double b) { return truth(a != 0 && b != 0); }},
-    {"||", 2, [](double a, double b) { return truth(a != 0 || b != 0); }},
-}};
-static_assert(mu::cmLE == 0 && mu::cmLOR + 1 == operators.size());
-
-constexpr std::array functions{
-    Operation{"negate", 1, [](double a, double) { return -a; }},
-    // A NaN must not hide behind the other value.
-    Operation{"min", 2, [](double a, double b) { return std::isnan(b) ? b : std::min(a, b); }},
-    Operation{"max", 2, [](double a, double b) { return std::isnan(b) ? b : std::max(a, b); }},
-    operators[mu::cmPOW], Operation{"mod", 2, [](double a, double b) { return a - b * std::floor(a / b); }},
-    Operation{"abs", 1, [](double a, double) { return std::abs(a); }},
-    Operation{"sqrt", 1, [](double a, double) { return std::sqrt(a); }},
-    Operation{"exp", 1, [](double a, double) { return std::exp(a); }},
-    Operation{"log", 1, [](double a, double) { return std::log(a); }},
-    Operation{"ln", 1, [](double a, double) { return std::log(a); }},
-    Operation{"log2", 1, [](double a, double) { return std::log2(a); }},
-    Operation{"log10", 1, [](double a, double) { return std::log10(a); }},
-    Operation{"sin", 1, [](double a, double) { return std::sin(a); }},
-    Operation{"cos", 1, [](double a, double) { return std::cos(a); }},
-    Operation{"tan", 1, [](double a, double) { return std::tan(a); }},
-    Operation{"asin", 1, [](double a, double) { return std::asin(a); }},
-    Operation{"acos", 1, [](double a, double) { return std::acos(a); }},
-    Operation{"atan", 1, [](double a, double) { return std::atan(a); }},
-    Operation{"tanh", 1, [](double a, double) { return std::tanh(a); }},
-    Operation{"floor", 1, [](double a, double) { return std::floor(a); }},
-    Operation{"ceil", 1, [](double a, double) { return std::ceil(a); }},
-    Operation{"round", 1, [](double a, double) { return std::nearbyint(a); }}};
+static_assert(mu::cmLE == 0 && mu::cmLOR + 1 == operators.size() && mu::cmPOW == powerOperator);
 
 // muParser only parses. Each function that it is given returns its own index, which tells them apart in
 // the byte code.

@@ -6,11 +6,22 @@
 
 namespace lrlab {
 
+/// The first and second derivatives of an operation by its arguments, a and b.
+struct Slopes {
+    double a = 0;
+    double b = 0;
+    double aa = 0;
+    double ab = 0;
+    double bb = 0;
+};
+
 /// An operator or a function that formulas may use.
 struct Operation {
     const char* name;
     std::size_t arguments;
     double (*apply)(double, double);
+    /// Null for one that is flat wherever it does not jump.
+    Slopes (*slopes)(double a, double b, double result) = nullptr;
 };
 
 /// A user's formula as a tree. It holds numbers, known variables and known operations, and none of their

@@ -53,6 +53,11 @@ inline const OptimizerKind& optimizerKind(const Spec& optimizer) {
     return static_cast<const OptimizerKind&>(optimizer.kind());
 }
 
+/// The line that weight decay puts before the optimizer's `rule`.
+inline const char* decayRule(const Spec& optimizer) {
+    return optimizer.flag("decoupled") ? "w ← w − lr·decay·w" : "g ← g + decay·w";
+}
+
 /// `own`, followed by the fields that every optimizer has.
 std::vector<Field> optimizerFields(std::vector<Field> own, bool decoupledByDefault = false);
 bool isSharedOptimizerField(const Field& field);

@@ -29,4 +29,15 @@ template <class Visit> void forEachOptimizer(Visit visit) {
     [&]<class... Rules>(RuleList<Rules...>) { (visit.template operator()<Rules>(), ...); }(AllOptimizers());
 }
 
+/// Calls `visit.operator()<Rule>()` for the optimizer's own rule, if that is element-wise.
+template <class Visit> void forElementWiseRule(const Spec& options, Visit visit) {
+    forEachOptimizer([&]<class Rule>() {
+        if constexpr (requires(const Rule rule) { rule.slots(); }) {
+            if (&Rule::kind() == &options.kind()) {
+                visit.template operator()<Rule>();
+            }
+        }
+    });
+}
+
 } // namespace lrlab

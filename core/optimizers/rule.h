@@ -10,11 +10,13 @@
 //   Slots slots() const;                   the state that it keeps for each weight
 //   Coefficients next(values, counts);     on the host: everything that depends on the step
 //   void update(weight, gradient, state, k) const;
+//   Strings working(moment, symbols) const;   optional: its lines at one step, where `traits.rule` is not
+//   exact
 // `update` is generic over its value type, so vector lanes, doubles and device tensors share it. It
 // never sees the step, so a recorded device program can replay it.
 //
 // An optimizer that looks at more than one weight at a time has no `update` here, but a file in
-// core/engine/optimizers.
+// core/optimizers/methods or, for matrices, in core/engine/optimizers.
 namespace lrlab {
 
 /// Those that all rules share; a rule's own start at `FirstOwnCoefficient`.
@@ -30,7 +32,11 @@ using ChannelValues = PerChannel<double>;
 struct Slot {
     /// Its name in a checkpoint.
     std::string name;
+    /// Its letter in the update rule.
+    std::string symbol;
     double initial = 0;
+    /// It carries earlier gradients into the step.
+    bool isMomentum = false;
 };
 
 using Slots = std::vector<Slot>;
@@ -44,6 +50,19 @@ struct UpdateCounts {
     /// NAdam's product of its momenta.
     double momentumProduct = 1;
 };
+
+/// The numbers that the letters of an update rule stand for.
+using Symbols = std::map<std::string, double>;
+
+/// One update, for a rule that is asked for its lines.
+struct RuleMoment {
+    ChannelValues values;
+    double updates = 0;
+    Coefficients k{};
+};
+
+/// True for a rule that cannot update at rate 0.
+template <class Rule> inline constexpr bool needsRate = requires { Rule::needsRate; };
 
 /// `base` + `value`·`factor`, which for tensors is one kernel.
 template <class V> V plusProduct(const V& base, const V& value, const V& factor) {

@@ -49,6 +49,15 @@ Task makeTask(std::optional<Spec> data, Spec model, const Spec& settings) {
             clipNorm};
 }
 
+Recipe recipeOf(const Project& project) { return {project.optimizers, project.curves, project.groups}; }
+
+Project withRecipe(Project project, Recipe recipe) {
+    project.optimizers = std::move(recipe.optimizers);
+    project.curves = std::move(recipe.curves);
+    project.groups = std::move(recipe.groups);
+    return project;
+}
+
 const char* lengthKey(const Project& project) {
     return project.length.unit() == Duration::Unit::Epochs ? "epochs" : "steps";
 }

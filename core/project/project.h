@@ -28,6 +28,25 @@ struct Group {
     bool operator==(const Group&) const = default;
 };
 
+/// How a model is trained: all of a project but its task and length.
+struct Recipe {
+    Optimizers optimizers;
+    ChannelCurves curves;
+    std::vector<Group> groups;
+
+    bool operator==(const Recipe&) const = default;
+};
+
+/// One of those that race over a surface.
+struct Racer {
+    /// Empty for one that is named after its optimizer.
+    std::string name;
+    /// Empty for the lead, whose recipe is the project's own.
+    std::optional<Recipe> recipe;
+
+    bool operator==(const Racer&) const = default;
+};
+
 /// The top-level fields of a project file that are plain values.
 const Kind& settingsKind();
 
@@ -44,12 +63,17 @@ struct Project {
     std::vector<Group> groups;
     /// Where relative paths start.
     std::filesystem::path folder;
+    /// Just one of them is the lead. Only the landscape looks at the others.
+    std::vector<Racer> race{{}};
 
     bool operator==(const Project&) const = default;
 };
 
 /// `settings` is of `settingsKind`.
 Task makeTask(std::optional<Spec> data, Spec model, const Spec& settings);
+
+Recipe recipeOf(const Project& project);
+Project withRecipe(Project project, Recipe recipe);
 
 /// `steps` or `epochs`, whichever the project gives its length in.
 const char* lengthKey(const Project& project);

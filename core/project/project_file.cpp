@@ -6,6 +6,8 @@
 #include "core/schema/spec_json.h"
 #include "core/tasks/model_kind.h"
 
+#include <utility>
+
 namespace lrlab {
 namespace fs = std::filesystem;
 namespace {
@@ -130,6 +132,70 @@ Json writeGroup(const Group& group) {
     return json;
 }
 
+Recipe readRecipe(const Json& json, const std::string& path) {
+    Recipe recipe{Project().optimizers, readCurves(json, path), {}};
+    if (json.contains("optimizer")) {
+        recipe.optimizers = readOptimizers(json.at("optimizer"), childPath(path, "optimizer"));
+    }
+    const std::string groups = childPath(path, "groups");
+    if (json.contains("groups") && !json.at("groups").is_array()) {
+        refuseJson(groups, "a list of groups", json.at("groups"));
+    }
+    for (const Json& group : json.value("groups", Json::array())) {
+        recipe.groups.push_back(readGroup(group, itemPath(groups, recipe.groups.size())));
+    }
+    return recipe;
+}
+
+Racer readRacer(const Json& json, const std::string& path) {
+    const bool leads = json.contains("lead");
+    requireKeys(json,
+                leads ? Strings{"name", "lead"} : withChannelKeys({"name", "lead", "optimizer", "groups"}),
+                path);
+    if (leads && json.at("lead") != true) {
+        refuseJson(childPath(path, "lead"), "true, for the racer that is the project's own design",
+                   json.at("lead"));
+    }
+    const Json name = json.value("name", Json(""));
+    if (!name.is_string()) {
+        refuseJson(childPath(path, "name"), "a name in quotes", name);
+    }
+    return {name.get<std::string>(), leads ? std::nullopt : std::optional(readRecipe(json, path))};
+}
+
+std::vector<Racer> readRace(const Json& list) {
+    if (!list.is_array()) {
+        refuseJson("race", "a list of racers", list);
+    }
+    std::vector<Racer> race;
+    bool hasLead = false;
+    for (const Json& json : list) {
+        const std::string path = itemPath("race", race.size());
+        race.push_back(readRacer(json, path));
+        if (!race.back().recipe && std::exchange(hasLead, true)) {
+            throw InputError(path + ".lead", "an earlier racer is the lead already");
+        }
+    }
+    if (!hasLead) {
+        race.emplace_back();
+    }
+    return race;
+}
+
+Json writeRacer(const Racer& racer) {
+    Json json = racer.name.empty() ? Json::object() : Json{{"name", racer.name}};
+    if (!racer.recipe) {
+        json["lead"] = true;
+        return json;
+    }
+    json["optimizer"] = writeOptimizers(racer.recipe->optimizers);
+    writeCurves(racer.recipe->curves, json);
+    for (const Group& group : racer.recipe->groups) {
+        json["groups"].push_back(writeGroup(group));
+    }
+    return json;
+}
+
 Duration readLength(const Json& json) {
     const bool inEpochs = json.contains("epochs");
     if (inEpochs == json.contains("steps")) {
@@ -164,31 +230,21 @@ void checkFormat(const Json& json) {
 
 Project readRoot(const Json& json) {
     checkFormat(json);
-    Strings keys = withChannelKeys({"lrlab", "data", "model", "steps", "epochs", "optimizer", "groups"});
+    Strings keys =
+        withChannelKeys({"lrlab", "data", "model", "steps", "epochs", "optimizer", "groups", "race"});
     for (const Field& field : settingsKind().fields) {
         keys.push_back(field.name);
     }
     requireKeys(json, keys, "");
-    Project project{.length = readLength(json),
-                    .settings = readFields(json, settingsKind(), ""),
-                    .curves = readCurves(json, "")};
+    Project project{.length = readLength(json), .settings = readFields(json, settingsKind(), "")};
     if (json.contains("data")) {
         project.data = readSpec(json.at("data"), dataSources(), "data", "source");
     }
     if (json.contains("model")) {
         project.model = readSpec(json.at("model"), modelKinds(), "model");
     }
-    if (json.contains("optimizer")) {
-        project.optimizers = readOptimizers(json.at("optimizer"), "optimizer");
-    }
-    if (json.contains("groups")) {
-        if (!json.at("groups").is_array()) {
-            refuseJson("groups", "a list of groups", json.at("groups"));
-        }
-        for (const Json& group : json.at("groups")) {
-            project.groups.push_back(readGroup(group, itemPath("groups", project.groups.size())));
-        }
-    }
+    project = withRecipe(std::move(project), readRecipe(json, ""));
+    project.race = readRace(json.value("race", Json::array()));
     return project;
 }
 
@@ -239,12 +295,18 @@ std::string projectText(const Project& project) {
     for (const auto& item : json.items()) {
         lines.push_back(cat("  \"", item.key(), "\": ", spaced(item.value())));
     }
-    Strings groups;
-    for (const Group& group : project.groups) {
-        groups.push_back("    " + spaced(writeGroup(group)));
+    const auto addList = [&](const char* key, const auto& items, const auto& write) {
+        Strings rows;
+        for (const auto& item : items) {
+            rows.push_back("    " + spaced(write(item)));
+        }
+        lines.push_back(cat("  \"", key, "\": [\n", join(rows, ",\n"), "\n  ]"));
+    };
+    if (!project.groups.empty()) {
+        addList("groups", project.groups, writeGroup);
     }
-    if (!groups.empty()) {
-        lines.push_back(cat("  \"groups\": [\n", join(groups, ",\n"), "\n  ]"));
+    if (project.race != Project().race) {
+        addList("race", project.race, writeRacer);
     }
     return cat("{\n", join(lines, ",\n"), "\n}\n");
 }

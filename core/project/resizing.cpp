@@ -45,14 +45,7 @@ void resizeSwitches(Optimizers& optimizers, const Timeline& from, const Timeline
     }
 }
 
-} // namespace
-
-Project keepingShape(const Plan& before, Project edited) {
-    const Timeline& from = before.timeline;
-    const Timeline to = timelineOf(edited);
-    if (from == to) {
-        return edited;
-    }
+Project resized(Project edited, const Timeline& from, const Timeline& to) {
     changeCurves(
         edited, [&](const Spec& curve, Channel channel) { return resizedCurve(curve, {from, channel}, to); });
     resizeSwitches(edited.optimizers, from, to);
@@ -63,6 +56,21 @@ Project keepingShape(const Plan& before, Project edited) {
         }
     }
     return edited;
+}
+
+} // namespace
+
+Project keepingShape(const Plan& before, Project edited) {
+    const Timeline to = timelineOf(edited);
+    if (before.timeline == to) {
+        return edited;
+    }
+    for (Racer& racer : edited.race) {
+        if (racer.recipe) {
+            racer.recipe = recipeOf(resized(withRecipe({}, *racer.recipe), before.timeline, to));
+        }
+    }
+    return resized(std::move(edited), before.timeline, to);
 }
 
 Project withLength(const Plan& plan, Step steps, std::optional<Step> stepsPerEpoch) {

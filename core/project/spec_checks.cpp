@@ -50,6 +50,15 @@ void checkSpecs(const Project& project) {
         checkOptimizers(group.optimizers, itemPath("groups", i) + ".optimizer");
         checkOwner(group.curves, itemPath("groups", i));
     }
+    if (project.race.size() > limits::racers) {
+        throw InputError("race",
+                         cat("expected at most ", limits::racers, " racers, got ", project.race.size()));
+    }
+    for (std::size_t i = 0; i < project.race.size(); ++i) {
+        if (const auto& recipe = project.race[i].recipe) {
+            under(itemPath("race", i), [&] { checkSpecs(withRecipe({}, *recipe)); });
+        }
+    }
 }
 
 } // namespace lrlab

@@ -4,6 +4,7 @@ namespace lrlab {
 namespace {
 
 using wire::fromNumber;
+using wire::toJson;
 using wire::toNumber;
 using wire::whole;
 
@@ -178,7 +179,7 @@ std::optional<Event> toEvent(const std::string& type, const Json& json) {
     if (type == "ended") {
         return toEnded(json);
     }
-    return std::nullopt;
+    return wire::toProbeEvent(type, json);
 }
 
 } // namespace

@@ -6,7 +6,6 @@ extern "C" {
 }
 
 namespace lrlab::wire {
-namespace {
 
 std::string toBase64(const std::string& bytes) {
     std::string text(bytes.size() * 2 + 8, '\0');
@@ -28,8 +27,6 @@ std::string fromBase64(const std::string& text) {
         base64_decode_block(text.data(), static_cast<int>(text.size()), bytes.data(), &state)));
     return bytes;
 }
-
-} // namespace
 
 Json fromPiece(const FilePiece& piece) {
     return {{"type", "file"}, {"run", piece.run}, {"name", piece.name}, {"base64", toBase64(piece.bytes)}};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/vector2.h"
 #include "core/optimizers/stage.h"
 #include "core/tasks/task.h"
 
@@ -31,6 +32,19 @@ struct GroupSetup {
     Step thawsAt = 0;
 };
 
+/// What is measured of a run's weights, before its first step, before each multiple of `every` and after its
+/// last. None of it changes the run.
+struct Probes {
+    /// 0 for no probes.
+    Step every = 0;
+    /// How many training rows, always the same, stand for the loss.
+    std::int64_t rows = 0;
+    /// The sides of the grids; 0 for none.
+    std::int64_t boundarySide = 0;
+    std::int64_t sliceSide = 0;
+    bool sharpness = false;
+};
+
 struct RunSetup {
     RunId run = 0;
     Task task;
@@ -50,6 +64,7 @@ struct RunSetup {
     bool keepsCheckpoints = false;
     /// It is one of many, so it takes one core even if it starts alone.
     bool sharesCores = false;
+    Probes probes;
 };
 
 /// The next piece of a named file. It travels both ways.
@@ -163,6 +178,42 @@ struct Statistics {
     std::vector<GroupSample> samples;
 };
 
+/// What a classifier of two inputs predicts just before `step`.
+struct Boundary {
+    RunId run = 0;
+    Step step = 0;
+    /// The grid has `side` points each way, with its outermost on the region's edges.
+    Region region;
+    std::int64_t side = 0;
+    std::int64_t classes = 0;
+    /// Probabilities in 255ths: for each row from the lowest, for each point from the left, for each class.
+    std::string shares;
+    /// In a run's first one, some training rows: two inputs and a class each.
+    Numbers examples;
+};
+
+/// The top eigenvalue of the loss's Hessian in the parameters that train, just before `step`.
+struct Sharpness {
+    RunId run = 0;
+    Step step = 0;
+    double value = 0;
+};
+
+/// The loss on the plane through a run's last weights, along the two principal directions of its path.
+struct LossSlice {
+    RunId run = 0;
+    /// The path: its steps, and where its weights lie over the plane, in the weights' own units.
+    Numbers steps;
+    Numbers across;
+    Numbers up;
+    /// The share of the path's variance along each direction.
+    Vector2 explained;
+    /// A grid as a boundary's.
+    Region region;
+    std::int64_t side = 0;
+    Numbers loss;
+};
+
 /// The engine holds the run's checkpoint of just before `step`.
 struct Kept {
     RunId run = 0;
@@ -201,9 +252,9 @@ struct Failed {
 
 using Request = std::variant<request::Describe, request::Start, request::Table, request::Hold, request::Pause,
                              request::Cancel, FilePiece>;
-using Event =
-    std::variant<event::Hello, event::Described, event::Metrics, event::Validation, event::Statistics,
-                 FilePiece, event::Kept, event::Held, event::Notice, event::Ended, event::Failed>;
+using Event = std::variant<event::Hello, event::Described, event::Metrics, event::Validation,
+                           event::Statistics, event::Boundary, event::Sharpness, event::LossSlice, FilePiece,
+                           event::Kept, event::Held, event::Notice, event::Ended, event::Failed>;
 
 using SendRequest = std::function<void(Request)>;
 using SendEvent = std::function<void(Event)>;

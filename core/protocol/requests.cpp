@@ -104,6 +104,9 @@ Json fromRun(const RunSetup& run) {
     if (run.sharesCores) {
         json["shares_cores"] = true;
     }
+    if (run.probes.every > 0) {
+        json["probes"] = wire::fromProbes(run.probes);
+    }
     if (run.validateEvery) {
         json["validate_every"] = *run.validateEvery;
     }
@@ -128,6 +131,9 @@ RunSetup toRun(const Json& json) {
     }
     run.keepsCheckpoints = json.value("keep_checkpoints", false);
     run.sharesCores = json.value("shares_cores", false);
+    if (json.contains("probes")) {
+        run.probes = wire::toProbes(json.at("probes"));
+    }
     if (json.contains("validate_every")) {
         run.validateEvery = whole(json, "validate_every");
     }

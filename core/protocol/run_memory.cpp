@@ -57,6 +57,15 @@ RunMemory requireMemory(const RunSetup& setup, const TaskInfo& info, double limi
         add(batchesHeld * rows * (rowSize + info.model.activations), "data.batch_size",
             cat("with this model, a batch of ", rows));
     }
+    if (const Probes& probes = setup.probes; probes.every > 0) {
+        // A path is kept twice over while its directions are found, and Lanczos keeps each of its vectors.
+        const Step kept =
+            (probes.sliceSide > 0 ? 2 * (setup.steps / probes.every + 2) : 0) + (probes.sharpness ? 48 : 0);
+        add(static_cast<double>(kept + 2) * parameters +
+                3 * static_cast<double>(std::min(probes.rows, info.data.trainingRows)) *
+                    (rowSize + info.model.activations),
+            "probes", "measuring this model along its run");
+    }
     return {ofData, needed - ofData};
 }
 

@@ -50,8 +50,19 @@ inline std::int64_t whole(const Json& object, const char* key, std::int64_t low 
     return json.get<std::int64_t>();
 }
 
+std::string toBase64(const std::string& bytes);
+std::string fromBase64(const std::string& text);
+
 Json fromPiece(const FilePiece& piece);
 FilePiece toPiece(const Json& json);
+
+Json fromProbes(const Probes& probes);
+Probes toProbes(const Json& json);
+Json toJson(const event::Boundary& boundary);
+Json toJson(const event::Sharpness& sharpness);
+Json toJson(const event::LossSlice& slice);
+/// Empty for another type.
+std::optional<Event> toProbeEvent(const std::string& type, const Json& json);
 
 /// Parses the line and gives it, with its type, to `read`. Every fault becomes a ProtocolError.
 template <class Read> auto decode(std::string_view line, const Read& read) {

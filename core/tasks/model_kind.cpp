@@ -1,6 +1,7 @@
 #include "core/tasks/model_kind.h"
 
 #include "core/base/input_error.h"
+#include "core/tasks/surface.h"
 
 #include <cmath>
 #include <functional>
@@ -70,11 +71,6 @@ ModelLayout cnnLayout(const Spec& spec, const DataInfo& data) {
     return layout;
 }
 
-ModelLayout surfaceLayout(const Spec& spec, const DataInfo&) {
-    const Numbers& start = spec.numbers("start");
-    return {.parameters = {{"x", {1}, start[0]}, {"y", {1}, start[1]}}, .doublePrecision = true};
-}
-
 Field widthsField(const char* name, const char* label, const char* help, Numbers fallback) {
     return {.name = name,
             .label = label,
@@ -91,15 +87,6 @@ Field hiddenField(Numbers fallback) {
                        std::move(fallback));
 }
 
-Field weightsField() {
-    return {.name = "weights",
-            .label = "Weights",
-            .help = "A safetensors file or a run's folder to start from.",
-            .type = FieldType::Path,
-            .placeholder = "random",
-            .advanced = true};
-}
-
 Field newHeadField() {
     return {.name = "new_head",
             .label = "New head",
@@ -110,6 +97,15 @@ Field newHeadField() {
 }
 
 } // namespace
+
+Field weightsField() {
+    return {.name = "weights",
+            .label = "Weights",
+            .help = "A safetensors file or a run's folder to start from.",
+            .type = FieldType::Path,
+            .placeholder = "random",
+            .advanced = true};
+}
 
 double TensorInfo::size() const { return product(shape); }
 
@@ -134,26 +130,7 @@ const Registry& modelKinds() {
                     hiddenField({128}), weightsField(), newHeadField()}},
         true,
         cnnLayout};
-    static const ModelKind surface{{.name = "surface",
-                                    .label = "Surface",
-                                    .help = "A function of two parameters, x and y. It takes no data.",
-                                    .fields = {{.name = "name",
-                                                .label = "Function",
-                                                .help = "Rosenbrock's valley is (1 − x)² + 100 (y − x²)².",
-                                                .type = FieldType::Choice,
-                                                .fallback = std::string("rosenbrock"),
-                                                .choices = {"rosenbrock"}},
-                                               {.name = "start",
-                                                .label = "Start",
-                                                .help = "The first x and y.",
-                                                .type = FieldType::Numbers,
-                                                .fallback = Numbers{-1.5, 2},
-                                                .fewestItems = 2,
-                                                .mostItems = 2},
-                                               weightsField()}},
-                                   false,
-                                   surfaceLayout};
-    static const Registry kinds{&mlp, &cnn, &surface};
+    static const Registry kinds{&mlp, &cnn, &surfaceKind()};
     return kinds;
 }
 

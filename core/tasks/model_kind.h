@@ -35,6 +35,9 @@ struct ModelKind : Kind {
 
 const Registry& modelKinds();
 
+/// The field that names a file to start from.
+Field weightsField();
+
 inline const ModelKind& modelKind(const Spec& model) { return static_cast<const ModelKind&>(model.kind()); }
 
 /// `fc1` for `fc1.weight`. A name with no dot is a layer by itself.

@@ -21,6 +21,8 @@ TaskInfo describeTask(const Task& task) {
     return info;
 }
 
+bool dependsOnSeed(const Task& task) { return task.data || task.model.number("noise") > 0; }
+
 std::int64_t batchRows(const Spec& data, const DataInfo& info) {
     return std::min(data.whole("batch_size"), info.trainingRows);
 }

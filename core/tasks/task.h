@@ -4,6 +4,9 @@
 
 namespace lrlab {
 
+/// That of PyTorch's `clip_grad_norm_`.
+inline constexpr double clippingEpsilon = 1e-6;
+
 /// What an engine trains: a project without its schedule. Paths are absolute.
 struct Task {
     std::optional<Spec> data;
@@ -23,6 +26,9 @@ struct TaskInfo {
 
 /// Throws an InputError when the model and the data do not suit each other.
 TaskInfo describeTask(const Task& task);
+
+/// False for a surface with no noise.
+bool dependsOnSeed(const Task& task);
 
 /// The rows in a batch: a batch larger than the data is the whole of it.
 std::int64_t batchRows(const Spec& data, const DataInfo& info);

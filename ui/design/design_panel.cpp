@@ -16,7 +16,7 @@ DesignPanel::DesignPanel(Document& document, QWidget* parent)
     setFrameShape(NoFrame);
     setFocusPolicy(Qt::NoFocus);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setFixedWidth(fontMetrics().horizontalAdvance("Validate every Mirror the rate") + 86);
+    setWidthOfText(this, "Validate every Mirror the rate", 86);
 
     connect(&document, &Document::changed, this, &DesignPanel::refresh);
     refresh();

@@ -19,7 +19,7 @@ Project withEach(const Plan& plan, const GroupIndices& groups,
 QString ruleText(const Spec& optimizer, const PlannedCurve& decay) {
     Strings lines = optimizerKind(optimizer).traits.rule;
     if (decay.curve.peak() > 0) {
-        lines.insert(lines.begin(), optimizer.flag("decoupled") ? "w ← w − lr·decay·w" : "g ← g + decay·w");
+        lines.insert(lines.begin(), decayRule(optimizer));
     }
     return qt(join(lines, "\n"));
 }

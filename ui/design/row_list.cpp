@@ -70,7 +70,7 @@ void RowList::addField(const QString& prefix, const Spec& spec, const Field& fie
         return place(
             [&](const Spec& old) { return &old.kind() == kind ? withFieldText(old, *field, text) : old; });
     };
-    if (field.name == "expr") {
+    if (field.name == "expr" || field.name == "formula") {
         const bool quick = plan_->timeline.steps <= mostPreviewedSteps;
         row.preview = [document = &document_, edited, spec, field = &field, quick](const QString& text) {
             checkSpec(withFieldText(spec, *field, text.toStdString()), "");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/tasks/surface.h"
 #include "ui/document/document.h"
 #include "ui/widgets/form.h"
 
@@ -21,6 +22,7 @@ public:
     /// Its window is the parent of dialogs.
     QWidget* panel() const { return panel_; }
     const PlanPtr& plan() const { return plan_; }
+    bool showsEverything() const { return everything_; }
     std::size_t group() const { return document_.selectedGroup(); }
     const GroupIndices& groups() const { return document_.selectedGroups(); }
 
@@ -49,6 +51,9 @@ private:
 };
 
 QList<FormRow::Choice> choicesOf(const Registry& registry);
+
+/// The choice among the built-in functions and a formula, with nothing to commit it.
+FormRow functionRow(const QString& id, const Surface& surface);
 
 void addTaskRows(RowList& list);
 /// `toggleOptions` shows or hides the options with their help.

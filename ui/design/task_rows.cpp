@@ -2,12 +2,32 @@
 #include "core/project/edits.h"
 #include "core/project/resizing.h"
 #include "core/schema/field_text.h"
+#include "core/tasks/surface.h"
 #include "ui/design/row_list.h"
 #include "ui/design/steps_calculator.h"
 #include "ui/qt_text.h"
 
 namespace lrlab::ui {
 namespace {
+
+void addSurfaceFields(RowList& list, const Spec& model, const RowList::Place& place) {
+    const Surface surface(model);
+    list.add(functionRow("model.name", surface), QObject::tr("Function"), [place](const std::string& name) {
+        return place([&](const Spec& old) { return withFunction(old, functionNamed(name)); });
+    });
+    const auto add = [&](const char* name, bool wanted = true) {
+        if (wanted) {
+            list.addField("model.", model, *model.kind().findField(name), place);
+        }
+    };
+    add("formula", !surface.function());
+    add("condition", surface.isBowl());
+    add("angle", surface.isBowl());
+    add("start");
+    list.rows().back().placeholder = qt(cat(surface.start().x, ", ", surface.start().y));
+    add("noise");
+    add("weights", list.showsEverything() || model.find("weights"));
+}
 
 /// A choice among a registry's kinds, or none, and then the chosen kind's fields.
 void addOptional(RowList& list, const QString& id, const QString& label, const Registry& registry,
@@ -30,10 +50,13 @@ void addOptional(RowList& list, const QString& id, const QString& label, const R
         const Spec fresh(findKind(*registry, name));
         return keepingShape(*plan, with(*plan, spec ? carryOver(*spec, fresh) : fresh));
     });
-    if (spec) {
-        list.addFields(id + '.', *spec, [plan = list.plan(), spec, with](const RowList::Change& change) {
-            return keepingShape(*plan, with(*plan, change(*spec)));
-        });
+    const RowList::Place place = [plan = list.plan(), spec, with](const RowList::Change& change) {
+        return keepingShape(*plan, with(*plan, change(*spec)));
+    };
+    if (isSurface(spec)) {
+        addSurfaceFields(list, *spec, place);
+    } else if (spec) {
+        list.addFields(id + '.', *spec, place);
     }
 }
 
@@ -64,6 +87,18 @@ Project withRun(const Plan& plan, const Timeline& run, Step accumulate) {
 }
 
 } // namespace
+
+FormRow functionRow(const QString& id, const Surface& surface) {
+    FormRow row{
+        .id = id, .type = FormRow::Type::Choice, .label = QObject::tr("Function"), .value = "formula"};
+    for (const SurfaceFunction& function : surfaceFunctions()) {
+        row.choices.append({function.name, function.label, function.help});
+        row.value = &function == surface.function() ? function.name : row.value;
+    }
+    row.choices.append({"formula", QObject::tr("Your formula"), QObject::tr("Any formula in x and y.")});
+    row.help = std::ranges::find(row.choices, row.value, &FormRow::Choice::value)->help;
+    return row;
+}
 
 void addTaskRows(RowList& list) {
     const PlanPtr& plan = list.plan();

@@ -149,6 +149,11 @@ std::vector<Experiment*> Lab::inProgress() const {
             all.push_back(entry.run.get());
         }
     }
+    for (const auto& [survey, run] : surveys_) {
+        if (!run->done()) {
+            all.push_back(run.get());
+        }
+    }
     return all;
 }
 
@@ -159,7 +164,10 @@ const Experiment* Lab::active() const {
 
 const Experiment* Lab::prolonged() const {
     for (const Experiment* experiment : inProgress()) {
-        if (!current() || experiment != current()->run.get() || !current()->isBrief()) {
+        const bool brief = isSurvey(*experiment)
+                               ? static_cast<const Run*>(experiment)->record().seconds < 0.8
+                               : current() && experiment == current()->run.get() && current()->isBrief();
+        if (!brief) {
             return experiment;
         }
     }
@@ -177,6 +185,9 @@ void Lab::startEngine() {
 void Lab::setDeviceWish(const QString& device) {
     if (current()) {
         current()->run->receive(event::Ended{current()->run->id(), RunStatus::Stopped});
+    }
+    for (const auto& [survey, run] : surveys_) {
+        run->receive(event::Ended{run->id(), RunStatus::Stopped});
     }
     retrainer_.forgetEngine();
     device_ = device;

@@ -2,6 +2,7 @@
 
 #include "core/experiments/grid_sweep.h"
 #include "core/experiments/rate_finder.h"
+#include "core/experiments/surveys.h"
 #include "ui/lab/engine_process.h"
 #include "ui/lab/finding.h"
 #include "ui/lab/run_entry.h"
@@ -41,6 +42,8 @@ public:
 
     /// Adds a run of each fork's plan, which goes on from that step of the trunk's.
     void fork(const RunEntry& trunk, Step step, const std::vector<Fork>& forks);
+    /// Adds a run of each plan from step 0, beside any in progress.
+    void trainBeside(const std::vector<Fork>& runs);
     /// Trains the run's plan under further seeds, until it has `seeds` in all.
     void repeat(int number, Step seeds);
 
@@ -54,6 +57,11 @@ public:
     void stopMap();
     /// Goes back from a refined map to the one that it came from.
     void leaveMap();
+
+    /// Starts a survey in place of the last of its kind. It gets no card. Throws as `train` does.
+    RunPtr startSurvey(Survey survey, const PlanPtr& plan);
+    void dropSurvey(Survey survey);
+    bool isSurvey(const Experiment& experiment) const;
 
     void setPaused(bool paused);
     void stop();
@@ -146,6 +154,7 @@ private:
     std::unique_ptr<RateFinder> finder_;
     std::optional<Finding> finding_;
     std::vector<std::unique_ptr<GridSweep>> maps_;
+    std::map<Survey, RunPtr> surveys_;
     /// Of forks and repeats. The pointer lets const members hand it out to be driven.
     std::unique_ptr<RunQueue> queue_ = std::make_unique<RunQueue>();
     /// The run to the last fork's step, which the next fork there need not train again.

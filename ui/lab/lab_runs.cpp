@@ -107,6 +107,11 @@ void Lab::fork(const RunEntry& trunk, Step step, const std::vector<Fork>& forks)
     begin(*queue_);
 }
 
+void Lab::trainBeside(const std::vector<Fork>& runs) {
+    addForks(0, runs, nullptr);
+    begin(*queue_);
+}
+
 void Lab::addForks(Step step, const std::vector<Fork>& forks, const Run* prefix) {
     for (const Fork& fork : forks) {
         RunOptions options = optionsFor(*fork.plan);

@@ -1,4 +1,4 @@
-// The range test and the maps.
+// The range test, the maps and the surveys.
 #include "ui/lab/lab.h"
 
 namespace lrlab::ui {
@@ -76,6 +76,31 @@ void Lab::leaveMap() {
         latest_ = map();
         emit updated();
     }
+}
+
+RunPtr Lab::startSurvey(Survey survey, const PlanPtr& plan) {
+    const auto run = std::make_shared<Run>(plan, sender(), surveyOptions(*plan, survey));
+    dropSurvey(survey);
+    stopDeadline_.stop();
+    startEngine();
+    (surveys_[survey] = run)->start();
+    announce();
+    return run;
+}
+
+void Lab::dropSurvey(Survey survey) {
+    if (const auto dropped = surveys_.extract(survey)) {
+        Run& run = *dropped.mapped();
+        run.discard();
+        // Nothing hands it the engine's answer any more.
+        run.receive(event::Ended{run.id(), RunStatus::Stopped});
+        announce();
+    }
+}
+
+bool Lab::isSurvey(const Experiment& experiment) const {
+    return std::ranges::any_of(surveys_,
+                               [&](const auto& survey) { return survey.second.get() == &experiment; });
 }
 
 } // namespace lrlab::ui

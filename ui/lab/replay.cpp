@@ -2,9 +2,7 @@
 
 namespace lrlab::ui {
 
-Replay::Replay(const Lab& lab, QObject* parent) : QObject(parent), lab_(lab) {
-    ticks_.setInterval(25);
-    connect(&ticks_, &QTimer::timeout, this, &Replay::tick);
+Replay::Replay(const Lab& lab, QObject* parent) : Playhead(parent), lab_(lab) {
     const auto check = [this] {
         if (newest_ != 0 && (!entry() || lab_.runs().front().run->id() > newest_)) {
             end();
@@ -21,8 +19,8 @@ bool Replay::canReplay(const RunEntry& entry) {
 void Replay::begin(const RunEntry& entry) {
     run_ = entry.run;
     newest_ = lab_.runs().front().run->id();
-    lastStep_ = entry.designStep(entry.run->record().steps()) - 1;
-    position_ = 0;
+    setLastStep(entry.designStep(entry.run->record().steps()) - 1);
+    seek(0);
     setPlaying(true);
 }
 
@@ -35,32 +33,6 @@ void Replay::end() {
 const RunEntry* Replay::entry() const {
     const auto found = std::ranges::find(lab_.runs(), run_.lock(), &RunEntry::run);
     return found != lab_.runs().end() && found->visible ? &*found : nullptr;
-}
-
-void Replay::seek(Step step) {
-    position_ = static_cast<double>(std::clamp<Step>(step, 0, lastStep_));
-    emit changed();
-}
-
-void Replay::setPlaying(bool playing) {
-    if (playing) {
-        position_ = step() == lastStep_ ? 0 : position_;
-        sinceTick_.start();
-        ticks_.start();
-    } else {
-        ticks_.stop();
-    }
-    emit changed();
-}
-
-void Replay::tick() {
-    const auto last = static_cast<double>(lastStep_);
-    position_ =
-        std::min(last, position_ + last * static_cast<double>(sinceTick_.restart()) / (1000 * seconds_));
-    if (step() == lastStep_) {
-        ticks_.stop();
-    }
-    emit changed();
 }
 
 } // namespace lrlab::ui

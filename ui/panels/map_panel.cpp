@@ -154,6 +154,13 @@ void MapPanel::runOrStop() {
     }
 }
 
+void MapPanel::run(std::vector<GridAxis> axes) {
+    plot_->attempt([&] {
+        lab_.startMap(document_.sharedPlan(), std::move(axes), false);
+        showAxes();
+    });
+}
+
 void MapPanel::refine(std::size_t first, std::size_t second) {
     const GridSweep& map = *lab_.map();
     std::vector<GridAxis> axes = map.axes();

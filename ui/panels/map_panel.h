@@ -14,6 +14,9 @@ class MapPanel : public QWidget {
 public:
     MapPanel(Document& document, Lab& lab, QWidget* parent = nullptr);
 
+    /// Maps the design over those two axes. It reports what goes wrong as a problem of the plot.
+    void run(std::vector<GridAxis> axes);
+
 protected:
     void showEvent(QShowEvent* event) override;
 

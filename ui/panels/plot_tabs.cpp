@@ -1,5 +1,6 @@
 #include "ui/panels/plot_tabs.h"
 
+#include "ui/landscape/landscape_page.h"
 #include "ui/panels/compare_panel.h"
 #include "ui/panels/finder_panel.h"
 #include "ui/panels/map_panel.h"
@@ -16,14 +17,16 @@ namespace lrlab::ui {
 PlotTabs::PlotTabs(Document& document, Lab& lab, Replay& replay, QWidget* parent)
     : QWidget(parent), tabs_(new QTabBar), schedule_(new TrainPlot(document, lab, replay)),
       finder_(new FinderPanel(document, lab)), layers_(new LayerPlot(document, lab)),
+      map_(new MapPanel(document, lab)), landscape_(new LandscapePage(document, lab, replay)),
       pages_(new QStackedWidget) {
     auto* controls = new ViewControls(document, *schedule_);
+    controls_ = controls;
     tabs_->setObjectName("pages");
     tabs_->setDrawBase(false);
     tabs_->setUsesScrollButtons(false);
     tabs_->setExpanding(false);
-    for (const QString& title :
-         {tr("Design"), tr("Train"), tr("Range finder"), tr("Layers"), tr("Map"), tr("Compare")}) {
+    for (const QString& title : {tr("Design"), tr("Train"), tr("Range finder"), tr("Layers"), tr("Map"),
+                                 tr("Compare"), tr("Landscape")}) {
         tabs_->addTab(title);
     }
     tabs_->setCurrentIndex(Train);
@@ -37,15 +40,18 @@ PlotTabs::PlotTabs(Document& document, Lab& lab, Replay& replay, QWidget* parent
     pages_->addWidget(schedulePage);
     pages_->addWidget(finder_);
     pages_->addWidget(layers_);
-    pages_->addWidget(new MapPanel(document, lab));
+    pages_->addWidget(map_);
     pages_->addWidget(new ComparePanel(document, lab, *schedule_));
+    pages_->addWidget(landscape_);
     connect(schedule_, &TrainPlot::rangeTestWanted, this, [this](const PlanPtr& plan, Step step) {
         showPage(Finder);
         finder_->findFrom(plan, step);
     });
     connect(tabs_, &QTabBar::currentChanged, this, [=, this](int page) {
         pages_->setCurrentIndex(std::max(0, page - 1));
+        schedule_->setAwake(page != Landscape);
         askForRoom();
+        emit pageChanged();
         if (!tabs_->hasFocus()) {
             focusPage();
         }
@@ -69,10 +75,25 @@ void PlotTabs::resizeEvent(QResizeEvent*) {
 }
 
 void PlotTabs::askForRoom() {
-    emit roomWanted(window()->height() < 800 && (page() == Finder || page() == Map || page() == Compare));
+    // A page that is not shown must not hold the window wide.
+    for (int i = 0; i < pages_->count(); ++i) {
+        const auto policy = i == pages_->currentIndex() ? QSizePolicy::Preferred : QSizePolicy::Ignored;
+        pages_->widget(i)->setSizePolicy(policy, policy);
+    }
+    const bool cramped = window()->height() < 800 && (page() == Finder || page() == Map || page() == Compare);
+    emit roomWanted(cramped || presenting_ || page() == Landscape);
+}
+
+void PlotTabs::setPresenting(bool presenting) {
+    presenting_ = presenting;
+    controls_->setHidden(presenting);
+    askForRoom();
 }
 
 Plot& PlotTabs::plot() const {
+    if (page() == Landscape) {
+        return landscape_->picture();
+    }
     Plot* own = page() == Layers ? layers_ : pages_->currentWidget()->findChild<Plot*>();
     return own ? *own : *schedule_;
 }

@@ -12,7 +12,9 @@ class QTabBar;
 namespace lrlab::ui {
 
 class FinderPanel;
+class LandscapePage;
 class LayerPlot;
+class MapPanel;
 class Plot;
 class TrainPlot;
 
@@ -20,7 +22,7 @@ class TrainPlot;
 class PlotTabs : public QWidget {
     Q_OBJECT
 public:
-    enum Page : std::uint8_t { Design, Train, Finder, Layers, Map, Compare };
+    enum Page : std::uint8_t { Design, Train, Finder, Layers, Map, Compare, Landscape };
 
     PlotTabs(Document& document, Lab& lab, Replay& replay, QWidget* parent = nullptr);
 
@@ -32,9 +34,14 @@ public:
     LayerPlot& layers() const { return *layers_; }
     TrainPlot& schedule() const { return *schedule_; }
     FinderPanel& finder() const { return *finder_; }
+    MapPanel& map() const { return *map_; }
+    LandscapePage& landscape() const { return *landscape_; }
+    /// Hides the controls that an audience need not see.
+    void setPresenting(bool presenting);
 
 signals:
-    /// True while the window is short and the page has little use for the table of groups.
+    void pageChanged();
+    /// True while the page needs the room of the table of groups, and has little use for it.
     void roomWanted(bool wanted);
 
 protected:
@@ -47,7 +54,11 @@ private:
     TrainPlot* schedule_;
     FinderPanel* finder_;
     LayerPlot* layers_;
+    MapPanel* map_;
+    LandscapePage* landscape_;
+    QWidget* controls_ = nullptr;
     QStackedWidget* pages_;
+    bool presenting_ = false;
 };
 
 } // namespace lrlab::ui

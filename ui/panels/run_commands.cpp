@@ -171,8 +171,7 @@ void RunCommands::refresh() {
     named("toggleRun")->setText(first.visible ? tr("&Hide") : tr("S&how"));
     named("isolateRun")->setText(numbers.size() == 1 ? tr("Show &Only This") : tr("Show &Only These"));
     named("pinRun")->setText(first.pinned ? tr("Un&pin") : tr("&Pin"));
-    // Without data, no seed changes anything.
-    named("repeatRun")->setEnabled(first.run->plan()->project.data.has_value());
+    named("repeatRun")->setEnabled(dependsOnSeed(*first.run->plan()->task));
     for (const char* name : {"restoreDesign", "replayRun", "startFromWeights", "saveWeights"}) {
         named(name)->setVisible(numbers.size() == 1);
     }

@@ -65,7 +65,7 @@ QString StatusLine::activityText(const Experiment& experiment) const {
     if (!hello || !progress.secondsLeft) {
         return hello ? tr("Preparing the run…") : tr("Starting the engine…");
     }
-    QString activity = map ? tr("Mapping") : tr("Training");
+    QString activity = map ? tr("Mapping") : (lab_.isSurvey(experiment) ? tr("Measuring") : tr("Training"));
     if (&experiment == lab_.finder()) {
         activity =
             lab_.finder()->stage() == RateFinder::Stage::Trials ? tr("Running trials") : tr("Sweeping");

@@ -207,19 +207,19 @@ void CurveEditor::paint(QPainter& painter) const {
     std::erase_if(shown, [&](const Handle& handle) {
         return !handles_.view().range().contains(static_cast<double>(handle.step));
     });
-    const double radius = shown.size() > mostLargeHandles ? handleRadius / 2 : handleRadius;
+    const double large = handleRadius * typeScale();
+    const double radius = shown.size() > mostLargeHandles ? large / 2 : large;
     for (const Handle& handle : shown) {
         const bool isChosen = chosen && chosen->name == handle.name;
         if (isChosen) {
             painter.setPen(Qt::NoPen);
-            painter.setBrush(withAlpha(colors().accent, 0.22));
-            painter.drawEllipse(handles_.positionOf(handle), 11, 11);
+            painter.setBrush(withAlpha(handles_.color(), 0.22));
+            painter.drawEllipse(handles_.positionOf(handle), 11 * typeScale(), 11 * typeScale());
         }
         const bool lit = isChosen || handle.name == active;
-        painter.setPen(QPen(colors().accent, radius < handleRadius ? 1 : 2));
-        painter.setBrush(lit ? colors().accent : colors().surface);
-        painter.drawEllipse(handles_.positionOf(handle), lit ? handleRadius : radius,
-                            lit ? handleRadius : radius);
+        painter.setPen(QPen(handles_.color(), (radius < large ? 1 : 2) * typeScale()));
+        painter.setBrush(lit ? handles_.color() : colors().surface);
+        painter.drawEllipse(handles_.positionOf(handle), lit ? large : radius, lit ? large : radius);
     }
     const std::string& told = active.empty() && chosen && keys_.leading() ? chosen->name : active;
     if (const auto handle = std::ranges::find(shown, told, &Handle::name); handle != shown.end()) {

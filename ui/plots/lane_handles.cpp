@@ -1,6 +1,7 @@
 #include "ui/plots/lane_handles.h"
 
 #include "core/curves/snapping.h"
+#include "ui/theme/theme.h"
 
 namespace lrlab::ui {
 namespace {
@@ -8,6 +9,8 @@ namespace {
 constexpr double grabRadius = 13;
 
 } // namespace
+
+QColor LaneHandles::color() const { return color_.isValid() ? color_ : colors().accent; }
 
 void LaneHandles::setChannel(Channel channel) {
     commands_ = {commands_.document(), channel};

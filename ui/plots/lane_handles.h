@@ -16,6 +16,10 @@ public:
     QCPAxisRect* lane() const { return lane_; }
     StepView& view() const { return view_; }
 
+    /// Of the curve and its handles. With none set, it is the accent.
+    QColor color() const;
+    void setColor(const QColor& color) { color_ = color; }
+
     /// Null when there is nothing to edit.
     const PlannedCurve* curve() const;
     /// From left to right.
@@ -43,6 +47,7 @@ private:
     CurveCommands commands_;
     QCPAxisRect* lane_;
     StepView& view_;
+    QColor color_;
     std::string chosen_;
     const Kind* chosenKind_ = nullptr;
 };

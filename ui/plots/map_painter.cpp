@@ -9,19 +9,6 @@ namespace {
 
 QColor inkOn(const QColor& color) { return qGray(color.rgb()) > 135 ? QColor(0x1f2430) : QColor(Qt::white); }
 
-/// A handful of them, over that many decades from `lowest`.
-Numbers roundNumbers(double lowest, double decades) {
-    Numbers numbers;
-    const Numbers digits =
-        decades > 3 ? Numbers{1} : (decades > 1.5 ? Numbers{1, 3} : Numbers{1, 1.5, 2, 3, 5, 7});
-    for (int power = 0; power <= decades + 1; ++power) {
-        for (const double digit : digits) {
-            numbers.push_back(digit * std::pow(10.0, power + std::floor(std::log10(lowest))));
-        }
-    }
-    return numbers;
-}
-
 } // namespace
 
 QString cellValuesText(const GridSweep& map, std::size_t cell) {
@@ -126,52 +113,6 @@ void MapPainter::paintCells(QPainter& painter) const {
     }
 }
 
-void MapPainter::paintEqualSteps(QPainter& painter) const {
-    const std::optional<std::size_t> rateAxis = map_.rateAgainstMomentum();
-    if (!rateAxis || map_.axes()[*rateAxis].values.back() <= 0) {
-        return;
-    }
-    const GridAxis& rates = map_.axes()[*rateAxis];
-    const GridAxis& momenta = map_.axes()[1 - *rateAxis];
-    const double lowest =
-        std::max(rates.values.front(), 1e-8 * rates.values.back()) / (1 - momenta.values.front());
-    const double decades = std::log10(rates.values.back() / (1 - momenta.values.back()) / lowest);
-    std::vector<std::pair<double, double>> labels;
-    painter.setClipRect(lane_->rect());
-    for (const double size : roundNumbers(lowest, decades)) {
-        QPolygonF line;
-        for (int point = -32; point <= 96; ++point) {
-            const double momentum =
-                between(momenta.spacing, momenta.values.front(), momenta.values.back(), point / 64.0);
-            if (momentum < 1) {
-                const double along = rates.placeOf(size * (1 - momentum));
-                line << (*rateAxis == 0 ? pointAt(along, momenta.placeOf(momentum))
-                                        : pointAt(momenta.placeOf(momentum), along));
-            }
-        }
-        for (const QPen& pen :
-             {QPen(QColor(0, 0, 0, 60), 2.5), QPen(QColor(255, 255, 255, 190), 1, Qt::DashLine)}) {
-            painter.setPen(pen);
-            painter.drawPolyline(line);
-        }
-        for (qsizetype i = 1; i < line.size(); ++i) {
-            const double share = (lane_->top() - line[i - 1].y()) / (line[i].y() - line[i - 1].y());
-            if (const double x = std::lerp(line[i - 1].x(), line[i].x(), share);
-                share >= 0 && share < 1 && x > lane_->left() && x < lane_->right()) {
-                labels.emplace_back(x, size);
-            }
-        }
-    }
-    painter.setClipping(false);
-    // Above the cells, whose figures they would cover.
-    for (const auto& [x, size] : labels) {
-        drawTag(painter, lane_->outerRect(), QPointF(x, lane_->top()), Qt::AlignTop, qt(brief(size)),
-                colors().muted);
-    }
-    drawTag(painter, lane_->outerRect(), lane_->outerRect().bottomRight(), Qt::AlignTop | Qt::AlignLeft,
-            QObject::tr("- - equal rate/(1 − momentum), named at the top"), colors().muted);
-}
-
 void MapPainter::paintLegend(QPainter& painter) const {
     QStringList keys;
     for (const auto& [state, key] : {std::pair(CellState::Diverged, QObject::tr("× diverged")),
@@ -191,7 +132,7 @@ void MapPainter::paintLegend(QPainter& painter) const {
     for (int i = 0; i <= parts; ++i) {
         const double share = static_cast<double>(i) / parts;
         gradient.setColorAt(share, HeatScale::colorAt(share));
-        drawTag(painter, QRectF(bar).adjusted(0, 0, 70, 0),
+        drawTag(painter, QRectF(bar).adjusted(0, 0, 70 * typeScale(), 0),
                 {bar.right() + 1, bar.top() + share * bar.height()}, Qt::AlignRight,
                 heat_.text(heat_.valueAt(share)), colors().muted);
     }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/analysis/stability.h"
+#include "core/tasks/surface.h"
 #include "ui/plots/heat_scale.h"
 #include "ui/plots/plot_parts.h"
 
@@ -14,7 +16,8 @@ public:
     QRectF rectOf(std::size_t cell) const;
 
     void paintCells(QPainter& painter) const;
-    void paintEqualSteps(QPainter& painter) const;
+    /// For SGD on the bowl, where theory says that it diverges and is fastest; else lines of equal steps.
+    void paintGuides(QPainter& painter) const;
     /// To the right of the lane.
     void paintLegend(QPainter& painter) const;
     /// The cell's values, its result and its curve beside the best one's.
@@ -22,6 +25,11 @@ public:
 
 private:
     QPointF pointAt(double across, double up) const;
+    /// For a map of rate against momentum.
+    QPointF pointOf(RateAndMomentum pair) const;
+    QPolygonF rateLine(const std::function<double(double momentum)>& rateAt) const;
+    void paintEqualSteps(QPainter& painter) const;
+    void paintTheory(QPainter& painter, const Surface& bowl, const Descent& descent) const;
     QColor colorOf(const GridCell& cell) const;
     /// The colour of the nearest cell that has one, for a cell that is yet to run.
     QColor forecast(std::size_t cell) const;

@@ -26,7 +26,6 @@ MapPlot::MapPlot(const Lab& lab, QWidget* parent) : Plot(parent), lab_(lab), lan
     setAccessibleDescription(tr("The arrow keys go through the cells, Shift spans a box, and Enter takes the "
                                 "cell or refines the box."));
     setFocusPolicy(Qt::StrongFocus);
-    lane_->setMinimumMargins({68, 18, 82, 4});
     addPainter("main", [this](QPainter& painter) { paintMap(painter); });
     addPainter("overlay", [this](QPainter& painter) { paintPointer(painter); });
     restyle = [this] { replot(rpQueuedReplot); };
@@ -34,10 +33,11 @@ MapPlot::MapPlot(const Lab& lab, QWidget* parent) : Plot(parent), lab_(lab), lan
 
 void MapPlot::refresh(bool byAccuracy, const Numbers& designValues) {
     byAccuracy_ = byAccuracy;
+    lane_->setMinimumMargins(QMargins(68, 18, 82, 4) * typeScale());
     designValues_ = designValues;
     const GridSweep* map = lab_.map();
-    showCells(stepAxis(lane_), map ? &map->axes().front() : nullptr, width() - 170, 52);
-    showCells(valueAxis(lane_), map ? &map->axes().back() : nullptr, height() - 60, 17);
+    showCells(stepAxis(lane_), map ? &map->axes().front() : nullptr, width() - 170, qRound(52 * typeScale()));
+    showCells(valueAxis(lane_), map ? &map->axes().back() : nullptr, height() - 60, qRound(17 * typeScale()));
     stepAxis(lane_)->setLabel(map ? qt(map->axes().front().variable.label) : QString());
     lane_->setObjectName(map ? qt(map->axes().back().variable.label) : QString());
     if (!map || std::max(pointed_.value_or(0), anchor_.value_or(0)) >= map->cells().size()) {
@@ -123,7 +123,7 @@ void MapPlot::paintMap(QPainter& painter) const {
     }
     const MapPainter map = painterOf(*lab_.map());
     map.paintCells(painter);
-    map.paintEqualSteps(painter);
+    map.paintGuides(painter);
     map.paintLegend(painter);
 }
 

@@ -15,20 +15,6 @@ namespace {
 /// Sharp on a slide or a dense screen.
 constexpr double pixelsPerPoint = 2;
 
-class WithoutOverlay {
-public:
-    explicit WithoutOverlay(Plot& plot) : plot_(plot) { plot_.layer("overlay")->setVisible(false); }
-    ~WithoutOverlay() {
-        plot_.layer("overlay")->setVisible(true);
-        plot_.replot();
-    }
-    WithoutOverlay(const WithoutOverlay&) = delete;
-    WithoutOverlay& operator=(const WithoutOverlay&) = delete;
-
-private:
-    Plot& plot_;
-};
-
 QImage imageOf(Plot& plot) {
     const WithoutOverlay clean(plot);
     return plot.toPixmap(plot.width(), plot.height(), pixelsPerPoint).toImage();

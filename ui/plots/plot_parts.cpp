@@ -61,8 +61,8 @@ private:
 
 class StepTicker : public ValueTicker {
 public:
-    StepTicker(double stepsInUnit, const QString& suffix)
-        : ValueTicker(false, 6, suffix), stepsInUnit_(stepsInUnit), suffix_(suffix) {}
+    StepTicker(double stepsInUnit, const QString& suffix, int room)
+        : ValueTicker(false, room, suffix), stepsInUnit_(stepsInUnit), suffix_(suffix) {}
 
 protected:
     QString getTickLabel(double tick, const QLocale&, QChar, int) override {
@@ -143,13 +143,12 @@ QCPAxisRect* Plot::addLane(const QString& valueLabel) {
         }
         painter.setFont(smallFont());
         painter.setPen(colors().muted);
-        painter.translate(lane->outerRect().left() + 14, lane->center().y());
+        painter.translate(lane->outerRect().left() + 14 * typeScale(), lane->center().y());
         painter.rotate(-90);
         painter.drawText(QRectF(-200, -20, 400, 40), Qt::AlignCenter,
                          painter.fontMetrics().elidedText(lane->objectName(), Qt::ElideRight,
                                                           lane->outerRect().height() + 12));
     });
-    valueAxis(lane)->setPadding(26);
     for (QCPAxis* axis : {stepAxis(lane), valueAxis(lane)}) {
         axis->setLayer("axes");
         axis->grid()->setLayer("grid");
@@ -158,8 +157,6 @@ QCPAxisRect* Plot::addLane(const QString& valueLabel) {
         axis->setSubTicks(false);
         axis->setNumberFormat("g");
         axis->grid()->setZeroLinePen(Qt::NoPen);
-        axis->setTickLabelFont(smallFont());
-        axis->setLabelFont(smallFont());
     }
     applyColors();
     return lane;
@@ -229,17 +226,21 @@ void Plot::applyColors() {
     setBackground(colors().surface);
     // Also the lanes that are out of the layout for now.
     for (const QCPAxisRect* lane : findChildren<QCPAxisRect*>()) {
+        valueAxis(lane)->setPadding(qRound(26 * typeScale()));
         for (QCPAxis* axis : lane->axes()) {
             axis->grid()->setPen(QPen(colors().grid, 0));
             axis->setTickLabelColor(colors().muted);
             axis->setLabelColor(colors().muted);
+            axis->setTickLabelFont(smallFont());
+            axis->setLabelFont(smallFont());
         }
     }
 }
 
 void setValueScale(QCPAxis* axis, bool logarithmic, double lower, double upper, const QString& suffix) {
     const bool upright = axis->orientation() == Qt::Vertical;
-    const int room = upright ? axis->axisRect()->height() / 32 : axis->axisRect()->width() / 80;
+    const auto room = static_cast<int>(
+        (upright ? axis->axisRect()->height() / 32.0 : axis->axisRect()->width() / 80.0) / typeScale());
     axis->setScaleType(logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
     axis->setTicker(QSharedPointer<ValueTicker>::create(
         logarithmic, std::clamp(room, axis->axisRect()->height() < 64 ? 2 : 3, 8), suffix));
@@ -254,11 +255,12 @@ void setStepScale(QCPAxis* axis, Step steps) {
 }
 
 void setStepScale(QCPAxis* axis, const QCPRange& range, double stepsInUnit, const QString& suffix) {
-    axis->setTicker(QSharedPointer<StepTicker>::create(stepsInUnit, suffix));
+    axis->setTicker(QSharedPointer<StepTicker>::create(
+        stepsInUnit, suffix, axis->parentPlot()->width() < 560 * typeScale() ? 4 : 6));
     axis->setRange(range);
 }
 
-QCPGraph* GraphPool::draw(const QCPAxisRect* lane, Polyline line, const QPen& pen) {
+QCPGraph* GraphPool::draw(const QCPAxisRect* lane, Polyline line, QPen pen) {
     if (used_ == graphs_.size()) {
         graphs_.push_back(plot_.addGraph(stepAxis(lane), valueAxis(lane)));
         graphs_.back()->setLayer(layer_);
@@ -276,6 +278,8 @@ QCPGraph* GraphPool::draw(const QCPAxisRect* lane, Polyline line, const QPen& pe
     graph->setKeyAxis(stepAxis(lane));
     graph->setValueAxis(valueAxis(lane));
     graph->setData({line.steps.begin(), line.steps.end()}, {line.values.begin(), line.values.end()}, true);
+    // A faint line is a raw series, which a wide pen would take seconds over.
+    pen.setWidthF(pen.widthF() * (pen.color().alpha() < 128 ? 1 : lineScale()));
     graph->setPen(pen);
     graph->setScatterStyle({});
     graph->setBrush(Qt::NoBrush);

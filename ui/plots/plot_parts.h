@@ -62,7 +62,7 @@ public:
     void begin() { used_ = 0; }
     /// The lane's axes must be set already: values far outside them are pulled in, since a log axis has no
     /// place for 0 and huge coordinates make painting crawl.
-    QCPGraph* draw(const QCPAxisRect* lane, Polyline line, const QPen& pen);
+    QCPGraph* draw(const QCPAxisRect* lane, Polyline line, QPen pen);
     /// Fills what lies between two lines.
     void drawBand(const QCPAxisRect* lane, Polyline low, Polyline high, const QColor& color);
     void end();

@@ -32,7 +32,7 @@ QCPRange steadied(const QCPAxis* axis, bool logarithmic, const QCPRange& extent,
 
 void ResultScale::add(const RunLines::Lines& lines, double firstLoss) {
     // A loss on its way to infinity leaves by the top, and does not flatten the others.
-    double ceiling = (logarithmic_ ? 10 : 2) * firstLoss;
+    double ceiling = firstLoss + (logarithmic_ ? 9 : 1) * std::abs(firstLoss);
     if (ignoreOutliers_ && !lines.smooth.values.empty()) {
         ceiling = std::min(ceiling, quantile(lines.smooth.values, 0.95));
     }
@@ -43,7 +43,7 @@ void ResultScale::add(const RunLines::Lines& lines, double firstLoss) {
     }
     for (const Numbers* values : {&lines.smooth.values, &validated}) {
         for (const double value : *values) {
-            if (value > 0) {
+            if (value > 0 || (value <= 0 && !logarithmic_)) {
                 include(loss_, std::min(value, ceiling));
             }
         }
@@ -63,9 +63,10 @@ void ResultScale::fit(const QCPAxisRect* loss, const QCPAxisRect* accuracy, bool
     };
     const QCPRange losses = loss_.value_or(QCPRange(0.3, 2.4));
     const double factor = std::max(ignoreOutliers_ ? 1.08 : 1.3, std::pow(losses.upper / losses.lower, 0.06));
-    const double margin = std::max(0.1 * losses.size(), 0.01 * losses.upper);
-    const QCPRange linear = ignoreOutliers_ ? QCPRange(losses.lower - margin, losses.upper + margin)
-                                            : QCPRange(-0.02 * losses.upper, 1.12 * losses.upper);
+    const double margin = std::max(0.1 * losses.size(), 0.01 * std::abs(losses.upper));
+    const QCPRange linear = ignoreOutliers_ || losses.lower < 0
+                                ? QCPRange(losses.lower - margin, losses.upper + margin)
+                                : QCPRange(-0.02 * losses.upper, 1.12 * losses.upper);
     set(loss, logarithmic_, losses,
         logarithmic_ ? QCPRange(losses.lower / factor, losses.upper * factor) : linear, "");
     const QCPRange shares = accuracy_.value_or(QCPRange(10, 90));

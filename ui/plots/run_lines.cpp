@@ -1,19 +1,11 @@
 #include "ui/plots/run_lines.h"
 
+#include "core/analysis/smoothing.h"
+
 #include <cmath>
 #include <utility>
 
 namespace lrlab::ui {
-namespace {
-
-/// How many steps the average spans at `step`. It starts short, where the loss falls fast and a lag would
-/// mislead, and it does not depend on the run's length, so that runs compare fairly.
-double smoothingSpan(std::size_t step, double smoothing) {
-    const auto steps = static_cast<double>(step);
-    return 1 + smoothing * smoothing * std::min(0.6 * steps, 30 + 0.05 * steps);
-}
-
-} // namespace
 
 const RunLines::Lines& RunLines::in(const ShownRun& shown, const View& view) {
     const RunRecord& record = shown.run->record();
@@ -21,12 +13,9 @@ const RunLines::Lines& RunLines::in(const ShownRun& shown, const View& view) {
     if (std::exchange(madeFrom_, source) == source) {
         return lines_;
     }
-    // A surface has no noise to smooth.
+    // A surface's loss is exact, even when its gradient is noisy.
     const double smoothing = shown.run->plan()->project.data ? smoothing_ : 0;
-    for (std::size_t step = smooth_.size(); step < record.loss.size(); ++step) {
-        smooth_.push_back(
-            std::lerp(step == 0 ? 0 : smooth_.back(), record.loss[step], 1 / smoothingSpan(step, smoothing)));
-    }
+    extendSmoothed(smooth_, record.loss, smoothing);
     rawPeaks_.extend(record.loss);
     smoothPeaks_.extend(smooth_);
 

@@ -37,8 +37,10 @@ ScheduleLane::ScheduleLane(Document& document, const Lab& lab, Plot& plot, StepV
       lane_(plot.addLane(QString(channelLabel(channel)).toLower())), graphs_(plot, "schedule"), keys_(keys),
       handles_(document, lane_, steps, channel), editor_(handles_, keys, plot) {
     keys.addLane(handles_);
-    plot.addPainter("schedule",
-                    [this](QPainter& painter) { paintGoodRange(painter, lane_, document_, lab_, channel_); });
+    plot.addPainter("schedule", [this](QPainter& painter) {
+        paintGoodRange(painter, lane_, document_, lab_, channel_);
+        paintCeiling(painter, lane_, ceiling_);
+    });
     plot.addPainter("overlay", [this](QPainter& painter) { paintHint(painter); });
     plot.addPainter("names", [this](QPainter& painter) {
         paintStages(painter);
@@ -111,6 +113,31 @@ const Polyline& ScheduleLane::lineOf(const RunEntry& entry) {
     return known.points;
 }
 
+void ScheduleLane::setRivals(std::vector<Rival> rivals) {
+    rivals_ = std::move(rivals);
+    const auto lead = std::ranges::find_if(rivals_, &Rival::leads);
+    handles_.setColor(lead == rivals_.end() ? QColor() : lead->color);
+}
+
+std::vector<ScheduleLane::OtherLine> ScheduleLane::otherLines() {
+    std::vector<OtherLine> lines;
+    for (const Rival& rival : rivals_) {
+        const std::size_t group = counterpartIn(*rival.plan);
+        const GroupPlan& planned = rival.plan->groups[group];
+        if (!rival.leads && whyUnused(planned, channel_).empty()) {
+            lines.push_back({outline(rival.plan->curve(group, channel_)->curve, plotBuckets / 4,
+                                     planned.scale(channel_), 0, handles_.view().visibleSteps()),
+                             rival.color, qInf()});
+        }
+    }
+    for (std::size_t i = hasRivals() ? 0 : lab_.runs().size(); i-- > 0;) {
+        if (const RunEntry& entry = lab_.runs()[i]; entry.visible && entry.number != lab_.runOfDesign()) {
+            lines.push_back({lineOf(entry), runColor(lab_, entry), entry.pinned ? 6.0 : 3.0});
+        }
+    }
+    return lines;
+}
+
 std::size_t ScheduleLane::counterpartIn(const Plan& design) const {
     const std::string& name = document_.plan().groups[document_.selectedGroup()].name;
     const auto named = std::ranges::find(design.groups, name, &GroupPlan::name);
@@ -150,7 +177,7 @@ double ScheduleLane::lowestShown() const {
     return std::isfinite(lowest) && !behaviour(rate).spansDecades ? lowest : 0;
 }
 
-void ScheduleLane::fitAxis(bool logarithmic) {
+void ScheduleLane::fitAxis(bool logarithmic, const std::vector<OtherLine>& others) {
     QCPAxis* axis = valueAxis(lane_);
     if (logarithmic != (axis->scaleType() == QCPAxis::stLogarithmic)) {
         zoom_.reset();
@@ -192,8 +219,8 @@ void ScheduleLane::fitAxis(bool logarithmic) {
         return;
     }
     if (channelBounds(channel_).high == 1) {
-        for (const RunEntry& entry : lab_.runs()) {
-            extent.add(entry.visible ? lineOf(entry).values : Numbers(), false);
+        for (const OtherLine& other : others) {
+            extent.add(other.points.values, false);
         }
         const double lowest = std::min(extent.lowest, extent.highest);
         const double span = extent.highest - lowest;
@@ -209,15 +236,18 @@ void ScheduleLane::fitAxis(bool logarithmic) {
     }
     // Runs widen the view only so far, or one wild run would flatten the design.
     Extent withRuns = extent;
-    for (const RunEntry& entry : lab_.runs()) {
-        if (const Numbers& values = lineOf(entry).values;
-            entry.visible && highestOf(values) <= (entry.pinned ? 6 : 3) * extent.highest) {
-            withRuns.add(values, logarithmic);
+    for (const OtherLine& other : others) {
+        if (highestOf(other.points.values) <= other.reach * extent.highest) {
+            withRuns.add(other.points.values, logarithmic);
         }
     }
+    withRuns.add(ceilingInReach(ceiling_, extent.highest), logarithmic);
     if (logarithmic) {
-        const double room = std::max(2.0, std::pow(withRuns.highest / extent.lowest, 0.12));
-        setValueScale(axis, true, extent.lowest / room, withRuns.highest * room);
+        const double lowest =
+            hasRivals() ? std::max(withRuns.lowest, std::min(extent.lowest, 1e-4 * withRuns.highest))
+                        : extent.lowest;
+        const double room = std::max(2.0, std::pow(withRuns.highest / lowest, 0.12));
+        setValueScale(axis, true, lowest / room, withRuns.highest * room);
     } else {
         const double upper = std::max(1.35 * extent.highest, 1.08 * withRuns.highest);
         setValueScale(axis, false, -0.05 * upper, upper);
@@ -233,7 +263,8 @@ void ScheduleLane::refresh(bool logarithmic) {
                                     [&](const RunEntry& entry) { return entry.run->id() == lines.first; });
     });
     // The axis suits the whole run, so that it stays put as the view is panned.
-    fitAxis(logarithmic);
+    const std::vector<OtherLine> others = otherLines();
+    fitAxis(logarithmic, others);
     const StepRange visible = handles_.view().visibleSteps();
     if (handles_.view().zoomed()) {
         lines_ = linesOf(plan, document_.selectedGroups(), visible);
@@ -244,19 +275,17 @@ void ScheduleLane::refresh(bool logarithmic) {
     const QCPRange shown = valueAxis(lane_)->range();
     const bool logScale = valueAxis(lane_)->scaleType() == QCPAxis::stLogarithmic;
     graphs_.begin();
-    for (std::size_t i = lab_.runs().size(); i-- > 0;) {
-        if (const RunEntry& entry = lab_.runs()[i]; entry.visible && entry.number != lab_.runOfDesign()) {
-            graphs_.draw(lane_, thinned(lineOf(entry), shown.lower, shown.upper, logScale),
-                         QPen(runColor(lab_, entry), 1));
-        }
+    for (const OtherLine& other : others) {
+        graphs_.draw(lane_, thinned(other.points, shown.lower, shown.upper, logScale),
+                     QPen(other.color, hasRivals() ? 1.3 : 1));
     }
     if (channel_ == Channel::Lr && plan.groups[group].thawsAt > 0) {
         graphs_.draw(lane_, outline(plan.rate(group).curve, 70, plan.groups[group].lrScale, 0, visible),
-                     QPen(colors().accent, 1, Qt::DotLine));
+                     QPen(handles_.color(), 1, Qt::DotLine));
     }
     for (const Line& line : lines_) {
-        const QColor color = line.selected ? colors().accent
-                                           : blend(colors().accent, colors().surface,
+        const QColor color = line.selected ? handles_.color()
+                                           : blend(handles_.color(), colors().surface,
                                                    lines_.size() <= mostLabels ? 0.55 : 0.75);
         graphs_.draw(lane_, thinned(line.points, shown.lower, shown.upper, logScale),
                      QPen(color,
@@ -353,7 +382,8 @@ void ScheduleLane::paintLabels(QPainter& painter) const {
 QString ScheduleLane::readout(Step step) const {
     const auto value = document_.plan().value(document_.selectedGroup(), channel_, step);
     return value && step < document_.plan().timeline.steps
-               ? QString(channelLabel(channel_)).toLower() + ' ' + qt(brief(*value, 4))
+               ? QString(channelLabel(channel_)).toLower() + ' ' + qt(brief(*value, 4)) +
+                     ceilingReadout(ceiling_, step)
                : QString();
 }
 

@@ -1,9 +1,17 @@
 #pragma once
 
 #include "ui/lab/lab.h"
+#include "ui/plots/ceiling_line.h"
 #include "ui/plots/curve_editor.h"
 
 namespace lrlab::ui {
+
+/// A design that is drawn beside the one on screen, or that one itself, in its own colour.
+struct Rival {
+    PlanPtr plan;
+    QColor color;
+    bool leads = false;
+};
 
 /// One channel of the design: every group's curve, the selected one under handles, over those of the runs.
 class ScheduleLane {
@@ -13,6 +21,10 @@ public:
 
     Channel channel() const { return channel_; }
     void setChannel(Channel channel);
+    /// They take the place of the lab's runs.
+    void setRivals(std::vector<Rival> rivals);
+    bool hasRivals() const { return !rivals_.empty(); }
+    void setCeiling(Ceiling ceiling) { ceiling_ = std::move(ceiling); }
     void refresh(bool logarithmic);
     QCPAxisRect* lane() const { return lane_; }
     CurveEditor& editor() { return editor_; }
@@ -45,12 +57,21 @@ private:
         std::tuple<std::size_t, StepRange, double> source;
     };
 
+    /// The curve of a run or a rival.
+    struct OtherLine {
+        Polyline points;
+        QColor color;
+        /// The axis makes room for it up to this many times the design's height.
+        double reach = 0;
+    };
+
+    std::vector<OtherLine> otherLines();
     /// Empty for the current run, whose design is the one on screen.
     const Polyline& lineOf(const RunEntry& entry);
     /// Its group with the selected group's name, or else the one with the highest rate.
     std::size_t counterpartIn(const Plan& design) const;
     std::vector<Line> linesOf(const Plan& plan, const GroupIndices& selected, StepRange range = {}) const;
-    void fitAxis(bool logarithmic);
+    void fitAxis(bool logarithmic, const std::vector<OtherLine>& others);
     double lowestShown() const;
     void paintHint(QPainter& painter) const;
     void paintStages(QPainter& painter) const;
@@ -69,6 +90,8 @@ private:
     /// The last design that a drag on this lane made.
     PlanPtr dragged_;
     std::map<RunId, RunLine> runLines_;
+    std::vector<Rival> rivals_;
+    Ceiling ceiling_;
 };
 
 } // namespace lrlab::ui

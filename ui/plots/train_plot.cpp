@@ -2,7 +2,6 @@
 
 #include "ui/plots/curve_menu.h"
 #include "ui/plots/run_menu.h"
-#include "ui/qt_text.h"
 #include "ui/theme/theme.h"
 
 namespace lrlab::ui {
@@ -61,6 +60,28 @@ void TrainPlot::showResults(bool shown) {
     fitSteps();
     replot();
     refresh();
+}
+
+void TrainPlot::setAwake(bool awake) {
+    if (!std::exchange(awake_, awake) && awake) {
+        refresh();
+    }
+}
+
+void TrainPlot::setRivals(const std::vector<Rival>& rivals) {
+    rate_->setRivals(rivals);
+    second_->setRivals(rivals);
+    refreshSchedule();
+}
+
+void TrainPlot::setCeiling(const Ceiling& ceiling) {
+    rate_->setCeiling(ceiling);
+    refreshSchedule();
+}
+
+void TrainPlot::setMark(std::optional<Step> step) {
+    mark_ = step;
+    redraw({"overlay"});
 }
 
 void TrainPlot::resetZoom() {
@@ -125,6 +146,9 @@ void TrainPlot::refresh() {
 }
 
 void TrainPlot::refreshSchedule() {
+    if (!awake_) {
+        return;
+    }
     const bool dragging = rate_->editor().dragging() || second_->editor().dragging();
     const auto ranges = [&] {
         return std::pair(valueAxis(rate_->lane())->range(), valueAxis(second_->lane())->range());
@@ -150,6 +174,9 @@ void TrainPlot::refreshSchedule() {
 }
 
 void TrainPlot::refreshResults() {
+    if (!awake_) {
+        return;
+    }
     fitSteps();
     using Stale = ResultLanes::Stale;
     const Stale stale = results_->lossLane()->visible()
@@ -295,85 +322,6 @@ void TrainPlot::keyPressEvent(QKeyEvent* event) {
 void TrainPlot::leaveEvent(QEvent*) {
     pointer_.reset();
     layer("overlay")->replot();
-}
-
-void TrainPlot::paintReplay(QPainter& painter, const QRectF& lanes) const {
-    const RunEntry* entry = replay_.entry();
-    if (!entry) {
-        return;
-    }
-    const Step step = replay_.step();
-    const double x =
-        stepAxis(rate_->lane())->coordToPixel(steps_.resultScale().placeOf(*entry, entry->runStep(step)));
-    if (x < lanes.left() || x > lanes.right()) {
-        return;
-    }
-    drawVerticalLine(painter, lanes, x, QPen(colors().text, 1));
-    const auto label = [&](const QCPAxisRect* lane, const QString& text) {
-        drawTag(painter, lanes, QPointF(x + (x > lanes.right() - 190 ? -4 : 4), lane->top()),
-                Qt::AlignBottom | (x > lanes.right() - 190 ? Qt::AlignLeft : Qt::AlignRight), text,
-                colors().text);
-    };
-    const Plan& plan = *entry->run->plan();
-    const Step own = entry->runStep(step);
-    for (const ScheduleLane* lane : {rate_.get(), second_.get()}) {
-        if (const auto value = plan.value(std::min(document_.selectedGroup(), plan.groups.size() - 1),
-                                          lane->channel(), own)) {
-            label(lane->lane(), lane->lane()->objectName() + ' ' + qt(brief(*value)));
-        }
-    }
-    if (results_->lossLane()->visible()) {
-        label(results_->lossLane(),
-              tr("step %1 · loss %2").arg(qt(grouped(step)), qt(brief(entry->run->record().loss.at(own)))));
-    }
-}
-
-void TrainPlot::paintCursors(QPainter& painter) const {
-    const QRectF lanes = QRectF(rate_->lane()->rect()).united(axisRects().last()->rect());
-    const QCPAxis* steps = stepAxis(rate_->lane());
-    paintReplay(painter, lanes);
-    if (!lab_.runs().empty() && !lab_.runs().front().run->done() && !lab_.runs().front().isBrief()) {
-        const double reached =
-            steps_.resultScale().placeOf(lab_.runs().front(), lab_.runs().front().run->record().steps());
-        drawVerticalLine(painter, lanes, steps->coordToPixel(reached),
-                         QPen(withAlpha(colors().accent, 0.4), 1));
-    }
-    if (!pointer_ || keys_.leading() || !lanes.contains(*pointer_) || rate_->editor().engaged() ||
-        second_->editor().engaged()) {
-        return;
-    }
-    const double place =
-        std::clamp(steps->pixelToCoord(pointer_->x()), 0.0, static_cast<double>(stepsInView() - 1));
-    drawVerticalLine(painter, lanes, steps->coordToPixel(steps_.timed() ? place : std::round(place)),
-                     QPen(colors().muted, 1, Qt::DotLine));
-    drawBubble(painter, rect(), *pointer_, readoutAt(*pointer_, place).join('\n'));
-}
-
-QStringList TrainPlot::readoutAt(QPointF position, double place) const {
-    const ScheduleLane* schedule = scheduleLaneAt(position);
-    const TimeScale scale = scaleAt(position);
-    QStringList lines{scale.second > 0 ? qt(brief(place / scale.second)) + " s"
-                                       : steps_.placeText(std::llround(place))};
-    if (schedule) {
-        lines << schedule->readout(std::llround(place));
-    }
-    for (const RunEntry& entry : lab_.runs()) {
-        const Step step = scale.stepAt(entry, place);
-        if (!entry.visible || step >= entry.run->record().steps() ||
-            (schedule && entry.number == lab_.runOfDesign())) {
-            continue;
-        }
-        QStringList parts{schedule ? schedule->readout(entry, step)
-                                   : results_->readout(axisRectAt(position), entry, step)};
-        if (axisRectAt(position) == results_->lossLane()) {
-            parts << rate_->readout(entry, step);
-        }
-        if (!parts.front().isEmpty()) {
-            lines << QString("#%1  %2").arg(entry.number).arg(parts.join(" · "));
-        }
-    }
-    lines.removeAll(QString());
-    return lines;
 }
 
 } // namespace lrlab::ui

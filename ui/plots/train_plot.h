@@ -24,6 +24,13 @@ public:
     void setView(const View& view);
     /// Without the results, the schedule has the whole plot.
     void showResults(bool shown);
+    /// While it sleeps it spends nothing on what changes.
+    void setAwake(bool awake);
+    /// They take the place of the lab's runs.
+    void setRivals(const std::vector<Rival>& rivals);
+    void setCeiling(const Ceiling& ceiling);
+    /// A step of the design to point out, as a replay does its own.
+    void setMark(std::optional<Step> step);
     StepView& steps() { return steps_; }
     bool zoomed() const { return steps_.zoomed() || rate_->zoomed() || second_->zoomed(); }
     void resetZoom();
@@ -61,7 +68,9 @@ private:
     TimeScale scaleAt(QPointF position) const;
     QStringList readoutAt(QPointF position, double place) const;
     ScheduleLane* scheduleLaneAt(QPointF position) const;
-    void paintReplay(QPainter& painter, const QRectF& lanes) const;
+    /// `place` is where that step of the plan lies along the axis. `ofLoss` may be empty.
+    void paintMark(QPainter& painter, const QRectF& lanes, double place, const Plan& plan, Step step,
+                   const QString& ofLoss) const;
     void paintCursors(QPainter& painter) const;
 
     const Document& document_;
@@ -76,6 +85,8 @@ private:
     std::set<QString> stale_;
     /// Of the runs when the schedule was drawn, whose lines end where those that are done did.
     std::ptrdiff_t unfinished_ = 0;
+    bool awake_ = true;
+    std::optional<Step> mark_;
     std::optional<QPoint> pointer_;
     /// Where a drag that pans has got to, and the schedule's lane that it began on, if any.
     std::optional<std::pair<QPointF, ScheduleLane*>> pan_;

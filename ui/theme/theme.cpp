@@ -15,7 +15,7 @@ Colors lightColors() {
         0xf4f5f7, 0xffffff, 0x1f2430,
         0x636b7a, 0xd8dce3, 0xedeff3,
         0x2563eb, 0xffffff, 0x0b8a66,
-        0xb45309, 0xd02b2b, {0xdd7a00, 0x009e73, 0xc4679c, 0x3fa7df, 0x7b3294, 0x7a5c2e, 0x9a9a12, 0x8b93a1}};
+        0xb45309, 0xd02b2b, {0xf5941a, 0x139159, 0xaa5382, 0x08b6fb, 0x6e3398, 0x75531e, 0xa2a44f, 0x94a9c4}};
 }
 
 Colors darkColors() {
@@ -23,7 +23,7 @@ Colors darkColors() {
         0x181b21, 0x21252d, 0xe5e8ee,
         0x9aa3b2, 0x3a404c, 0x2b303a,
         0x6aa1ff, 0x0d1526, 0x3ecf9f,
-        0xf2b04b, 0xff7b7b, {0xf0a030, 0x2fc79b, 0xe08bbd, 0x8fdcf2, 0xb79bff, 0xc98f6b, 0xd8cf62, 0x9aa3b2}};
+        0xf2b04b, 0xff7b7b, {0xea9920, 0x55f0b0, 0xa4558d, 0xc3f4fe, 0xd5bcff, 0xc59570, 0xeddb6f, 0x96b2bd}};
 }
 
 QStringList themeNames() { return {"system", "light", "dark"}; }
@@ -31,6 +31,11 @@ QStringList themeNames() { return {"system", "light", "dark"}; }
 Colors& current() {
     static Colors colors = lightColors();
     return colors;
+}
+
+double& currentScale() {
+    static double scale = 1;
+    return scale;
 }
 
 /// Fusion, with check boxes that show in both themes.
@@ -59,6 +64,12 @@ public:
             painter->drawPolyline(QPolygonF{at(0.24, 0.52), at(0.43, 0.71), at(0.77, 0.3)});
         }
         painter->restore();
+    }
+
+    int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override {
+        const bool grows =
+            metric == PM_IndicatorWidth || metric == PM_IndicatorHeight || metric == PM_SmallIconSize;
+        return qRound(QProxyStyle::pixelMetric(metric, option, widget) * (grows ? typeScale() : 1));
     }
 
     int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
@@ -98,7 +109,7 @@ QString styleSheetOf(const Colors& c) {
           Token{"danger-tint", blend(c.surface, c.danger, 0.11)}}) {
         sheet.replace(QString("var(--%1)").arg(name), color.name());
     }
-    return sheet;
+    return sheet.replace("var(--small-type)", QString("%1pt").arg(8 * typeScale()));
 }
 
 } // namespace
@@ -115,6 +126,19 @@ void applyTheme(Theme theme) {
     QApplication::setPalette(paletteOf(current()));
     qApp->setStyleSheet(styleSheetOf(current()));
 }
+
+void setTypeScale(double scale) {
+    static const QFont usual = QApplication::font();
+    currentScale() = scale;
+    QFont font = usual;
+    font.setPointSizeF(usual.pointSizeF() * scale);
+    QApplication::setFont(font);
+    qApp->setStyleSheet(styleSheetOf(current()));
+}
+
+double typeScale() { return currentScale(); }
+
+double lineScale() { return typeScale() > 1 ? 1.4 * typeScale() : 1; }
 
 Theme savedTheme() {
     const qsizetype index = themeNames().indexOf(QSettings().value("theme").toString());

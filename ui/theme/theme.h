@@ -10,7 +10,7 @@ namespace lrlab::ui {
 struct Colors {
     QColor window, surface, text, muted, border, grid;
     QColor accent, onAccent, good, warning, danger;
-    /// For earlier runs; the first after Okabe and Ito, so that colour-blind people can tell them apart.
+    /// For runs and racers. They and the accent stay apart for people with any of the three dichromacies.
     std::array<QColor, 8> runs;
 };
 
@@ -19,6 +19,12 @@ enum class Theme : std::uint8_t { System, Light, Dark };
 /// Restyles the whole application. Widgets then get a `PaletteChange` event.
 void applyTheme(Theme theme);
 const Colors& colors();
+
+/// Enlarges all type, for a lecture hall; 1 is the usual size. Widgets then get a `StyleChange` event.
+void setTypeScale(double scale);
+double typeScale();
+/// What plots multiply their pens by. Lines grow more than type, since they fade first at a distance.
+double lineScale();
 
 /// The choice that is kept in the user's settings.
 Theme savedTheme();

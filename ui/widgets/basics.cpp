@@ -5,6 +5,7 @@
 
 #include <QAbstractItemView>
 #include <QAction>
+#include <QApplication>
 #include <QFontDatabase>
 #include <QPainter>
 #include <QStyle>
@@ -22,6 +23,41 @@ void setStyleProperty(QWidget* widget, const char* name, const QVariant& value) 
     }
 }
 
+void followTypeScale(QWidget* widget, const std::function<void()>& fit) {
+    class Follower : public QObject {
+    public:
+        Follower(QWidget* owner, std::function<void()> refit) : QObject(owner), fit_(std::move(refit)) {}
+
+        bool eventFilter(QObject*, QEvent* event) override {
+            if (event->type() == QEvent::StyleChange && std::exchange(scale_, typeScale()) != typeScale()) {
+                // Not in the middle of the restyling, which would undo a font.
+                QMetaObject::invokeMethod(this, fit_, Qt::QueuedConnection);
+            }
+            return false;
+        }
+
+    private:
+        std::function<void()> fit_;
+        double scale_ = typeScale();
+    };
+    widget->installEventFilter(new Follower(widget, fit));
+    fit();
+}
+
+void setRelativeFont(QWidget* widget, double factor) {
+    followTypeScale(widget, [widget, factor] {
+        QFont font = widget->font();
+        font.setPointSizeF(QApplication::font().pointSizeF() * factor);
+        widget->setFont(font);
+    });
+}
+
+void setWidthOfText(QWidget* widget, const QString& text, int extra) {
+    followTypeScale(widget, [=] {
+        widget->setFixedWidth(QFontMetrics(QApplication::font()).horizontalAdvance(text) + extra);
+    });
+}
+
 QLabel* makeLabel(const char* role, const QString& text) {
     auto* label = new QLabel(text);
     label->setTextFormat(Qt::PlainText);
@@ -31,9 +67,7 @@ QLabel* makeLabel(const char* role, const QString& text) {
 
 QLabel* makeHeading(const QString& text) {
     QLabel* label = makeLabel("heading", text.toUpper());
-    QFont font = label->font();
-    font.setPointSizeF(font.pointSizeF() * 0.85);
-    label->setFont(font);
+    setRelativeFont(label, 0.85);
     return label;
 }
 
@@ -145,6 +179,21 @@ QBoxLayout* makeButtonRow(const QList<QPushButton*>& buttons) {
         row->addWidget(button);
     }
     return row;
+}
+
+Scrubber::Scrubber(const QString& objectName, const QString& title, const QString& toolTip)
+    : QSlider(Qt::Horizontal) {
+    setObjectName(objectName);
+    setAccessibleName(title);
+    setToolTip(toolTipText(toolTip));
+}
+
+void Scrubber::mousePressEvent(QMouseEvent* event) {
+    constexpr int halfHandle = 5;
+    setSliderDown(event->button() == Qt::LeftButton);
+    setValue(QStyle::sliderValueFromPosition(minimum(), maximum(), event->pos().x() - halfHandle,
+                                             width() - 2 * halfHandle));
+    QSlider::mousePressEvent(event);
 }
 
 ChoiceBox::ChoiceBox(QWidget* parent) : QComboBox(parent) {

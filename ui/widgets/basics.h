@@ -7,11 +7,20 @@
 #include <QPushButton>
 #include <QSlider>
 
+#include <functional>
+
 // Small widgets in lrlab's look. A `role` names a look in resources/style.qss.
 namespace lrlab::ui {
 
 /// Sets a property that the style sheet reads, and restyles the widget.
 void setStyleProperty(QWidget* widget, const char* name, const QVariant& value);
+
+/// Calls `fit` now, and again whenever the size of type has changed.
+void followTypeScale(QWidget* widget, const std::function<void()>& fit);
+/// Keeps the widget's type at that multiple of the application's.
+void setRelativeFont(QWidget* widget, double factor);
+/// Keeps the widget as wide as the text and `extra` pixels.
+void setWidthOfText(QWidget* widget, const QString& text, int extra);
 
 /// Its text is never read as HTML.
 QLabel* makeLabel(const char* role, const QString& text = {});
@@ -35,6 +44,15 @@ QBoxLayout* makeBox(QBoxLayout::Direction direction, QMargins margins, int spaci
 
 /// A dialog's buttons, at the right.
 QBoxLayout* makeButtonRow(const QList<QPushButton*>& buttons);
+
+/// A slider on which a click goes straight to its place, and not a page towards it.
+class Scrubber : public QSlider {
+public:
+    Scrubber(const QString& objectName, const QString& title, const QString& toolTip);
+
+protected:
+    void mousePressEvent(QMouseEvent* event) override;
+};
 
 /// A combo box that the wheel scrolls past and does not change.
 class ChoiceBox : public QComboBox {

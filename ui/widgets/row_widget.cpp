@@ -44,9 +44,7 @@ private:
 
 QLabel* smallLabel(const char* role) {
     QLabel* label = makeLabel(role);
-    QFont font = label->font();
-    font.setPointSizeF(font.pointSizeF() * 0.9);
-    label->setFont(font);
+    setRelativeFont(label, 0.9);
     return label;
 }
 
@@ -93,7 +91,9 @@ RowWidget::RowWidget(const FormRow& row, bool stacked, QWidget* parent)
     editor_->setObjectName(row.id);
     editor_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     editor_->setMinimumWidth(fontMetrics().horizontalAdvance("0.000000") + 12);
-    label_->setMinimumWidth(stacked ? fontMetrics().horizontalAdvance("Validate every") : 0);
+    followTypeScale(this, [this, stacked] {
+        label_->setMinimumWidth(stacked ? fontMetrics().horizontalAdvance("Validate every") : 0);
+    });
     grid->addWidget(label_, 0, 0);
     if (row.type == Type::WideText || row.type == Type::Path) {
         grid->addWidget(editor_, 1, 0, 1, 2);

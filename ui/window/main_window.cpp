@@ -7,6 +7,9 @@
 #include "ui/design/design_panel.h"
 #include "ui/groups/group_panel.h"
 #include "ui/lab/run_text.h"
+#include "ui/landscape/landscape_page.h"
+#include "ui/landscape/race_panel.h"
+#include "ui/lessons/lesson_stage.h"
 #include "ui/panels/device_box.h"
 #include "ui/panels/finder_panel.h"
 #include "ui/panels/plot_tabs.h"
@@ -14,6 +17,7 @@
 #include "ui/panels/run_panel.h"
 #include "ui/panels/status_line.h"
 #include "ui/plots/layer_plot.h"
+#include "ui/plots/train_plot.h"
 #include "ui/qt_text.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/form.h"
@@ -28,32 +32,34 @@
 #include <QLineEdit>
 #include <QScreen>
 #include <QSplitter>
+#include <QStackedWidget>
 
 namespace lrlab::ui {
 
 MainWindow::MainWindow(const QStringList& engineCommand, const QString& device)
-    : lab_(engineCommand, device),
+    : engineCommand_(engineCommand), lab_(engineCommand, device),
       retrain_(document_, lab_,
                [this](const PlanPtr& design) {
                    return design->task ? design : trialOf(*design, *smallTask_).plan;
                }),
-      replay_(lab_), shelf_(lab_), banner_(new Banner), files_(new ProjectFiles(document_, *banner_, this)),
-      design_(new DesignPanel(document_)), plots_(new PlotTabs(document_, lab_, replay_)),
-      smallTask_(document_.sharedPlan()), exportChoices_(std::make_unique<ExportChoices>()) {
+      ceiling_(document_, lab_), replay_(lab_), shelf_(lab_), banner_(new Banner),
+      files_(new ProjectFiles(document_, *banner_, this)), design_(new DesignPanel(document_)),
+      plots_(new PlotTabs(document_, lab_, replay_)), smallTask_(document_.sharedPlan()),
+      exportChoices_(std::make_unique<ExportChoices>()) {
     addFileMenu();
     addEditMenu();
     addRunMenu();
     addViewMenu();
+    addLessonMenu();
     addHelpMenu();
 
-    auto* runs = new RunPanel(document_, lab_, shelf_, {pin_, replayNewest_});
     QBoxLayout* columns = makeBox(QBoxLayout::LeftToRight, {}, 0);
-    columns->addWidget(design_);
+    columns->addWidget(makeLeftColumn());
     columns->addWidget(makeWorkspace(), 1);
-    columns->addWidget(runs);
+    columns->addWidget(makeRightColumn());
     setCentralWidget(new QWidget);
     QBoxLayout* rows = makeBox(QBoxLayout::TopToBottom, {}, 0, centralWidget());
-    rows->addWidget(makeToolbar());
+    rows->addWidget(toolbar_ = makeToolbar());
     rows->addLayout(columns, 1);
     setStatusBar(new StatusLine(document_, lab_));
     // With room for the title bar, which would push the status line off a small screen.
@@ -66,7 +72,12 @@ MainWindow::MainWindow(const QStringList& engineCommand, const QString& device)
         connect(commands, &RunCommands::removed, this, &MainWindow::offerUndo);
         connect(commands, &RunCommands::replayWanted, this, &MainWindow::replay);
     }
-    connect(runs, &RunPanel::runPicked, &plots_->layers(), &LayerPlot::showRun);
+    connect(&ceiling_, &CeilingSwitch::measured, plots_, [this] {
+        plots_->schedule().setCeiling(ceiling_.ceiling());
+        plots_->landscape().schedule().setCeiling(ceiling_.ceiling());
+    });
+    connect(&plots_->landscape(), &LandscapePage::modelReplaced, this,
+            [this] { offerUndo(tr("A race has taken the place of your design.")); });
     connect(&document_, &Document::edited, this, &MainWindow::offerRateAfter);
     connect(&document_, &Document::edited, this, &MainWindow::offerOldStepsAfter);
     for (const Plot* plot : plots_->findChildren<Plot*>()) {
@@ -115,8 +126,12 @@ void MainWindow::followFiles() {
         lab_.setAside();
         shelf_.open(document_.path());
         retrain_.startOver();
-        plots_->showPage(document_.plan().task ? PlotTabs::Train : PlotTabs::Design);
+        ceiling_.setChecked(false);
+        const PlotTabs::Page usual = document_.plan().task ? PlotTabs::Train : PlotTabs::Design;
+        plots_->showPage(isSurface(document_.project().model) ? PlotTabs::Landscape : usual);
+        plots_->landscape().startOver();
     });
+    connect(files_, &ProjectFiles::lessonFound, this, [this](const QString& path) { startLesson(path); });
 }
 
 MainWindow::~MainWindow() {
@@ -141,6 +156,8 @@ QWidget* MainWindow::makeToolbar() {
     row->addWidget(makeButton(find_, ""));
     row->addSpacing(10);
     row->addWidget(makeCheckBox(&retrain_));
+    row->addSpacing(6);
+    row->addWidget(makeCheckBox(&ceiling_));
     row->addStretch(1);
     row->addWidget(new DeviceBox(lab_));
     row->addWidget(makeButton(export_, ""));
@@ -167,6 +184,26 @@ QWidget* MainWindow::makeWorkspace() {
     column->addWidget(banner_);
     column->addWidget(splitter, 1);
     return workspace;
+}
+
+QWidget* MainWindow::makeRightColumn() {
+    LandscapePage& landscape = plots_->landscape();
+    auto* runs = new RunPanel(document_, lab_, shelf_, {pin_, replayNewest_});
+    auto* race = new RacePanel(document_, landscape.race(), landscape.playhead());
+    auto* column = new QStackedWidget;
+    column->addWidget(runs);
+    column->addWidget(race);
+    column->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
+    const auto choose = [this, column] {
+        column->setCurrentIndex(
+            plots_->page() == PlotTabs::Landscape && isSurface(document_.project().model) ? 1 : 0);
+    };
+    connect(plots_, &PlotTabs::pageChanged, column, choose);
+    connect(&document_, &Document::changed, column, choose);
+    connect(runs, &RunPanel::runPicked, &plots_->layers(), &LayerPlot::showRun);
+    connect(runs, &RunPanel::runPicked, &landscape, &LandscapePage::showRun);
+    connect(race, &RacePanel::problem, banner_, &Banner::showError);
+    return column;
 }
 
 void MainWindow::offerUndo(const QString& text) {
@@ -223,7 +260,8 @@ void MainWindow::tryOut() {
 }
 
 void MainWindow::announceRun() {
-    if (plots_->page() != PlotTabs::Layers && plots_->page() != PlotTabs::Compare) {
+    if (plots_->page() != PlotTabs::Layers && plots_->page() != PlotTabs::Compare &&
+        (plots_->page() != PlotTabs::Landscape || isSurface(document_.project().model))) {
         plots_->showPage(PlotTabs::Train);
     }
     if (const QString refused = design_->form().firstError(); !refused.isEmpty()) {
@@ -248,8 +286,9 @@ void MainWindow::findRate() {
 
 void MainWindow::offerRateAfter(const Plan& before) {
     const std::optional<RateOffer> offer = offerRate(before, document_.plan());
-    // A design that is brought back whole has a rate that was chosen for it.
-    if (!offer || lab_.hasKeptRunOf(document_.plan())) {
+    // A design that is brought back whole has a rate that was chosen for it, as has a racer or a lesson's.
+    if (!offer || lab_.hasKeptRunOf(document_.plan()) || before.project.race != document_.project().race ||
+        stage_->isChangingScene()) {
         return;
     }
     const QString rate = qt(brief(offer->offered));
@@ -310,16 +349,20 @@ void MainWindow::refreshActions() {
 }
 
 void MainWindow::refreshTitle() {
-    const QString name = document_.path().isEmpty() ? tr("Untitled") : QFileInfo(document_.path()).fileName();
-    setWindowTitle(name + "[*] – lrlab");
-    setWindowModified(document_.modified());
+    const QString unsaved = hasLesson() ? tr("Lesson: %1").arg(lessonTitle_) : tr("Untitled");
+    setWindowTitle((document_.path().isEmpty() ? unsaved : QFileInfo(document_.path()).fileName()) +
+                   "[*] – lrlab");
+    setWindowModified(document_.modified() && !(hasLesson() && document_.path().isEmpty()));
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     commitTyping();
     const bool wouldLoseRuns =
         std::ranges::any_of(shelf_.unstored(), [this](int number) { return lab_.entry(number)->pinned; });
-    event->setAccepted(files_->mayDiscard(wouldLoseRuns));
+    event->setAccepted((hasLesson() && document_.path().isEmpty()) || files_->mayDiscard(wouldLoseRuns));
+    if (event->isAccepted()) {
+        present_->setChecked(false);
+    }
 }
 
 } // namespace lrlab::ui

@@ -3,14 +3,19 @@
 #include "ui/document/document.h"
 #include "ui/lab/replay.h"
 #include "ui/lab/run_shelf.h"
+#include "ui/window/ceiling_switch.h"
 #include "ui/window/retrain_switch.h"
 
 #include <QMainWindow>
+
+class QTabWidget;
 
 namespace lrlab::ui {
 
 class Banner;
 class DesignPanel;
+class LessonPanel;
+class LessonStage;
 class PlotTabs;
 class ProjectFiles;
 struct ExportChoices;
@@ -25,6 +30,10 @@ public:
     /// Opens `path`, or with none the starter project, and trains it if it is quick.
     void begin(const QString& path = {});
 
+    /// Opens a lesson in the window that has one, or else in a new one, so that no project is touched.
+    void startLesson(const QString& path, std::size_t page = 0);
+    bool hasLesson() const { return !lessonPath_.isEmpty(); }
+
     const Document& document() const { return document_; }
     const Lab& lab() const { return lab_; }
 
@@ -38,10 +47,17 @@ private:
     void addEditMenu();
     void addRunMenu();
     void addViewMenu();
+    void addLessonMenu();
     void addHelpMenu();
     QWidget* makeToolbar();
     QWidget* makeWorkspace();
+    QWidget* makeLeftColumn();
+    QWidget* makeRightColumn();
     void followFiles();
+
+    void arrangeColumns();
+    void setPresenting(bool presenting);
+    void copyLessonToEdit();
 
     void train();
     void tryOut();
@@ -57,10 +73,12 @@ private:
     void refreshActions();
     void refreshTitle();
 
+    QStringList engineCommand_;
     Document document_;
     Lab lab_;
     /// Before the views, so that the engine hears of an edit before they draw it.
     RetrainSwitch retrain_;
+    CeilingSwitch ceiling_;
     Replay replay_;
     RunShelf shelf_;
     Banner* banner_;
@@ -70,6 +88,17 @@ private:
     /// The last design that was quick to train, on whose task a design with no model is tried.
     PlanPtr smallTask_;
     std::unique_ptr<ExportChoices> exportChoices_;
+    QWidget* toolbar_ = nullptr;
+    QTabWidget* left_ = nullptr;
+    LessonPanel* lesson_ = nullptr;
+    std::unique_ptr<LessonStage> stage_;
+    /// Empty unless this is a lesson's window.
+    QString lessonPath_;
+    QString lessonTitle_;
+    QMenu* lessonMenu_ = nullptr;
+    QByteArray windowedGeometry_;
+    QAction* present_ = nullptr;
+    QAction* showLeft_ = nullptr;
     QAction* train_ = nullptr;
     QAction* try_ = nullptr;
     QAction* pause_ = nullptr;

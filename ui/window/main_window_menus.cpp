@@ -1,6 +1,7 @@
 // The commands of the main window, menu by menu.
 #include "core/project/edits.h"
 #include "generated/version.h"
+#include "ui/landscape/landscape_page.h"
 #include "ui/panels/plot_tabs.h"
 #include "ui/plots/plot_image.h"
 #include "ui/plots/run_menu.h"
@@ -40,7 +41,7 @@ void MainWindow::addFileMenu() {
           std::pair("muon-and-adamw", tr("Muon on the Matrices, AdamW on the Rest")),
           std::pair("adam-then-lbfgs", tr("Spirals: Adam, Then L-BFGS")),
           std::pair("fashion-mnist-cnn", tr("Fashion-MNIST with a CNN")), std::pair("spirals", tr("Spirals")),
-          std::pair("rosenbrock", tr("Rosenbrock's Valley"))}) {
+          std::pair("rosenbrock", tr("A Race Down Rosenbrock's Valley"))}) {
         addCommand(examples, file, title, {}, [this, resource = QString(":/examples/%1.json").arg(file)] {
             files_->openExample(resource);
         });
@@ -65,6 +66,10 @@ void MainWindow::addFileMenu() {
     });
     export_->setToolTip(tr("The schedule as code or a config for your own training"));
     addCommand(menu, "saveImage", tr("Save &Plot…"), {}, [this] { chooseAndSaveImage(plots_->plot()); });
+    addCommand(menu, "saveAnimation", tr("Save Ani&mation…"), {}, [this] {
+        plots_->showPage(PlotTabs::Landscape);
+        plots_->landscape().saveAnimation();
+    });
     addCommand(menu, "saveCurves", tr("Save &Curves as CSV…"), {},
                [this] { saveCurves(plots_->schedule(), lab_); });
     menu->addSeparator();
@@ -98,6 +103,7 @@ void MainWindow::addRunMenu() {
     stop_->setToolTip(tr("Ends the run and keeps its curves"));
     menu->addSeparator();
     menu->addAction(&retrain_);
+    menu->addAction(&ceiling_);
     pin_ = addCommand(menu, "pin", tr("P&in Current Run"), Qt::CTRL | Qt::Key_K, [this] {
         if (const RunEntry* current = lab_.current()) {
             lab_.editCard(current->number, [](RunCard& card) { card.pinned = true; });
@@ -124,13 +130,22 @@ void MainWindow::addViewMenu() {
     for (const auto& [page, text] :
          {std::pair(PlotTabs::Design, tr("D&esign")), std::pair(PlotTabs::Train, tr("&Train")),
           std::pair(PlotTabs::Finder, tr("&Range Finder")), std::pair(PlotTabs::Layers, tr("L&ayers")),
-          std::pair(PlotTabs::Map, tr("&Map")), std::pair(PlotTabs::Compare, tr("&Compare"))}) {
+          std::pair(PlotTabs::Map, tr("&Map")), std::pair(PlotTabs::Compare, tr("&Compare")),
+          std::pair(PlotTabs::Landscape, tr("La&ndscape"))}) {
         addCommand(menu, "", text, Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + int{page}),
                    [this, page = page] {
                        plots_->showPage(page);
                        plots_->focusPage();
                    });
     }
+    menu->addSeparator();
+    present_ = addCommand(menu, "present", tr("&Presentation Mode"), Qt::Key_F5, [] {});
+    present_->setCheckable(true);
+    connect(present_, &QAction::toggled, this, &MainWindow::setPresenting);
+    showLeft_ = addCommand(menu, "showLeft", tr("Le&ft Column"), Qt::Key_F9, [] {});
+    showLeft_->setCheckable(true);
+    showLeft_->setChecked(true);
+    connect(showLeft_, &QAction::toggled, this, &MainWindow::arrangeColumns);
     menu->addSeparator();
     auto* themes = new QActionGroup(this);
     for (const auto& [theme, name, text] :
@@ -168,6 +183,8 @@ void MainWindow::addHelpMenu() {
                "<b>Replay</b> draws it slowly. For a slow one, press <b>Train</b>.</li>"
                "<li>Right-click a step of the loss to <b>fork</b> a run there, or a run's card to repeat it "
                "over seeds. <b>Compare</b> says which differences are real.</li>"
+               "<li>On the <b>Landscape</b> page, race optimizers over a surface, or see a network's own. "
+               "The <b>Lessons</b> menu explains them step by step.</li>"
                "<li><b>Export</b> the schedule to your own training code.</li></ol>"));
     });
     addCommand(menu, "about", tr("&About lrlab"), {}, [this] {

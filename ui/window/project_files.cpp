@@ -2,6 +2,7 @@
 
 #include "core/base/input_error.h"
 #include "core/import/loss_curve.h"
+#include "core/lessons/lesson.h"
 #include "core/project/project_file.h"
 #include "ui/qt_text.h"
 #include "ui/widgets/banner.h"
@@ -95,6 +96,10 @@ void ProjectFiles::take(const QString& path) {
         if (mayDiscard()) {
             open(path);
         }
+        return;
+    }
+    if (isLessonFile(path.toStdString())) {
+        emit lessonFound(path);
         return;
     }
     if (isRangeTest(path)) {

@@ -21,8 +21,8 @@ public:
     /// A file that cannot be opened is reported, and the current project stays.
     bool open(const QString& path);
     void chooseAndImport();
-    /// Opens a project or a range test, and imports any other file. Unsaved work is asked about once the file
-    /// has been read.
+    /// Opens a project, a lesson or a range test, and imports any other file. Unsaved work is asked about
+    /// once the file has been read.
     void take(const QString& path);
     bool save();
     bool saveAs();
@@ -35,6 +35,7 @@ signals:
     void saved(const QString& path);
     /// The file that was taken holds a range test.
     void curveFound(const QString& path);
+    void lessonFound(const QString& path);
 
 protected:
     /// Takes files that are dropped on the window.

@@ -8,7 +8,7 @@
 namespace lrlab {
 
 HostSteps::HostSteps(Learner& learner, int threads, bool byAutograd)
-    : learner_(learner), threads_(threads), probe_(learner.state) {
+    : learner_(learner), threads_(threads), byAutograd_(byAutograd), probe_(learner.state) {
     if (learner.data && !byAutograd) {
         training_.emplace(learner.state, learner.data->training, learner.order->batchRows(), threads, true);
     }
@@ -18,17 +18,20 @@ Block HostSteps::take(Step most, Clock::time_point deadline) {
     Learner& run = learner_;
     run.updater.beginAt(run.step);
     const Strings tracked = run.objective->tracked();
-    const bool byAutograd = !training_ || run.updater.isJoint();
+    const bool byAutograd = byAutograd_ || run.updater.isJoint();
     Block block;
     do {
         const Step step = run.step + std::ssize(block.loss);
         at::Tensor loss;
+        run.objective->beginStep(step);
         if (byAutograd) {
             run.objective->useRows(run.order ? run.order->tensor(step) : at::Tensor());
             loss = computeGradient(*run.objective, run.state, run.setup.task.accumulate, Pass::First);
+            block.loss.push_back(loss.item<double>());
+        } else {
+            block.loss.push_back(training_ ? training_->computeGradient(run.order->rows(step))
+                                           : run.objective->gradientOnHost().value());
         }
-        block.loss.push_back(byAutograd ? loss.item<double>()
-                                        : training_->computeGradient(run.order->rows(step)));
         for (const std::string& name : tracked) {
             block.extras[name].push_back(run.state[name].item<double>());
         }

@@ -9,7 +9,7 @@ namespace lrlab {
 /// Takes a run's steps on the CPU, one after another, with fused updates.
 class HostSteps {
 public:
-    /// `learner` must outlive it. Autograd serves surfaces and second-order optimizers whatever is asked.
+    /// `learner` must outlive it. Autograd serves second-order optimizers whatever is asked.
     HostSteps(Learner& learner, int threads, bool byAutograd);
 
     /// At least one step, and no more after the deadline or a loss that is not finite.
@@ -19,6 +19,7 @@ public:
 private:
     Learner& learner_;
     int threads_;
+    bool byAutograd_;
     GroupProbe probe_;
     std::optional<HostNetwork> training_;
     std::optional<HostNetwork> validating_;

@@ -54,13 +54,13 @@ double FixedBatch::withPenalty(const at::Tensor& plainLoss) const {
     return decay_ == 0 ? loss : loss + decay_ / 2 * position().square().sum().item<double>();
 }
 
-Evaluation FixedBatch::current(const at::Tensor& plainLoss) const {
+Evaluation<at::Tensor> FixedBatch::current(const at::Tensor& plainLoss) const {
     const at::Tensor gradient =
         joined(parameters_, [](const at::Tensor& parameter) { return parameter.grad(); });
     return {withPenalty(plainLoss), decay_ == 0 ? gradient : gradient.add_(position(), decay_)};
 }
 
-Evaluation FixedBatch::evaluate() {
+Evaluation<at::Tensor> FixedBatch::evaluate() {
     return current(computeGradient(objective_, state_, parts_, Pass::Repeat));
 }
 

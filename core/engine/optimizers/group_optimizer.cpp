@@ -8,11 +8,9 @@
 
 namespace lrlab {
 
-GroupOptimizer::GroupOptimizer(const Spec& options, Slice slice, Slots slots)
-    : slice_(std::move(slice)), options_(options), decoupled_(options.flag("decoupled")),
-      interval_(options.whole("interval")), averages_(options.flag("average") && interval_ > 1),
-      slots_(std::move(slots)) {
-    if (averages_) {
+GroupOptimizer::GroupOptimizer(const Spec& options, Slice slice, Slots slots, bool needsRate)
+    : slice_(std::move(slice)), options_(options), cadence_(options, needsRate), slots_(std::move(slots)) {
+    if (cadence_.averages()) {
         slots_.push_back({"gradient_sum"});
     }
     Shape shape = slice_.weights.sizes().vec();
@@ -25,48 +23,38 @@ GroupOptimizer::GroupOptimizer(const Spec& options, Slice slice, Slots slots)
 }
 
 Coefficients GroupOptimizer::next(Step step, const ChannelValues& values) {
-    counts_.gradientsSinceUpdate += averages_ ? 1 : 0;
-    if ((step + 1) % interval_ != 0 || (needsRate_ && values[Channel::Lr] == 0)) {
-        return {};
-    }
-    ++counts_.updates;
-    counts_.updatesWithMomentum += values[Channel::Momentum] != 0 ? 1 : 0;
-    Coefficients k = ruleCoefficients(values, counts_);
-    const double decay = values[Channel::WeightDecay];
-    k[Due] = 1;
-    k[GradientCount] = std::exchange(counts_.gradientsSinceUpdate, 0);
-    k[CoupledDecay] = decoupled_ ? 0 : decay;
-    k[Shrink] = decoupled_ ? 1 - values[Channel::Lr] * decay : 1;
-    return k;
+    return cadence_.next(step, values, [this](const ChannelValues& now, UpdateCounts& counts) {
+        return ruleCoefficients(now, counts);
+    });
 }
 
 void GroupOptimizer::updateOnHost(const Coefficients& k) {
-    if (averages_) {
+    if (cadence_.averages()) {
         rows_.back().add_(slice_.gradient);
     }
     if (k[Due] == 0) {
         return;
     }
-    applyOnHost(averages_ ? rows_.back().div_(k[GradientCount]) : slice_.gradient, k);
-    if (averages_) {
+    applyOnHost(cadence_.averages() ? rows_.back().div_(k[GradientCount]) : slice_.gradient, k);
+    if (cadence_.averages()) {
         rows_.back().zero_();
     }
 }
 
 void GroupOptimizer::updateWithTensors(const at::Tensor& coefficients) {
     const TensorCoefficients k = coefficients.unbind();
-    if (interval_ == 1 && !needsRate_) {
+    if (!cadence_.mayIdle()) {
         applyWithTensors(slice_.gradient, k);
         return;
     }
-    if (averages_) {
+    if (cadence_.averages()) {
         rows_.back().add_(slice_.gradient);
     }
     // The same operations run at every step, and an idle one keeps nothing of them.
     const at::Tensor oldWeights = slice_.weights.clone();
     const at::Tensor oldState = state_.clone();
-    applyWithTensors(averages_ ? rows_.back().div(k[GradientCount]) : slice_.gradient, k);
-    if (averages_) {
+    applyWithTensors(cadence_.averages() ? rows_.back().div(k[GradientCount]) : slice_.gradient, k);
+    if (cadence_.averages()) {
         rows_.back().zero_();
     }
     const at::Tensor due = k[Due].ne(0);
@@ -75,9 +63,10 @@ void GroupOptimizer::updateWithTensors(const at::Tensor& coefficients) {
 }
 
 void GroupOptimizer::save(NamedTensors& checkpoint) const {
-    const at::Tensor counts = at::tensor(
-        {counts_.updates, counts_.updatesWithMomentum, counts_.gradientsSinceUpdate, counts_.momentumProduct},
-        at::kDouble);
+    const UpdateCounts& done = cadence_.counts;
+    const at::Tensor counts =
+        at::tensor({done.updates, done.updatesWithMomentum, done.gradientsSinceUpdate, done.momentumProduct},
+                   at::kDouble);
     for (const Slice::Member& member : slice_.members) {
         checkpoint[optimizerKey(member.name, options_.kind(), countsSlot)] = counts;
         for (std::size_t i = 0; i < slots_.size(); ++i) {
@@ -99,7 +88,7 @@ void GroupOptimizer::restore(const StoredTensors& checkpoint) {
         return;
     }
     const auto* saved = counts.const_data_ptr<double>();
-    counts_ = {saved[0], saved[1], averages_ ? saved[2] : 0, saved[3]};
+    cadence_.counts = {saved[0], saved[1], cadence_.averages() ? saved[2] : 0, saved[3]};
     for (const Slice::Member& member : slice_.members) {
         for (std::size_t i = 0; i < slots_.size(); ++i) {
             // A slot that only the new options call for starts afresh.

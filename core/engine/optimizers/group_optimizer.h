@@ -1,13 +1,13 @@
 #pragma once
 
 #include "core/engine/model_state.h"
-#include "core/optimizers/rule.h"
+#include "core/optimizers/cadence.h"
 #include "core/store/safetensors.h"
 
 namespace lrlab {
 
 /// A first-order optimizer and its state, bound to a slice of the flat buffers. This class does what all of
-/// them share: counting, idle steps, averaging and checkpoints.
+/// them share: idle steps, averaging and checkpoints.
 class GroupOptimizer {
 public:
     virtual ~GroupOptimizer() = default;
@@ -32,14 +32,13 @@ public:
 protected:
     using TensorCoefficients = std::vector<at::Tensor>;
 
-    GroupOptimizer(const Spec& options, Slice slice, Slots slots);
+    /// `needsRate` is as `Cadence` takes it.
+    GroupOptimizer(const Spec& options, Slice slice, Slots slots, bool needsRate = false);
 
     virtual Coefficients ruleCoefficients(const ChannelValues& values, UpdateCounts& counts) const = 0;
     virtual void applyOnHost(const at::Tensor& gradient, const Coefficients& k) = 0;
     virtual void applyWithTensors(const at::Tensor& gradient, const TensorCoefficients& k) = 0;
 
-    /// True for a rule that cannot update at rate 0.
-    bool needsRate_ = false;
     Slice slice_;
     at::Tensor state_;
     /// The slots of `state_`.
@@ -47,12 +46,9 @@ protected:
 
 private:
     Spec options_;
-    bool decoupled_;
-    Step interval_;
+    Cadence cadence_;
     /// With `average`, a last slot holds the sum of the gradients since the last update.
-    bool averages_;
     Slots slots_;
-    UpdateCounts counts_;
 };
 
 std::unique_ptr<GroupOptimizer> makeRuleOptimizer(const Spec& options, const Slice& slice);

@@ -2,7 +2,7 @@
 
 #include "core/base/input_error.h"
 #include "core/engine/tensor_files.h"
-#include "core/optimizers/rules/lbfgs.h"
+#include "core/optimizers/methods/methods.h"
 #include "core/store/checkpoint.h"
 
 #include <ATen/ops/cat.h>
@@ -15,8 +15,7 @@ namespace lrlab {
 JointOptimizer::JointOptimizer(Spec options, Strings names, Objective& objective, const ModelState& state,
                                std::int64_t parts)
     : options_(std::move(options)), names_(std::move(names)), objective_(objective), state_(state),
-      parts_(parts),
-      method_(&options_.kind() == &Lbfgs::kind() ? makeLbfgs(options_) : makeTrustNcg(options_)) {
+      parts_(parts), method_(makeSecondOrderMethod<FixedBatch>(options_)) {
     std::ranges::sort(names_);
     for (const std::string& name : names_) {
         parameters_.push_back(state[name]);
@@ -33,7 +32,7 @@ void JointOptimizer::update(Step step, const ChannelValues& values, const at::Te
     if (shrinks) {
         batch.moveTo(batch.position().mul_(1 - values[Channel::Lr] * decay));
     }
-    method_->step(batch, shrinks ? batch.evaluate() : batch.current(loss), values[Channel::Lr]);
+    method_->step(batch, shrinks ? batch.evaluate() : batch.current(loss), values[Channel::Lr], nullptr);
 }
 
 std::string JointOptimizer::key(std::size_t parameter, std::string_view slot) const {
@@ -41,7 +40,7 @@ std::string JointOptimizer::key(std::size_t parameter, std::string_view slot) co
 }
 
 void JointOptimizer::save(NamedTensors& checkpoint) const {
-    const SecondOrderOptimizer::Memory memory = method_->memory();
+    const Method::Memory memory = method_->memory();
     for (std::size_t i = 0; i < names_.size(); ++i) {
         checkpoint[key(i, countsSlot)] = at::tensor(memory.counts, at::kDouble);
     }
@@ -81,7 +80,7 @@ void JointOptimizer::restore(const StoredTensors& checkpoint) {
             return;
         }
     }
-    SecondOrderOptimizer::Memory memory = method_->memory();
+    Method::Memory memory = method_->memory();
     const at::Tensor counts = at::empty({std::ssize(memory.counts)}, at::kDouble);
     copyStored(key(0, countsSlot), checkpoint.at(key(0, countsSlot)), counts);
     std::copy_n(counts.const_data_ptr<double>(), counts.numel(), memory.counts.begin());

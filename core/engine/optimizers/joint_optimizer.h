@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/optimizers/second_order.h"
+#include "core/engine/optimizers/fixed_batch.h"
 #include "core/optimizers/rule.h"
 #include "core/store/safetensors.h"
 
@@ -21,6 +21,8 @@ public:
     void restore(const StoredTensors& checkpoint);
 
 private:
+    using Method = SecondOrderMethod<FixedBatch>;
+
     std::string key(std::size_t parameter, std::string_view slot) const;
     std::vector<at::Tensor> storedVectors(const StoredTensors& checkpoint, const std::string& slot) const;
 
@@ -31,7 +33,7 @@ private:
     Objective& objective_;
     const ModelState& state_;
     std::int64_t parts_;
-    std::unique_ptr<SecondOrderOptimizer> method_;
+    std::unique_ptr<Method> method_;
 };
 
 } // namespace lrlab

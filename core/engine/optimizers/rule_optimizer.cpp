@@ -33,9 +33,7 @@ LRLAB_VECTOR_LOOP void fusedUpdate(const Rule rule, Real* weights, const Real* g
 template <class Rule> class RuleOptimizer final : public GroupOptimizer {
 public:
     RuleOptimizer(const Spec& options, const Slice& slice)
-        : GroupOptimizer(options, slice, Rule(options).slots()), rule_(options) {
-        needsRate_ = requires { Rule::needsRate; };
-    }
+        : GroupOptimizer(options, slice, Rule(options).slots(), needsRate<Rule>), rule_(options) {}
 
 private:
     Coefficients ruleCoefficients(const ChannelValues& values, UpdateCounts& counts) const override {
@@ -68,13 +66,8 @@ private:
 
 std::unique_ptr<GroupOptimizer> makeRuleOptimizer(const Spec& options, const Slice& slice) {
     std::unique_ptr<GroupOptimizer> made;
-    forEachOptimizer([&]<class Rule>() {
-        if constexpr (requires(const Rule rule) { rule.slots(); }) {
-            if (&Rule::kind() == &options.kind()) {
-                made = std::make_unique<RuleOptimizer<Rule>>(options, slice);
-            }
-        }
-    });
+    forElementWiseRule(options,
+                       [&]<class Rule>() { made = std::make_unique<RuleOptimizer<Rule>>(options, slice); });
     return made;
 }
 

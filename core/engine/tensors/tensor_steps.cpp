@@ -43,10 +43,15 @@ std::vector<Block> TensorSteps::take(const Learners& runs, Step most, Clock::dur
     for (Step i = 0; i < length; ++i) {
         const bool measures = std::ranges::any_of(
             runs, [i](Learner* run) { return !run->sampledGroups(run->step + i).empty(); });
-        if (Learner& run = *runs.front(); run.updater.isJoint()) {
+        Learner& run = *runs.front();
+        run.objective->beginStep(run.step + i);
+        if (run.updater.isJoint()) {
             // It branches on losses, so it waits for the device and cannot be recorded.
             step(measures,
                  [&](const at::Tensor& loss) { run.updater.updateJointly(run.table, run.step + i, loss); });
+        } else if (!run.data) {
+            // Nor can a surface, which is evaluated on the host.
+            firstOrderStep(measures);
         } else {
             replayStep(measures);
         }

@@ -23,10 +23,14 @@ public:
 
     using Penalties::Penalties;
 
-    Slots slots() const { return {{"sum"}, squares()}; }
+    Slots slots() const { return {{"sum", "z"}, squares()}; }
 
     Coefficients next(const ChannelValues& values, const UpdateCounts& counts) const {
         return penaltyCoefficients(values, counts.updates);
+    }
+
+    static Strings working(const RuleMoment&, Symbols&) {
+        return {"z ← z + g", "s ← s + g²", "w ← −lr·cut(z, t·λ₁) / (√s + lr·t·λ₂)"};
     }
 
     template <class V, class State, class K>

@@ -18,13 +18,21 @@ public:
     Slots slots() const {
         Slots all = Moments::slots();
         if (amsgrad_) {
-            all.push_back({"largest_square"});
+            all.push_back({"largest_square", "u"});
         }
         return all;
     }
 
     Coefficients next(const ChannelValues& values, const UpdateCounts& counts) const {
         return adamCoefficients(values, counts);
+    }
+
+    Strings working(const RuleMoment&, Symbols&) const {
+        Strings lines{meanRule, squareRule, meanCorrection, squareCorrection, "w ← w − lr·m′ / (√v′ + ε)"};
+        if (amsgrad_) {
+            lines[3] = "v′ ← max(u, v) / (1 − β₂^t)";
+        }
+        return lines;
     }
 
     template <class V, class State, class K>

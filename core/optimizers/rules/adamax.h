@@ -23,10 +23,14 @@ public:
 
     using Moments::Moments;
 
-    static Slots slots() { return {{"mean"}, {"largest"}}; }
+    static Slots slots() { return {{"mean", "m", 0, true}, {"largest", "u"}}; }
 
     Coefficients next(const ChannelValues& values, const UpdateCounts& counts) const {
         return adamCoefficients(values, counts);
+    }
+
+    static Strings working(const RuleMoment&, Symbols&) {
+        return {meanRule, "u ← max(β₂·u, |g| + ε)", meanCorrection, "w ← w − lr·m′ / u"};
     }
 
     template <class V, class State, class K>

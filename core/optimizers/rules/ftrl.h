@@ -29,13 +29,19 @@ public:
 
     explicit Ftrl(const Spec& options) : Penalties(options), power_(-options.number("lr_power")) {}
 
-    Slots slots() const { return {{"linear"}, squares()}; }
+    Slots slots() const { return {{"linear", "z"}, squares()}; }
 
     Coefficients next(const ChannelValues& values, const UpdateCounts&) const {
         Coefficients k = penaltyCoefficients(values);
         k[Power] = power_;
         k[LeastDivisor] = 1e-30;
         return k;
+    }
+
+    Strings working(const RuleMoment&, Symbols& symbols) const {
+        symbols["p"] = -power_;
+        return {"q₀ ← s^(−p) / lr", "s ← s + g²", "q ← s^(−p) / lr", "z ← z + g − (q − q₀)·w",
+                "w ← −cut(z, λ₁) / (q + 2·λ₂)"};
     }
 
     template <class V, class State, class K>

@@ -25,7 +25,7 @@ public:
 
     explicit Lion(const Spec&) {}
 
-    static Slots slots() { return {{"mean"}}; }
+    static Slots slots() { return {{"mean", "m", 0, true}}; }
 
     static Coefficients next(const ChannelValues& values, const UpdateCounts&) {
         Coefficients k{};

@@ -9,7 +9,7 @@ class Moments {
 public:
     explicit Moments(const Spec& options) : eps_(options.number("eps")) {}
 
-    static Slots slots() { return {{"mean"}, {"square"}}; }
+    static Slots slots() { return {{"mean", "m", 0, true}, {"square", "v"}}; }
 
 protected:
     enum Coefficient : std::uint8_t {
@@ -25,6 +25,8 @@ protected:
 
     static constexpr const char* meanRule = "m ← β₁·m + (1 − β₁)·g";
     static constexpr const char* squareRule = "v ← β₂·v + (1 − β₂)·g²";
+    static constexpr const char* meanCorrection = "m′ ← m / (1 − β₁^t)";
+    static constexpr const char* squareCorrection = "v′ ← v / (1 − β₂^t)";
 
     static OptimizerKind::Traits withBetas(OptimizerKind::Traits traits) {
         traits.momentum = {0.9, "β₁"};

@@ -38,6 +38,14 @@ public:
         return k;
     }
 
+    static Strings working(const RuleMoment& now, Symbols& symbols) {
+        const double lr = now.values[Channel::Lr];
+        // The shares that its warming momentum and the corrections for bias come to.
+        symbols["a"] = lr == 0 ? 0 : now.k[StepSize] / lr;
+        symbols["b"] = lr == 0 ? 0 : now.k[GradientStep] / lr;
+        return {meanRule, squareRule, squareCorrection, "n ← a·m + b·g", "w ← w − lr·n / (√v′ + ε)"};
+    }
+
     template <class V, class State, class K>
     void update(V& weight, const V& gradient, State& state, const K& k) const {
         track(gradient, state, k);

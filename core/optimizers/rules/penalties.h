@@ -31,7 +31,7 @@ protected:
         return k;
     }
 
-    Slot squares() const { return {"squares", firstSum_}; }
+    Slot squares() const { return {"squares", "s", firstSum_}; }
 
     /// `value` moved toward 0 by `amount`, and no further than 0.
     template <class V> static V cut(const V& value, const V& amount) {

@@ -59,6 +59,10 @@ public:
 
     Slots slots() const { return {squares()}; }
 
+    static Strings working(const RuleMoment&, Symbols&) {
+        return {"s ← s + g²", "r ← lr / √s", "w ← cut(w − r·g, r·λ₁) / (1 + r·λ₂)"};
+    }
+
     template <class V, class State, class K>
     void update(V& weight, const V& gradient, State& state, const K& k) const {
         state[0] += gradient * gradient;

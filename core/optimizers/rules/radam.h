@@ -43,6 +43,17 @@ public:
         return k;
     }
 
+    static Strings working(const RuleMoment& now, Symbols& symbols) {
+        if (now.k[RootCorrection] == 0) {
+            return {meanRule, squareRule, meanCorrection, "w ← w − lr·m′"};
+        }
+        const double adamStep =
+            now.values[Channel::Lr] / (1 - std::pow(now.values[Channel::Momentum], now.updates));
+        // As in PyTorch, r includes the correction of v.
+        symbols["r"] = adamStep == 0 ? 0 : now.k[StepSize] / adamStep;
+        return {meanRule, squareRule, meanCorrection, "w ← w − lr·r·m′ / (√v + ε)"};
+    }
+
     template <class V, class State, class K>
     void update(V& weight, const V& gradient, State& state, const K& k) const {
         track(gradient, state, k);

@@ -30,9 +30,9 @@ public:
         : centered_(options.flag("centered")), eps_(options.number("eps")) {}
 
     Slots slots() const {
-        Slots all{{"square"}, {"velocity"}};
+        Slots all{{"square", "s"}, {"velocity", "v", 0, true}};
         if (centered_) {
-            all.push_back({"mean"});
+            all.push_back({"mean", "m"});
         }
         return all;
     }
@@ -53,6 +53,20 @@ public:
             k[VelocityStep] = values[Channel::Lr];
         }
         return k;
+    }
+
+    Strings working(const RuleMoment& now, Symbols&) const {
+        Strings lines{"s ← α·s + (1 − α)·g²"};
+        if (centered_) {
+            lines.emplace_back("m ← α·m + (1 − α)·g");
+        }
+        const char* scaled = centered_ ? "g / (√(s − m²) + ε)" : "g / (√s + ε)";
+        if (now.values[Channel::Momentum] == 0) {
+            lines.push_back(cat("w ← w − lr·", scaled));
+        } else {
+            lines.insert(lines.end(), {cat("v ← μ·v + ", scaled), "w ← w − lr·v"});
+        }
+        return lines;
     }
 
     template <class V, class State, class K>

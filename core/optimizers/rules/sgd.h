@@ -32,7 +32,7 @@ public:
     explicit Sgd(const Spec& options)
         : nesterov_(options.flag("nesterov")), dampening_(options.number("dampening")) {}
 
-    static Slots slots() { return {{"velocity"}}; }
+    static Slots slots() { return {{"velocity", "v", 0, true}}; }
 
     Coefficients next(const ChannelValues& values, const UpdateCounts& counts) const {
         const double lr = values[Channel::Lr];
@@ -47,6 +47,15 @@ public:
             k[VelocityStep] = nesterov_ ? lr * momentum : lr;
         }
         return k;
+    }
+
+    Strings working(const RuleMoment& now, Symbols& symbols) const {
+        if (now.values[Channel::Momentum] == 0) {
+            return {"w ← w − lr·g"};
+        }
+        symbols["τ"] = dampening_;
+        return {now.k[Add] == 1 ? "v ← μ·v + g" : "v ← μ·v + (1 − τ)·g",
+                nesterov_ ? "w ← w − lr·(g + μ·v)" : "w ← w − lr·v"};
     }
 
     template <class V, class State, class K>

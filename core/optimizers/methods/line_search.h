@@ -1,27 +1,37 @@
-#include "core/engine/optimizers/line_search.h"
+#pragma once
+
+#include "core/optimizers/methods/method.h"
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <utility>
 
 namespace lrlab {
-namespace {
 
-/// The lowest point, from `least` to `most`, of the cubic through two trials; the middle when it has none.
-double cubicMinimum(const Trial& one, const Trial& other, double least, double most) {
-    const auto [near, far] =
-        std::minmax(one, other, [](const Trial& a, const Trial& b) { return a.length < b.length; });
-    const double width = far.length - near.length;
-    const double bend = near.slope + far.slope - 3 * (far.value.loss - near.value.loss) / width;
-    const double root = std::sqrt(bend * bend - near.slope * far.slope);
-    const double lowest =
-        far.length - width * ((far.slope + root - bend) / (far.slope - near.slope + 2 * root));
-    return std::isnan(lowest) ? (least + most) / 2 : std::clamp(lowest, least, most);
-}
+/// A place on the line that is searched.
+template <class Vector> struct LineTrial {
+    double length = 0;
+    Evaluation<Vector> value;
+    /// Of the loss along the line.
+    double slope = 0;
+};
 
-class Search {
+struct SearchLimits {
+    /// Trials after the first.
+    std::int64_t trials = 0;
+    /// Lengths this close are the same.
+    double resolution = 0;
+};
+
+/// Looks for a length that meets the strong Wolfe conditions, with PyTorch's constants and safeguards. When
+/// its limits end it, it gives the better end of what it has bracketed.
+template <class Vector> class LineSearch {
 public:
-    Search(const std::function<Trial(double)>& attempt, const Trial& origin, const SearchLimits& limits)
-        : attempt_(attempt), origin_(origin), limits_(limits) {}
+    using Trial = LineTrial<Vector>;
+
+    LineSearch(std::function<Trial(double length)> attempt, const Trial& origin, const SearchLimits& limits)
+        : attempt_(std::move(attempt)), origin_(origin), limits_(limits) {}
 
     /// Lengthens the step until a good one, or a stretch that must hold one, is found.
     Trial run(double firstLength) {
@@ -45,6 +55,19 @@ public:
     }
 
 private:
+    /// The lowest point, from `least` to `most`, of the cubic through two trials; the middle when it has
+    /// none.
+    static double cubicMinimum(const Trial& one, const Trial& other, double least, double most) {
+        const auto [near, far] =
+            std::minmax(one, other, [](const Trial& a, const Trial& b) { return a.length < b.length; });
+        const double width = far.length - near.length;
+        const double bend = near.slope + far.slope - 3 * (far.value.loss - near.value.loss) / width;
+        const double root = std::sqrt(bend * bend - near.slope * far.slope);
+        const double lowest =
+            far.length - width * ((far.slope + root - bend) / (far.slope - near.slope + 2 * root));
+        return std::isnan(lowest) ? (least + most) / 2 : std::clamp(lowest, least, most);
+    }
+
     /// False for a loss that is not a number, so the search backs away from it.
     bool fallsEnough(const Trial& trial) const {
         return trial.value.loss <= origin_.value.loss + 1e-4 * trial.length * origin_.slope;
@@ -85,18 +108,11 @@ private:
         return moves ? std::clamp(length, least + margin, most - margin) : length;
     }
 
-    const std::function<Trial(double)>& attempt_;
+    std::function<Trial(double)> attempt_;
     const Trial& origin_;
     SearchLimits limits_;
     std::int64_t spent_ = 0;
     bool hugged_ = false;
 };
-
-} // namespace
-
-Trial searchLine(const std::function<Trial(double length)>& attempt, const Trial& origin, double firstLength,
-                 const SearchLimits& limits) {
-    return Search(attempt, origin, limits).run(firstLength);
-}
 
 } // namespace lrlab

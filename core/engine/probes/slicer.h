@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/engine/probes/specimen.h"
+
+namespace lrlab {
+
+/// Draws up a `LossSlice` of a path, a point at a time, after Li and others (arXiv:1712.09913, section 7).
+class Slicer {
+public:
+    /// `path` has the flat weights at each of `steps`. `specimen` must outlive it.
+    Slicer(Specimen& specimen, Numbers steps, const std::vector<at::Tensor>& path);
+
+    /// False once the slice is whole.
+    bool evaluateNext();
+    const event::LossSlice& slice() const { return slice_; }
+
+private:
+    Specimen& specimen_;
+    at::Tensor origin_;
+    std::array<at::Tensor, 2> directions_;
+    event::LossSlice slice_;
+};
+
+} // namespace lrlab

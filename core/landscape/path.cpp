@@ -1,0 +1,173 @@
+#include "core/landscape/path.h"
+
+#include "core/optimizers/methods/methods.h"
+
+namespace lrlab {
+namespace {
+
+/// One step's loss, as a second-order method sees it. A frozen axis is 0 in its vectors.
+class SurfaceBatch {
+public:
+    using Vector = Vector2;
+
+    SurfaceBatch(const Surface& surface, Vector2& place, Vector2 trains, Vector2 noise, double decay)
+        : surface_(surface), place_(place), origin_(place), trains_(trains), noise_(noise), decay_(decay) {}
+
+    static double dot(Vector2 a, Vector2 b) { return a.dot(b); }
+    static double largest(Vector2 vector) { return std::max(std::abs(vector.x), std::abs(vector.y)); }
+    static double absoluteSum(Vector2 vector) { return std::abs(vector.x) + std::abs(vector.y); }
+    static Vector2 zerosLike(Vector2) { return {}; }
+
+    Vector2 position() const { return trained(place_); }
+    void moveTo(Vector2 to) { place_ = to.add(origin_.sub(trained(origin_))); }
+    Evaluation<Vector2> evaluate() const {
+        const Jet jet = surface_.jetAt(place_, origin_, noise_);
+        return {jet.value + decay_ / 2 * position().dot(position()),
+                trained(jet.gradient).add(position(), decay_)};
+    }
+    double lossAlone() const { return evaluate().loss; }
+    auto hessian() const {
+        return [this, jet = surface_.jetAt(place_)](Vector2 move) {
+            return trained(jet.hessianTimes(move)).add(move, decay_);
+        };
+    }
+
+private:
+    Vector2 trained(Vector2 vector) const { return {vector.x * trains_.x, vector.y * trains_.y}; }
+
+    const Surface& surface_;
+    Vector2& place_;
+    Vector2 origin_;
+    Vector2 trains_;
+    Vector2 noise_;
+    double decay_;
+};
+
+class Walker {
+public:
+    explicit Walker(const Plan& plan) : plan_(plan), surface_(plan.task->model), place_(surface_.start()) {
+        for (std::size_t group = 0; group < plan.groups.size(); ++group) {
+            for (const TensorInfo& parameter : plan.groups[group].parameters) {
+                groups_.at(parameter.name == "x" ? 0 : 1) = group;
+            }
+        }
+    }
+
+    Vector2 place() const { return place_; }
+    double loss() const { return surface_.valueAt(place_); }
+
+    /// `told` may be null.
+    void take(Step step, StepAnatomy* told) {
+        startOptimizers(step);
+        const Vector2 noise = surface_.noiseAt(plan_.task->seed, step, plan_.task->accumulate);
+        Vector2 gradient = SurfaceBatch(surface_, place_, trains_, noise, 0).evaluate().gradient;
+        if (const auto limit = plan_.task->clipNorm; limit && !joint_) {
+            gradient.mul_(std::min(1.0, *limit / (gradient.length() + clippingEpsilon)));
+        }
+        if (told) {
+            *told = {.from = place_, .gradient = gradient};
+        }
+        if (joint_) {
+            stepJointly(step, noise, told);
+        }
+        for (const std::size_t axis : {0, 1}) {
+            if (const auto& optimizer = separate_.at(axis)) {
+                optimizer->update(step, valuesOf(axis, step), place_[axis], gradient[axis],
+                                  told ? &told->axes.at(axis) : nullptr);
+            }
+        }
+        if (told) {
+            told->to = place_;
+        }
+    }
+
+private:
+    const Stage& stageOf(std::size_t axis, Step step) const {
+        return stageAt(plan_.groups[groups_.at(axis)].stages, step);
+    }
+
+    ChannelValues valuesOf(std::size_t axis, Step step) const {
+        ChannelValues values{};
+        for (const Channel channel : allChannels) {
+            values[channel] = plan_.value(groups_.at(axis), channel, step).value_or(0);
+        }
+        return values;
+    }
+
+    void startOptimizers(Step step) {
+        for (const std::size_t axis : {0, 1}) {
+            const Stage& stage = stageOf(axis, step);
+            if (std::max(stage.from, plan_.groups[groups_.at(axis)].thawsAt) == step) {
+                trains_[axis] = 1;
+                separate_.at(axis) = makeAxisOptimizer(stage.optimizer);
+                joint_ =
+                    stage.takesWholeModel() ? makeSecondOrderMethod<SurfaceBatch>(stage.optimizer) : nullptr;
+            }
+        }
+    }
+
+    void stepJointly(Step step, Vector2 noise, StepAnatomy* told) {
+        const std::size_t axis = trains_.x != 0 ? 0 : 1;
+        const Spec& options = stageOf(axis, step).optimizer;
+        if ((step + 1) % options.whole("interval") != 0) {
+            return;
+        }
+        const ChannelValues values = valuesOf(axis, step);
+        const double decay = values[Channel::WeightDecay];
+        const bool shrinks = options.flag("decoupled");
+        SurfaceBatch batch(surface_, place_, trains_, noise, shrinks ? 0 : decay);
+        if (shrinks) {
+            batch.moveTo(batch.position().mul(1 - values[Channel::Lr] * decay));
+        }
+        joint_->step(batch, batch.evaluate(), values[Channel::Lr], told ? &told->notes.emplace() : nullptr);
+    }
+
+    const Plan& plan_;
+    Surface surface_;
+    Vector2 place_;
+    /// 1 for an axis that has thawed.
+    Vector2 trains_;
+    std::array<std::size_t, 2> groups_{};
+    std::array<std::unique_ptr<AxisOptimizer>, 2> separate_;
+    std::unique_ptr<SecondOrderMethod<SurfaceBatch>> joint_;
+};
+
+} // namespace
+
+Path tracePath(const Plan& plan) {
+    Walker walker(plan);
+    Path path{{walker.place()}, {walker.loss()}};
+    while (path.steps() < std::min(plan.timeline.steps, longestPath) && !path.diverged()) {
+        walker.take(path.steps(), nullptr);
+        path.points.push_back(walker.place());
+        path.loss.push_back(walker.loss());
+    }
+    return path;
+}
+
+StepAnatomy anatomyOf(const Plan& plan, Step step) {
+    Walker walker(plan);
+    StepAnatomy anatomy;
+    for (Step taken = 0; taken <= step; ++taken) {
+        walker.take(taken, taken == step ? &anatomy : nullptr);
+    }
+    return anatomy;
+}
+
+std::vector<event::Sharpness> sharpnessAlong(const Plan& plan, const Path& path) {
+    const Surface surface(plan.task->model);
+    std::vector<event::Sharpness> samples;
+    for (Step step = 0; step <= path.steps() - (path.diverged() ? 1 : 0); ++step) {
+        const Jet jet = surface.jetAt(path.points[step]);
+        double value = jet.sharpness();
+        for (const GroupPlan& group : plan.groups) {
+            if (group.thawsAt > step) {
+                value = group.parameters.front().name == "x" ? jet.yy : jet.xx;
+            }
+        }
+        samples.push_back({0, step, value});
+    }
+    return samples;
+}
+
+} // namespace lrlab

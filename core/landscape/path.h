@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/landscape/axis_optimizer.h"
+#include "core/optimizers/methods/method.h"
+#include "core/project/plan.h"
+#include "core/protocol/messages.h"
+#include "core/tasks/surface.h"
+
+// A design's way over its surface, worked out on the spot by the optimizers' own code. It is what an engine
+// reports, with no engine.
+namespace lrlab {
+
+/// A longer run is followed only this far, so that a drag stays quick.
+inline constexpr Step longestPath = 20'000;
+
+struct Path {
+    /// Before each step, and after the last.
+    std::vector<Vector2> points;
+    /// At each point. That of a path that diverged ends with one that is not finite.
+    Numbers loss;
+
+    Step steps() const { return std::ssize(points) - 1; }
+    bool diverged() const { return !std::isfinite(loss.back()); }
+};
+
+/// One step, taken apart.
+struct StepAnatomy {
+    Vector2 from;
+    Vector2 to;
+    /// With its noise, and clipped.
+    Vector2 gradient;
+    /// For element-wise optimizers.
+    std::array<AxisUpdate, 2> axes;
+    /// For a second-order one, when it took this step.
+    std::optional<StepNotes<Vector2>> notes;
+
+    Vector2 part(double AxisUpdate::* which) const { return {axes[0].*which, axes[1].*which}; }
+};
+
+/// The plan's model must be a surface. Its `weights` are not read.
+Path tracePath(const Plan& plan);
+/// `step` must be one that its path takes.
+StepAnatomy anatomyOf(const Plan& plan, Step step);
+
+/// At each point of the plan's path, as a probe would measure it.
+std::vector<event::Sharpness> sharpnessAlong(const Plan& plan, const Path& path);
+
+} // namespace lrlab

@@ -1,0 +1,173 @@
+#include "core/lessons/measures.h"
+
+#include "core/analysis/smoothing.h"
+#include "core/analysis/stability.h"
+#include "core/store/safetensors.h"
+
+#include <cstring>
+#include <numeric>
+
+namespace lrlab {
+namespace {
+
+using Needs = Measure::Needs;
+using Arguments = const Numbers&;
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr double none = std::numeric_limits<double>::quiet_NaN();
+
+Step stepOf(double argument) { return static_cast<Step>(std::clamp<double>(argument, 0, limits::runSteps)); }
+
+/// From the first argument's step to the last's, or all of them. A run that diverged stays infinite.
+Numbers lossesIn(Evidence& evidence, Arguments steps) {
+    const Numbers& all = evidence.loss();
+    const double beyond = std::isfinite(all.back()) ? none : infinity;
+    Numbers losses;
+    for (Step step = steps.empty() ? 0 : stepOf(std::ranges::min(steps));
+         step <= (steps.empty() ? std::ssize(all) - 1 : stepOf(std::ranges::max(steps))); ++step) {
+        losses.push_back(step < std::ssize(all) && std::isfinite(all[step]) ? all[step] : beyond);
+    }
+    return losses;
+}
+
+double lossOf(Evidence& evidence, Arguments steps) {
+    return steps.empty() ? lossesIn(evidence, {}).back() : mean(lossesIn(evidence, steps));
+}
+
+double stepsTo(Evidence& evidence, Arguments level) {
+    const Numbers losses = lossesIn(evidence, {});
+    const auto below =
+        std::ranges::find_if(losses.rbegin(), losses.rend(), [&](double loss) { return loss >= level[0]; });
+    return below == losses.rbegin() ? infinity : static_cast<double>(losses.rend() - below);
+}
+
+double risesOf(Evidence& evidence, Arguments steps) {
+    const Numbers losses = lossesIn(evidence, steps);
+    return std::transform_reduce(losses.begin() + 1, losses.end(), losses.begin(), 0.0, std::plus(),
+                                 std::greater());
+}
+
+template <std::size_t Axis> double placeOf(Evidence& evidence, Arguments step) {
+    const Path& path = evidence.path();
+    const Step at = step.empty() ? path.steps() : stepOf(step[0]);
+    return at <= path.steps() ? path.points[at][Axis] : none;
+}
+
+template <std::size_t Axis> double turnsOf(Evidence& evidence, Arguments steps) {
+    const std::vector<Vector2>& points = evidence.path().points;
+    double turns = 0;
+    for (Step i = 2; i <= std::min(stepOf(steps[0]), evidence.path().steps()); ++i) {
+        turns +=
+            (points[i][Axis] - points[i - 1][Axis]) * (points[i - 1][Axis] - points[i - 2][Axis]) < 0 ? 1 : 0;
+    }
+    return turns;
+}
+
+template <class Read> double ofStep(Evidence& evidence, Arguments step, const Read& read) {
+    return stepOf(step[0]) < evidence.path().steps() ? read(anatomyOf(evidence.plan(), stepOf(step[0])))
+                                                     : none;
+}
+
+/// The mean of what `read` makes of the samples between two steps.
+template <class Read> double ofSharpness(Evidence& evidence, Arguments steps, const Read& read) {
+    Numbers values;
+    for (const event::Sharpness& sample : evidence.sharpness()) {
+        if (sample.step >= stepOf(steps.front()) && sample.step <= stepOf(steps.back())) {
+            values.push_back(read(sample));
+        }
+    }
+    return mean(values);
+}
+
+double ceilingOf(Evidence& evidence, Arguments steps) {
+    return ofSharpness(evidence, steps, [&](const event::Sharpness& sample) {
+        const std::optional<Descent> descent = descentAt(evidence.plan(), sample.step);
+        return descent ? descent->ceiling(sample.value) : none;
+    });
+}
+
+double weightNorm(Evidence& evidence, Arguments) {
+    const std::string& file = evidence.run().weights;
+    if (file.empty()) {
+        return infinity;
+    }
+    const StoredTensors tensors = parseSafetensors(file).tensors;
+    double squares = 0;
+    for (const TensorInfo& parameter : evidence.plan().taskInfo.model.parameters) {
+        const std::string_view bytes = tensors.at(parameter.name).bytes;
+        std::vector<float> values(bytes.size() / sizeof(float));
+        std::memcpy(values.data(), bytes.data(), values.size() * sizeof(float));
+        for (const double value : values) {
+            squares += value * value;
+        }
+    }
+    return std::sqrt(squares);
+}
+
+double updateRatio(Evidence& evidence, Arguments group) {
+    const auto& groups = evidence.run().groupSamples;
+    if (group[0] < 1 || group[0] > static_cast<double>(groups.size())) {
+        return none;
+    }
+    Numbers ratios;
+    std::ranges::transform(groups[stepOf(group[0]) - 1], std::back_inserter(ratios),
+                           &GroupSample::updateRatio);
+    return ratios.empty() ? 0 : mean(ratios);
+}
+
+Sweep trendOf(Evidence& evidence) { return sweepTrend(rankedSweep(evidence.rangeTest().sweeps(), 0.5)); }
+
+double sweepBottom(Evidence& evidence, Arguments) {
+    const Sweep trend = trendOf(evidence);
+    return trend.rates.empty() ? none
+                               : trend.rates[std::ranges::min_element(trend.losses) - trend.losses.begin()];
+}
+
+double sweepLoss(Evidence& evidence, Arguments rate) {
+    const Sweep trend = trendOf(evidence);
+    const auto at = std::ranges::lower_bound(trend.rates, rate[0]);
+    return at == trend.rates.end() ? none : trend.losses[at - trend.rates.begin()];
+}
+
+} // namespace
+
+const std::vector<Measure>& measures() {
+    static const std::vector<Measure> all{
+        {"loss", Needs::Nothing, 0, 2, lossOf},
+        {"highest", Needs::Nothing, 0, 2,
+         [](Evidence& e, Arguments steps) { return std::ranges::max(lossesIn(e, steps)); }},
+        {"lowest", Needs::Nothing, 0, 2,
+         [](Evidence& e, Arguments steps) { return std::ranges::min(lossesIn(e, steps)); }},
+        {"rises", Needs::Nothing, 0, 2, risesOf},
+        {"steps_to", Needs::Nothing, 1, 1, stepsTo},
+        {"rate", Needs::Nothing, 1, 1,
+         [](Evidence& e, Arguments step) {
+             return e.plan().value(0, Channel::Lr, stepOf(step[0])).value_or(none);
+         }},
+        {"sharpness", Needs::Nothing, 1, 2,
+         [](Evidence& e, Arguments steps) {
+             return ofSharpness(e, steps, std::mem_fn(&event::Sharpness::value));
+         }},
+        {"ceiling", Needs::Nothing, 1, 2, ceilingOf},
+        {"x", Needs::Surface, 0, 1, placeOf<0>},
+        {"y", Needs::Surface, 0, 1, placeOf<1>},
+        {"turns_x", Needs::Surface, 1, 1, turnsOf<0>},
+        {"turns_y", Needs::Surface, 1, 1, turnsOf<1>},
+        {"radius", Needs::Surface, 1, 1,
+         [](Evidence& e, Arguments step) {
+             return ofStep(e, step, [](const StepAnatomy& at) { return at.notes ? at.notes->radius : none; });
+         }},
+        {"val_loss", Needs::Data, 0, 0,
+         [](Evidence& e, Arguments) { return e.run().score().value_or(infinity); }},
+        {"accuracy", Needs::Data, 0, 0,
+         [](Evidence& e, Arguments) { return e.run().score() ? e.run().validations.back().accuracy : 0; }},
+        {"weight_norm", Needs::Data, 0, 0, weightNorm},
+        {"update_ratio", Needs::Data, 1, 1, updateRatio},
+        {"suggestion", Needs::Nothing, 0, 0,
+         [](Evidence& e, Arguments) { return e.rangeTest().suggestion().peak.value_or(none); }},
+        {"sweep_bottom", Needs::Nothing, 0, 0, sweepBottom},
+        {"sweep_loss", Needs::Nothing, 1, 1, sweepLoss}};
+    return all;
+}
+
+} // namespace lrlab

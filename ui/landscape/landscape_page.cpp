@@ -1,0 +1,215 @@
+#include "ui/landscape/landscape_page.h"
+
+#include "core/analysis/smoothing.h"
+#include "core/project/edits.h"
+#include "ui/landscape/animation.h"
+#include "ui/landscape/loss_plot.h"
+#include "ui/landscape/network_plot.h"
+#include "ui/landscape/surface_bar.h"
+#include "ui/landscape/surface_plot.h"
+#include "ui/panels/transport.h"
+#include "ui/plots/train_plot.h"
+#include "ui/widgets/basics.h"
+
+#include <QShortcut>
+#include <QSplitter>
+#include <QStackedWidget>
+
+namespace lrlab::ui {
+namespace {
+
+bool ratesLieFarApart(const std::vector<Track>& tracks) {
+    Numbers peaks;
+    for (const Track& track : tracks) {
+        if (track.plan && track.plan->groups.front().stages.front().heedsRate() &&
+            designPeak(*track.plan) > 0) {
+            peaks.push_back(designPeak(*track.plan));
+        }
+    }
+    return !peaks.empty() && std::ranges::max(peaks) > 12 * std::ranges::min(peaks);
+}
+
+Track trackOf(const Run& run) {
+    const auto path = std::make_shared<Path>();
+    extendSmoothed(path->loss, run.record().loss, hasFullBatches(*run.plan()) ? 0 : 0.5);
+    return {.leads = true, .path = path};
+}
+
+} // namespace
+
+LandscapePage::LandscapePage(Document& document, Lab& lab, const Replay& replay)
+    : document_(document), lab_(lab), race_(document, playhead_), boundary_(lab, Survey::Boundary),
+      slice_(lab, Survey::Slice), arrows_(new QCheckBox(tr("arrows"))),
+      measure_(makeButton("measureSlice", "", tr("Measure"),
+                          tr("Trains the run again, and evaluates its loss on a plane through its path"))),
+      animate_(makeButton("saveAnimation", "link", tr("Save GIF…"),
+                          tr("Saves the play as an animation for slides"))),
+      bar_(new SurfaceBar(document, {arrows_, measure_})), surface_(new SurfacePlot(document, race_)),
+      network_(new NetworkPlot(boundary_, slice_, playhead_)), pictures_(new QStackedWidget),
+      schedule_(new TrainPlot(document, lab, replay)), losses_(new LossPlot(playhead_)) {
+    arrows_->setObjectName("arrows");
+    arrows_->setToolTip(tr("Takes the selected racer's step apart on the map"));
+    arrows_->setChecked(true);
+    QBoxLayout* controls = makeBox(QBoxLayout::LeftToRight, {8, 0, 8, 5}, 6);
+    controls->addWidget(new Transport(playhead_, "race", 5), 1);
+    controls->addWidget(animate_);
+    QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {}, 2, this);
+    column->addWidget(bar_);
+    column->addWidget(makePlots(), 1);
+    column->addLayout(controls);
+
+    for (Plot* plot : std::initializer_list<Plot*>{surface_, network_, schedule_, losses_}) {
+        new QShortcut(
+            Qt::Key_Space, plot, this, [this] { playhead_.setPlaying(!playhead_.playing()); },
+            Qt::WidgetShortcut);
+        new QShortcut(
+            Qt::Key_Comma, plot, this, [this] { playhead_.holdAt(playhead_.step() - 1); },
+            Qt::WidgetShortcut);
+        new QShortcut(
+            Qt::Key_Period, plot, this, [this] { playhead_.holdAt(playhead_.step() + 1); },
+            Qt::WidgetShortcut);
+    }
+    connect(arrows_, &QCheckBox::toggled, surface_, &SurfacePlot::setArrowsShown);
+    connect(animate_, &QPushButton::clicked, this, &LandscapePage::saveAnimation);
+    connect(measure_, &QPushButton::clicked, this, [this] {
+        network_->setFocus();
+        for (Surveyor* surveyor : {&boundary_, &slice_}) {
+            if (!surveyor->isFresh() || !surveyor->shown()->record().isComplete()) {
+                surveyor->insist();
+            }
+        }
+    });
+    connect(bar_, &SurfaceBar::problem, surface_, &Plot::problem);
+    connect(bar_, &SurfaceBar::chosen, this, [this](bool ofModel) {
+        startOver();
+        ofModel ? emit modelReplaced()
+                : emit surface_ -> done(tr("Each racer's rate is now tuned for this surface"));
+    });
+    connect(&document, &Document::changed, this, [this] {
+        picked_.reset();
+        followDocument();
+    });
+    connect(&playhead_, &Playhead::changed, this, &LandscapePage::followPlayhead);
+    connect(&boundary_, &Surveyor::changed, this, &LandscapePage::followSurveys);
+    connect(&slice_, &Surveyor::changed, this, &LandscapePage::followSurveys);
+}
+
+QWidget* LandscapePage::makePlots() {
+    schedule_->setObjectName("raceSchedule");
+    schedule_->setAccessibleName(tr("Schedule plot"));
+    schedule_->showResults(false);
+    schedule_->plotLayout()->setRowStretchFactors({56, 44});
+    schedule_->setMinimumSize(200, 150);
+    schedule_->setAwake(false);
+    pictures_->addWidget(surface_);
+    pictures_->addWidget(network_);
+    setFocusProxy(surface_);
+    auto* lower = new QWidget;
+    QBoxLayout* row = makeBox(QBoxLayout::LeftToRight, {}, 0, lower);
+    row->addWidget(schedule_, 1);
+    row->addWidget(losses_, 1);
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->setChildrenCollapsible(false);
+    splitter->addWidget(pictures_);
+    splitter->addWidget(lower);
+    splitter->setSizes({6100, 3900});
+    return splitter;
+}
+
+Plot& LandscapePage::picture() const { return *static_cast<Plot*>(pictures_->currentWidget()); }
+
+void LandscapePage::showRun(int number) {
+    const RunEntry* entry = lab_.entry(number);
+    picked_ = entry && entry->run->plan()->task->data ? entry->run->plan() : nullptr;
+    followDocument();
+}
+
+void LandscapePage::startOver() {
+    surface_->resetView();
+    schedule_->resetZoom();
+    playhead_.holdAt(playhead_.lastStep());
+    playhead_.setPlaying(race_.lead() && isVisible());
+}
+
+void LandscapePage::saveAnimation() {
+    if (animate_->isEnabled()) {
+        chooseAndSaveAnimation(picture(), *losses_, playhead_);
+    } else {
+        emit surface_->problem(tr("There is nothing to animate yet. Choose a surface, or measure a run."));
+    }
+}
+
+void LandscapePage::showEvent(QShowEvent*) {
+    followDocument();
+    schedule_->setAwake(true);
+}
+
+void LandscapePage::hideEvent(QHideEvent*) {
+    playhead_.setPlaying(false);
+    schedule_->setAwake(false);
+}
+
+void LandscapePage::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::StyleChange) {
+        // The racers' colours are the theme's.
+        QMetaObject::invokeMethod(this, &LandscapePage::followDocument, Qt::QueuedConnection);
+    }
+}
+
+void LandscapePage::followDocument() {
+    const bool races = isSurface(document_.project().model);
+    const PlanPtr surveyed = picked_ ? picked_ : document_.sharedPlan();
+    if (isVisible()) {
+        race_.refresh();
+        bar_->refresh();
+        arrows_->setVisible(races);
+        pictures_->setCurrentIndex(races ? 0 : 1);
+        setFocusProxy(pictures_->currentWidget());
+        playhead_.setLastStep(std::min(races ? longestPath : limits::runSteps,
+                                       (races ? document_.plan() : *surveyed).timeline.steps));
+        followRace();
+    }
+    for (Surveyor* surveyor : {&boundary_, &slice_}) {
+        surveyor->follow(isVisible() && !races ? surveyed : nullptr, document_.previewing());
+    }
+}
+
+void LandscapePage::followRace() {
+    std::vector<Rival> rivals;
+    for (const Track& track : race_.tracks()) {
+        if (track.plan) {
+            rivals.push_back({track.plan, track.color(), track.leads});
+        }
+    }
+    schedule_->setRivals(rivals);
+    // The axis must not change its kind under a hand.
+    if (!document_.previewing()) {
+        schedule_->setView({.logRate = ratesLieFarApart(race_.tracks())});
+    }
+    if (race_.lead()) {
+        losses_->setTracks(race_.tracks());
+    }
+}
+
+void LandscapePage::followSurveys() {
+    if (!isVisible()) {
+        return;
+    }
+    const Run* run = boundary_.shown() ? boundary_.shown() : slice_.shown();
+    const bool sliced = slice_.isFresh() && slice_.shown()->record().slice;
+    measure_->setVisible(!race_.lead() && !sliced && !slice_.busy() &&
+                         canSurvey(picked_ ? *picked_ : document_.plan(), Survey::Slice));
+    animate_->setEnabled(race_.lead() || sliced || network_->boundary());
+    if (!race_.lead()) {
+        losses_->setTracks(run ? std::vector{trackOf(*run)} : std::vector<Track>());
+        network_->refresh();
+    }
+}
+
+void LandscapePage::followPlayhead() {
+    schedule_->setMark(playhead_.step());
+    losses_->refreshPlayhead();
+    race_.lead() ? surface_->refreshRace() : network_->refresh();
+}
+
+} // namespace lrlab::ui

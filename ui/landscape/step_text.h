@@ -1,0 +1,10 @@
+#pragma once
+
+#include "ui/landscape/track.h"
+
+namespace lrlab::ui {
+
+/// The track's update rule with that step's numbers filled in, as HTML. `anatomy` is null past its last step.
+QString stepText(const Track& track, Step step, const StepAnatomy* anatomy);
+
+} // namespace lrlab::ui

@@ -1,0 +1,157 @@
+#include "ui/landscape/track.h"
+
+#include "ui/plots/plot_parts.h"
+#include "ui/qt_text.h"
+#include "ui/theme/theme.h"
+
+namespace lrlab::ui {
+namespace {
+
+/// Past this many moves, they are drawn thin: they are one blot anyway, and wide ones would slow a drag.
+constexpr qsizetype mostWideLines = 2000;
+
+QColor colorOfStyle(std::size_t style) {
+    const std::size_t place = style % (colors().runs.size() + 1);
+    return place == 0 ? colors().accent : colors().runs.at(place - 1);
+}
+
+/// Moves too short to see are joined. Separate lines are many times quicker to draw than one that is long.
+QList<QLineF> linesOf(const PlaneView& view, const Path& path, Step first, Step last) {
+    QList<QLineF> lines;
+    const double least = 1.5 / view.pixelsPerUnit();
+    last = std::min(last, path.steps());
+    for (Step from = first, to = first + 1; to <= last; ++to) {
+        if (to == last || !(path.points[to].sub(path.points[from]).length() < least)) {
+            if (const auto line = view.visiblePart(path.points[std::exchange(from, to)], path.points[to])) {
+                lines << *line;
+            }
+        }
+    }
+    return lines;
+}
+
+void paintLines(QPainter& painter, const QList<QLineF>& lines, const QColor& color, double width) {
+    painter.setRenderHint(QPainter::Antialiasing, lines.size() <= mostWideLines);
+    painter.setPen(QPen(color, lines.size() <= mostWideLines ? width : 0, Qt::SolidLine, Qt::RoundCap));
+    painter.drawLines(lines);
+    painter.setRenderHint(QPainter::Antialiasing);
+}
+
+} // namespace
+
+QColor Track::color() const { return colorOfStyle(style); }
+
+bool Track::wentWrong(Step step) const {
+    if (!path) {
+        return true;
+    }
+    const double first = path->loss.front();
+    const double now = path->loss[std::min(step, path->steps())];
+    return !std::isfinite(now) || std::abs(now) > 100 * std::max(std::abs(first), 1e-3);
+}
+
+QString Track::standing(Step step) const {
+    if (!path) {
+        return QObject::tr("cannot run");
+    }
+    const double now = path->loss[std::min(step, path->steps())];
+    if (!std::isfinite(now)) {
+        return QObject::tr("diverged at %1").arg(qt(grouped(path->steps())));
+    }
+    return wentWrong(step) && now > 0 ? QObject::tr("%1, blowing up").arg(qt(brief(now, 1)))
+                                      : qt(brief(now, 2));
+}
+
+void paintMarker(QPainter& painter, QPointF middle, std::size_t style, double radius) {
+    // Corners and turn: a circle, a square, a triangle, a diamond and a triangle on its tip.
+    constexpr std::array<std::pair<int, double>, 5> shapes{{{24, 0}, {4, 0.5}, {3, 0}, {4, 0}, {3, 0.5}}};
+    const auto [corners, turn] = shapes.at(style % shapes.size());
+    QPolygonF outline;
+    for (int i = 0; i < corners; ++i) {
+        const double angle = 2 * std::numbers::pi * (i + turn) / corners;
+        outline << middle + radius * (1 + 1.1 / corners) * QPointF(std::sin(angle), -std::cos(angle));
+    }
+    painter.setPen(QPen(colors().surface, radius / 4));
+    painter.setBrush(colorOfStyle(style));
+    painter.drawPolygon(outline);
+}
+
+QIcon markerIcon(std::size_t style) {
+    QPixmap picture(48, 48);
+    picture.fill(Qt::transparent);
+    QPainter painter(&picture);
+    painter.setRenderHint(QPainter::Antialiasing);
+    paintMarker(painter, {24, 24}, style, 17);
+    painter.end();
+    QIcon icon(picture);
+    icon.addPixmap(picture, QIcon::Selected);
+    return icon;
+}
+
+void paintWayAhead(QPainter& painter, const PlaneView& view, const Track& track, Step step) {
+    paintLines(painter, linesOf(view, *track.path, step, never), blend(colors().grid, track.color(), 0.35),
+               lineScale());
+}
+
+void paintWayBehind(QPainter& painter, const PlaneView& view, const Track& track, Step step) {
+    const Path& path = *track.path;
+    const double width = (track.leads ? 2.2 : 1.6) * lineScale();
+    paintLines(painter, linesOf(view, path, 0, step), track.color(), width);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(track.color());
+    // A dot for each step that is long enough to be told from the next.
+    for (Step i = 1; i < std::min({step, path.steps(), Step{mostWideLines}}); ++i) {
+        if (view.region.holds(path.points[i]) &&
+            path.points[i + 1].sub(path.points[i]).length() * view.pixelsPerUnit() > 3 * width) {
+            painter.drawEllipse(view.pixelOf(path.points[i]), 1.25 * width, 1.25 * width);
+        }
+    }
+}
+
+void paintArrow(QPainter& painter, const QLineF& line, const QPen& pen) {
+    if (!(line.length() > 2)) {
+        return;
+    }
+    const double size = std::min(4 + 2.5 * pen.widthF(), line.length());
+    const QPointF along = (line.p2() - line.p1()) / line.length() * size;
+    const QPointF aside(along.y() * 0.42, -along.x() * 0.42);
+    painter.setPen(pen);
+    painter.drawLine(QLineF(line.p1(), line.p2() - along));
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(pen.color());
+    painter.drawPolygon(QPolygonF{line.p2(), line.p2() - along + aside, line.p2() - along - aside});
+}
+
+void paintHead(QPainter& painter, const PlaneView& view, const Track& track, Step step) {
+    const Path& path = *track.path;
+    const Step now = std::min(step, path.steps());
+    const bool diverged = now == path.steps() && path.diverged();
+    Step inside = now;
+    while (inside >= 0 && !view.region.holds(path.points[inside])) {
+        --inside;
+    }
+    if (inside < 0) {
+        return;
+    }
+    const double radius = 5.5 * typeScale();
+    QLineF exit(view.pixelOf(path.points[inside]), view.pixelOf(path.points[inside]));
+    if (inside < now) {
+        exit = view.visiblePart(path.points[inside], path.points[inside + 1]).value_or(exit);
+    }
+    const QRectF inner = view.box.marginsRemoved(QMarginsF(1, 1, 1, 1) * 1.4 * radius);
+    const QPointF place(std::max(inner.left(), std::min(exit.x2(), inner.right())),
+                        std::max(inner.top(), std::min(exit.y2(), inner.bottom())));
+    if (diverged) {
+        for (const QPen& pen : {QPen(colors().surface, radius), QPen(track.color(), radius / 2)}) {
+            painter.setPen(pen);
+            drawCross(painter, place, radius);
+        }
+    } else if (inside < now && exit.length() > 0) {
+        const QPointF along = (exit.p2() - exit.p1()) / exit.length();
+        paintArrow(painter, {exit.p2() - 4 * radius * along, exit.p2()}, QPen(track.color(), 0.9 * radius));
+    } else {
+        paintMarker(painter, exit.p2(), track.style, track.leads ? 1.15 * radius : radius);
+    }
+}
+
+} // namespace lrlab::ui

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/landscape/path.h"
+#include "ui/landscape/plane_view.h"
+
+#include <QIcon>
+
+namespace lrlab::ui {
+
+/// A path, and how it is drawn. Each racer has a shape as well as a colour.
+struct Track {
+    QString name;
+    std::size_t style = 0;
+    bool leads = false;
+    /// Null when the racer's design does not fit the project; `problem` then says why.
+    PlanPtr plan;
+    std::shared_ptr<const Path> path;
+    QString problem;
+
+    QColor color() const;
+    /// How it stands at that step: its loss, or what has become of it.
+    QString standing(Step step) const;
+    bool wentWrong(Step step) const;
+};
+
+void paintMarker(QPainter& painter, QPointF middle, std::size_t style, double radius);
+QIcon markerIcon(std::size_t style);
+
+/// The way that is yet to come after `step`, faintly.
+void paintWayAhead(QPainter& painter, const PlaneView& view, const Track& track, Step step);
+void paintWayBehind(QPainter& painter, const PlaneView& view, const Track& track, Step step);
+/// Its marker; or where it left the view, an arrow, or a cross once it has diverged.
+void paintHead(QPainter& painter, const PlaneView& view, const Track& track, Step step);
+void paintArrow(QPainter& painter, const QLineF& line, const QPen& pen);
+
+} // namespace lrlab::ui

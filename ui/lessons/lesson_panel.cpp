@@ -1,0 +1,188 @@
+#include "ui/lessons/lesson_panel.h"
+
+#include "ui/qt_text.h"
+#include "ui/widgets/basics.h"
+
+#include <QScrollArea>
+#include <QScrollBar>
+#include <QTextBlock>
+#include <QTextCursor>
+#include <QTextDocument>
+#include <QTimer>
+
+namespace lrlab::ui {
+namespace {
+
+/// A button whose text wraps.
+class ChoiceButton : public QPushButton {
+public:
+    explicit ChoiceButton(const QString& text) : label_(makeLabel("", text)) {
+        label_->setWordWrap(true);
+        label_->setAttribute(Qt::WA_TransparentForMouseEvents);
+        makeBox(QBoxLayout::TopToBottom, {10, 7, 8, 7}, 0, this)->addWidget(label_);
+        setAccessibleName(text);
+        setProperty("role", "choice");
+        setCursor(Qt::PointingHandCursor);
+        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    }
+
+    QSize sizeHint() const override { return layout()->sizeHint(); }
+    void mark(const char* role, const QString& sign) {
+        setStyleProperty(this, "role", role);
+        label_->setText(sign + ' ' + label_->text());
+    }
+
+private:
+    QLabel* label_;
+};
+
+QLabel* makeProse(const char* objectName) {
+    QLabel* label = makeLabel("");
+    label->setObjectName(objectName);
+    label->setWordWrap(true);
+    label->setMinimumWidth(1);
+    return label;
+}
+
+/// Any HTML in it stays text, and it loads no images. Its type is left to the label.
+void setMarkdown(QLabel* label, const std::string& markdown) {
+    QTextDocument document;
+    document.setMarkdown(qt(markdown).replace("![", "!\\["),
+                         QTextDocument::MarkdownFeatures(QTextDocument::MarkdownNoHTML));
+    for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
+        QTextBlockFormat format;
+        format.setLineHeight(118, QTextBlockFormat::ProportionalHeight);
+        format.setTopMargin(0);
+        format.setBottomMargin(block.next().isValid() ? 8 : 0);
+        QTextCursor(block).mergeBlockFormat(format);
+    }
+    label->setTextFormat(Qt::RichText);
+    label->setText(document.toHtml().replace(QRegularExpression("<body[^>]*>"), "<body>"));
+}
+
+} // namespace
+
+LessonPanel::LessonPanel(std::function<bool()> mayLeaveScene)
+    : mayLeaveScene_(std::move(mayLeaveScene)), scroller_(new QScrollArea), heading_(makeHeading({})),
+      title_(makeProse("lessonTitle")), text_(makeProse("lessonText")),
+      choiceRows_(makeBox(QBoxLayout::TopToBottom, {}, 6)),
+      reveal_(makeButton("lessonReveal", "", tr("Show me"),
+                         tr("Makes the change for you, and says what happened and why"))),
+      verdict_(makeProse("lessonVerdict")), result_(makeProse("lessonResult")), place_(makeLabel("muted")),
+      back_(makeButton("lessonBack", "", tr("Back"), tr("The page before (Page Up)"))),
+      next_(makeButton("lessonNext", "", {}, tr("The next page (Page Down)"))) {
+    heading_->setWordWrap(true);
+    place_->setObjectName("lessonPlace");
+    for (QLabel* label : {title_, verdict_}) {
+        QFont font = label->font();
+        font.setBold(true);
+        label->setFont(font);
+    }
+    setRelativeFont(title_, 1.35);
+    for (QLabel* label : {text_, verdict_, result_}) {
+        setRelativeFont(label, 1.08);
+    }
+    auto* content = new QWidget;
+    QBoxLayout* rows = makeBox(QBoxLayout::TopToBottom, {14, 12, 10, 10}, 10, content);
+    rows->addWidget(heading_);
+    rows->addWidget(title_);
+    rows->addWidget(text_);
+    rows->addLayout(choiceRows_);
+    rows->addWidget(reveal_, 0, Qt::AlignLeft);
+    rows->addWidget(verdict_);
+    rows->addWidget(result_);
+    rows->addStretch(1);
+    scroller_->setWidget(content);
+    scroller_->setWidgetResizable(true);
+    scroller_->setFrameShape(QFrame::NoFrame);
+    scroller_->setFocusPolicy(Qt::NoFocus);
+    scroller_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    QPushButton* reset = makeButton("lessonReset", "link", tr("Reset"),
+                                    tr("Reads the lesson's file again, and starts this page over"));
+    QBoxLayout* turning = makeBox(QBoxLayout::LeftToRight, {14, 4, 10, 9}, 5);
+    turning->addWidget(place_);
+    turning->addWidget(reset);
+    turning->addStretch(1);
+    turning->addWidget(back_);
+    turning->addWidget(next_);
+    QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {}, 0, this);
+    column->addWidget(scroller_, 1);
+    column->addLayout(turning);
+
+    connect(reset, &QPushButton::clicked, this, &LessonPanel::resetWanted);
+    connect(back_, &QPushButton::clicked, this, &LessonPanel::goBack);
+    connect(next_, &QPushButton::clicked, this, &LessonPanel::goOn);
+    connect(reveal_, &QPushButton::clicked, this, [this] { reveal({}); });
+}
+
+void LessonPanel::open(Lesson lesson, std::size_t page) {
+    lesson_ = std::move(lesson);
+    turnTo(std::min(page, lesson_.pages.size() - 1));
+}
+
+void LessonPanel::advance() { lesson_.pages[page_].result && !revealed_ ? reveal({}) : goOn(); }
+
+void LessonPanel::goOn() {
+    if (page_ + 1 == lesson_.pages.size()) {
+        emit finished();
+    } else if (mayLeaveScene_()) {
+        turnTo(page_ + 1);
+    }
+}
+
+void LessonPanel::goBack() {
+    if (page_ > 0 && mayLeaveScene_()) {
+        turnTo(page_ - 1);
+    }
+}
+
+void LessonPanel::turnTo(std::size_t page) {
+    const LessonPage& at = lesson_.pages[page_ = page];
+    revealed_ = false;
+    heading_->setText(qt(lesson_.title).toUpper());
+    title_->setText(qt(at.title));
+    setMarkdown(text_, at.opening.text);
+    qDeleteAll(std::exchange(choices_, {}));
+    for (std::size_t i = 0; i < at.choices.size(); ++i) {
+        QPushButton* button = choices_.emplace_back(new ChoiceButton(qt(at.choices[i])));
+        button->setObjectName(QString("lessonChoice%1").arg(i + 1));
+        connect(button, &QPushButton::clicked, this, [this, i] { reveal(i); });
+        choiceRows_->addWidget(button);
+    }
+    reveal_->setVisible(at.result && at.choices.empty());
+    verdict_->hide();
+    result_->hide();
+    place_->setText(tr("%1 of %2").arg(page + 1).arg(lesson_.pages.size()));
+    back_->setEnabled(page > 0);
+    next_->setText(page + 1 == lesson_.pages.size() ? tr("More…") : tr("Next"));
+    setStyleProperty(next_, "role", at.result ? "" : "primary");
+    scroller_->verticalScrollBar()->setValue(0);
+    emit sceneWanted(at.opening.scene, false);
+}
+
+void LessonPanel::reveal(std::optional<std::size_t> choice) {
+    const LessonPage& at = lesson_.pages[page_];
+    if (revealed_ || !mayLeaveScene_()) {
+        return;
+    }
+    revealed_ = true;
+    next_->setFocus();
+    for (std::size_t i = 0; i < at.choices.size(); ++i) {
+        auto* button = static_cast<ChoiceButton*>(choices_[static_cast<qsizetype>(i)]);
+        button->setAttribute(Qt::WA_TransparentForMouseEvents);
+        button->setVisible(i == at.answer || i == choice);
+        button->mark(i == at.answer ? "right" : "wrong", i == at.answer ? "✓" : "✗");
+    }
+    reveal_->hide();
+    verdict_->setText(!choice ? tr("What happens") : (choice == at.answer ? tr("Right.") : tr("Not quite.")));
+    verdict_->show();
+    setMarkdown(result_, at.result->text);
+    result_->show();
+    setStyleProperty(next_, "role", "primary");
+    // Once the new text has been laid out.
+    QTimer::singleShot(
+        30, this, [this] { scroller_->verticalScrollBar()->setValue(revealed_ ? verdict_->y() - 8 : 0); });
+    emit sceneWanted(at.result->scene, true);
+}
+
+} // namespace lrlab::ui

@@ -1,0 +1,117 @@
+#include "ui/lessons/lesson_stage.h"
+
+#include "core/experiments/grid_axis_text.h"
+#include "core/project/run_cost.h"
+#include "ui/lab/run_weights.h"
+#include "ui/landscape/landscape_page.h"
+#include "ui/panels/finder_panel.h"
+#include "ui/panels/map_panel.h"
+#include "ui/qt_text.h"
+
+#include <QScopedValueRollback>
+
+namespace lrlab::ui {
+
+static_assert(pageNames.size() == PlotTabs::Landscape + 1);
+
+LessonStage::LessonStage(Document& document, Lab& lab, PlotTabs& plots, QAction& ceiling)
+    : document_(document), lab_(lab), plots_(plots), ceiling_(ceiling) {
+    connect(
+        &lab, &Lab::updated, this, [this] { attempt([this] { followPretraining(); }); },
+        Qt::QueuedConnection);
+}
+
+void LessonStage::attempt(const std::function<void()>& act) {
+    try {
+        act();
+    } catch (const std::exception& error) {
+        emit problem(tr("The lesson could not go on: %1").arg(qt(error.what())));
+    }
+}
+
+void LessonStage::setPretraining(std::optional<Project> pretraining) {
+    if (pretraining != pretraining_) {
+        pretraining_ = std::move(pretraining);
+        pretrained_.clear();
+    }
+    waiting_.reset();
+}
+
+void LessonStage::show(const Scene& scene, bool continues) {
+    attempt([&] {
+        if (!wantsPretraining(scene) || !pretrained_.empty()) {
+            waiting_.reset();
+            present(withPretrained(scene, pretrained_), continues);
+            return;
+        }
+        replaceProject(pretraining_.value(), false);
+        lab_.train(document_.sharedPlan(), tr("Pretraining"));
+        waiting_.emplace(scene, lab_.runs().front().number);
+    });
+}
+
+void LessonStage::followPretraining() {
+    const RunEntry* entry = waiting_ ? lab_.entry(waiting_->second) : nullptr;
+    if (entry && !entry->run->done()) {
+        return;
+    }
+    const auto waited = std::exchange(waiting_, {});
+    if (entry && entry->run->record().status == RunStatus::Finished) {
+        pretrained_ = keepWeights(*entry, {});
+        present(withPretrained(waited->first, pretrained_), false);
+    } else if (waited) {
+        throw std::runtime_error("its pretraining did not finish; Reset tries again");
+    }
+}
+
+void LessonStage::replaceProject(const Project& project, bool continues) {
+    const QScopedValueRollback changing(changing_, true);
+    ceiling_.setChecked(false);
+    if (continues && document_.path().isEmpty()) {
+        document_.edit(tr("Show Result"), project);
+        return;
+    }
+    // Runs that the student has stored beside a project leave the lab with that project, and stay on disk.
+    emit document_.aboutToReset();
+    while (!lab_.runs().empty()) {
+        lab_.removeRun(lab_.runs().front().number);
+    }
+    lab_.restartNumbers();
+    document_.reset(project);
+    emit replaced();
+}
+
+void LessonStage::present(const Scene& scene, bool continues) {
+    replaceProject(scene.project, continues);
+    plots_.showPage(static_cast<PlotTabs::Page>(scene.page));
+    if (!isQuick(document_.plan()) && !isSurface(scene.project.model) && !scene.findsRate &&
+        scene.mapAxes.empty()) {
+        lab_.train(document_.sharedPlan());
+    }
+    std::vector<Lab::Fork> runs;
+    for (const auto& [name, project] : scene.runs) {
+        if (const PlanPtr plan = makePlan(project); !lab_.hasKeptRunOf(*plan)) {
+            runs.push_back({plan, name});
+        }
+    }
+    if (!runs.empty()) {
+        lab_.trainBeside(runs);
+    }
+    ceiling_.setChecked(scene.showsCeiling);
+    if (scene.findsRate) {
+        plots_.finder().find(document_.sharedPlan());
+    }
+    if (!scene.mapAxes.empty()) {
+        std::vector<GridAxis> axes;
+        for (const std::string& text : scene.mapAxes) {
+            GridAxis& axis = axes.emplace_back(parseGridAxis(text, document_.plan()));
+            axis.values = valuesToTry(axis.variable, axis.spacing, std::ranges::min(axis.values),
+                                      std::ranges::max(axis.values), std::ssize(axis.values));
+            axis.tidy();
+        }
+        plots_.map().run(std::move(axes));
+    }
+    plots_.landscape().startOver();
+}
+
+} // namespace lrlab::ui
