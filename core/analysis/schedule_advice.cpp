@@ -51,8 +51,9 @@ Strings rateAdvice(const Plan& plan, std::size_t group) {
                              ", just after the warm-up"));
     }
     const Stage& last = owner.stages.back();
-    const bool wantsNoFall =
-        last.takesWholeModel() || last.kind().traits.wantsConstantRate || rate.spec.kind().name == "range";
+    // A fall damps noise, so it does nothing for an exact gradient.
+    const bool wantsNoFall = (plan.task && !dependsOnSeed(*plan.task)) || last.takesWholeModel() ||
+                             last.kind().traits.wantsConstantRate || rate.spec.kind().name == "range";
     if (const double share = rate.curve.at(plan.timeline.steps - 1) / peak; share > 0.5 && !wantsNoFall) {
         advice.push_back(cat("the rate ends at ", fixed(100 * share, 0),
                              "% of its peak; one that anneals toward 0 usually ends at a lower loss"));

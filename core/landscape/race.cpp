@@ -120,7 +120,7 @@ Project withTunedRates(Project project) {
 
 Project starterRace(const Spec& surface) {
     const Spec sgd(findKind(optimizerKinds(), "sgd"));
-    Project project = withRecipe({.model = surface, .length = Duration::ofSteps(200)}, plainRecipe(sgd));
+    Project project = withRecipe({.model = surface, .length = Duration::ofSteps(100)}, plainRecipe(sgd));
     project = withRacer(std::move(project), plainRecipe(sgd, 0.9));
     project = withRacer(std::move(project), plainRecipe(Spec(findKind(optimizerKinds(), "adam"))));
     return withTunedRates(withLead(std::move(project), 1));

@@ -8,13 +8,14 @@ project:
 pages:
   - title: How long should a step be?
     text: |
-      This bowl is the loss of a model with two weights, x and y. Darker is higher, and the cross marks the bottom.
+      This bowl is the loss of a model with two weights, x and y. Each line joins points of equal loss, and the cross marks the
+      bottom.
 
       Gradient descent starts at the ring and steps downhill. Each step is the slope times the **learning rate**.
 
       At a rate of 0.01 the loss falls at every step, but after all 40 it is not even halfway to the cross.
 
-      Press **+1** or **−1** under the plots to see one step's numbers on the right.
+      Press **−1** or **+1** under the plots to see one step's numbers on the right.
     claims:
       - says: the loss falls at every step
         holds: "[rises] == 0"

@@ -70,7 +70,7 @@ pages:
     map: ["lr=0.02:0.44:22:linear", "momentum=0:0.9:19"]
     text: |
       Each cell is a run, and brighter is lower. Theory draws the black line: the runs converge to its left and blow up
-      to its right.
+      to its right, where the cells are grey.
 
       The diamond is the pair that theory calls fastest, a rate of 0.23 with a momentum of 0.27. It beats the best rate
       without momentum by over twenty powers of ten.

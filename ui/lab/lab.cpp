@@ -111,6 +111,9 @@ void Lab::stop() {
 
 void Lab::setAside() {
     dropCurrent();
+    while (!surveys_.empty()) {
+        dropSurvey(surveys_.begin()->first);
+    }
     stop();
     retrainer_.setRun(nullptr);
     finder_.reset();

@@ -65,7 +65,7 @@ public:
 
     void setPaused(bool paused);
     void stop();
-    /// For when another project is opened: stops, drops the range test, the maps and the current run, and
+    /// For when another project is opened: stops, drops the range test, maps, surveys and current run, and
     /// hides runs on other data.
     void setAside();
     /// Tells the lab which design is on screen.

@@ -16,7 +16,8 @@ void Surveyor::follow(PlanPtr plan, bool dragging) {
     }
     const bool going = run_ && !run_->done();
     // In a drag, a boundary that is under way may finish, so that whole ones keep coming.
-    if (run_ && !isWanted(run_->plan()) && !(going && wanted_ && dragging && survey_ == Survey::Boundary)) {
+    const bool mayFinish = going && wanted_ && dragging && survey_ == Survey::Boundary;
+    if (run_ && !mayFinish && (!isWanted(run_->plan()) || run_->record().status == RunStatus::Stopped)) {
         lab_.dropSurvey(survey_);
         run_.reset();
     }

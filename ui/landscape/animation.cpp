@@ -36,7 +36,10 @@ std::string film(Plot& picture, Plot& losses, Playhead& playhead) {
     const int delay = qRound(100 * playhead.seconds() / static_cast<double>(moves));
     const auto frameAt = [&](Step step) {
         playhead.holdAt(step);
-        return frameOf(picture, losses);
+        QImage frame = frameOf(picture, losses);
+        // Back to its layout on the screen.
+        losses.replot();
+        return frame;
     };
     QProgressDialog progress(QObject::tr("Drawing the animation…"), QObject::tr("Cancel"), 0,
                              static_cast<int>(moves) + 1, picture.window());
@@ -71,7 +74,6 @@ void chooseAndSaveAnimation(Plot& picture, Plot& losses, Playhead& playhead) {
         emit picture.problem(QObject::tr("The animation was not saved: %1.").arg(error.what()));
     }
     playhead.holdAt(before);
-    losses.replot();
 }
 
 } // namespace lrlab::ui

@@ -11,6 +11,7 @@
 #include "ui/plots/train_plot.h"
 #include "ui/widgets/basics.h"
 
+#include <QScopedValueRollback>
 #include <QShortcut>
 #include <QSplitter>
 #include <QStackedWidget>
@@ -125,6 +126,7 @@ void LandscapePage::showRun(int number) {
 }
 
 void LandscapePage::startOver() {
+    followDocument();
     surface_->resetView();
     schedule_->resetZoom();
     playhead_.holdAt(playhead_.lastStep());
@@ -133,10 +135,12 @@ void LandscapePage::startOver() {
 
 void LandscapePage::saveAnimation() {
     if (animate_->isEnabled()) {
+        const QScopedValueRollback filming(filming_, true);
         chooseAndSaveAnimation(picture(), *losses_, playhead_);
     } else {
         emit surface_->problem(tr("There is nothing to animate yet. Choose a surface, or measure a run."));
     }
+    followPlayhead();
 }
 
 void LandscapePage::showEvent(QShowEvent*) {
@@ -209,7 +213,8 @@ void LandscapePage::followSurveys() {
 void LandscapePage::followPlayhead() {
     schedule_->setMark(playhead_.step());
     losses_->refreshPlayhead();
-    race_.lead() ? surface_->refreshRace() : network_->refresh();
+    // In motion, arrows that kept changing their scale would mislead.
+    race_.lead() ? surface_->followPlayhead(!playhead_.playing() && !filming_) : network_->refresh();
 }
 
 } // namespace lrlab::ui

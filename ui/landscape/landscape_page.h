@@ -62,6 +62,7 @@ private:
     Surveyor slice_;
     /// That of a run that was picked; null for the design.
     PlanPtr picked_;
+    bool filming_ = false;
     QCheckBox* arrows_;
     QPushButton* measure_;
     QPushButton* animate_;

@@ -88,6 +88,7 @@ NetworkPlot::NetworkPlot(const Surveyor& boundary, const Surveyor& slice, const 
     setMinimumSize(240, 140);
     addPainter("main", [this](QPainter& painter) { paintBoundary(painter); });
     addPainter("main", [this](QPainter& painter) { paintSlice(painter); });
+    addPainter("overlay", [this](QPainter& painter) { paintPointer(painter); });
     restyle = [this] { refresh(); };
 }
 
@@ -157,9 +158,10 @@ void NetworkPlot::paintSlice(QPainter& painter) {
     const Step reached =
         std::max<Step>(0, std::ranges::upper_bound(slice.steps, static_cast<double>(playhead_.step())) -
                               slice.steps.begin() - 1);
-    for (const auto paint : {paintWayAhead, paintWayBehind, paintHead}) {
-        paint(painter, view, {.leads = true, .path = path}, reached);
-    }
+    const Track track{.leads = true, .path = path};
+    paintWholeWay(painter, view, track);
+    paintWayBehind(painter, view, track, reached);
+    paintHead(painter, view, track, reached);
     drawTag(painter, view.box, view.pixelOf(path->points.front()) - QPointF(0, 5), Qt::AlignTop, tr("start"),
             colors().muted);
     drawTag(painter, view.box, view.box.bottomLeft() + QPointF(3, -3), Qt::AlignTop | Qt::AlignRight,
@@ -170,6 +172,27 @@ void NetworkPlot::paintSlice(QPainter& painter) {
     painter.setOpacity(1);
     paintPlaneAxes(painter, view);
     paintTitle(painter, view.box, tr("loss along the path's two principal directions"));
+}
+
+void NetworkPlot::mouseMoveEvent(QMouseEvent* event) {
+    pointer_ = event->position();
+    layer("overlay")->replot();
+}
+
+void NetworkPlot::leaveEvent(QEvent*) {
+    pointer_.reset();
+    layer("overlay")->replot();
+}
+
+void NetworkPlot::paintPointer(QPainter& painter) const {
+    const Run* run = slice_.shown();
+    if (pointer_ && run && run->record().slice && panel(false).contains(*pointer_)) {
+        const event::LossSlice& slice = *run->record().slice;
+        const double loss =
+            std::exp(heightOf(slice)(PlaneView{panel(false), slice.region}.placeAt(*pointer_)));
+        drawBubble(painter, rect(), *pointer_,
+                   tr("loss %1 on %2").arg(qt(brief(loss)), qt(counted(run->probes().rows, "training row"))));
+    }
 }
 
 } // namespace lrlab::ui

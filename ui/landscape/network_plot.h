@@ -18,18 +18,24 @@ public:
     /// The last at or before the playhead, or null.
     const event::Boundary* boundary() const;
 
+protected:
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void leaveEvent(QEvent* event) override;
+
 private:
     /// A square, under a line for its title.
     QRectF panel(bool ofBoundary) const;
     void paintTitle(QPainter& painter, const QRectF& box, const QString& title) const;
     void paintBoundary(QPainter& painter) const;
     void paintSlice(QPainter& painter);
+    void paintPointer(QPainter& painter) const;
 
     const Surveyor& boundary_;
     const Surveyor& slice_;
     const Playhead& playhead_;
     Contours contours_;
     RunId contoured_ = 0;
+    std::optional<QPointF> pointer_;
 };
 
 } // namespace lrlab::ui

@@ -61,7 +61,6 @@ RacePanel::RacePanel(Document& document, const RaceView& race, const Playhead& p
     column->addSpacing(6);
     column->addWidget(stepHeading_);
     column->addWidget(scroller, 1);
-    setWidthOfText(this, "AdamW · MLP 64, 32 · 1,874 steps", 52);
     connect(&race, &RaceView::changed, this, &RacePanel::refresh);
     connect(&playhead, &Playhead::changed, this, &RacePanel::refresh);
 }

@@ -37,7 +37,7 @@ std::vector<Arrow> arrowsOf(const StepAnatomy& step, const QColor& color) {
 
 /// A round factor that makes so long a move easy to see.
 double enlargement(double pixels) {
-    const double wanted = std::clamp(110 * typeScale() / pixels, 1.0, 1e6);
+    const double wanted = std::clamp(85 * typeScale() / pixels, 1.0, 1e6);
     const double decade = std::pow(10.0, std::floor(std::log10(wanted)));
     return decade * (wanted >= 5 * decade ? 5 : (wanted >= 2 * decade ? 2 : 1));
 }
@@ -72,7 +72,8 @@ std::optional<Vector2> unevenScaling(const StepAnatomy& step) {
     return uneven && rates.isFinite() ? std::optional(rates) : std::nullopt;
 }
 
-void paintStep(QPainter& painter, const PlaneView& view, const StepAnatomy& step, const QColor& color) {
+void paintStep(QPainter& painter, const PlaneView& view, const StepAnatomy& step, const QColor& color,
+               bool enlarging) {
     std::vector<Arrow> arrows = arrowsOf(step, color);
     std::erase_if(arrows, [](const Arrow& arrow) { return arrow.move == Vector2(); });
     double longest = 0;
@@ -84,7 +85,8 @@ void paintStep(QPainter& painter, const PlaneView& view, const StepAnatomy& step
     }
     const double radius = step.notes ? step.notes->radius : 0;
     // A trust region is drawn true to size, and its step must fit it.
-    const double factor = radius > 0 || arrows.empty() ? 1 : enlargement(longest * view.pixelsPerUnit());
+    const double factor =
+        radius > 0 || arrows.empty() || !enlarging ? 1 : enlargement(longest * view.pixelsPerUnit());
     const QPointF middle = view.pixelOf(step.from);
     QStringList notes;
     if (factor > 1) {

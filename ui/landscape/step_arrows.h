@@ -8,7 +8,8 @@ namespace lrlab::ui {
 std::optional<Vector2> unevenScaling(const StepAnatomy& step);
 
 /// A step's parts as arrows laid end to end, its scaling as an ellipse and a trust region as a circle, with a
-/// key in the view's lower left corner. A short step is enlarged.
-void paintStep(QPainter& painter, const PlaneView& view, const StepAnatomy& step, const QColor& color);
+/// key in the view's lower left corner. `enlarging` magnifies a short step.
+void paintStep(QPainter& painter, const PlaneView& view, const StepAnatomy& step, const QColor& color,
+               bool enlarging);
 
 } // namespace lrlab::ui

@@ -63,6 +63,11 @@ void SurfacePlot::followRace() {
 
 void SurfacePlot::refreshRace() { layer(raceLayer)->replot(); }
 
+void SurfacePlot::followPlayhead(bool enlarging) {
+    enlarging_ = enlarging;
+    refreshRace();
+}
+
 void SurfacePlot::resetView() {
     wanted_ = surface_ ? surface_->view() : wanted_;
     replot(rpQueuedReplot);
@@ -215,11 +220,12 @@ void SurfacePlot::paintRace(QPainter& painter) const {
     std::erase_if(tracks, [](const Track& track) { return !track.path; });
     std::ranges::stable_sort(tracks, {}, &Track::leads);
     painter.setClipRect(plane.box);
-    paintStandings(painter);
-    for (const auto paint : {paintWayAhead, paintWayBehind}) {
-        for (const Track& track : tracks) {
-            paint(painter, plane, track, race_.step());
-        }
+    paintStandings(painter, plane, race_.tracks(), race_.step());
+    for (const Track& track : tracks) {
+        paintWholeWay(painter, plane, track);
+    }
+    for (const Track& track : tracks) {
+        paintWayBehind(painter, plane, track, race_.step());
     }
     if (plane.region.holds(surface_->start())) {
         painter.setPen(QPen(colors().text, 2 * typeScale()));
@@ -230,31 +236,7 @@ void SurfacePlot::paintRace(QPainter& painter) const {
         paintHead(painter, plane, track, race_.step());
     }
     if (const StepAnatomy* step = arrows_ ? race_.anatomy() : nullptr) {
-        paintStep(painter, plane, *step, race_.lead()->color());
-    }
-}
-
-void SurfacePlot::paintStandings(QPainter& painter) const {
-    const PlaneView plane = view();
-    // In the upper corner that is further from the start.
-    const bool atLeft = plane.pixelOf(surface_->start()).x() > plane.box.center().x();
-    QPointF at = atLeft ? plane.box.topLeft() + QPointF(4, 4) : plane.box.topRight() + QPointF(-4, 4);
-    const Qt::Alignment side = Qt::AlignBottom | (atLeft ? Qt::AlignRight : Qt::AlignLeft);
-    for (const Track& track : race_.tracks()) {
-        const Step now = track.path ? std::min(race_.step(), track.path->steps()) : 0;
-        QString fate =
-            track.path && !plane.region.holds(track.path->points[now]) ? tr("off the map") : QString();
-        if (!track.path || !std::isfinite(track.path->loss[now])) {
-            fate = track.standing(now);
-        }
-        const QString name =
-            QFontMetrics(smallFont()).elidedText(track.name, Qt::ElideRight, qRound(200 * typeScale()));
-        const QRectF box =
-            drawTag(painter, plane.box, at, side, "     " + name + (fate.isEmpty() ? fate : ": " + fate),
-                    fate.isEmpty() ? colors().text : colors().danger);
-        paintMarker(painter, {box.left() + 4 + box.height() / 3, box.center().y()}, track.style,
-                    box.height() / 3.4);
-        at.ry() = box.bottom();
+        paintStep(painter, plane, *step, race_.lead()->color(), enlarging_);
     }
 }
 

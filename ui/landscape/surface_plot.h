@@ -15,8 +15,8 @@ public:
     PlaneView view() const;
     void resetView();
     void setArrowsShown(bool shown);
-    /// For when the playhead has moved.
-    void refreshRace();
+    /// `enlarging` lets the arrows of a short step be drawn larger than life.
+    void followPlayhead(bool enlarging);
 
 protected:
     void fillMenu(QMenu& menu, QPoint& position, bool byKey) override;
@@ -32,6 +32,7 @@ private:
     enum class Drag : std::uint8_t { None, Start, View };
 
     void followRace();
+    void refreshRace();
     void zoom(double factor, Vector2 about);
     bool isOnStart(QPointF position) const;
     const Track* trackAt(QPointF position) const;
@@ -39,7 +40,6 @@ private:
     Project withStartAt(QPointF position) const;
     void paintGround(QPainter& painter);
     void paintRace(QPainter& painter) const;
-    void paintStandings(QPainter& painter) const;
     void paintPointer(QPainter& painter) const;
 
     Document& document_;
@@ -50,6 +50,7 @@ private:
     Region wanted_;
     Contours contours_;
     bool arrows_ = true;
+    bool enlarging_ = true;
     Drag drag_ = Drag::None;
     /// For the start, from the pointer to its middle; for the view, where the pointer was.
     QPointF grip_;

@@ -16,16 +16,21 @@ QColor colorOfStyle(std::size_t style) {
 }
 
 /// Moves too short to see are joined. Separate lines are many times quicker to draw than one that is long.
-QList<QLineF> linesOf(const PlaneView& view, const Path& path, Step first, Step last) {
+QList<QLineF> linesOf(const PlaneView& view, const Path& path, Step last, bool withPassing) {
     QList<QLineF> lines;
     const double least = 1.5 / view.pixelsPerUnit();
     last = std::min(last, path.steps());
-    for (Step from = first, to = first + 1; to <= last; ++to) {
-        if (to == last || !(path.points[to].sub(path.points[from]).length() < least)) {
-            if (const auto line = view.visiblePart(path.points[std::exchange(from, to)], path.points[to])) {
-                lines << *line;
-            }
+    Vector2 from = path.points.front();
+    for (Step step = 1; step <= last; ++step) {
+        const Vector2 to = path.points[step];
+        if (step < last && to.sub(from).length() < least) {
+            continue;
         }
+        if (const auto line = view.visiblePart(from, to);
+            line && (withPassing || view.region.holds(from) || view.region.holds(to))) {
+            lines << *line;
+        }
+        from = to;
     }
     return lines;
 }
@@ -88,15 +93,15 @@ QIcon markerIcon(std::size_t style) {
     return icon;
 }
 
-void paintWayAhead(QPainter& painter, const PlaneView& view, const Track& track, Step step) {
-    paintLines(painter, linesOf(view, *track.path, step, never), blend(colors().grid, track.color(), 0.35),
+void paintWholeWay(QPainter& painter, const PlaneView& view, const Track& track) {
+    paintLines(painter, linesOf(view, *track.path, never, true), blend(colors().grid, track.color(), 0.35),
                lineScale());
 }
 
 void paintWayBehind(QPainter& painter, const PlaneView& view, const Track& track, Step step) {
     const Path& path = *track.path;
     const double width = (track.leads ? 2.2 : 1.6) * lineScale();
-    paintLines(painter, linesOf(view, path, 0, step), track.color(), width);
+    paintLines(painter, linesOf(view, path, step, false), track.color(), width);
     painter.setPen(Qt::NoPen);
     painter.setBrush(track.color());
     // A dot for each step that is long enough to be told from the next.
@@ -151,6 +156,40 @@ void paintHead(QPainter& painter, const PlaneView& view, const Track& track, Ste
         paintArrow(painter, {exit.p2() - 4 * radius * along, exit.p2()}, QPen(track.color(), 0.9 * radius));
     } else {
         paintMarker(painter, exit.p2(), track.style, track.leads ? 1.15 * radius : radius);
+    }
+}
+
+void paintStandings(QPainter& painter, const PlaneView& view, const std::vector<Track>& tracks, Step step) {
+    painter.setFont(smallFont());
+    const QFontMetricsF metrics(painter.font());
+    std::vector<std::pair<QString, bool>> lines;
+    QRectF box(0, 0, 0, metrics.height() * static_cast<double>(tracks.size()) + 6);
+    bool atLeft = false;
+    for (const Track& track : tracks) {
+        QString fate = track.standing(step);
+        if (const Path* path = track.path.get()) {
+            const Step now = std::min(step, path->steps());
+            fate = !std::isfinite(path->loss[now])
+                       ? fate
+                       : (view.region.holds(path->points[now]) ? QString() : QObject::tr("off the map"));
+            atLeft = path->points.front().x > view.region.middle().x;
+        }
+        const QString name = metrics.elidedText(track.name, Qt::ElideRight, 200 * typeScale());
+        lines.emplace_back(fate.isEmpty() ? name : name + ": " + fate, !fate.isEmpty());
+        box.setWidth(
+            std::max(box.width(), metrics.horizontalAdvance(lines.back().first) + metrics.height() + 12));
+    }
+    box.moveTopLeft(
+        QPointF(atLeft ? view.box.left() + 4 : view.box.right() - 4 - box.width(), view.box.top() + 4));
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(withAlpha(colors().surface, 0.85));
+    painter.drawRoundedRect(box, 4, 4);
+    for (std::size_t i = 0; i < tracks.size(); ++i) {
+        const QPointF corner = box.topLeft() + QPointF(4, 3 + metrics.height() * static_cast<double>(i));
+        paintMarker(painter, corner + QPointF(0.5, 0.5) * metrics.height(), tracks[i].style,
+                    metrics.height() / 3.2);
+        painter.setPen(lines[i].second ? colors().danger : colors().text);
+        painter.drawText(corner + QPointF(metrics.height() + 3, metrics.ascent()), lines[i].first);
     }
 }
 

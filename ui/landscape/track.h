@@ -26,11 +26,14 @@ struct Track {
 void paintMarker(QPainter& painter, QPointF middle, std::size_t style, double radius);
 QIcon markerIcon(std::size_t style);
 
-/// The way that is yet to come after `step`, faintly.
-void paintWayAhead(QPainter& painter, const PlaneView& view, const Track& track, Step step);
+/// Faintly.
+void paintWholeWay(QPainter& painter, const PlaneView& view, const Track& track);
+/// Strongly, but for moves that only pass through the view.
 void paintWayBehind(QPainter& painter, const PlaneView& view, const Track& track, Step step);
 /// Its marker; or where it left the view, an arrow, or a cross once it has diverged.
 void paintHead(QPainter& painter, const PlaneView& view, const Track& track, Step step);
+/// The tracks' names and what has become of them, in the upper corner that is further from their start.
+void paintStandings(QPainter& painter, const PlaneView& view, const std::vector<Track>& tracks, Step step);
 void paintArrow(QPainter& painter, const QLineF& line, const QPen& pen);
 
 } // namespace lrlab::ui

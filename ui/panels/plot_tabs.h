@@ -36,6 +36,8 @@ public:
     FinderPanel& finder() const { return *finder_; }
     MapPanel& map() const { return *map_; }
     LandscapePage& landscape() const { return *landscape_; }
+    /// Sends `roomWanted`.
+    void askForRoom();
     /// Hides the controls that an audience need not see.
     void setPresenting(bool presenting);
 
@@ -48,8 +50,6 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    void askForRoom();
-
     QTabBar* tabs_;
     TrainPlot* schedule_;
     FinderPanel* finder_;

@@ -65,7 +65,6 @@ RunPanel::RunPanel(Document& document, Lab& lab, const RunShelf& shelf, const QL
     column->addLayout(heading);
     column->addWidget(list, 1);
     column->addWidget(makeNote(lab, shelf));
-    setWidthOfText(this, "AdamW · MLP 64, 32 · 1,874 steps", 52);
 }
 
 } // namespace lrlab::ui

@@ -90,7 +90,7 @@ void paintCeiling(QPainter& painter, const QCPAxisRect* lane, const Ceiling& cei
     painter.restore();
     const Numbers rates = finiteOf(ceiling.rates.values);
     const bool outOfSight = !rates.empty() && std::ranges::min(rates) > valueAxis(lane)->range().upper;
-    drawTag(painter, lane->outerRect(), bounds.topRight(), Qt::AlignLeft,
+    drawTag(painter, bounds, bounds.topRight() - QPointF(8, 0), Qt::AlignLeft | Qt::AlignBottom,
             ceiling.note +
                 (outOfSight ? QObject::tr(": %1 ↑").arg(qt(brief(std::ranges::min(rates)))) : QString()),
             rates.empty() || ceiling.stale ? colors().muted : colors().danger);

@@ -33,6 +33,7 @@
 #include <QScreen>
 #include <QSplitter>
 #include <QStackedWidget>
+#include <QTabWidget>
 
 namespace lrlab::ui {
 
@@ -174,7 +175,10 @@ QWidget* MainWindow::makeWorkspace() {
     splitter->setStretchFactor(0, 1);
     connect(groups, &GroupPanel::problem, banner_, &Banner::showError);
     connect(groups, &GroupPanel::retrained, this, &MainWindow::offerUndo);
-    connect(plots_, &PlotTabs::roomWanted, groups, &QWidget::setHidden);
+    connect(plots_, &PlotTabs::roomWanted, groups, [this, groups](bool wanted) {
+        groups->setHidden(wanted ||
+                          (hasLesson() && left_->currentIndex() == 0 && document_.plan().groups.size() == 1));
+    });
     connect(groups, &GroupPanel::sizeHintChanged, splitter, [splitter, groups] {
         const int height = groups->sizeHint().height();
         splitter->setSizes({splitter->height() - splitter->handleWidth() - height, height});
@@ -193,7 +197,7 @@ QWidget* MainWindow::makeRightColumn() {
     auto* column = new QStackedWidget;
     column->addWidget(runs);
     column->addWidget(race);
-    column->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
+    setWidthOfText(column, "AdamW · MLP 64, 32 · 1,874 steps", 56);
     const auto choose = [this, column] {
         column->setCurrentIndex(
             plots_->page() == PlotTabs::Landscape && isSurface(document_.project().model) ? 1 : 0);

@@ -72,7 +72,9 @@ QWidget* MainWindow::makeLeftColumn() {
     connect(stage_.get(), &LessonStage::replaced, this, [this] {
         banner_->hide();
         emit files_->replaced();
+        plots_->askForRoom();
     });
+    connect(left_, &QTabWidget::currentChanged, plots_, &PlotTabs::askForRoom);
     // Once the user opens a project here, the window is theirs, and the next lesson gets another.
     connect(&document_, &Document::aboutToReset, this, [this] {
         if (hasLesson() && !stage_->isChangingScene()) {
