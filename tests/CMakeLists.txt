@@ -64,7 +64,7 @@ foreach(script ${scripts})
 endforeach()
 
 if(LRLAB_GUI)
-  foreach(name drag_cost live_editing)
+  foreach(name drag_cost live_editing race_cost lesson_times)
     add_executable(${name} bench/${name}.cpp)
     target_link_libraries(${name} PRIVATE window_driver)
     add_dependencies(tests ${name})

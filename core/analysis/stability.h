@@ -29,8 +29,8 @@ struct RateAndMomentum {
     double momentum = 0;
 };
 
-/// The pair that converges fastest in the long run on curvatures from `lowest` to `highest`: Polyak's, or for
-/// Nesterov's method that of Lessard, Recht and Packard (arXiv:1408.3595, proposition 1).
+/// The pair that converges fastest in the long run on curvatures from `lowest` to `highest`: the one at
+/// which the flattest direction is just short of swinging, and the steepest shrinks as fast.
 RateAndMomentum fastestPair(double lowest, double highest, bool nesterov);
 
 } // namespace lrlab

@@ -5,6 +5,9 @@
 namespace lrlab {
 namespace {
 
+/// L-BFGS may iterate thousands of times in a step. A path ends at the step that passes this many in all.
+constexpr Step mostEvaluations = 3 * longestPath;
+
 /// One step's loss, as a second-order method sees it. A frozen axis is 0 in its vectors.
 class SurfaceBatch {
 public:
@@ -20,17 +23,20 @@ public:
 
     Vector2 position() const { return trained(place_); }
     void moveTo(Vector2 to) { place_ = to.add(origin_.sub(trained(origin_))); }
-    Evaluation<Vector2> evaluate() const {
+    Evaluation<Vector2> evaluate() {
+        ++evaluations;
         const Jet jet = surface_.jetAt(place_, origin_, noise_);
         return {jet.value + decay_ / 2 * position().dot(position()),
                 trained(jet.gradient).add(position(), decay_)};
     }
-    double lossAlone() const { return evaluate().loss; }
+    double lossAlone() { return evaluate().loss; }
     auto hessian() const {
         return [this, jet = surface_.jetAt(place_)](Vector2 move) {
             return trained(jet.hessianTimes(move)).add(move, decay_);
         };
     }
+
+    Step evaluations = 0;
 
 private:
     Vector2 trained(Vector2 vector) const { return {vector.x * trains_.x, vector.y * trains_.y}; }
@@ -54,6 +60,7 @@ public:
     }
 
     Vector2 place() const { return place_; }
+    bool isSpent() const { return evaluations_ > mostEvaluations; }
     double loss() const { return surface_.valueAt(place_); }
 
     /// `told` may be null.
@@ -120,6 +127,7 @@ private:
             batch.moveTo(batch.position().mul(1 - values[Channel::Lr] * decay));
         }
         joint_->step(batch, batch.evaluate(), values[Channel::Lr], told ? &told->notes.emplace() : nullptr);
+        evaluations_ += batch.evaluations;
     }
 
     const Plan& plan_;
@@ -130,6 +138,7 @@ private:
     std::array<std::size_t, 2> groups_{};
     std::array<std::unique_ptr<AxisOptimizer>, 2> separate_;
     std::unique_ptr<SecondOrderMethod<SurfaceBatch>> joint_;
+    Step evaluations_ = 0;
 };
 
 } // namespace
@@ -137,7 +146,8 @@ private:
 Path tracePath(const Plan& plan) {
     Walker walker(plan);
     Path path{{walker.place()}, {walker.loss()}};
-    while (path.steps() < std::min(plan.timeline.steps, longestPath) && !path.diverged()) {
+    while (path.steps() < std::min(plan.timeline.steps, longestPath) && !path.diverged() &&
+           !walker.isSpent()) {
         walker.take(path.steps(), nullptr);
         path.points.push_back(walker.place());
         path.loss.push_back(walker.loss());

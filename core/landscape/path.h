@@ -10,7 +10,7 @@
 // reports, with no engine.
 namespace lrlab {
 
-/// A longer run is followed only this far, so that a drag stays quick.
+/// A run is followed this far at most, so that a drag stays quick.
 inline constexpr Step longestPath = 20'000;
 
 struct Path {

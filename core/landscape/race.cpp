@@ -86,7 +86,7 @@ Project withTunedRate(Project project, std::size_t racer) {
     if (plan->groups.front().stages.front().takesWholeModel() || designPeak(*plan) == 0) {
         return project;
     }
-    const Region view = Surface(plan->task->model).view();
+    const Region view = Surface(plan->task->model).reach();
     std::map<double, Numbers> losses;
     double floor = std::numeric_limits<double>::infinity();
     for (int fifths = -30; fifths <= 5; ++fifths) {
@@ -113,7 +113,12 @@ Project withTunedRate(Project project, std::size_t racer) {
 
 Project withTunedRates(Project project) {
     for (std::size_t racer = 0; racer < project.race.size(); ++racer) {
-        project = under(racerName(project, racer), [&] { return withTunedRate(project, racer); });
+        try {
+            project = withTunedRate(project, racer);
+        } catch (const InputError&) {
+            // One that cannot run is shown as such, and must not hold up the rest.
+            continue;
+        }
     }
     return project;
 }

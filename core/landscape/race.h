@@ -22,7 +22,7 @@ Project withoutRacer(Project project, std::size_t racer);
 Recipe plainRecipe(const Spec& optimizer, std::optional<double> momentum = {});
 
 /// With the racer's rates scaled to the peak, of five a decade, under which its loss is lowest along the way
-/// and it stays in view. Unchanged when there is none.
+/// and it stays within the surface's `reach`. Unchanged when there is none.
 Project withTunedRate(Project project, std::size_t racer);
 Project withTunedRates(Project project);
 

@@ -46,6 +46,19 @@ Project subjectOf(std::string_view text, const Scene& scene) {
     return makePlan(project)->project;
 }
 
+void checkReach(const Term& term) {
+    const bool onSurface = isSurface(term.project.model);
+    const Step steps = makePlan(term.project)->timeline.steps;
+    if (onSurface && (steps > longestPath || term.project.model->find("weights"))) {
+        throw InputError("", cat("a race is followed from its start, with no weights, for at most ",
+                                 grouped(longestPath), " steps"));
+    }
+    const Field step{.type = FieldType::Whole, .bounds = Bounds::between(0, static_cast<double>(steps))};
+    for (const double argument : term.measure->takesSteps ? term.arguments : Numbers()) {
+        checkValue(step, argument, "step");
+    }
+}
+
 Term parseTerm(const std::string& text, const Scene& scene) {
     const std::size_t colon = text.rfind(':');
     Term term{text, subjectOf(text.substr(0, colon == std::string::npos ? 0 : colon), scene)};
@@ -69,6 +82,7 @@ Term parseTerm(const std::string& text, const Scene& scene) {
         found->needs == (onSurface ? Measure::Needs::Data : Measure::Needs::Surface)) {
         throw InputError("", cat(onSurface ? "a surface" : "a network", " has no ", name));
     }
+    checkReach(term);
     return term;
 }
 

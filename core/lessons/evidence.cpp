@@ -1,5 +1,6 @@
 #include "core/lessons/evidence.h"
 
+#include "core/base/input_error.h"
 #include "core/experiments/surveys.h"
 
 namespace lrlab {
@@ -13,7 +14,13 @@ RunRecord Evidence::train(const RunOptions& options) const {
     return run.record();
 }
 
-const Path& Evidence::path() { return path_ ? *path_ : path_.emplace(tracePath(*plan_)); }
+const Path& Evidence::path() {
+    if (!path_ && path_.emplace(tracePath(*plan_)).steps() < plan_->timeline.steps && !path_->diverged()) {
+        throw InputError("", cat("a racer iterates so often that only its first ",
+                                 counted(path_->steps(), "step"), " can be followed"));
+    }
+    return *path_;
+}
 
 const RunRecord& Evidence::run() {
     return run_ ? *run_ : run_.emplace(train({.fetchWeights = true, .sampleGroups = true}));

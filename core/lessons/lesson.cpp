@@ -145,8 +145,15 @@ private:
         if (json.contains("map") && scene.mapAxes.size() != 2) {
             refuseJson("map", "two axes, such as [lr=0.01:1:12, momentum=0:0.9:10]", json.at("map"));
         }
-        for (const std::string& axis : scene.mapAxes) {
-            under("map", [&] { return parseGridAxis(axis, *makePlan(scene.project)); });
+        Strings varied;
+        for (const std::string& text : scene.mapAxes) {
+            GridAxis axis = under("map", [&] { return parseGridAxis(text, *makePlan(scene.project)); });
+            axis.tidy();
+            if (axis.values.size() < 2 || std::ranges::count(varied, axis.variable.name) > 0) {
+                throw InputError("map", "expected two different settings with two values or more each, got " +
+                                            quote(text));
+            }
+            varied.push_back(axis.variable.name);
         }
         passage.claims = listAt(json, "claims", [&](const Json& item) {
             requireKeys(item, {"says", "holds", "on_average"}, "");

@@ -21,11 +21,12 @@ Step stepOf(double argument) { return static_cast<Step>(std::clamp<double>(argum
 /// From the first argument's step to the last's, or all of them. A run that diverged stays infinite.
 Numbers lossesIn(Evidence& evidence, Arguments steps) {
     const Numbers& all = evidence.loss();
-    const double beyond = std::isfinite(all.back()) ? none : infinity;
     Numbers losses;
     for (Step step = steps.empty() ? 0 : stepOf(std::ranges::min(steps));
          step <= (steps.empty() ? std::ssize(all) - 1 : stepOf(std::ranges::max(steps))); ++step) {
-        losses.push_back(step < std::ssize(all) && std::isfinite(all[step]) ? all[step] : beyond);
+        // A network has no loss after its last step, so that step's stands for it.
+        const double loss = all[std::min(step, std::ssize(all) - 1)];
+        losses.push_back(std::isfinite(loss) ? loss : infinity);
     }
     return losses;
 }
@@ -68,8 +69,13 @@ template <class Read> double ofStep(Evidence& evidence, Arguments step, const Re
                                                      : none;
 }
 
-/// The mean of what `read` makes of the samples between two steps.
+/// The mean of what `read` makes of the samples between two steps, or of the nearest to a single step.
 template <class Read> double ofSharpness(Evidence& evidence, Arguments steps, const Read& read) {
+    if (steps.size() == 1 && !evidence.sharpness().empty()) {
+        return read(std::ranges::min(evidence.sharpness(), {}, [&](const event::Sharpness& sample) {
+            return std::abs(sample.step - stepOf(steps[0]));
+        }));
+    }
     Numbers values;
     for (const event::Sharpness& sample : evidence.sharpness()) {
         if (sample.step >= stepOf(steps.front()) && sample.step <= stepOf(steps.back())) {
@@ -139,7 +145,7 @@ const std::vector<Measure>& measures() {
         {"lowest", Needs::Nothing, 0, 2,
          [](Evidence& e, Arguments steps) { return std::ranges::min(lossesIn(e, steps)); }},
         {"rises", Needs::Nothing, 0, 2, risesOf},
-        {"steps_to", Needs::Nothing, 1, 1, stepsTo},
+        {"steps_to", Needs::Nothing, 1, 1, stepsTo, false},
         {"rate", Needs::Nothing, 1, 1,
          [](Evidence& e, Arguments step) {
              return e.plan().value(0, Channel::Lr, stepOf(step[0])).value_or(none);
@@ -162,11 +168,11 @@ const std::vector<Measure>& measures() {
         {"accuracy", Needs::Data, 0, 0,
          [](Evidence& e, Arguments) { return e.run().score() ? e.run().validations.back().accuracy : 0; }},
         {"weight_norm", Needs::Data, 0, 0, weightNorm},
-        {"update_ratio", Needs::Data, 1, 1, updateRatio},
+        {"update_ratio", Needs::Data, 1, 1, updateRatio, false},
         {"suggestion", Needs::Nothing, 0, 0,
          [](Evidence& e, Arguments) { return e.rangeTest().suggestion().peak.value_or(none); }},
         {"sweep_bottom", Needs::Nothing, 0, 0, sweepBottom},
-        {"sweep_loss", Needs::Nothing, 1, 1, sweepLoss}};
+        {"sweep_loss", Needs::Nothing, 1, 1, sweepLoss, false}};
     return all;
 }
 

@@ -15,6 +15,8 @@ struct Measure {
     std::size_t most;
     /// NaN where the design has none.
     double (*read)(Evidence&, const Numbers& arguments);
+    /// Its numbers are steps of the run.
+    bool takesSteps = true;
 };
 
 const std::vector<Measure>& measures();

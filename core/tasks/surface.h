@@ -44,6 +44,8 @@ public:
     Vector2 start() const { return start_; }
     /// The function's own, widened to hold the start.
     Region view() const;
+    /// Where a sound path may go: the view, or far beyond for a formula, whose minimum could be anywhere.
+    Region reach() const { return view().scaled(function_ ? 1 : 50, view().middle()); }
 
     double valueAt(Vector2 at) const { return expression_->evaluate(variablesAt(at)); }
     /// A derivative that is not finite, as at a cusp, counts as 0. `noise` tilts the surface

@@ -15,7 +15,7 @@ pages:
 
       At a rate of 0.01 the loss falls at every step, but after all 40 it is not even halfway to the cross.
 
-      Press **−1** or **+1** under the plots to see one step's numbers on the right.
+      Drag the slider under the plots to any step, and read its numbers on the right.
     claims:
       - says: the loss falls at every step
         holds: "[rises] == 0"

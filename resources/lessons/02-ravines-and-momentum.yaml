@@ -29,8 +29,8 @@ pages:
       We keep the rate and give it a momentum of 0.7. What will it do to the crawl along the floor?
     choices:
       - Nothing, since the rate is the same.
-      - It gets there about four times as soon.
-      - The bounces pile up, and it blows up.
+      - It gets there much sooner.
+      - The bounces pile up, and it blows up within 20 steps.
     answer: 2
     result:
       set:
@@ -39,8 +39,8 @@ pages:
       text: |
         It is nine tenths of the way along the floor after about 15 steps, and plain descent after more than 60.
 
-        Along the floor every gradient points the same way, so the pushes add up. Across it they keep changing sign, and largely
-        cancel. Step through with **+1**: the dotted arrow is the momentum's part, and the solid one the gradient's.
+        Along the floor every gradient points the same way, so the pushes add up. Across it they keep changing sign, so they
+        do not, and the bounces still die away. Step through with **+1**: the dotted arrow is the momentum's part, and the solid one the gradient's.
       claims:
         - says: nine tenths of the way along the floor after about 15 steps
           holds: "[x 14] < -0.4 && [x 16] > -0.4"
@@ -48,7 +48,7 @@ pages:
           holds: "[No momentum: x 60] < -0.4 && [No momentum: x 64] > -0.4"
         - says: Along the floor every gradient points the same way, so the pushes add up
           holds: "[turns_x 20] == 0 && [x 6] - [x 5] > 2 * ([x 1] - [x 0])"
-        - says: Across it they keep changing sign, and largely cancel
+        - says: Across it they keep changing sign, so they do not, and the bounces still die away
           holds: "[turns_y 20] >= 10 && abs([y 20]) < 0.05 * [y 0]"
 
   - title: How much is too much?
@@ -82,14 +82,15 @@ pages:
       momentum: 0.7
       race: [{name: Momentum 0.7, lead: true}, {name: No momentum, lr: 0.036}]
     text: |
-      Now take a round bowl, with a condition number of 1, and give each racer a rate of 0.9. Which is faster?
+      Suppose that the bowl were round, and each racer had a rate of 0.9. Which would be faster?
     choices: [The one with momentum., The one without.]
     answer: 2
     result:
       set:
         model: {condition: 1}
         lr: 0.9
-        race: [{name: Momentum 0.7, lead: true}, {name: No momentum, lr: 0.9}]
+        momentum: null
+        race: [{name: Momentum 0.7, lr: 0.9, momentum: 0.7}, {name: No momentum, lead: true}]
       text: |
         Plain descent brings the loss under 0.001 in two steps, and momentum takes over ten times as many. With one
         curvature, one rate suits every direction, and momentum only overshoots. It is a cure for ravines.
@@ -97,6 +98,6 @@ pages:
         - says: Plain descent brings the loss under 0.001 in two steps
           holds: "[No momentum: steps_to 0.001] == 2"
         - says: momentum takes over ten times as many
-          holds: "[steps_to 0.001] > 20"
+          holds: "[Momentum 0.7: steps_to 0.001] > 20"
         - says: momentum only overshoots
-          holds: "[x 2] > 1"
+          holds: "[Momentum 0.7: x 2] > 1"

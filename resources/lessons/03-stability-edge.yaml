@@ -10,13 +10,13 @@ pages:
     ceiling: true
     text: |
       The **sharpness** λ is the curvature in the steepest direction. Here it is 10. Each step multiplies the distance
-      from the floor by 1 − rate·λ.
+      from the floor by (1−rate·λ).
 
       The dashed red line on the rate plot is at 2/λ, which is 0.2. **Drag** the rate slowly up through it.
     claims:
       - says: Here it is 10
         holds: "[sharpness 0 80] == 10"
-      - says: Each step multiplies the distance from the floor by 1 − rate·λ
+      - says: Each step multiplies the distance from the floor by (1−rate·λ)
         holds: "abs([y 5] / [y 4] - (1 - 0.15 * 10)) < 1e-9"
       - says: 2/λ, which is 0.2
         holds: "abs([ceiling 0 80] - 0.2) < 1e-9"
@@ -54,7 +54,7 @@ pages:
       ceiling: true
       text: |
         It converges. When the path bounces, the last step points against the new gradient and softens it. With
-        momentum β the ceiling is (2 + 2β)/λ, here 0.34.
+        momentum β, which the rule on the right calls μ, the ceiling is (2 + 2β)/λ, here 0.34.
 
         **Drag** the momentum down: under 0.5 it blows up again.
       claims:
@@ -81,6 +81,10 @@ pages:
         holds: >
           max([lr=0.18: loss], [lr=0.28, momentum=0.5: loss], [lr=0.36, momentum=0.9: loss]) < [loss 0] / 10 &&
           min([lr=0.22: loss], [lr=0.32, momentum=0.5: loss], [lr=0.4, momentum=0.9: loss]) > 1000 * [loss 0]
+      - says: the pair that theory calls fastest, a rate of 0.23 with a momentum of 0.27
+        holds: >
+          [lr=0.23, momentum=0.27: loss] < min([lr=0.21, momentum=0.27: loss], [lr=0.25, momentum=0.27: loss],
+          [lr=0.23, momentum=0.23: loss], [lr=0.23, momentum=0.35: loss])
       - says: It beats the best rate without momentum by over twenty powers of ten
         holds: "[lr=0.23, momentum=0.27: loss] < 1e-20 * min([lr=0.178: loss], [lr=0.182: loss], [lr=0.186: loss])"
 
@@ -111,7 +115,7 @@ pages:
         **Drag** the rate up to 0.5, and the ceiling ends higher too: the rate limits how sharp the network gets.
       claims:
         - says: The network grows sharper until the ceiling meets the rate
-          holds: "[sharpness 300 600] > 3 * [sharpness 0]"
+          holds: "[sharpness 300 600] > 3 * [sharpness 0] && [ceiling 300 450] < 1.2 * 0.3"
         - says: the loss jumps about, yet keeps falling
           holds: "[rises 300 599] > 10 && [loss 500 599] < [loss 300 400]"
         - says: the ceiling hovers near the rate

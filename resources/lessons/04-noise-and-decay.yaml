@@ -10,12 +10,12 @@ pages:
     text: |
       A small batch gives only a guess at the gradient. Here we add random noise to each gradient to stand for that.
 
-      The path nears the bottom within 20 steps, and then wanders about it. The last 200 steps are no better than the
-      200 before. With the **noise** slider at its left end, it settles.
+      The path nears the bottom within 20 steps, and then wanders about it. The second half of the run is hardly
+      better than the rest of the first. With the **noise** slider at its left end, it settles.
     claims:
       - says: The path nears the bottom within 20 steps
         holds: "[lowest 0 20] < [loss 0] / 20"
-      - says: The last 200 steps are no better than the 200 before
+      - says: The second half of the run is hardly better than the rest of the first
         holds: "[loss 200 400] > 0.75 * [loss 20 200]"
       - says: at its left end, it settles
         holds: "[noise=0: loss] < 1e-20"
@@ -32,7 +32,7 @@ pages:
       set:
         race: [{name: Rate 0.2, lead: true}, {name: Rate 0.02, lr: 0.02}]
       text: |
-        After 20 steps it is far behind, but its floor is about ten times lower. Each step carries the noise times the
+        After 20 steps it is far behind, but on average its floor is about ten times lower. Each step carries the noise times the
         rate, so the floor goes roughly with the rate.
 
         A high rate is fast and rough. A low one is slow and fine.
@@ -62,7 +62,7 @@ pages:
           - {name: Rate 0.02, lr: 0.02}
           - {name: Rate 0.2, lr: 0.2}
       text: |
-        The decaying rate starts as fast as the high one, and ends about as low as the low one. The cloud shrinks as
+        The decaying rate starts as fast as the high one, and on average ends about as low as the low one. The cloud shrinks as
         the rate falls.
 
         The high rate covers the distance, and the low rate at the end averages the noise away.
@@ -94,10 +94,10 @@ pages:
         lr: {kind: wsd, peak: 0.05, decay: 200}
       runs: [{name: Constant, set: {lr: 0.05}}]
       text: |
-        The validation loss ends at least 5% lower, and the accuracy is higher. The constant rate had been jittering on
+        The validation loss ends clearly lower, and the accuracy is higher. The constant rate had been jittering on
         its noise floor, as on the bowl.
       claims:
-        - says: The validation loss ends at least 5% lower
+        - says: The validation loss ends clearly lower
           holds: "[val_loss] < 0.95 * [Constant: val_loss]"
         - says: the accuracy is higher
           holds: "[accuracy] > [Constant: accuracy]"

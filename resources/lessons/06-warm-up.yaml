@@ -25,13 +25,13 @@ pages:
       set: {lr: 0.3}
       ceiling: true
       text: |
-        The first step throws it higher up the far wall, where the ceiling is lower still. It has diverged by step 10.
+        The first step throws it higher up the far wall, where the ceiling is lower still. At step 5 the loss overflows.
         It never gets to the place where 0.3 would be safe.
       claims:
         - says: The first step throws it higher up the far wall, where the ceiling is lower still
           holds: "[y 1] < 0 && [loss 1] > [loss 0] && [ceiling 1] < [ceiling 0]"
-        - says: It has diverged by step 10
-          holds: "[loss 10] > 1e300"
+        - says: At step 5 the loss overflows
+          holds: "[loss 5] > 1e308 && [loss 4] < 1e308"
         - says: the place where 0.3 would be safe
           holds: "[start=-0.5 0.2: loss] < 1e-9"
 
@@ -58,32 +58,34 @@ pages:
   - title: On real data
     set:
       data: {source: fashion-mnist}
-      model: {kind: mlp, hidden: [64, 32], formula: null, start: null}
-      steps: 300
-      lr: {kind: cosine, peak: 0.6}
+      model: {kind: mlp, hidden: [256, 128], formula: null, start: null}
+      steps: 200
+      optimizer: {kind: adam}
+      lr: {kind: cosine, peak: 0.03}
     show: train
     text: |
-      This network starts at a rate of 0.6, and its loss jumps above where it began. A warm-up would spend a third of
-      the run getting up to that rate. Would that pay?
+      This network starts Adam at a high rate. In the first ten steps, its loss leaps to over five times where it began.
+
+      A warm-up of 60 steps would spend nearly a third of the run getting up to that rate. Would that pay?
     claims:
-      - says: its loss jumps above where it began
-        holds: "[highest 1 60] > [loss 0]"
+      - says: In the first ten steps, its loss leaps to over five times where it began
+        holds: "[highest 0 10] > 5 * [loss 0]"
     choices:
       - No. The run recovers, and the lost time counts.
       - Yes. The run ends lower.
     answer: 2
     result:
       set:
-        lr: {kind: cosine, peak: 0.6, warmup: 100}
-      runs: [{name: No warm-up, set: {lr: {kind: cosine, peak: 0.6}}}]
+        lr: {kind: cosine, peak: 0.03, warmup: 60}
+      runs: [{name: No warm-up, set: {lr: {kind: cosine, peak: 0.03}}}]
       text: |
-        With the warm-up, the early jumps are gone and the validation loss ends lower.
+        With the warm-up the leap is gone, and the validation loss ends lower.
 
-        Now **drag** the peak down to 0.1. At so low a rate there are no jumps to prevent. Warm-up is for high rates.
+        **Drag** the peak's handle to the left, to shorten the warm-up. Even 20 steps prevent the leap.
       claims:
-        - says: the early jumps are gone
-          holds: "[highest 0 60] < 1.02 * [loss 0]"
+        - says: the leap is gone
+          holds: "[highest] < 1.05 * [loss 0]"
         - says: the validation loss ends lower
-          holds: "[val_loss] < [No warm-up: val_loss]"
-        - says: At so low a rate there are no jumps to prevent
-          holds: "[No warm-up, lr=0.1: highest 0 100] < 1.02 * [loss 0]"
+          holds: "[val_loss] < 0.97 * [No warm-up: val_loss]"
+        - says: Even 20 steps prevent the leap
+          holds: "[lr.warmup=20: highest] < 1.25 * [loss 0]"

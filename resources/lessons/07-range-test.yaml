@@ -13,7 +13,7 @@ pages:
     text: |
       This network's peak rate of 0.0001 is a guess, and it ends with a validation loss above 0.7.
 
-      Leslie Smith's **range test** trains for a hundred steps, and raises the rate at each, over several powers of ten.
+      A **range test**, after Leslie Smith, is a short run whose rate rises at every step, from tiny to huge.
       What will its loss look like, drawn against the rate?
     claims:
       - says: it ends with a validation loss above 0.7
@@ -29,6 +29,8 @@ pages:
       text: |
         Up to 0.0001 the steps are too short to matter, and the curve is flat. Then it falls. Its bottom lies between
         0.003 and 0.03. Beyond that the steps undo what was learned, and it climbs.
+
+        The small named marks are fastai's four rules of thumb for choosing a rate from such a curve.
       claims:
         - says: Up to 0.0001 the steps are too short to matter, and the curve is flat
           holds: "[sweep_loss 1e-4] > 0.97 * [sweep_loss 1e-6]"
@@ -37,14 +39,13 @@ pages:
         - says: and it climbs
           holds: "[sweep_loss 0.3] > 1.5 * [sweep_loss 0.01]"
 
-  - title: Pick a peak
+  - title: Try some peaks
     show: range finder
     find_rate: true
     text: |
-      The line across the curve is your design's peak. **Drag** it to where you think it belongs, and read the result
-      on the card at the right.
+      The dashed line is your design's peak. **Drag** it along the curve, and read each result on the card at the right.
 
-      Try the flat part, the slope, the bottom and the climb.
+      Try the flat part, the slope, the bottom and the climb. How much does a wrong choice cost?
     result:
       show: range finder
       set:

@@ -5,7 +5,7 @@ project:
   data: {source: fashion-mnist}
   model: {kind: mlp, hidden: [64, 32]}
   steps: 600
-  lr: 0.005
+  lr: 0.0125
   momentum: 0.9
 pages:
   - title: Does the shape of the schedule matter?
@@ -21,8 +21,8 @@ pages:
         - {name: Constant 0.05, set: {lr: 0.05}}
         - {name: Constant 0.1, set: {lr: 0.1}}
       text: |
-        Averaged over five seeds, 0.025 is the best of these, with a validation loss of about 0.46. A single run is
-        noisy, so another of them may win on your screen.
+        Averaged over five seeds, 0.025 is the best of these, with a validation loss of about 0.46. That is the current
+        design. A single run is noisy, so another of them may win on your screen.
       claims:
         - says: Averaged over five seeds, 0.025 is the best of these
           holds: "[val_loss] < min([lr=0.00625: val_loss], [lr=0.0125: val_loss], [lr=0.05: val_loss], [lr=0.1: val_loss])"
@@ -71,15 +71,15 @@ pages:
         lr: {kind: one_cycle, peak: 0.05}
       runs: [{name: Best constant, set: {lr: 0.025}}]
       text: |
-        The one-cycle wins under each of five seeds, by 5 to 12% on average. Yet halfway through, its training loss is
+        The one-cycle wins under each of five seeds, by about 8% on average. Yet halfway through, its training loss is
         the higher one. It takes the lead only as its rate comes down, so do not judge a schedule before its end.
 
         To check, right-click a run and choose **Repeat Over Seeds**.
       claims:
         - says: The one-cycle wins under each of five seeds
           holds: "[val_loss] < [Best constant: val_loss]"
-        - says: by 5 to 12% on average
-          holds: "abs(1 - [val_loss] / [Best constant: val_loss] - 0.085) < 0.035"
+        - says: by about 8% on average
+          holds: "abs(1 - [val_loss] / [Best constant: val_loss] - 0.08) < 0.02"
           on_average: true
         - says: halfway through, its training loss is the higher one
           holds: "[loss 250 350] > [Best constant: loss 250 350]"

@@ -36,7 +36,7 @@ pages:
     choices:
       - In the same place.
       - Nearer to (2, 2).
-      - With y pulled in about as far as x.
+      - Nearer to zero.
     answer: 3
     result:
       set:
@@ -45,15 +45,17 @@ pages:
           - {name: Adam with L2, optimizer: {kind: adam}, lr: *rate, weight_decay: 1}
           - {name: AdamW, lead: true}
       text: |
-        Both weights end under 1.1. Adam divides each gradient by its own size, so y's steep walls push back no harder
+        Both weights end near 0.8. Adam divides each gradient by its own size, so y's steep walls push back no harder
         than x's gentle ones. L2 passes through that division with the gradient, and decay does not.
 
-        Step through the start, and find the grey arrow of the decay.
+        Scrub to step 200 to see the balance: the grey arrow of the decay points back against Adam's own step.
       claims:
-        - says: Both weights end under 1.1
-          holds: "[x] < 1.1 && [y] < 1.1"
+        - says: Both weights end near 0.8
+          holds: "abs([x] - 0.8) < 0.1 && abs([y] - 0.8) < 0.1"
         - says: y's steep walls push back no harder than x's gentle ones
           holds: "abs([y] - [x]) < 1e-6"
+        - says: "Scrub to step 200 to see the balance"
+          holds: "[x 200] > 0 && abs([x 201] - [x 200]) < 0.2 * [rate 200] * [x 200]"
 
   - title: Move the start
     set:

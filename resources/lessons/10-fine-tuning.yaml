@@ -24,9 +24,9 @@ pages:
       This network has just learned eight kinds of clothes. Now coats and ankle boots join them, and we have only 40 steps.
 
       We keep its **body**, the first two layers, and give it a new last layer, the **head**. That beats starting from
-      scratch, by at least two points of accuracy.
+      scratch, by a few points of accuracy.
     claims:
-      - says: That beats starting from scratch, by at least two points of accuracy
+      - says: That beats starting from scratch, by a few points of accuracy
         holds: "[accuracy] > [From scratch: accuracy] + 0.02"
 
   - title: Hurry it up
@@ -75,19 +75,18 @@ pages:
           set:
             groups: [{name: body, match: ["fc1.*", "fc2.*"], frozen: true}, {name: head, match: ["fc3.*"]}]
       text: |
-        A slow body under a fast head beats any single rate, by over a point on average. The head learns quickly, and
-        the body keeps what it knows.
+        A slow body under a fast head beats any single rate, by over a point on average. The head's weights change
+        several times as fast as the body's.
 
-        Freezing the body does about as well here, where the new task is so close to the old. The **Layers** page shows
-        that the head's weights change several times as fast as the body's.
+        Freezing the body does about as well here, where the new task is so close to the old.
       claims:
         - says: beats any single rate, by over a point on average
           holds: >
             [accuracy] > 0.01 + max([One rate, at its best: accuracy], [One rate, at its best, lr=0.0025: accuracy],
             [One rate, at its best, lr=0.01: accuracy], [One rate, at its best, lr=0.03: accuracy])
           on_average: true
+        - says: The head's weights change several times as fast as the body's
+          holds: "[update_ratio 2] > 3 * [update_ratio 1]"
         - says: Freezing the body does about as well here
           holds: "abs([accuracy] - [Frozen body: accuracy]) < 0.01"
           on_average: true
-        - says: the head's weights change several times as fast as the body's
-          holds: "[update_ratio 2] > 3 * [update_ratio 1]"

@@ -8,8 +8,8 @@ project:
   lr: 1
   race:
     - {name: Newton-CG, lead: true}
-    - {name: SGD + momentum, lr: 0.001, momentum: 0.9}
-    - {name: Adam, optimizer: {kind: adam}, lr: 0.6}
+    - {name: SGD + momentum, lr: 0.0016, momentum: 0.9}
+    - {name: Adam, optimizer: {kind: adam}, lr: 1.5}
 pages:
   - title: What if it knew the curvature?
     set:
@@ -35,12 +35,16 @@ pages:
       text: |
         Two: this version solves for its step only roughly while the slope is steep.
 
-        **Drag** the **condition** slider. From 1 to 1,000, it never needs more.
+        **Drag** the **condition** slider. From 1 to 1,000, it never needs more than six.
       claims:
         - says: "Two: this version"
           holds: "[steps_to 1e-12] == 2"
-        - says: From 1 to 1,000, it never needs more
-          holds: "max([condition=1: steps_to 1e-12], [condition=3: steps_to 1e-12], [condition=10: steps_to 1e-12], [condition=1000: steps_to 1e-12]) <= 2"
+        - says: From 1 to 1,000, it never needs more than six
+          holds: >
+            max([condition=1: steps_to 1e-12], [condition=1.1: steps_to 1e-12], [condition=1.4: steps_to 1e-12],
+            [condition=1.8: steps_to 1e-12], [condition=2: steps_to 1e-12], [condition=2.2: steps_to 1e-12],
+            [condition=2.5: steps_to 1e-12], [condition=2.8: steps_to 1e-12], [condition=3.2: steps_to 1e-12],
+            [condition=10: steps_to 1e-12], [condition=1000: steps_to 1e-12]) <= 6
 
   - title: How far can the bowl be trusted?
     text: |
@@ -53,7 +57,8 @@ pages:
         At step 2 the loss falls as predicted, and the circle doubles. At step 4 the move would climb the wall, so it is
         refused and the circle shrinks to a quarter.
 
-        Newton-CG has the loss under a millionth within 40 steps. Neither of the others does in 60.
+        Newton-CG has the loss under a millionth within 40 steps. Neither of the others does in 60, at a rate that was
+        picked to suit it.
       claims:
         - says: At step 2 the loss falls as predicted, and the circle doubles
           holds: "[loss 3] < [loss 2] && [radius 3] == 2 * [radius 2]"
@@ -64,7 +69,7 @@ pages:
         - says: Neither of the others does in 60
           holds: "min([Adam: lowest], [SGD + momentum: lowest]) > 1e-6"
 
-  - title: Why doesn't everyone use it?
+  - title: With small batches
     set:
       model: {name: bowl, condition: 10}
       steps: 200
@@ -79,7 +84,7 @@ pages:
     result:
       set: {model: {noise: 1}}
       text: |
-        SGD ends over ten times lower. Newton's step leaps to the bottom of whatever the last batch says, and forgets all
+        On average, SGD ends over ten times lower. Newton's step leaps to the bottom of whatever the last batch says, and forgets all
         the batches before. SGD's short steps average many.
 
         So second-order methods suit problems whose gradient is exact, or nearly so.
@@ -88,4 +93,4 @@ pages:
           holds: "[SGD with decay: loss 180 200] < [loss 180 200] / 10"
           on_average: true
         - says: leaps to the bottom of whatever the last batch says, and forgets all the batches before
-          holds: "[loss 150 200] > 0.5 * [loss 20 70]"
+          holds: "abs([loss 100 200] / [start=0 0: loss 100 200] - 1) < 0.2 && [loss 100 200] > 0.5 * (1 + 1/10) / 2"

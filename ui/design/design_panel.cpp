@@ -16,7 +16,6 @@ DesignPanel::DesignPanel(Document& document, QWidget* parent)
     setFrameShape(NoFrame);
     setFocusPolicy(Qt::NoFocus);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setWidthOfText(this, "Validate every Mirror the rate", 86);
 
     connect(&document, &Document::changed, this, &DesignPanel::refresh);
     refresh();

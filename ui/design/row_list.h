@@ -55,6 +55,9 @@ QList<FormRow::Choice> choicesOf(const Registry& registry);
 /// The choice among the built-in functions and a formula, with nothing to commit it.
 FormRow functionRow(const QString& id, const Surface& surface);
 
+/// For a surface that has a formula.
+void addFormulaRow(RowList& list, const QString& prefix);
+
 void addTaskRows(RowList& list);
 /// `toggleOptions` shows or hides the options with their help.
 void addOptimizerRows(RowList& list, bool withOptions, const std::function<void()>& toggleOptions);

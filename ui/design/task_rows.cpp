@@ -20,7 +20,9 @@ void addSurfaceFields(RowList& list, const Spec& model, const RowList::Place& pl
             list.addField("model.", model, *model.kind().findField(name), place);
         }
     };
-    add("formula", !surface.function());
+    if (!surface.function()) {
+        addFormulaRow(list, "model.");
+    }
     add("condition", surface.isBowl());
     add("angle", surface.isBowl());
     add("start");
@@ -98,6 +100,19 @@ FormRow functionRow(const QString& id, const Surface& surface) {
     row.choices.append({"formula", QObject::tr("Your formula"), QObject::tr("Any formula in x and y.")});
     row.help = std::ranges::find(row.choices, row.value, &FormRow::Choice::value)->help;
     return row;
+}
+
+void addFormulaRow(RowList& list, const QString& prefix) {
+    list.addField(prefix, *list.plan()->project.model, *surfaceKind().findField("formula"),
+                  [plan = list.plan()](const RowList::Change& change) {
+                      Project project = plan->project;
+                      project.model = change(*project.model);
+                      // Emptied, it would turn into a built-in function under the user's hands.
+                      if (!project.model->find("formula")) {
+                          throw InputError("", "expected a formula in x and y, such as x^2 + 3*y^2");
+                      }
+                      return project;
+                  });
 }
 
 void addTaskRows(RowList& list) {

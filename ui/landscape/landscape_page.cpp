@@ -1,7 +1,9 @@
 #include "ui/landscape/landscape_page.h"
 
 #include "core/analysis/smoothing.h"
+#include "core/curves/curves.h"
 #include "core/project/edits.h"
+#include "ui/lab/run_text.h"
 #include "ui/landscape/animation.h"
 #include "ui/landscape/loss_plot.h"
 #include "ui/landscape/network_plot.h"
@@ -30,24 +32,25 @@ bool ratesLieFarApart(const std::vector<Track>& tracks) {
     return !peaks.empty() && std::ranges::max(peaks) > 12 * std::ranges::min(peaks);
 }
 
-Track trackOf(const Run& run) {
+Track trackOf(const Run& run, std::size_t style) {
     const auto path = std::make_shared<Path>();
     extendSmoothed(path->loss, run.record().loss, hasFullBatches(*run.plan()) ? 0 : 0.5);
-    return {.leads = true, .path = path};
+    return {.style = style, .leads = true, .path = path};
 }
 
 } // namespace
 
 LandscapePage::LandscapePage(Document& document, Lab& lab, const Replay& replay)
     : document_(document), lab_(lab), race_(document, playhead_), boundary_(lab, Survey::Boundary),
-      slice_(lab, Survey::Slice), arrows_(new QCheckBox(tr("arrows"))),
+      slice_(lab, Survey::Slice), caption_(makeLabel("")), arrows_(new QCheckBox(tr("arrows"))),
       measure_(makeButton("measureSlice", "", tr("Measure"),
                           tr("Trains the run again, and evaluates its loss on a plane through its path"))),
       animate_(makeButton("saveAnimation", "link", tr("Save GIF…"),
                           tr("Saves the play as an animation for slides"))),
-      bar_(new SurfaceBar(document, {arrows_, measure_})), surface_(new SurfacePlot(document, race_)),
-      network_(new NetworkPlot(boundary_, slice_, playhead_)), pictures_(new QStackedWidget),
-      schedule_(new TrainPlot(document, lab, replay)), losses_(new LossPlot(playhead_)) {
+      bar_(new SurfaceBar(document, {caption_, arrows_, measure_})),
+      surface_(new SurfacePlot(document, race_)), network_(new NetworkPlot(boundary_, slice_, playhead_)),
+      pictures_(new QStackedWidget), schedule_(new TrainPlot(document, lab, replay)),
+      losses_(new LossPlot(playhead_)) {
     arrows_->setObjectName("arrows");
     arrows_->setToolTip(tr("Takes the selected racer's step apart on the map"));
     arrows_->setChecked(true);
@@ -120,7 +123,7 @@ QWidget* LandscapePage::makePlots() {
 Plot& LandscapePage::picture() const { return *static_cast<Plot*>(pictures_->currentWidget()); }
 
 void LandscapePage::showRun(int number) {
-    const RunEntry* entry = lab_.entry(number);
+    const RunEntry* entry = lab_.entry(pickedNumber_ = number);
     picked_ = entry && entry->run->plan()->task->data ? entry->run->plan() : nullptr;
     followDocument();
 }
@@ -188,7 +191,9 @@ void LandscapePage::followRace() {
     schedule_->setRivals(rivals);
     // The axis must not change its kind under a hand.
     if (!document_.previewing()) {
-        schedule_->setView({.logRate = ratesLieFarApart(race_.tracks())});
+        schedule_->setView({.logRate = race_.lead() ? ratesLieFarApart(race_.tracks())
+                                                    : isConstant(document_.plan().rate(0).spec) &&
+                                                          document_.plan().peakRate(0) > 0});
     }
     if (race_.lead()) {
         losses_->setTracks(race_.tracks());
@@ -204,9 +209,13 @@ void LandscapePage::followSurveys() {
     measure_->setVisible(!race_.lead() && !sliced && !slice_.busy() &&
                          canSurvey(picked_ ? *picked_ : document_.plan(), Survey::Slice));
     animate_->setEnabled(race_.lead() || sliced || network_->boundary());
+    const RunEntry* entry = picked_ ? lab_.entry(pickedNumber_) : nullptr;
+    caption_->setText(entry ? tr("Run #%1: %2").arg(entry->number).arg(runTitle(*entry)) : QString());
+    caption_->setVisible(entry != nullptr);
     if (!race_.lead()) {
-        losses_->setTracks(run ? std::vector{trackOf(*run)} : std::vector<Track>());
-        network_->refresh();
+        const std::size_t style = entry ? styleOfColor(runColor(lab_, *entry)) : 0;
+        losses_->setTracks(run ? std::vector{trackOf(*run, style)} : std::vector<Track>());
+        network_->setStyleOfPath(style);
     }
 }
 

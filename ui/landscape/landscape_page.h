@@ -7,6 +7,7 @@
 #include <QWidget>
 
 class QCheckBox;
+class QLabel;
 class QPushButton;
 class QStackedWidget;
 
@@ -62,7 +63,9 @@ private:
     Surveyor slice_;
     /// That of a run that was picked; null for the design.
     PlanPtr picked_;
+    int pickedNumber_ = 0;
     bool filming_ = false;
+    QLabel* caption_;
     QCheckBox* arrows_;
     QPushButton* measure_;
     QPushButton* animate_;

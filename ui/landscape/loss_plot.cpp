@@ -54,7 +54,7 @@ void LossPlot::refresh() {
     if (!std::isfinite(lowest)) {
         setValueScale(valueAxis(lane_), true, 0.1, 10);
     } else if (lowest >= 0 && first > 0) {
-        const QCPRange range(std::max(lowest, 1e-10 * first), std::min(highest, 1e3 * first));
+        const QCPRange range(std::max(lowest, 1e-17 * first), std::min(highest, 1e3 * first));
         const double room = std::max(1.3, std::pow(range.upper / range.lower, 0.04));
         setValueScale(valueAxis(lane_), true, range.lower / room, range.upper * room);
     } else {

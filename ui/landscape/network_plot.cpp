@@ -158,7 +158,7 @@ void NetworkPlot::paintSlice(QPainter& painter) {
     const Step reached =
         std::max<Step>(0, std::ranges::upper_bound(slice.steps, static_cast<double>(playhead_.step())) -
                               slice.steps.begin() - 1);
-    const Track track{.leads = true, .path = path};
+    const Track track{.style = style_, .leads = true, .path = path};
     paintWholeWay(painter, view, track);
     paintWayBehind(painter, view, track, reached);
     paintHead(painter, view, track, reached);

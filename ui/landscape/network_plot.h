@@ -15,6 +15,11 @@ public:
     NetworkPlot(const Surveyor& boundary, const Surveyor& slice, const Playhead& playhead);
 
     void refresh() { replot(rpQueuedReplot); }
+    /// As a track's.
+    void setStyleOfPath(std::size_t style) {
+        style_ = style;
+        refresh();
+    }
     /// The last at or before the playhead, or null.
     const event::Boundary* boundary() const;
 
@@ -34,6 +39,7 @@ private:
     const Surveyor& slice_;
     const Playhead& playhead_;
     Contours contours_;
+    std::size_t style_ = 0;
     RunId contoured_ = 0;
     std::optional<QPointF> pointer_;
 };

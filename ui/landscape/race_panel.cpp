@@ -29,8 +29,8 @@ RacePanel::RacePanel(Document& document, const RaceView& race, const Playhead& p
             [add, menu = makeAddMenu()] { menu->popup(add->mapToGlobal(add->rect().bottomLeft())); });
     connect(tune, &QPushButton::clicked, this, [this] { edit(tr("Tune Rates"), withTunedRates); });
     connect(remove_, &QPushButton::clicked, this, [this] {
-        edit(tr("Remove Racer"),
-             [](const Project& project) { return withoutRacer(project, leadOf(project)); });
+        const int row = list_->currentIndex().row();
+        edit(tr("Remove Racer"), [row](const Project& project) { return withoutRacer(project, row); });
     });
     setUpList();
     note_->setObjectName("raceNote");
@@ -80,7 +80,7 @@ void RacePanel::setUpList() {
     new QShortcut(Qt::Key_F2, list_, this, rename, Qt::WidgetShortcut);
     new QShortcut(QKeySequence::Delete, list_, remove_, &QPushButton::click, Qt::WidgetShortcut);
     connect(list_, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
-        if (const int row = list_->indexOfTopLevelItem(item); row >= 0) {
+        if (const int row = list_->indexOfTopLevelItem(item); row >= 0 && race_.tracks().at(row).path) {
             edit(tr("Pick Racer"), [row](const Project& project) { return withLead(project, row); });
         }
     });
@@ -151,6 +151,9 @@ void RacePanel::refresh() {
     while (list_->topLevelItemCount() > std::ssize(tracks)) {
         delete list_->takeTopLevelItem(list_->topLevelItemCount() - 1);
     }
+    // One that cannot run cannot lead, but may be selected to be removed.
+    const int selected = list_->currentIndex().row();
+    const bool staysSelected = selected >= 0 && !tracks.at(selected).path;
     QStringList notes;
     for (const Track& track : tracks) {
         QTreeWidgetItem* item = list_->topLevelItem(static_cast<int>(track.style));
@@ -167,7 +170,7 @@ void RacePanel::refresh() {
                            tr("Click to edit its optimizer and schedule, or double-click to rename it")));
         item->setText(1, track.standing(race_.step()));
         item->setForeground(1, track.wentWrong(race_.step()) ? colors().danger : colors().muted);
-        if (track.leads && (list_->currentItem() != item || !item->isSelected())) {
+        if (track.leads && !staysSelected && (list_->currentItem() != item || !item->isSelected())) {
             list_->setCurrentItem(item);
         }
         if (!track.path) {
@@ -185,7 +188,7 @@ void RacePanel::refresh() {
     stepHeading_->setText(
         tr("STEP %1 · %2")
             .arg(qt(grouped(std::min(race_.step(), race_.lead()->path->steps()))), race_.lead()->name));
-    step_->setText(stepText(*race_.lead(), race_.step(), race_.anatomy()));
+    step_->setText(stepText(*race_.lead(), race_.anatomy()));
 }
 
 } // namespace lrlab::ui

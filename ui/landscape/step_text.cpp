@@ -92,19 +92,22 @@ void addIterations(Sheet& sheet, const StepAnatomy& step) {
     Vector2 reached = step.from;
     for (int i = 0; const Vector2 move : step.notes->moves) {
         const QString before = pair(reached);
-        sheet.add(QString::number(++i), before + " + " + pair(move) + " =\u00a0" + pair(reached.add_(move)));
+        reached.add_(move);
+        if (++i <= 20 || i == std::ssize(step.notes->moves)) {
+            sheet.add(QString::number(i), before + " + " + pair(move) + " =\u00a0" + pair(reached));
+        }
     }
     sheet.addNote(QObject::tr("H estimates the inverse Hessian from earlier changes of w and g."));
 }
 
 } // namespace
 
-QString stepText(const Track& track, Step step, const StepAnatomy* anatomy) {
+QString stepText(const Track& track, const StepAnatomy* anatomy) {
     Sheet sheet;
     if (!anatomy) {
         const Path& path = *track.path;
         sheet.add("w", pair(path.points.back()));
-        sheet.add(QObject::tr("loss"), track.standing(step));
+        sheet.add(QObject::tr("loss"), number(path.loss.back()));
         sheet.addNote(
             path.steps() < track.plan->timeline.steps && !path.diverged()
                 ? QObject::tr("Only the first %1 steps are drawn.").arg(qt(grouped(path.steps())))

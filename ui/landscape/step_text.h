@@ -4,7 +4,7 @@
 
 namespace lrlab::ui {
 
-/// The track's update rule with that step's numbers filled in, as HTML. `anatomy` is null past its last step.
-QString stepText(const Track& track, Step step, const StepAnatomy* anatomy);
+/// The track's update rule with one step's numbers filled in, as HTML. `anatomy` is null past its last step.
+QString stepText(const Track& track, const StepAnatomy* anatomy);
 
 } // namespace lrlab::ui

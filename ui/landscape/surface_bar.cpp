@@ -22,6 +22,7 @@ public:
         row->addWidget(makeLabel("muted", qt(field_.label).toLower()));
         row->addWidget(slider_, 1);
         row->addWidget(value_);
+        row->addStretch(0);
         const QString label = SurfaceBar::tr("Change %1").arg(qt(field_.label));
         connect(slider_, &QSlider::valueChanged, this, [this, label](int notch) {
             Project project = document_.project();
@@ -61,6 +62,7 @@ SurfaceBar::SurfaceBar(Document& document, const QList<QWidget*>& trailing)
     function_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     connect(function_, &QComboBox::activated, this,
             [this] { choose(function_->currentData().toString().toStdString()); });
+    connect(&document, &Document::aboutToReset, this, [this] { replaced_.reset(); });
     QBoxLayout* row = makeBox(QBoxLayout::LeftToRight, {}, 12);
     row->addWidget(function_);
     row->addWidget(condition_, 3);
@@ -78,11 +80,14 @@ void SurfaceBar::refresh() {
     const std::optional<Spec>& model = document_.project().model;
     const Surface surface(isSurface(model) ? *model : Spec(surfaceKind()));
     FormRow choice = functionRow({}, surface);
-    if (!isSurface(model)) {
+    if (const bool races = isSurface(model); !races || replaced_) {
+        const QString noModel = races ? tr("Your schedule") : tr("Choose a surface");
         choice.choices.prepend(
-            {choice.value = "model", model ? tr("Your model") : tr("Choose a surface"), {}});
+            {"model", (races ? replaced_->model : model) ? tr("Your model") : noModel, {}});
+        choice.value = races ? choice.value : "model";
     }
-    if (function_->count() != choice.choices.size() || !isSurface(model)) {
+    if (function_->count() != choice.choices.size() ||
+        function_->itemText(0) != choice.choices.first().label) {
         function_->clear();
         for (const FormRow::Choice& one : choice.choices) {
             function_->addItem(one.label, one.value);
@@ -99,14 +104,8 @@ void SurfaceBar::refresh() {
         noise_->present(*model);
     }
     if (!surface.function()) {
-        list.addField("surface.", *model, *surfaceKind().findField("formula"),
-                      [plan = list.plan()](const RowList::Change& change) {
-                          Project project = plan->project;
-                          project.model = change(*project.model);
-                          return project;
-                      });
+        addFormulaRow(list, "surface.");
         list.rows().back().type = FormRow::Type::Text;
-        list.rows().back().label = tr("loss =");
     }
     formula_->setRows(list.rows());
 }
@@ -114,10 +113,14 @@ void SurfaceBar::refresh() {
 void SurfaceBar::choose(const std::string& name) {
     Project project = document_.project();
     const bool ofModel = !isSurface(project.model);
+    if (name == "model" && !ofModel) {
+        document_.edit(tr("Bring Back Design"), replaced_.value());
+    }
     if (name == "model" || (!ofModel && Surface(*project.model).function() == functionNamed(name))) {
         return;
     }
     try {
+        replaced_ = ofModel ? project : replaced_;
         const Spec bowl(surfaceKind(), {{"name", std::string("bowl")}});
         project.model = withFunction(ofModel ? bowl : *project.model, functionNamed(name));
         Project race = ofModel ? starterRace(*project.model) : withTunedRates(project);

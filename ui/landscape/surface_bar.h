@@ -34,6 +34,8 @@ private:
     FieldSlider* condition_;
     FieldSlider* noise_;
     Form* formula_;
+    /// The design whose place a race took.
+    std::optional<Project> replaced_;
 };
 
 } // namespace lrlab::ui

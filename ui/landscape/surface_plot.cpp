@@ -50,7 +50,10 @@ void SurfacePlot::followRace() {
     if (reshaped) {
         contours_.forget();
     }
-    if (!old || old->function() != surface_->function() ||
+    const Region whole = wholeView();
+    const bool outgrown = !surface_->function() && !moved_ && !document_.previewing() &&
+                          (reshaped || !view().region.holds(whole.low) || !view().region.holds(whole.high));
+    if (!old || outgrown || old->function() != surface_->function() ||
         (old->start() != surface_->start() && !view().region.holds(surface_->start()))) {
         resetView();
     } else if (reshaped) {
@@ -68,8 +71,25 @@ void SurfacePlot::followPlayhead(bool enlarging) {
     refreshRace();
 }
 
+Region SurfacePlot::wholeView() const {
+    Region whole = surface_->view();
+    for (const Track& track : race_.tracks()) {
+        if (surface_->function() || track.wentWrong(never) ||
+            !surface_->reach().holds(track.path->points.back())) {
+            continue;
+        }
+        // With room for a minimum that lies a little beyond where it ended.
+        const Vector2 end = track.path->points.back();
+        const double room = 0.2 * end.sub(surface_->start()).length();
+        whole = {{std::min(whole.low.x, end.x - room), std::min(whole.low.y, end.y - room)},
+                 {std::max(whole.high.x, end.x + room), std::max(whole.high.y, end.y + room)}};
+    }
+    return whole;
+}
+
 void SurfacePlot::resetView() {
-    wanted_ = surface_ ? surface_->view() : wanted_;
+    wanted_ = surface_ ? wholeView() : wanted_;
+    moved_ = false;
     replot(rpQueuedReplot);
 }
 
@@ -84,6 +104,7 @@ void SurfacePlot::zoom(double factor, Vector2 about) {
     if (const double size = zoomed.size().length();
         factor < 1 ? size > 1e-5 * (1e-3 + about.length()) : size < 1e9) {
         wanted_ = zoomed;
+        moved_ = true;
         replot(rpQueuedReplot);
     }
 }
@@ -149,6 +170,7 @@ void SurfacePlot::mouseMoveEvent(QMouseEvent* event) {
         const Vector2 shift =
             view().placeAt(std::exchange(grip_, event->position())).sub(view().placeAt(event->position()));
         wanted_ = {wanted_.low.add(shift), wanted_.high.add(shift)};
+        moved_ = true;
         replot(rpQueuedReplot);
     } else {
         setCursor(isOnStart(*pointer_) ? Qt::SizeAllCursor
@@ -220,7 +242,6 @@ void SurfacePlot::paintRace(QPainter& painter) const {
     std::erase_if(tracks, [](const Track& track) { return !track.path; });
     std::ranges::stable_sort(tracks, {}, &Track::leads);
     painter.setClipRect(plane.box);
-    paintStandings(painter, plane, race_.tracks(), race_.step());
     for (const Track& track : tracks) {
         paintWholeWay(painter, plane, track);
     }
@@ -235,6 +256,7 @@ void SurfacePlot::paintRace(QPainter& painter) const {
     for (const Track& track : tracks) {
         paintHead(painter, plane, track, race_.step());
     }
+    paintStandings(painter, plane, race_.tracks(), race_.step());
     if (const StepAnatomy* step = arrows_ ? race_.anatomy() : nullptr) {
         paintStep(painter, plane, *step, race_.lead()->color(), enlarging_);
     }
@@ -249,12 +271,9 @@ void SurfacePlot::paintPointer(QPainter& painter) const {
     const Vector2 at = ofStart ? surface_->start() : plane.placeAt(*pointer_);
     const QString text = tr("x %1 · y %2 · loss %3")
                              .arg(qt(brief(at.x, 4)), qt(brief(at.y, 4)), qt(brief(surface_->valueAt(at))));
-    if (ofStart) {
-        drawBubble(painter, rect(), plane.pixelOf(at), drag_ == Drag::Start ? text : tr("Drag the start"));
-    } else {
-        drawTag(painter, plane.box, plane.box.bottomRight() - QPointF(4, 4), Qt::AlignTop | Qt::AlignLeft,
-                text, colors().text);
-    }
+    // In a corner, where it covers no path.
+    drawTag(painter, plane.box, plane.box.bottomRight() - QPointF(4, 4), Qt::AlignTop | Qt::AlignLeft,
+            ofStart ? tr("drag the start: %1").arg(text) : text, colors().text);
 }
 
 } // namespace lrlab::ui

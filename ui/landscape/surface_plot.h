@@ -31,6 +31,8 @@ protected:
 private:
     enum class Drag : std::uint8_t { None, Start, View };
 
+    /// The surface's own, which for a formula is widened to where the racers end.
+    Region wholeView() const;
     void followRace();
     void refreshRace();
     void zoom(double factor, Vector2 about);
@@ -48,6 +50,8 @@ private:
     /// The model without its start and noise, which is all that the contours depend on.
     std::optional<Spec> shape_;
     Region wanted_;
+    /// The user has zoomed or panned.
+    bool moved_ = false;
     Contours contours_;
     bool arrows_ = true;
     bool enlarging_ = true;

@@ -61,10 +61,16 @@ QString Track::standing(Step step) const {
     }
     const double now = path->loss[std::min(step, path->steps())];
     if (!std::isfinite(now)) {
-        return QObject::tr("diverged at %1").arg(qt(grouped(path->steps())));
+        return path->steps() == 0 ? QObject::tr("no loss at the start")
+                                  : QObject::tr("diverged at %1").arg(qt(grouped(path->steps())));
     }
-    return wentWrong(step) && now > 0 ? QObject::tr("%1, blowing up").arg(qt(brief(now, 1)))
-                                      : qt(brief(now, 2));
+    return wentWrong(step) && now > 0 ? QObject::tr("blowing up") : qt(brief(now, 2));
+}
+
+std::size_t styleOfColor(const QColor& color) {
+    const auto& palette = colors().runs;
+    return static_cast<std::size_t>(std::ranges::find(palette, color) - palette.begin() + 1) %
+           (palette.size() + 1);
 }
 
 void paintMarker(QPainter& painter, QPointF middle, std::size_t style, double radius) {
@@ -182,7 +188,7 @@ void paintStandings(QPainter& painter, const PlaneView& view, const std::vector<
     box.moveTopLeft(
         QPointF(atLeft ? view.box.left() + 4 : view.box.right() - 4 - box.width(), view.box.top() + 4));
     painter.setPen(Qt::NoPen);
-    painter.setBrush(withAlpha(colors().surface, 0.85));
+    painter.setBrush(withAlpha(colors().surface, 0.75));
     painter.drawRoundedRect(box, 4, 4);
     for (std::size_t i = 0; i < tracks.size(); ++i) {
         const QPointF corner = box.topLeft() + QPointF(4, 3 + metrics.height() * static_cast<double>(i));

@@ -23,6 +23,8 @@ struct Track {
     bool wentWrong(Step step) const;
 };
 
+/// 0 for a colour that no style has.
+std::size_t styleOfColor(const QColor& color);
 void paintMarker(QPainter& painter, QPointF middle, std::size_t style, double radius);
 QIcon markerIcon(std::size_t style);
 

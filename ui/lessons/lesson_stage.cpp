@@ -73,8 +73,13 @@ void LessonStage::replaceProject(const Project& project, bool continues) {
     }
     // Runs that the student has stored beside a project leave the lab with that project, and stay on disk.
     emit document_.aboutToReset();
-    while (!lab_.runs().empty()) {
-        lab_.removeRun(lab_.runs().front().number);
+    for (const RunEntry& entry : std::vector(lab_.runs())) {
+        // A pinned run is the student's own, and is only put out of the way.
+        if (entry.pinned) {
+            lab_.editCard(entry.number, [](RunCard& card) { card.visible = false; });
+        } else {
+            lab_.removeRun(entry.number);
+        }
     }
     lab_.restartNumbers();
     document_.reset(project);
@@ -90,8 +95,11 @@ void LessonStage::present(const Scene& scene, bool continues) {
     }
     std::vector<Lab::Fork> runs;
     for (const auto& [name, project] : scene.runs) {
-        if (const PlanPtr plan = makePlan(project); !lab_.hasKeptRunOf(*plan)) {
-            runs.push_back({plan, name});
+        const auto isThere = [&, &title = name](const RunEntry& entry) {
+            return entry.title == title && entry.visible;
+        };
+        if (std::ranges::none_of(lab_.runs(), isThere)) {
+            runs.push_back({makePlan(project), name});
         }
     }
     if (!runs.empty()) {
@@ -105,8 +113,11 @@ void LessonStage::present(const Scene& scene, bool continues) {
         std::vector<GridAxis> axes;
         for (const std::string& text : scene.mapAxes) {
             GridAxis& axis = axes.emplace_back(parseGridAxis(text, document_.plan()));
-            axis.values = valuesToTry(axis.variable, axis.spacing, std::ranges::min(axis.values),
-                                      std::ranges::max(axis.values), std::ssize(axis.values));
+            if (text.find(':') != std::string::npos) {
+                axis.values = valuesToTry(axis.variable, axis.spacing, axis.values.front(),
+                                          axis.values.back(), std::ssize(axis.values));
+            }
+            std::ranges::sort(axis.values);
             axis.tidy();
         }
         plots_.map().run(std::move(axes));

@@ -81,11 +81,10 @@ void PlotTabs::askForRoom() {
         pages_->widget(i)->setSizePolicy(policy, policy);
     }
     const bool cramped = window()->height() < 800 && (page() == Finder || page() == Map || page() == Compare);
-    emit roomWanted(cramped || presenting_ || page() == Landscape);
+    emit roomWanted(cramped || page() == Landscape);
 }
 
 void PlotTabs::setPresenting(bool presenting) {
-    presenting_ = presenting;
     controls_->setHidden(presenting);
     askForRoom();
 }

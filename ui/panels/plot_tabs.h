@@ -58,7 +58,6 @@ private:
     LandscapePage* landscape_;
     QWidget* controls_ = nullptr;
     QStackedWidget* pages_;
-    bool presenting_ = false;
 };
 
 } // namespace lrlab::ui

@@ -3,6 +3,7 @@
 #include "ui/models/run_model.h"
 #include "ui/panels/card_delegate.h"
 #include "ui/panels/run_commands.h"
+#include "ui/theme/theme.h"
 #include "ui/widgets/basics.h"
 
 #include <QListView>
@@ -40,6 +41,7 @@ RunPanel::RunPanel(Document& document, Lab& lab, const RunShelf& shelf, const QL
     list->setModel(new RunModel(lab, this));
     list->setItemDelegate(new CardDelegate(this));
     list->setUniformItemSizes(true);
+    followTypeScale(list, [list] { list->reset(); });
     list->setSelectionMode(QAbstractItemView::ExtendedSelection);
     list->setEditTriggers(QAbstractItemView::DoubleClicked);
     list->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);

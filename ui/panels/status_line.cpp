@@ -97,7 +97,8 @@ QString StatusLine::outcomeText() const {
     }
     const Run& run = *entry.settled().run;
     const RunRecord& record = run.record();
-    if (record.status != RunStatus::Finished || wentWrong(run)) {
+    // On a surface the race says how each path fared, and no card is in sight.
+    if (record.status != RunStatus::Finished || (wentWrong(run) && run.plan()->project.data)) {
         return tr("Run #%1 %2").arg(entry.number).arg(resultText(run));
     }
     if (run.inheritedSteps() > 0 && entry.forkedAt == 0) {

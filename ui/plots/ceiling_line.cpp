@@ -39,7 +39,7 @@ Ceiling ceilingOf(const Plan& plan, const std::vector<event::Sharpness>& samples
     return ceiling;
 }
 
-Numbers ceilingInReach(const Ceiling& ceiling, double peak) {
+Numbers ceilingInReach(const Ceiling& ceiling, double peak, double reach) {
     const Numbers rates = finiteOf(ceiling.rates.values);
     if (rates.empty() || std::ranges::min(rates) > 12 * peak) {
         return {};
@@ -47,7 +47,7 @@ Numbers ceilingInReach(const Ceiling& ceiling, double peak) {
     // Early in a run it can lie so high that it would flatten all else.
     const double lowest = std::ranges::min(rates);
     return {std::max(lowest, peak / 100),
-            1.1 * std::min(std::ranges::max(rates), 3 * std::max(peak, lowest))};
+            1.1 * std::min(std::ranges::max(rates), std::max(reach * peak, 2 * lowest))};
 }
 
 QString ceilingReadout(const Ceiling& ceiling, Step step) {

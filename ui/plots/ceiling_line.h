@@ -20,8 +20,8 @@ struct Ceiling {
 
 Ceiling ceilingOf(const Plan& plan, const std::vector<event::Sharpness>& samples);
 
-/// Those of its values that an axis should make room for, beside a design of that peak.
-Numbers ceilingInReach(const Ceiling& ceiling, double peak);
+/// Those of its values that an axis should make room for, up to `reach` times the design's peak.
+Numbers ceilingInReach(const Ceiling& ceiling, double peak, double reach);
 /// A second line for the cursor; empty when nothing was measured.
 QString ceilingReadout(const Ceiling& ceiling, Step step);
 void paintCeiling(QPainter& painter, const QCPAxisRect* lane, const Ceiling& ceiling);

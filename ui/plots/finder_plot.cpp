@@ -159,8 +159,8 @@ void FinderPlot::mousePressEvent(QMouseEvent* event) {
     }
     if (const auto upper = endAt(event->pos()); upper && content_.ends) {
         dragged_.emplace(*upper, *upper ? content_.ends->second : content_.ends->first);
-    } else if (const auto value = valueAt(event->pos())) {
-        emit picked(*value);
+    } else {
+        picking_ = valueAt(event->pos()).has_value();
     }
 }
 
@@ -178,7 +178,11 @@ void FinderPlot::mouseMoveEvent(QMouseEvent* event) {
     layer("overlay")->replot();
 }
 
-void FinderPlot::mouseReleaseEvent(QMouseEvent*) {
+void FinderPlot::mouseReleaseEvent(QMouseEvent* event) {
+    // On the release, so that a drag of the design's line does what a click does.
+    if (const auto value = valueAt(event->pos()); std::exchange(picking_, false) && value) {
+        emit picked(*value);
+    }
     if (const auto dragged = std::exchange(dragged_, {}); dragged && content_.ends) {
         auto ends = *content_.ends;
         (dragged->first ? ends.second : ends.first) = dragged->second;

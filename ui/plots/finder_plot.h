@@ -76,6 +76,7 @@ private:
     Content content_;
     Sweep trend_;
     QStringList overlayLows_;
+    bool picking_ = false;
     QPoint pointer_{-1, -1};
     /// The end that is being dragged, and the value that it has got to.
     std::optional<std::pair<bool, double>> dragged_;

@@ -241,12 +241,14 @@ void ScheduleLane::fitAxis(bool logarithmic, const std::vector<OtherLine>& other
             withRuns.add(other.points.values, logarithmic);
         }
     }
-    withRuns.add(ceilingInReach(ceiling_, extent.highest), logarithmic);
+    withRuns.add(ceilingInReach(ceiling_, extent.highest, hasRivals() ? 13 : 3), logarithmic);
     if (logarithmic) {
         const double lowest =
             hasRivals() ? std::max(withRuns.lowest, std::min(extent.lowest, 1e-4 * withRuns.highest))
                         : extent.lowest;
-        const double room = std::max(2.0, std::pow(withRuns.highest / lowest, 0.12));
+        // A lone constant has no span of its own to be dragged through.
+        const double room =
+            std::max(withRuns.highest == lowest ? 25.0 : 2.0, std::pow(withRuns.highest / lowest, 0.12));
         setValueScale(axis, true, lowest / room, withRuns.highest * room);
     } else {
         const double upper = std::max(1.35 * extent.highest, 1.08 * withRuns.highest);
@@ -334,7 +336,8 @@ void ScheduleLane::paintStages(QPainter& painter) const {
 
 void ScheduleLane::paintHint(QPainter& painter) const {
     const PlannedCurve* curve = handles_.curve();
-    if (!curve || editor_.dragging() || (!behaviour(curve->spec).stroke && !behaviour(curve->spec).insert)) {
+    if (!curve || editor_.dragging() || lane_->width() < 440 * typeScale() ||
+        (!behaviour(curve->spec).stroke && !behaviour(curve->spec).insert)) {
         return;
     }
     const QString adding =

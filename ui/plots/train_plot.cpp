@@ -17,6 +17,8 @@ TrainPlot::TrainPlot(Document& document, Lab& lab, const Replay& replay, QWidget
         addLayer(name, layer("legend"));
         layer(name)->setMode(QCPLayer::lmBuffered);
     }
+    // Under the handles.
+    addPainter("overlay", [this](QPainter& painter) { paintMark(painter); });
     rate_ = std::make_unique<ScheduleLane>(document, lab, *this, steps_, keys_, Channel::Lr);
     second_ = std::make_unique<ScheduleLane>(document, lab, *this, steps_, keys_, Channel::Momentum);
     results_ = std::make_unique<ResultLanes>(lab, replay, *this);

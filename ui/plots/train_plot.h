@@ -68,9 +68,8 @@ private:
     TimeScale scaleAt(QPointF position) const;
     QStringList readoutAt(QPointF position, double place) const;
     ScheduleLane* scheduleLaneAt(QPointF position) const;
-    /// `place` is where that step of the plan lies along the axis. `ofLoss` may be empty.
-    void paintMark(QPainter& painter, const QRectF& lanes, double place, const Plan& plan, Step step,
-                   const QString& ofLoss) const;
+    void paintReplay(QPainter& painter, const QRectF& lanes, const RunEntry& entry) const;
+    void paintMark(QPainter& painter) const;
     void paintCursors(QPainter& painter) const;
 
     const Document& document_;

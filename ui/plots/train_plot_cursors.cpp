@@ -5,17 +5,14 @@
 
 namespace lrlab::ui {
 
-void TrainPlot::paintMark(QPainter& painter, const QRectF& lanes, double place, const Plan& plan, Step step,
-                          const QString& ofLoss) const {
-    const double x = stepAxis(rate_->lane())->coordToPixel(place);
+void TrainPlot::paintReplay(QPainter& painter, const QRectF& lanes, const RunEntry& entry) const {
+    const Plan& plan = *entry.run->plan();
+    const Step step = entry.runStep(replay_.step());
+    const double x = stepAxis(rate_->lane())->coordToPixel(steps_.resultScale().placeOf(entry, step));
     if (x < lanes.left() || x > lanes.right()) {
         return;
     }
     drawVerticalLine(painter, lanes, x, QPen(colors().text, lineScale()));
-    // At the end it would only cover the last handle.
-    if (step == plan.timeline.steps) {
-        return;
-    }
     const bool toTheLeft = x > lanes.right() - 190 * typeScale();
     const auto label = [&](const QCPAxisRect* lane, const QString& text) {
         drawTag(painter, lanes, QPointF(x + (toTheLeft ? -4 : 4), lane->top()),
@@ -28,20 +25,25 @@ void TrainPlot::paintMark(QPainter& painter, const QRectF& lanes, double place, 
         }
     }
     if (results_->lossLane()->visible()) {
-        label(results_->lossLane(), ofLoss);
+        label(results_->lossLane(),
+              tr("step %1 · loss %2")
+                  .arg(qt(grouped(replay_.step())), qt(brief(entry.run->record().loss.at(step)))));
+    }
+}
+
+void TrainPlot::paintMark(QPainter& painter) const {
+    const QRectF lanes = QRectF(rate_->lane()->rect()).united(second_->lane()->rect());
+    if (const auto place = static_cast<double>(mark_.value_or(0)); mark_ && steps_.range().contains(place)) {
+        drawVerticalLine(painter, lanes, stepAxis(rate_->lane())->coordToPixel(place),
+                         QPen(colors().text, lineScale()));
     }
 }
 
 void TrainPlot::paintCursors(QPainter& painter) const {
     const QRectF lanes = QRectF(rate_->lane()->rect()).united(axisRects().last()->rect());
     const QCPAxis* steps = stepAxis(rate_->lane());
-    if (mark_) {
-        paintMark(painter, lanes, static_cast<double>(*mark_), document_.plan(), *mark_, {});
-    } else if (const RunEntry* entry = replay_.entry()) {
-        const Step own = entry->runStep(replay_.step());
-        paintMark(painter, lanes, steps_.resultScale().placeOf(*entry, own), *entry->run->plan(), own,
-                  tr("step %1 · loss %2")
-                      .arg(qt(grouped(replay_.step())), qt(brief(entry->run->record().loss.at(own)))));
+    if (!mark_ && replay_.entry()) {
+        paintReplay(painter, lanes, *replay_.entry());
     }
     if (!mark_ && !lab_.runs().empty() && !lab_.runs().front().run->done() &&
         !lab_.runs().front().isBrief()) {

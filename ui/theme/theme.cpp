@@ -3,6 +3,7 @@
 #include <QApplication>
 #include <QFile>
 #include <QPainter>
+#include <QPointer>
 #include <QProxyStyle>
 #include <QSettings>
 #include <QStyleOption>
@@ -36,6 +37,13 @@ Colors& current() {
 double& currentScale() {
     static double scale = 1;
     return scale;
+}
+
+using Follower = std::pair<QPointer<QObject>, std::function<void()>>;
+
+std::vector<Follower>& followers() {
+    static std::vector<Follower> all;
+    return all;
 }
 
 /// Fusion, with check boxes that show in both themes.
@@ -134,6 +142,17 @@ void setTypeScale(double scale) {
     font.setPointSizeF(usual.pointSizeF() * scale);
     QApplication::setFont(font);
     qApp->setStyleSheet(styleSheetOf(current()));
+    for (const auto& [owner, fit] : std::vector(followers())) {
+        if (owner) {
+            fit();
+        }
+    }
+}
+
+void followTypeScale(QObject* owner, const std::function<void()>& fit) {
+    std::erase_if(followers(), [](const Follower& follower) { return !follower.first; });
+    followers().emplace_back(owner, fit);
+    fit();
 }
 
 double typeScale() { return currentScale(); }

@@ -4,6 +4,9 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
+
+class QObject;
 
 namespace lrlab::ui {
 
@@ -23,6 +26,8 @@ const Colors& colors();
 /// Enlarges all type, for a lecture hall; 1 is the usual size. Widgets then get a `StyleChange` event.
 void setTypeScale(double scale);
 double typeScale();
+/// Calls `fit` now, and after each change of that scale for as long as `owner` lives.
+void followTypeScale(QObject* owner, const std::function<void()>& fit);
 /// What plots multiply their pens by. Lines grow more than type, since they fade first at a distance.
 double lineScale();
 

@@ -23,27 +23,6 @@ void setStyleProperty(QWidget* widget, const char* name, const QVariant& value) 
     }
 }
 
-void followTypeScale(QWidget* widget, const std::function<void()>& fit) {
-    class Follower : public QObject {
-    public:
-        Follower(QWidget* owner, std::function<void()> refit) : QObject(owner), fit_(std::move(refit)) {}
-
-        bool eventFilter(QObject*, QEvent* event) override {
-            if (event->type() == QEvent::StyleChange && std::exchange(scale_, typeScale()) != typeScale()) {
-                // Not in the middle of the restyling, which would undo a font.
-                QMetaObject::invokeMethod(this, fit_, Qt::QueuedConnection);
-            }
-            return false;
-        }
-
-    private:
-        std::function<void()> fit_;
-        double scale_ = typeScale();
-    };
-    widget->installEventFilter(new Follower(widget, fit));
-    fit();
-}
-
 void setRelativeFont(QWidget* widget, double factor) {
     followTypeScale(widget, [widget, factor] {
         QFont font = widget->font();

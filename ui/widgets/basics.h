@@ -7,16 +7,12 @@
 #include <QPushButton>
 #include <QSlider>
 
-#include <functional>
-
 // Small widgets in lrlab's look. A `role` names a look in resources/style.qss.
 namespace lrlab::ui {
 
 /// Sets a property that the style sheet reads, and restyles the widget.
 void setStyleProperty(QWidget* widget, const char* name, const QVariant& value);
 
-/// Calls `fit` now, and again whenever the size of type has changed.
-void followTypeScale(QWidget* widget, const std::function<void()>& fit);
 /// Keeps the widget's type at that multiple of the application's.
 void setRelativeFont(QWidget* widget, double factor);
 /// Keeps the widget as wide as the text and `extra` pixels.

@@ -1,9 +1,11 @@
 #include "ui/widgets/row_widget.h"
 
 #include "ui/qt_text.h"
+#include "ui/theme/theme.h"
 #include "ui/widgets/gallery_box.h"
 
 #include <QAction>
+#include <QApplication>
 #include <QCheckBox>
 #include <QFileDialog>
 #include <QGridLayout>
@@ -92,7 +94,8 @@ RowWidget::RowWidget(const FormRow& row, bool stacked, QWidget* parent)
     editor_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     editor_->setMinimumWidth(fontMetrics().horizontalAdvance("0.000000") + 12);
     followTypeScale(this, [this, stacked] {
-        label_->setMinimumWidth(stacked ? fontMetrics().horizontalAdvance("Validate every") : 0);
+        label_->setMinimumWidth(
+            stacked ? QFontMetrics(QApplication::font()).horizontalAdvance("Validate every") : 0);
     });
     grid->addWidget(label_, 0, 0);
     if (row.type == Type::WideText || row.type == Type::Path) {

@@ -1,6 +1,7 @@
 #include "ui/window/ceiling_switch.h"
 
-#include "core/landscape/path.h"
+#include "core/landscape/race.h"
+#include "ui/qt_text.h"
 
 namespace lrlab::ui {
 
@@ -35,6 +36,9 @@ void CeilingSwitch::publish() {
     const bool wasBlank = std::exchange(ceiling_, {}).note.isEmpty();
     if (isChecked() && isSurface(document_.project().model)) {
         ceiling_ = ceilingOf(document_.plan(), sharpnessAlong(document_.plan(), tracePath(document_.plan())));
+        if (const Project& race = document_.project(); race.race.size() > 1) {
+            ceiling_.note.prepend(qt(racerName(race, leadOf(race)) + ": "));
+        }
     } else if (const Run* run = surveyor_.shown()) {
         ceiling_ = ceilingOf(*run->plan(), run->record().sharpness);
         ceiling_.stale = !surveyor_.isFresh();

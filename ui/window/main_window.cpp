@@ -176,8 +176,8 @@ QWidget* MainWindow::makeWorkspace() {
     connect(groups, &GroupPanel::problem, banner_, &Banner::showError);
     connect(groups, &GroupPanel::retrained, this, &MainWindow::offerUndo);
     connect(plots_, &PlotTabs::roomWanted, groups, [this, groups](bool wanted) {
-        groups->setHidden(wanted ||
-                          (hasLesson() && left_->currentIndex() == 0 && document_.plan().groups.size() == 1));
+        const bool isPlain = present_->isChecked() || (hasLesson() && left_->currentIndex() == 0);
+        groups->setHidden(wanted || (isPlain && document_.plan().groups.size() == 1));
     });
     connect(groups, &GroupPanel::sizeHintChanged, splitter, [splitter, groups] {
         const int height = groups->sizeHint().height();
@@ -363,7 +363,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     commitTyping();
     const bool wouldLoseRuns =
         std::ranges::any_of(shelf_.unstored(), [this](int number) { return lab_.entry(number)->pinned; });
-    event->setAccepted((hasLesson() && document_.path().isEmpty()) || files_->mayDiscard(wouldLoseRuns));
+    event->setAccepted((hasLesson() && document_.path().isEmpty() && !wouldLoseRuns) ||
+                       files_->mayDiscard(wouldLoseRuns));
     if (event->isAccepted()) {
         present_->setChecked(false);
     }

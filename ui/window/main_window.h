@@ -39,6 +39,7 @@ public:
 
 protected:
     void closeEvent(QCloseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
 
 private:
     QAction* addCommand(QMenu* menu, const char* name, const QString& text, const QKeySequence& shortcut,

@@ -92,6 +92,7 @@ void MainWindow::addEditMenu() {
 
 void MainWindow::addRunMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&Run"));
+    menu->setObjectName("runMenu");
     train_ = addCommand(menu, "train", tr("&Train"), Qt::CTRL | Qt::Key_R, [this] { train(); });
     try_ = addCommand(menu, "tryIt", tr("Tr&y It"), Qt::CTRL | Qt::Key_T, [this] { tryOut(); });
     try_->setIconText(tr("Try it"));

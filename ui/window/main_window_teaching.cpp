@@ -12,6 +12,7 @@
 #include "ui/window/project_files.h"
 
 #include <QApplication>
+#include <QKeyEvent>
 #include <QMenuBar>
 #include <QScreen>
 #include <QShortcut>
@@ -52,7 +53,7 @@ void MainWindow::addLessonMenu() {
 QWidget* MainWindow::makeLeftColumn() {
     lesson_ = new LessonPanel([this] { return document_.path().isEmpty() || files_->mayDiscard(); });
     stage_ = std::make_unique<LessonStage>(document_, lab_, *plots_, ceiling_);
-    left_ = new QTabWidget;
+    left_ = new QTabWidget(this);
     left_->setDocumentMode(true);
     left_->tabBar()->setObjectName("columns");
     left_->tabBar()->setDrawBase(false);
@@ -61,6 +62,7 @@ QWidget* MainWindow::makeLeftColumn() {
     lesson_->setParent(left_);
     lesson_->hide();
     followTypeScale(left_, [this] { arrangeColumns(); });
+    connect(plots_, &PlotTabs::pageChanged, this, &MainWindow::arrangeColumns);
 
     connect(lesson_, &LessonPanel::sceneWanted, stage_.get(), &LessonStage::show);
     connect(lesson_, &LessonPanel::resetWanted, this, [this] { startLesson(lessonPath_, lesson_->page()); });
@@ -109,20 +111,22 @@ void MainWindow::startLesson(const QString& path, std::size_t page) {
         host->left_->insertTab(0, host->lesson_, tr("Lesson"));
         host->show();
     }
+    host->raise();
+    host->activateWindow();
+    if (!host->document_.path().isEmpty() && !host->files_->mayDiscard()) {
+        return;
+    }
+    host->lessonPath_ = path;
+    host->lessonTitle_ = qt(lesson.title);
     if (host != this && present_->isChecked()) {
         present_->setChecked(false);
         host->present_->setChecked(true);
     }
-    host->raise();
-    host->activateWindow();
-    if (host->document_.path().isEmpty() || host->files_->mayDiscard()) {
-        host->lessonPath_ = path;
-        host->lessonTitle_ = qt(lesson.title);
-        host->left_->setCurrentIndex(0);
-        host->arrangeColumns();
-        host->stage_->setPretraining(lesson.pretraining);
-        host->lesson_->open(std::move(lesson), page);
-    }
+    host->showLeft_->setChecked(true);
+    host->left_->setCurrentIndex(0);
+    host->arrangeColumns();
+    host->stage_->setPretraining(lesson.pretraining);
+    host->lesson_->open(std::move(lesson), page);
 }
 
 void MainWindow::copyLessonToEdit() {
@@ -143,19 +147,26 @@ void MainWindow::copyLessonToEdit() {
 }
 
 void MainWindow::arrangeColumns() {
-    const int lessonWidth = QFontMetrics(QApplication::font()).horizontalAdvance(QString(40, 'n'));
-    left_->setFixedWidth(hasLesson() ? std::max(lessonWidth, design_->minimumWidth())
-                                     : design_->minimumWidth());
-    if (showLeft_) {
-        left_->setVisible(showLeft_->isChecked());
+    const QFontMetrics metrics(QApplication::font());
+    left_->setFixedWidth(std::max(metrics.horizontalAdvance("Validate every Mirror the rate") + 86,
+                                  hasLesson() ? metrics.horizontalAdvance(QString(40, 'n')) : 0));
+    if (toolbar_) {
+        toolbar_->setHidden(present_->isChecked() && plots_->page() == PlotTabs::Landscape);
     }
+    left_->setVisible(showLeft_->isChecked());
+}
+
+void MainWindow::keyPressEvent(QKeyEvent* event) {
+    if (event->key() == Qt::Key_Escape) {
+        present_->setChecked(false);
+    }
+    QMainWindow::keyPressEvent(event);
 }
 
 void MainWindow::setPresenting(bool presenting) {
     const QSizeF room = screen()->size();
     const double fitting =
         std::min(room.width() / presentedSize.width(), room.height() / presentedSize.height());
-    toolbar_->setHidden(presenting);
     statusBar()->setHidden(presenting);
     plots_->setPresenting(presenting);
     showLeft_->setChecked(!presenting || hasLesson());

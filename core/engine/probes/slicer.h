@@ -4,7 +4,7 @@
 
 namespace lrlab {
 
-/// Draws up a `LossSlice` of a path, a point at a time, after Li and others (arXiv:1712.09913, section 7).
+/// Draws up a `LossSlice` of a path, a point at a time.
 class Slicer {
 public:
     /// `path` has the flat weights at each of `steps`. `specimen` must outlive it.
