@@ -63,6 +63,10 @@ void RunQueue::fillLanes() {
 void RunQueue::receive(const Event& event) {
     if (const auto* hello = std::get_if<event::Hello>(&event)) {
         engine_ = *hello;
+        // Jobs that were added to an idle queue wait for `start`, which begins its count afresh.
+        if (going_.empty()) {
+            return;
+        }
     }
     const RunId about = runOf(event);
     if (const auto* failed = std::get_if<event::Failed>(&event); failed && about == 0 && !done()) {

@@ -30,7 +30,8 @@ pages:
     answer: 1
     result:
       set:
-        race: [{name: Rate 0.2, lead: true}, {name: Rate 0.02, lr: 0.02}]
+        lr: 0.02
+        race: [{name: Rate 0.2, lr: 0.2}, {name: Rate 0.02, lead: true}]
       text: |
         After 20 steps it is far behind, but on average its floor is about ten times lower. Each step carries the noise times the
         rate, so the floor goes roughly with the rate.
@@ -38,9 +39,9 @@ pages:
         A high rate is fast and rough. A low one is slow and fine.
       claims:
         - says: After 20 steps it is far behind
-          holds: "[Rate 0.02: loss 15 25] > 3 * [loss 15 25]"
+          holds: "[Rate 0.02: loss 15 25] > 3 * [Rate 0.2: loss 15 25]"
         - says: its floor is about ten times lower
-          holds: "abs(log([loss 250 400] / [Rate 0.02: loss 250 400] / 10)) < log(1.6)"
+          holds: "abs(log([Rate 0.2: loss 250 400] / [Rate 0.02: loss 250 400] / 10)) < log(1.6)"
           on_average: true
         - says: the floor goes roughly with the rate
           holds: "abs([lr=0.1: loss 200 400] / [lr=0.05: loss 200 400] - 2) < 0.5"

@@ -33,11 +33,11 @@ pages:
         lr: 1
         race: [{name: Newton-CG, lead: true}, {name: SGD, lr: 0.018}]
       text: |
-        Two: this version solves for its step only roughly while the slope is steep.
+        Two. An exact Newton step would take one, but Newton-CG solves for its step only roughly.
 
         **Drag** the **condition** slider. From 1 to 1,000, it never needs more than six.
       claims:
-        - says: "Two: this version"
+        - says: Two.
           holds: "[steps_to 1e-12] == 2"
         - says: From 1 to 1,000, it never needs more than six
           holds: >

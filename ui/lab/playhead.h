@@ -22,6 +22,9 @@ public:
     /// Also pauses.
     void holdAt(Step step);
 
+    /// One step on or back, and then holds. On from the end, it starts again.
+    void nudge(int by) { holdAt(step() + by > lastStep_ ? 0 : step() + by); }
+
     bool playing() const { return ticks_.isActive(); }
     /// From the end, it starts again.
     void setPlaying(bool playing);

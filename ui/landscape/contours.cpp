@@ -52,8 +52,12 @@ Numbers levelsOf(const Numbers& heights) {
     std::ranges::sort(some);
     Numbers levels;
     for (int i = 1; i <= levelCount && !some.empty(); ++i) {
-        levels.push_back(some[static_cast<std::size_t>(std::pow(i / (levelCount + 0.7), 2) *
-                                                       static_cast<double>(some.size()))]);
+        const double level = some[static_cast<std::size_t>(std::pow(i / (levelCount + 0.7), 2) *
+                                                           static_cast<double>(some.size()))];
+        // Levels that hardly differ would make a plain look like a slope.
+        if (levels.empty() || level - some.front() > 1.07 * (levels.back() - some.front())) {
+            levels.push_back(level);
+        }
     }
     return levels;
 }
@@ -63,8 +67,9 @@ QImage contourImage(QSize pixels, double density, const Region& region, const Co
     const Numbers levels = levelsOf(samples.heights);
     constexpr int inks = 8;
     std::array<std::array<QRgb, inks + 1>, levelCount + 1> shades{};
-    for (int band = 0; band <= levelCount; ++band) {
-        const QColor fill = blend(colors().surface, colors().muted, 0.24 * band / levelCount);
+    for (int band = 0; band <= std::ssize(levels); ++band) {
+        const QColor fill = blend(colors().surface, colors().muted,
+                                  0.24 * band / static_cast<double>(std::max<std::size_t>(levels.size(), 1)));
         for (int ink = 0; ink <= inks; ++ink) {
             shades.at(band).at(ink) = blend(fill, colors().muted, 0.36 * ink / inks).rgb();
         }

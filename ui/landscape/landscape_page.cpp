@@ -66,12 +66,8 @@ LandscapePage::LandscapePage(Document& document, Lab& lab, const Replay& replay)
         new QShortcut(
             Qt::Key_Space, plot, this, [this] { playhead_.setPlaying(!playhead_.playing()); },
             Qt::WidgetShortcut);
-        new QShortcut(
-            Qt::Key_Comma, plot, this, [this] { playhead_.holdAt(playhead_.step() - 1); },
-            Qt::WidgetShortcut);
-        new QShortcut(
-            Qt::Key_Period, plot, this, [this] { playhead_.holdAt(playhead_.step() + 1); },
-            Qt::WidgetShortcut);
+        new QShortcut(Qt::Key_Comma, plot, this, [this] { playhead_.nudge(-1); }, Qt::WidgetShortcut);
+        new QShortcut(Qt::Key_Period, plot, this, [this] { playhead_.nudge(1); }, Qt::WidgetShortcut);
     }
     connect(arrows_, &QCheckBox::toggled, surface_, &SurfacePlot::setArrowsShown);
     connect(animate_, &QPushButton::clicked, this, &LandscapePage::saveAnimation);

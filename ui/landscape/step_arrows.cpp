@@ -94,7 +94,9 @@ void paintStep(QPainter& painter, const PlaneView& view, const StepAnatomy& step
     }
     painter.setPen(QPen(color, 1.3 * lineScale(), Qt::DashLine));
     painter.setBrush(withAlpha(color, 0.12));
-    if (const double pixels = radius * view.pixelsPerUnit(); pixels > 0 && pixels < 1e4) {
+    if (const double pixels = radius * view.pixelsPerUnit(); radius > view.region.size().length()) {
+        notes << QObject::tr("the trust region is wider than the map");
+    } else if (radius > 0) {
         painter.drawEllipse(middle, pixels, pixels);
         notes << QObject::tr("circle: trust region");
     } else if (const auto rates = unevenScaling(step)) {

@@ -271,9 +271,9 @@ void SurfacePlot::paintPointer(QPainter& painter) const {
     const Vector2 at = ofStart ? surface_->start() : plane.placeAt(*pointer_);
     const QString text = tr("x %1 · y %2 · loss %3")
                              .arg(qt(brief(at.x, 4)), qt(brief(at.y, 4)), qt(brief(surface_->valueAt(at))));
-    // In a corner, where it covers no path.
-    drawTag(painter, plane.box, plane.box.bottomRight() - QPointF(4, 4), Qt::AlignTop | Qt::AlignLeft,
-            ofStart ? tr("drag the start: %1").arg(text) : text, colors().text);
+    // In a corner, where it covers no path, above the arrows' key.
+    drawTag(painter, plane.box, plane.box.bottomRight() - QPointF(4, 6 + 20 * typeScale()),
+            Qt::AlignTop | Qt::AlignLeft, ofStart ? tr("drag the start: %1").arg(text) : text, colors().text);
 }
 
 } // namespace lrlab::ui

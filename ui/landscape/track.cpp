@@ -10,18 +10,20 @@ namespace {
 /// Past this many moves, they are drawn thin: they are one blot anyway, and wide ones would slow a drag.
 constexpr qsizetype mostWideLines = 2000;
 
+constexpr Step noisyTail = 40;
+
 QColor colorOfStyle(std::size_t style) {
     const std::size_t place = style % (colors().runs.size() + 1);
     return place == 0 ? colors().accent : colors().runs.at(place - 1);
 }
 
 /// Moves too short to see are joined. Separate lines are many times quicker to draw than one that is long.
-QList<QLineF> linesOf(const PlaneView& view, const Path& path, Step last, bool withPassing) {
+QList<QLineF> linesOf(const PlaneView& view, const Path& path, Step first, Step last, bool withPassing) {
     QList<QLineF> lines;
     const double least = 1.5 / view.pixelsPerUnit();
     last = std::min(last, path.steps());
-    Vector2 from = path.points.front();
-    for (Step step = 1; step <= last; ++step) {
+    Vector2 from = path.points[first];
+    for (Step step = first + 1; step <= last; ++step) {
         const Vector2 to = path.points[step];
         if (step < last && to.sub(from).length() < least) {
             continue;
@@ -100,18 +102,21 @@ QIcon markerIcon(std::size_t style) {
 }
 
 void paintWholeWay(QPainter& painter, const PlaneView& view, const Track& track) {
-    paintLines(painter, linesOf(view, *track.path, never, true), blend(colors().grid, track.color(), 0.35),
+    paintLines(painter, linesOf(view, *track.path, 0, never, true), blend(colors().grid, track.color(), 0.35),
                lineScale());
 }
 
 void paintWayBehind(QPainter& painter, const PlaneView& view, const Track& track, Step step) {
     const Path& path = *track.path;
+    // A noisy path is soon one blot, which would hide how wide it wanders now.
+    const bool noisy = track.plan && dependsOnSeed(*track.plan->task);
+    const Step first = noisy ? std::max<Step>(0, std::min(step, path.steps()) - noisyTail) : 0;
     const double width = (track.leads ? 2.2 : 1.6) * lineScale();
-    paintLines(painter, linesOf(view, path, step, false), track.color(), width);
+    paintLines(painter, linesOf(view, path, first, step, false), track.color(), width);
     painter.setPen(Qt::NoPen);
     painter.setBrush(track.color());
     // A dot for each step that is long enough to be told from the next.
-    for (Step i = 1; i < std::min({step, path.steps(), Step{mostWideLines}}); ++i) {
+    for (Step i = first + 1; i < std::min<Step>({step, path.steps(), first + mostWideLines}); ++i) {
         if (view.region.holds(path.points[i]) &&
             path.points[i + 1].sub(path.points[i]).length() * view.pixelsPerUnit() > 3 * width) {
             painter.drawEllipse(view.pixelOf(path.points[i]), 1.25 * width, 1.25 * width);

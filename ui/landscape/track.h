@@ -30,7 +30,7 @@ QIcon markerIcon(std::size_t style);
 
 /// Faintly.
 void paintWholeWay(QPainter& painter, const PlaneView& view, const Track& track);
-/// Strongly, but for moves that only pass through the view.
+/// Strongly, but for moves that only pass through the view. Of a noisy path, only the last few.
 void paintWayBehind(QPainter& painter, const PlaneView& view, const Track& track, Step step);
 /// Its marker; or where it left the view, an arrow, or a cross once it has diverged.
 void paintHead(QPainter& painter, const PlaneView& view, const Track& track, Step step);

@@ -18,8 +18,7 @@ Transport::Transport(Playhead& playhead, const QString& id, int seconds) {
             makeButton(qPrintable(id + (by < 0 ? "Back" : "On")), "link", by < 0 ? "−1" : "+1", title);
         single->setAccessibleName(title);
         single->setAutoRepeat(true);
-        connect(single, &QPushButton::clicked, &playhead,
-                [&playhead, by] { playhead.holdAt(playhead.step() + by); });
+        connect(single, &QPushButton::clicked, &playhead, [&playhead, by] { playhead.nudge(by); });
         row->addWidget(single);
     }
     auto* position =

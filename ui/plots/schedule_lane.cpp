@@ -222,6 +222,8 @@ void ScheduleLane::fitAxis(bool logarithmic, const std::vector<OtherLine>& other
         for (const OtherLine& other : others) {
             extent.add(other.points.values, false);
         }
+        // In a race, any momentum is worth a try.
+        extent.add(hasRivals() ? Numbers{0, 0.9} : Numbers(), false);
         const double lowest = std::min(extent.lowest, extent.highest);
         const double span = extent.highest - lowest;
         const double room =
