@@ -195,9 +195,10 @@ Surface::Surface(const Spec& model)
 Region Surface::view() const {
     Region view = function_ ? function_->view : Region{{-2, -2}, {2, 2}};
     for (const std::size_t axis : {0, 1}) {
-        const double room = 0.1 * std::max(view.size()[axis] / 2, std::abs(start_[axis]));
-        view.low[axis] = std::min(view.low[axis], start_[axis] - room);
-        view.high[axis] = std::max(view.high[axis], start_[axis] + room);
+        const double start = std::clamp(start_[axis], -1e100, 1e100);
+        const double room = 0.1 * std::max(view.size()[axis] / 2, std::abs(start));
+        view.low[axis] = std::min(view.low[axis], start - room);
+        view.high[axis] = std::max(view.high[axis], start + room);
     }
     return view;
 }

@@ -81,11 +81,11 @@ pages:
       text: |
         With the warm-up the leap is gone, and the validation loss ends lower.
 
-        **Drag** the peak's handle to the left, to shorten the warm-up. Even 20 steps prevent the leap.
+        **Drag** the peak's handle to the left, to shorten the warm-up. Even 20 steps prevent most of the leap.
       claims:
         - says: the leap is gone
           holds: "[highest] < 1.05 * [loss 0]"
         - says: the validation loss ends lower
           holds: "[val_loss] < 0.97 * [No warm-up: val_loss]"
-        - says: Even 20 steps prevent the leap
-          holds: "[lr.warmup=20: highest] < 1.25 * [loss 0]"
+        - says: Even 20 steps prevent most of the leap
+          holds: "[lr.warmup=20: highest] < 2 * [loss 0]"

@@ -56,7 +56,7 @@ pages:
         - {name: Climb, set: {lr: {kind: one_cycle, peak: 0.1}}}
       text: |
         Here a peak of 0.007, near the bottom, is the best of the four. The slope is a little worse and the flat part
-        much worse. On the climb, the network learns almost nothing.
+        much worse. On the climb, the network gets most images wrong.
 
         lrlab does not trust the curve alone. It tries short runs of your schedule too, and suggests a peak within a
         factor of two of 0.007.
@@ -65,8 +65,8 @@ pages:
           holds: "[val_loss] < min([Flat part: val_loss], [Slope: val_loss], [Climb: val_loss]) && abs(log([sweep_bottom] / 0.007)) < log(2)"
         - says: The slope is a little worse and the flat part much worse
           holds: "[Slope: val_loss] < 1.25 * [val_loss] && [Flat part: val_loss] > 1.7 * [val_loss]"
-        - says: On the climb, the network learns almost nothing
-          holds: "[Climb: accuracy] < 0.25"
+        - says: On the climb, the network gets most images wrong
+          holds: "[Climb: accuracy] < 0.5"
         - says: suggests a peak within a factor of two of 0.007
           holds: "abs(log([lr=1e-4: suggestion] / 0.007)) < log(2)"
 

@@ -21,14 +21,16 @@ pages:
         - {name: Constant 0.05, set: {lr: 0.05}}
         - {name: Constant 0.1, set: {lr: 0.1}}
       text: |
-        Averaged over five seeds, 0.025 is the best of these, with a validation loss of about 0.46. That is the current
-        design. A single run is noisy, so another of them may win on your screen.
+        Averaged over five seeds, 0.0125 and 0.025 tie for the best, with a validation loss just under 0.5. The current
+        design has 0.025. A single run is noisy, so on your screen one of the two looks better.
       claims:
-        - says: Averaged over five seeds, 0.025 is the best of these
-          holds: "[val_loss] < min([lr=0.00625: val_loss], [lr=0.0125: val_loss], [lr=0.05: val_loss], [lr=0.1: val_loss])"
+        - says: Averaged over five seeds, 0.0125 and 0.025 tie for the best
+          holds: >
+            abs([val_loss] / [lr=0.0125: val_loss] - 1) < 0.03 &&
+            max([val_loss], [lr=0.0125: val_loss]) < min([lr=0.00625: val_loss], [lr=0.05: val_loss], [lr=0.1: val_loss])
           on_average: true
-        - says: a validation loss of about 0.46
-          holds: "abs([val_loss] - 0.46) < 0.02"
+        - says: a validation loss just under 0.5
+          holds: "abs([val_loss] - 0.47) < 0.03"
           on_average: true
 
   - title: Up, and then down
@@ -48,7 +50,7 @@ pages:
         - {name: Peak 0.1, set: {lr: {kind: one_cycle, peak: 0.1}}}
         - {name: Constant 0.1, set: {lr: 0.1}}
       text: |
-        On average the best of these peaks is 0.05, twice the best constant rate. It can afford that, since it does not
+        On average the best of these peaks is 0.05, above both of the best constant rates. It can afford that, since it does not
         have to end there. At a peak of 0.1 it still does well, and ends at least a fifth lower than a constant 0.1.
       claims:
         - says: On average the best of these peaks is 0.05
@@ -71,15 +73,15 @@ pages:
         lr: {kind: one_cycle, peak: 0.05}
       runs: [{name: Best constant, set: {lr: 0.025}}]
       text: |
-        The one-cycle wins under each of five seeds, by about 8% on average. Yet halfway through, its training loss is
+        The one-cycle wins under each of five seeds, by over 5% on average. Yet halfway through, its training loss is
         the higher one. It takes the lead only as its rate comes down, so do not judge a schedule before its end.
 
         To check, right-click a run and choose **Repeat Over Seeds**.
       claims:
         - says: The one-cycle wins under each of five seeds
           holds: "[val_loss] < [Best constant: val_loss]"
-        - says: by about 8% on average
-          holds: "abs(1 - [val_loss] / [Best constant: val_loss] - 0.08) < 0.02"
+        - says: by over 5% on average
+          holds: "[val_loss] < 0.95 * min([Best constant: val_loss], [Best constant, lr=0.0125: val_loss])"
           on_average: true
         - says: halfway through, its training loss is the higher one
           holds: "[loss 250 350] > [Best constant: loss 250 350]"

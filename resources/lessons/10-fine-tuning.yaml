@@ -75,14 +75,14 @@ pages:
           set:
             groups: [{name: body, match: ["fc1.*", "fc2.*"], frozen: true}, {name: head, match: ["fc3.*"]}]
       text: |
-        A slow body under a fast head beats any single rate, by over a point on average. The head's weights change
+        A slow body under a fast head beats any single rate, on average. The head's weights change
         several times as fast as the body's.
 
         Freezing the body does about as well here, where the new task is so close to the old.
       claims:
-        - says: beats any single rate, by over a point on average
+        - says: beats any single rate, on average
           holds: >
-            [accuracy] > 0.01 + max([One rate, at its best: accuracy], [One rate, at its best, lr=0.0025: accuracy],
+            [accuracy] > 0.005 + max([One rate, at its best: accuracy], [One rate, at its best, lr=0.0025: accuracy],
             [One rate, at its best, lr=0.01: accuracy], [One rate, at its best, lr=0.03: accuracy])
           on_average: true
         - says: The head's weights change several times as fast as the body's

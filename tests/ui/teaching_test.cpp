@@ -136,6 +136,21 @@ private slots:
         QCOMPARE(window.document().plan().peakRate(0), 1e-4);
     }
 
+    void whatAStudentPinsOrSavesOutlastsThePage() {
+        WindowDriver app(scratch_.write("mine.yaml", ownLesson));
+        ui::MainWindow& window = *otherWindows(app).first();
+        EVENTUALLY(window.lab().current() && !window.lab().active());
+        window.findChild<QAction*>("pin")->trigger();
+        click(window, "lessonReset");
+        QVERIFY(window.lab().entry(1) && window.lab().entry(1)->pinned);
+        app.answerFileDialog(scratch_.filePath("saved.json"));
+        window.findChild<QAction*>("saveAs")->trigger();
+        click(window, "lessonReset");
+        QVERIFY(window.hasLesson() && window.document().path().isEmpty());
+        QVERIFY(window.close());
+        QVERIFY(QFile::exists(scratch_.filePath("saved-runs/1/run.json")));
+    }
+
     void aLessonsWindowThatGetsAProjectIsLeftAlone() {
         WindowDriver app(scratch_.write("mine.yaml", ownLesson));
         ui::MainWindow& first = *otherWindows(app).first();

@@ -15,6 +15,7 @@ public:
     /// Surveys the plan that it follows now, however long that takes.
     void insist();
 
+    bool hasPlan() const { return wanted_ != nullptr; }
     /// The run to draw, or null. Until a new one has enough to show, it is the last that had.
     const Run* shown() const;
     /// True when that is of the plan that it follows.

@@ -54,8 +54,10 @@ Numbers levelsOf(const Numbers& heights) {
     for (int i = 1; i <= levelCount && !some.empty(); ++i) {
         const double level = some[static_cast<std::size_t>(std::pow(i / (levelCount + 0.7), 2) *
                                                            static_cast<double>(some.size()))];
-        // Levels that hardly differ would make a plain look like a slope.
-        if (levels.empty() || level - some.front() > 1.07 * (levels.back() - some.front())) {
+        // Levels that hardly differ would make a plain look like a slope. That is judged from the lowest
+        // point, which suits an offset, and from 0, which suits a pole.
+        if (levels.empty() ||
+            level - levels.back() > 0.07 * std::min(levels.back() - some.front(), std::abs(level))) {
             levels.push_back(level);
         }
     }

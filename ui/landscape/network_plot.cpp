@@ -136,9 +136,12 @@ void NetworkPlot::paintBoundary(QPainter& painter) const {
 void NetworkPlot::paintSlice(QPainter& painter) {
     const Run* run = slice_.shown();
     if (!run || !run->record().slice) {
-        const QString idle = boundary_.shown() ? tr("Press Measure for the loss surface")
-                                               : tr("Press Measure to see this run's path over its loss,\nor "
-                                                    "choose a surface above to race optimizers on");
+        QString idle = tr("Choose a surface above to race optimizers on");
+        if (slice_.hasPlan()) {
+            idle = boundary_.shown() ? tr("Press Measure for the loss surface")
+                                     : tr("Press Measure to see this run's path over its loss,\nor choose a "
+                                          "surface above to race optimizers on");
+        }
         drawHint(painter, panel(false),
                  slice_.busy() ? tr("Measuring the loss around the run's path…") : idle);
         return;

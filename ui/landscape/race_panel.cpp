@@ -41,7 +41,7 @@ RacePanel::RacePanel(Document& document, const RaceView& race, const Playhead& p
     step_->setTextFormat(Qt::RichText);
     step_->setWordWrap(true);
     step_->setAlignment(Qt::AlignTop);
-    step_->setMinimumWidth(1);
+    step_->setMinimumSize(1, 1);
     setRelativeFont(step_, 0.95);
     auto* scroller = new QScrollArea;
     scroller->setWidget(step_);

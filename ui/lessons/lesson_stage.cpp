@@ -71,8 +71,8 @@ void LessonStage::replaceProject(const Project& project, bool continues) {
         document_.edit(tr("Show Result"), project);
         return;
     }
-    // Runs that the student has stored beside a project leave the lab with that project, and stay on disk.
-    emit document_.aboutToReset();
+    // First, so that runs which were saved with the last project leave the lab with it, and stay on disk.
+    document_.reset(project);
     for (const RunEntry& entry : std::vector(lab_.runs())) {
         // A pinned run is the student's own, and is only put out of the way.
         if (entry.pinned) {
@@ -82,7 +82,6 @@ void LessonStage::replaceProject(const Project& project, bool continues) {
         }
     }
     lab_.restartNumbers();
-    document_.reset(project);
     emit replaced();
 }
 

@@ -76,6 +76,7 @@ QCheckBox* makeCheckBox(QAction* action) {
     box->setFocusPolicy(Qt::TabFocus);
     box->setChecked(action->isChecked());
     QObject::connect(action, &QAction::toggled, box, &QCheckBox::setChecked);
+    QObject::connect(action, &QAction::enabledChanged, box, &QWidget::setEnabled);
     QObject::connect(box, &QCheckBox::clicked, action, &QAction::trigger);
     return box;
 }

@@ -36,7 +36,7 @@ void CeilingSwitch::publish() {
     const bool wasBlank = std::exchange(ceiling_, {}).note.isEmpty();
     if (isChecked() && isSurface(document_.project().model)) {
         ceiling_ = ceilingOf(document_.plan(), sharpnessAlong(document_.plan(), tracePath(document_.plan())));
-        if (const Project& race = document_.project(); race.race.size() > 1) {
+        if (const Project& race = document_.project(); race.race.size() > 1 && !ceiling_.note.isEmpty()) {
             ceiling_.note.prepend(qt(racerName(race, leadOf(race)) + ": "));
         }
     } else if (const Run* run = surveyor_.shown()) {

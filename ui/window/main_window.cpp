@@ -3,6 +3,7 @@
 #include "core/base/input_error.h"
 #include "core/project/rate_offer.h"
 #include "core/project/resizing.h"
+#include "core/project/run_cost.h"
 #include "core/project/trial.h"
 #include "ui/design/design_panel.h"
 #include "ui/groups/group_panel.h"
@@ -264,8 +265,9 @@ void MainWindow::tryOut() {
 }
 
 void MainWindow::announceRun() {
-    if (plots_->page() != PlotTabs::Layers && plots_->page() != PlotTabs::Compare &&
-        (plots_->page() != PlotTabs::Landscape || isSurface(document_.project().model))) {
+    const bool landscapeShowsIt =
+        plots_->page() == PlotTabs::Landscape && document_.project().data && isQuick(document_.plan());
+    if (plots_->page() != PlotTabs::Layers && plots_->page() != PlotTabs::Compare && !landscapeShowsIt) {
         plots_->showPage(PlotTabs::Train);
     }
     if (const QString refused = design_->form().firstError(); !refused.isEmpty()) {
