@@ -41,7 +41,7 @@ void Surveyor::insist() {
 
 void Surveyor::update() {
     const bool going = run_ && !run_->done();
-    if (waiting_ && !(dragging_ && (going || survey_ != Survey::Boundary))) {
+    if (waiting_ && (!dragging_ || (survey_ == Survey::Boundary && !going))) {
         insist();
     } else if (const std::pair now(run_ ? run_->record().steps() : 0, going);
                std::exchange(told_, now) != now) {

@@ -12,11 +12,11 @@ void RaceView::refresh() {
     for (std::size_t racer = 0; isSurface(project.model) && racer < project.race.size(); ++racer) {
         Track& track =
             tracks_.emplace_back(Track{qt(racerName(project, racer)), racer, racer == leadOf(project)});
-        Project own = racerProject(project, racer);
+        const Project own = racerProject(project, racer);
         const auto known =
             std::ranges::find_if(old, [&](const Track& was) { return was.plan && was.plan->project == own; });
         try {
-            track.plan = known == old.end() ? makePlan(std::move(own)) : known->plan;
+            track.plan = known == old.end() ? makePlan(own) : known->plan;
             track.path = known == old.end() ? std::make_shared<Path>(tracePath(*track.plan)) : known->path;
         } catch (const InputError& error) {
             track.problem = qt(error.what());

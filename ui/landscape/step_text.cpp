@@ -93,7 +93,8 @@ void addIterations(Sheet& sheet, const StepAnatomy& step) {
     for (int i = 0; const Vector2 move : step.notes->moves) {
         const QString before = pair(reached);
         reached.add_(move);
-        if (++i <= 20 || i == std::ssize(step.notes->moves)) {
+        ++i;
+        if (i <= 20 || i == std::ssize(step.notes->moves)) {
             sheet.add(QString::number(i), before + " + " + pair(move) + " =\u00a0" + pair(reached));
         }
     }
