@@ -34,7 +34,7 @@ RunOptions surveyOptions(const Plan& plan, Survey survey) {
 bool hasFullBatches(const Plan& plan) {
     const Task& task = trainableTask(plan);
     return task.data ? task.data->whole("batch_size") * task.accumulate >= plan.taskInfo.data.trainingRows
-                     : task.model.number("noise") == 0;
+                     : !dependsOnSeed(task);
 }
 
 } // namespace lrlab

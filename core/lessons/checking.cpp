@@ -24,8 +24,9 @@ public:
         const Step seeds = std::ranges::any_of(formula.terms, isNoisy) ? claimSeeds : 1;
         for (const Term& term : formula.terms) {
             Numbers& values = verdict.terms.emplace_back(term.text, Numbers()).second;
+            const PlanPtr plan = makePlan(term.project);
             for (Step later = 0; later < seeds; ++later) {
-                const Project seeded = withSeed(term.project, laterSeed(*makePlan(term.project), later));
+                const Project seeded = withSeed(term.project, laterSeed(*plan, later));
                 values.push_back(term.measure->read(evidenceOf(seeded), term.arguments));
             }
         }

@@ -16,7 +16,10 @@ struct Arrow {
 
 std::vector<Arrow> arrowsOf(const StepAnatomy& step, const QColor& color) {
     const double width = 1.7 * lineScale();
-    std::vector<Arrow> arrows{{QObject::tr("step"), {}, step.to.sub(step.from), QPen(color, 2 * width)}};
+    std::vector<Arrow> arrows;
+    if (const Vector2 whole = step.to.sub(step.from); whole != Vector2()) {
+        arrows.push_back({QObject::tr("step"), {}, whole, QPen(color, 2 * width)});
+    }
     Vector2 reached;
     const auto add = [&](const QString& name, Vector2 move, const QPen& pen) {
         if (move != Vector2()) {
@@ -74,8 +77,7 @@ std::optional<Vector2> unevenScaling(const StepAnatomy& step) {
 
 void paintStep(QPainter& painter, const PlaneView& view, const StepAnatomy& step, const QColor& color,
                bool enlarging) {
-    std::vector<Arrow> arrows = arrowsOf(step, color);
-    std::erase_if(arrows, [](const Arrow& arrow) { return arrow.move == Vector2(); });
+    const std::vector<Arrow> arrows = arrowsOf(step, color);
     double longest = 0;
     for (const Arrow& arrow : arrows) {
         longest = std::max({longest, arrow.move.length(), arrow.from.length()});

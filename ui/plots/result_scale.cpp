@@ -43,7 +43,7 @@ void ResultScale::add(const RunLines::Lines& lines, double firstLoss) {
     }
     for (const Numbers* values : {&lines.smooth.values, &validated}) {
         for (const double value : *values) {
-            if (value > 0 || (value <= 0 && !logarithmic_)) {
+            if (logarithmic_ ? value > 0 : !std::isnan(value)) {
                 include(loss_, std::min(value, ceiling));
             }
         }
