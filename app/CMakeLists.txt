@@ -5,6 +5,10 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(lrlab-cli ${cli_sources})
 target_link_libraries(lrlab-cli PRIVATE lrlab_engine CLI11::CLI11 Threads::Threads)
 
+# The programs put this folder on the path of the user's Python, so the package need not be installed there.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/lrlab/python)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/resources/python/lrlab ${PROJECT_BINARY_DIR}/share/lrlab/python/lrlab SYMBOLIC)
+
 if(LRLAB_GUI)
   add_executable(lrlab window/main.cpp)
   target_link_libraries(lrlab PRIVATE lrlab_ui)

@@ -111,7 +111,7 @@ void Examples::prefetch(std::int64_t row) const {
 }
 
 Dataset loadDataset(const Spec& data, const DataInfo& info, c10::Device device) {
-    const LoadedData loaded = under("data", [&] { return dataSource(data).load(data); });
+    const LoadedData loaded = under("data", [&] { return dataSource(data).load(data, unwatched); });
     if (std::ssize(loaded.training.labels) != info.trainingRows) {
         throw InputError("data", cat("expected ", counted(info.trainingRows, "training row"), ", got ",
                                      loaded.training.labels.size()));

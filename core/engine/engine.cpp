@@ -2,6 +2,7 @@
 
 #include "core/base/input_error.h"
 #include "core/base/overloaded.h"
+#include "core/data/own_data.h"
 #include "core/engine/device.h"
 #include "core/engine/rounds.h"
 #include "core/protocol/run_memory.h"
@@ -33,7 +34,7 @@ public:
         : send_(std::move(send)), device_(chooseDevice(options.device)), kept_(options.checkpointBytes),
           rounds_(makeRounds(options, device_.device, send_)) {
         Strings capabilities{"describe",    "pause",      "steer", "many_runs",        "weights", "switches",
-                             "checkpoints", "statistics", "hold",  "kept_checkpoints", "probes"};
+                             "checkpoints", "statistics", "hold",  "kept_checkpoints", "probes",  "inspect"};
         if (rounds_->stacks()) {
             capabilities.emplace_back("stacks");
         }
@@ -45,6 +46,7 @@ public:
     void receive(const Request& request) {
         std::visit(
             Overloaded{[&](const request::Describe& asked) { guarded(asked.run, [&] { describe(asked); }); },
+                       [&](const request::Inspect& asked) { guarded(asked.run, [&] { inspect(asked); }); },
                        [&](const request::Start& asked) { start(asked.runs); },
                        [&](const FilePiece& piece) {
                            guarded(piece.run, [&] {
@@ -118,8 +120,15 @@ private:
 
     void describe(const request::Describe& asked) {
         const TaskInfo info = describeTask(asked.task);
-        send_(event::Described{asked.run, info.model.parameters, info.data.trainingRows,
-                               info.data.validationRows});
+        send_(event::Described{asked.run, {info.data, info.model.parameters}});
+    }
+
+    void inspect(const request::Inspect& asked) {
+        if (!dataSource(asked.data).isOwn()) {
+            throw InputError("data.source",
+                             cat(asked.data.kind().name, " is built in, so it has no files to inspect"));
+        }
+        send_(event::Inspected{asked.run, under("data", [&] { return inspectionOf(asked.data); })});
     }
 
     void start(const std::vector<RunSetup>& setups) {

@@ -60,11 +60,15 @@ template <class Probed> void addInOrder(std::vector<Probed>& earlier, const Prob
 
 } // namespace
 
+RunId newRunId() {
+    static std::atomic<RunId> lastId = 0;
+    return ++lastId;
+}
+
 Run::Run(PlanPtr plan, SendRequest send, RunOptions options)
     : plan_(std::move(plan)), send_(std::move(send)), setup_(setupOf(*plan_, options)),
       stopAt_(options.stopAt) {
-    static std::atomic<RunId> lastId = 0;
-    setup_.run = ++lastId;
+    setup_.run = newRunId();
     record_.groupSamples.resize(options.sampleGroups ? setup_.groups.size() : 0);
     if (options.resume) {
         upload_ = std::move(options.resume->checkpoint);

@@ -43,6 +43,9 @@ struct RunOptions {
     Probes probes;
 };
 
+/// Unique in this process.
+RunId newRunId();
+
 /// One training run of a plan.
 class Run final : public Experiment {
 public:
@@ -94,6 +97,11 @@ public:
 
 private:
     void inherit(const Branch& branch);
+    void take(const Event& event);
+    /// Starts again on another engine. The record stays, and goes on once that engine has caught up.
+    void move();
+    /// What is new in an event of a run that has moved; nothing when the record has it all.
+    std::optional<Event> unreported(const Event& event);
     void settleSteering();
     void sendTables();
     void addMetrics(const event::Metrics& metrics);
@@ -107,7 +115,7 @@ private:
     RunSetup setup_;
     RunRecord record_;
     std::optional<event::Failed> failure_;
-    /// The checkpoint to go on from, until it is sent.
+    /// The checkpoint to go on from, until the run ends.
     std::string upload_;
     /// Files that are still arriving.
     std::string weights_;
@@ -117,9 +125,14 @@ private:
     Step steerFrom_ = 0;
     Step stopAt_;
     Step sent_ = 0;
+    /// The steps that its engine has taken, which are fewer than the record's just after a move.
+    Step reached_ = 0;
+    /// The record's steps at the last move.
+    Step movedAt_ = 0;
     Step hold_ = never;
     bool started_ = false;
     bool paused_ = false;
+    bool cancelled_ = false;
 };
 
 } // namespace lrlab

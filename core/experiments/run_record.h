@@ -49,6 +49,8 @@ struct RunRecord {
     /// Files, if they were asked for. Both are empty unless the run ended in good order.
     std::string weights;
     std::string checkpoint;
+    /// Why it differs from an unbroken run of its plan; empty when it does not.
+    std::string inexact;
 
     Step steps() const { return std::ssize(loss); }
     /// It finished or diverged, so there is no more to learn of it.

@@ -21,6 +21,7 @@ void checkCount(std::optional<Step> count, const char* path) {
 Plan detached(Plan plan) {
     Project& project = plan.project;
     project.data = project.model = std::nullopt;
+    project.described.reset();
     project.length = Duration::ofSteps(plan.timeline.steps);
     if (const auto epoch = plan.timeline.stepsPerEpoch) {
         project.settings = project.settings.with("steps_per_epoch", static_cast<double>(*epoch));

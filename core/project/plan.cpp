@@ -11,6 +11,9 @@
 namespace lrlab {
 namespace {
 
+/// Long enough for a warm-up that is given in steps to fit.
+constexpr Step guessedEpoch = 10'000;
+
 Curve checkedCurve(const Spec& spec, const CurveContext& context, const std::string& path) {
     Curve curve = under(path, [&] { return buildCurve(spec, context); });
     const Bounds bounds = channelBounds(context.channel);
@@ -31,8 +34,9 @@ public:
         planTimeline();
         planValidation();
         const std::vector<Group> groups = effectiveGroups(project_);
-        auto members = plan_.task ? assignParameters(groups, plan_.taskInfo.model)
-                                  : std::vector<std::vector<TensorInfo>>(groups.size());
+        auto members = plan_.task && !plan_.awaitsDescription
+                           ? assignParameters(groups, plan_.taskInfo.model)
+                           : std::vector<std::vector<TensorInfo>>(groups.size());
         for (std::size_t i = 0; i < groups.size(); ++i) {
             planGroup(groups[i], itemPath("groups", i), std::move(members[i]));
         }
@@ -51,32 +55,58 @@ private:
     void planTask() {
         const Project placed =
             relocated({.data = project_.data, .model = project_.model, .folder = project_.folder}, {});
+        std::optional<Description>& described = plan_.project.described;
+        if (!needsDescription(placed.data, placed.model)) {
+            described.reset();
+        } else if (!described && isScript(placed.model)) {
+            described.emplace();
+        } else if (!described) {
+            described = {under("data", [&] { return dataSource(*placed.data).describe(*placed.data); })};
+        }
+        plan_.awaitsDescription = described && !described->isKnown();
         if (placed.model) {
             plan_.task = makeTask(placed.data, *placed.model, project_.settings);
-            plan_.taskInfo = describeTask(*plan_.task);
+            plan_.taskInfo = describeTask(*plan_.task, described);
         } else if (placed.data) {
             plan_.taskInfo.data =
-                under("data", [&] { return dataSource(*placed.data).describe(*placed.data); });
+                described ? described->data
+                          : under("data", [&] { return dataSource(*placed.data).describe(*placed.data); });
         }
+        if (const std::vector<TensorInfo>& fixed = plan_.taskInfo.model.fixed; !fixed.empty()) {
+            notice("model", cat(counted(std::ssize(fixed), "parameter"), " with requires_grad off, such as ",
+                                fixed.front().name, ", ", fixed.size() == 1 ? "is" : "are",
+                                " in no group and left alone"));
+        }
+    }
+
+    /// Empty unless the data, or the script's loader, has a length.
+    std::optional<Step> epochOfData() const {
+        const Step accumulate = project_.settings.whole("accumulate");
+        if (project_.data && !plan_.awaitsDescription) {
+            return stepsPerEpoch(*project_.data, plan_.taskInfo.data, accumulate);
+        }
+        const Step batches = project_.described ? project_.described->batches : 0;
+        return batches > 0 ? std::optional(std::max<Step>(1, batches / accumulate)) : std::nullopt;
     }
 
     void planTimeline() {
         Timeline& timeline = plan_.timeline;
         const bool epochGiven = project_.settings.find("steps_per_epoch") != nullptr;
-        if (project_.data) {
-            const DataInfo& data = plan_.taskInfo.data;
-            timeline.stepsPerEpoch =
-                stepsPerEpoch(*project_.data, data, project_.settings.whole("accumulate"));
+        timeline.stepsPerEpoch = epochOfData();
+        if (timeline.stepsPerEpoch) {
             if (epochGiven) {
                 notice("steps_per_epoch", cat("ignored, since the data makes an epoch ",
                                               counted(*timeline.stepsPerEpoch, "step")));
             }
-            if (project_.data->whole("batch_size") > data.trainingRows) {
-                notice("data.batch_size", cat("the data has ", counted(data.trainingRows, "row"),
-                                              ", so each batch is all of it"));
+            const std::int64_t rows = plan_.taskInfo.data.trainingRows;
+            if (project_.data && project_.data->whole("batch_size") > rows) {
+                notice("data.batch_size",
+                       cat("the data has ", counted(rows, "row"), ", so each batch is all of it"));
             }
         } else if (epochGiven) {
             timeline.stepsPerEpoch = project_.settings.whole("steps_per_epoch");
+        } else if (plan_.awaitsDescription) {
+            timeline.stepsPerEpoch = guessedEpoch;
         }
         timeline.steps = project_.length.steps(timeline, lengthKey(project_));
         if (timeline.steps < 1 || timeline.steps > limits::scheduleSteps) {
@@ -93,11 +123,10 @@ private:
                 throw InputError("validate_every", "expected more than 0, got " + every.text());
             }
             plan_.validateEvery = std::max<Step>(1, every.steps(plan_.timeline, "validate_every"));
-        } else if (project_.data) {
+        } else if (plan_.taskInfo.data.validationRows > 0) {
             // A row costs about a third as much to validate as to train on; spend under a tenth of the run.
             const DataInfo& data = plan_.taskInfo.data;
-            const double trainedRows = static_cast<double>(steps) * project_.settings.number("accumulate") *
-                                       static_cast<double>(batchRows(*project_.data, data));
+            const double trainedRows = static_cast<double>(steps) * rowsPerStep(plan_);
             const double affordable = 0.3 * trainedRows / static_cast<double>(data.validationRows);
             plan_.validateEvery = stairCount(steps, static_cast<Step>(std::clamp(affordable, 1.0, 50.0)));
         }
@@ -248,10 +277,26 @@ PlanPtr makePlan(Project project) {
     return plan;
 }
 
+double rowsPerStep(const Plan& plan) {
+    const Project& project = plan.project;
+    const DataInfo& data = plan.taskInfo.data;
+    const double batches = project.settings.number("accumulate");
+    if (project.data) {
+        return batches * static_cast<double>(batchRows(*project.data, data));
+    }
+    const Step inEpoch = project.described ? project.described->batches : 0;
+    return batches *
+           (inEpoch > 0 ? static_cast<double>(data.trainingRows) / static_cast<double>(inEpoch) : 1);
+}
+
 const Task& trainableTask(const Plan& plan) {
     if (!plan.task) {
         throw InputError("model",
                          "missing; this project only describes a schedule, and training needs a model");
+    }
+    if (plan.awaitsDescription) {
+        throw InputError(plan.project.data ? "data" : "model",
+                         plan.project.data ? "it has not been read yet" : "its script has not been run yet");
     }
     if (plan.timeline.steps > limits::runSteps) {
         throw InputError(lengthKey(plan.project), cat("a run takes at most ", grouped(limits::runSteps),

@@ -56,6 +56,8 @@ struct Plan {
     /// Empty when the project only describes a schedule.
     std::optional<Task> task;
     TaskInfo taskInfo;
+    /// Its data or script has yet to be described, so groups are unchecked and an epoch's length is a guess.
+    bool awaitsDescription = false;
     /// 0 to validate only after the last step.
     Step validateEvery = 0;
     /// What the user may not expect, each with the path that it concerns.
@@ -79,6 +81,9 @@ using PlanPtr = std::shared_ptr<const Plan>;
 
 /// Throws an InputError for the first thing that is wrong with the project.
 PlanPtr makePlan(Project project);
+
+/// A script's batch counts as one row when its loader has no length.
+double rowsPerStep(const Plan& plan);
 
 /// The plan's task. Throws an InputError unless the plan can be trained.
 const Task& trainableTask(const Plan& plan);

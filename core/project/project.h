@@ -65,6 +65,8 @@ struct Project {
     std::filesystem::path folder;
     /// Just one of them is the lead. Only the landscape looks at the others.
     std::vector<Racer> race{{}};
+    /// The last word on its own data or script. With it, planning reads and runs nothing.
+    std::optional<Description> described;
 
     bool operator==(const Project&) const = default;
 };

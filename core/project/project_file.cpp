@@ -3,6 +3,7 @@
 #include "core/base/files.h"
 #include "core/base/input_error.h"
 #include "core/curves/curves.h"
+#include "core/protocol/wire_json.h"
 #include "core/schema/spec_json.h"
 #include "core/tasks/model_kind.h"
 
@@ -228,10 +229,18 @@ void checkFormat(const Json& json) {
     }
 }
 
+Description readDescription(const Json& json) {
+    try {
+        return under("described", [&] { return wire::toDescription(json); });
+    } catch (const Json::exception&) {
+        throw InputError("described", "is damaged; remove it, and lrlab finds it out again");
+    }
+}
+
 Project readRoot(const Json& json) {
     checkFormat(json);
-    Strings keys =
-        withChannelKeys({"lrlab", "data", "model", "steps", "epochs", "optimizer", "groups", "race"});
+    Strings keys = withChannelKeys(
+        {"lrlab", "data", "model", "steps", "epochs", "optimizer", "groups", "race", "described"});
     for (const Field& field : settingsKind().fields) {
         keys.push_back(field.name);
     }
@@ -245,6 +254,9 @@ Project readRoot(const Json& json) {
     }
     project = withRecipe(std::move(project), readRecipe(json, ""));
     project.race = readRace(json.value("race", Json::array()));
+    if (json.contains("described")) {
+        project.described = readDescription(json.at("described"));
+    }
     return project;
 }
 
@@ -307,6 +319,9 @@ std::string projectText(const Project& project) {
     }
     if (project.race != Project().race) {
         addList("race", project.race, writeRacer);
+    }
+    if (project.described && project.described->isKnown()) {
+        lines.push_back("  \"described\": " + spaced(wire::fromDescription(*project.described)));
     }
     return cat("{\n", join(lines, ",\n"), "\n}\n");
 }

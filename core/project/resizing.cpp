@@ -9,9 +9,11 @@ namespace {
 
 Timeline timelineOf(const Project& project) {
     Project bare{.data = project.data,
+                 .model = isScript(project.model) ? project.model : std::nullopt,
                  .length = project.length,
                  .settings = project.settings.with("validate_every", std::nullopt),
-                 .folder = project.folder};
+                 .folder = project.folder,
+                 .described = project.described};
     bare.curves[Channel::Lr] = constantCurve(0);
     return makePlan(std::move(bare))->timeline;
 }

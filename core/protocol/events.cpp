@@ -1,3 +1,4 @@
+#include "core/data/inspection.h"
 #include "core/protocol/wire_json.h"
 
 namespace lrlab {
@@ -21,15 +22,25 @@ Json toJson(const event::Hello& hello) {
 }
 
 Json toJson(const event::Described& described) {
-    Json json{{"type", "described"},
-              {"run", described.run},
-              {"training_rows", described.trainingRows},
-              {"validation_rows", described.validationRows}};
-    for (const TensorInfo& parameter : described.parameters) {
-        json["parameters"].push_back({{"name", parameter.name}, {"shape", parameter.shape}});
-    }
+    Json json{{"type", "described"}, {"run", described.run}};
+    json.update(wire::fromDescription(described.description));
     return json;
 }
+
+Json toJson(const event::Inspected& inspected) {
+    return {
+        {"type", "inspected"}, {"run", inspected.run}, {"data", inspectionJson(*inspected.inspection, true)}};
+}
+
+Json toJson(const event::Loading& loading) {
+    return {{"type", "loading"}, {"run", loading.run}, {"share", loading.share}};
+}
+
+Json toJson(const event::Inexact& inexact) {
+    return {{"type", "inexact"}, {"run", inexact.run}, {"reason", inexact.reason}};
+}
+
+Json toJson(const event::Moved&) { throw std::logic_error("a move is not sent between processes"); }
 
 Json toJson(const event::Metrics& metrics) {
     Json json{{"type", "metrics"},
@@ -82,11 +93,15 @@ Json toJson(const event::Ended& ended) {
 }
 
 Json toJson(const event::Failed& failed) {
-    return {{"type", "failed"},
-            {"run", failed.run},
-            {"message", failed.message},
-            {"field", failed.field},
-            {"bad_input", failed.badInput}};
+    Json json{{"type", "failed"},
+              {"run", failed.run},
+              {"message", failed.message},
+              {"field", failed.field},
+              {"bad_input", failed.badInput}};
+    if (!failed.traceback.empty()) {
+        json["traceback"] = failed.traceback;
+    }
+    return json;
 }
 
 event::Hello toHello(const Json& json) {
@@ -102,16 +117,6 @@ event::Hello toHello(const Json& json) {
             json.value("capabilities", Strings()),
             json.contains("lanes") ? whole(json, "lanes", 1, 4096) : 1,
             json.value("memory", 0.0)};
-}
-
-event::Described toDescribed(const Json& json) {
-    event::Described described{
-        whole(json, "run"), {}, whole(json, "training_rows"), whole(json, "validation_rows")};
-    for (const Json& parameter : json.at("parameters")) {
-        described.parameters.push_back(
-            {parameter.at("name").get<std::string>(), parameter.at("shape").get<Shape>()});
-    }
-    return described;
 }
 
 event::Statistics toStatistics(const Json& json) {
@@ -168,13 +173,24 @@ std::optional<Event> toEvent(const std::string& type, const Json& json) {
     }
     if (type == "failed") {
         return event::Failed{whole(json, "run"), json.at("message").get<std::string>(),
-                             json.value("field", ""), json.value("bad_input", false)};
+                             json.value("field", ""), json.value("bad_input", false),
+                             json.value("traceback", "")};
     }
     if (type == "hello") {
         return toHello(json);
     }
     if (type == "described") {
-        return toDescribed(json);
+        return event::Described{whole(json, "run"), wire::toDescription(json)};
+    }
+    if (type == "inspected") {
+        return event::Inspected{whole(json, "run"),
+                                std::make_shared<Inspection>(parseInspection(json.at("data")))};
+    }
+    if (type == "loading") {
+        return event::Loading{whole(json, "run"), std::clamp(json.at("share").get<double>(), 0.0, 1.0)};
+    }
+    if (type == "inexact") {
+        return event::Inexact{whole(json, "run"), json.at("reason").get<std::string>()};
     }
     if (type == "ended") {
         return toEnded(json);

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <memory>
 
 // What a client and an engine say to each other. docs/protocol.md gives the JSON.
 namespace lrlab {
@@ -98,6 +99,12 @@ struct Describe {
     Task task;
 };
 
+/// Asks how the user's own data reads. The answer is `Inspected`.
+struct Inspect {
+    RunId run = 0;
+    Spec data;
+};
+
 struct Start {
     std::vector<RunSetup> runs;
 };
@@ -149,9 +156,29 @@ struct Hello {
 
 struct Described {
     RunId run = 0;
-    std::vector<TensorInfo> parameters;
-    std::int64_t trainingRows = 0;
-    std::int64_t validationRows = 0;
+    Description description;
+};
+
+struct Inspected {
+    RunId run = 0;
+    std::shared_ptr<const Inspection> inspection;
+};
+
+/// The engine is reading the data that a run or a question needs.
+struct Loading {
+    RunId run = 0;
+    double share = 0;
+};
+
+/// The run does not go on from its checkpoint as it would have without the break.
+struct Inexact {
+    RunId run = 0;
+    std::string reason;
+};
+
+/// The run's engine is lost, and it is to start again on another. No engine sends this; a pool does.
+struct Moved {
+    RunId run = 0;
 };
 
 struct Metrics {
@@ -244,17 +271,20 @@ struct Failed {
     std::string message;
     std::string field;
     bool badInput = false;
+    /// Of an exception in the user's script.
+    std::string traceback;
 
     std::string text() const { return field.empty() ? message : field + ": " + message; }
 };
 
 } // namespace event
 
-using Request = std::variant<request::Describe, request::Start, request::Table, request::Hold, request::Pause,
-                             request::Cancel, FilePiece>;
-using Event = std::variant<event::Hello, event::Described, event::Metrics, event::Validation,
-                           event::Statistics, event::Boundary, event::Sharpness, event::LossSlice, FilePiece,
-                           event::Kept, event::Held, event::Notice, event::Ended, event::Failed>;
+using Request = std::variant<request::Describe, request::Inspect, request::Start, request::Table,
+                             request::Hold, request::Pause, request::Cancel, FilePiece>;
+using Event = std::variant<event::Hello, event::Described, event::Inspected, event::Loading, event::Inexact,
+                           event::Moved, event::Metrics, event::Validation, event::Statistics,
+                           event::Boundary, event::Sharpness, event::LossSlice, FilePiece, event::Kept,
+                           event::Held, event::Notice, event::Ended, event::Failed>;
 
 using SendRequest = std::function<void(Request)>;
 using SendEvent = std::function<void(Event)>;

@@ -161,6 +161,9 @@ Request toRequest(const std::string& type, const Json& json) {
     if (type == "describe") {
         return request::Describe{whole(json, "run", 1), toTask(json.at("task"))};
     }
+    if (type == "inspect") {
+        return request::Inspect{whole(json, "run", 1), checkedSpec(json, "data", dataSources(), "source")};
+    }
     if (type == "hold") {
         return request::Hold{whole(json, "run", 1), whole(json, "step")};
     }
@@ -173,8 +176,9 @@ Request toRequest(const std::string& type, const Json& json) {
     if (type == "file") {
         return wire::toPiece(json);
     }
-    throw InputError("type", unknownName("request", type,
-                                         {"describe", "start", "table", "hold", "pause", "cancel", "file"}));
+    throw InputError(
+        "type", unknownName("request", type,
+                            {"describe", "inspect", "start", "table", "hold", "pause", "cancel", "file"}));
 }
 
 } // namespace
@@ -183,6 +187,10 @@ std::string encode(const Request& request) {
     const Overloaded toJson{
         [](const request::Describe& describe) {
             return Json{{"type", "describe"}, {"run", describe.run}, {"task", fromTask(describe.task)}};
+        },
+        [](const request::Inspect& inspect) {
+            return Json{
+                {"type", "inspect"}, {"run", inspect.run}, {"data", writeSpec(inspect.data, "source")}};
         },
         [](const request::Start& start) {
             Json json{{"type", "start"}, {"runs", Json::array()}};

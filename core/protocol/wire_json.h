@@ -56,6 +56,9 @@ std::string fromBase64(const std::string& text);
 Json fromPiece(const FilePiece& piece);
 FilePiece toPiece(const Json& json);
 
+Json fromDescription(const Description& description);
+Description toDescription(const Json& json);
+
 Json fromProbes(const Probes& probes);
 Probes toProbes(const Json& json);
 Json toJson(const event::Boundary& boundary);

@@ -97,6 +97,7 @@ std::string expectation(const Field& field) {
         return R"(a whole number of steps, a share such as "10%" or epochs such as "2ep")";
     case FieldType::Durations: return R"(a list of steps, shares or epochs, such as [100, "50%", "2ep"])";
     case FieldType::Points: return R"(a list of points such as [{"at": 0, "value": 0.1}])";
+    case FieldType::Texts: return R"(a list of names such as ["id"])";
     }
     return {};
 }

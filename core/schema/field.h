@@ -20,7 +20,7 @@ struct Point {
 };
 using Points = std::vector<Point>;
 
-using Value = std::variant<bool, double, std::string, Numbers, Duration, Durations, Points>;
+using Value = std::variant<bool, double, std::string, Numbers, Duration, Durations, Points, Strings>;
 
 /// The finite numbers that a field or a channel allows.
 struct Bounds {
@@ -51,7 +51,8 @@ enum class FieldType : std::uint8_t {
     Wholes,
     Duration,
     Durations,
-    Points
+    Points,
+    Texts
 };
 
 /// How a form shows a number that people think of in other terms than the file's.

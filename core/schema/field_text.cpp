@@ -136,6 +136,7 @@ Value readText(const Spec& spec, const Field& field, std::string_view text) {
     case FieldType::Duration: return typedDuration(text);
     case FieldType::Durations: return readDurations(text);
     case FieldType::Points: return readPoints(text);
+    case FieldType::Texts: return split(text, ";\n");
     case FieldType::Number:
     case FieldType::Whole:
         if (field.shownAs == ShownAs::Percent) {
@@ -209,6 +210,7 @@ std::string fieldText(const Spec& spec, const Field& field) {
                    [](const Points& points) { return joined(points, "; ", pointText); },
                    [](bool flag) { return std::string(flag ? "true" : "false"); },
                    [](const std::string& text) { return text; },
+                   [](const Strings& names) { return join(names, "; "); },
                    [](const Duration& duration) { return duration.label(); }},
         *value);
 }

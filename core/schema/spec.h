@@ -46,6 +46,7 @@ public:
     const Duration& duration(std::string_view name) const { return get<Duration>(name); }
     const Durations& durations(std::string_view name) const { return get<Durations>(name); }
     const Points& points(std::string_view name) const { return get<Points>(name); }
+    const Strings& texts(std::string_view name) const { return get<Strings>(name); }
     /// A duration in steps, as `stepsOf` checks it.
     Step steps(std::string_view name, const Timeline& timeline) const {
         return stepsOf(*kind_->findField(name), duration(name), timeline);

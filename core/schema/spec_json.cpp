@@ -29,6 +29,10 @@ Duration requiredDuration(const Json& json, const std::string& path) {
     return std::get<Duration>(readValue(json, {.type = FieldType::Duration}, path));
 }
 
+std::string readName(const Json& json, const std::string& path) {
+    return std::get<std::string>(readValue(json, {.type = FieldType::Text}, path));
+}
+
 Point readPoint(const Json& json, const std::string& path) {
     requireKeys(json, {"at", "value", "shape"}, path);
     for (const char* key : {"at", "value"}) {
@@ -39,8 +43,7 @@ Point readPoint(const Json& json, const std::string& path) {
     Point point{requiredDuration(json.at("at"), path + ".at"),
                 std::get<double>(readValue(json.at("value"), {}, path + ".value"))};
     if (json.contains("shape")) {
-        point.shape =
-            std::get<std::string>(readValue(json.at("shape"), {.type = FieldType::Text}, path + ".shape"));
+        point.shape = readName(json.at("shape"), path + ".shape");
     }
     return point;
 }
@@ -98,6 +101,9 @@ Value readValue(const Json& json, const Field& field, const std::string& path) {
     if (type == Points && json.is_array()) {
         return readItems(json, path, readPoint);
     }
+    if (type == Texts && json.is_array()) {
+        return readItems(json, path, readName);
+    }
     if (const auto duration = type == Duration ? readDuration(json) : std::nullopt) {
         return *duration;
     }
@@ -114,6 +120,7 @@ Json writeValue(const Field& field, const Value& value) {
                                  [](const Durations& lengths) { return writeItems(lengths, writeDuration); },
                                  [](const Points& points) { return writeItems(points, writePoint); },
                                  [](bool flag) { return Json(flag); },
+                                 [](const Strings& names) { return Json(names); },
                                  [](const std::string& text) { return Json(text); }},
                       value);
 }

@@ -4,9 +4,16 @@ namespace lrlab {
 
 const DataSource& fashionMnistSource();
 const DataSource& spiralsSource();
+const DataSource& csvSource();
+const DataSource& npzSource();
+const DataSource& idxSource();
+const DataSource& cifarSource();
+const DataSource& imagesSource();
+const DataSource& textSource();
 
 const Registry& dataSources() {
-    static const Registry sources{&fashionMnistSource(), &spiralsSource()};
+    static const Registry sources{&fashionMnistSource(), &spiralsSource(), &csvSource(),    &npzSource(),
+                                  &idxSource(),          &cifarSource(),   &imagesSource(), &textSource()};
     return sources;
 }
 

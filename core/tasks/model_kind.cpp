@@ -8,6 +8,9 @@
 #include <numeric>
 
 namespace lrlab {
+
+const ModelKind& scriptKind();
+
 namespace {
 
 constexpr std::size_t mostLayers = 1000;
@@ -130,7 +133,7 @@ const Registry& modelKinds() {
                     hiddenField({128}), weightsField(), newHeadField()}},
         true,
         cnnLayout};
-    static const Registry kinds{&mlp, &cnn, &surfaceKind()};
+    static const Registry kinds{&mlp, &cnn, &surfaceKind(), &scriptKind()};
     return kinds;
 }
 

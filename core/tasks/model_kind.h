@@ -11,9 +11,12 @@ struct TensorInfo {
     /// It starts uniformly within `spread` of `centre`.
     double centre = 0;
     double spread = 0;
+    /// It starts normally distributed instead, with `spread` as its deviation.
+    bool normal = false;
 
     /// A double, because a model that is to be refused can overflow an integer.
     double size() const;
+    bool operator==(const TensorInfo&) const = default;
 };
 
 double parameterCount(const std::vector<TensorInfo>& parameters);
@@ -25,11 +28,13 @@ struct ModelLayout {
     /// How many values its layers put out for one row.
     double activations = 0;
     bool doublePrecision = false;
+    /// Parameters with `requires_grad` off. They are not among `parameters`, and belong to no group.
+    std::vector<TensorInfo> fixed;
 };
 
 struct ModelKind : Kind {
     bool needsData = true;
-    /// Errors name fields relative to the spec.
+    /// Errors name fields relative to the spec. Null for a model that only its engine can lay out.
     ModelLayout (*layout)(const Spec&, const DataInfo&) = nullptr;
 };
 
@@ -39,6 +44,9 @@ const Registry& modelKinds();
 Field weightsField();
 
 inline const ModelKind& modelKind(const Spec& model) { return static_cast<const ModelKind&>(model.kind()); }
+
+/// True for the user's own model, which brings its data and runs in an engine of its own.
+inline bool isScript(const std::optional<Spec>& model) { return model && !modelKind(*model).layout; }
 
 /// `fc1` for `fc1.weight`. A name with no dot is a layer by itself.
 std::string layerOf(const std::string& parameter);

@@ -18,14 +18,36 @@ struct Task {
     bool operator==(const Task&) const = default;
 };
 
+/// What an engine has found in the user's own data or model. The default one says that nothing is known yet.
+struct Description {
+    DataInfo data;
+    /// The rest is of a script alone.
+    std::vector<TensorInfo> parameters;
+    std::vector<TensorInfo> fixed;
+    /// In an epoch; 0 for a loader with no length.
+    std::int64_t batches = 0;
+    /// A forward and a backward pass, as measured; 0 when that is not known.
+    double secondsPerBatch = 0;
+
+    bool isKnown() const { return data.trainingRows > 0 || !parameters.empty(); }
+    bool operator==(const Description&) const = default;
+};
+
+/// Whether the sizes of such a task are known only from reading the user's files or running their script.
+bool needsDescription(const std::optional<Spec>& data, const std::optional<Spec>& model);
+
 struct TaskInfo {
     /// All zero when the model takes no data.
     DataInfo data;
     ModelLayout model;
 };
 
-/// Throws an InputError when the model and the data do not suit each other.
-TaskInfo describeTask(const Task& task);
+/// Throws an InputError when the model and the data do not suit each other. With a description, no file is
+/// read.
+TaskInfo describeTask(const Task& task, const std::optional<Description>& described = {});
+
+/// False for a surface, and for no model at all.
+bool learnsFromData(const std::optional<Spec>& model);
 
 /// False for a surface with no noise.
 bool dependsOnSeed(const Task& task);

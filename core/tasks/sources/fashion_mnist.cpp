@@ -121,7 +121,7 @@ Rows loadPart(const Spec& spec, const std::string& part) {
     return {std::move(pixels), std::move(kept)};
 }
 
-LoadedData load(const Spec& spec) {
+LoadedData load(const Spec& spec, const Watch&) {
     return under("path", [&] { return LoadedData{loadPart(spec, "train"), loadPart(spec, "t10k")}; });
 }
 

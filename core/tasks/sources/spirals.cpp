@@ -26,7 +26,7 @@ Rows generate(std::int64_t count, std::string_view purpose) {
     return {std::move(points), std::move(labels)};
 }
 
-LoadedData load(const Spec& spec) {
+LoadedData load(const Spec& spec, const Watch&) {
     const DataInfo info = describe(spec);
     return {generate(info.trainingRows, "training spirals"),
             generate(info.validationRows, "validation spirals")};

@@ -1,0 +1,120 @@
+#include "core/data/inspection.h"
+
+#include "core/protocol/wire_json.h"
+
+namespace lrlab {
+namespace {
+
+constexpr std::array targetWords{"classes", "numbers", "next_bytes"};
+constexpr auto mostRows = static_cast<std::int64_t>(limits::wholeNumber);
+
+Json columnJson(const ColumnReport& column) {
+    Json json{
+        {"name", column.name}, {"type", column.type}, {"role", column.role}, {"missing", column.missing}};
+    if (column.type == "number") {
+        json["mean"] = wire::fromNumber(column.mean);
+        json["deviation"] = wire::fromNumber(column.deviation);
+    } else {
+        json["categories"] = column.categories;
+    }
+    json["examples"] = column.examples;
+    return json;
+}
+
+ColumnReport parseColumn(const Json& json) {
+    return {json.at("name").get<std::string>(),          json.at("type").get<std::string>(),
+            json.at("role").get<std::string>(),          wire::whole(json, "missing"),
+            wire::toNumber(json.value("mean", Json(0))), wire::toNumber(json.value("deviation", Json(0))),
+            json.value("categories", std::int64_t{0}),   json.value("examples", Strings())};
+}
+
+SampleImage parseSample(const Json& json) {
+    SampleImage sample{json.at("label").get<std::string>(), json.at("shape").get<Shape>(),
+                       wire::fromBase64(json.at("pixels").get<std::string>())};
+    const Shape& shape = sample.shape;
+    if (shape.size() != 3 || (shape[0] != 1 && shape[0] != 3) || std::ranges::min(shape) < 1 ||
+        TensorInfo{"", shape}.size() != static_cast<double>(sample.pixels.size())) {
+        refuseJson("shape", "the channels, height and width of the pixels", json.at("shape"));
+    }
+    return sample;
+}
+
+} // namespace
+
+void writeDataInfo(const DataInfo& info, Json& object) {
+    object["training_rows"] = info.trainingRows;
+    object["validation_rows"] = info.validationRows;
+    if (!info.input.empty()) {
+        object["input"] = info.input;
+        object["outputs"] = info.classes;
+        object["targets"] = targetWords.at(static_cast<std::size_t>(info.targets));
+    }
+}
+
+DataInfo readDataInfo(const Json& object) {
+    DataInfo info{wire::whole(object, "training_rows", 0, mostRows),
+                  wire::whole(object, "validation_rows", 0, mostRows)};
+    if (!object.contains("input")) {
+        return info;
+    }
+    info.input = object.at("input").get<Shape>();
+    if ((info.input.size() != 1 && info.input.size() != 3) || std::ranges::min(info.input) < 1 ||
+        TensorInfo{"", info.input}.size() > limits::wholeNumber) {
+        refuseJson("input", "one or three sizes above 0", object.at("input"));
+    }
+    info.classes = wire::whole(object, "outputs", 1, mostRows);
+    const auto* word = std::ranges::find(targetWords, object.at("targets").get<std::string>());
+    if (word == targetWords.end()) {
+        refuseJson("targets", "classes, numbers or next_bytes", object.at("targets"));
+    }
+    info.targets = static_cast<Targets>(word - targetWords.begin());
+    return info;
+}
+
+Json inspectionJson(const Inspection& inspection, bool withPixels) {
+    const DataInfo& info = inspection.info;
+    Json json{{"source", inspection.source},
+              {"format", inspection.format},
+              {"rows", info.trainingRows + info.validationRows}};
+    writeDataInfo(info, json);
+    json["target"] = inspection.target.empty() ? Json() : Json(inspection.target);
+    json["columns"] = json["classes"] = Json::array();
+    for (const ColumnReport& column : inspection.columns) {
+        json["columns"].push_back(columnJson(column));
+    }
+    for (const ClassReport& one : inspection.classes) {
+        json["classes"].push_back({{"name", one.name}, {"rows", one.rows}});
+    }
+    for (const SampleImage& sample : inspection.samples) {
+        Json& added = json["samples"].emplace_back(Json{{"label", sample.label}, {"shape", sample.shape}});
+        if (withPixels) {
+            added["pixels"] = wire::toBase64(sample.pixels);
+        }
+    }
+    if (!inspection.excerpt.empty()) {
+        json["excerpt"] = inspection.excerpt;
+    }
+    json["notices"] = inspection.notices;
+    return json;
+}
+
+Inspection parseInspection(const Json& json) {
+    Inspection inspection{.source = json.at("source").get<std::string>(),
+                          .info = readDataInfo(json),
+                          .format = json.at("format").get<Strings>(),
+                          .target = json.at("target").is_null() ? "" : json.at("target").get<std::string>(),
+                          .excerpt = json.value("excerpt", ""),
+                          .notices = json.at("notices").get<Strings>()};
+    for (const Json& column : json.at("columns")) {
+        inspection.columns.push_back(parseColumn(column));
+    }
+    for (const Json& one : json.at("classes")) {
+        inspection.classes.push_back({one.at("name").get<std::string>(), wire::whole(one, "rows")});
+    }
+    for (const Json& sample : json.value("samples", Json::array())) {
+        inspection.samples.push_back(parseSample(sample));
+    }
+    return inspection;
+}
+
+} // namespace lrlab

@@ -1,0 +1,129 @@
+#include "core/data/own_data.h"
+
+#include "core/base/input_error.h"
+#include "core/base/random.h"
+#include "core/data/inspection.h"
+#include "core/protocol/run_memory.h"
+
+#include <deque>
+#include <mutex>
+
+namespace lrlab {
+namespace fs = std::filesystem;
+namespace {
+
+/// Changes when the file does, or any file or folder up to two levels inside the folder.
+std::string stampOf(const fs::path& path) {
+    std::error_code unreadable;
+    const auto stamp = [&](const fs::path& one) {
+        return static_cast<std::uint64_t>(fs::last_write_time(one, unreadable).time_since_epoch().count()) +
+               fs::file_size(one, unreadable);
+    };
+    std::uint64_t sum = stamp(path);
+    for (fs::recursive_directory_iterator entry(path, unreadable), end; entry != end;
+         entry.increment(unreadable)) {
+        sum += stamp(entry->path());
+        if (entry.depth() >= 2) {
+            entry.disable_recursion_pending();
+        }
+    }
+    return cat(sum);
+}
+
+std::string stampOf(const Spec& data) {
+    std::string stamps;
+    for (const Field& field : data.kind().fields) {
+        if (field.type == FieldType::Path && data.find(field.name)) {
+            stamps += stampOf(fs::path(data.text(field.name))) + ' ';
+        }
+    }
+    return stamps;
+}
+
+} // namespace
+
+std::vector<Field> ownDataFields(const char* pathHelp, const std::vector<Field>& own) {
+    std::vector<Field> fields{
+        {.name = "path", .label = "Path", .help = pathHelp, .type = FieldType::Path, .required = true},
+        {.name = "validation",
+         .label = "Held out",
+         .help = "The share of the rows that validates and is not trained on.",
+         .fallback = 0.2,
+         .bounds = Bounds::fraction(),
+         .shownAs = ShownAs::Percent}};
+    fields.insert(fields.end(), own.begin(), own.end());
+    return dataFields(fields);
+}
+
+std::shared_ptr<const Inspection> inspectionOf(const Spec& data, const Watch& watch) {
+    struct Known {
+        Spec rows;
+        std::string stamp;
+        std::shared_ptr<const Inspection> inspection;
+    };
+    constexpr std::size_t mostKnown = 8;
+    static std::mutex mutex;
+    static std::deque<Known> known;
+
+    Known wanted{rowsOf(data), stampOf(data), nullptr};
+    {
+        const std::scoped_lock lock(mutex);
+        for (const Known& one : known) {
+            if (one.rows == wanted.rows && one.stamp == wanted.stamp) {
+                return one.inspection;
+            }
+        }
+    }
+    Inspection inspection = dataSource(data).inspect(data, watch);
+    inspection.source = data.kind().name;
+    wanted.inspection = std::make_shared<const Inspection>(std::move(inspection));
+    const std::scoped_lock lock(mutex);
+    if (known.size() == mostKnown) {
+        known.pop_front();
+    }
+    return known.emplace_back(std::move(wanted)).inspection;
+}
+
+DataInfo describeByInspecting(const Spec& data) { return inspectionOf(data)->info; }
+
+std::optional<Spec> recogniseData(const fs::path& path) {
+    for (const Kind* kind : dataSources()) {
+        const Spec spec(*kind, {{"path", path.string()}});
+        if (dataSource(spec).isOwn() && dataSource(spec).recognises(path)) {
+            return spec;
+        }
+    }
+    return std::nullopt;
+}
+
+std::int64_t heldOutCount(const Spec& data, std::int64_t rows) {
+    const double share = data.number("validation");
+    // Rounded first, so that 29% of 100 is 29.
+    const auto count = static_cast<std::int64_t>(roundToDigits(share * static_cast<double>(rows), 12));
+    const std::int64_t held = share > 0 ? std::max<std::int64_t>(count, 1) : 0;
+    if (held >= rows) {
+        throw InputError("validation", cat("holding out ", share, " of ", counted(rows, "row"),
+                                           " leaves none to train on"));
+    }
+    return held;
+}
+
+std::vector<bool> heldOutRows(const Spec& data, std::int64_t rows) {
+    Random random(0, "held out");
+    std::vector<bool> held(rows);
+    std::uint64_t wanted = heldOutCount(data, rows);
+    for (std::int64_t row = 0; row < rows; ++row) {
+        held[row] = random.below(rows - row) < wanted;
+        wanted -= held[row] ? 1 : 0;
+    }
+    return held;
+}
+
+void requireRoom(double bytes) {
+    if (const double limit = memoryLimit(); bytes > limit) {
+        throw InputError("path", cat("this data set needs about ", byteSize(bytes),
+                                     " of memory, and there is ", byteSize(limit)));
+    }
+}
+
+} // namespace lrlab

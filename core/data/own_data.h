@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/tasks/data_source.h"
+
+#include <memory>
+#include <span>
+
+// What the sources of the user's own files share.
+namespace lrlab {
+
+/// `own`, after the fields that every such source has: those of any source, `path` and `validation`.
+std::vector<Field> ownDataFields(const char* pathHelp, const std::vector<Field>& own);
+
+/// The source's inspection. The last few are remembered until their files change. Any thread may call it.
+std::shared_ptr<const Inspection> inspectionOf(const Spec& data, const Watch& watch = unwatched);
+
+/// A `DataSource::describe` for any source that has `inspect`.
+DataInfo describeByInspecting(const Spec& data);
+
+/// The spec that reads this file or folder with no field but `path`; empty when no source recognises it.
+std::optional<Spec> recogniseData(const std::filesystem::path& path);
+
+/// How many of the rows validate. Throws an InputError when none would be left to train on.
+std::int64_t heldOutCount(const Spec& data, std::int64_t rows);
+
+/// True for each row that validates: `heldOutCount` of them, at random, and the same under every seed.
+std::vector<bool> heldOutRows(const Spec& data, std::int64_t rows);
+
+/// Throws an InputError when this machine has less memory than that.
+void requireRoom(double bytes);
+
+} // namespace lrlab

@@ -1,0 +1,43 @@
+#include "core/data/inspection.h"
+#include "core/protocol/wire_json.h"
+
+#include <set>
+
+namespace lrlab::wire {
+
+Json fromDescription(const Description& description) {
+    Json json = Json::object();
+    writeDataInfo(description.data, json);
+    if (description.batches > 0) {
+        json["batches"] = description.batches;
+    }
+    if (description.secondsPerBatch > 0) {
+        json["seconds_per_batch"] = description.secondsPerBatch;
+    }
+    for (const auto& [key, tensors] :
+         {std::pair("parameters", &description.parameters), std::pair("fixed", &description.fixed)}) {
+        for (const TensorInfo& tensor : *tensors) {
+            json[key].push_back({{"name", tensor.name}, {"shape", tensor.shape}});
+        }
+    }
+    return json;
+}
+
+Description toDescription(const Json& json) {
+    Description description{.data = readDataInfo(json),
+                            .batches = json.contains("batches") ? whole(json, "batches") : 0,
+                            .secondsPerBatch = std::max(0.0, json.value("seconds_per_batch", 0.0))};
+    std::set<std::string> names;
+    for (const auto& [key, tensors] :
+         {std::pair("parameters", &description.parameters), std::pair("fixed", &description.fixed)}) {
+        for (const Json& tensor : json.value(key, Json::array())) {
+            tensors->push_back({tensor.at("name").get<std::string>(), tensor.at("shape").get<Shape>()});
+            if (tensors->back().name.empty() || !names.insert(tensors->back().name).second) {
+                refuseJson(key, "each name once", tensor.at("name"));
+            }
+        }
+    }
+    return description;
+}
+
+} // namespace lrlab::wire
