@@ -1,0 +1,1 @@
+"""The engine protocol, over a model that the user wrote."""

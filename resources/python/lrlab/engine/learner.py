@@ -1,0 +1,188 @@
+"""One run's weights, optimizers and batches, and the steps that it takes."""
+
+import json
+import math
+from collections.abc import Generator, Iterable, Mapping, Sequence
+from typing import Any
+
+import torch
+
+from lrlab.engine.batches import Feed
+from lrlab.engine.checkpoints import make_checkpoint, weights_in
+from lrlab.engine.nested import fingerprint, row_count
+from lrlab.engine.objective import evaluate
+from lrlab.engine.problem import Problem
+from lrlab.engine.requests import RunSetup
+from lrlab.engine.seeding import reseed
+from lrlab.engine.shared_model import Weights, copies
+from lrlab.engine.streams import wire_number
+from lrlab.engine.tensor_files import TensorFile, Tensors
+from lrlab.errors import InputError, under
+from lrlab.optim.updater import Updater
+
+
+def _norm(tensors: Iterable[torch.Tensor | None]) -> float:
+    present = (one.detach().to_dense() for one in tensors if one is not None)
+    return math.hypot(*(float(torch.linalg.vector_norm(one.abs().float())) for one in present))
+
+
+def _check_groups(setup: RunSetup, trained: Mapping[str, torch.Tensor]) -> None:
+    free = set(trained)
+    for name in (name for one in setup.groups for name in one.group.parameters):
+        if name not in trained:
+            raise InputError("groups", f'the model has no parameter "{name}" that can be trained')
+        if name not in free:
+            raise InputError("groups", f"{name} is in more than one group")
+        free.remove(name)
+    if free:
+        raise InputError("groups", f"{min(free)} is in no group")
+    if not all(one.group.parameters for one in setup.groups):
+        raise InputError("groups", "a group has no parameter")
+
+
+class Learner:
+    def __init__(self, problem: Problem, setup: RunSetup, checkpoint: TensorFile | None) -> None:
+        self.problem, self._setup, self._model = problem, setup, problem.model
+        self.step = setup.resumes_at or 0
+        task, groups = setup.task, [one.group for one in setup.groups]
+        _check_groups(setup, self._model.trained)
+        self._updater = Updater(groups, self._model.trained, task.clip_norm)
+        self._scaler = problem.new_scaler()
+        if self._scaler and any(stage.name == "lbfgs" for group in groups for stage in group.stages):
+            raise InputError("optimizer", "L-BFGS cannot be used with a GradScaler")
+        self._last_batch = ""
+        self._checks_replay = False
+        if checkpoint:
+            with under("checkpoint"):
+                first = self._resume(checkpoint)
+        else:
+            first = problem.stored_weights(task.weights) if task.weights else problem.first_weights(task.seed)
+        self._weights = Weights(first)
+        self.feed = Feed(problem.training, task.seed, task.accumulate)
+
+    def _resume(self, checkpoint: TensorFile) -> Tensors:
+        weights = self._model.fitted(weights_in(checkpoint, self.step), self.problem.first)
+        self._updater.restore(self.step, checkpoint.tensors)
+        saved, now = checkpoint.metadata, make_checkpoint(self._setup, self.step, {}, {}).metadata
+        if self._scaler and "scaler" in saved:
+            self._scaler.load_state_dict(json.loads(saved["scaler"]))
+        if all(saved.get(key) == now[key] for key in ("seed", "batching")):
+            self._last_batch = saved.get("last_batch", "")
+            self._checks_replay = bool(self._last_batch)
+        return weights
+
+    def close(self) -> None:
+        self._model.release(self._weights)
+        self.feed.close()
+
+    def weights_file(self) -> TensorFile:
+        return TensorFile(self._model.tensors_of(self._weights))
+
+    def checkpoint(self) -> TensorFile:
+        file = make_checkpoint(self._setup, self.step, self.weights_file().tensors, self._updater.save())
+        file.metadata["last_batch"] = self._last_batch
+        if self._scaler:
+            file.metadata["scaler"] = json.dumps(self._scaler.state_dict())
+        return file
+
+    def fetch(self) -> Generator[None, None, list[Any]]:
+        """Returns the next step's batches, and yields wherever requests can be served."""
+        parts = self._setup.task.accumulate
+        if self._checks_replay:
+            self._checks_replay = False
+            if str(fingerprint((yield from self.feed.fetch(self.step * parts - 1)))) != self._last_batch:
+                self.feed.flaw = self.feed.flaw or "the training loader gave other batches than before"
+        batches = []
+        for part in range(parts):
+            batches.append((yield from self.feed.fetch(self.step * parts + part)))
+        return batches
+
+    def _gradient(self, batches: list[Any]) -> float:
+        self._model.clear_gradients()
+        reseed(self._setup.task.seed, "step", self.step)
+        shares = []
+        for batch in batches:
+            loss = evaluate(self.problem.task, batch, self.problem.device).loss
+            share = loss / len(batches) if len(batches) > 1 else loss
+            if share.requires_grad:
+                torch.autograd.backward(self._scaler.scale(share) if self._scaler else share)
+            elif len(self._updater.thawed(self.step)) == len(self._setup.groups):
+                raise InputError("model", "the loss has no gradient; is it detached from the model?")
+            shares.append(share.detach())
+        return sum(map(float, shares))
+
+    def _overflowed(self) -> bool:
+        """Unscales the gradients. When they are not finite the scaler backs off, and there is no update."""
+        reached = [one for one in self._model.trained.values() if one.grad is not None]
+        if not self._scaler or not reached:
+            return False
+        scale = self._scaler.get_scale()
+        # A scaler finds gradients only through an optimizer.
+        self._scaler.unscale_(torch.optim.SGD(reached))
+        self._scaler.update()
+        return self._scaler.get_scale() < scale
+
+    def _sampled_groups(self) -> list[int]:
+        step, every, sampled = self.step, self._setup.statistics_every, []
+        for index in self._updater.thawed(step) if every else ():
+            # A group that is not updated at every step is sampled at its first update after each mark.
+            group = self._updater.groups[index]
+            interval = group.stage_at(step).interval
+            if (step + 1) % interval == 0 and (step % every < interval or step - interval < group.thaws_at):
+                sampled.append(index)
+        return sampled
+
+    def take_step(
+        self, batches: list[Any], values: Sequence[Mapping[str, float]]
+    ) -> tuple[float, list[dict[str, Any]]]:
+        """Returns the loss before the update, and the groups' statistics where they are due."""
+        self._model.lend(self._weights, training=True)
+        for group, members in zip(self._updater.groups, self._updater.members, strict=True):
+            for parameter in members.values():
+                parameter.requires_grad_(group.thaws_at <= self.step)
+        loss = self._gradient(batches)
+        samples = (
+            self._update(batches, values, loss) if math.isfinite(loss) and not self._overflowed() else []
+        )
+        self._model.clear_gradients()
+        self._last_batch = str(fingerprint(batches[-1]))
+        self.step += 1
+        return loss, samples
+
+    def _update(
+        self, batches: list[Any], values: Sequence[Mapping[str, float]], loss: float
+    ) -> list[dict[str, Any]]:
+        def again() -> float:
+            # Running statistics take in a batch once, however often it is evaluated.
+            buffers = copies(self._model.buffers())
+            repeated = self._gradient(batches)
+            self._model.fill(buffers)
+            return repeated
+
+        sampled = {index: self._updater.members[index].values() for index in self._sampled_groups()}
+        gradients = {index: _norm(one.grad for one in members) for index, members in sampled.items()}
+        before = {index: [one.detach().clone() for one in members] for index, members in sampled.items()}
+        self._updater.update(self.step, values, loss, again)
+        samples = []
+        for index, members in sampled.items():
+            moved = _norm(new.detach() - old for new, old in zip(members, before[index], strict=True))
+            ratio = moved / size if (size := _norm(before[index])) else math.nan
+            norms = {"grad_norm": wire_number(gradients[index]), "update_ratio": wire_number(ratio)}
+            samples.append({"step": self.step, "group": index, **norms})
+        return samples
+
+    def validate(self, batches: Iterable[Any]) -> Generator[None, None, tuple[float, float]]:
+        """Returns the loss and the accuracy over all rows, and yields after each batch."""
+        loss = accuracy = rows = 0.0
+        for index, batch in enumerate(batches):
+            self._model.lend(self._weights, training=False)
+            reseed(0, "validation", index)
+            with torch.no_grad():
+                outcome = evaluate(self.problem.task, batch, self.problem.device)
+            rows += (count := row_count(batch))
+            loss += float(outcome.loss) * count
+            accuracy += outcome.accuracy() * count
+            yield
+        if not rows:
+            raise InputError("model", "the validation loader gives no batches")
+        return loss / rows, accuracy / rows

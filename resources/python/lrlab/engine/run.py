@@ -1,0 +1,124 @@
+"""A run as the client sees it: its table, its events and its end."""
+
+import base64
+import math
+import time
+from collections.abc import Generator
+from typing import Any
+
+from lrlab.engine.checkpoints import KeptCheckpoints
+from lrlab.engine.learner import Learner
+from lrlab.engine.requests import RunSetup, ScheduleTable
+from lrlab.engine.streams import Streams, wire_number
+from lrlab.engine.tensor_files import TensorFile
+
+REPORT_SECONDS = 0.03
+
+
+class Run:
+    def __init__(self, setup: RunSetup, learner: Learner, kept: KeptCheckpoints, streams: Streams) -> None:
+        self.setup, self._learner, self._kept, self._streams = setup, learner, kept, streams
+        self.table = ScheduleTable(setup.groups, learner.step)
+        self.paused = self.ended = False
+        self._validating = self._told_flaw = False
+        self._losses: list[float | str] = []
+        self._samples: list[dict[str, Any]] = []
+        self._seconds = 0.0
+        self._reported_at = self._clocked_at = time.perf_counter()
+        self._work = self._train()
+
+    def can_advance(self) -> bool:
+        return not self.paused and not self.ended and (self._validating or bool(self.table))
+
+    def advance(self) -> None:
+        """Takes a step, or does about a batch's worth of other work."""
+        self._clocked_at = time.perf_counter()
+        status = next(self._work)
+        now = self._clock()
+        if status:
+            self.end(status, send_files=status != "diverged")
+        elif not self._validating and (not self.table or now > self._reported_at + REPORT_SECONDS):
+            self.report()
+
+    def _clock(self) -> float:
+        now = time.perf_counter()
+        self._seconds += now - self._clocked_at
+        self._clocked_at = now
+        return now
+
+    def _send(self, kind: str, **keys: Any) -> None:
+        self._streams.send(kind, run=self.setup.run, **keys)
+
+    def _train(self) -> Generator[str | None, None, None]:
+        """Yields wherever requests can be served, and last of all the status."""
+        learner, setup = self._learner, self.setup
+        while True:
+            batches = yield from learner.fetch()
+            self._tell_flaw()
+            every, after = setup.validate_every, learner.step + 1
+            is_due = every is not None and (after == setup.steps or (every > 0 and after % every == 0))
+            validation = learner.problem.validation if is_due else None
+            if validation:
+                # This step's loss waits for its validation, lest a client that stops here cut that short.
+                self.report()
+            loss, samples = learner.take_step(batches, self.table.take())
+            self._losses.append(wire_number(loss))
+            self._samples += samples
+            if not math.isfinite(loss):
+                yield "diverged"
+            if validation:
+                self._validating = True
+                loss, accuracy = yield from learner.validate(validation)
+                self._validating = False
+                self._clock()
+                self.report()
+                self._send(
+                    "validation", step=after - 1, loss=wire_number(loss), accuracy=wire_number(accuracy)
+                )
+            if after == setup.steps:
+                yield "finished"
+            if self._kept.is_due(setup.run, after) and self._kept.keep(after, learner.checkpoint()):
+                self._clock()
+                self.report()
+                self._send("kept", step=after)
+            yield None
+
+    def _tell_flaw(self) -> None:
+        if (flaw := self._learner.feed.flaw) and not self._told_flaw:
+            self._told_flaw = True
+            if self.setup.resumes_at is None:
+                self._streams.send("notice", message=f"Runs with one seed get different batches: {flaw}.")
+            else:
+                self._send("inexact", reason=flaw)
+
+    def report(self) -> None:
+        """Sends all the steps that have been taken."""
+        if self._losses:
+            first = self._learner.step - len(self._losses)
+            self._send("metrics", first=first, seconds=self._seconds, loss=self._losses)
+        if self._samples:
+            self._send("statistics", samples=self._samples)
+        self._losses, self._samples, self._reported_at = [], [], time.perf_counter()
+
+    def hold(self, step: int) -> None:
+        self.table.drop_from(step)
+        self.report()
+        self._send("held")
+
+    def end(self, status: str, send_files: bool) -> None:
+        self.report()
+        if send_files and self.setup.send_weights:
+            self._send_file("weights", self._learner.weights_file())
+        if send_files and self.setup.send_checkpoint:
+            self._send_file("checkpoint", self._learner.checkpoint())
+        self._send("ended", status=status, seconds=self._seconds)
+        self.ended = True
+
+    def _send_file(self, name: str, file: TensorFile) -> None:
+        for piece in file.pieces():
+            self._send("file", name=name, base64=base64.b64encode(piece).decode())
+
+    def close(self) -> None:
+        self.ended = True
+        self._work.close()
+        self._learner.close()

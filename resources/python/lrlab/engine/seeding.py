@@ -1,0 +1,20 @@
+"""Randomness as a function of a key, so that no run has a random state to keep or to share."""
+
+import hashlib
+import random
+import sys
+from collections.abc import Iterable
+
+import torch
+
+
+def reseed(*key: object, also: Iterable[torch.Generator] = ()) -> None:
+    """Seeds the global generators of torch, Python and NumPy."""
+    seed = int.from_bytes(hashlib.blake2s(repr(key).encode(), digest_size=4).digest(), "little")
+    # torch.manual_seed takes as long as a small model's step, since it queues work for unused devices.
+    torch.default_generator.manual_seed(seed)
+    for generator in (*torch.cuda.default_generators, *also):
+        generator.manual_seed(seed)
+    random.seed(seed)
+    if numpy := sys.modules.get("numpy"):
+        numpy.random.seed(seed)

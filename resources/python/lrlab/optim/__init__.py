@@ -1,0 +1,1 @@
+"""The optimizers of a design, made of those in torch.optim."""
