@@ -1,3 +1,4 @@
+#include "app/cli/inspect.h"
 #include "app/cli/shared_flags.h"
 #include "core/base/input_error.h"
 #include "core/protocol/wire.h"
@@ -52,6 +53,7 @@ void addCommands(CLI::App& app, Arguments& given) {
     addSweepCommand(app);
     addExportCommand(app);
     addImportCommand(app);
+    addInspectCommand(app);
     addLessonCommand(app);
 
     app.add_subcommand("doctor",

@@ -74,8 +74,10 @@ std::string_view unpadded(std::string_view cell) {
 }
 
 bool isGap(std::string_view cell) {
-    constexpr std::array<std::string_view, 13> spellings{"",    "-",   "NA",   "N/A",  "n/a",  "#N/A", "NaN",
-                                                         "nan", "NAN", "null", "NULL", "None", "<NA>"};
+    constexpr auto spellings = std::to_array<std::string_view>(
+        {"",    "-",    "--",  "–",       "—",       "?",     ".",     "NA",     "na",    "N/A",  "n/a",
+         "N/a", "n.a.", "NaN", "nan",     "NAN",     "null",  "Null",  "NULL",   "None",  "<NA>", "NaT",
+         "\\N", "#N/A", "#NV", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!"});
     return std::ranges::find(spellings, unpadded(cell)) != spellings.end();
 }
 

@@ -6,37 +6,70 @@
 
 #include <algorithm>
 #include <memory>
+#include <span>
 
 namespace lrlab {
 namespace {
 
 bool looksLikeFormula(std::string_view text) { return text.find_first_of("=+-@\t\r") == 0; }
 
-struct ParsedRows {
-    std::vector<CsvRow> complete;
-    CsvRow open;
+constexpr std::size_t pieceBytes = 1 << 16;
+/// Past this a quotation mark has surely been left open, and the rest of the file would pile up in one cell.
+constexpr std::size_t longestRow = std::size_t{16} << 20;
+
+/// Gathers libcsv's cells into one row, whose memory it uses again.
+struct RowMaker {
+    const std::function<bool(const CsvRow&)>& take;
+    CsvRow row;
+    std::size_t cells = 0;
+    std::size_t rowBytes = 0;
     bool afterReturn = false;
+    bool stopped = false;
+    std::exception_ptr failure;
+
+    void addCell(std::string_view cell) {
+        if (cells == row.cells.size()) {
+            row.cells.emplace_back();
+        }
+        row.cells[cells++].assign(cell);
+    }
+
+    void endRow(int ending) {
+        // The two halves of CR LF are reported apart.
+        const bool secondHalf = afterReturn && ending == '\n' && cells == 0;
+        afterReturn = ending == '\r';
+        const auto filled = std::span(row.cells).first(cells);
+        if (std::ranges::any_of(filled, [](const std::string& cell) { return !trim(cell).empty(); })) {
+            row.cells.resize(cells);
+            stopped = !take(row);
+        }
+        for (const std::string& cell : filled) {
+            row.line += static_cast<std::size_t>(std::ranges::count(cell, '\n'));
+        }
+        row.line += secondHalf ? 0 : 1;
+        cells = rowBytes = 0;
+    }
 };
 
-void addCell(void* bytes, std::size_t size, void* rows) {
-    static_cast<ParsedRows*>(rows)->open.cells.emplace_back(
-        std::string_view(static_cast<const char*>(bytes), size));
+/// No exception may pass through the C library.
+template <class Work> void calledBack(void* state, const Work& work) noexcept {
+    RowMaker& maker = *static_cast<RowMaker*>(state);
+    try {
+        if (!maker.stopped) {
+            work(maker);
+        }
+    } catch (...) {
+        maker.failure = std::current_exception();
+        maker.stopped = true;
+    }
 }
 
-void endRow(int ending, void* rows) {
-    auto& [complete, open, afterReturn] = *static_cast<ParsedRows*>(rows);
-    // The two halves of CR LF are reported apart.
-    const bool secondHalf = afterReturn && ending == '\n' && open.cells.empty();
-    afterReturn = ending == '\r';
-    CsvRow next{open.line + (secondHalf ? 0 : 1), {}};
-    next.cells.reserve(open.cells.size());
-    for (const std::string& cell : open.cells) {
-        next.line += static_cast<std::size_t>(std::ranges::count(cell, '\n'));
-    }
-    if (!std::ranges::all_of(open.cells, [](const std::string& cell) { return trim(cell).empty(); })) {
-        complete.push_back(std::move(open));
-    }
-    open = std::move(next);
+void addCell(void* bytes, std::size_t size, void* state) {
+    calledBack(state, [&](RowMaker& maker) { maker.addCell({static_cast<const char*>(bytes), size}); });
+}
+
+void endRow(int ending, void* state) {
+    calledBack(state, [&](RowMaker& maker) { maker.endRow(ending); });
 }
 
 } // namespace
@@ -60,31 +93,42 @@ char csvSeparator(std::string_view text) {
 }
 
 void readCsv(std::string_view text, char separator, const std::function<bool(const Strings&)>& take) {
-    readCsvRows(text, separator, [&](const CsvRow& row) { return take(row.cells); });
+    readCsvRows(piecesOf(text), separator, [&](const CsvRow& row) { return take(row.cells); });
 }
 
-void readCsvRows(std::string_view text, char separator, const std::function<bool(const CsvRow&)>& take) {
+NextPiece piecesOf(std::string_view text) {
+    return [text]() mutable {
+        const std::string_view piece = text.substr(0, pieceBytes);
+        text.remove_prefix(piece.size());
+        return piece;
+    };
+}
+
+void readCsvRows(const NextPiece& next, char separator, const std::function<bool(const CsvRow&)>& take) {
     csv_parser parser;
     csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
     const std::unique_ptr<csv_parser, void (*)(csv_parser*)> freeing(&parser, csv_free);
     csv_set_delim(&parser, static_cast<unsigned char>(separator));
     // Spaces at the ends of a name belong to it.
     csv_set_space_func(&parser, [](unsigned char) { return 0; });
-    ParsedRows rows;
-    // In pieces, so that `take` can throw and stop outside the C library.
-    constexpr std::size_t pieceBytes = 1 << 16;
-    for (std::size_t done = 0; done <= text.size(); done += pieceBytes) {
-        const std::string_view piece = text.substr(done, pieceBytes);
-        const std::size_t read = csv_parse(&parser, piece.data(), piece.size(), addCell, endRow, &rows);
-        const bool broken = read < piece.size() ||
-                            (piece.size() < pieceBytes && csv_fini(&parser, addCell, endRow, &rows) != 0);
-        if (!std::ranges::all_of(rows.complete, take)) {
-            return;
+    csv_set_blk_size(&parser, pieceBytes);
+    RowMaker maker{take};
+    for (bool ended = false; !ended && !maker.stopped;) {
+        const std::string_view piece = under(cat("line ", maker.row.line), next);
+        ended = piece.empty();
+        maker.rowBytes += piece.size();
+        const bool broken =
+            ended ? csv_fini(&parser, addCell, endRow, &maker) != 0
+                  : csv_parse(&parser, piece.data(), piece.size(), addCell, endRow, &maker) < piece.size();
+        if (maker.failure) {
+            std::rethrow_exception(maker.failure);
         }
-        if (broken) {
-            throw InputError(cat("line ", rows.open.line), "a quotation mark is out of place or not closed");
+        if (!maker.stopped && (broken || maker.rowBytes > longestRow)) {
+            throw InputError(cat("line ", maker.row.line),
+                             broken ? "a quotation mark is out of place or not closed"
+                                    : cat("the row is longer than ", longestRow >> 20U,
+                                          " MB; is a quotation mark not closed?"));
         }
-        rows.complete.clear();
     }
 }
 

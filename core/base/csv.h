@@ -24,7 +24,12 @@ struct CsvRow {
     Strings cells;
 };
 
-/// As `readCsv`, with each row's line.
-void readCsvRows(std::string_view text, char separator, const std::function<bool(const CsvRow&)>& take);
+/// Gives the next piece of a text, and an empty one at its end.
+using NextPiece = std::function<std::string_view()>;
+
+NextPiece piecesOf(std::string_view text);
+
+/// As `readCsv`, with each row's line. An InputError from `next` gets the line that was reached.
+void readCsvRows(const NextPiece& next, char separator, const std::function<bool(const CsvRow&)>& take);
 
 } // namespace lrlab

@@ -1,10 +1,10 @@
 #include "core/base/files.h"
 
 #include "core/base/input_error.h"
+#include "core/base/saved_text.h"
 #include "core/base/text.h"
 
 #include <fcntl.h>
-#include <iconv.h>
 #include <unistd.h>
 
 #include <array>
@@ -35,24 +35,6 @@ bool flushToDisk(const fs::path& path) {
     const int file = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
     const bool flushed = file >= 0 && ::fsync(file) == 0;
     return ::close(file) == 0 && flushed;
-}
-
-/// Empty when the bytes are not in that encoding.
-std::optional<std::string> asUtf8(std::string& bytes, const char* encoding) {
-    std::string text;
-    text.reserve(bytes.size());
-    char* from = bytes.data();
-    std::size_t fromLeft = bytes.size();
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    std::array<char, 65536> block;
-    for (std::size_t room = 0; fromLeft > 0 && room < block.size();) {
-        char* to = block.data();
-        room = block.size();
-        iconv(converter, &from, &fromLeft, &to, &room);
-        text.append(block.data(), to);
-    }
-    iconv_close(converter);
-    return fromLeft == 0 ? std::optional(std::move(text)) : std::nullopt;
 }
 
 } // namespace
@@ -93,23 +75,17 @@ std::string decodeText(std::string bytes) {
     if (!bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF")) {
         return bytes;
     }
-    std::optional<std::string> text = asUtf8(bytes, "UTF-16");
-    if (!text) {
-        throw InputError("", "the file starts as UTF-16 but is damaged; save it as UTF-8");
-    }
-    return std::move(*text);
+    return decodeSavedText(std::move(bytes));
 }
 
 std::string decodeSavedText(std::string bytes) {
-    bytes = decodeText(std::move(bytes));
-    if (bytes.find('\0') == std::string::npos) {
-        for (const char* encoding : {"UTF-8", "WINDOWS-1252"}) {
-            if (std::optional<std::string> text = asUtf8(bytes, encoding)) {
-                return std::move(*text);
-            }
-        }
+    std::string text;
+    text.reserve(bytes.size());
+    SavedText saved = SavedText::ofBytes(std::move(bytes));
+    for (std::string_view piece = saved.next(); !piece.empty(); piece = saved.next()) {
+        text += piece;
     }
-    throw InputError("", "the file is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark");
+    return text;
 }
 
 void writeFile(const fs::path& path, const std::function<void(std::ostream&)>& write) {

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/base/csv.h"
+
+#include <optional>
+
+namespace lrlab {
+
+/// Starts on a UTF-8 text from its beginning.
+using OpenText = std::function<NextPiece()>;
+
+/// What the user has said of a table. The rest is worked out.
+struct TableChoices {
+    std::optional<char> separator;
+    std::optional<bool> hasHeader;
+    std::optional<char> decimalMark;
+};
+
+/// What a table's first rows show.
+struct TableLayout {
+    char separator = ',';
+    Strings names;
+    std::vector<bool> numeric;
+    bool padded = false;
+    bool hasHeader = false;
+    /// Nothing made it plain whether the first row is names or values.
+    bool headerIsGuessed = false;
+    /// No row of values starts above it.
+    std::size_t firstLine = 1;
+    std::string titleNotice;
+};
+
+/// For rates and losses, whose rows are known by their numbers. It may have one column.
+TableLayout layoutOfNumbers(const OpenText& text);
+
+/// For a data set, whose rows are known by their width, since they may have no number at all.
+TableLayout layoutOfRecords(const OpenText& text, const TableChoices& choices);
+
+} // namespace lrlab

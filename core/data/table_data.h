@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/data/inspection.h"
+
+// A table as a data set. A fault in the file is an InputError at its line, or at no field.
+namespace lrlab {
+
+/// One pass, which decides what each column is.
+Inspection surveyTable(const Spec& data, const Watch& watch);
+
+/// Another pass, which makes the rows that the survey describes.
+LoadedData loadTable(const Spec& data, const Inspection& survey, const Watch& watch);
+
+} // namespace lrlab
