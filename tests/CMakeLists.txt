@@ -28,6 +28,16 @@ find_package(LibTorch REQUIRED QUIET)
 add_library(operation_recorder STATIC support/operation_recorder.cpp)
 target_link_libraries(operation_recorder PUBLIC lrlab_engine LibTorch::LibTorch)
 
+add_library(fuzz_trial STATIC fuzz/trial.cpp)
+target_include_directories(fuzz_trial SYSTEM PRIVATE ${ZIP_INCLUDE_DIR})
+find_package(ZLIB REQUIRED)
+target_link_libraries(fuzz_trial PUBLIC lrlab_core PRIVATE ZLIB::ZLIB ${ZIP_LIBRARY})
+# `fuzz/run` builds the fuzzer with clang. Here it is only compiled, so that it keeps in step.
+add_library(fuzz_entry OBJECT fuzz/fuzzer.cpp)
+target_link_libraries(fuzz_entry PRIVATE fuzz_trial)
+add_dependencies(tests fuzz_entry)
+
+add_suites(fuzz/*_test.cpp fuzz_trial)
 add_suites(core/engine/*_test.cpp operation_recorder)
 add_suites(core/experiments/*_test.cpp operation_recorder)
 add_suites(core/*_test.cpp)

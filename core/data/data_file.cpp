@@ -14,13 +14,19 @@ void refuseFile(const fs::path& file, const std::string& problem) {
     throw InputError("path", legible(cat(file.string(), " ", problem)));
 }
 
-std::string extensionOf(const fs::path& file) {
-    std::string extension = file.extension();
-    for (char& letter : extension) {
-        letter = std::tolower(letter, std::locale::classic());
+void requireExisting(const fs::path& path) {
+    if (std::error_code fault; !fs::exists(fs::status(path, fault))) {
+        refuseFile(path, "cannot be read: " + fault.message());
     }
-    return extension;
 }
+
+std::string lowerName(const fs::path& path) {
+    std::string name = path.filename();
+    std::use_facet<std::ctype<char>>(std::locale::classic()).tolower(name.data(), name.data() + name.size());
+    return name;
+}
+
+std::string extensionOf(const fs::path& file) { return lowerName(file.extension()); }
 
 std::string legible(const std::string& bytes) {
     return Json::parse(Json(bytes).dump(-1, ' ', false, Json::error_handler_t::replace)).get<std::string>();

@@ -17,6 +17,12 @@ inline constexpr double bestDeflateRatio = 1032;
 /// Throws an InputError at `path`: the file's name, then `problem`.
 [[noreturn]] void refuseFile(const std::filesystem::path& file, const std::string& problem);
 
+/// Refuses a path that leads nowhere.
+void requireExisting(const std::filesystem::path& path);
+
+/// The last part of the path, with A to Z in lower case.
+std::string lowerName(const std::filesystem::path& path);
+
 /// In lower case, with its dot.
 std::string extensionOf(const std::filesystem::path& file);
 

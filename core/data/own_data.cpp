@@ -12,18 +12,20 @@ namespace lrlab {
 namespace fs = std::filesystem;
 namespace {
 
-/// Changes when the file does, or any file or folder up to two levels inside the folder.
-std::string stampOf(const fs::path& path) {
+/// Changes when the file does, or any file or folder in the folder or up to `levels` further down.
+std::string stampOf(const fs::path& path, int levels) {
     std::error_code unreadable;
     const auto stamp = [&](const fs::path& one) {
         return static_cast<std::uint64_t>(fs::last_write_time(one, unreadable).time_since_epoch().count()) +
                fs::file_size(one, unreadable);
     };
     std::uint64_t sum = stamp(path);
-    for (fs::recursive_directory_iterator entry(path, unreadable), end; entry != end;
-         entry.increment(unreadable)) {
+    for (fs::recursive_directory_iterator
+             entry(path, fs::directory_options::follow_directory_symlink, unreadable),
+         end;
+         entry != end; entry.increment(unreadable)) {
         sum += stamp(entry->path());
-        if (entry.depth() >= 2) {
+        if (entry.depth() >= levels) {
             entry.disable_recursion_pending();
         }
     }
@@ -31,10 +33,16 @@ std::string stampOf(const fs::path& path) {
 }
 
 std::string stampOf(const Spec& data) {
+    // One file of these stands for the others in its folder.
+    const bool readsSiblings = data.kind().name == "idx" || data.kind().name == "cifar";
     std::string stamps;
     for (const Field& field : data.kind().fields) {
         if (field.type == FieldType::Path && data.find(field.name)) {
-            stamps += stampOf(fs::path(data.text(field.name))) + ' ';
+            const fs::path path = data.text(field.name);
+            std::error_code unreadable;
+            stamps += readsSiblings && fs::is_regular_file(path, unreadable) ? stampOf(path.parent_path(), 0)
+                                                                             : stampOf(path, 2);
+            stamps += ' ';
         }
     }
     return stamps;

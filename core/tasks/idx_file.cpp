@@ -1,6 +1,7 @@
 #include "core/tasks/idx_file.h"
 
 #include "core/base/input_error.h"
+#include "core/data/data_file.h"
 
 #include <zlib.h>
 
@@ -35,7 +36,6 @@ IdxFile::IdxFile(std::filesystem::path path, std::size_t dimensions)
     if (values == 0) {
         refuse("is empty");
     }
-    constexpr double bestDeflateRatio = 1032;
     const double mostValues = static_cast<double>(std::filesystem::file_size(path_)) *
                               (gzdirect(file_.get()) ? 1 : bestDeflateRatio);
     if (values > mostValues) {
@@ -47,13 +47,17 @@ IdxFile::IdxFile(std::filesystem::path path, std::size_t dimensions)
 std::vector<std::uint8_t> IdxFile::readValues() {
     std::vector<std::uint8_t> values(valueCount_);
     read(values.data(), values.size());
+    requireEnd();
+    return values;
+}
+
+void IdxFile::requireEnd() {
     // Reading on to the end makes zlib compare the checksum.
     int status = Z_OK;
     const bool hasMore = gzgetc(file_.get()) >= 0;
     if (gzerror(file_.get(), &status); hasMore || status != Z_OK) {
         refuse(hasMore ? "holds more than its header says" : "is damaged");
     }
-    return values;
 }
 
 void IdxFile::read(std::uint8_t* into, std::size_t count) {
@@ -64,6 +68,15 @@ void IdxFile::read(std::uint8_t* into, std::size_t count) {
 
 void IdxFile::refuse(const std::string& problem) const {
     throw InputError("", cat(path_.string(), " ", problem));
+}
+
+std::vector<std::uint8_t> readIdxLabels(const std::filesystem::path& path, std::int64_t imageCount) {
+    IdxFile file(path, 1);
+    if (file.shape()[0] != imageCount) {
+        throw InputError("",
+                         cat(path.string(), " has ", file.shape()[0], " labels for ", imageCount, " images"));
+    }
+    return file.readValues();
 }
 
 } // namespace lrlab

@@ -17,9 +17,11 @@ public:
 
     const Shape& shape() const { return shape_; }
     std::vector<std::uint8_t> readValues();
+    /// For reading the values in pieces, with `requireEnd` after the last.
+    void read(std::uint8_t* into, std::size_t count);
+    void requireEnd();
 
 private:
-    void read(std::uint8_t* into, std::size_t count);
     [[noreturn]] void refuse(const std::string& problem) const;
 
     std::filesystem::path path_;
@@ -27,5 +29,8 @@ private:
     Shape shape_;
     std::size_t valueCount_ = 0;
 };
+
+/// Refuses a file that does not have a label for each image.
+std::vector<std::uint8_t> readIdxLabels(const std::filesystem::path& path, std::int64_t imageCount);
 
 } // namespace lrlab

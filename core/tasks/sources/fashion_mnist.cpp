@@ -60,11 +60,7 @@ void check(const Spec& spec) {
 
 std::vector<std::uint8_t> readLabels(const Spec& spec, const std::string& part, std::int64_t imageCount) {
     const fs::path path = locate(spec, part + "-labels-idx1-ubyte");
-    std::vector<std::uint8_t> labels = IdxFile(path, 1).readValues();
-    if (std::ssize(labels) != imageCount) {
-        throw InputError("",
-                         cat(path.string(), " has ", labels.size(), " labels for ", imageCount, " images"));
-    }
+    std::vector<std::uint8_t> labels = readIdxLabels(path, imageCount);
     if (const int highest = std::ranges::max(labels); highest >= classes) {
         throw InputError("", cat(path.string(), " has the label ", highest, "; expected 0 to ", classes - 1));
     }

@@ -37,6 +37,31 @@ inline QString classesOf(const Inspection& inspection) {
     return QString::fromStdString(join(classes, ", "));
 }
 
+/// Cancels inspecting and loading at each call of the watch in turn. Empty when each stops there, and the
+/// shares only ever rise.
+inline QString cancellingFault(const Spec& data) {
+    struct Cancelled {};
+    using Reading = std::function<void(const Watch&)>;
+    for (const Reading& read : {Reading(std::bind_front(dataSource(data).inspect, data)),
+                                Reading(std::bind_front(dataSource(data).load, data))}) {
+        Numbers shares;
+        read([&](double share) { shares.push_back(share); });
+        if (shares.empty() || !std::ranges::is_sorted(shares) || shares.front() < 0 || shares.back() > 1) {
+            return "the shares do not rise from 0 to 1";
+        }
+        for (std::size_t last = 0; last < shares.size(); ++last) {
+            std::size_t calls = 0;
+            try {
+                read([&](double) { return calls++ == last ? throw Cancelled() : void(); });
+            } catch (const Cancelled&) {
+                continue;
+            }
+            return QString("the reading went on after call %1").arg(last);
+        }
+    }
+    return "";
+}
+
 /// The source that takes the path when it is dropped on the window.
 inline QString recognisedAs(const QString& path) {
     const std::optional<Spec> spec = recogniseData(path.toStdString());

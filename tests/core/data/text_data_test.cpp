@@ -60,6 +60,8 @@ private slots:
         VERIFY_CONTAINS(refusal(dataAt("text", scratch_.path())), "Is a directory");
     }
 
+    void canBeCancelled() { QCOMPARE(cancellingFault(text(QByteArray(3'000'000, 'a'), 64)), ""); }
+
     void isRecognisedByItsExtension() {
         QCOMPARE(recognisedAs(scratch_.write("notes.MD", "Once upon a time")), "text");
         QCOMPARE(recognisedAs(scratch_.write("tale.txt", "Once upon a time")), "text");

@@ -1,0 +1,20 @@
+// libFuzzer's way in. LRLAB_FUZZ_SOURCE names the data source.
+#include "core/base/files.h"
+#include "tests/fuzz/trial.h"
+
+#include <cstdint>
+#include <cstdlib>
+
+namespace lrlab {
+
+/// In place of the machine's, so that an allocation that skips `requireRoom` exceeds libFuzzer's limit.
+double memoryLimit() { return 64e6; }
+
+} // namespace lrlab
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
+    static const lrlab::TemporaryFolder folder;
+    static const char* const source = std::getenv("LRLAB_FUZZ_SOURCE");
+    lrlab::test::tryInput(source ? source : "", {reinterpret_cast<const char*>(bytes), size}, folder.path());
+    return 0;
+}

@@ -1,0 +1,72 @@
+"""Writes the seeds in tests/cases/fuzz/, each a data set that reads, in the form that trial.h describes."""
+
+import gzip
+import io
+import struct
+from pathlib import Path
+
+import numpy as np
+
+CASES = Path(__file__).resolve().parents[1] / "cases"
+
+
+def seed(source, name, *files, **fields):
+    folder = CASES / "fuzz" / source
+    folder.mkdir(parents=True, exist_ok=True)
+    lines = "".join(f"@{field}={value}\n" for field, value in fields.items())
+    (folder / f"seed-{name}").write_bytes(lines.encode() + b"<file>".join(files))
+
+
+def case(name):
+    return (CASES / "formats" / name).read_bytes()
+
+
+def npy(array, dtype=None):
+    file = io.BytesIO()
+    np.save(file, np.asarray(array, dtype))
+    return file.getvalue()
+
+
+def idx(shape, values):
+    return struct.pack(f">HBB{len(shape)}I", 0, 8, len(shape), *shape) + bytes(values)
+
+
+def write_seeds():
+    table = 'size,colour,kind\n1.5,red,a\n,"dark\nblue",b\n3,red,a\n4e2,blue,b\n5,NA,a\n'
+    seed("csv", "commas", table.encode(), target="kind", validation=0.3)
+    seed("csv", "semicolons", "Prix\r\n\r\nété;y\r\n1,5;2,25\r\n2,5;3\r\n4;7,5\r\n".encode("cp1252"))
+    seed("csv", "tabs", table.replace(",", "\t").encode("utf-16"))
+
+    story = "It was a dark and stormy night. Déjà vu, 猫 😀.\n" * 3
+    seed("text", "utf-8", story.encode("utf-8-sig"), context=8, validation=0.3)
+    seed("text", "utf-16", story.encode("utf-16"))
+
+    images = np.arange(48).reshape(4, 2, 2, 3)
+    labels = [0, 1, 2, 1]
+    seed("npz", "bytes", npy(images, "u1"), npy(labels), layout="channels_last")
+    seed("npz", "parts", npy(images, "<f4"), npy(labels, "u1"), npy(images[:1], ">i2"), npy([2], "f2"))
+    seed("npz", "one-hot", npy(np.asfortranarray(images[..., 0], "f8")), npy(np.eye(3)[labels], "?"))
+    seed("npz", "names", npy([1, 2, 3], "f2"), npy(["é", "b", "猫"]), npy([4], "u4"), npy([b"b"]))
+    seed("npz", "numbers", npy(images, "i1"), npy(np.eye(4, 2), "f4"), predict="numbers", layout="flat")
+    seed("npz", "named", npy(labels), npy(labels, "f8"), b"", b"", npy(images, "u2"), inputs="other")
+    seed("npz", "stored", case("keras.npz"))
+    seed("npz", "zip64", case("versions.npz"))
+    seed("npz", "deflated", case("layouts.npz"), inputs="last")
+
+    files = [idx([4, 2, 3], range(24)), idx([4], labels), idx([1, 2, 3], range(6)), idx([1], [5])]
+    seed("idx", "plain", *files)
+    seed("idx", "gzipped", *(gzip.compress(file, mtime=0) for file in files[:2]), validation=0.5)
+
+    pixels = bytes(range(256)) * 12
+    seed("cifar", "ten", "\n".join("abcdefghij").encode(), b"\3" + pixels, b"\11" + pixels)
+    seed("cifar", "hundred", b"", b"", b"", b"", (b"\2\77" + pixels) * 2, coarse="false")
+
+    plain = case("images/grey.png")
+    for name in ["palette.png", "alpha.png", "deep.png", "bits.png", "progressive.jpg", "cmyk.jpg"]:
+        seed("images", name.replace(".", "-"), case(f"images/{name}"), plain, validation=0.5)
+    seed("images", "turned", case("images/turned-6.jpg"), plain, case("images/colour.jpg"), colour="grey")
+    seed("images", "large", case("images/large.jpg"), plain, size=4)
+
+
+if __name__ == "__main__":
+    write_seeds()
