@@ -52,7 +52,9 @@ endif()
 # Benchmarks are built with the tests, and run by `./run bench`.
 add_executable(sampling_cost bench/sampling_cost.cpp)
 target_link_libraries(sampling_cost PRIVATE lrlab_engine)
-add_dependencies(tests sampling_cost)
+add_executable(data_memory bench/data_memory.cpp)
+target_link_libraries(data_memory PRIVATE lrlab_core)
+add_dependencies(tests sampling_cost data_memory)
 
 set(python ${PROJECT_SOURCE_DIR}/.deps/venv/bin/python)
 if(NOT EXISTS ${python})

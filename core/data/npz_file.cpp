@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace lrlab {
 namespace {
@@ -175,16 +176,19 @@ void NpzFile::readNumbers(const NpyArray& array, const Watch& watch,
     readItems(array, watch, [&](std::string_view items) {
         decodeNumbers(array, items, numbers);
         first = index == 0 ? numbers[0] : first;
-        for (const double number : numbers) {
-            if (!(std::abs(number) <= std::numeric_limits<float>::max())) {
-                refuse(array, cat("holds ", number, " in row ",
-                                  array.isFortranOrder ? index % array.rows() : index / rowSize,
-                                  ", counting from 0; expected finite numbers that fit float32"));
-            }
-            sum += number - first;
-            squares += (number - first) * (number - first);
-            ++index;
+        const auto unfit = std::ranges::find_if_not(
+            numbers, [](double number) { return std::abs(number) <= std::numeric_limits<float>::max(); });
+        index += unfit - numbers.begin();
+        if (unfit != numbers.end()) {
+            refuse(array, cat("holds ", *unfit, " in row ",
+                              array.isFortranOrder ? index % array.rows() : index / rowSize,
+                              ", counting from 0; expected finite numbers that fit float32"));
         }
+        sum += std::transform_reduce(numbers.begin(), numbers.end(), 0.0, std::plus(),
+                                     [first](double number) { return number - first; });
+        squares +=
+            std::transform_reduce(numbers.begin(), numbers.end(), 0.0, std::plus(),
+                                  [first](double number) { return (number - first) * (number - first); });
         visit(numbers);
     });
     const double shift = sum / array.size();

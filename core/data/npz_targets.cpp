@@ -55,8 +55,8 @@ void readNames(NpzFile& file, const ArrayParts& parts, StoredRows& rows, const W
                            [&](std::int64_t number) { return inOrder[number]; });
 }
 
-/// Whole numbers that are few, or that count up from 0 or 1 with several rows to each.
-bool looksLikeClasses(const std::vector<double>& targets) {
+/// Whole numbers that are few, are called labels, or count up from 0 or 1 with several rows to each.
+bool looksLikeClasses(const NpyArray& array, const std::vector<double>& targets, Strings& notices) {
     std::set<double> distinct;
     for (const double target : targets) {
         if (target != std::floor(target) || std::ssize(distinct) > mostClasses) {
@@ -67,7 +67,15 @@ bool looksLikeClasses(const std::vector<double>& targets) {
     const double low = *distinct.begin();
     const bool countsUp =
         (low == 0 || low == 1) && *distinct.rbegin() - low < static_cast<double>(distinct.size());
-    return distinct.size() <= fewClasses || (countsUp && 2 * distinct.size() <= targets.size());
+    const bool isPlain =
+        distinct.size() <= fewClasses || lowerName(array.name).find("label") != std::string::npos;
+    const bool areClasses = isPlain || (countsUp && 2 * distinct.size() <= targets.size());
+    if (!isPlain || array.kind == 'f') {
+        notices.push_back(cat("took the ", counted(std::ssize(distinct), "different whole number"), " in ",
+                              quote(array.name), areClasses ? " for classes" : " for amounts",
+                              "; if they are not, set predict to ", areClasses ? "numbers" : "classes"));
+    }
+    return areClasses;
 }
 
 void readColumn(const std::string& predict, NpzFile& file, const ArrayParts& parts, StoredRows& rows,
@@ -76,13 +84,8 @@ void readColumn(const std::string& predict, NpzFile& file, const ArrayParts& par
     // Adding 0 turns -0 into 0.
     forEachTarget(file, parts, watch,
                   [&](std::int64_t row, std::int64_t, double number) { targets[row] = number + 0.0; });
-    const bool areClasses = predict == "auto" ? looksLikeClasses(targets) : predict == "classes";
-    const bool holdsFloats = parts[0]->kind == 'f';
-    if (predict == "auto" && areClasses == holdsFloats) {
-        rows.notices.push_back(cat("took ", quote(parts[0]->name),
-                                   areClasses ? " for classes, as its floats are all whole"
-                                              : " for numbers, as it has so many values"));
-    }
+    const bool areClasses =
+        predict == "auto" ? looksLikeClasses(*parts[0], targets, rows.notices) : predict == "classes";
     if (!areClasses) {
         rows.valuesPerRow = 1;
         rows.values.assign(targets.begin(), targets.end());

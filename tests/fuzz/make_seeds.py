@@ -62,7 +62,7 @@ def write_seeds():
     seed("cifar", "hundred", b"", b"", b"", b"", (b"\2\77" + pixels) * 2, coarse="false")
 
     plain = case("images/grey.png")
-    for name in ["palette.png", "alpha.png", "deep.png", "bits.png", "progressive.jpg", "cmyk.jpg"]:
+    for name in ["palette.png", "alpha.png", "deep.png", "interlaced.png", "progressive.jpg", "cmyk.jpg"]:
         seed("images", name.replace(".", "-"), case(f"images/{name}"), plain, validation=0.5)
     seed("images", "turned", case("images/turned-6.jpg"), plain, case("images/colour.jpg"), colour="grey")
     seed("images", "large", case("images/large.jpg"), plain, size=4)

@@ -4,6 +4,7 @@ import struct
 import zipfile
 import zlib
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 from PIL import Image, ImageOps
@@ -45,6 +46,7 @@ def write_arrays():
         x=many,
         column=(many % 3)[:, None],
         from_one=many % 26 + 1,
+        labels_apart=many % 30 * 7,
         signs=many % 2 * 2.0 - 1,
         one_hot=np.asfortranarray(np.eye(3)[many % 3]),
         prices=many * 1000,
@@ -76,7 +78,8 @@ def write_arrays():
     )
     np.savez(CASES / "unnamed.npz", x, y)
     np.savez(CASES / "unusual.npz", kinds=y, readings=x)
-    with zipfile.ZipFile(CASES / "versions.npz", "w") as archive:
+    # Every size, and the directory, is then written as in an archive of many gigabytes.
+    with mock.patch("zipfile.ZIP64_LIMIT", 0), zipfile.ZipFile(CASES / "versions.npz", "w") as archive:
         for name, array, version in [("X.npy", x, (2, 0)), ("y.npy", y, (3, 0))]:
             with archive.open(name, "w", force_zip64=True) as member:
                 np.lib.format.write_array(member, array, version)
@@ -84,6 +87,15 @@ def write_arrays():
         header = {"descr": "<f4", "fortran_order": False, "shape": (10**12, 10**12)}
         np.lib.format.write_array_header_1_0(member, header)
     np.save(CASES / "single.npy", x)
+
+
+def plain_png(width, height, lines, interlaced=False):
+    """A grey PNG, for the two that Pillow does not write."""
+    header = struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, interlaced)
+    pixels = zlib.compress(b"".join(b"\0" + line.tobytes() for line in lines))
+    chunks = [b"IHDR" + header, b"IDAT" + pixels, b"IEND"]
+    framed = (struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in chunks)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
 
 
 def write_images():
@@ -115,6 +127,12 @@ def write_images():
         images[f"turned-{orientation}.jpg"] = (grey, {"exif": exif})
     for name, (image, options) in images.items():
         image.save(folder / name, optimize=True, **options)
+    shades = np.asarray(grey)
+    adam7 = [(0, 0, 8, 8), (0, 4, 8, 8), (4, 0, 8, 4), (0, 2, 4, 4), (2, 0, 4, 2), (0, 1, 2, 2), (1, 0, 2, 1)]
+    lines = [line for top, left, down, across in adam7 for line in shades[top::down, left::across]]
+    (folder / "interlaced.png").write_bytes(plain_png(8, 6, lines, interlaced=True))
+    (folder / "overstated.png").write_bytes(plain_png(9000, 9000, shades))
+    for name in [*images, "interlaced.png"]:
         read = grey if name == "deep.png" else ImageOps.exif_transpose(Image.open(folder / name))
         shown = Image.alpha_composite(Image.new("RGBA", read.size, "white"), read.convert("RGBA"))
         (folder / f"{name}.rgb").write_bytes(np.asarray(shown)[..., :3].transpose(2, 0, 1).tobytes())
@@ -122,11 +140,6 @@ def write_images():
     large = Image.fromarray((x + y // 2).astype(np.uint8))
     for name in ["large.png", "large.jpg"]:
         large.save(folder / name, optimize=True)
-    png = (folder / "grey.png").read_bytes()
-    header = b"IHDR" + struct.pack(">II", 9000, 9000) + png[24:29]
-    (folder / "overstated.png").write_bytes(
-        png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:]
-    )
 
 
 if __name__ == "__main__":

@@ -123,7 +123,8 @@ private slots:
         VERIFY_CONTAINS(lines(inspected(predicting("from_one")).notices),
                         "1 to 26 are the model's outputs 0 to 25");
         QCOMPARE(loaded(predicting("prices")).training.values[59], 59000);
-        VERIFY_CONTAINS(lines(inspected(predicting("prices")).notices), "took \"prices\" for numbers");
+        VERIFY_CONTAINS(lines(inspected(predicting("prices")).notices), "in \"prices\" for amounts");
+        QCOMPARE(inspected(predicting("labels_apart")).info.classes, 30);
         QCOMPARE(loaded(predicting("halves")).training.values[3], 1.5);
 
         QCOMPARE(inspected(predicting("prices", "classes")).info, (DataInfo{60, 0, {1}, 60}));
