@@ -17,6 +17,10 @@ struct CellNumber {
 /// Takes separated thousands, a typographic minus, `nan` and `inf`.
 CellNumber cellNumber(std::string_view cell);
 
+/// For a cell that `cellNumber` does not take: a percentage, a sum of money, or a negative number as
+/// accountants write it, such as `12%`, `$1,200` and `(3.5)`.
+CellNumber formattedNumber(std::string_view cell);
+
 /// The cell without padding, which may be of no-break spaces.
 std::string_view unpadded(std::string_view cell);
 

@@ -23,7 +23,10 @@ struct RowMaker {
     CsvRow row;
     std::size_t cells = 0;
     std::size_t rowBytes = 0;
+    /// Within the row's quoted cells.
+    std::size_t lineBreaks = 0;
     bool afterReturn = false;
+    bool atLineStart = true;
     bool stopped = false;
     std::exception_ptr failure;
 
@@ -34,20 +37,35 @@ struct RowMaker {
         row.cells[cells++].assign(cell);
     }
 
+    /// Takes a whole line that has no quoting, which is several times quicker than libcsv's way.
+    bool tookPlain(std::string_view line, char separator) {
+        if (!atLineStart || !line.ends_with('\n')) {
+            return false;
+        }
+        line.remove_suffix(line.ends_with("\r\n") ? 2 : 1);
+        if (line.find('"') != std::string_view::npos || line.find('\r') != std::string_view::npos) {
+            return false;
+        }
+        for (std::size_t start = 0, end = 0; end < line.size(); start = end + 1) {
+            end = std::min(line.find(separator, start), line.size());
+            addCell(line.substr(start, end - start));
+        }
+        endRow('\n');
+        return true;
+    }
+
     void endRow(int ending) {
         // The two halves of CR LF are reported apart.
         const bool secondHalf = afterReturn && ending == '\n' && cells == 0;
         afterReturn = ending == '\r';
+        atLineStart = ending == '\n';
         const auto filled = std::span(row.cells).first(cells);
         if (std::ranges::any_of(filled, [](const std::string& cell) { return !trim(cell).empty(); })) {
             row.cells.resize(cells);
             stopped = !take(row);
         }
-        for (const std::string& cell : filled) {
-            row.line += static_cast<std::size_t>(std::ranges::count(cell, '\n'));
-        }
-        row.line += secondHalf ? 0 : 1;
-        cells = rowBytes = 0;
+        row.line += lineBreaks + (secondHalf ? 0 : 1);
+        cells = rowBytes = lineBreaks = 0;
     }
 };
 
@@ -65,7 +83,11 @@ template <class Work> void calledBack(void* state, const Work& work) noexcept {
 }
 
 void addCell(void* bytes, std::size_t size, void* state) {
-    calledBack(state, [&](RowMaker& maker) { maker.addCell({static_cast<const char*>(bytes), size}); });
+    calledBack(state, [&](RowMaker& maker) {
+        const std::string_view cell(static_cast<const char*>(bytes), size);
+        maker.lineBreaks += static_cast<std::size_t>(std::ranges::count(cell, '\n'));
+        maker.addCell(cell);
+    });
 }
 
 void endRow(int ending, void* state) {
@@ -113,21 +135,29 @@ void readCsvRows(const NextPiece& next, char separator, const std::function<bool
     csv_set_space_func(&parser, [](unsigned char) { return 0; });
     csv_set_blk_size(&parser, pieceBytes);
     RowMaker maker{take};
-    for (bool ended = false; !ended && !maker.stopped;) {
-        const std::string_view piece = under(cat("line ", maker.row.line), next);
-        ended = piece.empty();
-        maker.rowBytes += piece.size();
-        const bool broken =
-            ended ? csv_fini(&parser, addCell, endRow, &maker) != 0
-                  : csv_parse(&parser, piece.data(), piece.size(), addCell, endRow, &maker) < piece.size();
+    const auto check = [&](bool parsed) {
         if (maker.failure) {
             std::rethrow_exception(maker.failure);
         }
-        if (!maker.stopped && (broken || maker.rowBytes > longestRow)) {
+        if (!maker.stopped && (!parsed || maker.rowBytes > longestRow)) {
             throw InputError(cat("line ", maker.row.line),
-                             broken ? "a quotation mark is out of place or not closed"
-                                    : cat("the row is longer than ", longestRow >> 20U,
-                                          " MB; is a quotation mark not closed?"));
+                             parsed ? cat("the row is longer than ", longestRow >> 20U,
+                                          " MB; is a quotation mark not closed?")
+                                    : "a quotation mark is out of place or not closed");
+        }
+    };
+    for (std::string_view piece; !maker.stopped;) {
+        piece = piece.empty() ? under(cat("line ", maker.row.line), next) : piece;
+        if (piece.empty()) {
+            check(csv_fini(&parser, addCell, endRow, &maker) == 0);
+            return;
+        }
+        const std::string_view line = piece.substr(0, std::min(piece.find('\n'), piece.size()) + 1);
+        piece.remove_prefix(line.size());
+        if (!maker.tookPlain(line, separator)) {
+            maker.atLineStart = false;
+            maker.rowBytes += line.size();
+            check(csv_parse(&parser, line.data(), line.size(), addCell, endRow, &maker) == line.size());
         }
     }
 }

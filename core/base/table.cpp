@@ -48,6 +48,14 @@ void Table::readRows(std::size_t most, const std::function<void(const CsvRow&)>&
 
 void Table::forEachRow(const std::function<void(const CsvRow&)>& take) const { readRows(allRows, take); }
 
+CellNumber Table::readingsOf(std::string_view cell) const {
+    CellNumber number = cellNumber(cell);
+    if (!number && choices_) {
+        number = formattedNumber(cell);
+    }
+    return number;
+}
+
 void Table::Marks::add(const CellNumber& number) {
     point |= number.withPoint && !number.withComma;
     comma |= number.withComma && !number.withPoint;
@@ -60,7 +68,7 @@ void Table::lookForMarks(std::size_t rows) const {
     }
     readRows(rows, [&](const CsvRow& row) {
         for (std::size_t i = 0; i < marks_.size(); ++i) {
-            const CellNumber number = cellNumber(row.cells[i]);
+            const CellNumber number = readingsOf(row.cells[i]);
             marks_[i].add(number);
             allMarks_.add(number);
         }
@@ -99,10 +107,13 @@ std::optional<double> Table::require(const CsvRow& row, std::size_t column, bool
 }
 
 std::optional<double> Table::read(const CsvRow& row, std::size_t column, bool counts) const {
-    const CellNumber number = cellNumber(row.cells[column]);
+    const CellNumber number = readingsOf(row.cells[column]);
     const auto& [withPoint, withComma] = number;
     if (choices_ && choices_->decimalMark) {
         return choices_->decimalMark == '.' ? withPoint : withComma;
+    }
+    if (!number) {
+        return std::nullopt;
     }
     if (withPoint && withComma && std::islessgreater(*withPoint, *withComma)) {
         return settle(row, column, number, counts);
@@ -115,7 +126,7 @@ std::optional<double> Table::read(const CsvRow& row, std::size_t column, bool co
                              " has both decimal points and decimal commas, so its number ", "at line ",
                              own.reliedOnAt, " could be read in two ways; save them all with points"));
     }
-    return withPoint ? withPoint : withComma;
+    return withPoint ? *withPoint : *withComma;
 }
 
 double Table::settle(const CsvRow& row, std::size_t column, const CellNumber& number, bool counts) const {

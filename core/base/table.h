@@ -33,6 +33,8 @@ public:
     std::optional<double> number(const CsvRow& row, std::size_t column) const;
     /// As `number`, but empty for a word too.
     std::optional<double> numberIfAny(const CsvRow& row, std::size_t column) const;
+    /// Both readings of a cell. Among records it may be a percentage or a sum of money.
+    CellNumber readingsOf(std::string_view cell) const;
     /// For a column that counts, such as steps: there `1.000` among plain digits is a thousand.
     std::optional<double> count(const CsvRow& row, std::size_t column) const;
     /// Spaces at its ends are kept, unless the header is padded too.

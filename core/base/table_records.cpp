@@ -96,7 +96,7 @@ public:
             const bool standsApart =
                 header != rows_.end() && row == header + 1 && row->line > header->line + 1;
             if ((filled > fullest || (filled == fullest && standsApart)) && 2 * filled >= width_ &&
-                !hasNumber(*row) && overNumbers(*row, isWord) && !looksLikeTitle(*row)) {
+                !hasNumber(*row) && overNumbers(*row, isWord) > 0 && !looksLikeTitle(*row)) {
                 header = row;
             }
             fullest = std::max(fullest, filled);
@@ -104,13 +104,19 @@ public:
         return header;
     }
 
-    /// The first row that is not a title.
-    Row top() const {
-        const auto found = std::ranges::find_if(rows_, [&](const CsvRow& row) {
-            const bool holdsValues = overNumbers(row, isNumber) && !overNumbers(row, isWord);
-            return holdsValues || !looksLikeTitle(row);
-        });
-        return found == rows_.end() ? rows_.begin() : found;
+    /// The first row that is not a title. Names just above the values are no title, even if too few.
+    Row top(bool mayBeNames) const {
+        const auto holdsValues = [&](const CsvRow& row) {
+            return overNumbers(row, isNumber) > 0 && overNumbers(row, isWord) == 0;
+        };
+        for (auto row = rows_.begin(); row != rows_.end(); ++row) {
+            const bool headsValues = mayBeNames && row + 1 != rows_.end() && row[1].line == row->line + 1 &&
+                                     holdsValues(row[1]) && filledCells(*row) > 1;
+            if (holdsValues(*row) || headsValues || !looksLikeTitle(*row)) {
+                return row;
+            }
+        }
+        return rows_.begin();
     }
 
     /// For a row that has numbers, or a table that has none.
@@ -125,13 +131,19 @@ public:
             recurring += isWord(top->cells[i]) && std::any_of(top + 1, rows_.end(), repeats) ? 1 : 0;
         }
         if (!hasNumber(*top)) {
-            return 2 * recurring < words;
+            const auto isAmount = [](const std::string& cell) {
+                return static_cast<bool>(formattedNumber(cell));
+            };
+            return 2 * recurring < words && std::ranges::none_of(top->cells, isAmount);
+        }
+        if (overNumbers(*top, isWord) > overNumbers(*top, isNumber)) {
+            return true;
         }
         const std::vector<double> steps = evenSteps(*top);
         const bool isOdd = top + 1 != rows_.end() && evenSteps(top[1]).size() < steps.size();
         const bool hasCorner = unpadded(top->cells.front()).empty();
         return isOdd && recurring == 0 &&
-               steps.size() >= (hasCorner || overNumbers(*top, isWord) ? 2U : 3U) &&
+               steps.size() >= (hasCorner || overNumbers(*top, isWord) > 0 ? 2U : 3U) &&
                (words > 0 || (steps[0] == 0 && steps[1] == 1));
     }
 
@@ -139,17 +151,16 @@ private:
     bool looksLikeTitle(const CsvRow& row) const {
         const std::size_t filled = filledCells(row);
         return row.cells.front().starts_with("sep=") ||
-               (filledWidth(row) < width_ && (filled <= 2 || 2 * filled <= width_)) ||
-               (filledWidth(row) > cells_ && !hasNumber(row));
+               (filledWidth(row) < width_ && (filled <= 2 || 2 * filled <= width_));
     }
 
-    bool overNumbers(const CsvRow& row, bool (*is)(const std::string&)) const {
+    /// How many of the row's cells in columns of numbers are such.
+    std::size_t overNumbers(const CsvRow& row, bool (*is)(const std::string&)) const {
+        std::size_t count = 0;
         for (std::size_t i = 0; i < row.cells.size(); ++i) {
-            if (numeric_[i] && is(row.cells[i])) {
-                return true;
-            }
+            count += numeric_[i] && is(row.cells[i]) ? 1 : 0;
         }
-        return false;
+        return count;
     }
 
     const Sample& rows_;
@@ -167,7 +178,7 @@ TableLayout layoutOfRecords(const OpenText& text, const TableChoices& choices) {
     const Sample rows = firstRows(text, layout.separator);
     const TopFinder finder(rows);
     const auto header = finder.plainHeader();
-    const auto top = header != rows.end() ? header : finder.top();
+    const auto top = header != rows.end() ? header : finder.top(choices.hasHeader.value_or(true));
     layout.headerIsGuessed = !choices.hasHeader && header == rows.end();
     layout.hasHeader = layout.headerIsGuessed ? finder.seemsToBeNames(top) : choices.hasHeader.value_or(true);
     layout.firstLine = top->line + (layout.hasHeader ? 1 : 0);

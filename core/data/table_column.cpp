@@ -17,8 +17,8 @@ constexpr std::size_t manyWords = 10;
 constexpr std::int64_t convincingNumbers = 200;
 
 /// The smaller reading of `1,234`, for where it does not matter much.
-std::optional<double> roughNumber(std::string_view cell) {
-    const auto [withPoint, withComma] = cellNumber(cell);
+std::optional<double> roughNumber(const CellNumber& readings) {
+    const auto& [withPoint, withComma] = readings;
     if (withPoint && withComma) {
         return std::abs(*withPoint) < std::abs(*withComma) ? withPoint : withComma;
     }
@@ -44,7 +44,7 @@ std::size_t Categories::add(std::string name) {
 std::vector<std::size_t> Categories::ranks() const {
     std::vector<std::tuple<double, std::string_view, std::size_t>> sorted;
     for (const ClassReport& one : found_) {
-        const std::optional<double> number = roughNumber(one.name);
+        const std::optional<double> number = roughNumber(cellNumber(one.name));
         sorted.emplace_back(number && fitsFloat(*number) ? *number : HUGE_VAL, one.name, sorted.size());
     }
     std::ranges::sort(sorted);
@@ -66,7 +66,8 @@ void ColumnTally::add(const TableFile& file, const CsvRow& row) {
     const Table& table = file.table();
     const std::string& cell = row.cells[column];
     const bool exactly = !ignored && (words == 0 || table.isNumeric(column));
-    const std::optional<double> number = exactly ? table.numberIfAny(row, column) : roughNumber(cell);
+    const std::optional<double> number =
+        exactly ? table.numberIfAny(row, column) : roughNumber(table.readingsOf(cell));
     if (number && fitsFloat(*number)) {
         numbers.add(*number);
         if (plainlyNumbers) {

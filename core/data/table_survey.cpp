@@ -84,6 +84,16 @@ public:
 private:
     std::string nameOf(std::size_t column) const { return quote(file_.names()[column]); }
 
+    std::string otherTargets() const {
+        Strings others;
+        for (std::size_t i = 0; i < file_.names().size(); ++i) {
+            if (i != file_.target()) {
+                others.push_back(nameOf(i));
+            }
+        }
+        return "; choose another target out of " + listed(others);
+    }
+
     void refuseWords(const ColumnTally& tally, const char* otherFix) const {
         if (tally.words == 0) {
             return;
@@ -159,7 +169,7 @@ private:
             if (tally.hardlyRepeats()) {
                 throw InputError("target", cat(nameOf(column), " has nearly as many values as rows, such as ",
                                                quote(tally.firstWord), " at line ", tally.firstWordLine,
-                                               "; choose another column, or set predict to classes"));
+                                               otherTargets(), ", or set predict to classes"));
             }
             return true;
         }
@@ -192,7 +202,8 @@ private:
             throw InputError(
                 "target",
                 cat("expected 2 to ", grouped(mostCategories), " classes in ", nameOf(tally.column), ", got ",
-                    tally.hasTooManyValues() ? "more" : "only " + quote(tally.values.found().front().name)));
+                    tally.hasTooManyValues() ? "more" : "only " + quote(tally.values.found().front().name),
+                    otherTargets()));
         } else {
             const std::vector<std::size_t> ranks = tally.values.ranks();
             result_.classes.resize(ranks.size());
