@@ -2,12 +2,13 @@ find_package(LibTorch 2.7 REQUIRED)
 
 find_package(OpenMP COMPONENTS CXX)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp host/*.cpp optimizers/*.cpp probes/*.cpp tensors/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp host/*.cpp loading/*.cpp networks/*.cpp optimizers/*.cpp probes/*.cpp
+     tensors/*.cpp)
 add_library(lrlab_engine STATIC ${sources})
 # Torch is private: no other target can include it.
 target_link_libraries(lrlab_engine PUBLIC lrlab_core PRIVATE LibTorch::LibTorch ${CMAKE_DL_LIBS})
 set_source_files_properties(optimizers/rule_optimizer.cpp dataset.cpp host/dense_layers.cpp host/image_loops.cpp
-                            host/matrix.cpp host/sums.cpp PROPERTIES
+                            host/matrix.cpp host/sums.cpp loading/ready_rows.cpp PROPERTIES
                             COMPILE_OPTIONS "$<$<NOT:$<CONFIG:Debug>>:-O3>;-fno-math-errno;-fno-trapping-math")
 # Vectors are passed only to inlined functions.
 target_compile_options(lrlab_engine PRIVATE -Wno-psabi)

@@ -1,92 +1,77 @@
 #include "core/engine/dataset.h"
 
-#include "core/base/input_error.h"
 #include "core/engine/host/vector_loop.h"
 
-#include <ATen/ops/tensor.h>
-
-#include <cmath>
-#include <span>
+#include <ATen/ops/from_blob.h>
 
 namespace lrlab {
 namespace {
 
-/// Rows are [channel][value]: an image has few channels, and each column of a table is one.
-struct RowLayout {
-    std::size_t channels;
-    std::size_t values;
-};
-
-template <class Raw>
-std::vector<Examples::Scaling> scalingsOf(const std::vector<Raw>& inputs, RowLayout row) {
-    // Sums of bytes are exact in integers, and vectorise.
-    using Sum = std::conditional_t<std::is_integral_v<Raw>, std::uint64_t, double>;
-    std::vector<std::array<Sum, 2>> sums(row.channels);
-    for (std::size_t run = 0; run * row.values < inputs.size(); ++run) {
-        Sum sum = 0;
-        Sum squares = 0;
-        for (const Raw value : std::span(inputs).subspan(run * row.values, row.values)) {
-            sum += value;
-            squares += static_cast<Sum>(value * value);
-        }
-        sums[run % row.channels][0] += sum;
-        sums[run % row.channels][1] += squares;
-    }
-    const double count = static_cast<double>(inputs.size()) / static_cast<double>(row.channels);
-    std::vector<Examples::Scaling> scalings;
-    for (const auto& [sum, squares] : sums) {
-        const double mean = static_cast<double>(sum) / count;
-        const double variance = static_cast<double>(squares) / count - mean * mean;
-        scalings.push_back(
-            {static_cast<float>(mean), static_cast<float>(variance > 0 ? 1 / std::sqrt(variance) : 1)});
-    }
-    return scalings;
+/// A tensor that owns the vector's memory, with a first dimension of as many `row`s as that holds.
+template <class Value> at::Tensor adopt(std::vector<Value> values, Shape row) {
+    row.insert(row.begin(), std::ssize(values) / static_cast<std::int64_t>(TensorInfo{"", row}.size()));
+    const auto owned = std::make_shared<std::vector<Value>>(std::move(values));
+    return at::from_blob(
+        owned->data(), row, [owned](void*) {}, at::TensorOptions(c10::CppTypeToScalarType<Value>::value));
 }
 
-LRLAB_VECTOR_LOOP void standardise(const std::uint8_t* __restrict bytes, std::int64_t count,
-                                   Examples::Scaling by, float* __restrict values) {
+LRLAB_VECTOR_LOOP void standardise(const std::uint8_t* __restrict bytes, std::int64_t count, Scaling by,
+                                   float* __restrict values) {
+    const auto mean = static_cast<float>(by.mean);
     for (std::int64_t i = 0; i < count; ++i) {
-        values[i] = (static_cast<float>(bytes[i]) - by.mean) * by.scale;
+        values[i] = (static_cast<float>(bytes[i]) - mean) * by.scale;
     }
 }
 
 } // namespace
 
-Examples::Examples(const Rows& rows, const Shape& shape, std::vector<Scaling> scalings, c10::Device device)
-    : inputs_(std::visit([](const auto& raw) { return at::tensor(at::ArrayRef(raw)); }, rows.inputs)),
-      labels_(at::tensor(rows.labels, at::kLong).to(device)), scalings_(std::move(scalings)),
-      rowValues_(static_cast<std::int64_t>(TensorInfo{"", shape}.size())),
-      inBytes_(inputs_.scalar_type() == at::kByte && device.is_cpu()) {
-    if (inputs_.numel() != count() * rowValues_) {
-        throw InputError("data", "the files changed while they were read");
+Examples::Examples(Rows rows, const DataInfo& info, std::vector<Scaling> scalings, c10::Device device)
+    : predicts_(info.targets), outputs_(info.classes),
+      rowValues_(static_cast<std::int64_t>(TensorInfo{"", info.input}.size())),
+      scalings_(std::move(scalings)) {
+    const auto adoptInputs = [&](const Shape& row) {
+        return std::visit([&](auto& raw) { return adopt(std::move(raw), row); }, rows.inputs).to(device);
+    };
+    if (predicts_ == Targets::NextBytes) {
+        targets_ = inputs_ = adoptInputs({rowValues_ + 1});
+        return;
     }
-    Shape whole = shape;
-    whole.insert(whole.begin(), count());
-    inputs_ = inputs_.view(whole).to(device);
-    Shape perChannel(shape.size(), 1);
-    perChannel.front() = shape.front();
-    const auto broadcast = [&](float Scaling::* field) {
+    inputs_ = adoptInputs(info.input);
+    hostInputs_ = static_cast<const std::uint8_t*>(inputs_.const_data_ptr());
+    if (predicts_ == Targets::Classes) {
+        targets_ = adopt(std::move(rows.labels), {}).to(device);
+        hostLabels_ = targets_.const_data_ptr<std::int64_t>();
+    } else {
+        targets_ = adopt(std::move(rows.values), {info.classes}).to(device);
+        hostNumbers_ = targets_.const_data_ptr<float>();
+    }
+    const auto broadcast = [&](auto field) {
         std::vector<float> values;
         values.reserve(scalings_.size());
         for (const Scaling& scaling : scalings_) {
-            values.push_back(scaling.*field);
+            values.push_back(static_cast<float>(scaling.*field));
         }
-        return at::tensor(values).view(perChannel).to(device);
+        return adopt(std::move(values), Shape(info.input.size() - 1, 1)).to(device);
     };
     means_ = broadcast(&Scaling::mean);
     scales_ = broadcast(&Scaling::scale);
-    if (!inBytes_) {
+    if (inputs_.scalar_type() == at::kByte && !device.is_cpu()) {
         inputs_ = inputs_.to(at::kFloat).sub_(means_).mul_(scales_);
     }
-    if (device.is_cpu()) {
-        hostInputs_ = static_cast<const std::uint8_t*>(inputs_.const_data_ptr());
-        hostLabels_ = labels_.const_data_ptr<std::int64_t>();
-    }
+    inBytes_ = inputs_.scalar_type() == at::kByte;
 }
 
 at::Tensor Examples::inputs(const at::Tensor& rows) const {
     const at::Tensor chosen = inputs_.index_select(0, rows);
+    if (predicts_ == Targets::NextBytes) {
+        return chosen.narrow(1, 0, rowValues_).to(at::kLong);
+    }
     return inBytes_ ? chosen.to(at::kFloat).sub_(means_).mul_(scales_) : chosen;
+}
+
+at::Tensor Examples::targets(const at::Tensor& rows) const {
+    const at::Tensor chosen = targets_.index_select(0, rows);
+    return predicts_ == Targets::NextBytes ? chosen.narrow(1, 1, rowValues_).to(at::kLong) : chosen;
 }
 
 void Examples::copyRow(std::int64_t row, float* standardised) const {
@@ -107,21 +92,11 @@ void Examples::prefetch(std::int64_t row) const {
     for (std::size_t offset = 0; offset < bytes; offset += cacheLine) {
         __builtin_prefetch(hostInputs_ + row * bytes + offset);
     }
-    __builtin_prefetch(hostLabels_ + row);
+    __builtin_prefetch(hostLabels_ ? static_cast<const void*>(hostLabels_ + row) : numbers(row).data());
 }
 
-Dataset loadDataset(const Spec& data, const DataInfo& info, c10::Device device) {
-    const LoadedData loaded = under("data", [&] { return dataSource(data).load(data, unwatched); });
-    if (std::ssize(loaded.training.labels) != info.trainingRows) {
-        throw InputError("data", cat("expected ", counted(info.trainingRows, "training row"), ", got ",
-                                     loaded.training.labels.size()));
-    }
-    const auto channels = static_cast<std::size_t>(info.input.front());
-    const RowLayout row{channels, static_cast<std::size_t>(TensorInfo{"", info.input}.size()) / channels};
-    const auto scalings =
-        std::visit([&](const auto& raw) { return scalingsOf(raw, row); }, loaded.training.inputs);
-    return {{loaded.training, info.input, scalings, device},
-            {loaded.validation, info.input, scalings, device}};
-}
+Dataset::Dataset(ReadyRows ready, const DataInfo& info, c10::Device device)
+    : training(std::move(ready.rows.training), info, ready.scalings, device),
+      validation(std::move(ready.rows.validation), info, ready.scalings, device) {}
 
 } // namespace lrlab

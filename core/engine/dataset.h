@@ -1,58 +1,66 @@
 #pragma once
 
+#include "core/engine/loading/ready_rows.h"
 #include "core/tasks/task.h"
 
 #include <ATen/core/Tensor.h>
 
+#include <span>
+
 namespace lrlab {
 
-/// Rows of inputs and their classes, on a device. Copies share them. On the CPU, images stay bytes and are
+/// Rows of inputs and their targets, on a device. Copies share them. On the CPU, images stay bytes and are
 /// standardised as they are read, which moves a quarter of the memory.
 class Examples {
 public:
-    /// A value v stands for (v − mean)·scale.
-    struct Scaling {
-        float mean = 0;
-        float scale = 1;
-    };
+    /// The rows and scalings are those of a `ReadyRows`. On the CPU, their memory becomes the tensors'.
+    Examples(Rows rows, const DataInfo& info, std::vector<Scaling> scalings, c10::Device device);
 
-    /// `shape` is that of one row, whose first dimension has a scaling for each of its places.
-    Examples(const Rows& rows, const Shape& shape, std::vector<Scaling> scalings, c10::Device device);
-
-    std::int64_t count() const { return labels_.size(0); }
+    std::int64_t count() const { return inputs_.size(0); }
     at::IntArrayRef rowShape() const { return inputs_.sizes().slice(1); }
+    Targets predicts() const { return predicts_; }
+    /// The same for copies, and for no other rows that are in memory.
+    const void* identity() const { return inputs_.unsafeGetTensorImpl(); }
 
-    /// Standardised. `rows` has one dimension and is on the same device.
+    /// Standardised, or a text's bytes as indices. `rows` has one dimension and is on the same device.
     at::Tensor inputs(const at::Tensor& rows) const;
-    at::Tensor labels(const at::Tensor& rows) const { return labels_.index_select(0, rows); }
+    /// For each row: its class, its numbers, or the byte after each place.
+    at::Tensor targets(const at::Tensor& rows) const;
 
     /// From inputs as the data gives them to what the model takes, and back.
     at::Tensor standardised(const at::Tensor& raw) const { return raw.sub(means_).mul_(scales_); }
     at::Tensor raw(const at::Tensor& standardised) const { return standardised.div(scales_).add_(means_); }
 
-    // For the CPU alone.
+    // For the CPU alone, and not for a text.
     void copyRow(std::int64_t row, float* standardised) const;
     void prefetch(std::int64_t row) const;
     std::int64_t label(std::int64_t row) const { return hostLabels_[row]; }
+    std::span<const float> numbers(std::int64_t row) const {
+        return {hostNumbers_ + row * outputs_, outputs_};
+    }
 
 private:
-    at::Tensor inputs_;
-    at::Tensor labels_;
+    Targets predicts_;
+    std::size_t outputs_;
+    std::int64_t rowValues_;
     std::vector<Scaling> scalings_;
-    /// The same, shaped to broadcast over a row.
+    at::Tensor inputs_;
+    at::Tensor targets_;
+    /// The scalings, shaped to broadcast over a row.
     at::Tensor means_;
     at::Tensor scales_;
     const std::uint8_t* hostInputs_ = nullptr;
     const std::int64_t* hostLabels_ = nullptr;
-    std::int64_t rowValues_ = 0;
+    const float* hostNumbers_ = nullptr;
     bool inBytes_ = false;
 };
 
 struct Dataset {
+    Dataset(ReadyRows ready, const DataInfo& info, c10::Device device);
+
     Examples training;
+    /// It may have no rows.
     Examples validation;
 };
-
-Dataset loadDataset(const Spec& data, const DataInfo& info, c10::Device device);
 
 } // namespace lrlab

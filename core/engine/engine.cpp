@@ -2,8 +2,8 @@
 
 #include "core/base/input_error.h"
 #include "core/base/overloaded.h"
-#include "core/data/own_data.h"
 #include "core/engine/device.h"
+#include "core/engine/loading/waiting_room.h"
 #include "core/engine/rounds.h"
 #include "core/protocol/run_memory.h"
 #include "generated/version.h"
@@ -32,7 +32,10 @@ class Engine::Runs {
 public:
     Runs(const EngineOptions& options, SendEvent send)
         : send_(std::move(send)), device_(chooseDevice(options.device)), kept_(options.checkpointBytes),
-          rounds_(makeRounds(options, device_.device, send_)) {
+          rounds_(makeRounds(options, device_.device, send_)),
+          reader_(device_.device, [this] { rounds_->makeRoom(); }),
+          waiting_(reader_, {send_, [this](const std::vector<ReadyRun>& runs) { start(runs); },
+                             [this](RunId run) { fail(run); }}) {
         Strings capabilities{"describe",    "pause",      "steer", "many_runs",        "weights", "switches",
                              "checkpoints", "statistics", "hold",  "kept_checkpoints", "probes",  "inspect"};
         if (rounds_->stacks()) {
@@ -44,34 +47,43 @@ public:
     }
 
     void receive(const Request& request) {
-        std::visit(
-            Overloaded{[&](const request::Describe& asked) { guarded(asked.run, [&] { describe(asked); }); },
-                       [&](const request::Inspect& asked) { guarded(asked.run, [&] { inspect(asked); }); },
-                       [&](const request::Start& asked) { start(asked.runs); },
-                       [&](const FilePiece& piece) {
-                           guarded(piece.run, [&] {
-                               uploads_[piece.run] += piece.name == checkpointPiece ? piece.bytes : "";
-                           });
-                       },
-                       [&](const auto& asked) {
-                           // A run can end while a request for it is on its way.
-                           if (const auto found = active_.find(asked.run); found != active_.end()) {
-                               guarded(asked.run, [&] {
-                                   steer(found->second, asked);
-                                   sendEventsOf(found->second);
-                               });
-                           }
-                       }},
-            request);
+        std::visit(Overloaded{[&](const request::Describe& asked) { waiting_.admit(asked); },
+                              [&](const request::Inspect& asked) { waiting_.admit(asked); },
+                              [&](const request::Start& asked) { waiting_.admit(asked); },
+                              [&](const FilePiece& piece) {
+                                  guarded(piece.run, [&] {
+                                      uploads_[piece.run] += piece.name == checkpointPiece ? piece.bytes : "";
+                                  });
+                              },
+                              [&](const auto& asked) {
+                                  // A run can end while a request for it is on its way.
+                                  if (const auto found = active_.find(asked.run); found != active_.end()) {
+                                      guarded(asked.run, [&] {
+                                          steer(found->second, asked);
+                                          sendEventsOf(found->second);
+                                      });
+                                  } else if (waiting_.has(asked.run) && !waiting_.hold(asked.run, request)) {
+                                      drop(asked.run);
+                                      send_(event::Ended{asked.run, RunStatus::Stopped, 0, {}});
+                                  }
+                              }},
+                   request);
     }
 
     void drop(RunId run) {
         rounds_->remove(run);
         active_.erase(run);
+        waiting_.drop(run);
         uploads_.erase(run);
     }
 
     bool work() {
+        const bool trained = train();
+        return waiting_.attend(trained ? Clock::duration::zero() : roundTime) || trained;
+    }
+
+private:
+    bool train() {
         const Trainers probing = runsThat(&Trainer::canProbe);
         for (Trainer* run : probing) {
             run->probe(Clock::now() + roundTime);
@@ -88,7 +100,6 @@ public:
         return true;
     }
 
-private:
     Trainers runsThat(bool (Trainer::*can)() const) {
         Trainers chosen;
         for (auto& [id, run] : active_) {
@@ -103,9 +114,13 @@ private:
         try {
             work();
         } catch (const std::exception&) {
-            drop(run);
-            send_(engineFailure(run, device_.name));
+            fail(run);
         }
+    }
+
+    void fail(RunId run) {
+        drop(run);
+        send_(engineFailure(run, device_.name));
     }
 
     /// Drops the run if it has ended.
@@ -118,24 +133,11 @@ private:
         }
     }
 
-    void describe(const request::Describe& asked) {
-        const TaskInfo info = describeTask(asked.task);
-        send_(event::Described{asked.run, {info.data, info.model.parameters}});
-    }
-
-    void inspect(const request::Inspect& asked) {
-        if (!dataSource(asked.data).isOwn()) {
-            throw InputError("data.source",
-                             cat(asked.data.kind().name, " is built in, so it has no files to inspect"));
-        }
-        send_(event::Inspected{asked.run, under("data", [&] { return inspectionOf(asked.data); })});
-    }
-
-    void start(const std::vector<RunSetup>& setups) {
+    void start(const std::vector<ReadyRun>& runs) {
         std::set<RunId> ids;
-        for (const RunSetup& setup : setups) {
-            guarded(setup.run, [&] { start(setup); });
-            ids.insert(setup.run);
+        for (const ReadyRun& run : runs) {
+            guarded(run.setup.run, [&] { start(run); });
+            ids.insert(run.setup.run);
         }
         Trainers started;
         for (auto& [id, run] : active_) {
@@ -144,17 +146,20 @@ private:
             }
         }
         rounds_->add(started);
+        for (const ReadyRun& run : runs) {
+            for (const Request& request : run.held) {
+                receive(request);
+            }
+        }
     }
 
-    void start(const RunSetup& setup) {
+    void start(const ReadyRun& run) {
+        const auto& [setup, info, data, held] = run;
         if (active_.contains(setup.run)) {
             throw InputError("run", cat("run ", setup.run, " was started twice"));
         }
-        const TaskInfo info = describeTask(setup.task);
-        requireMemory(setup, info, memoryLimit());
-        const Dataset* data = setup.task.data ? &dataset(*setup.task.data, info.data) : nullptr;
         auto learner =
-            std::make_unique<Learner>(setup, info, data, device_.device,
+            std::make_unique<Learner>(setup, info, data ? &*data : nullptr, device_.device,
                                       setup.resumesFrom != 0 ? kept_.find(setup) : uploads_[setup.run]);
         active_.try_emplace(setup.run, std::move(learner), kept_, device_.name);
         uploads_.erase(setup.run);
@@ -173,22 +178,13 @@ private:
         send_(event::Held{hold.run});
     }
 
-    /// The last data set stays loaded. A run shares its tensors, so it keeps them when another is loaded.
-    const Dataset& dataset(const Spec& data, const DataInfo& info) {
-        if (!loaded_ || loadedRows_ != rowsOf(data)) {
-            loaded_ = loadDataset(data, info, device_.device);
-            loadedRows_ = rowsOf(data);
-        }
-        return *loaded_;
-    }
-
     SendEvent send_;
     DeviceChoice device_;
     KeptCheckpoints kept_;
-    std::optional<Spec> loadedRows_;
-    std::optional<Dataset> loaded_;
     std::map<RunId, Trainer> active_;
     std::unique_ptr<Rounds> rounds_;
+    DataReader reader_;
+    WaitingRoom waiting_;
     /// Checkpoints of runs that have yet to start.
     std::map<RunId, std::string> uploads_;
 };

@@ -43,7 +43,8 @@ public:
     /// Ends a run without a word, for a caller that has reported its failure.
     void drop(RunId run);
 
-    /// Advances runs by about a frame's time. Returns false when none could.
+    /// Advances runs by about a frame's time. Returns false when none could and no data is being read. While
+    /// there is only reading to wait for, it sleeps for that time.
     bool work();
 
 private:

@@ -11,7 +11,7 @@ Learner::Learner(RunSetup runSetup, TaskInfo taskInfo, const Dataset* dataset, c
     : setup(std::move(runSetup)), info(std::move(taskInfo)),
       data(dataset ? std::optional(*dataset) : std::nullopt),
       state(info.model, setup.groups, setup.task.seed, device),
-      objective(makeObjective(setup.task, info.model, dataset, state)), updater(setup, state, *objective),
+      objective(makeObjective(setup.task, info, dataset, state)), updater(setup, state, *objective),
       step(setup.resumesAt.value_or(0)), table(setup.groups, step) {
     if (data) {
         order.emplace(setup.task, info.data);

@@ -21,7 +21,7 @@ at::Tensor initialValues(const TensorInfo& info, std::int64_t seed) {
     at::Tensor values = at::empty(info.shape, at::kDouble);
     Random random(static_cast<std::uint64_t>(seed), info.name);
     for (double& value : std::span(values.data_ptr<double>(), static_cast<std::size_t>(values.numel()))) {
-        value = info.centre + info.spread * (2 * random.uniform() - 1);
+        value = info.centre + info.spread * (info.normal ? random.normal() : 2 * random.uniform() - 1);
     }
     return values;
 }

@@ -36,6 +36,10 @@ public:
 
     /// A parameter or buffer. Parameters are autograd leaves whose gradients land in the flat buffer.
     const at::Tensor& operator[](const std::string& name) const { return tensors_.at(name); }
+    /// Undefined if the model has none of that name.
+    at::Tensor find(const std::string& name) const {
+        return tensors_.contains(name) ? tensors_.at(name) : at::Tensor();
+    }
     const NamedTensors& tensors() const { return tensors_; }
 
     const at::Tensor& weights() const { return weights_; }
@@ -62,7 +66,7 @@ struct ConvTensors {
     at::Tensor kernel, gain, bias, runningMean, runningVariance, batchesSeen;
 };
 
-/// Both from the input up.
+/// Both from the input up. The blocks must have batch norm.
 std::vector<DenseTensors> denseLayersOf(const ModelState& state);
 std::vector<ConvTensors> convBlocksOf(const ModelState& state);
 

@@ -1,13 +1,11 @@
 #include "core/engine/objective.h"
 
+#include "core/base/input_error.h"
 #include "core/tasks/surface.h"
 
 #include <ATen/ops/arange.h>
-#include <ATen/ops/batch_norm.h>
-#include <ATen/ops/conv2d.h>
 #include <ATen/ops/cross_entropy_loss.h>
-#include <ATen/ops/linear.h>
-#include <ATen/ops/max_pool2d.h>
+#include <ATen/ops/mse_loss.h>
 #include <ATen/ops/zeros.h>
 #include <c10/core/GradMode.h>
 
@@ -64,76 +62,82 @@ private:
     Vector2 origin_;
 };
 
-/// An `mlp` or a `cnn`: convolution blocks, if any, then dense layers.
-class Classifier : public Objective {
+/// A network's mean loss on its data: squared error for numbers, and otherwise cross-entropy.
+class NetworkObjective : public Objective {
 public:
-    Classifier(Dataset data, const ModelLayout& layout, const ModelState& state)
-        : data_(std::move(data)), blocks_(convBlocksOf(state)), dense_(denseLayersOf(state)),
+    NetworkObjective(const Task& task, const TaskInfo& info, Dataset data, const ModelState& state)
+        : data_(std::move(data)), numeric_(info.data.targets == Targets::Numbers),
+          onDevice_(state.weights().options()),
+          network_(info.data.targets == Targets::NextBytes ? makeTransformer(task.model, state)
+                                                           : makeFeedForward(task.model, state)),
+          dropout_(task.model.number("dropout"), task.seed, onDevice_.device()),
           // As many rows as keep the activations near a CPU's cache, or a GPU busy.
-          validationRows_(static_cast<std::int64_t>(std::clamp(2e6 / layout.activations, 1.0, 1000.0) *
+          validationRows_(static_cast<std::int64_t>(std::clamp(2e6 / info.model.activations, 1.0, 1000.0) *
                                                     (state.weights().is_cpu() ? 1 : 16))) {}
+
+    void beginStep(Step step) override { dropout_.beginStep(step); }
 
     at::Tensor loss(std::int64_t part, Pass pass) override {
         const at::Tensor rows = rows_.select(0, part);
-        return at::cross_entropy_loss(logits(data_.training.inputs(rows), pass), data_.training.labels(rows));
+        return lossOf(network_->outputs(data_.training.inputs(rows), pass, dropout_.masksOf(part)),
+                      data_.training.targets(rows), at::Reduction::Mean);
     }
 
     std::optional<Scores> validate() override {
-        const c10::NoGradGuard noGradients;
         const Examples& examples = data_.validation;
-        const at::TensorOptions onDevice = dense_.front().weight.options();
-        const at::Tensor lossSum = at::zeros({}, onDevice.dtype(at::kDouble));
-        const at::Tensor correct = lossSum.clone();
-        for (const at::Tensor& rows :
-             at::arange(examples.count(), onDevice.dtype(at::kLong)).split(validationRows_)) {
-            const at::Tensor labels = examples.labels(rows);
-            const at::Tensor scores = logits(examples.inputs(rows), Pass::Validation);
-            lossSum.add_(at::cross_entropy_loss(scores, labels, {}, at::Reduction::Sum));
-            correct.add_(scores.argmax(1).eq(labels).sum());
+        if (examples.count() == 0) {
+            return std::nullopt;
         }
-        return Scores::of(lossSum.item<double>(), correct.item<double>(), examples.count());
-    }
-
-    at::Tensor predict(const at::Tensor& inputs) override { return logits(inputs, Pass::Validation); }
-
-private:
-    at::Tensor logits(at::Tensor values, Pass pass) const {
-        for (const ConvTensors& block : blocks_) {
-            // Pooling and oneDNN's convolutions are several times faster with channels last.
-            values = at::conv2d(values.to(at::MemoryFormat::ChannelsLast), block.kernel, {}, 1, 1);
-            const auto running = [&](const at::Tensor& statistic) {
-                return pass == Pass::Repeat ? at::Tensor() : statistic;
-            };
-            values = at::batch_norm(values, block.gain, block.bias, running(block.runningMean),
-                                    running(block.runningVariance), pass != Pass::Validation,
-                                    ConvTensors::momentum, ConvTensors::eps, true);
-            // ReLU and max-pooling commute, and this order has a quarter of the work.
-            values = at::max_pool2d(values, 2).relu();
-            if (pass == Pass::First) {
-                block.batchesSeen.add_(1);
+        const c10::NoGradGuard noGradients;
+        const at::Tensor lossSum = at::zeros({}, onDevice_.dtype(at::kDouble));
+        const at::Tensor correct = lossSum.clone();
+        std::int64_t predictions = 0;
+        for (const at::Tensor& rows :
+             at::arange(examples.count(), onDevice_.dtype(at::kLong)).split(validationRows_)) {
+            const at::Tensor targets = examples.targets(rows);
+            const at::Tensor outputs = predict(examples.inputs(rows));
+            lossSum.add_(lossOf(outputs, targets, at::Reduction::Sum));
+            predictions += targets.numel();
+            if (!numeric_) {
+                correct.add_(outputs.argmax(1).eq(targets.flatten()).sum());
             }
         }
-        values = values.flatten(1);
-        for (std::size_t i = 0; i < dense_.size(); ++i) {
-            values = at::linear(i == 0 ? values : values.relu(), dense_[i].weight, dense_[i].bias);
-        }
-        return values;
+        return Scores::of(lossSum.item<double>(), numeric_ ? std::nan("") : correct.item<double>(),
+                          predictions);
+    }
+
+    at::Tensor predict(const at::Tensor& inputs) override {
+        return network_->outputs(inputs, Pass::Validation, {});
+    }
+
+private:
+    at::Tensor lossOf(const at::Tensor& outputs, const at::Tensor& targets, std::int64_t reduction) const {
+        return numeric_ ? at::mse_loss(outputs, targets, reduction)
+                        : at::cross_entropy_loss(outputs, targets.flatten(), {}, reduction);
     }
 
     Dataset data_;
-    std::vector<ConvTensors> blocks_;
-    std::vector<DenseTensors> dense_;
+    bool numeric_;
+    at::TensorOptions onDevice_;
+    std::unique_ptr<Network> network_;
+    Dropout dropout_;
     std::int64_t validationRows_;
 };
 
 } // namespace
 
-std::unique_ptr<Objective> makeObjective(const Task& task, const ModelLayout& layout, const Dataset* data,
+std::unique_ptr<Objective> makeObjective(const Task& task, const TaskInfo& info, const Dataset* data,
                                          const ModelState& state) {
     if (!data) {
         return std::make_unique<SurfaceObjective>(task, state);
     }
-    return std::make_unique<Classifier>(*data, layout, state);
+    // A convolution's norm has an image's pixels to go by.
+    if (!info.model.buffers.empty() && !task.model.find("channels") &&
+        batchRows(*task.data, info.data) == 1) {
+        throw InputError("model.norm", "batch norm needs at least 2 rows in a batch, and this data's have 1; "
+                                       "use larger batches, or layer norm");
+    }
+    return std::make_unique<NetworkObjective>(task, info, *data, state);
 }
 
 } // namespace lrlab

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/engine/dataset.h"
-#include "core/engine/model_state.h"
+#include "core/engine/networks/network.h"
 
 #include <cmath>
 #include <span>
@@ -10,6 +10,7 @@ namespace lrlab {
 
 struct Scores {
     double loss = 0;
+    /// NaN when the targets are numbers.
     double accuracy = 0;
 
     static Scores of(double lossSum, double correct, std::int64_t rows) {
@@ -19,9 +20,6 @@ struct Scores {
     }
 };
 
-/// A step's batch may be evaluated again, and only the first time counts in running statistics.
-enum class Pass : std::uint8_t { First, Repeat, Validation };
-
 /// What a run minimises.
 class Objective {
 public:
@@ -29,13 +27,14 @@ public:
 
     /// Sets the step's batches: a row of training rows for each, on the device.
     void useRows(at::Tensor rows) { rows_ = std::move(rows); }
-    /// Says which step's loss is wanted, before any weight has moved in it. Only a surface heeds it.
+    /// Says which step's loss is wanted, before any weight has moved in it. It keys a surface's noise, and
+    /// dropout.
     virtual void beginStep(Step /*step*/) {}
     /// The loss of one of those batches, with its autograd graph.
     virtual at::Tensor loss(std::int64_t part, Pass pass) = 0;
     /// In evaluation mode; empty when there is nothing to validate on.
     virtual std::optional<Scores> validate() { return std::nullopt; }
-    /// The logits of standardised inputs, in evaluation mode. Only a classifier has them.
+    /// The outputs for standardised inputs, in evaluation mode. A surface has none.
     virtual at::Tensor predict(const at::Tensor& /*inputs*/) { return {}; }
     /// Fills the model's gradient in host memory without autograd and returns the loss, if it can.
     virtual std::optional<double> gradientOnHost() { return std::nullopt; }
@@ -47,7 +46,7 @@ protected:
 };
 
 /// `data` is null for a model that takes none. `state` must outlive the objective.
-std::unique_ptr<Objective> makeObjective(const Task& task, const ModelLayout& layout, const Dataset* data,
+std::unique_ptr<Objective> makeObjective(const Task& task, const TaskInfo& info, const Dataset* data,
                                          const ModelState& state);
 
 } // namespace lrlab

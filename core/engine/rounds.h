@@ -18,6 +18,8 @@ public:
     /// The runs of one request. Each stays until it is removed.
     virtual void add(const Trainers& runs) = 0;
     virtual void remove(RunId run) = 0;
+    /// Drops what it keeps for runs to come, which may hold on to a data set.
+    virtual void makeRoom() {}
     /// Advances some or all of the runs, and others the next time. One that goes wrong ends with its failure.
     virtual void work(const Trainers& ready) = 0;
 

@@ -29,7 +29,12 @@ RunMemory requireMemory(const RunSetup& setup, const TaskInfo& info, double limi
         }
     };
     const double rowSize = TensorInfo{"", info.data.input}.size();
-    add(static_cast<double>(info.data.trainingRows + info.data.validationRows) * rowSize, "data",
+    // A text stays bytes on every device.
+    const double stored = info.data.targets == Targets::NextBytes ? (rowSize + 1) / valueBytes
+                          : info.data.targets == Targets::Numbers
+                              ? rowSize + static_cast<double>(info.data.classes)
+                              : rowSize;
+    add(static_cast<double>(info.data.trainingRows + info.data.validationRows) * stored, "data",
         "this data set");
     const double ofData = needed;
     const double parameters = parameterCount(info.model.parameters);

@@ -7,13 +7,9 @@
 namespace lrlab {
 namespace {
 
-struct RowScore {
-    double loss;
-    std::int64_t prediction;
-};
-
-/// The cross-entropy of a column of logits. It leaves there the loss's gradient, times `weight`.
-RowScore crossEntropy(const Matrix& logits, std::int64_t column, std::int64_t label, float weight) {
+/// Returns the loss and the likeliest class.
+std::pair<double, std::int64_t> crossEntropy(const Matrix& logits, std::int64_t column, std::int64_t label,
+                                             float weight) {
     const auto logit = [&](std::int64_t row) -> float& { return logits.row(row)[column]; };
     std::int64_t prediction = 0;
     float largest = logit(0);
@@ -30,6 +26,18 @@ RowScore crossEntropy(const Matrix& logits, std::int64_t column, std::int64_t la
         logit(row) = (logit(row) / sum - static_cast<float>(row == label)) * weight;
     }
     return {shortfall + std::log(sum), prediction};
+}
+
+double meanSquaredError(const Matrix& outputs, std::int64_t column, std::span<const float> targets,
+                        float weight) {
+    const auto count = static_cast<float>(outputs.rows);
+    float sum = 0;
+    for (std::int64_t row = 0; row < outputs.rows; ++row) {
+        const float error = outputs.row(row)[column] - targets[row];
+        sum += error * error;
+        outputs.row(row)[column] = error * (2 * weight / count);
+    }
+    return sum / count;
 }
 
 } // namespace
@@ -97,14 +105,23 @@ void HostNetwork::backward(bool adds) {
     }
 }
 
+HostNetwork::RowScore HostNetwork::scoreRow(const Matrix& outputs, std::int64_t column, std::int64_t row,
+                                            float weight) const {
+    if (examples_.predicts() == Targets::Numbers) {
+        return {meanSquaredError(outputs, column, examples_.numbers(row), weight), std::nan("")};
+    }
+    const auto [loss, prediction] = crossEntropy(outputs, column, examples_.label(row), weight);
+    return {loss, prediction == examples_.label(row) ? 1.0 : 0.0};
+}
+
 double HostNetwork::computeGradient(std::span<const std::int64_t> rows) {
     const std::int64_t batchRows = dense_.input().rows;
     const float weight = 1 / static_cast<float>(rows.size());
     double loss = 0;
     for (std::int64_t first = 0; first < std::ssize(rows); first += batchRows) {
-        const Matrix& logits = forward(rows.subspan(first, batchRows));
+        const Matrix& outputs = forward(rows.subspan(first, batchRows));
         for (std::int64_t i = 0; i < batchRows; ++i) {
-            loss += crossEntropy(logits, i, examples_.label(rows[first + i]), weight).loss;
+            loss += scoreRow(outputs, i, rows[first + i], weight).loss;
         }
         backward(first > 0);
     }
@@ -119,12 +136,11 @@ Scores HostNetwork::score() {
     for (std::int64_t first = 0; first < examples_.count(); first += std::ssize(rows)) {
         rows.resize(std::min(std::ssize(rows), examples_.count() - first));
         std::iota(rows.begin(), rows.end(), first);
-        const Matrix& logits = forward(rows);
+        const Matrix& outputs = forward(rows);
         for (std::int64_t i = 0; i < std::ssize(rows); ++i) {
-            const std::int64_t label = examples_.label(rows[i]);
-            const RowScore row = crossEntropy(logits, i, label, 0);
+            const RowScore row = scoreRow(outputs, i, rows[i], 0);
             loss += row.loss;
-            correct += row.prediction == label ? 1 : 0;
+            correct += row.correct;
         }
     }
     return Scores::of(loss, correct, examples_.count());

@@ -6,8 +6,9 @@
 
 namespace lrlab {
 
-/// An `mlp` or a `cnn` on the CPU with its backward pass written out, for batches of one size. It allocates
-/// nothing once it is made. Autograd's `Objective` is the reference that the tests hold it to.
+/// An `mlp` or a `cnn` with its default layers, on the CPU with its backward pass written out, for batches of
+/// one size. It allocates nothing once it is made. Autograd's `Objective` is the reference that the tests
+/// hold it to.
 class HostNetwork {
 public:
     /// Without `training`, batch norm uses its running statistics. `state` must outlive it.
@@ -20,6 +21,15 @@ public:
     Scores score();
 
 private:
+    struct RowScore {
+        double loss;
+        /// 1 or 0; NaN when the targets are numbers.
+        double correct;
+    };
+
+    /// Of the example `row`, whose outputs are that column. It leaves there the loss's gradient, times
+    /// `weight`.
+    RowScore scoreRow(const Matrix& outputs, std::int64_t column, std::int64_t row, float weight) const;
     /// Rows past those given keep the last batch's values.
     const Matrix& forward(std::span<const std::int64_t> rows);
     void backward(bool adds);

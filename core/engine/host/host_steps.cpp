@@ -1,6 +1,7 @@
 #include "core/engine/host/host_steps.h"
 
 #include "core/engine/gradient.h"
+#include "core/tasks/models/layers.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,8 +9,10 @@
 namespace lrlab {
 
 HostSteps::HostSteps(Learner& learner, int threads, bool byAutograd)
-    : learner_(learner), threads_(threads), byAutograd_(byAutograd), probe_(learner.state) {
-    if (learner.data && !byAutograd) {
+    : learner_(learner), threads_(threads),
+      byAutograd_(byAutograd || (learner.data && !hasDefaultLayers(learner.setup.task.model))),
+      probe_(learner.state) {
+    if (learner.data && !byAutograd_) {
         training_.emplace(learner.state, learner.data->training, learner.order->batchRows(), threads, true);
     }
 }
@@ -53,6 +56,9 @@ Block HostSteps::take(Step most, Clock::time_point deadline) {
 std::optional<Scores> HostSteps::validate() {
     if (!training_) {
         return learner_.objective->validate();
+    }
+    if (learner_.data->validation.count() == 0) {
+        return std::nullopt;
     }
     if (!validating_) {
         // Enough rows for the products to run at full speed, and few enough to stay in the cache.

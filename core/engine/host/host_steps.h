@@ -9,7 +9,8 @@ namespace lrlab {
 /// Takes a run's steps on the CPU, one after another, with fused updates.
 class HostSteps {
 public:
-    /// `learner` must outlive it. Autograd serves second-order optimizers whatever is asked.
+    /// `learner` must outlive it. Autograd serves second-order optimizers, and models without default layers,
+    /// whatever is asked.
     HostSteps(Learner& learner, int threads, bool byAutograd);
 
     /// At least one step, and no more after the deadline or a loss that is not finite.

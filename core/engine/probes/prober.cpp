@@ -35,6 +35,11 @@ Prober::Prober(const Learner& run) : run_(run), specimen_(run) {
     if (side > 0 && run.info.data.input != Shape{2}) {
         throw InputError("probes.boundary", "only data with two inputs has a boundary to draw");
     }
+    if (side > 0 && run.info.data.targets != Targets::Classes) {
+        throw InputError("probes.boundary",
+                         cat("a boundary lies between classes, and this data's targets are ",
+                             run.info.data.targets == Targets::Numbers ? "numbers" : "bytes"));
+    }
     if (side * side * run.info.data.classes > std::int64_t{limits::messageBytes / 2}) {
         throw InputError("probes.boundary",
                          cat("a side of ", side, " is too long for ", run.info.data.classes, " classes"));
@@ -91,7 +96,7 @@ event::Boundary Prober::boundary() {
     if (!grid_.defined()) {
         const at::Tensor rows = sampleRows(run_, examplesShown);
         const at::Tensor points = training.raw(training.inputs(rows));
-        examples = numbersOf(at::cat({points, training.labels(rows).unsqueeze(1)}, 1));
+        examples = numbersOf(at::cat({points, training.targets(rows).unsqueeze(1)}, 1));
         const Numbers low = numbersOf(points.amin(0));
         const Numbers high = numbersOf(points.amax(0));
         const Vector2 margin{0.06 * std::max(high[0] - low[0], 1e-3),

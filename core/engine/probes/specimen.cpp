@@ -8,6 +8,14 @@
 #include <numeric>
 
 namespace lrlab {
+namespace {
+
+Task withoutDropout(Task task) {
+    task.model = task.model.with("dropout", std::nullopt);
+    return task;
+}
+
+} // namespace
 
 at::Tensor sampleRows(const Learner& run, std::int64_t count) {
     std::vector<std::int64_t> rows(run.info.data.trainingRows);
@@ -24,7 +32,8 @@ at::Tensor sampleRows(const Learner& run, std::int64_t count) {
 
 Specimen::Specimen(const Learner& original)
     : run(original), state(run.info.model, run.setup.groups, 0, run.state.weights().device()),
-      objective(makeObjective(run.setup.task, run.info.model, run.data ? &*run.data : nullptr, state)) {
+      objective(
+          makeObjective(withoutDropout(run.setup.task), run.info, run.data ? &*run.data : nullptr, state)) {
     objective->useRows(sampleRows(run, run.setup.probes.rows).unsqueeze(0));
 }
 

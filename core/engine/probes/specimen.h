@@ -5,7 +5,7 @@
 namespace lrlab {
 
 /// A copy of a run's model for probes to move and differentiate, with the training rows that stand for its
-/// loss.
+/// loss. It has no dropout.
 class Specimen {
 public:
     /// `run` must outlive it.

@@ -1,4 +1,5 @@
 #include "core/engine/tensors/step_model.h"
+#include "core/tasks/models/layers.h"
 
 #include <ATen/ops/baddbmm.h>
 #include <ATen/ops/bmm.h>
@@ -10,6 +11,20 @@
 
 namespace lrlab {
 namespace {
+
+/// What a loss sums, and the gradient by the outputs of a loss in which each term has that share.
+using TermsAndSlope = std::pair<at::Tensor, at::Tensor>;
+
+TermsAndSlope logChancesOfLabels(const at::Tensor& logits, const at::Tensor& labels, double share) {
+    const at::Tensor logChances = logits.log_softmax(2);
+    const at::Tensor ofLabels = logChances.gather(2, labels);
+    return {ofLabels, logChances.exp().scatter_(2, labels, ofLabels.expm1()).mul_(share)};
+}
+
+TermsAndSlope squaredErrors(const at::Tensor& outputs, const at::Tensor& targets, double share) {
+    const at::Tensor errors = outputs.sub(targets);
+    return {errors.square(), errors.mul(2 * share)};
+}
 
 class StackModel final : public StepModel {
 public:
@@ -43,19 +58,20 @@ public:
     }
 
     at::Tensor computeGradient(const at::Tensor& rows) override {
-        const double share = 1 / static_cast<double>(rows.size(0) * rows.size(2));
-        at::Tensor lossSum;
+        const bool numeric = examples_.predicts() == Targets::Numbers;
+        const std::int64_t perRow = numeric ? layers_.back().bias.values.size(2) : 1;
+        const double share = 1 / static_cast<double>(rows.size(0) * rows.size(2) * perRow);
+        at::Tensor total;
         for (std::int64_t part = 0; part < rows.size(0); ++part) {
             const at::Tensor chosen = rows.select(0, part).flatten();
             const Shape byRun{rows.size(1), rows.size(2), -1};
             std::vector<at::Tensor> inputs{examples_.inputs(chosen).view(byRun)};
-            const at::Tensor logChances = forward(inputs).log_softmax(2);
-            const at::Tensor labels = examples_.labels(chosen).view(byRun);
-            const at::Tensor ofLabels = logChances.gather(2, labels);
-            lossSum = part == 0 ? ofLabels.sum({1, 2}) : lossSum.add(ofLabels.sum({1, 2}));
-            backward(inputs, logChances.exp().scatter_(2, labels, ofLabels.expm1()).mul_(share), part > 0);
+            const auto [terms, slope] = (numeric ? squaredErrors : logChancesOfLabels)(
+                forward(inputs), examples_.targets(chosen).view(byRun), share);
+            total = part == 0 ? terms.sum({1, 2}) : total.add(terms.sum({1, 2}));
+            backward(inputs, slope, part > 0);
         }
-        return lossSum.mul(-share);
+        return total.mul(numeric ? share : -share);
     }
 
     void update(const at::Tensor& coefficients) override {
@@ -87,7 +103,7 @@ private:
         }
     }
 
-    /// Adds each later layer's input to `inputs`, and returns the logits.
+    /// Adds each later layer's input to `inputs`, and returns the outputs.
     at::Tensor forward(std::vector<at::Tensor>& inputs) const {
         const auto through = [&](const Layer& layer) {
             return at::baddbmm(layer.bias.values, inputs.back(), layer.weight.values.transpose(1, 2));
@@ -125,10 +141,10 @@ private:
 } // namespace
 
 std::optional<StackShape> stackShapeOf(const Learner& run) {
-    if (!run.data || !run.info.model.buffers.empty() || run.updater.isJoint()) {
+    if (!hasDefaultLayers(run.setup.task.model) || !run.info.model.buffers.empty() || run.updater.isJoint()) {
         return std::nullopt;
     }
-    StackShape shape{run.setup.task, {}, {}};
+    StackShape shape{run.setup.task, run.data->training.identity(), {}, {}};
     shape.task.seed = 0;
     for (const GroupSetup& group : run.setup.groups) {
         shape.groups.push_back(group.parameters);

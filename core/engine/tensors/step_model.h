@@ -41,13 +41,15 @@ struct StackShape {
     };
 
     Task task;
+    /// The `identity` of the training rows, since a task's files can change.
+    const void* examples = nullptr;
     std::vector<Strings> groups;
     std::vector<Optimizer> optimizers;
 
     bool operator==(const StackShape&) const = default;
 };
 
-/// Empty unless the run is of an MLP and its present optimizers are element-wise.
+/// Empty unless the run is of an MLP with default layers, and its present optimizers are element-wise.
 std::optional<StackShape> stackShapeOf(const Learner& run);
 
 /// Up to `rows` runs of the same shape as `like`, as batched products with the backward pass written out.

@@ -50,6 +50,7 @@ public:
     }
 
     void remove(RunId run) override { seats_.erase(run); }
+    void makeRoom() override { recent_.clear(); }
     int lanes() const override { return stacks_ ? 32 : 1; }
     bool stacks() const override { return stacks_; }
 

@@ -27,7 +27,7 @@ class AllocationTest : public QObject {
     static std::int64_t allocationsIn(const std::string& task, Step steps, bool byAutograd) {
         const PlanPtr plan =
             planOf(task + R"(, "steps": 500, "lr": 1e-3, "clip_norm": 1, "optimizer": {"kind": "adamw"})");
-        const Dataset data = loadDataset(*plan->task->data, plan->taskInfo.data, c10::kCPU);
+        const Dataset data(readRows(*plan->task->data, plan->taskInfo.data), plan->taskInfo.data, c10::kCPU);
         std::optional<Learner> learner;
         Run(plan, [&](const Request& request) {
             if (const auto* start = std::get_if<request::Start>(&request)) {
