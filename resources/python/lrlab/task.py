@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import torch
+    from torch.amp.grad_scaler import GradScaler
 
 
 @dataclass
@@ -25,5 +26,5 @@ class Task:
     """Takes the model and a batch. Returns the loss, alone or in a pair with the outputs or an accuracy."""
     autocast: torch.dtype | None = None
     """Runs each forward pass in mixed precision. `torch.float16` brings a GradScaler with it."""
-    scaler: torch.amp.GradScaler | None = None
+    scaler: GradScaler | None = None
     """Each run scales its losses with a copy of this."""

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from torch.amp.grad_scaler import GradScaler
 
 from lrlab.engine.batches import Cache, Feed, TrainingBatches, ValidationBatches, length_of
 from lrlab.engine.nested import row_count
@@ -42,10 +43,10 @@ class Problem:
         self._seed_matters = True
         self._description: dict[str, Any] = {}
 
-    def new_scaler(self) -> torch.amp.GradScaler | None:
+    def new_scaler(self) -> GradScaler | None:
         if self.task.scaler is not None:
             return copy.deepcopy(self.task.scaler) if self.task.scaler.is_enabled() else None
-        return torch.amp.GradScaler(self.device.type) if self.task.autocast == torch.float16 else None
+        return GradScaler(self.device.type) if self.task.autocast == torch.float16 else None
 
     def first_weights(self, seed: int) -> Tensors:
         """Only the function can tell which weights are drawn and which are loaded, so a new seed calls it."""
@@ -139,6 +140,5 @@ def _rows_of(loader: Iterable[Any], batch_rows: int) -> int:
     if isinstance(loader, list | tuple):
         return sum(map(row_count, loader))
     if isinstance(loader, torch.utils.data.DataLoader) and loader.batch_size is not None:
-        if rows := length_of(loader.sampler) or length_of(loader.dataset):
-            return rows
+        return length_of(loader.sampler) or length_of(loader.dataset) or batch_rows
     return (length_of(loader) or 1) * batch_rows

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from torch.amp.grad_scaler import GradScaler
 
 from lrlab.engine.seeding import reseed
 from lrlab.errors import InputError
@@ -109,6 +110,6 @@ def _as_task(result: object, source: str) -> Task:
             raise refuse(f"a function or a module as the {what}", function)
     if task.autocast not in (None, torch.float16, torch.bfloat16):
         raise refuse("torch.bfloat16 or torch.float16 as autocast", task.autocast)
-    if task.scaler is not None and not isinstance(task.scaler, torch.amp.GradScaler):
+    if task.scaler is not None and not isinstance(task.scaler, GradScaler):
         raise refuse("a torch.amp.GradScaler as the scaler", task.scaler)
     return task

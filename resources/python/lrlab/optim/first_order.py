@@ -63,7 +63,7 @@ class FirstOrder:
 
     def save(self) -> dict[str, torch.Tensor]:
         """`counts` holds the updates, those with momentum, the gradients summed and NAdam's product."""
-        saved = {}
+        saved: dict[str, torch.Tensor] = {}
         for name, parameter in self._parameters.items():
             state = self._optimizer.state.get(parameter, {})
             slots = {slot: state.get(theirs) for slot, theirs in self.stage.kind.slots.items()}

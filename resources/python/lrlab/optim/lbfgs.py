@@ -53,7 +53,7 @@ class Lbfgs:
         saved = {state_key(name, "lbfgs", "counts"): counts for name in self.names}
         if begun:
             vectors = [state[key] for key in _VECTORS] + [one for key in _HISTORIES for one in state[key]]
-            columns = torch.stack(vectors).split([one.numel() for one in self._parameters], 1)
+            columns = torch.split(torch.stack(vectors), [one.numel() for one in self._parameters], 1)
             for name, own in zip(self.names, columns, strict=True):
                 saved[state_key(name, "lbfgs", "vectors")] = own
         return saved

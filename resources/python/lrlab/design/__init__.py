@@ -1,0 +1,1 @@
+"""A project file or an exported config, as values at each step."""
