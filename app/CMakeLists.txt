@@ -7,7 +7,9 @@ target_link_libraries(lrlab-cli PRIVATE lrlab_engine CLI11::CLI11 Threads::Threa
 
 # The programs put this folder on the path of the user's Python, so the package need not be installed there.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/lrlab/python)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/resources/python/lrlab ${PROJECT_BINARY_DIR}/share/lrlab/python/lrlab SYMBOLIC)
+foreach(part lrlab examples)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/resources/python/${part} ${PROJECT_BINARY_DIR}/share/lrlab/python/${part} SYMBOLIC)
+endforeach()
 
 if(LRLAB_GUI)
   add_executable(lrlab window/main.cpp)

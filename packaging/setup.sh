@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs what lrlab needs and is missing; with --lint the checkers too, and with --targets the frameworks
-# that it exports to. Silent when nothing is.
+# Installs what lrlab needs and is missing; with --lint the checkers too, with --targets the frameworks
+# that it exports to, and with --remote an SSH server and Slurm. Silent when nothing is.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -87,6 +87,9 @@ print(torch.version, torch.locate_file(""))')
 }
 
 install_packages "${packages[@]}"
+if [[ ${1:-} == --remote ]]; then
+  install_packages openssh-client openssh-server munge slurm-client slurmctld slurmd
+fi
 if [[ ${1:-} == --lint ]]; then
   tidy=clang-tidy-22
   apt-cache show "$tidy" >/dev/null 2>&1 || tidy=clang-tidy-19

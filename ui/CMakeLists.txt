@@ -6,6 +6,7 @@ set_target_properties(lrlab_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(lrlab_ui PUBLIC lrlab_core Qt6::Widgets Qt6::Svg QCustomPlotQt6::QCustomPlotQt6 PRIVATE GIF::GIF)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
-file(GLOB_RECURSE examples CONFIGURE_DEPENDS ${resources}/examples/*.json ${resources}/lessons/*.yaml)
+file(GLOB_RECURSE examples CONFIGURE_DEPENDS ${resources}/examples/*.json ${resources}/examples/*.py
+     ${resources}/lessons/*.yaml)
 qt_add_resources(lrlab_ui resources PREFIX / BASE ${resources}
                  FILES ${resources}/style.qss ${resources}/icons/lrlab.png ${examples})

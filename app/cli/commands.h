@@ -13,7 +13,9 @@ namespace lrlab::cli {
 struct TrainingFlags {
     EngineOptions engine;
     std::optional<std::int64_t> seed;
-    std::string engineCommand;
+    Strings engineCommands;
+    bool allowPython = false;
+    std::string python = "python3";
 };
 
 struct RunFlags {

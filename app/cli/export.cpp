@@ -1,4 +1,5 @@
 #include "app/cli/session.h"
+#include "app/cli/shared_flags.h"
 #include "core/base/files.h"
 #include "core/export/export_target.h"
 #include "core/export/python_text.h"
@@ -13,6 +14,7 @@ namespace lrlab::cli {
 namespace {
 
 struct ExportFlags {
+    TrainingFlags script;
     std::string project;
     std::string target;
     std::string output;
@@ -55,7 +57,7 @@ Export prepareOrAdvise(const ExportTarget& target, const PlanPtr& plan, const Ex
 
 void exportTo(ExportFlags flags) {
     const ExportTarget& target = findExportTarget(flags.target, "--to");
-    const PlanPtr plan = loadPlan(flags.project);
+    const PlanPtr plan = loadPlan(flags.project, flags.script);
     if (std::error_code absent; std::filesystem::equivalent(flags.project, flags.output, absent)) {
         throw InputError("--output", flags.output + " is the project itself, which would be lost");
     }
@@ -112,6 +114,7 @@ void addExportCommand(CLI::App& app) {
         ->allow_extra_args(false);
     command.add_flag("--approximate", given->options.approximate,
                      "Take the nearest that the target can do, and state the largest error");
+    addPythonOptions(command, given->script);
     command.callback([given] { exportTo(*given); });
 }
 

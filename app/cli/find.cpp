@@ -75,14 +75,20 @@ Json resultOf(const RateFinder& finder) {
 }
 
 void find(const Arguments& given) {
-    const PlanPtr plan = loadPlan(given.project, given.flags.seed);
+    EngineSession session(given.project, given.flags);
+    const PlanPtr& plan = session.plan();
     const SweepOptions options = optionsOf(given, *plan);
     if (std::error_code absent; std::filesystem::equivalent(given.curves, given.project, absent)) {
         throw InputError("--curves", "that is the project itself; choose another file");
     }
-    EngineSession session(given.flags);
     if (options.from > 0) {
         session.require("checkpoints", "sweep from a step");
+    }
+    if (const double step = session.secondsPerStep().value_or(0);
+        options.trials && step * RateFinder::mostSteps > 60) {
+        printNotice(cat("this may take ", timeSpan(step * RateFinder::mostSteps),
+                        "; --quick gives a first answer in about ",
+                        timeSpan(step * static_cast<double>(options.steps))));
     }
     concerning(given.project, [&] {
         RateFinder finder(plan, session.sender(), options);

@@ -1,14 +1,20 @@
 #include "app/cli/session.h"
 
 #include "app/cli/progress_bar.h"
+#include "core/data/inspection.h"
 #include "core/engine/gpu_diagnosis.h"
 #include "core/engine/local_link.h"
-#include "core/experiments/command_link.h"
+#include "core/experiments/engine_kinds.h"
+#include "core/experiments/inquiry.h"
+#include "core/experiments/pool_link.h"
+#include "core/project/own_task.h"
 #include "core/project/project_file.h"
+#include "core/project/spec_checks.h"
 #include "core/project/variables.h"
 
 #include <csignal>
 #include <iostream>
+#include <utility>
 
 namespace lrlab::cli {
 namespace {
@@ -20,65 +26,150 @@ extern "C" void onInterrupt(int signal) {
     std::signal(signal, SIG_DFL);
 }
 
-} // namespace
+/// The flags of the engine that this program would be.
+std::string forwarded(const EngineOptions& options) {
+    std::string flags;
+    if (options.device != "auto") {
+        // This also makes sure that it is one plain word for the shell.
+        wishedGpu(options.device);
+        flags += " --device " + options.device;
+    }
+    if (options.threads != 0) {
+        flags += cat(" --threads ", options.threads);
+    }
+    if (options.stepping != Stepping::Fastest) {
+        flags += cat(" --stepping ", steppingNames.at(static_cast<std::size_t>(options.stepping)));
+    }
+    return flags;
+}
 
-void printNotice(const std::string& text) { std::cerr << "lrlab-cli: notice: " << text << '\n'; }
-
-PlanPtr loadPlan(const std::string& file, std::optional<std::int64_t> seed) {
-    PlanPtr plan = concerning(file, [&] {
+Project readChecked(const std::string& file) {
+    return concerning(file, [&] {
         Project project = readProject(file).project;
-        return makePlan(seed ? withSeed(std::move(project), *seed) : std::move(project));
+        checkSpecs(project);
+        return project;
     });
+}
+
+PlanPtr planAndTell(const std::string& file, Project project) {
+    PlanPtr plan = concerning(file, [&] { return makePlan(std::move(project)); });
     for (const std::string& notice : plan->notices) {
         printNotice(cat(file, ": ", notice));
     }
     return plan;
 }
 
-EngineSession::EngineSession(const TrainingFlags& flags) {
-    if (flags.engineCommand.empty()) {
-        link_ = std::make_unique<LocalLink>(flags.engine);
-        return;
+} // namespace
+
+void printNotice(const std::string& text) { std::cerr << "lrlab-cli: notice: " << text << '\n'; }
+
+PlanPtr loadPlan(const std::string& file, const TrainingFlags& flags) {
+    Project project = readChecked(file);
+    const std::optional<Spec> subject = subjectOf(project);
+    if (isScript(project.model) && flags.allowPython) {
+        return EngineSession(file, flags).plan();
     }
-    std::string command = flags.engineCommand;
-    if (flags.engine.device != "auto") {
-        // This also makes sure that it is one plain word for the shell.
-        wishedGpu(flags.engine.device);
-        command += " --device " + flags.engine.device;
+    if (isScript(project.model) && !project.described) {
+        printNotice(cat(file, ": model: without --allow-python its script is not run, so its parameters and "
+                              "the length of its epoch are unknown"));
+        project.model.reset();
+    } else if (std::error_code unreadable; subject && subject->find("path") &&
+                                           std::filesystem::exists(subject->text("path"), unreadable)) {
+        project.described.reset();
     }
-    if (flags.engine.threads != 0) {
-        command += cat(" --threads ", flags.engine.threads);
+    return planAndTell(file, std::move(project));
+}
+
+EngineSession::EngineSession(const std::string& file, TrainingFlags flags) : flags_(std::move(flags)) {
+    Project project = readChecked(file);
+    if (const std::optional<Spec> subject = subjectOf(project)) {
+        script_ = scriptOf(subject);
+        if (!script_.empty() && !flags_.allowPython) {
+            throw InputError(file, cat("model: this would run the script ", script_,
+                                       "; if you trust it, add --allow-python"));
+        }
+        project.described = concerning(file, [&] { return describe(*subject); });
+        if (const double seconds = std::exchange(project.described->secondsPerBatch, 0); seconds > 0) {
+            secondsPerStep_ = seconds * project.settings.number("accumulate");
+        }
     }
-    if (flags.engine.stepping != Stepping::Fastest) {
-        command += cat(" --stepping ", steppingNames.at(static_cast<std::size_t>(flags.engine.stepping)));
+    plan_ = planAndTell(file, flags_.seed ? withSeed(std::move(project), *flags_.seed) : std::move(project));
+}
+
+Description EngineSession::describe(const Spec& subject) {
+    Inquiry inquiry(subject, sender());
+    conduct(inquiry);
+    if (!inquiry.answer()) {
+        throw std::runtime_error("stopped before the run began");
     }
-    link_ = std::make_unique<CommandLink>(command);
+    for (const std::string& notice : inquiry.inspection() ? inquiry.inspection()->notices : Strings()) {
+        printNotice(cat(fileNameOf(subject), ": ", notice));
+    }
+    return *inquiry.answer();
+}
+
+EngineLink& EngineSession::link() {
+    if (link_) {
+        return *link_;
+    }
+    Strings commands = flags_.engineCommands;
+    if (commands.empty() && !script_.empty()) {
+        const std::string here = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+        commands.push_back(pythonEngineCommand(flags_.python, pythonPackageFolder(here), script_));
+    }
+    for (std::string& command : commands) {
+        command += forwarded(flags_.engine);
+    }
+    if (commands.empty()) {
+        link_ = std::make_unique<LocalLink>(flags_.engine);
+    } else if (commands.size() == 1) {
+        link_ = std::make_unique<CommandLink>(commands.front());
+    } else {
+        link_ = std::make_unique<PoolLink>(commands);
+    }
+    return *link_;
+}
+
+void EngineSession::checkNeeds() const {
+    for (const auto& [capability, purpose] : needs_) {
+        if (!hello_->can(capability)) {
+            throw std::runtime_error(
+                cat("the engine ", quote(hello_->engine), " cannot ", purpose, "; update it"));
+        }
+    }
 }
 
 void EngineSession::conduct(Experiment& experiment, const std::function<void()>& onTurn) {
     std::signal(SIGINT, onInterrupt);
     std::signal(SIGTERM, onInterrupt);
+    if (hello_) {
+        checkNeeds();
+        experiment.receive(*hello_);
+    }
     ProgressBar bar;
-    lrlab::conduct(experiment, *link_, [&](const Event* event) {
+    lrlab::conduct(experiment, link(), [&](const Event* event) {
         if (const auto* hello = std::get_if<event::Hello>(event)) {
-            for (const auto& [capability, purpose] : needs_) {
-                if (!hello->can(capability)) {
-                    throw std::runtime_error(
-                        cat("the engine ", quote(hello->engine), " cannot ", purpose, "; update it"));
-                }
-            }
-            device_ = hello->device;
-            if (!hello->deviceNote.empty()) {
+            if (!std::exchange(hello_, *hello) && !hello->deviceNote.empty()) {
                 printNotice(hello->deviceNote);
             }
+            checkNeeds();
             return;
         }
         if (const auto* notice = std::get_if<event::Notice>(event)) {
             printNotice(notice->message);
+        } else if (const auto* inexact = std::get_if<event::Inexact>(event)) {
+            printNotice("the run does not go on exactly as it would have: " + inexact->reason);
+        } else if (const auto* failed = std::get_if<event::Failed>(event);
+                   failed && !failed->traceback.empty()) {
+            std::cerr << trim(failed->traceback) << '\n';
         }
         if (interrupted != 0) {
             interrupted = 0;
             experiment.stop();
+            // Before its hello, an engine may be waiting for hours in a queue.
+            if (!hello_ && !flags_.engineCommands.empty() && !experiment.done()) {
+                throw std::runtime_error("stopped while the engine was waiting to start");
+            }
         }
         if (event) {
             bar.show(experiment);

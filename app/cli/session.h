@@ -9,24 +9,39 @@ namespace lrlab::cli {
 
 void printNotice(const std::string& text);
 
-/// Reads and checks a project, and prints its notices.
-PlanPtr loadPlan(const std::string& file, std::optional<std::int64_t> seed = {});
+/// Reads and checks a project that is not to be trained, and prints its notices. Where its data is missing or
+/// its script may not run, it goes by what the file says of them.
+PlanPtr loadPlan(const std::string& file, const TrainingFlags& flags = {});
 
-/// The engine that the flags ask for, with a progress bar and Ctrl-C.
+/// A project on the engines that the flags ask for, with a progress bar and Ctrl-C.
 class EngineSession {
 public:
-    explicit EngineSession(const TrainingFlags& flags);
+    explicit EngineSession(TrainingFlags flags) : flags_(std::move(flags)) {}
+    /// Reads and checks the project, asks the engine about its own data or script, and prints its notices.
+    EngineSession(const std::string& file, TrainingFlags flags);
 
-    SendRequest sender() { return link_->sender(); }
+    const PlanPtr& plan() const { return plan_; }
+    /// Of a script's step, as its engine timed it. The plan leaves this out, so that it is the same each
+    /// time.
+    std::optional<double> secondsPerStep() const { return secondsPerStep_; }
+    SendRequest sender() { return link().sender(); }
     /// `conduct` fails, saying what the engine cannot do, unless its hello lists the capability.
     void require(const char* capability, const char* purpose) { needs_[capability] = purpose; }
     /// A first Ctrl-C or SIGTERM stops the experiment in good order; a second ends the program.
     void conduct(Experiment& experiment, const std::function<void()>& onTurn = {});
-    const std::string& device() const { return device_; }
+    std::string device() const { return hello_ ? hello_->device : std::string(); }
 
 private:
+    EngineLink& link();
+    Description describe(const Spec& subject);
+    void checkNeeds() const;
+
+    TrainingFlags flags_;
+    std::string script_;
+    PlanPtr plan_;
+    std::optional<double> secondsPerStep_;
     std::unique_ptr<EngineLink> link_;
-    std::string device_;
+    std::optional<event::Hello> hello_;
     std::map<std::string, std::string> needs_;
 };
 

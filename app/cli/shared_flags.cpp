@@ -24,6 +24,13 @@ void addEngineOptions(CLI::App& command, EngineOptions& engine) {
         ->take_last();
 }
 
+void addPythonOptions(CLI::App& command, TrainingFlags& flags) {
+    command.add_flag("--allow-python", flags.allowPython, "Let the project's python model run its script");
+    command.add_option("--python", flags.python, "The interpreter for that script, which needs PyTorch")
+        ->type_name("PROGRAM")
+        ->capture_default_str();
+}
+
 CLI::App& addProjectCommand(CLI::App& app, const char* name, const char* description, std::string& project) {
     CLI::App& command = *app.add_subcommand(name, description);
     command.add_option("PROJECT", project, "A project file")->required();
@@ -45,8 +52,13 @@ CLI::App& addTrainingCommand(CLI::App& app, const char* name, const char* descri
             },
             "In place of the project's seed")
         ->type_name("N");
-    command.add_option("--engine", flags.engineCommand,
-                       "A shell command that starts an engine, such as \"ssh box lrlab-cli serve\"");
+    command
+        .add_option("--engine", flags.engineCommands,
+                    "A shell command that starts an engine, such as \"ssh box lrlab-cli serve\". Given "
+                    "several times, runs spread over all")
+        ->type_name("COMMAND")
+        ->allow_extra_args(false);
+    addPythonOptions(command, flags);
     return command;
 }
 

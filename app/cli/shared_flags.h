@@ -8,6 +8,7 @@
 namespace lrlab::cli {
 
 void addEngineOptions(CLI::App& command, EngineOptions& engine);
+void addPythonOptions(CLI::App& command, TrainingFlags& flags);
 CLI::App& addProjectCommand(CLI::App& app, const char* name, const char* description, std::string& project);
 CLI::App& addTrainingCommand(CLI::App& app, const char* name, const char* description, std::string& project,
                              TrainingFlags& flags);

@@ -29,14 +29,14 @@ GridAxis axisOf(const std::string& text, const Plan& plan) {
 }
 
 void sweep(const Arguments& given) {
-    const PlanPtr plan = loadPlan(given.project, given.flags.seed);
+    EngineSession session(given.project, given.flags);
+    const PlanPtr& plan = session.plan();
     concerning(given.project, [&] { trainableTask(*plan); });
     std::vector<GridAxis> axes;
     axes.reserve(given.axes.size());
     for (const std::string& text : given.axes) {
         axes.push_back(concerning("--vary " + text, [&] { return axisOf(text, *plan); }));
     }
-    EngineSession session(given.flags);
     const auto grid =
         under("--vary", [&] { return std::make_unique<GridSweep>(plan, axes, session.sender()); });
     std::optional<GridFolder> folder;

@@ -26,6 +26,9 @@ Json summary(const RunRecord& record, const std::string& device) {
     if (record.status == RunStatus::Diverged) {
         json["diverged_at"] = record.steps() - 1;
     }
+    if (!record.inexact.empty()) {
+        json["inexact"] = record.inexact;
+    }
     for (const auto& [name, value] : record.finalExtras) {
         json.emplace(name, value);
     }
@@ -33,8 +36,8 @@ Json summary(const RunRecord& record, const std::string& device) {
 }
 
 /// The project, with the checkpoint's seed unless `seed` is given.
-PlanPtr planToResume(const std::string& file, std::optional<std::int64_t> seed, const SavedRun& saved) {
-    PlanPtr plan = loadPlan(file, seed);
+PlanPtr planToResume(const std::string& file, PlanPtr plan, std::optional<std::int64_t> seed,
+                     const SavedRun& saved) {
     if (!seed && seedOf(*plan) != saved.header.seed) {
         printNotice(cat(file, ": seed: going on with the checkpoint's, ", saved.header.seed,
                         "; --seed gives another"));
@@ -80,13 +83,13 @@ void train(const std::string& file, const TrainingFlags& flags, const RunFlags& 
                                               " that the checkpoint has taken, got ", wanted.stopAt));
         }
     }
-    const PlanPtr plan = saved ? planToResume(file, flags.seed, *saved) : loadPlan(file, flags.seed);
+    EngineSession session(file, flags);
+    const PlanPtr plan = saved ? planToResume(file, session.plan(), flags.seed, *saved) : session.plan();
     const Spec model = concerning(file, [&] { return trainableTask(*plan).model; });
     if (saved) {
         options.resume = {std::move(saved->checkpoint), saved->rows.find("loss")->values};
     }
     const SavedRun* const resumed = saved ? &*saved : nullptr;
-    EngineSession session(flags);
     if (resumed) {
         session.require("checkpoints", "resume a run");
     }

@@ -38,7 +38,9 @@ int main(int argc, char** argv) {
     parser.addVersionOption();
     const QCommandLineOption device("device", "auto, cpu, cuda or cuda:N.", "device", "auto");
     parser.addOption(device);
-    parser.addPositionalArgument("FILE", "A project or a lesson to open, or a schedule to import.", "[FILE]");
+    parser.addPositionalArgument(
+        "FILE", "A project or a lesson to open, a schedule to import, data to train on or a model's script.",
+        "[FILE]");
     if (!parser.parse(QApplication::arguments()) || parser.positionalArguments().size() > 1) {
         std::cerr << "lrlab: "
                   << (parser.errorText().isEmpty() ? "expected at most one project file"

@@ -42,25 +42,44 @@ CommandLink::CommandLink(std::string command) : command_(std::move(command)) {
 
 CommandLink::~CommandLink() {
     if (socket_ >= 0) {
+        // One that still waits in a cluster's queue does not read its input, so it would not see that close.
+        if (!heardFrom_) {
+            kill(process_, SIGTERM);
+        }
         finish();
     }
 }
 
 std::optional<Event> CommandLink::receive() {
-    std::optional<std::string> line = lines_.next();
-    if (!line) {
-        exchangeBytes();
-        line = lines_.next();
+    if (std::optional<Event> event = nextEvent()) {
+        return event;
     }
-    return line ? decodeEvent(*line) : std::nullopt;
+    waitForAny({this});
+    exchangeBytes();
+    return nextEvent();
+}
+
+std::optional<Event> CommandLink::nextEvent() {
+    while (const std::optional<std::string> line = lines_.next()) {
+        if (std::optional<Event> event = decodeEvent(*line)) {
+            return event;
+        }
+    }
+    return std::nullopt;
+}
+
+void CommandLink::waitForAny(const std::vector<const CommandLink*>& links) {
+    constexpr int waitMilliseconds = 100;
+    std::vector<pollfd> sockets;
+    sockets.reserve(links.size());
+    for (const CommandLink* link : links) {
+        sockets.push_back(
+            {link->socket_, static_cast<short>(link->unsent_.empty() ? POLLIN : POLLIN | POLLOUT), 0});
+    }
+    poll(sockets.data(), sockets.size(), waitMilliseconds);
 }
 
 void CommandLink::exchangeBytes() {
-    constexpr int waitMilliseconds = 100;
-    pollfd ready{socket_, static_cast<short>(unsent_.empty() ? POLLIN : POLLIN | POLLOUT), 0};
-    if (poll(&ready, 1, waitMilliseconds) <= 0) {
-        return;
-    }
     if (const ssize_t sent = ::send(socket_, unsent_.data(), unsent_.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
         sent > 0) {
         unsent_.erase(0, static_cast<std::size_t>(sent));
@@ -68,6 +87,7 @@ void CommandLink::exchangeBytes() {
     std::array<char, 65536> bytes;
     const ssize_t count = recv(socket_, bytes.data(), bytes.size(), MSG_DONTWAIT);
     if (count > 0) {
+        heardFrom_ = true;
         lines_.append({bytes.data(), static_cast<std::size_t>(count)});
     } else if (count == 0 || (errno != EAGAIN && errno != EINTR)) {
         throw std::runtime_error(cat("the engine ", quote(command_), " ", finish()));

@@ -18,8 +18,14 @@ public:
     void send(Request request) override { unsent_ += encode(request); }
     std::optional<Event> receive() override;
 
-private:
+    // The parts of `receive`, for a caller with several engines.
+    /// Returns when one of them can be read or written to, or after a short wait.
+    static void waitForAny(const std::vector<const CommandLink*>& links);
     void exchangeBytes();
+    /// From the bytes so far.
+    std::optional<Event> nextEvent();
+
+private:
     /// Closes the connection and waits a moment for the exit; says how the process ended.
     std::string finish();
 
@@ -28,6 +34,7 @@ private:
     int socket_ = -1;
     std::string unsent_;
     LineBuffer lines_;
+    bool heardFrom_ = false;
 };
 
 } // namespace lrlab

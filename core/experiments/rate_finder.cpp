@@ -12,10 +12,7 @@ namespace {
 
 /// The engine is let go this far at a time, so where a sweep ends does not depend on timing.
 constexpr Step stride = 5;
-/// With the usual options, the sweeps and trials together take no more steps.
-constexpr Step budget = 1500;
 constexpr Step shortestTrial = 150;
-constexpr Step longestTrial = 180;
 
 } // namespace
 
@@ -32,7 +29,7 @@ RateFinder::RateFinder(PlanPtr design, SendRequest send, const SweepOptions& opt
     : design_(std::move(design)), send_(std::move(send)), options_(checkSweep(options)),
       values_(sweptValues(options)) {
     // With no data, no seed changes anything.
-    seeds_ = trainableTask(*design_).data ? options.seeds : 1;
+    seeds_ = learnsFromData(trainableTask(*design_).model) ? options.seeds : 1;
     if (options.from > design_->timeline.steps) {
         throw InputError("from-step", cat("the run has ", counted(design_->timeline.steps, "step"), ", got ",
                                           options.from));
@@ -135,10 +132,11 @@ void RateFinder::beginTrials() {
     for (const RunPtr& run : std::span(sweeps_).first(seeds_)) {
         swept += run->record().steps() - options_.from;
     }
-    trialSteps_ = std::min(design_->timeline.steps, std::clamp((budget - swept) / TrialSearch::mostTrials,
+    trialSteps_ = std::min(design_->timeline.steps, std::clamp((mostSteps - swept) / TrialSearch::mostTrials,
                                                                shortestTrial, longestTrial));
     // A whole run has more steps in which to be unlucky than a trial that got away with its rate.
-    search_.margin = guess && design_->project.data && trialSteps_ < design_->timeline.steps ? 2.5 : 1;
+    search_.margin =
+        guess && learnsFromData(design_->project.model) && trialSteps_ < design_->timeline.steps ? 2.5 : 1;
     stage_ = Stage::Trials;
     addTrials();
 }
@@ -268,7 +266,7 @@ double RateFinder::lengthFactor() const {
         }
     }
     // The fall comes from the noise of batches, which a surface lacks.
-    if (parameters == 0 || !design_->project.data) {
+    if (parameters == 0 || !learnsFromData(design_->project.model)) {
         return 1;
     }
     return std::pow(static_cast<double>(trialSteps_) / static_cast<double>(design_->timeline.steps),

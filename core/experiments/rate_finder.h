@@ -13,6 +13,10 @@ class RateFinder final : public QueuedExperiment {
 public:
     enum class Stage : std::uint8_t { Trunk, Sweeps, Trials };
 
+    /// With the usual options, the sweeps and trials together take no more steps.
+    static constexpr Step mostSteps = 1500;
+    static constexpr Step longestTrial = 180;
+
     struct Trial {
         double value = 0;
         RunPtr run;

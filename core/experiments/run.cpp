@@ -18,11 +18,11 @@ constexpr Step valuesInTable = 16'384;
 
 /// A sample takes a few passes over the weights, and a step one for every few rows of its batches.
 Step statisticsInterval(const Plan& plan) {
-    const auto& data = plan.project.data;
     // Weights that do not fit the cache make those passes dearer.
     const Step dearness = parameterCount(plan.taskInfo.model.parameters) > 1e5 ? 65 : 40;
-    const Step forCost =
-        data ? 20 * dearness / (batchRows(*data, plan.taskInfo.data) * plan.task->accumulate) : 0;
+    const Step forCost = learnsFromData(plan.project.model)
+                             ? 20 * dearness / std::max<Step>(1, std::llround(rowsPerStep(plan)))
+                             : 0;
     return std::max(std::clamp<Step>(forCost, 10, dearness), plan.timeline.steps / 1000);
 }
 
@@ -76,7 +76,7 @@ Run::Run(PlanPtr plan, SendRequest send, RunOptions options)
     } else if (options.branch) {
         inherit(*options.branch);
     }
-    sent_ = record_.steps();
+    sent_ = reached_ = record_.steps();
 }
 
 Run::Run(PlanPtr plan, RunRecord record) : Run(std::move(plan), SendRequest()) {
@@ -92,6 +92,7 @@ void Run::inherit(const Branch& branch) {
     } else {
         setup_.resumesFrom = branch.trunk->id();
     }
+    record_.inexact = trunk.inexact;
     record_.clock = trunk.clock.until(step);
     record_.loss.assign(trunk.loss.begin(), trunk.loss.begin() + step);
     for (const auto& [name, values] : trunk.extras) {
@@ -116,7 +117,7 @@ void Run::startTogether(const std::vector<Run*>& runs) {
     request::Start start;
     for (Run* run : runs) {
         run->started_ = true;
-        sendInPieces(run->id(), checkpointPiece, std::exchange(run->upload_, {}), run->send_);
+        sendInPieces(run->id(), checkpointPiece, run->upload_, run->send_);
         start.runs.push_back(run->setup_);
     }
     if (!runs.empty()) {
@@ -132,7 +133,7 @@ Step Run::firstDifferenceFrom(const Plan& other) const {
     if (setup_.statisticsEvery > 0 && setup_.statisticsEvery != statisticsInterval(other)) {
         return 0;
     }
-    return firstDifference(*plan_, other, sent_);
+    return firstDifference(*plan_, other, std::max(sent_, record_.steps()));
 }
 
 bool Run::canFollow(const Plan& other) const {
@@ -169,7 +170,7 @@ std::optional<Branch> Run::branchBefore(Step step) const {
 }
 
 void Run::stopIfDue() {
-    if (record_.steps() >= stopAt_ && stopAt_ < setup_.steps) {
+    if (reached_ >= stopAt_ && stopAt_ < setup_.steps) {
         stop();
     }
 }
@@ -185,7 +186,7 @@ void Run::sendTables() {
     const Step window = std::max<Step>(1, valuesInTable / std::ssize(plan_->curves));
     const Step end = std::min({setup_.steps, hold_, stopAt_});
     // A window ahead of the one in use, so that the engine does not wait.
-    while (!steering() && sent_ < end && sent_ <= record_.steps() + window) {
+    while (!steering() && sent_ < end && sent_ <= reached_ + window) {
         request::Table table{setup_.run, sent_, {}};
         const Step last = std::min(sent_ + window, end);
         for (const PlannedCurve& planned : plan_->curves) {
@@ -204,33 +205,43 @@ void Run::receive(const Event& event) {
     if (done() || (run != setup_.run && (run != 0 || !std::holds_alternative<event::Failed>(event)))) {
         return;
     }
+    if (movedAt_ == 0) {
+        take(event);
+    } else if (const std::optional<Event> news = unreported(event)) {
+        take(*news);
+    }
+}
+
+void Run::take(const Event& event) {
     std::visit(
-        Overloaded{
-            [&](const event::Metrics& metrics) { addMetrics(metrics); },
-            [&](const event::Validation& validation) {
-                const auto& earlier = record_.validations;
-                if (validation.step >= record_.steps() ||
-                    (!earlier.empty() && validation.step <= earlier.back().step)) {
-                    throw ProtocolError(cat("a validation of step ", validation.step, " came out of order"));
-                }
-                record_.validations.push_back(validation);
-            },
-            [&](const event::Statistics& statistics) { addStatistics(statistics); },
-            [&](const event::Boundary& boundary) { addInOrder(record_.boundaries, boundary); },
-            [&](const event::Sharpness& sharpness) { addInOrder(record_.sharpness, sharpness); },
-            [&](const event::LossSlice& slice) { record_.slice = slice; },
-            [&](const FilePiece& piece) {
-                weights_ += piece.name == weightsPiece ? piece.bytes : "";
-                checkpoint_ += piece.name == checkpointPiece ? piece.bytes : "";
-            },
-            [&](const event::Kept& kept) {
-                if (kept.step != record_.steps()) {
-                    throw ProtocolError(cat("a checkpoint of step ", kept.step, " came out of order"));
-                }
-                keptSteps_.push_back(kept.step);
-            },
-            [&](const event::Held&) { settleSteering(); }, [&](const event::Ended& ended) { end(ended); },
-            [&](const event::Failed& failed) { failure_ = failed; }, [](const auto&) {}},
+        Overloaded{[&](const event::Metrics& metrics) { addMetrics(metrics); },
+                   [&](const event::Validation& validation) {
+                       const auto& earlier = record_.validations;
+                       if (validation.step >= record_.steps() ||
+                           (!earlier.empty() && validation.step <= earlier.back().step)) {
+                           throw ProtocolError(
+                               cat("a validation of step ", validation.step, " came out of order"));
+                       }
+                       record_.validations.push_back(validation);
+                   },
+                   [&](const event::Statistics& statistics) { addStatistics(statistics); },
+                   [&](const event::Boundary& boundary) { addInOrder(record_.boundaries, boundary); },
+                   [&](const event::Sharpness& sharpness) { addInOrder(record_.sharpness, sharpness); },
+                   [&](const event::LossSlice& slice) { record_.slice = slice; },
+                   [&](const FilePiece& piece) {
+                       weights_ += piece.name == weightsPiece ? piece.bytes : "";
+                       checkpoint_ += piece.name == checkpointPiece ? piece.bytes : "";
+                   },
+                   [&](const event::Kept& kept) {
+                       if (kept.step != record_.steps()) {
+                           throw ProtocolError(cat("a checkpoint of step ", kept.step, " came out of order"));
+                       }
+                       keptSteps_.push_back(kept.step);
+                   },
+                   [&](const event::Inexact& inexact) { record_.inexact = inexact.reason; },
+                   [&](const event::Moved&) { move(); }, [&](const event::Held&) { settleSteering(); },
+                   [&](const event::Ended& ended) { end(ended); },
+                   [&](const event::Failed& failed) { failure_ = failed; }, [](const auto&) {}},
         event);
 }
 
@@ -247,6 +258,7 @@ void Run::addMetrics(const event::Metrics& metrics) {
     }
     record_.clock.add(record_.steps(), metrics.seconds - record_.seconds);
     record_.seconds = metrics.seconds;
+    reached_ = record_.steps();
     sendTables();
     stopIfDue();
 }
@@ -271,8 +283,12 @@ void Run::end(const event::Ended& ended) {
                                 " of ", counted(setup_.steps, "step")));
     }
     record_.status = ended.status;
-    record_.weights = std::move(weights_);
-    record_.checkpoint = std::move(checkpoint_);
+    // An engine that had not caught up after a move sent the files of an earlier step.
+    if (reached_ == record_.steps()) {
+        record_.weights = std::move(weights_);
+        record_.checkpoint = std::move(checkpoint_);
+    }
+    upload_ = std::string();
     record_.seconds = ended.seconds;
     record_.finalExtras = ended.extras;
 }
@@ -292,6 +308,7 @@ void Run::cancel(bool sendFiles) {
     if (done()) {
         return;
     }
+    cancelled_ = true;
     if (started_) {
         send_(request::Cancel{setup_.run, sendFiles});
     } else {

@@ -20,7 +20,8 @@ std::optional<double> lateTrainingLoss(const Run& run) {
     if (!run.record().score()) {
         return std::nullopt;
     }
-    return mean(std::span(losses).last(run.plan()->project.data ? losses.size() / 20 + 1 : 1));
+    return mean(
+        std::span(losses).last(learnsFromData(run.plan()->project.model) ? losses.size() / 20 + 1 : 1));
 }
 
 SeedResults resultsOf(const std::vector<RunPtr>& seeds) {

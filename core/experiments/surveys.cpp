@@ -16,8 +16,10 @@ std::int64_t probedRows(const Plan& plan) {
 } // namespace
 
 bool canSurvey(const Plan& plan, Survey survey) {
-    return plan.task && plan.timeline.steps <= limits::runSteps &&
-           (survey != Survey::Boundary || plan.taskInfo.data.input == Shape{2});
+    return plan.task && !plan.awaitsDescription && !isScript(plan.project.model) &&
+           plan.timeline.steps <= limits::runSteps &&
+           (survey != Survey::Boundary ||
+            (plan.taskInfo.data.input == Shape{2} && plan.taskInfo.data.targets == Targets::Classes));
 }
 
 RunOptions surveyOptions(const Plan& plan, Survey survey) {

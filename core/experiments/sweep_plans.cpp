@@ -170,8 +170,9 @@ PlanPtr sweepPlan(const Plan& design, const SweepOptions& options) {
     if (!options.sweepsRate()) {
         sweepChannel(project, design, variable, *variable.channel);
     }
-    if (options.byValidation && !project.data) {
-        throw InputError("data", "missing, so there is no validation loss to sweep by");
+    if (options.byValidation && design.taskInfo.data.validationRows == 0) {
+        throw InputError("data", cat(learnsFromData(project.model) ? "none is held out" : "missing",
+                                     ", so there is no validation loss to sweep by"));
     }
     project.curves = {};
     project.curves[*variable.channel] = sweptCurve(options);

@@ -23,6 +23,9 @@ struct Format {
 /// Whether the text is Python code rather than a config or a table.
 bool isPython(std::string_view text);
 
+/// Whether it is code that lrlab exported.
+bool isOwnExport(std::string_view text);
+
 /// JSON or YAML; empty for any other text.
 std::optional<Json> readDocument(const std::string& text);
 

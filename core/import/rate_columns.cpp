@@ -40,6 +40,15 @@ public:
         return found_;
     }
 
+    bool holdsRates() {
+        if (!where([&](std::size_t i) { return soundsLikeRate(i); }).empty()) {
+            return true;
+        }
+        findStep({});
+        return candidates().size() == 1 &&
+               where([&](std::size_t i) { return !isTime(i) && i != found_.step; }).size() == 1;
+    }
+
 private:
     Columns where(const std::function<bool(std::size_t)>& holds) const {
         Columns columns;
@@ -223,6 +232,11 @@ private:
 };
 
 } // namespace
+
+bool holdsRates(const Table& table) {
+    Strings notices;
+    return Finder(table, notices).holdsRates();
+}
 
 RateColumns findRateColumns(const Table& table, const std::string& chosen, Strings& notices) {
     return Finder(table, notices).run(chosen);

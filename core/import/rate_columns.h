@@ -23,6 +23,9 @@ struct RateColumns {
     bool isOwn = false;
 };
 
+/// True when some column is named as a rate, or the table has just one column of values beside its steps.
+bool holdsRates(const Table& table);
+
 /// `chosen` names the rate's column; when it is empty and several could be, this throws an ImportQuestion.
 RateColumns findRateColumns(const Table& table, const std::string& chosen, Strings& notices);
 

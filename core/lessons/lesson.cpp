@@ -119,6 +119,9 @@ private:
         return under(path, [&] {
             Project project = parseProject(jsonLine(json)).project;
             project.folder = folder_;
+            if (isScript(project.model)) {
+                throw InputError("model.kind", "a lesson runs no script, so its model must be built in");
+            }
             trainableTask(*makePlan(project));
             for (std::size_t racer = 0; racer < project.race.size(); ++racer) {
                 under(itemPath("race", racer), [&] { return makePlan(racerProject(project, racer)); });

@@ -3,6 +3,7 @@
 #include "core/curves/curves.h"
 #include "core/project/regrouping.h"
 
+#include "core/project/own_task.h"
 #include <algorithm>
 
 namespace lrlab {
@@ -10,7 +11,7 @@ namespace {
 
 /// Epochs lose their meaning with the data, so their length in steps is written down.
 void dropData(Project& project, const Plan& plan) {
-    if (project.data && plan.timeline.stepsPerEpoch) {
+    if ((project.data || isScript(plan.project.model)) && plan.timeline.stepsPerEpoch) {
         project.settings =
             project.settings.with("steps_per_epoch", static_cast<double>(*plan.timeline.stepsPerEpoch));
         project.length = Duration::ofSteps(plan.timeline.steps);
@@ -56,16 +57,26 @@ Project withModel(const Plan& plan, std::optional<Spec> model) {
     Project project = plan.project;
     project.model = std::move(model);
     if (!project.model) {
+        if (isScript(plan.project.model)) {
+            dropData(project, plan);
+        }
         return project;
     }
     checkSpec(*project.model, "model");
-    if (!modelKind(*project.model).needsData) {
+    if (isScript(project.model)) {
+        project.data.reset();
+    } else if (!modelKind(*project.model).needsData) {
         dropData(project, plan);
     } else if (!project.data) {
         setData(project, Spec(*dataSources().front()));
     }
+    if (subjectOf(project) != subjectOf(plan.project)) {
+        project.described = Description();
+    }
     const Task task{relocated(project, {}).data, *project.model};
-    project.groups = fittedGroups(std::move(project.groups), describeTask(task).model);
+    if (const ModelLayout layout = describeTask(task, project.described).model; !layout.parameters.empty()) {
+        project.groups = fittedGroups(std::move(project.groups), layout);
+    }
     return project;
 }
 
@@ -75,6 +86,16 @@ Project withData(const Plan& plan, std::optional<Spec> data) {
         setData(project, std::move(*data));
     } else {
         dropData(project, plan);
+    }
+    if (subjectOf(project) != subjectOf(plan.project)) {
+        project.described = Description();
+    }
+    // A model of text reads nothing else.
+    if (project.data && project.model && plan.taskInfo.data.targets == Targets::NextBytes &&
+        !subjectOf(project)) {
+        Plan changed = plan;
+        changed.project = std::move(project);
+        return withModel(changed, Spec(*modelKinds().front()));
     }
     return project;
 }

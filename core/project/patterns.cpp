@@ -64,6 +64,9 @@ const std::vector<TensorInfo>& modelParameters(const Plan& plan) {
     if (!plan.task) {
         throw InputError("model", "missing; choose a model, whose layers can then be grouped");
     }
+    if (plan.awaitsDescription) {
+        throw InputError("model", "its layers are not known until its data is read or its script has run");
+    }
     return plan.taskInfo.model.parameters;
 }
 

@@ -10,7 +10,7 @@ namespace lrlab {
 double typicalPeak(const Plan& plan, std::size_t group, std::size_t stage) {
     const Stage& used = plan.groups[group].stages[stage];
     const OptimizerKind::Traits& traits = used.kind().traits;
-    const bool onSurface = plan.task && !plan.task->data;
+    const bool onSurface = plan.task && !learnsFromData(plan.project.model);
     const Step peakStep = stage == 0 ? plan.rate(group).curve.highestStep() : used.from;
     const double momentum =
         traits.momentumAddsUp ? plan.curve(group, Channel::Momentum)->curve.at(peakStep) : 0;

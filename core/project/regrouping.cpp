@@ -48,8 +48,8 @@ Project handedOver(const Plan& plan, const std::map<std::size_t, std::size_t>& h
     for (const auto& entry : heirs) {
         filled.erase(filled.begin() + static_cast<std::ptrdiff_t>(entry.first - gone++));
     }
-    Project project = plan.task ? regrouped(plan, filled) : plan.project;
-    if (!plan.task) {
+    Project project = plan.taskInfo.model.parameters.empty() ? plan.project : regrouped(plan, filled);
+    if (plan.taskInfo.model.parameters.empty()) {
         project.groups.clear();
         std::ranges::transform(filled, std::back_inserter(project.groups), &FilledGroup::group);
     }
@@ -93,7 +93,7 @@ Project moveToNewGroup(const Plan& plan, const Strings& parameters) {
 
 Project addGroup(const Plan& plan, std::size_t group) {
     const std::vector<TensorInfo>& members = plan.groups[group].parameters;
-    if (!plan.task) {
+    if (plan.taskInfo.model.parameters.empty()) {
         Project project = withExplicitGroups(plan.project);
         Group added = project.groups[group];
         added.name = unusedName(project.groups, "group");
@@ -145,7 +145,7 @@ Project withPatterns(const Plan& plan, std::size_t group, const Strings& pattern
     Project project = withExplicitGroups(plan.project);
     project.groups[group].match = patterns;
     checkGroups(project.groups);
-    if (!plan.task) {
+    if (plan.taskInfo.model.parameters.empty()) {
         return project;
     }
     requirePatternsFit(project.groups, plan.taskInfo.model);

@@ -7,4 +7,10 @@ namespace lrlab {
 /// True for a plan with a model that one core would train within a few seconds, by a rough count of its work.
 bool isQuick(const Plan& plan);
 
+/// What that many steps take, by the engine's timing of a script's batch. Empty for a built-in model.
+std::optional<double> measuredSeconds(const Plan& plan, Step steps);
+
+/// The same for its whole run, with validation.
+std::optional<double> expectedSeconds(const Plan& plan);
+
 } // namespace lrlab

@@ -35,7 +35,9 @@ std::vector<Group> dealtLayers(std::vector<Group> groups, const ModelLayout& mod
 
 } // namespace
 
-bool isSmallTask(const Plan& plan) { return plan.task && plan.timeline.steps <= longestSmallTask; }
+bool isSmallTask(const Plan& plan) {
+    return plan.task && !plan.awaitsDescription && plan.timeline.steps <= longestSmallTask;
+}
 
 Trial trialOf(const Plan& design, const Plan& smallTask) {
     Project project = design.project;
@@ -47,6 +49,7 @@ Trial trialOf(const Plan& design, const Plan& smallTask) {
     const Project& task = smallTask.project;
     project.data = task.data;
     project.model = task.model;
+    project.described = task.described;
     project.length = task.length;
     project.folder = task.folder;
     const Value* clipping = design.project.settings.find("clip_norm");

@@ -25,6 +25,9 @@ Json outcomeOf(const RunRecord& record) {
     for (const auto& [name, value] : record.finalExtras) {
         json["final"][name] = wire::fromNumber(value);
     }
+    if (!record.inexact.empty()) {
+        json["inexact"] = record.inexact;
+    }
     return json;
 }
 
@@ -60,6 +63,7 @@ void readOutcome(const Json& json, RunRecord& record) {
         refuseJson("status", "finished or diverged after some steps, or stopped", json.at("status"));
     }
     record.seconds = valueOr(json, "seconds", 0.0);
+    record.inexact = valueOr<std::string>(json, "inexact", "");
     reading("clock", [&] { readClock(json.value("clock", Json::array()), record); });
     const Json ends = json.value("final", Json::object());
     for (const auto& [name, value] : ends.items()) {

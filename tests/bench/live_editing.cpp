@@ -137,7 +137,7 @@ void memoryOverEdits() {
     WindowDriver app("resources/examples/spirals.json");
     const auto sizes = [&] {
         return std::pair(megabytes(QCoreApplication::applicationPid()),
-                         megabytes(app.lab().engine().processId()));
+                         megabytes(app.lab().engines().processId("auto")));
     };
     const auto edit = [&](int count) {
         for (int i = 0; i < count; ++i) {

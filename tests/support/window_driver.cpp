@@ -10,6 +10,7 @@
 #include <QListWidget>
 #include <QMenu>
 #include <QMessageBox>
+#include <QMimeData>
 #include <QPushButton>
 #include <QTabBar>
 #include <QTreeView>
@@ -95,6 +96,19 @@ void WindowDriver::click(const QString& name) {
     refocus();
 }
 
+void WindowDriver::chooseFromMenuOf(const QString& button, const QString& action) {
+    QMenu* menu = find<QPushButton>(button)->menu();
+    menu->popup(find(button)->mapToGlobal(QPoint()));
+    auto* entry = menu->findChild<QAction*>(action);
+    QVERIFY2(entry, qPrintable(action));
+    if (auto* owner = qobject_cast<QMenu*>(entry->parent()); owner != menu) {
+        owner->popup(menu->pos());
+        menu = owner;
+    }
+    QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(entry).center());
+    refocus();
+}
+
 void WindowDriver::type(const QString& name, const QString& text) {
     click(name);
     find(name)->setFocus();
@@ -121,6 +135,17 @@ void WindowDriver::press(const QKeySequence& shortcut) {
     if (window_.isVisible()) {
         refocus();
     }
+}
+
+void WindowDriver::drop(const QString& onto, const QString& path) {
+    QMimeData files;
+    files.setUrls({QUrl::fromLocalFile(QFileInfo(path).absoluteFilePath())});
+    QDragEnterEvent enter({5, 5}, Qt::CopyAction, &files, Qt::LeftButton, {});
+    QApplication::sendEvent(find(onto), &enter);
+    QVERIFY(enter.isAccepted());
+    QDropEvent release({5, 5}, Qt::CopyAction, &files, Qt::LeftButton, {});
+    QApplication::sendEvent(find(onto), &release);
+    QTest::qWait(50);
 }
 
 void WindowDriver::showPage(ui::PlotTabs::Page page) {

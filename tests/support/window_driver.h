@@ -41,7 +41,10 @@ public:
     /// Replaces a field's text and presses Enter.
     void type(const QString& name, const QString& text);
     void choose(const QString& name, const QString& label);
+    /// Opens a button's menu and clicks the action of that name.
+    void chooseFromMenuOf(const QString& button, const QString& action);
     void press(const QKeySequence& shortcut);
+    void drop(const QString& onto, const QString& path);
     void showPage(ui::PlotTabs::Page page);
 
     QPoint handle(Channel channel, const std::string& name) const;

@@ -103,7 +103,7 @@ private slots:
         app.click("train");
         EVENTUALLY(app.newestRun().record().steps() > 100);
         const Project design = app.plan().project;
-        const auto engine = static_cast<pid_t>(app.lab().engine().processId());
+        const auto engine = static_cast<pid_t>(app.lab().engines().processId("auto"));
         QVERIFY(engine > 0 && kill(engine, SIGKILL) == 0);
         EVENTUALLY(app.text("banner").contains("was killed (signal 9)"));
         QVERIFY(app.plan().project == design);
@@ -144,6 +144,17 @@ private slots:
         app.type("lr.peak", "0.02");
         QCOMPARE(designPeak(app.plan()), 0.02);
         QCOMPARE(app.text("status"), "Starting the engine…");
+        app.click("stop");
+        EVENTUALLY(!app.lab().active());
+        QCOMPARE(app.text("banner"), "");
+    }
+
+    void anEngineThatDoesNotStopIsEnded() {
+        WindowDriver app(
+            {},
+            {scratch_.script("engine",
+                             R"(echo '{"type": "hello", "protocol": 1, "device": "cpu"}'; exec sleep 600)")});
+        EVENTUALLY(app.text("status") == "Preparing the run…");
         app.click("stop");
         EVENTUALLY(app.text("banner").contains("did not answer Stop"));
     }

@@ -87,13 +87,12 @@ private slots:
     void anotherDeviceTakesANewEngine() {
         WindowDriver app(scratch_.project(shortRun));
         EVENTUALLY(app.lab().hello().has_value() && app.find("device")->isEnabled() && !app.lab().active());
-        const qint64 first = app.lab().engine().processId();
-        auto* box = app.find<QComboBox>("device");
-        QTest::keyClick(box, Qt::Key_Down);
-        EVENTUALLY(app.lab().hello().has_value());
-        QVERIFY(app.lab().engine().processId() != first);
+        const qint64 first = app.lab().engines().processId("auto");
+        app.chooseFromMenuOf("device", "train on cpu");
+        EVENTUALLY(app.lab().engines().helloOf("cpu") != nullptr);
+        QVERIFY(first > 0 && app.lab().engines().processId("auto") == 0);
         QCOMPARE(app.lab().hello().value().device, "cpu");
-        QCOMPARE(box->currentText(), "CPU");
+        QCOMPARE(app.text("device"), "CPU");
     }
 };
 

@@ -114,8 +114,8 @@ private slots:
         WindowDriver app(scratch.project(design));
         settle(app);
         const auto loseEngine = [&] {
-            ::kill(static_cast<pid_t>(app.lab().engine().processId()), SIGKILL);
-            EVENTUALLY(!app.lab().engine().running());
+            ::kill(static_cast<pid_t>(app.lab().engines().processId("auto")), SIGKILL);
+            EVENTUALLY(!app.lab().engines().running());
         };
         loseEngine();
         app.chooseFromPlotMenu(app.lossPoint(350), "Linear Cooldown");

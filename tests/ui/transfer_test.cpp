@@ -4,7 +4,6 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QMessageBox>
-#include <QMimeData>
 #include <QPlainTextEdit>
 
 using namespace lrlab;
@@ -13,17 +12,6 @@ using namespace lrlab::test;
 /// Schedules on their way into and out of the window.
 class TransferTest : public QObject {
     Q_OBJECT
-
-    static void drop(WindowDriver& app, const char* onto, const QString& path) {
-        QMimeData files;
-        files.setUrls({QUrl::fromLocalFile(QFileInfo(path).absoluteFilePath())});
-        QDragEnterEvent enter({5, 5}, Qt::CopyAction, &files, Qt::LeftButton, {});
-        QApplication::sendEvent(app.find(onto), &enter);
-        QVERIFY(enter.isAccepted());
-        QDropEvent release({5, 5}, Qt::CopyAction, &files, Qt::LeftButton, {});
-        QApplication::sendEvent(app.find(onto), &release);
-        QTest::qWait(50);
-    }
 
     Scratch scratch_;
 
@@ -74,19 +62,19 @@ private slots:
     void aDroppedFileIsImportedOrOpened() {
         const QString project = scratch_.project(shortRun);
         WindowDriver app(project);
-        drop(app, "lr.peak", "tests/cases/import/arguments.yaml");
+        app.drop("lr.peak", "tests/cases/import/arguments.yaml");
         VERIFY_CONTAINS(app.text("banner"), "Imported arguments.yaml");
         QCOMPARE((QStringList{app.text("lr.kind"), app.text("lr.peak")}), (QStringList{"Cosine", "2e-5"}));
         QVERIFY(app.window().document().path().isEmpty());
 
         app.type("lr.peak", "3e-5");
-        drop(app, "trainPlot", scratch_.write("notes.csv", "just some words\n"));
+        app.drop("trainPlot", scratch_.write("notes.log", "just some words\n"));
         VERIFY_CONTAINS(app.text("banner"), "Could not import");
         app.answerQuestion(QMessageBox::Cancel);
-        drop(app, "trainPlot", project);
+        app.drop("trainPlot", project);
         QCOMPARE(app.text("lr.peak"), "3e-5");
         app.answerQuestion(QMessageBox::Discard);
-        drop(app, "trainPlot", project);
+        app.drop("trainPlot", project);
         QCOMPARE(app.window().document().path(), project);
     }
 
@@ -96,14 +84,14 @@ private slots:
             app.choose("answer", "bold-sea");
             app.click("acceptAnswer");
         });
-        drop(app, "trainPlot", "tests/cases/import/wandb.csv");
+        app.drop("trainPlot", "tests/cases/import/wandb.csv");
         QCOMPARE(app.plan().peakRate(0), 0.5);
 
         app.answerDialog([&] { app.type("answer", "2,500"); });
-        drop(app, "trainPlot",
-             scratch_.write(
-                 "args.json",
-                 R"({"learning_rate": 1e-4, "num_train_epochs": 3, "lr_scheduler_type": "linear"})"));
+        app.drop("trainPlot",
+                 scratch_.write(
+                     "args.json",
+                     R"({"learning_rate": 1e-4, "num_train_epochs": 3, "lr_scheduler_type": "linear"})"));
         QCOMPARE(app.plan().timeline.steps, 7500);
 
         app.answerFileDialog(scratch_.write("rates.csv", "LR\n0,5\n0,25\n0,1\n"));

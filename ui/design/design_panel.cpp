@@ -1,12 +1,13 @@
 #include "ui/design/design_panel.h"
 
 #include "ui/design/row_list.h"
+#include "ui/own/task_setup.h"
 #include "ui/widgets/basics.h"
 
 namespace lrlab::ui {
 
-DesignPanel::DesignPanel(Document& document, QWidget* parent)
-    : QScrollArea(parent), document_(document), form_(new Form(QBoxLayout::TopToBottom)) {
+DesignPanel::DesignPanel(Document& document, TaskSetup& setup, QWidget* parent)
+    : QScrollArea(parent), document_(document), setup_(setup), form_(new Form(QBoxLayout::TopToBottom)) {
     auto* content = new QWidget;
     QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {14, 2, 10, 10}, 10, content);
     column->addWidget(form_);
@@ -18,6 +19,7 @@ DesignPanel::DesignPanel(Document& document, QWidget* parent)
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 
     connect(&document, &Document::changed, this, &DesignPanel::refresh);
+    connect(&setup, &TaskSetup::becameReady, this, &DesignPanel::refresh);
     refresh();
 }
 
@@ -33,7 +35,7 @@ void DesignPanel::refresh() {
          .label = tr("TASK"),
          .links = {{"moreSettings", everything_ ? tr("Fewer settings") : tr("More settings"),
                     tr("Seed, accumulation, clipping, starting weights and the rest"), toggleEverything}}});
-    addTaskRows(list);
+    addTaskRows(list, setup_);
     addOptimizerRows(list, optimizerOptions_, [this] {
         optimizerOptions_ = !optimizerOptions_;
         refresh();

@@ -7,11 +7,12 @@
 namespace lrlab::ui {
 
 class Form;
+class TaskSetup;
 
 /// The left-hand column: task, optimizer and curves as fields.
 class DesignPanel : public QScrollArea {
 public:
-    explicit DesignPanel(Document& document, QWidget* parent = nullptr);
+    DesignPanel(Document& document, TaskSetup& setup, QWidget* parent = nullptr);
 
     Form& form() const { return *form_; }
 
@@ -19,6 +20,7 @@ private:
     void refresh();
 
     Document& document_;
+    TaskSetup& setup_;
     Form* form_;
     bool everything_ = false;
     bool optimizerOptions_ = false;

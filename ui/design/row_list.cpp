@@ -2,24 +2,13 @@
 
 #include "core/schema/field_text.h"
 #include "ui/qt_text.h"
+#include "ui/widgets/field_row.h"
 
 namespace lrlab::ui {
 namespace {
 
-/// A longer list is summed up, since a line of text cannot show it.
-constexpr std::size_t mostListedValues = 32;
 /// Every step of a formula is checked, which beyond this would hold up the typing.
 constexpr Step mostPreviewedSteps = 2'000'000;
-
-FormRow::Type rowType(FieldType type) {
-    switch (type) {
-    case FieldType::Flag: return FormRow::Type::Flag;
-    case FieldType::Choice: return FormRow::Type::Choice;
-    case FieldType::Path: return FormRow::Type::Path;
-    case FieldType::Text: return FormRow::Type::WideText;
-    default: return FormRow::Type::Text;
-    }
-}
 
 } // namespace
 
@@ -52,20 +41,7 @@ void RowList::addKind(FormRow row, const QString& what, const Registry& registry
 }
 
 void RowList::addField(const QString& prefix, const Spec& spec, const Field& field, const Place& place) {
-    FormRow row{.id = prefix + qt(field.name),
-                .type = rowType(field.type),
-                .label = qt(field.label),
-                .help = qt(field.help),
-                .placeholder = qt(field.placeholder)};
-    const auto* list = std::get_if<Numbers>(spec.find(field.name));
-    if (list && list->size() > mostListedValues) {
-        row.placeholder = qt(counted(std::ssize(*list), "value"));
-    } else {
-        row.value = qt(fieldText(spec, field));
-    }
-    for (const std::string& choice : field.choices) {
-        row.choices.append({qt(choice), qt(choice), {}});
-    }
+    FormRow row = fieldRow(prefix, spec, field);
     const auto edited = [kind = &spec.kind(), field = &field, place](const std::string& text) {
         return place(
             [&](const Spec& old) { return &old.kind() == kind ? withFieldText(old, *field, text) : old; });
@@ -84,8 +60,9 @@ void RowList::addField(const QString& prefix, const Spec& spec, const Field& fie
 }
 
 void RowList::addFields(const QString& prefix, const Spec& spec, const Place& place) {
+    const bool hasBatches = plan_->project.described && plan_->project.described->batches > 0;
     for (const Field& field : spec.kind().fields) {
-        const bool moot = (field.name == "steps_per_epoch" && plan_->project.data) ||
+        const bool moot = (field.name == "steps_per_epoch" && (plan_->project.data || hasBatches)) ||
                           field.type == FieldType::Points ||
                           (field.name == "gamma" && spec.find("mode") && spec.text("mode") != "exp_range" &&
                            !spec.given().contains("gamma"));

@@ -6,6 +6,8 @@
 
 namespace lrlab::ui {
 
+class TaskSetup;
+
 /// The rows of the design's form for one plan. Their callbacks hold that plan, and are replaced when it
 /// changes.
 class RowList {
@@ -58,7 +60,9 @@ FormRow functionRow(const QString& id, const Surface& surface);
 /// For a surface that has a formula.
 void addFormulaRow(RowList& list, const QString& prefix);
 
-void addTaskRows(RowList& list);
+void addTaskRows(RowList& list, TaskSetup& setup);
+/// What is known of the user's own data or script, and the links that change or reload it.
+void addOwnRows(RowList& list, TaskSetup& setup);
 /// `toggleOptions` shows or hides the options with their help.
 void addOptimizerRows(RowList& list, bool withOptions, const std::function<void()>& toggleOptions);
 void addCurveRows(RowList& list, Channel channel);

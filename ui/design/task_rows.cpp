@@ -5,6 +5,7 @@
 #include "core/tasks/surface.h"
 #include "ui/design/row_list.h"
 #include "ui/design/steps_calculator.h"
+#include "ui/own/task_setup.h"
 #include "ui/qt_text.h"
 
 namespace lrlab::ui {
@@ -32,8 +33,9 @@ void addSurfaceFields(RowList& list, const Spec& model, const RowList::Place& pl
 }
 
 /// A choice among a registry's kinds, or none, and then the chosen kind's fields.
-void addOptional(RowList& list, const QString& id, const QString& label, const Registry& registry,
-                 const std::optional<Spec>& spec, Project (*with)(const Plan&, std::optional<Spec>)) {
+void addOptional(RowList& list, TaskSetup& setup, const QString& id, const QString& label,
+                 const Registry& registry, const std::optional<Spec>& spec,
+                 Project (*with)(const Plan&, std::optional<Spec>)) {
     FormRow row{.id = id + ".kind",
                 .type = FormRow::Type::Choice,
                 .label = label,
@@ -52,11 +54,34 @@ void addOptional(RowList& list, const QString& id, const QString& label, const R
         const Spec fresh(findKind(*registry, name));
         return keepingShape(*plan, with(*plan, spec ? carryOver(*spec, fresh) : fresh));
     });
+    // The user's own are chosen in a dialog, which makes the edit once the engine has looked at them.
+    list.rows().back().commit = [setup = &setup, registry = &registry,
+                                 edit = list.rows().back().commit](const QString& name) {
+        const std::optional<Spec> chosen =
+            name == "none" ? std::nullopt : std::optional(Spec(findKind(*registry, name.toStdString())));
+        if (registry == &modelKinds() && isScript(chosen)) {
+            setup->chooseScript();
+        } else if (registry == &dataSources() && needsDescription(chosen, {})) {
+            setup->chooseData(chosen);
+        } else {
+            edit(name);
+        }
+    };
     const RowList::Place place = [plan = list.plan(), spec, with](const RowList::Change& change) {
         return keepingShape(*plan, with(*plan, change(*spec)));
     };
     if (isSurface(spec)) {
         addSurfaceFields(list, *spec, place);
+    } else if (&registry == &modelKinds() ? isScript(spec) : needsDescription(spec, {})) {
+        addOwnRows(list, setup);
+        for (const Field& field : spec->kind().fields) {
+            const bool isOfRun =
+                field.name == "batch_size" || field.name == "shuffle" || field.name == "weights";
+            if (isOfRun &&
+                (!field.advanced || list.showsEverything() || spec->given().contains(field.name))) {
+                list.addField(id + '.', *spec, field, place);
+            }
+        }
     } else if (spec) {
         list.addFields(id + '.', *spec, place);
     }
@@ -115,13 +140,13 @@ void addFormulaRow(RowList& list, const QString& prefix) {
                   });
 }
 
-void addTaskRows(RowList& list) {
+void addTaskRows(RowList& list, TaskSetup& setup) {
     const PlanPtr& plan = list.plan();
     const Project& project = plan->project;
 
-    addOptional(list, "model", QObject::tr("Model"), modelKinds(), project.model, withModel);
+    addOptional(list, setup, "model", QObject::tr("Model"), modelKinds(), project.model, withModel);
     if (!project.model || modelKind(*project.model).needsData) {
-        addOptional(list, "data", QObject::tr("Data"), dataSources(), project.data, withData);
+        addOptional(list, setup, "data", QObject::tr("Data"), dataSources(), project.data, withData);
     }
     const QString help = QObject::tr("Such as 3 epochs, or 500 steps. It is now %1.")
                              .arg(qt(counted(plan->timeline.steps, "step")));

@@ -1,7 +1,10 @@
 #include "ui/document/document.h"
 
+#include "core/base/input_error.h"
 #include "core/project/edits.h"
+#include "core/project/own_task.h"
 #include "core/project/project_file.h"
+#include "ui/qt_text.h"
 
 #include <QFile>
 
@@ -13,8 +16,8 @@ public:
     Swap(Document& document, const QString& label, PlanPtr after)
         : QUndoCommand(label), document_(document), before_(document.committed_), after_(std::move(after)) {}
 
-    void undo() override { document_.show(document_.committed_ = before_); }
-    void redo() override { document_.show(document_.committed_ = after_); }
+    void undo() override { document_.show(document_.committed_ = document_.informed(before_)); }
+    void redo() override { document_.show(document_.committed_ = document_.informed(after_)); }
 
 private:
     Document& document_;
@@ -42,6 +45,51 @@ void Document::push(const QString& label, PlanPtr plan) {
         const PlanPtr before = committed_;
         undo_.push(new Swap(*this, label, std::move(plan)));
         emit edited(*before);
+    }
+}
+
+bool Document::modified() const {
+    if (committed_ == saved_ || !committed_->project.described) {
+        return committed_ != saved_;
+    }
+    Project now = committed_->project;
+    now.described = saved_->project.described;
+    return now != saved_->project;
+}
+
+void Document::remember(const Spec& subject, const Description& described) {
+    std::erase_if(learnt_, [&](const auto& known) { return known.first == subject; });
+    learnt_.emplace_back(subject, described);
+}
+
+QString Document::learn(const Spec& subject, const Description& described) {
+    remember(subject, described);
+    Project project = committed_->project;
+    if (subjectOf(project) != subject || !differs(*project.described, described)) {
+        return {};
+    }
+    project.described = described;
+    try {
+        show(committed_ = makePlan(project));
+    } catch (const InputError& error) {
+        edit(tr("Fit Groups"), withDescription(project, described));
+        return qt(error.what());
+    }
+    return {};
+}
+
+PlanPtr Document::informed(PlanPtr plan) const {
+    const auto known =
+        std::ranges::find(learnt_, subjectOf(plan->project), &std::pair<Spec, Description>::first);
+    if (known == learnt_.end() || !differs(*plan->project.described, known->second)) {
+        return plan;
+    }
+    Project project = plan->project;
+    project.described = known->second;
+    try {
+        return makePlan(std::move(project));
+    } catch (const InputError&) {
+        return plan;
     }
 }
 
@@ -74,8 +122,11 @@ void Document::selectGroups(GroupIndices groups, std::size_t lead) {
 }
 
 void Document::reset(Project project) {
+    // The window reads no data itself: the files are the engine's, and may be large.
+    project.described = project.described.value_or(Description());
     const PlanPtr plan = makePlan(std::move(project));
     emit aboutToReset();
+    learnt_.clear();
     saved_ = committed_ = plan;
     path_.clear();
     fileHasComments_ = false;

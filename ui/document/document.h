@@ -28,6 +28,12 @@ public:
     void cancelPreview();
     bool previewing() const { return plan_ != committed_; }
 
+    /// Takes an engine's word on the user's own data or script. It is no edit, and undo does not forget it,
+    /// unless groups must change to fit: then that is an edit, and this returns why they did not.
+    QString learn(const Spec& subject, const Description& described);
+    /// The same for a project that `edit` is about to get.
+    void remember(const Spec& subject, const Description& described);
+
     /// The group whose curves are under the handles and in the forms.
     std::size_t selectedGroup() const { return selected_; }
     /// Sorted, and with `selectedGroup` among them. A form's entry goes to all of them.
@@ -42,7 +48,7 @@ public:
     QString save(const QString& path);
     const QString& path() const { return path_; }
     /// The undo stack cannot say, since it also holds the removal of runs.
-    bool modified() const { return committed_ != saved_; }
+    bool modified() const;
 
 signals:
     /// Another project is about to take this one's place.
@@ -56,12 +62,15 @@ signals:
 
 private:
     class Swap;
+    /// The plan with what has been learnt since it was made, if that suits it.
+    PlanPtr informed(PlanPtr plan) const;
     void show(PlanPtr plan);
     void push(const QString& label, PlanPtr plan);
 
     PlanPtr plan_;
     PlanPtr committed_;
     PlanPtr saved_;
+    std::vector<std::pair<Spec, Description>> learnt_;
     std::size_t selected_ = 0;
     GroupIndices selection_{0};
     QString path_;

@@ -5,6 +5,7 @@
 #include "core/project/plan_changes.h"
 #include "core/project/regrouping.h"
 #include "core/project/splits.h"
+#include "ui/groups/fixed_list.h"
 #include "ui/groups/layer_drag.h"
 #include "ui/groups/spread_dialog.h"
 #include "ui/qt_text.h"
@@ -26,7 +27,10 @@ GroupPanel::GroupPanel(Document& document, QWidget* parent)
     setProperty("role", "card");
     QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {4, 2, 4, 2}, 2, this);
     column->addWidget(view_, 1);
+    auto* fixed = new FixedList(document);
+    column->addWidget(fixed);
     column->addLayout(makeButtons());
+    connect(fixed, &FixedList::heightChanged, this, &GroupPanel::sizeHintChanged, Qt::QueuedConnection);
     view_->setMinimumHeight(view_->header()->sizeHint().height() + view_->sizeHintForRow(0));
     view_->setContextMenuPolicy(Qt::CustomContextMenu);
     view_->addAction({}, QKeySequence::Delete, this, &GroupPanel::deleteAtCursor)
@@ -76,7 +80,7 @@ QBoxLayout* GroupPanel::makeButtons() {
 
     const auto enable = [this, merging, removing, splits] {
         for (QPushButton* split : splits) {
-            split->setEnabled(document_.project().model.has_value());
+            split->setEnabled(!document_.plan().taskInfo.model.parameters.empty());
         }
         merging->setEnabled(document_.selectedGroups().size() > 1);
         removing->setEnabled(document_.selectedGroups().size() < document_.plan().groups.size());
@@ -192,8 +196,8 @@ QSize GroupPanel::sizeHint() const {
         std::min(view_->rowsShown(), window()->height() < 800 ? mostRowsInView - 3 : mostRowsInView);
     const int bar =
         view_->horizontalScrollBar()->maximum() > 0 ? view_->horizontalScrollBar()->sizeHint().height() : 0;
-    const int chrome =
-        view_->header()->sizeHint().height() + layout()->itemAt(1)->sizeHint().height() + bar + 12;
+    const int chrome = view_->header()->sizeHint().height() + layout()->itemAt(1)->sizeHint().height() +
+                       layout()->itemAt(2)->sizeHint().height() + bar + 12;
     return {QFrame::sizeHint().width(), chrome + rows * view_->sizeHintForRow(0)};
 }
 

@@ -4,12 +4,31 @@
 
 #include <QProcess>
 #include <QScopedValueRollback>
+#include <QTimer>
+
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
 #include <csignal>
 #include <cstring>
 #include <utility>
 
 namespace lrlab::ui {
+namespace {
+
+/// In milliseconds.
+constexpr int graceTime = 1500;
+
+void signalAll(const QProcess& process, int signal) {
+    // Just after its start it has no group of its own yet.
+    if (const auto id = static_cast<pid_t>(process.processId()); id > 0 && kill(-id, signal) != 0) {
+        kill(id, signal);
+    }
+}
+
+} // namespace
 
 EngineProcess::EngineProcess(std::function<void(const Event&)> receive, QObject* parent)
     : QObject(parent), receive_(std::move(receive)) {}
@@ -17,7 +36,9 @@ EngineProcess::EngineProcess(std::function<void(const Event&)> receive, QObject*
 EngineProcess::~EngineProcess() {
     discard();
     for (QProcess* dying : findChildren<QProcess*>()) {
-        dying->waitForFinished(1000);
+        if (!dying->waitForFinished(graceTime)) {
+            signalAll(*dying, SIGKILL);
+        }
     }
 }
 
@@ -51,6 +72,14 @@ void EngineProcess::start(const QStringList& command) {
             }
         },
         Qt::QueuedConnection);
+    // In a session of its own, it can be ended with all that it started, and ssh asks nothing at our
+    // terminal.
+    process->setChildProcessModifier([] {
+        setsid();
+#ifdef __linux__
+        prctl(PR_SET_PDEATHSIG, SIGTERM);
+#endif
+    });
     process->start(command.first(), command.mid(1));
 }
 
@@ -86,7 +115,10 @@ void EngineProcess::readEvents() {
 }
 
 void EngineProcess::readErrors() {
-    lastErrors_ = (lastErrors_ + process_->readAllStandardError()).right(2000);
+    if (const QByteArray said = process_->readAllStandardError(); !said.isEmpty()) {
+        lastErrors_ = (lastErrors_ + said).right(2000);
+        emit logged(errorText_.decode(said));
+    }
 }
 
 QString EngineProcess::exitReason() {
@@ -110,11 +142,18 @@ void EngineProcess::abandon(const QString& reason) {
     emit lost(reason);
 }
 
+void EngineProcess::retire() {
+    discard();
+    QTimer::singleShot(2 * graceTime, this, &QObject::deleteLater);
+}
+
 void EngineProcess::discard() {
     if (QProcess* process = std::exchange(process_, nullptr)) {
         process->disconnect(this);
         process->closeWriteChannel();
-        process->kill();
+        // Asked first, since a killed srun would leave its job in the queue.
+        signalAll(*process, SIGTERM);
+        QTimer::singleShot(graceTime, process, [process] { signalAll(*process, SIGKILL); });
     }
 }
 

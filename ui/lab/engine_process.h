@@ -3,6 +3,7 @@
 #include "core/protocol/wire.h"
 
 #include <QObject>
+#include <QStringDecoder>
 #include <QStringList>
 
 class QProcess;
@@ -26,9 +27,14 @@ public:
     /// Ends the process and reports it lost for the given reason.
     void abandon(const QString& reason);
 
+    /// Ends the process without a word, and deletes this once it has gone.
+    void retire();
+
 signals:
     /// `reason` completes the sentence "The engine …".
     void lost(const QString& reason);
+    /// What it wrote to its standard error.
+    void logged(const QString& text);
 
 private:
     void readEvents();
@@ -41,6 +47,8 @@ private:
     bool flushing_ = false;
     LineBuffer lines_;
     QByteArray lastErrors_;
+    /// A character may be cut between two reads.
+    QStringDecoder errorText_{QStringDecoder::Utf8};
 };
 
 } // namespace lrlab::ui

@@ -1,5 +1,7 @@
 #include "ui/lab/lab.h"
 
+#include "core/project/own_task.h"
+#include "ui/lab/saved_engines.h"
 #include "ui/qt_text.h"
 
 namespace lrlab::ui {
@@ -18,13 +20,23 @@ RunOptions Lab::optionsFor(const Plan& plan) {
 }
 
 bool comparable(const Project& a, const Project& b) {
+    if (subjectOf(a) || subjectOf(b)) {
+        return subjectOf(a) == subjectOf(b);
+    }
     return a.data && b.data ? rowsOf(*a.data) == rowsOf(*b.data) : !a.data && !b.data;
 }
 
 Lab::Lab(QStringList engineCommand, QString device, QObject* parent)
-    : QObject(parent), command_(std::move(engineCommand)), device_(std::move(device)),
-      engine_([this](const Event& event) { receive(event); }), retrainer_(sender(), optionsFor) {
-    connect(&engine_, &EngineProcess::lost, this, &Lab::engineLost);
+    : QObject(parent),
+      engines_(std::move(engineCommand), std::move(device), [this](const Event& event) { receive(event); }),
+      retrainer_(sender(), optionsFor) {
+    connect(&engines_, &Engines::lost, this, &Lab::engineLost);
+    connect(&engines_, &Engines::changed, this, &Lab::engineChanged);
+    connect(&engines_, &Engines::leadReplaced, this, [this] {
+        retrainer_.forgetEngine();
+        hello_.reset();
+        emit engineChanged();
+    });
     frame_.setSingleShot(true);
     frame_.setTimerType(Qt::PreciseTimer);
     sinceFrame_.start();
@@ -41,24 +53,23 @@ Lab::Lab(QStringList engineCommand, QString device, QObject* parent)
         }
     });
     stopDeadline_.setSingleShot(true);
-    stopDeadline_.setInterval(5s);
     connect(&stopDeadline_, &QTimer::timeout, this, [this] {
         if (active()) {
-            engine_.abandon(tr("did not answer Stop within 5 seconds, so it was ended"));
+            engines_.abandon(tr("did not answer Stop within %1 seconds, so it was ended")
+                                 .arg(stopDeadline_.interval() / 1000));
         }
     });
 }
 
 SendRequest Lab::sender() {
-    return [this](const Request& request) { engine_.send(request); };
+    return [this](Request request) { engines_.send(std::move(request)); };
 }
 
 void Lab::train(const PlanPtr& plan, const QString& title, const PlanPtr& design) {
-    trainableTask(*plan);
+    prepare(*plan);
     if (current() && current()->keepsRun) {
         keepCurrent();
     }
-    startEngine();
     RunEntry entry{{retrainer_.trainAfresh(plan), design ? design : plan},
                    {.title = title.toStdString()},
                    current() ? current()->number : ++runsStarted_};
@@ -83,7 +94,6 @@ void Lab::train(const PlanPtr& plan, const QString& title, const PlanPtr& design
 void Lab::begin(Experiment& experiment) {
     latest_ = dynamic_cast<Run*>(&experiment) ? nullptr : &experiment;
     stopDeadline_.stop();
-    startEngine();
     if (hello_) {
         experiment.receive(*hello_);
     }
@@ -104,7 +114,10 @@ void Lab::stop() {
         experiment->stop();
     }
     if (!stopDeadline_.isActive()) {
-        stopDeadline_.start();
+        // A script's step may be slow, and an engine elsewhere may have taken hours to get.
+        const bool plain = engines_.script().path.empty() && engineName(engines_.chosen()).empty() &&
+                           engines_.sharers().isEmpty();
+        stopDeadline_.start(plain ? 5s : 30s);
     }
     announce();
 }
@@ -141,6 +154,11 @@ void Lab::setDesign(const PlanPtr& design) {
 
 std::vector<Experiment*> Lab::inProgress() const {
     std::vector<Experiment*> all;
+    for (const InquiryPtr& inquiry : inquiries_) {
+        if (!inquiry->done()) {
+            all.push_back(inquiry.get());
+        }
+    }
     for (Experiment* own : std::initializer_list<Experiment*>{
              finder_.get(), maps_.empty() ? nullptr : maps_.back().get(), queue_.get()}) {
         if (own && !own->done()) {
@@ -170,7 +188,9 @@ const Experiment* Lab::prolonged() const {
         const bool brief = isSurvey(*experiment)
                                ? static_cast<const Run*>(experiment)->record().seconds < 0.8
                                : current() && experiment == current()->run.get() && current()->isBrief();
-        if (!brief) {
+        const auto* inquiry = dynamic_cast<const Inquiry*>(experiment);
+        if (!brief &&
+            (!inquiry || inquiry->progress().done > 0 || !engines_.script().path.empty() || !hello_)) {
             return experiment;
         }
     }
@@ -179,26 +199,6 @@ const Experiment* Lab::prolonged() const {
 
 const Experiment* Lab::latest() const { return latest_ || runs_.empty() ? latest_ : runs_.front().run.get(); }
 
-void Lab::startEngine() {
-    if (!engine_.running()) {
-        setDeviceWish(device_);
-    }
-}
-
-void Lab::setDeviceWish(const QString& device) {
-    if (current()) {
-        current()->run->receive(event::Ended{current()->run->id(), RunStatus::Stopped});
-    }
-    for (const auto& [survey, run] : surveys_) {
-        run->receive(event::Ended{run->id(), RunStatus::Stopped});
-    }
-    retrainer_.forgetEngine();
-    device_ = device;
-    hello_.reset();
-    engine_.start(command_ + QStringList{"--device", device_});
-    emit engineChanged();
-}
-
 void Lab::receive(const Event& event) {
     if (const auto* hello = std::get_if<event::Hello>(&event)) {
         hello_ = *hello;
@@ -206,15 +206,27 @@ void Lab::receive(const Event& event) {
         emit engineChanged();
     } else if (const auto* said = std::get_if<event::Notice>(&event)) {
         emit notice(qt(said->message));
+    } else if (const auto* failed = std::get_if<event::Failed>(&event);
+               failed && !failed->traceback.empty()) {
+        emit traced(qt(failed->traceback));
+    }
+    if (const auto* loading = std::get_if<event::Loading>(&event)) {
+        loading_ = {loading->run, loading->share};
+    } else if (runOf(event) == loading_.first) {
+        loading_ = {};
     }
     const bool wasBlank = current() && current()->run->record().steps() == current()->run->inheritedSteps();
     for (RunEntry& entry : runs_) {
-        if (hello_ && !entry.run->done()) {
-            entry.deviceName = hello_->deviceName;
+        if (const std::string device = engines_.pool().deviceOf(entry.run->id()); !device.empty()) {
+            entry.deviceName = device;
         }
     }
     for (Experiment* experiment : inProgress()) {
         experiment->receive(event);
+        // Whoever asked reports the answer.
+        if (dynamic_cast<Inquiry*>(experiment)) {
+            continue;
+        }
         if (experiment->done()) {
             latest_ = dynamic_cast<Run*>(experiment) ? nullptr : experiment;
         }
@@ -236,26 +248,6 @@ void Lab::announce(bool urgent) {
     if (urgent || !frame_.isActive()) {
         frame_.start(wait);
     }
-}
-
-void Lab::engineLost(const QString& reason) {
-    const QString what = tr("The engine %1.").arg(reason);
-    for (Experiment* experiment : inProgress()) {
-        experiment->receive(event::Failed{.message = what.toStdString()});
-    }
-    retrainer_.stopFollowing();
-    followRetrainer();
-    followFinder();
-    retrainer_.forgetEngine();
-    // An engine that never said hello may have refused the device, and the next one would too.
-    if (!hello_) {
-        device_ = "auto";
-    }
-    hello_.reset();
-    emit engineChanged();
-    emit updated();
-    emit problem(what + ' ' +
-                 tr("Your design and the curves so far are kept, and Train starts a new engine."));
 }
 
 } // namespace lrlab::ui

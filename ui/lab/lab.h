@@ -1,9 +1,10 @@
 #pragma once
 
 #include "core/experiments/grid_sweep.h"
+#include "core/experiments/inquiry.h"
 #include "core/experiments/rate_finder.h"
 #include "core/experiments/surveys.h"
-#include "ui/lab/engine_process.h"
+#include "ui/lab/engines.h"
 #include "ui/lab/finding.h"
 #include "ui/lab/run_entry.h"
 
@@ -15,7 +16,7 @@ namespace lrlab::ui {
 /// Losses on different data mean different things.
 bool comparable(const Project& a, const Project& b);
 
-/// The engine and the experiments on it: the runs so far, the latest range test and the maps.
+/// The engines and the experiments on them: the runs so far, the latest range test and the maps.
 class Lab : public QObject {
     Q_OBJECT
 public:
@@ -102,13 +103,23 @@ public:
     const GridSweep* map() const { return maps_.empty() ? nullptr : maps_.back().get(); }
     bool mapIsRefined() const { return maps_.size() > 1; }
 
-    void startEngine();
-    /// As `--device` spells it. A new choice takes a new engine, so it is for when nothing is active.
-    const QString& deviceWish() const { return device_; }
-    void setDeviceWish(const QString& device);
-    /// Empty until an engine has said hello, and after it is lost.
+    /// The user has said yes to running the script. Its engines start afresh, so that they read it anew.
+    void allowScript(Engines::Script script);
+    /// False while its task is undescribed, or is a script that the user has not allowed.
+    bool mayTrain(const Plan& plan) const;
+    bool allows(const std::string& script) const { return script.empty() || interpreters_.contains(script); }
+    /// Asks about the user's own data or script. Throws an InputError for a script that is not allowed.
+    InquiryPtr ask(const Spec& subject);
+    void withdraw(Inquiry& inquiry);
+    /// The share of its data that a run in progress has read, while it does.
+    std::optional<double> loading() const {
+        return loading_.first != 0 && active() ? std::optional(loading_.second) : std::nullopt;
+    }
+
+    /// For all engines together. Empty while none is ready.
     const std::optional<event::Hello>& hello() const { return hello_; }
-    const EngineProcess& engine() const { return engine_; }
+    Engines& engines() { return engines_; }
+    const Engines& engines() const { return engines_; }
 
 signals:
     /// Experiments have news. However fast it comes, this is sent at most once a frame.
@@ -120,17 +131,24 @@ signals:
     void engineChanged();
     void problem(const QString& message);
     void notice(const QString& message);
+    /// The user's script raised an exception.
+    void traced(const QString& traceback);
 
 private:
     void receive(const Event& event);
-    void engineLost(const QString& reason);
+    void engineLost(const QString& what, bool wasLast);
+    /// Makes sure that the engines are those for the plan's model. Throws an InputError when it cannot be
+    /// trained.
+    void prepare(const Plan& plan);
+    void serve(const std::string& script);
+    void restartEngines(Engines::Script script);
     void begin(Experiment& experiment);
     /// Hides the runs that cannot be drawn beside the newest, and those past the colours that there are.
     void hideUnlike(const RunEntry& newest);
     void followRetrainer();
     void followFinder();
     void setFinding(std::optional<Finding> finding);
-    void addForks(Step step, const std::vector<Fork>& forks, const Run* prefix);
+    void addForks(Step step, const std::vector<Fork>& forks, const Run* prefix, const std::string& inexact);
     std::vector<RunEntry>::iterator placeOf(int number);
     static RunOptions optionsFor(const Plan& plan);
     /// Removes the current run, or keeps it if Train began it.
@@ -140,9 +158,11 @@ private:
     std::vector<Experiment*> inProgress() const;
     SendRequest sender();
 
-    QStringList command_;
-    QString device_;
-    EngineProcess engine_;
+    Engines engines_;
+    /// Of the scripts that may run.
+    std::map<std::string, std::string> interpreters_;
+    std::vector<InquiryPtr> inquiries_;
+    std::pair<RunId, double> loading_;
     std::optional<event::Hello> hello_;
     std::vector<RunEntry> runs_;
     int runsStarted_ = 0;

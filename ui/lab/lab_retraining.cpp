@@ -27,6 +27,7 @@ void Lab::retrain(const PlanPtr& plan, const PlanPtr& design, bool dragging) {
         }
         return;
     }
+    prepare(*plan);
     // A run that Train began and that is still going becomes the current one, so that an edit can steer it.
     const bool adopts =
         !current() && !runs_.empty() && runs_.front().run == retrainer_.run() && !retrainer_.run()->done();
@@ -34,7 +35,6 @@ void Lab::retrain(const PlanPtr& plan, const PlanPtr& design, bool dragging) {
         retrainer_.setRun(nullptr);
     }
     stopDeadline_.stop();
-    startEngine();
     trialOf_ = plan == design ? nullptr : design;
     retrainer_.follow(plan, dragging);
     latest_ = nullptr;

@@ -7,6 +7,16 @@ namespace {
 /// As many as there are colours to tell them apart.
 constexpr int mostRunsShown = 8;
 
+/// Empty when training the trunk again gave its losses, but for their last digits.
+std::string whyInexact(const Run& trunk, const Run& prefix) {
+    const Numbers& again = prefix.record().loss;
+    const auto alike = [](double a, double b) { return std::abs(a - b) <= 1e-4 * std::abs(a); };
+    const auto [at, other] = std::ranges::mismatch(again, trunk.record().loss, alike);
+    return at == again.end() || other == trunk.record().loss.end()
+               ? std::string()
+               : cat("training its trunk again gave other losses, from step ", grouped(at - again.begin()));
+}
+
 } // namespace
 
 const RunEntry* Lab::entry(int number) const {
@@ -87,20 +97,22 @@ void Lab::restartNumbers() {
 
 void Lab::fork(const RunEntry& trunk, Step step, const std::vector<Fork>& forks) {
     const PlanPtr plan = trunk.run->plan();
+    prepare(*plan);
+    const RunPtr stem = trunk.run;
     if (trunk.current) {
         keepCurrent();
     }
     if (step == 0 || (forkPrefix_ && forkPrefix_->plan() == plan && forkPrefix_->record().steps() == step &&
                       !forkPrefix_->record().checkpoint.empty())) {
-        addForks(step, forks, forkPrefix_.get());
+        addForks(step, forks, forkPrefix_.get(), step == 0 ? "" : whyInexact(*stem, *forkPrefix_));
     } else {
         // The engine's checkpoints may be gone by the time that a waiting run's turn comes.
         const auto shortcut = queue_->done() ? retrainer_.branchFor(*plan, step) : std::nullopt;
         forkPrefix_ = runToCheckpoint(plan, step, sender(), shortcut, optionsFor(*plan));
-        queue_->add(forkPrefix_, [this, step, forks](const Run& prefix) {
+        queue_->add(forkPrefix_, [this, step, forks, stem](const Run& prefix) {
             if (prefix.record().steps() == step && !prefix.record().checkpoint.empty() &&
                 !queue_->stopped()) {
-                addForks(step, forks, &prefix);
+                addForks(step, forks, &prefix, whyInexact(*stem, prefix));
             }
         });
     }
@@ -108,11 +120,14 @@ void Lab::fork(const RunEntry& trunk, Step step, const std::vector<Fork>& forks)
 }
 
 void Lab::trainBeside(const std::vector<Fork>& runs) {
-    addForks(0, runs, nullptr);
+    for (const Fork& run : runs) {
+        prepare(*run.plan);
+    }
+    addForks(0, runs, nullptr, {});
     begin(*queue_);
 }
 
-void Lab::addForks(Step step, const std::vector<Fork>& forks, const Run* prefix) {
+void Lab::addForks(Step step, const std::vector<Fork>& forks, const Run* prefix, const std::string& inexact) {
     for (const Fork& fork : forks) {
         RunOptions options = optionsFor(*fork.plan);
         options.shareCores = forks.size() > 1;
@@ -120,6 +135,9 @@ void Lab::addForks(Step step, const std::vector<Fork>& forks, const Run* prefix)
             options.branch = Branch{prefix, step};
         }
         const auto run = std::make_shared<Run>(fork.plan, sender(), std::move(options));
+        if (!inexact.empty()) {
+            run->receive(event::Inexact{run->id(), inexact});
+        }
         hideUnlike(*runs_.insert(
             runs_.begin() + (current() ? 1 : 0),
             {{run, fork.plan}, {.title = fork.title, .forkedAt = step}, ++runsStarted_, {}, true}));
@@ -130,6 +148,7 @@ void Lab::addForks(Step step, const std::vector<Fork>& forks, const Run* prefix)
 }
 
 void Lab::repeat(int number, Step seeds) {
+    prepare(*placeOf(number)->run->plan());
     if (placeOf(number)->current) {
         keepCurrent();
     }

@@ -4,6 +4,7 @@
 namespace lrlab::ui {
 
 void Lab::findRate(const PlanPtr& plan, const SweepOptions& options) {
+    prepare(*plan);
     auto finder =
         std::make_unique<RateFinder>(plan, sender(), options, retrainer_.branchFor(*plan, options.from));
     if (finder_) {
@@ -45,6 +46,7 @@ void Lab::setFinding(std::optional<Finding> finding) {
 }
 
 void Lab::startMap(const PlanPtr& plan, std::vector<GridAxis> axes, bool refines) {
+    prepare(*plan);
     auto map = std::make_unique<GridSweep>(plan, std::move(axes), sender());
     if (!maps_.empty()) {
         maps_.back()->abandon();
@@ -58,6 +60,7 @@ void Lab::startMap(const PlanPtr& plan, std::vector<GridAxis> axes, bool refines
 
 void Lab::continueMap() {
     if (map() && map()->done()) {
+        prepare(*map()->design());
         begin(*maps_.back());
     }
 }
@@ -79,10 +82,10 @@ void Lab::leaveMap() {
 }
 
 RunPtr Lab::startSurvey(Survey survey, const PlanPtr& plan) {
+    prepare(*plan);
     const auto run = std::make_shared<Run>(plan, sender(), surveyOptions(*plan, survey));
     dropSurvey(survey);
     stopDeadline_.stop();
-    startEngine();
     (surveys_[survey] = run)->start();
     announce();
     return run;

@@ -4,6 +4,7 @@
 #include "core/curves/curves.h"
 #include "core/experiments/seed_results.h"
 #include "core/project/edits.h"
+#include "core/project/own_task.h"
 #include "core/schema/field_text.h"
 #include "ui/models/group_cells.h"
 #include "ui/qt_text.h"
@@ -14,15 +15,17 @@
 namespace lrlab::ui {
 namespace {
 
+/// Empty when it has none, as with a numeric target.
 std::string accuracyText(const RunRecord& record) {
-    const double accuracy = record.validations.back().accuracy;
-    return std::isnan(accuracy) ? "unknown" : fixed(100 * accuracy, 1) + "%";
+    const bool has = !record.validations.empty() && !std::isnan(record.validations.back().accuracy);
+    return has ? fixed(100 * record.validations.back().accuracy, 1) + "%" : "";
 }
 
 std::string scoreText(const RunRecord& record) {
     if (!record.validations.empty()) {
         const event::Validation& last = record.validations.back();
-        return cat("val loss ", lossText(last.loss), " · accuracy ", accuracyText(record));
+        return cat("val loss ", lossText(last.loss), std::isnan(last.accuracy) ? "" : " · accuracy ",
+                   accuracyText(record));
     }
     std::string text = record.loss.empty() ? "" : "loss " + brief(record.loss.back());
     for (const auto& [name, value] : record.finalExtras) {
@@ -68,7 +71,9 @@ QString setupText(const Plan& plan) {
         const Kind& model = plan.task->model.kind();
         parts.push_back(plan.task->model.find("weights")
                             ? "pretrained"
-                            : model.label + " " + fieldText(plan.task->model, model.fields.front()));
+                            : (isScript(plan.task->model)
+                                   ? fileNameOf(plan.task->model)
+                                   : model.label + " " + fieldText(plan.task->model, model.fields.front())));
     }
     if (plan.groups.size() > 1) {
         const auto frozen =
@@ -92,11 +97,11 @@ QString resultText(const Run& run) {
     }
     if (record.status == RunStatus::Stopped) {
         return qt(cat("stopped after ", counted(record.steps(), "step"),
-                      record.validations.empty() ? "" : " · " + accuracyText(record)));
+                      accuracyText(record).empty() ? "" : " · " + accuracyText(record)));
     }
     if (run.record().collapsed()) {
         return qt("collapsed · " +
-                  (record.validations.empty() ? scoreText(record) : "accuracy " + accuracyText(record)));
+                  (accuracyText(record).empty() ? scoreText(record) : "accuracy " + accuracyText(record)));
     }
     return qt(record.loss.empty() ? "starting…" : scoreText(record));
 }

@@ -3,6 +3,7 @@
 #include "core/base/files.h"
 #include "core/base/input_error.h"
 #include "core/project/edits.h"
+#include "core/project/own_task.h"
 
 #include <QCryptographicHash>
 #include <QDir>
@@ -51,11 +52,16 @@ Project startingFrom(const Plan& design, const Plan& source, const std::filesyst
         const bool sameClasses = !data || rowsOf(*data) == rowsOf(*source.project.data);
         model = model.with("new_head", sameClasses ? std::nullopt : std::optional<Value>(true));
     }
-    const bool lacksData = !data && source.project.data;
-    return withModel(lacksData ? *makePlan(withData(*makePlan(withModel(design, std::nullopt)),
-                                                    relocated(source.project, {}).data))
-                               : design,
-                     model);
+    if (isScript(model)) {
+        return withScript(design, model.with("script", scriptOf(source.task->model)),
+                          *source.project.described);
+    }
+    Project base = design.project;
+    if (!data && source.project.data) {
+        base = withData(*makePlan(withModel(design, std::nullopt)), source.task->data);
+        base.described = source.project.described;
+    }
+    return withModel(*makePlan(base), model);
 }
 
 } // namespace lrlab::ui

@@ -141,7 +141,8 @@ GroupCell groupCell(const Plan& plan, std::size_t index, GroupColumn column) {
     const bool ownRate = group.curves[Channel::Lr].has_value();
     switch (column) {
     case Name: return {planned.name, planned.name};
-    case Layers: return {plan.task ? "" : join(planned.match, ", "), join(planned.match, ", ")};
+    case Layers:
+        return {planned.parameters.empty() ? join(planned.match, ", ") : "", join(planned.match, ", ")};
     case Size: return {};
     case Optimizer:
         return sourced(optimizersText(planned.stages),

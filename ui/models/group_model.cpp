@@ -63,9 +63,9 @@ GroupCell GroupModel::cell(const QModelIndex& index) const {
     const GroupColumn column = columnOf(index);
     GroupCell cell = row.parent ? GroupCell{column == GroupColumn::Name ? row.name : ""}
                                 : groupCell(*plan_, row.group, column);
-    if (plan_->task && column == GroupColumn::Layers) {
+    if (!row.parameters.empty() && column == GroupColumn::Layers) {
         cell.text = row.contents;
-    } else if (plan_->task && column == GroupColumn::Size) {
+    } else if (!row.parameters.empty() && column == GroupColumn::Size) {
         cell.text = grouped(static_cast<std::int64_t>(std::min(row.size, limits::wholeNumber)));
     }
     return cell;

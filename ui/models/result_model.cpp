@@ -41,8 +41,9 @@ ResultModel::Row ResultModel::rowOf(const RunEntry& entry) const {
     Row row{entry.number, runColor(lab_, entry), entry.visible, wentWrong(run)};
     row.cells[Number] = {QString("#%1").arg(entry.number), entry.number};
     row.cells[Name] = {runTitle(entry), runTitle(entry).toLower()};
-    row.cells[ValidationLoss] =
-        run.plan()->project.data ? Cell{qt(spreadText(results.loss)), results.loss.mean} : missing;
+    row.cells[ValidationLoss] = run.plan()->taskInfo.data.validationRows > 0
+                                    ? Cell{qt(spreadText(results.loss)), results.loss.mean}
+                                    : missing;
     if (results.loss.count == 0) {
         row.cells[ValidationLoss] = {outcomeWord(run), qInf()};
     }

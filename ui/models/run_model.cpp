@@ -46,6 +46,7 @@ QVariant RunModel::data(const QModelIndex& index, int role) const {
     }
     const RunEntry& entry = lab_.runs()[row];
     const Run& run = *entry.settled().run;
+    const QString inexact = qt(run.record().inexact);
     switch (role) {
     case Qt::DisplayRole: return QString("#%1  %2").arg(entry.number).arg(runTitle(entry));
     case Qt::EditRole: return entry.current ? scheduleTitle(*run.plan()) : runTitle(entry);
@@ -54,12 +55,13 @@ QVariant RunModel::data(const QModelIndex& index, int role) const {
     case Qt::ToolTipRole:
         return toolTipText(QStringList{
             runTitle(entry), setupText(*run.plan()),
-            run.failure() ? qt(run.failure()->text()) : resultText(run),
+            (run.failure() ? qt(run.failure()->text()) : resultText(run)) +
+                (inexact.isEmpty() ? QString() : '\n' + tr("Inexact: %1.").arg(inexact)),
             entry.current
                 ? tr("Each edit replaces this run. Pin keeps it.")
                 : tr("Click the dot to show or hide it, double-click to rename it, right-click for more.")}
                                .join('\n'));
-    case SetupRole: return setupText(*run.plan());
+    case SetupRole: return (inexact.isEmpty() ? QString() : tr("inexact · ")) + setupText(*run.plan());
     case ResultRole: return resultText(entry);
     case PinnedRole: return entry.pinned;
     case OnScreenRole: return entry.number == lab_.runOfDesign();

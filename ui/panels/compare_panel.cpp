@@ -97,9 +97,9 @@ ComparePanel::ComparePanel(Document& document, Lab& lab, Plot& plot, QWidget* pa
         plot.saveTable("results.csv",
                        [this](std::ostream& out) { writeResults(out, namedRuns(lab_, false)); });
     });
-    connect(repeat_, &QPushButton::clicked, this, [this] {
+    connect(repeat_, &QPushButton::clicked, this, [this, &plot] {
         for (const int number : std::vector(rivals_)) {
-            lab_.repeat(number, seedsToSettle);
+            plot.attempt([&] { lab_.repeat(number, seedsToSettle); });
         }
     });
     connect(results_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &ComparePanel::refresh,
@@ -215,7 +215,7 @@ void ComparePanel::showVerdict(std::vector<const RunEntry*> runs) {
                             results(runs[1])));
         for (const RunEntry* entry : std::span(runs).first(2)) {
             if (std::ssize(entry->seeds()) + entry->seedsToCome() < seedsToSettle &&
-                entry->run->plan()->project.data && results(runs[1]).loss.count > 0) {
+                dependsOnSeed(*entry->run->plan()->task) && results(runs[1]).loss.count > 0) {
                 rivals_.push_back(entry->number);
             }
         }

@@ -1,6 +1,8 @@
 #include "ui/panels/finder_form.h"
 
 #include "core/base/input_error.h"
+#include "core/experiments/rate_finder.h"
+#include "core/project/run_cost.h"
 #include "core/schema/field_text.h"
 #include "ui/panels/variable_choices.h"
 #include "ui/widgets/basics.h"
@@ -63,6 +65,12 @@ void FinderForm::refresh() {
     if (!variableNamed(plan, options_.overlay)) {
         options_.overlay.clear();
         options_.overlayValues.clear();
+    }
+    constexpr double longWait = 45;
+    if (const bool slow = measuredSeconds(plan, RateFinder::mostSteps).value_or(0) > longWait;
+        slow != std::exchange(quickFirst_, slow)) {
+        options_.seeds = slow ? 1 : SweepOptions().seeds;
+        options_.trials = !slow;
     }
     lines_[0]->setRows(rangeRows());
     lines_[1]->setRows(readingRows());

@@ -36,6 +36,8 @@ private:
 
     const Document& document_;
     SweepOptions options_;
+    /// The design is slow, so the options were set to one sweep and no trials.
+    bool quickFirst_ = false;
     std::array<Form*, 3> lines_;
     QPushButton* more_;
 };

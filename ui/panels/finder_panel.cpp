@@ -26,12 +26,15 @@ FinderPanel::FinderPanel(Document& document, Lab& lab, QWidget* parent)
       smoothing_(makeSmoothingSlider("finderSmoothing", 0.5)), verdict_(makeVerdict("verdict")),
       use_(makeButton("useSuggestion", "primary", {},
                       tr("Puts it in the design. A schedule is scaled, and groups keep their ratios"))),
+      confirm_(makeButton("confirmRate", "", {},
+                          tr("Sweeps again, and checks the answer with short runs of your own schedule"))),
       save_(makeButton("saveSweeps", "link", tr("Save CSV…"), tr("The loss at each step of each sweep"))) {
     verdict_->setTextFormat(Qt::RichText);
     verdict_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     use_->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Using %1").arg("6.8e-3")) + 44);
     QBoxLayout* answer = makeBox(QBoxLayout::LeftToRight, {14, 0, 14, 8}, 12);
     answer->addWidget(verdict_, 1);
+    answer->addWidget(confirm_);
     answer->addWidget(use_);
     QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {}, 2, this);
     column->addWidget(form_);
@@ -44,6 +47,12 @@ FinderPanel::FinderPanel(Document& document, Lab& lab, QWidget* parent)
         if (const auto peak = plot_->content().suggestion.peak) {
             use(*peak);
         }
+    });
+    connect(confirm_, &QPushButton::clicked, this, [this] {
+        SweepOptions options = form_->options();
+        options.trials = true;
+        form_->setOptions(options);
+        find(document_.sharedPlan());
     });
     connect(plot_, &FinderPlot::picked, this, &FinderPanel::use);
     connect(plot_, &FinderPlot::endsDragged, this, [this](double start, double end) {
@@ -180,11 +189,32 @@ void FinderPanel::refresh() {
     use_->setText((inUse ? tr("Using %1") : tr("Use %1")).arg(qt(brief(peak.value_or(0), 6))));
     save_->setEnabled(lab_.finder() != nullptr);
     verdict_->setText(verdict());
+    offerTrials();
+}
+
+void FinderPanel::offerTrials() {
+    const RateFinder* finder = lab_.finder();
+    const bool timed = measuredSeconds(document_.plan(), 1).has_value();
+    confirm_->setVisible(timed && finder && finder->done() && !finder->options().trials && lab_.finding() &&
+                         lab_.finding()->suggestion.peak && lab_.finding()->speaksFor(document_.plan()));
+    if (timed) {
+        const Step trialSteps = std::min(RateFinder::longestTrial, document_.plan().timeline.steps);
+        const Step steps =
+            form_->options().steps * form_->options().seeds + TrialSearch::mostTrials * trialSteps;
+        confirm_->setText(
+            tr("Confirm (about %1)").arg(qt(timeSpan(*measuredSeconds(document_.plan(), steps)))));
+    }
 }
 
 QString FinderPanel::verdict() const {
     const std::optional<Finding>& finding = lab_.finding();
     const RateFinder* finder = lab_.finder();
+    if (const auto seconds = measuredSeconds(document_.plan(), form_->options().steps); seconds && !finding) {
+        return (form_->options().trials
+                    ? tr("A sweep of this model takes about %1.")
+                    : tr("This model is slow, so one quick sweep comes first. It takes about %1."))
+            .arg(qt(timeSpan(*seconds)));
+    }
     if (!finding || (finder && finder->failure())) {
         return {};
     }

@@ -29,6 +29,7 @@ private:
     FinderPlot::Content content() const;
     void refresh();
     QString verdict() const;
+    void offerTrials();
     void use(double value);
 
     Document& document_;
@@ -38,6 +39,7 @@ private:
     QSlider* smoothing_;
     QLabel* verdict_;
     QPushButton* use_;
+    QPushButton* confirm_;
     QPushButton* save_;
     /// What the reader of the last curve left out.
     QString curveNotices_;

@@ -3,6 +3,7 @@
 #include "core/base/input_error.h"
 #include "core/curves/curves.h"
 #include "core/project/differences.h"
+#include "core/project/run_cost.h"
 #include "core/store/result_tables.h"
 #include "ui/panels/axis_form.h"
 #include "ui/panels/variable_choices.h"
@@ -143,7 +144,7 @@ void MapPanel::runOrStop() {
         return;
     }
     if (isUpToDate()) {
-        lab_.continueMap();
+        plot_->attempt([this] { lab_.continueMap(); });
         return;
     }
     try {
@@ -213,8 +214,9 @@ void MapPanel::refresh() {
     run_->setEnabled(!complete || !isUpToDate());
     back_->setVisible(lab_.mapIsRefined());
     save_->setEnabled(map && map->settledCount() > 0);
-    metric_->setEnabled((map ? *map->design() : document_.plan()).project.data.has_value());
-    metric_->setItemText(0, metric_->isEnabled() ? tr("final validation loss") : tr("final loss"));
+    const DataInfo& data = (map ? *map->design() : document_.plan()).taskInfo.data;
+    metric_->setEnabled(data.validationRows > 0 && data.targets != Targets::Numbers);
+    metric_->setItemText(0, data.validationRows > 0 ? tr("final validation loss") : tr("final loss"));
     use_->setVisible(map && map->best(byAccuracy()));
     verdict_->setText(verdict());
     Numbers own;
@@ -229,6 +231,17 @@ void MapPanel::refresh() {
 
 QString MapPanel::verdict() const {
     const GridSweep* map = lab_.map();
+    if (const std::optional<double> seconds = expectedSeconds(document_.plan());
+        seconds && (!map || (map->done() && !isUpToDate()))) {
+        std::int64_t cells = 1;
+        for (const AxisForm* form : axes_) {
+            cells *= form->axis() ? std::ssize(form->axis()->values) : 1;
+        }
+        return tr("This map is %1 of about %2 each, so up to %3 on one engine. Fewer values or a shorter run "
+                  "take less.")
+            .arg(qt(counted(cells, "run")), qt(timeSpan(*seconds)),
+                 qt(timeSpan(*seconds * static_cast<double>(cells))));
+    }
     if (!map) {
         return {};
     }

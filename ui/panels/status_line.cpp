@@ -1,6 +1,8 @@
 #include "ui/panels/status_line.h"
 
+#include "core/project/own_task.h"
 #include "ui/lab/run_text.h"
+#include "ui/lab/saved_engines.h"
 #include "ui/qt_text.h"
 #include "ui/widgets/basics.h"
 
@@ -39,8 +41,11 @@ void StatusLine::refresh() {
     if (active) {
         const Progress progress = active->progress();
         constexpr int notches = 1000;
-        progress_->setRange(0, progress.done == 0 && !active->paused() ? 0 : notches);
-        progress_->setValue(static_cast<int>(notches * progress.done / std::max<Step>(1, progress.total)));
+        const double share = progress.done == 0
+                                 ? lab_.loading().value_or(0)
+                                 : static_cast<double>(progress.done) / static_cast<double>(progress.total);
+        progress_->setRange(0, share == 0 && !active->paused() ? 0 : notches);
+        progress_->setValue(static_cast<int>(notches * share));
     }
     status_->setText(active ? activityText(*active) : outcomeText());
     const bool movedOn = !lab_.runs().empty() && document_.plan().task && lab_.runOfDesign() == 0;
@@ -62,16 +67,28 @@ QString StatusLine::activityText(const Experiment& experiment) const {
     if (experiment.paused()) {
         return tr("Paused at %1").arg(place);
     }
-    if (!hello || !progress.secondsLeft) {
-        return hello ? tr("Preparing the run…") : tr("Starting the engine…");
+    const Engines& engines = lab_.engines();
+    if (const QString remote = qt(engineName(engines.chosen())); !hello) {
+        return remote.isEmpty() ? tr("Starting the engine…") : tr("Waiting for “%1” to start…").arg(remote);
     }
+    if (const auto* inquiry = dynamic_cast<const Inquiry*>(&experiment)) {
+        const QString name = qt(fileNameOf(inquiry->subject()));
+        return engines.script().path.empty() ? tr("Reading %1 · %2%").arg(name).arg(progress.done)
+                                             : tr("Running %1…").arg(name);
+    }
+    if (!progress.secondsLeft) {
+        return lab_.loading() ? tr("Loading the data · %1%").arg(qRound(100 * *lab_.loading()))
+                              : tr("Preparing the run…");
+    }
+    const auto busy = static_cast<std::int64_t>(engines.pool().busyCount());
     QString activity = map ? tr("Mapping") : (lab_.isSurvey(experiment) ? tr("Measuring") : tr("Training"));
     if (&experiment == lab_.finder()) {
         activity =
             lab_.finder()->stage() == RateFinder::Stage::Trials ? tr("Running trials") : tr("Sweeping");
     }
     return tr("%1 on %2 · %3 · %4 left")
-        .arg(activity, qt(hello->deviceName), place, qt(timeSpan(*progress.secondsLeft)));
+        .arg(activity, qt(busy > 1 ? counted(busy, "engine") : hello->deviceName), place,
+             qt(timeSpan(*progress.secondsLeft)));
 }
 
 QString StatusLine::outcomeText() const {
@@ -98,7 +115,8 @@ QString StatusLine::outcomeText() const {
     const Run& run = *entry.settled().run;
     const RunRecord& record = run.record();
     // On a surface the race says how each path fared, and no card is in sight.
-    if (record.status != RunStatus::Finished || (wentWrong(run) && run.plan()->project.data)) {
+    if (record.status != RunStatus::Finished ||
+        (wentWrong(run) && learnsFromData(run.plan()->project.model))) {
         return tr("Run #%1 %2").arg(entry.number).arg(resultText(run));
     }
     if (run.inheritedSteps() > 0 && entry.forkedAt == 0) {

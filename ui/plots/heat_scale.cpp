@@ -25,7 +25,7 @@ HeatScale::HeatScale(const GridSweep& map, bool byAccuracy) : byAccuracy_(byAccu
     // A loss that has all but blown up would take the whole scale.
     worst_ = std::min(costs.back(), best_ + std::max(10 * size, 3 * (costs[costs.size() * 3 / 4] - best_)));
     // On a surface, a good cell's loss falls by dozens of powers of ten.
-    const double finest = map.design()->project.data ? 1e-9 : 1e-40;
+    const double finest = learnsFromData(map.design()->project.model) ? 1e-9 : 1e-40;
     grain_ = std::max({std::min(0.02 * size, 0.2 * (worst_ - best_)), finest * (worst_ - best_), 1e-300});
 }
 

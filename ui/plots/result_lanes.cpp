@@ -205,6 +205,7 @@ void ResultLanes::paintNotes(QPainter& painter) const {
     const QRectF bounds = loss_->rect();
     bool anyVisible = false;
     bool anyValidation = false;
+    bool anyAccuracy = false;
     double nextTagTop = bounds.top() + 20;
     paintForks(painter);
     for (const RunEntry& entry : lab_.runs()) {
@@ -212,6 +213,8 @@ void ResultLanes::paintNotes(QPainter& painter) const {
         const RunRecord& record = shown.run->record();
         anyVisible |= entry.visible;
         anyValidation |= entry.visible && !record.validations.empty();
+        anyAccuracy |=
+            entry.visible && !record.validations.empty() && !std::isnan(record.validations.front().accuracy);
         const bool yetToCome = &entry == replay_.entry() && replay_.step() < replay_.lastStep();
         if (entry.visible && record.status == RunStatus::Diverged && !yetToCome) {
             const double x = stepAxis(loss_)->coordToPixel(view_.scale.placeOf(shown, record.steps() - 1));
@@ -225,8 +228,9 @@ void ResultLanes::paintNotes(QPainter& painter) const {
                          2;
         }
     }
-    if (anyVisible && !anyValidation && !lab_.active()) {
-        drawHint(painter, accuracy_->rect(), QObject::tr("No validation to show"));
+    if (anyVisible && !anyAccuracy && (anyValidation || !lab_.active())) {
+        drawHint(painter, accuracy_->rect(),
+                 anyValidation ? QObject::tr("No accuracy to show") : QObject::tr("No validation to show"));
     }
     if (!anyVisible) {
         drawHint(painter, bounds,
@@ -245,8 +249,9 @@ QString ResultLanes::readout(const QCPAxisRect* lane, const RunEntry& entry, Ste
         const auto next = std::ranges::lower_bound(record.validations, step, {}, &event::Validation::step);
         return next == record.validations.end()
                    ? QString()
-                   : qt(cat(fixed(100 * next->accuracy, 1), "% · val loss ", brief(next->loss),
-                            " after step ", grouped(entry.designStep(next->step))));
+                   : qt(cat(std::isnan(next->accuracy) ? "" : fixed(100 * next->accuracy, 1) + "% · ",
+                            "val loss ", brief(next->loss), " after step ",
+                            grouped(entry.designStep(next->step))));
     }
     Numbers smoothed;
     for (const RunPtr& seed : entry.seeds()) {

@@ -48,7 +48,8 @@ void ResultScale::add(const RunLines::Lines& lines, double firstLoss) {
             }
         }
     }
-    const Numbers& accuracies = lines.accuracy.values;
+    Numbers accuracies = lines.accuracy.values;
+    std::erase_if(accuracies, [](double value) { return std::isnan(value); });
     const double floor = ignoreOutliers_ && !accuracies.empty() ? quantile(accuracies, 0.05) : 0;
     for (const double value : accuracies) {
         include(accuracy_, std::max(value, floor));

@@ -14,7 +14,7 @@ const RunLines::Lines& RunLines::in(const ShownRun& shown, const View& view) {
         return lines_;
     }
     // A surface's loss is exact, even when its gradient is noisy.
-    const double smoothing = shown.run->plan()->project.data ? smoothing_ : 0;
+    const double smoothing = learnsFromData(shown.run->plan()->project.model) ? smoothing_ : 0;
     extendSmoothed(smooth_, record.loss, smoothing);
     rawPeaks_.extend(record.loss);
     smoothPeaks_.extend(smooth_);

@@ -5,6 +5,11 @@
 
 namespace lrlab::ui {
 
+/// A path as it was typed, from the root. `~/` is the home folder.
+inline QString absolutePath(const QString& typed) {
+    return QFileInfo(typed.startsWith("~/") ? QDir::homePath() + typed.mid(1) : typed).absoluteFilePath();
+}
+
 /// Empty when the user cancels. A name typed without an ending gets that of `suggestion`.
 inline QString askWhereToSave(QWidget* parent, const QString& title, const QString& suggestion,
                               const QString& kindOfFile) {

@@ -6,12 +6,14 @@
 #include "core/project/run_cost.h"
 #include "core/project/trial.h"
 #include "ui/design/design_panel.h"
+#include "ui/engines/device_menu.h"
+#include "ui/engines/log_panel.h"
 #include "ui/groups/group_panel.h"
 #include "ui/lab/run_text.h"
 #include "ui/landscape/landscape_page.h"
 #include "ui/landscape/race_panel.h"
 #include "ui/lessons/lesson_stage.h"
-#include "ui/panels/device_box.h"
+#include "ui/own/task_setup.h"
 #include "ui/panels/finder_panel.h"
 #include "ui/panels/plot_tabs.h"
 #include "ui/panels/run_commands.h"
@@ -45,9 +47,10 @@ MainWindow::MainWindow(const QStringList& engineCommand, const QString& device)
                    return design->task ? design : trialOf(*design, *smallTask_).plan;
                }),
       ceiling_(document_, lab_), replay_(lab_), shelf_(lab_), banner_(new Banner),
-      files_(new ProjectFiles(document_, *banner_, this)), design_(new DesignPanel(document_)),
-      plots_(new PlotTabs(document_, lab_, replay_)), smallTask_(document_.sharedPlan()),
-      exportChoices_(std::make_unique<ExportChoices>()) {
+      files_(new ProjectFiles(document_, *banner_, this)),
+      setup_(new TaskSetup(document_, lab_, *banner_, this)), log_(new LogPanel),
+      design_(new DesignPanel(document_, *setup_)), plots_(new PlotTabs(document_, lab_, replay_)),
+      smallTask_(document_.sharedPlan()), exportChoices_(std::make_unique<ExportChoices>()) {
     addFileMenu();
     addEditMenu();
     addRunMenu();
@@ -101,12 +104,15 @@ MainWindow::MainWindow(const QStringList& engineCommand, const QString& device)
     });
     connect(&document_, &Document::changed, &lab_, [this] {
         lab_.setDesign(document_.sharedPlan());
-        smallTask_ = isSmallTask(document_.plan()) ? document_.sharedPlan() : smallTask_;
+        smallTask_ = isSmallTask(document_.plan()) && !isScript(document_.project().model)
+                         ? document_.sharedPlan()
+                         : smallTask_;
         refreshActions();
     });
     connect(&document_, &Document::fileStateChanged, this, &MainWindow::refreshTitle);
     connect(&document_.undoStack(), &QUndoStack::indexChanged, banner_, &Banner::clearError);
     followFiles();
+    followOwnTask();
     refreshActions();
     refreshTitle();
 }
@@ -132,6 +138,7 @@ void MainWindow::followFiles() {
         const PlotTabs::Page usual = document_.plan().task ? PlotTabs::Train : PlotTabs::Design;
         plots_->showPage(isSurface(document_.project().model) ? PlotTabs::Landscape : usual);
         plots_->landscape().startOver();
+        setup_->startOver();
     });
     connect(files_, &ProjectFiles::lessonFound, this, [this](const QString& path) { startLesson(path); });
 }
@@ -142,6 +149,7 @@ MainWindow::~MainWindow() {
     document_.undoStack().disconnect();
     qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
     delete takeCentralWidget();
+    delete setup_;
     delete statusBar();
 }
 
@@ -161,7 +169,7 @@ QWidget* MainWindow::makeToolbar() {
     row->addSpacing(6);
     row->addWidget(makeCheckBox(&ceiling_));
     row->addStretch(1);
-    row->addWidget(new DeviceBox(lab_));
+    row->addWidget(new DeviceMenu(lab_.engines()));
     row->addWidget(makeButton(export_, ""));
     return toolbar;
 }
@@ -173,6 +181,8 @@ QWidget* MainWindow::makeWorkspace() {
     splitter->setHandleWidth(9);
     splitter->addWidget(plots_);
     splitter->addWidget(groups);
+    splitter->addWidget(log_);
+    log_->hide();
     splitter->setStretchFactor(0, 1);
     connect(groups, &GroupPanel::problem, banner_, &Banner::showError);
     connect(groups, &GroupPanel::retrained, this, &MainWindow::offerUndo);
@@ -180,9 +190,16 @@ QWidget* MainWindow::makeWorkspace() {
         const bool isPlain = present_->isChecked() || (hasLesson() && left_->currentIndex() == 0);
         groups->setHidden(wanted || (isPlain && document_.plan().groups.size() == 1));
     });
-    connect(groups, &GroupPanel::sizeHintChanged, splitter, [splitter, groups] {
-        const int height = groups->sizeHint().height();
-        splitter->setSizes({splitter->height() - splitter->handleWidth() - height, height});
+    const auto share = [this, splitter, groups] {
+        const int table = groups->sizeHint().height();
+        const int log = log_->isHidden() ? 0 : log_->sizeHint().height();
+        splitter->setSizes(
+            {splitter->height() - splitter->handleWidth() * (log > 0 ? 2 : 1) - table - log, table, log});
+    };
+    connect(groups, &GroupPanel::sizeHintChanged, splitter, share);
+    connect(showLog_, &QAction::toggled, splitter, [this, share](bool shown) {
+        log_->setVisible(shown);
+        share();
     });
     auto* workspace = new QWidget;
     QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {4, 4, 0, 9}, 4, workspace);
@@ -216,7 +233,7 @@ void MainWindow::offerUndo(const QString& text) {
 }
 
 void MainWindow::begin(const QString& path) {
-    lab_.startEngine();
+    lab_.engines().start();
     if (path.isEmpty()) {
         retrain_.startOver();
     } else {
@@ -234,6 +251,9 @@ void MainWindow::commitTyping() {
 void MainWindow::train() {
     if (!document_.plan().task) {
         tryOut();
+        return;
+    }
+    if (!mayRun()) {
         return;
     }
     banner_->clearError();
@@ -285,6 +305,9 @@ void MainWindow::replay(const RunEntry& entry) {
 }
 
 void MainWindow::findRate() {
+    if (!mayRun()) {
+        return;
+    }
     banner_->clearError();
     plots_->showPage(PlotTabs::Finder);
     plots_->finder().find(document_.sharedPlan());
@@ -312,6 +335,7 @@ void MainWindow::offerOldStepsAfter(const Plan& before) {
     }
     Project unstretched = before.project;
     unstretched.data = now.data;
+    unstretched.described = now.described;
     unstretched.length = now.length;
     unstretched.settings = now.settings;
     try {
@@ -344,7 +368,7 @@ void MainWindow::refreshActions() {
     train_->setIconText(hasModel ? tr("▶  Train") : tr("▶  Try it"));
     train_->setToolTip(hasModel ? tr("Trains the model from the start under this design, and keeps the run")
                                 : try_->toolTip());
-    try_->setVisible(hasModel && !isSmallTask(document_.plan()));
+    try_->setVisible(hasModel && !document_.plan().awaitsDescription && !isSmallTask(document_.plan()));
     pause_->setEnabled(active != nullptr);
     stop_->setEnabled(active != nullptr);
     pin_->setEnabled(lab_.current() != nullptr);

@@ -16,8 +16,10 @@ class Banner;
 class DesignPanel;
 class LessonPanel;
 class LessonStage;
+class LogPanel;
 class PlotTabs;
 class ProjectFiles;
+class TaskSetup;
 struct ExportChoices;
 
 class MainWindow : public QMainWindow {
@@ -55,6 +57,10 @@ private:
     QWidget* makeLeftColumn();
     QWidget* makeRightColumn();
     void followFiles();
+    void followOwnTask();
+    void addOwnTaskCommands(QMenu* file, QMenu* examples);
+    /// False when it had to ask about the design's script first.
+    bool mayRun();
 
     void arrangeColumns();
     void setPresenting(bool presenting);
@@ -84,6 +90,8 @@ private:
     RunShelf shelf_;
     Banner* banner_;
     ProjectFiles* files_;
+    TaskSetup* setup_;
+    LogPanel* log_;
     DesignPanel* design_;
     PlotTabs* plots_;
     /// The last design that was quick to train, on whose task a design with no model is tried.
@@ -100,6 +108,7 @@ private:
     QByteArray windowedGeometry_;
     QAction* present_ = nullptr;
     QAction* showLeft_ = nullptr;
+    QAction* showLog_ = nullptr;
     QAction* train_ = nullptr;
     QAction* try_ = nullptr;
     QAction* pause_ = nullptr;

@@ -54,6 +54,7 @@ void MainWindow::addFileMenu() {
             fineTuning->begin();
         }
     });
+    addOwnTaskCommands(menu, examples);
     menu->addSeparator();
     addCommand(menu, "save", tr("&Save"), QKeySequence::Save, [this] { files_->save(); });
     addCommand(menu, "saveAs", tr("Save &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S,
@@ -147,6 +148,8 @@ void MainWindow::addViewMenu() {
     showLeft_->setCheckable(true);
     showLeft_->setChecked(true);
     connect(showLeft_, &QAction::toggled, this, &MainWindow::arrangeColumns);
+    showLog_ = addCommand(menu, "showLog", tr("Lo&g"), Qt::CTRL | Qt::Key_J, [] {});
+    showLog_->setCheckable(true);
     menu->addSeparator();
     auto* themes = new QActionGroup(this);
     for (const auto& [theme, name, text] :
@@ -186,6 +189,8 @@ void MainWindow::addHelpMenu() {
                "over seeds. <b>Compare</b> says which differences are real.</li>"
                "<li>On the <b>Landscape</b> page, race optimizers over a surface, or see a network's own. "
                "The <b>Lessons</b> menu explains them step by step.</li>"
+               "<li>Drop <b>your own data</b> or a PyTorch script on the window, or find both in the File "
+               "menu. The device menu adds engines over SSH or Slurm.</li>"
                "<li><b>Export</b> the schedule to your own training code.</li></ol>"));
     });
     addCommand(menu, "about", tr("&About lrlab"), {}, [this] {

@@ -1,5 +1,6 @@
 // Lessons, which run in a window of their own, and the presentation mode.
 #include "ui/design/design_panel.h"
+#include "ui/lab/saved_engines.h"
 #include "ui/lessons/lesson_files.h"
 #include "ui/lessons/lesson_panel.h"
 #include "ui/lessons/lesson_stage.h"
@@ -106,7 +107,8 @@ void MainWindow::startLesson(const QString& path, std::size_t page) {
         host = !host && window && window->hasLesson() && window->isVisible() ? window : host;
     }
     if (!host) {
-        host = new MainWindow(engineCommand_, lab_.deviceWish());
+        host = new MainWindow(engineCommand_,
+                              engineName(lab_.engines().chosen()).empty() ? lab_.engines().chosen() : "auto");
         host->setAttribute(Qt::WA_DeleteOnClose);
         host->left_->insertTab(0, host->lesson_, tr("Lesson"));
         host->show();

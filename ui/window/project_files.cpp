@@ -1,6 +1,8 @@
 #include "ui/window/project_files.h"
 
 #include "core/base/input_error.h"
+#include "core/data/own_data.h"
+#include "core/import/glance.h"
 #include "core/import/loss_curve.h"
 #include "core/lessons/lesson.h"
 #include "core/project/project_file.h"
@@ -62,6 +64,14 @@ bool ProjectFiles::openExample(const QString& resource) {
     return true;
 }
 
+void ProjectFiles::openCopy(const QString& path) {
+    try {
+        startNew(relocated(readProject(QFileInfo(path).canonicalFilePath().toStdString()).project, {}));
+    } catch (const InputError& error) {
+        banner_.showError(tr("Could not open %1: %2").arg(path, qt(error.what())));
+    }
+}
+
 void ProjectFiles::chooseAndOpen() {
     const QString path =
         QFileDialog::getOpenFileName(window_, tr("Open Project"), QFileInfo(document_.path()).path(),
@@ -87,11 +97,28 @@ void ProjectFiles::chooseAndImport() {
         window_, tr("Import Schedule"), QFileInfo(document_.path()).path(),
         tr("Configs, logs, tables and exports (*.json *.yaml *.yml *.csv *.tsv *.txt *.py);;All files (*)"));
     if (!path.isEmpty()) {
-        take(path);
+        takeSchedule(path);
     }
 }
 
 void ProjectFiles::take(const QString& path) {
+    const QFileInfo file(path);
+    const std::string whole = file.absoluteFilePath().toStdString();
+    const std::optional<Spec> data = file.exists() ? recogniseData(whole) : std::nullopt;
+    if (file.isDir() && !data) {
+        banner_.showError(tr("Found no data in %1. A folder should hold a folder of images for each class, "
+                             "or MNIST's or CIFAR's files.")
+                              .arg(path));
+    } else if (data && !looksLikeSchedule(whole)) {
+        emit dataFound(*data);
+    } else if (file.isFile() && file.suffix() == "py" && !looksLikeSchedule(whole)) {
+        emit scriptFound(qt(whole));
+    } else {
+        takeSchedule(path);
+    }
+}
+
+void ProjectFiles::takeSchedule(const QString& path) {
     if (isProjectFile(path)) {
         if (mayDiscard()) {
             open(path);

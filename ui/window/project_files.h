@@ -17,12 +17,13 @@ public:
     void startNew(Project project);
     /// False when the user keeps the current project.
     bool openExample(const QString& resource);
+    /// Opens a project that stays as it is: saving asks for a new name.
+    void openCopy(const QString& path);
     void chooseAndOpen();
     /// A file that cannot be opened is reported, and the current project stays.
     bool open(const QString& path);
     void chooseAndImport();
-    /// Opens a project, a lesson or a range test, and imports any other file. Unsaved work is asked about
-    /// once the file has been read.
+    /// Opens data to train on or a model's script, and treats any other file as `takeSchedule` does.
     void take(const QString& path);
     bool save();
     bool saveAs();
@@ -36,12 +37,17 @@ signals:
     /// The file that was taken holds a range test.
     void curveFound(const QString& path);
     void lessonFound(const QString& path);
+    void dataFound(const lrlab::Spec& data);
+    void scriptFound(const QString& path);
 
 protected:
     /// Takes files that are dropped on the window.
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
+    /// Opens a project, a lesson or a range test, and imports any other file. Unsaved work is asked about
+    /// once the file has been read.
+    void takeSchedule(const QString& path);
     bool saveTo(const QString& path);
     void announceReplacement(const QString& opening, const Strings& notices);
 

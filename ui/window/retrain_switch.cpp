@@ -39,9 +39,9 @@ void RetrainSwitch::followDocument() {
         return;
     }
     if (!chosen_) {
-        setChecked(isQuick(document_.plan()));
+        setChecked(isQuick(document_.plan()) && lab_.mayTrain(document_.plan()));
     }
-    if (isChecked()) {
+    if (isChecked() && !document_.plan().awaitsDescription) {
         retrain();
     } else {
         lab_.keepCurrent();

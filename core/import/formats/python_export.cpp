@@ -129,6 +129,8 @@ Imported read(const Source& source, const ImportOptions&) {
 
 } // namespace
 
+bool isOwnExport(std::string_view text) { return findNote(text) != std::string_view::npos; }
+
 extern const Format pythonExport{recognises, read};
 
 } // namespace lrlab::importing

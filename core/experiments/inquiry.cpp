@@ -1,0 +1,45 @@
+#include "core/experiments/inquiry.h"
+
+#include "core/base/overloaded.h"
+#include "core/data/inspection.h"
+#include "core/experiments/run.h"
+#include "core/project/own_task.h"
+
+namespace lrlab {
+
+Inquiry::Inquiry(Spec subject, SendRequest send)
+    : subject_(std::move(subject)), send_(std::move(send)), id_(newRunId()) {}
+
+void Inquiry::start() {
+    if (scriptOf(subject_).empty()) {
+        send_(request::Inspect{id_, subject_});
+    } else {
+        send_(request::Describe{id_, {.model = subject_}});
+    }
+}
+
+void Inquiry::receive(const Event& event) {
+    const RunId run = runOf(event);
+    if (done() || (run != id_ && (run != 0 || !std::holds_alternative<event::Failed>(event)))) {
+        return;
+    }
+    std::visit(
+        Overloaded{[&](const event::Described& described) { answer_ = described.description; },
+                   [&](const event::Inspected& inspected) {
+                       inspection_ = inspected.inspection;
+                       answer_ = {inspection_->info};
+                   },
+                   [&](const event::Loading& loading) { percent_ = static_cast<Step>(100 * loading.share); },
+                   [&](const event::Moved&) { start(); }, [&](const event::Ended&) { stopped_ = true; },
+                   [&](const event::Failed& failed) { failure_ = failed; }, [](const auto&) {}},
+        event);
+}
+
+void Inquiry::stop() {
+    if (!done()) {
+        stopped_ = true;
+        send_(request::Cancel{id_, false});
+    }
+}
+
+} // namespace lrlab

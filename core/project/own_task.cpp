@@ -1,0 +1,107 @@
+#include "core/project/own_task.h"
+
+#include "core/base/input_error.h"
+#include "core/project/regrouping.h"
+#include "core/project/resizing.h"
+
+#include <cmath>
+
+namespace lrlab {
+namespace {
+
+/// A schedule has no shape to speak of in fewer.
+constexpr Step fewestUsefulSteps = 300;
+
+Project placed(const Project& project) {
+    return relocated({.data = project.data, .model = project.model, .folder = project.folder}, {});
+}
+
+bool suits(const std::optional<Spec>& model, const DataInfo& data) {
+    if (!model || !modelKind(*model).needsData) {
+        return false;
+    }
+    try {
+        modelKind(*model).layout(*model, data);
+    } catch (const InputError&) {
+        return false;
+    }
+    return true;
+}
+
+} // namespace
+
+std::optional<Spec> subjectOf(const Project& project) {
+    if (!needsDescription(project.data, project.model)) {
+        return std::nullopt;
+    }
+    const Project whole = placed(project);
+    return isScript(whole.model) ? whole.model->with("weights", std::nullopt) : rowsOf(*whole.data);
+}
+
+std::string scriptOf(const std::optional<Spec>& spec) {
+    return spec && spec->find("script") ? spec->text("script") : std::string();
+}
+
+std::string fileNameOf(const Spec& subject) {
+    const std::filesystem::path path = subject.text(subject.find("script") ? "script" : "path");
+    return (path.has_filename() ? path : path.parent_path()).filename();
+}
+
+bool differs(const Description& a, const Description& b) {
+    const auto [quicker, slower] = std::minmax(a.secondsPerBatch, b.secondsPerBatch);
+    return std::tie(a.data, a.parameters, a.fixed, a.batches) !=
+               std::tie(b.data, b.parameters, b.fixed, b.batches) ||
+           slower > 1.3 * quicker;
+}
+
+Project withDescription(Project project, Description described) {
+    project.described = std::move(described);
+    if (const Project whole = placed(project); whole.model) {
+        const ModelLayout model = describeTask({whole.data, *whole.model}, project.described).model;
+        project.groups = fittedGroups(std::move(project.groups), model);
+    }
+    return project;
+}
+
+Project withOwnData(const Plan& plan, Spec data, const DataInfo& info) {
+    Project project = plan.project;
+    project.data = std::move(data);
+    project.settings = project.settings.with("steps_per_epoch", std::nullopt);
+    const std::optional<Spec> before = subjectOf(plan.project);
+    const bool isNew =
+        !before || !before->find("path") || before->text("path") != placed(project).data->text("path");
+    if (project.model && isNew) {
+        // They were trained on something else, with other inputs or classes.
+        project.model = plan.taskInfo.data.input == info.input ? *project.model
+                                                               : project.model->with("weights", std::nullopt);
+    }
+    for (const Kind* kind : modelKinds()) {
+        if (!suits(project.model, info) && suits(Spec(*kind), info)) {
+            project.model = Spec(*kind);
+        }
+    }
+    const auto epoch =
+        static_cast<double>(stepsPerEpoch(*project.data, info, project.settings.whole("accumulate")));
+    if (isNew && project.length.unit() == Duration::Unit::Epochs &&
+        project.length.amount() * epoch < fewestUsefulSteps) {
+        project.length =
+            *Duration::of(std::ceil(roundToDigits(fewestUsefulSteps / epoch, 1)), Duration::Unit::Epochs);
+    }
+    return keepingShape(plan, withDescription(std::move(project), {info}));
+}
+
+Project withScript(const Plan& plan, Spec model, Description described) {
+    Project project = plan.project;
+    project.data.reset();
+    project.model = std::move(model);
+    if (described.batches > 0) {
+        project.settings = project.settings.with("steps_per_epoch", std::nullopt);
+    } else if (const std::optional<Step> epoch = plan.timeline.stepsPerEpoch) {
+        // A loader with no length has no epoch, and the design may count in them.
+        project.settings = project.settings.with("steps_per_epoch", static_cast<double>(*epoch));
+        project.length = Duration::ofSteps(plan.timeline.steps);
+    }
+    return keepingShape(plan, withDescription(std::move(project), std::move(described)));
+}
+
+} // namespace lrlab

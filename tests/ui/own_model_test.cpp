@@ -1,0 +1,139 @@
+#include "tests/support/own_tasks.h"
+#include "tests/support/window_driver.h"
+
+#include <QPlainTextEdit>
+#include <QSettings>
+#include <QTreeWidget>
+
+using namespace lrlab;
+using namespace lrlab::test;
+
+namespace {
+
+const std::string design = cat(R"("epochs": 4, "lr": {"kind": "one_cycle", "peak": 0.3}, )", scriptModel);
+
+QString logOf(const WindowDriver& app) { return app.find<QPlainTextEdit>("log")->toPlainText(); }
+
+/// In the dialog that is open.
+void runScript(WindowDriver& app) {
+    app.type("python.interpreter", pythonPath());
+    app.click("runScript");
+    EVENTUALLY(!QApplication::activeModalWidget() || app.find("runScript")->isEnabled());
+}
+
+void train(WindowDriver& app) {
+    EVENTUALLY(!app.lab().active());
+    app.click("train");
+    EVENTUALLY(!app.lab().active());
+    QCOMPARE(app.newestRun().record().status.value(), RunStatus::Finished);
+}
+
+} // namespace
+
+class OwnModelTest : public QObject {
+    Q_OBJECT
+private slots:
+    void cleanup() { QSettings().clear(); }
+
+    void openingRunsNothingAndAYesMakesItAModelLikeAnyOther() {
+        const Scratch scratch;
+        scratch.write("model.py", modelScript());
+        WindowDriver app(scratch.project(design));
+        VERIFY_CONTAINS(app.text("banner"), "Nothing of it has been run");
+        app.type("lr.peak", "0.2");
+        app.click("train");
+        VERIFY_CONTAINS(app.find<QPlainTextEdit>("scriptCode")->toPlainText(), "building the model");
+        app.type("python.function", "task");
+        app.click("cancelScript");
+        app.showPage(ui::PlotTabs::Map);
+        app.click("runMap");
+        EVENTUALLY(app.lab().hello().has_value());
+        QVERIFY(app.lab().engines().script().path.empty() && !QFile::exists(scratch.filePath("ran")));
+
+        app.click("chooseScript");
+        runScript(app);
+        QCOMPARE(app.plan().timeline.steps, 64);
+        QCOMPARE(app.cell(0, ui::GroupColumn::Layers), "1, 3");
+        QCOMPARE(app.find<QTreeWidget>("fixed")->topLevelItem(0)->child(0)->text(0), "0.weight");
+        EVENTUALLY(logOf(app).contains("building the model") && app.find("log")->isVisible());
+
+        app.click("splitByLayer");
+        train(app);
+        const Numbers trunk = app.newestRun().record().loss;
+        app.chooseFromPlotMenu(app.lossPoint(32), "Linear Cooldown");
+        EVENTUALLY(!app.lab().active() && app.lab().runs().front().forkedAt > 0);
+        QCOMPARE(app.newestRun().record().loss[app.lab().runs().front().forkedAt],
+                 trunk[app.lab().runs().front().forkedAt]);
+        QCOMPARE(app.newestRun().record().inexact, "");
+
+        app.click("findRate");
+        EVENTUALLY(app.lab().finder()->done());
+        QVERIFY(app.lab().finder()->suggestion().peak.has_value());
+        app.showPage(ui::PlotTabs::Map);
+        app.type("map.across.count", "2");
+        app.type("map.up.count", "2");
+        VERIFY_CONTAINS(app.text("mapVerdict"), "This map is 4 runs of about");
+        app.click("runMap");
+        EVENTUALLY(app.lab().map()->allSettled());
+
+        // A built-in model takes the built-in engine again.
+        app.choose("model.kind", "MLP");
+        EVENTUALLY(!app.lab().active() && app.lab().engines().script().path.empty());
+    }
+
+    void anExceptionShowsItsTracebackAndAMendedScriptRuns() {
+        const Scratch scratch;
+        WindowDriver app(scratch.project(shortRun));
+        const Project before = app.plan().project;
+        app.drop("trainPlot", scratch.write("model.py", modelScript("raise KeyError('labels')")));
+        runScript(app);
+        VERIFY_CONTAINS(app.text("scriptState"), "KeyError");
+        VERIFY_CONTAINS(app.find<QPlainTextEdit>("scriptCode")->toPlainText(), "line 11, in task");
+        QVERIFY(app.plan().project == before);
+
+        scratch.write("model.py", modelScript("validation = [(x[:, :3], x[:, 0].long())]"));
+        runScript(app);
+        QVERIFY(isScript(app.plan().project.model));
+        app.click("train");
+        EVENTUALLY(logOf(app).contains("shapes cannot be multiplied") && !app.lab().active());
+        scratch.write("model.py", modelScript());
+        app.click("reloadOwn");
+        train(app);
+    }
+
+    void aSlowModelGetsEstimatesAndTheQuickSweepFirst() {
+        const Scratch scratch;
+        scratch.write("model.py", modelScript("model.register_forward_hook(lambda *_: time.sleep(0.04))"));
+        WindowDriver app(scratch.project(replaceAll(design, "\"epochs\": 4", "\"epochs\": 40")));
+        app.click("acceptOffer");
+        runScript(app);
+        VERIFY_CONTAINS(app.text("own:summary"), "so a run takes about");
+        QVERIFY(app.lab().runs().empty());
+        app.showPage(ui::PlotTabs::Finder);
+        VERIFY_CONTAINS(app.text("verdict"), "one quick sweep comes first");
+        app.type("finder.end", "100");
+        app.click("findRate");
+        EVENTUALLY(app.lab().finder()->done());
+        QCOMPARE(app.lab().finder()->sweeps().size(), 1U);
+        QVERIFY(app.lab().finder()->trials().empty());
+        EVENTUALLY(app.text("confirmRate").startsWith("Confirm (about"));
+    }
+
+    void aMissingInterpreterIsNamed() {
+        const Scratch scratch;
+        WindowDriver app(scratch.write("model.py", modelScript()));
+        app.type("python.interpreter", scratch.filePath("no such python"));
+        app.click("runScript");
+        EVENTUALLY(app.text("scriptState").contains("no such python"));
+    }
+
+    void theExampleInTheDialogRuns() {
+        WindowDriver app("resources/examples/own_model.py");
+        runScript(app);
+        QCOMPARE(app.plan().timeline.steps, 128);
+        train(app);
+    }
+};
+
+QTEST_MAIN(OwnModelTest)
+#include "own_model_test.moc"

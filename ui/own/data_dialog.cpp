@@ -1,0 +1,275 @@
+#include "ui/own/data_dialog.h"
+
+#include "core/base/input_error.h"
+#include "core/data/inspection.h"
+#include "core/data/own_data.h"
+#include "core/project/own_task.h"
+#include "ui/design/row_list.h"
+#include "ui/lab/saved_engines.h"
+#include "ui/own/data_preview.h"
+#include "ui/qt_text.h"
+#include "ui/widgets/basics.h"
+#include "ui/widgets/field_row.h"
+#include "ui/window/file_dialogs.h"
+
+#include <QProgressBar>
+#include <QScrollArea>
+
+namespace lrlab::ui {
+namespace {
+
+Registry ownSources() {
+    Registry sources = dataSources();
+    std::erase_if(sources, [](const Kind* kind) { return !static_cast<const DataSource*>(kind)->isOwn(); });
+    return sources;
+}
+
+/// The same batches and share held out, and nothing that was said of other files.
+Spec withFiles(const Spec& old, const Kind& source, const std::optional<Value>& path) {
+    Spec fresh = Spec(source).with("path", path);
+    for (const char* name : {"batch_size", "shuffle", "validation"}) {
+        fresh = old.given().contains(name) ? fresh.with(name, *old.find(name)) : fresh;
+    }
+    return fresh;
+}
+
+} // namespace
+
+void DataDialog::open(Lab& lab, const Spec& data, Use use, QWidget* parent) {
+    auto* dialog = new DataDialog(lab, data, std::move(use), parent);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->QDialog::open();
+}
+
+DataDialog::DataDialog(Lab& lab, const Spec& data, Use use, QWidget* parent)
+    : QDialog(parent), lab_(lab), data_(data), use_(std::move(use)), form_(new Form(QBoxLayout::TopToBottom)),
+      preview_(new DataPreview), state_(makeLabel("muted")), progress_(new QProgressBar),
+      stop_(makeButton("stopReading", "link", tr("Stop reading"), tr("Leaves the file unread"))),
+      accept_(makeButton("useData", "primary", tr("Use this data"), tr("Makes it the design's data"))) {
+    setWindowTitle(tr("Your Own Data"));
+    auto* settings = new QWidget;
+    QBoxLayout* left = makeBox(QBoxLayout::TopToBottom, {0, 0, 4, 0}, 0, settings);
+    left->addWidget(form_);
+    left->addStretch(1);
+    auto* scroller = new QScrollArea;
+    scroller->setWidget(settings);
+    scroller->setWidgetResizable(true);
+    scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setFocusPolicy(Qt::NoFocus);
+    scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    scroller->setFixedWidth(fontMetrics().averageCharWidth() * 46);
+    QPushButton* cancel = makeButton("cancelData", "", tr("Cancel"), {});
+    QBoxLayout* sides = makeBox(QBoxLayout::LeftToRight, {}, 14);
+    sides->addWidget(scroller);
+    sides->addWidget(makeReadingSide(), 1);
+    QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {16, 14, 16, 14}, 12, this);
+    column->addLayout(sides, 1);
+    column->addLayout(makeButtonRow({cancel, accept_}));
+    resize(QSize(fontMetrics().averageCharWidth() * 155, fontMetrics().lineSpacing() * 40)
+               .boundedTo(parent->size() * 0.95));
+
+    connect(cancel, &QPushButton::clicked, this, &DataDialog::reject);
+    connect(stop_, &QPushButton::clicked, this, [this] {
+        cancelReading();
+        report("muted", tr("The reading was stopped. Change a setting, or choose the file again."));
+    });
+    connect(accept_, &QPushButton::clicked, this, [this] {
+        try {
+            use_(data_, inspection_->info);
+            accept();
+        } catch (const InputError& error) {
+            report("error", tr("The design does not suit this data: %1").arg(qt(error.what())));
+        }
+    });
+    // Queued, since the answer replaces the box that asked.
+    connect(preview_, &DataPreview::columnChanged, this, &DataDialog::setColumn, Qt::QueuedConnection);
+    connect(&lab, &Lab::updated, this, &DataDialog::collect, Qt::QueuedConnection);
+    preview_->hide();
+    read(data);
+    form_->findChild<QWidget*>("own.path")->setFocus();
+}
+
+QWidget* DataDialog::makeReadingSide() {
+    state_->setObjectName("dataState");
+    state_->setWordWrap(true);
+    state_->setAlignment(Qt::AlignTop);
+    state_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    progress_->setObjectName("dataProgress");
+    progress_->setAccessibleName(tr("Progress"));
+    progress_->setTextVisible(false);
+    auto* side = new QWidget;
+    QBoxLayout* row = makeBox(QBoxLayout::LeftToRight, {}, 10);
+    row->addWidget(progress_, 1);
+    row->addWidget(stop_);
+    QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {}, 6, side);
+    column->addWidget(preview_, 100);
+    column->addWidget(state_);
+    column->addLayout(row);
+    column->addStretch(0);
+    return side;
+}
+
+void DataDialog::refresh() {
+    const QString remote = qt(engineName(lab_.engines().chosen()));
+    FormRow path = fieldRow("own.", data_, *data_.kind().findField("path"));
+    path.type = FormRow::Type::WideText;
+    path.label = remote.isEmpty() ? tr("File or folder") : tr("File or folder on “%1”").arg(remote);
+    path.commit = [this](const QString& text) { setPath(text.trimmed()); };
+    std::vector<FormRow> rows{
+        path,
+        {.id = "own:browse",
+         .type = FormRow::Type::Links,
+         .links = {{"chooseFile", tr("Choose a file…"), tr("A table, an archive of arrays or a text"),
+                    [this] { browse(false); }},
+                   {"chooseFolder", tr("Choose a folder…"),
+                    tr("With a folder of images for each class, or MNIST's or CIFAR's files"),
+                    [this] { browse(true); }}}},
+        {.id = "own.source",
+         .type = FormRow::Type::Choice,
+         .label = tr("Read as"),
+         .help = qt(data_.kind().help),
+         .value = qt(data_.kind().name),
+         .choices = choicesOf(ownSources()),
+         .commit = [this](const QString& name) {
+             read(withFiles(data_, findKind(dataSources(), name.toStdString()),
+                            data_.find("path") ? std::optional(*data_.find("path")) : std::nullopt));
+         }}};
+    bool hasMore = false;
+    for (const Field& field : data_.kind().fields) {
+        // The columns' menus write the lists of names, which show here when a reading has failed.
+        const bool folded = field.advanced || field.type == FieldType::Texts;
+        const bool given = data_.given().contains(field.name);
+        if (field.name == "path" || field.name == "batch_size" || field.name == "shuffle") {
+            continue;
+        }
+        hasMore |= folded;
+        if (!folded || everything_ || given) {
+            FormRow row = fieldRow("own.", data_, field, [this](const Spec& changed) { read(changed); });
+            row.type = row.type == FormRow::Type::WideText ? FormRow::Type::Text : row.type;
+            row.placeholder =
+                field.name == "target" && inspection_ ? qt(inspection_->target) : row.placeholder;
+            rows.push_back(std::move(row));
+        }
+    }
+    if (hasMore) {
+        rows.push_back(
+            {.id = "own:more",
+             .type = FormRow::Type::Links,
+             .links = {{"moreDataSettings", everything_ ? tr("Fewer settings") : tr("More settings"),
+                        tr("For a file that is read wrongly"), [this] {
+                            everything_ = !everything_;
+                            refresh();
+                        }}}});
+    }
+    form_->setRows(rows);
+    // Enter commits a field, and presses nothing.
+    for (QPushButton* button : findChildren<QPushButton*>()) {
+        button->setAutoDefault(false);
+    }
+    progress_->setVisible(inquiry_ != nullptr);
+    stop_->setVisible(inquiry_ != nullptr);
+    accept_->setEnabled(inspection_ != nullptr);
+}
+
+void DataDialog::browse(bool folder) {
+    const QString start = data_.find("path") ? QFileInfo(qt(data_.text("path"))).path() : QString();
+    auto* dialog = new QFileDialog(this, tr("Choose Your Data"), start);
+    dialog->setFileMode(folder ? QFileDialog::Directory : QFileDialog::ExistingFile);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &QFileDialog::fileSelected, this, &DataDialog::setPath);
+    dialog->open();
+}
+
+void DataDialog::setPath(const QString& path) {
+    preview_->hide();
+    if (path.isEmpty()) {
+        read(withFiles(data_, data_.kind(), {}));
+        return;
+    }
+    const std::string whole = absolutePath(path).toStdString();
+    const std::optional<Spec> known = recogniseData(whole);
+    read(withFiles(data_, known ? known->kind() : data_.kind(), whole));
+}
+
+void DataDialog::setColumn(const QString& column, const QString& use) {
+    const std::string name = column.toStdString();
+    Spec changed = data_;
+    for (const auto& [field, itsUse] : {std::pair("numbers", "number"), std::pair("categories", "category"),
+                                        std::pair("ignore", "ignored")}) {
+        Strings names = data_.find(field) ? data_.texts(field) : Strings();
+        std::erase(names, name);
+        if (use == itsUse) {
+            names.push_back(name);
+        }
+        changed = changed.with(field, names.empty() ? std::nullopt : std::optional<Value>(names));
+    }
+    if (use == "target") {
+        changed = changed.with("target", name).with("predict", std::nullopt);
+    } else if (inspection_ && inspection_->target == name && use != "ignored") {
+        // Said of the target, it tells what to predict.
+        changed = data_.with("predict", std::string(use == "number" ? "numbers" : "classes"));
+    } else if (data_.find("target") && data_.text("target") == name) {
+        changed = changed.with("target", std::nullopt);
+    }
+    read(changed);
+}
+
+void DataDialog::cancelReading() {
+    if (const InquiryPtr inquiry = std::exchange(inquiry_, nullptr)) {
+        lab_.withdraw(*inquiry);
+        refresh();
+    }
+}
+
+void DataDialog::read(const Spec& data) {
+    cancelReading();
+    data_ = data;
+    inspection_.reset();
+    if (data_.find("path")) {
+        inquiry_ = lab_.ask(rowsOf(data_));
+        progress_->setRange(0, 0);
+        report("muted", tr("Reading %1…").arg(qt(fileNameOf(data_))));
+    } else {
+        report("muted",
+               tr("Choose a file or a folder, and see here how it is read.\n\n"
+                  "• A table, as CSV or TSV, with a column to predict\n• NumPy arrays in an .npz file\n"
+                  "• A folder with a folder of PNG or JPEG images for each class\n"
+                  "• MNIST's IDX files, or CIFAR's binary ones\n• A text, for the transformer\n\n"
+                  "You can also drop any of these on the main window."));
+    }
+    refresh();
+}
+
+void DataDialog::collect() {
+    if (!inquiry_) {
+        return;
+    }
+    if (const Progress progress = inquiry_->progress(); progress.done > 0) {
+        progress_->setRange(0, static_cast<int>(progress.total));
+        progress_->setValue(static_cast<int>(progress.done));
+    }
+    if (!inquiry_->done()) {
+        return;
+    }
+    const InquiryPtr inquiry = std::exchange(inquiry_, nullptr);
+    inspection_ = inquiry->inspection();
+    if (inspection_) {
+        preview_->present(*inspection_, data_.kind().findField("ignore") != nullptr);
+        preview_->show();
+    }
+    report("error", inquiry->failure() ? sentence(qt(inquiry->failure()->message)) : QString());
+    refresh();
+}
+
+void DataDialog::report(const char* role, const QString& text) {
+    setStyleProperty(state_, "role", role);
+    state_->setText(text);
+    state_->setVisible(!text.isEmpty());
+}
+
+void DataDialog::reject() {
+    cancelReading();
+    QDialog::reject();
+}
+
+} // namespace lrlab::ui

@@ -1,0 +1,184 @@
+#include "ui/own/task_setup.h"
+
+#include "core/base/input_error.h"
+#include "core/project/own_task.h"
+#include "ui/lab/saved_engines.h"
+#include "ui/own/data_dialog.h"
+#include "ui/own/script_dialog.h"
+#include "ui/qt_text.h"
+#include "ui/widgets/banner.h"
+
+#include <QFileInfo>
+#include <QGuiApplication>
+
+namespace lrlab::ui {
+namespace {
+
+QDateTime modifiedTime(const std::optional<Spec>& subject) {
+    return subject ? QFileInfo(qt(subject->text(subject->find("script") ? "script" : "path"))).lastModified()
+                   : QDateTime();
+}
+
+} // namespace
+
+TaskSetup::TaskSetup(Document& document, Lab& lab, Banner& banner, QWidget* window)
+    : QObject(window), document_(document), lab_(lab), banner_(banner), window_(window) {
+    // Queued, since opening a project stops all work just after the document has changed.
+    connect(&document, &Document::changed, this, &TaskSetup::follow, Qt::QueuedConnection);
+    connect(&lab, &Lab::engineChanged, this, &TaskSetup::follow, Qt::QueuedConnection);
+    connect(&lab, &Lab::updated, this, &TaskSetup::collect, Qt::QueuedConnection);
+    connect(qGuiApp, &QGuiApplication::applicationStateChanged, this, &TaskSetup::noticeChangedFiles);
+}
+
+bool TaskSetup::awaitsConsent() const { return !lab_.allows(scriptOf(subjectOf(document_.project()))); }
+
+void TaskSetup::chooseData(const std::optional<Spec>& data) {
+    const std::optional<Spec> own = relocated(document_.project(), {}).data;
+    Spec first(findKind(dataSources(), "csv"));
+    if (data) {
+        first = own && own->given().contains("batch_size")
+                    ? data->with("batch_size", own->number("batch_size"))
+                    : *data;
+    } else if (own && dataSource(*own).isOwn()) {
+        first = *own;
+    }
+    DataDialog::open(
+        lab_, first,
+        [this](const Spec& chosen, const DataInfo& info) {
+            const PlanPtr before = document_.sharedPlan();
+            const Project project = withOwnData(*before, chosen, info);
+            document_.remember(*subjectOf(project), *project.described);
+            document_.edit(tr("Change Data"), project);
+            QStringList changes;
+            if (!before->project.model || &before->project.model->kind() != &project.model->kind()) {
+                changes << tr("The model is now the %1, which suits this data.")
+                               .arg(qt(project.model->kind().label));
+            }
+            if (project.length != before->project.length) {
+                changes << tr("An epoch is only %1, so the run is now %2.")
+                               .arg(qt(counted(*document_.plan().timeline.stepsPerEpoch, "step")),
+                                    qt(project.length.label()));
+            }
+            banner_.hide();
+            if (!changes.isEmpty()) {
+                banner_.showNotice(changes.join(' '));
+            }
+            emit becameReady();
+        },
+        window_);
+}
+
+void TaskSetup::chooseScript(const QString& path) {
+    const std::optional<Spec> own = relocated(document_.project(), {}).model;
+    Spec first(findKind(modelKinds(), "python"));
+    if (isScript(own) && (path.isEmpty() || path.toStdString() == scriptOf(own))) {
+        first = *own;
+    } else if (!path.isEmpty()) {
+        first = first.with("script", path.toStdString());
+    }
+    ScriptDialog::open(
+        lab_, first,
+        [this](const Spec& model, const Description& described) {
+            const Project project = withScript(document_.plan(), model, described);
+            const bool isSame = subjectOf(project) == subjectOf(document_.project());
+            subject_ = subjectOf(project);
+            engine_ = lab_.engines().chosen();
+            modified_ = modifiedTime(subject_);
+            banner_.hide();
+            if (!isSame) {
+                document_.remember(*subject_, described);
+                document_.edit(tr("Change Model"), project);
+            } else {
+                learn(*subject_, described);
+            }
+            emit becameReady();
+        },
+        window_);
+}
+
+void TaskSetup::startOver() {
+    subject_.reset();
+    follow();
+}
+
+void TaskSetup::follow() {
+    const std::optional<Spec> subject = subjectOf(document_.project());
+    if (subject == subject_ && (!subject || engine_ == lab_.engines().chosen())) {
+        return;
+    }
+    subject_ = subject;
+    ask();
+}
+
+void TaskSetup::reload() {
+    const std::string script = scriptOf(subject_);
+    if (awaitsConsent()) {
+        chooseScript();
+        return;
+    }
+    if (!script.empty()) {
+        lab_.allowScript({script, savedInterpreter(qt(script)).toStdString()});
+    }
+    banner_.hide();
+    ask();
+    emit becameReady();
+}
+
+void TaskSetup::ask() {
+    if (const InquiryPtr old = std::exchange(inquiry_, nullptr)) {
+        lab_.withdraw(*old);
+    }
+    engine_ = lab_.engines().chosen();
+    modified_ = modifiedTime(subject_);
+    if (awaitsConsent()) {
+        offerScript();
+    } else if (subject_) {
+        inquiry_ = lab_.ask(*subject_);
+    }
+}
+
+void TaskSetup::offerScript() {
+    banner_.showOffer(tr("This project's model is a Python script, %1. Nothing of it has been run.")
+                          .arg(qt(fileNameOf(*subject_))),
+                      tr("Run it…"), [this] { chooseScript(); });
+}
+
+void TaskSetup::collect() {
+    if (!inquiry_ || !inquiry_->done()) {
+        return;
+    }
+    const InquiryPtr inquiry = std::exchange(inquiry_, nullptr);
+    const QString name = qt(fileNameOf(inquiry->subject()));
+    const QString failed =
+        scriptOf(inquiry->subject()).empty() ? tr("Could not read %1: %2") : tr("Could not run %1: %2");
+    if (inquiry->failure()) {
+        banner_.showError(failed.arg(name, qt(inquiry->failure()->message)));
+        return;
+    }
+    try {
+        if (inquiry->answer()) {
+            learn(inquiry->subject(), *inquiry->answer());
+        }
+    } catch (const InputError& error) {
+        banner_.showError(tr("The design does not suit %1: %2").arg(name, qt(error.what())));
+    }
+}
+
+void TaskSetup::learn(const Spec& subject, const Description& described) {
+    if (const QString misfit = document_.learn(subject, described); !misfit.isEmpty()) {
+        banner_.showOffer(tr("The groups did not fit the model, and were changed so that they do. %1.")
+                              .arg(sentence(misfit)),
+                          tr("Undo"), [this] { document_.undoStack().undo(); });
+    }
+}
+
+void TaskSetup::noticeChangedFiles() {
+    if (QGuiApplication::applicationState() == Qt::ApplicationActive && subject_ && !awaitsConsent() &&
+        modifiedTime(subject_) != modified_) {
+        modified_ = modifiedTime(subject_);
+        banner_.showOffer(tr("%1 has changed.").arg(qt(fileNameOf(*subject_))), tr("Reload"),
+                          [this] { reload(); });
+    }
+}
+
+} // namespace lrlab::ui
