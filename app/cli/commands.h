@@ -24,7 +24,7 @@ struct RunFlags {
     Step stopAt = never;
 };
 
-void schedule(const std::string& file);
+void schedule(const std::string& file, const TrainingFlags& flags);
 void train(const std::string& file, const TrainingFlags& flags, const RunFlags& wanted);
 /// Throws when a device fails its checks.
 void doctor();

@@ -19,8 +19,10 @@ struct Arguments {
 };
 
 void addCommands(CLI::App& app, Arguments& given) {
-    addProjectCommand(app, "schedule", "Print every group's values at every step, as CSV", given.project)
-        .callback([&] { schedule(given.project); });
+    CLI::App& scheduling =
+        addProjectCommand(app, "schedule", "Print every group's values at every step, as CSV", given.project);
+    addPythonOptions(scheduling, given.flags);
+    scheduling.callback([&] { schedule(given.project, given.flags); });
 
     CLI::App& training = addTrainingCommand(
         app, "train", "Train the project's model and print the result, as JSON", given.project, given.flags);

@@ -5,8 +5,8 @@
 
 namespace lrlab::cli {
 
-void schedule(const std::string& file) {
-    prepareExport(findExportTarget("csv"), loadPlan(file), {}).write(std::cout);
+void schedule(const std::string& file, const TrainingFlags& flags) {
+    prepareExport(findExportTarget("csv"), loadPlan(file, flags), {}).write(std::cout);
 }
 
 } // namespace lrlab::cli

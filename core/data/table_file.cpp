@@ -131,7 +131,7 @@ std::size_t TableFile::guessTarget() const {
     std::size_t last = names_.size() - 1;
     for (std::size_t i = 0; i < names_.size(); ++i) {
         folded.push_back(ignored[i] ? "" : foldedName(names_[i]));
-        last = ignored[i] ? last : i;
+        last = ignored[i] || folded[i] == "id" ? last : i;
     }
     // Beside an x, a y is likely to be a coordinate.
     const bool hasX = std::ranges::find(folded, "x") != folded.end();
@@ -174,8 +174,10 @@ std::string TableFile::category(const CsvRow& row, std::size_t column) const {
             return cat(static_cast<std::int64_t>(*number));
         }
     }
-    return cell.find('\r') == std::string_view::npos ? std::string(cell)
-                                                     : replaceAll(std::string(cell), "\r\n", "\n");
+    // Neither difference can be seen in a spreadsheet.
+    return cell.find_first_of("\r\xA0") == std::string_view::npos
+               ? std::string(cell)
+               : replaceAll(replaceAll(std::string(cell), "\r\n", "\n"), "\u00a0", " ");
 }
 
 Strings TableFile::format() const {

@@ -15,11 +15,13 @@ void addList(Strings& notices, const Strings& items, std::string_view before, st
     }
 }
 
-/// Two values that differ only in their capitals; empty when there are none.
+/// Two values that differ only in their capitals, spaces or a last full stop; empty when there are none.
 std::string nearTwins(const Categories& values) {
     std::unordered_map<std::string, std::string_view> seen;
     for (const ClassReport& one : values.found()) {
-        if (const auto [twin, isNew] = seen.emplace(foldedName(one.name), one.name); !isNew) {
+        std::string plain = foldedName(one.name.ends_with('.') ? one.name.substr(0, one.name.size() - 1) : one.name);
+        std::erase(plain, ' ');
+        if (const auto [twin, isNew] = seen.emplace(std::move(plain), one.name); !isNew) {
             return cat(quote(twin->second), " and ", quote(one.name));
         }
     }
@@ -120,7 +122,7 @@ void addValueNotices(const Spec& data, const std::vector<ColumnTally>& tallies, 
     addList(notices, apart, "a missing value is a category of its own in ");
     addList(notices, wide, "each category is an input, and there are many in ",
             cat(", so the rows take ", byteSize(bytes)));
-    addList(notices, twins, "values that differ only in their capitals are kept apart: ");
+    addList(notices, twins, "values that are nearly the same are kept apart: ");
 }
 
 } // namespace lrlab

@@ -3,7 +3,7 @@
 using namespace lrlab;
 using namespace lrlab::test;
 
-/// Each format but the table, from its files to a trained model.
+/// Each format, from its files to a trained model.
 class OwnFormatsTest : public QObject {
     Q_OBJECT
 
@@ -25,10 +25,16 @@ private slots:
         QByteArray images;
         QByteArray labels;
         QByteArray records;
+        QByteArray table = "shade;place;price;kind\n";
         for (int row = 0; row < rows; ++row) {
             const auto label = static_cast<char>(row % 2);
             images += pixelsOf(row, 16);
             labels += label;
+            table += QString("%1;%2;%3,5;%4\n")
+                         .arg(row == 7 ? "" : QString::number(row % 2 * 100 + row), row % 3 ? "in" : "out")
+                         .arg(row % 3 ? 1 : -2)
+                         .arg(row % 2 ? "bright" : "dark")
+                         .toUtf8();
             records += label + pixelsOf(row, 3072);
             scratch_.write(QString("images/%1/%2.png").arg(row % 2).arg(row),
                            contentsOf(label ? "tests/cases/formats/images/colour.jpg"
@@ -36,6 +42,8 @@ private slots:
         }
         scratch_.write("idx/train-images-idx3-ubyte", idx({rows, 4, 4}, images));
         scratch_.write("idx/train-labels-idx1-ubyte", idx({rows}, labels));
+        scratch_.write("table.csv", table);
+        scratch_.write("table.tsv", table.replace(';', '\t'));
         scratch_.write("cifar/data_batch_1.bin", records);
         for (const QString name : {"targets.npz", "layouts.npz"}) {
             scratch_.write(name, contentsOf("tests/cases/formats/" + name));
@@ -48,6 +56,9 @@ private slots:
         QTest::addColumn<QString>("model");
         const QString mlp = R"({"kind": "mlp", "hidden": [16]})";
         const QString cnn = R"({"kind": "cnn", "channels": [4], "hidden": []})";
+        QTest::newRow("csv of classes") << R"("source": "csv", "path": "table.csv")" << mlp;
+        QTest::newRow("tsv of numbers")
+            << R"("source": "csv", "path": "table.tsv", "target": "price")" << mlp;
         QTest::newRow("idx") << R"("source": "idx", "path": "idx")" << mlp;
         QTest::newRow("cifar") << R"("source": "cifar", "path": "cifar/data_batch_1.bin")" << cnn;
         QTest::newRow("images") << R"("source": "images", "path": "images", "size": 8)" << cnn;
@@ -56,7 +67,7 @@ private slots:
         QTest::newRow("npz of numbers")
             << R"("source": "npz", "path": "targets.npz", "target": "pairs")" << mlp;
         QTest::newRow("text") << R"("source": "text", "path": "tale.txt", "context": 16)"
-                              << R"({"kind": "transformer", "width": 32, "heads": 2, "layers": 1})";
+                              << R"({"kind": "transformer", "width": 32, "heads": 2, "depth": 1})";
     }
     void trainsWithAFallingLoss() {
         QFETCH(QString, data);
@@ -79,13 +90,35 @@ private slots:
     }
 
     void inspectRecognisesEachFormat() {
-        for (const auto& [path, source] : std::map<QString, QString>{
-                 {"idx", "idx"}, {"cifar", "cifar"}, {"images", "images"}, {"tale.txt", "text"}}) {
+        for (const auto& [path, source] : std::map<QString, QString>{{"table.tsv", "csv"},
+                                                                     {"idx", "idx"},
+                                                                     {"cifar", "cifar"},
+                                                                     {"images", "images"},
+                                                                     {"tale.txt", "text"}}) {
             const Finished run = cli({"inspect", scratch_.filePath(path)});
             QVERIFY2(run.code == 0, qPrintable(run.err));
             QCOMPARE(run.json()["source"].toString(), source);
         }
         QCOMPARE(cli({"inspect", "tests/cases/formats/keras.npz"}).json()["validation_rows"].toInt(), 2);
+    }
+
+    void inspectTakesCorrections() {
+        const QString table = scratch_.filePath("table.csv");
+        const Finished plain = cli({"inspect", table});
+        QCOMPARE(plain.json()["target"].toString(), "kind");
+        QCOMPARE(plain.json()["rows"].toInt(), rows);
+        QCOMPARE(plain.json()["input"][0].toInt(), 4);
+        VERIFY_CONTAINS(plain.err, "mean in \"shade\" (1 cell)");
+        const Finished corrected =
+            cli({"inspect", table, "--target", "price", "--set", "ignore=kind", "--set", "ignore=shade"});
+        QCOMPARE(corrected.json()["targets"].toString(), "numbers");
+        QCOMPARE(corrected.json()["input"][0].toInt(), 2);
+        const QString project = scratch_.project(R"("data": {"source": "csv", "path": "table.csv",
+            "target": "price", "ignore": ["kind", "shade"]}, "model": {"kind": "mlp"}, "steps": 1, "lr": 0.1)");
+        QCOMPARE(cli({"inspect", project}).out, corrected.out);
+        const Finished mistyped = cli({"inspect", table, "--set", "decimals=comma"});
+        QCOMPARE(mistyped.code, 2);
+        VERIFY_CONTAINS(mistyped.err, "did you mean \"decimal\"");
     }
 
     void aDamagedFileIsBadInput() {

@@ -92,11 +92,14 @@ def measure(cli: str, folder: Path, style: Style, rows: int) -> None:
         wall = statistics.median(cost.wall for cost in costs)
         cpu = statistics.median(cost.cpu for cost in costs)
         peak = max(cost.megabytes for cost in costs)
-        print(f"| {style.name} | {rows:,} | {sizes} | {name} | {wall:.2f} | {cpu:.2f} | {peak:.0f} |", flush=True)
+        print(
+            f"| {style.name} | {rows:,} | {sizes} | {name} | {wall:.2f} | {cpu:.2f} | {peak:.0f} |",
+            flush=True,
+        )
 
 
 def main() -> None:
-    print(f"50 columns, medians of {REPEATS}, pandas {version('pandas')}. 100 rows show each program's own cost.")
+    print(f"50 columns, medians of {REPEATS}, pandas {version('pandas')}. 100 rows show the fixed costs.")
     print("| Table | Rows | File, MB | Tensors, MB | Command | Wall, s | CPU, s | Peak, MB |")
     print("|---|---|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:

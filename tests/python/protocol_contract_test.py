@@ -74,11 +74,15 @@ class Contract:
 
     def test_it_says_hello_and_describes_the_task(self):
         self.assertEqual((self.engine.hello["protocol"], self.engine.hello["device"]), (1, "cpu"))
-        needed = "describe pause steer many_runs weights switches checkpoints statistics hold kept_checkpoints"
+        needed = (
+            "describe pause steer many_runs weights switches checkpoints statistics hold kept_checkpoints"
+        )
         self.assertLessEqual(set(needed.split()), set(self.engine.hello["capabilities"]))
         described = self.engine.describe(TASKS[self.name])
         shapes = [[8, 784], [8], [2, 8], [2]]
-        self.assertEqual([(one["name"], one["shape"]) for one in described["parameters"]], [*zip(ALL, shapes, strict=True)])
+        self.assertEqual(
+            [(one["name"], one["shape"]) for one in described["parameters"]], [*zip(ALL, shapes, strict=True)]
+        )
         self.assertEqual((described["training_rows"], described["validation_rows"]), (12000, 2000))
 
     def test_a_run_waits_for_each_window_of_its_table(self):
@@ -269,7 +273,9 @@ class AgreementTest(unittest.TestCase):
             for first, second in list(TASKS), reversed(TASKS):
                 with self.subTest(optimizer, first=first):
                     file = engine_of(first).stop_at(7, self.setup(first, groups), values).files["checkpoint"]
-                    resumed = engine_of(second).train(self.setup(second, groups) | {"resumes_at": 7}, values, file)
+                    resumed = engine_of(second).train(
+                        self.setup(second, groups) | {"resumes_at": 7}, values, file
+                    )
                     torch.testing.assert_close(resumed.loss, whole.loss[7:], rtol=1e-4, atol=0)
                     self.assertEqual(header_of(file)["__metadata__"]["step"], "7")
 

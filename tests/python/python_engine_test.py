@@ -1,10 +1,10 @@
 """What only the Python engine has: the user's code, with all that it may do."""
 
 import functools
-import json
 import math
 import os
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -65,16 +65,23 @@ class TasksTest(TorchCase):
         setup = setup_of("own_generator", send_weights=True)
         before = self.engine.train(setup)
         described = self.engine.describe(setup["task"])
-        self.assertEqual([described[key] for key in ("training_rows", "validation_rows", "batches")], [80, 80, 10])
+        self.assertEqual(
+            [described[key] for key in ("training_rows", "validation_rows", "batches")], [80, 80, 10]
+        )
         self.assertGreater(described["seconds_per_batch"], 0)
         self.assertEqual(self.engine.train(setup).files, before.files)
         unsized = self.engine.describe(task_of("unsized"))
         self.assertEqual((unsized.get("batches"), unsized["validation_rows"]), (None, 0))
 
+    def test_the_loader_counts_towards_a_step(self):
+        self.assertGreater(self.engine.describe(task_of("slow_loader"))["seconds_per_batch"], 0.08)
+
     def test_fixed_parameters_are_shown_and_left_alone_and_tied_ones_appear_once(self):
         described = self.engine.describe(task_of("adapted"))
         self.assertEqual([one["name"] for one in described["parameters"]], NAMES)
-        self.assertEqual(described["fixed"], [{"name": "4.weight", "shape": [2, 2]}, {"name": "4.bias", "shape": [2]}])
+        self.assertEqual(
+            described["fixed"], [{"name": "4.weight", "shape": [2, 2]}, {"name": "4.bias", "shape": [2]}]
+        )
         record = self.engine.train(setup_of("adapted", seed=1, send_weights=True, send_checkpoint=True))
         for file in record.files.values():
             self.assertEqual([key for key in header_of(file) if re.search(r"\b[45]\.", key)], [])
@@ -248,7 +255,9 @@ class UsersCodeTest(TorchCase):
         self.addCleanup(engine.close)
         self.assertIn("cannot read", engine.describe(task_of("task"))["message"])
         script.write_text("x = 1\ndef task(:\n")
-        self.assertRegex(engine.describe(task_of("task"))["message"], r"^SyntaxError: .* \(random.py, line 2\)$")
+        self.assertRegex(
+            engine.describe(task_of("task"))["message"], r"^SyntaxError: .* \(random.py, line 2\)$"
+        )
         script.write_bytes("\ufeffdef task():\r\n    return 'é'\r\n".encode())
         self.assertIn("got a str", engine.describe(task_of("task"))["message"])
 
@@ -262,13 +271,19 @@ class UsersCodeTest(TorchCase):
         described = engine_with().describe(task_of("task"))
         del described["type"], described["run"]
         model = {"kind": "python", "script": str(SCRIPT), "function": "random_everywhere"}
-        project = {"model": model, "epochs": 2, "lr": 0.01, "optimizer": {"kind": "adamw"}, "described": described}
+        project = {
+            "model": model,
+            "epochs": 2,
+            "lr": 0.01,
+            "optimizer": {"kind": "adamw"},
+            "described": described,
+        }
         hidden = tempfile.TemporaryDirectory()
         self.addCleanup(hidden.cleanup)
         Path(hidden.name, "numpy.py").write_text("raise ModuleNotFoundError('numpy')")
         path = os.pathsep.join([str(PACKAGE), hidden.name])
-        command = f"env PYTHONPATH={json.dumps(path)} {json.dumps(sys.executable)} -B -m lrlab {json.dumps(str(SCRIPT))}"
-        flags = "--threads", 1, "--engine", command
+        command = shlex.join(["env", f"PYTHONPATH={path}", sys.executable, "-B", "-m", "lrlab", str(SCRIPT)])
+        flags = "--allow-python", "--threads", 1, "--engine", command
         self.assertEqual(len(self.train(project, *flags, "--stop-at", 7)), 7)
         rows = self.train(project, *flags, "--resume", self.folder / "run")
         self.assertEqual((len(rows), bool(rows[-1]["val_accuracy"])), (20, True))

@@ -37,7 +37,12 @@ class SchedulerCase(ExportCase):
     def walk(self, optimizer, scheduler, updates):
         rows = []
         for _ in range(updates):
-            rows.append([{key: value for key, value in one.items() if key != "params"} for one in optimizer.param_groups])
+            rows.append(
+                [
+                    {key: value for key, value in one.items() if key != "params"}
+                    for one in optimizer.param_groups
+                ]
+            )
             optimizer.step()
             scheduler.step()
         return rows
@@ -52,7 +57,9 @@ class SchedulerCase(ExportCase):
                 self.assert_close(*columns, f"{channel} of {first['name']}")
 
     def project_of(self, rates, **keys):
-        groups = [{"name": name, "match": [f"p{i}"], "lr": rate} for i, (name, rate) in enumerate(rates.items())]
+        groups = [
+            {"name": name, "match": [f"p{i}"], "lr": rate} for i, (name, rate) in enumerate(rates.items())
+        ]
         return {**RUN, **GROUPED, "groups": groups, **keys}
 
 
@@ -82,9 +89,14 @@ class CurvesTest(SchedulerCase):
                     groups = case["project"].get("groups", [])
                     groups = [{**one, "match": [f"p{index}"]} for index, one in enumerate(groups)]
                     path = self.file(case["project"] | ({"groups": groups} if groups else {}))
-                columns = [{key: one for key, one in own.items() if one[0] is not None} for own in case["expect"].values()]
+                columns = [
+                    {key: one for key, one in own.items() if one[0] is not None}
+                    for own in case["expect"].values()
+                ]
                 steps = range(len(next(iter(columns[0].values()))))
-                self.assert_follows(path, [[{key: one[t] for key, one in own.items()} for own in columns] for t in steps])
+                self.assert_follows(
+                    path, [[{key: one[t] for key, one in own.items()} for own in columns] for t in steps]
+                )
 
     def test_formulas(self):
         project = self.project_of({text[:60]: {"kind": "formula", "expr": text} for text in FORMULAS})
@@ -109,7 +121,10 @@ class CurvesTest(SchedulerCase):
         wanted = self.scheduled(design | {"steps_per_epoch": 6}, 16)
         described = {"training_rows": 100, "validation_rows": 0, "batches": 13}
         self.assert_follows(self.file(design | {"described": described, "steps_per_epoch": 9}), wanted)
-        table = {"data": {"source": "csv", "path": "a.csv", "batch_size": 8}, "described": {"training_rows": 100}}
+        table = {
+            "data": {"source": "csv", "path": "a.csv", "batch_size": 8},
+            "described": {"training_rows": 100},
+        }
         self.assert_follows(self.file(design | table), wanted)
         self.assert_follows(self.file(design | {"steps_per_epoch": 9}), wanted, steps_per_epoch=6)
         self.assert_follows(self.file(design), wanted, total_steps=15)
@@ -117,8 +132,18 @@ class CurvesTest(SchedulerCase):
 
 class TrainingTest(SchedulerCase):
     MIXED = [  # noqa: RUF012
-        {"name": "x", "match": ["x"], "frozen": 3, "optimizer": {"kind": "sgd", "interval": 4, "average": True}},
-        {"name": "y", "match": ["*"], "lr_scale": 9, "optimizer": [{"kind": "adamw"}, {"kind": "adamax", "at": 14}]},
+        {
+            "name": "x",
+            "match": ["x"],
+            "frozen": 3,
+            "optimizer": {"kind": "sgd", "interval": 4, "average": True},
+        },
+        {
+            "name": "y",
+            "match": ["*"],
+            "lr_scale": 9,
+            "optimizer": [{"kind": "adamw"}, {"kind": "adamax", "at": 14}],
+        },
     ]
     DESIGNS = (
         VALLEY | {"groups": MIXED, "momentum": {"kind": "mirror"}, "clip_norm": 20},
@@ -143,16 +168,22 @@ class TrainingTest(SchedulerCase):
             torch.testing.assert_close(path + rest, self.engine_path(project), rtol=1e-7, atol=0)
             model = surface([0, 0])
             parts = model, *lrlab.load(self.file(project), model)
-            for part, state in zip(parts, torch.load(io.BytesIO(saved.getvalue()), weights_only=True), strict=True):
+            for part, state in zip(
+                parts, torch.load(io.BytesIO(saved.getvalue()), weights_only=True), strict=True
+            ):
                 part.load_state_dict(state)
             self.assertEqual(self.descend(*parts, 14), rest)
-            copy.deepcopy(parts[1]).step(lambda: torch.zeros(()))
+            # PyTorch's L-BFGS does not survive a copy.
+            if "lbfgs" not in json.dumps(project):
+                self.assertEqual(copy.deepcopy(parts[1]).state_dict()["updated_until"], 24)
 
     def test_it_drives_an_optimizer_of_your_own(self):
         project = {**RUN, **GROUPED, "groups": []}
         del project["groups"]
         wanted = [row[0] for row in self.scheduled(project, 24)]
-        groups = [{"params": [torch.zeros(1, requires_grad=True)], "weight_decay": decay} for decay in (0.1, 0)]
+        groups = [
+            {"params": [torch.zeros(1, requires_grad=True)], "weight_decay": decay} for decay in (0.1, 0)
+        ]
         optimizer = torch.optim.AdamW(groups, lr=(rate := torch.tensor(1.0, dtype=torch.float64)))
         scheduler = lrlab.scheduler(optimizer, self.file(project))
         for values in wanted:
@@ -162,7 +193,10 @@ class TrainingTest(SchedulerCase):
             self.walk(optimizer, scheduler, 1)
 
     def test_what_your_own_optimizer_cannot_follow_gets_a_warning(self):
-        for design, words in ({"momentum": 0.5}, "no momentum"), ({"optimizer": {"kind": "sgd", "interval": 2}}, "intervals"):
+        for design, words in (
+            ({"momentum": 0.5}, "no momentum"),
+            ({"optimizer": {"kind": "sgd", "interval": 2}}, "intervals"),
+        ):
             with self.assertWarnsRegex(UserWarning, words):
                 lrlab.scheduler(torch.optim.Adagrad(surface([0, 0]).parameters()), self.file(VALLEY | design))
 
@@ -185,12 +219,24 @@ class RefusalsTest(SchedulerCase):
         for case in json.loads((ROOT / "tests/cases/rejections.json").read_text()):
             if case["name"] not in ("too-deep", "model-too-large"):
                 with self.subTest(case["name"]):
-                    (path := self.folder / "bad.json").write_text(case.get("text") or json.dumps(case["project"]))
+                    (path := self.folder / "bad.json").write_text(
+                        case.get("text") or json.dumps(case["project"])
+                    )
                     self.assertIn(case["mentions"], self.refusal_of(path))
 
     def test_a_formula_is_never_run(self):
-        for text in "__import__('os').getpid()", "t.real", "1 < t < 2", "sin(1, 2)", "t = 1", "(" * 4000, "1, 2":
-            self.assertIn("lr.expr", self.refusal_of(self.file({"steps": 5, "lr": {"kind": "formula", "expr": text}})))
+        for text in (
+            "__import__('os').getpid()",
+            "t.real",
+            "1 < t < 2",
+            "sin(1, 2)",
+            "t = 1",
+            "(" * 4000,
+            "1, 2",
+        ):
+            self.assertIn(
+                "lr.expr", self.refusal_of(self.file({"steps": 5, "lr": {"kind": "formula", "expr": text}}))
+            )
 
     def test_other_faults(self):
         for design, words in [

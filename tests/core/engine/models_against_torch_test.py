@@ -63,7 +63,7 @@ class ModelsAgainstTorch(TorchCase):
         torch.set_num_threads(1)
 
     def arrays(self, inputs, targets):
-        """A data source with `ROWS` rows to train on and the rest to validate, and both as the model gets them."""
+        """A source with `ROWS` rows to train on and the rest to validate, and both as the model gets them."""
         with zipfile.ZipFile(self.folder / "data.npz", "w") as archive:
             for part, rows in (("train", slice(ROWS)), ("test", slice(ROWS, None))):
                 archive.writestr(f"x_{part}.npy", npy(inputs[rows]))

@@ -48,6 +48,16 @@ def task():
     return network(), PAIRS, cross_entropy, PAIRS
 
 
+class Sleepy(TensorDataset):
+    def __getitem__(self, index):
+        time.sleep(0.01)
+        return super().__getitem__(index)
+
+
+def slow_loader():
+    return network(), DataLoader(Sleepy(X, Y), batch_size=8), cross_entropy
+
+
 def counted():
     print("counted() is called")
     return task()

@@ -144,6 +144,15 @@ class Feed:
                 return batch
             yield
 
+    def wait_for(self, number: int) -> Any:
+        """As `fetch`, without the pauses."""
+        fetching = self.fetch(number)
+        try:
+            while True:
+                next(fetching)
+        except StopIteration as done:
+            return done.value
+
     def _remember(self, place: Place, batch: Any) -> None:
         known, key, mark = self._shared.fingerprints, (self._seed, place), fingerprint(batch)
         if known.get(key, mark) != mark:

@@ -1,9 +1,8 @@
 """What one function of the script returned, ready for any number of runs."""
 
+import contextlib
 import copy
 import gc
-import statistics
-import time
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -18,11 +17,10 @@ from lrlab.engine.script import Script
 from lrlab.engine.seeding import reseed
 from lrlab.engine.shared_model import SharedModel, Weights, changing_tensors, copies
 from lrlab.engine.tensor_files import Tensors, parse_tensor_file
+from lrlab.engine.timing import update_seconds, usual_seconds
 from lrlab.errors import InputError
 
 SEEDS_REMEMBERED = 8
-TIMED_PASSES = 5
-TIMING_SECONDS = 0.5
 
 
 class Problem:
@@ -84,51 +82,42 @@ class Problem:
 
     def describe(self) -> dict[str, Any]:
         if not self._description:
-            batch, length = self._first_batch(), self.training.loader.length
-            validation = self.task.validation
+            with contextlib.closing(Feed(self.training, 0, 1)) as feed:
+                first = feed.wait_for(0)
+                batch_rows, seconds = row_count(first), self._time_step(feed, first)
+            length, validation = self.training.loader.length, self.task.validation
             self._description = {
-                "training_rows": _rows_of(self.task.train, row_count(batch)),
-                "validation_rows": 0 if validation is None else _rows_of(validation, row_count(batch)),
+                "training_rows": _rows_of(self.task.train, batch_rows),
+                "validation_rows": 0 if validation is None else _rows_of(validation, batch_rows),
                 **({"batches": length} if length else {}),
-                "seconds_per_batch": self._time_pass(batch),
+                "seconds_per_batch": seconds,
                 "parameters": _shapes(self.model.trained),
                 "fixed": _shapes(self.model.fixed),
             }
         return self._description
 
-    def _first_batch(self) -> Any:
-        feed = Feed(self.training, 0, 1)
-        fetching = feed.fetch(0)
-        try:
-            while True:
-                next(fetching)
-        except StopIteration as done:
-            return done.value
-        finally:
-            feed.close()
+    def _time_step(self, feed: Feed, first: Any) -> float:
+        """With the loader's share. It borrows the model as a run does, so it leaves no trace."""
 
-    def _time_pass(self, batch: Any) -> float:
-        """It borrows the model as a run does, so it leaves no trace. The first pass is a warm-up."""
+        def one_pass(number: int) -> None:
+            # A generator's batches might be lost to the runs.
+            batch = first if number == 0 or self.training.only_pass else feed.wait_for(number)
+            self.model.clear_gradients()
+            reseed(0, "timing")
+            loss = evaluate(self.task, batch, self.device).loss
+            if not loss.requires_grad:
+                raise InputError("model", "the loss has no gradient; is it detached from the model?")
+            torch.autograd.backward(loss)
+
         weights = Weights(self.first)
         self.model.lend(weights, training=True)
-        seconds: list[float] = []
         try:
             for parameter in self.model.trained.values():
                 parameter.requires_grad_(True)
-            while len(seconds) < 2 or (len(seconds) <= TIMED_PASSES and sum(seconds[1:]) < TIMING_SECONDS):
-                self.model.clear_gradients()
-                reseed(0, "timing")
-                start = time.perf_counter()
-                loss = evaluate(self.task, batch, self.device).loss
-                if not loss.requires_grad:
-                    raise InputError("model", "the loss has no gradient; is it detached from the model?")
-                torch.autograd.backward(loss)
-                if self.device.type == "cuda":
-                    torch.cuda.synchronize()
-                seconds.append(time.perf_counter() - start)
+            passing = usual_seconds(one_pass, self.device)
         finally:
             self.model.release(weights)
-        return statistics.median(seconds[1:])
+        return passing + update_seconds(sum(one.numel() for one in self.model.trained.values()), self.device)
 
 
 def _shapes(tensors: dict[str, torch.nn.Parameter]) -> list[dict[str, Any]]:

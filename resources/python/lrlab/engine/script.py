@@ -66,7 +66,9 @@ class Script:
         text = "".join(traceback.format_exception(type(error), error, frames or error.__traceback__))
         said = (error.msg if isinstance(error, SyntaxError) else str(error)).strip().splitlines()
         if said and re.match(r"Caught \w+ in DataLoader worker", said[0]):
-            message = said[-1]
+            # The worker's own message follows its frames.
+            last_frame = max(index for index, line in enumerate(said) if index == 0 or line.startswith("  "))
+            message = said[min(last_frame + 1, len(said) - 1)]
         else:
             message = ": ".join([type(error).__name__, *said[:1]])
         # The text also has the frames of a worker process, and the place of a syntax error.
