@@ -21,12 +21,6 @@ struct InspectFlags {
     Strings settings;
 };
 
-Registry ownSources() {
-    Registry own = dataSources();
-    std::erase_if(own, [](const Kind* kind) { return !static_cast<const DataSource*>(kind)->isOwn(); });
-    return own;
-}
-
 Spec dataOfProject(const std::string& file) {
     const std::optional<Spec> data = relocated(readProject(file).project, {}).data;
     if (!data || !dataSource(*data).isOwn()) {

@@ -2,6 +2,8 @@
 
 #include "core/protocol/wire_json.h"
 
+#include <cmath>
+
 namespace lrlab {
 namespace {
 
@@ -41,6 +43,12 @@ SampleImage parseSample(const Json& json) {
 
 } // namespace
 
+bool wantsScaling(const Inspection& inspection) {
+    const auto target = std::ranges::find(inspection.columns, "target", &ColumnReport::role);
+    return inspection.info.targets == Targets::Numbers && target != inspection.columns.end() &&
+           (std::hypot(target->mean, target->deviation) > 10 || target->deviation < 0.1);
+}
+
 void writeDataInfo(const DataInfo& info, Json& object) {
     object["training_rows"] = info.trainingRows;
     object["validation_rows"] = info.validationRows;
@@ -49,11 +57,15 @@ void writeDataInfo(const DataInfo& info, Json& object) {
         object["outputs"] = info.classes;
         object["targets"] = targetWords.at(static_cast<std::size_t>(info.targets));
     }
+    if (!info.edition.empty()) {
+        object["edition"] = info.edition;
+    }
 }
 
 DataInfo readDataInfo(const Json& object) {
     DataInfo info{wire::whole(object, "training_rows", 0, mostRows),
                   wire::whole(object, "validation_rows", 0, mostRows)};
+    info.edition = object.value("edition", "");
     if (!object.contains("input")) {
         return info;
     }
@@ -71,12 +83,15 @@ DataInfo readDataInfo(const Json& object) {
     return info;
 }
 
-Json inspectionJson(const Inspection& inspection, bool withPixels) {
+Json inspectionJson(const Inspection& inspection, bool forProtocol) {
     const DataInfo& info = inspection.info;
     Json json{{"source", inspection.source},
               {"format", inspection.format},
               {"rows", info.trainingRows + info.validationRows}};
     writeDataInfo(info, json);
+    if (!forProtocol) {
+        json.erase("edition");
+    }
     json["target"] = inspection.target.empty() ? Json() : Json(inspection.target);
     json["columns"] = json["classes"] = Json::array();
     for (const ColumnReport& column : inspection.columns) {
@@ -87,7 +102,7 @@ Json inspectionJson(const Inspection& inspection, bool withPixels) {
     }
     for (const SampleImage& sample : inspection.samples) {
         Json& added = json["samples"].emplace_back(Json{{"label", sample.label}, {"shape", sample.shape}});
-        if (withPixels) {
+        if (forProtocol) {
             added["pixels"] = wire::toBase64(sample.pixels);
         }
     }
@@ -95,6 +110,9 @@ Json inspectionJson(const Inspection& inspection, bool withPixels) {
         json["excerpt"] = inspection.excerpt;
     }
     json["notices"] = inspection.notices;
+    if (!inspection.refusal.empty()) {
+        json["refusal"] = inspection.refusal;
+    }
     return json;
 }
 
@@ -104,7 +122,8 @@ Inspection parseInspection(const Json& json) {
                           .format = json.at("format").get<Strings>(),
                           .target = json.at("target").is_null() ? "" : json.at("target").get<std::string>(),
                           .excerpt = json.value("excerpt", ""),
-                          .notices = json.at("notices").get<Strings>()};
+                          .notices = json.at("notices").get<Strings>(),
+                          .refusal = json.value("refusal", "")};
     for (const Json& column : json.at("columns")) {
         inspection.columns.push_back(parseColumn(column));
     }

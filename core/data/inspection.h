@@ -52,14 +52,19 @@ struct Inspection {
     std::string excerpt;
     /// Whatever was left out, filled in or guessed.
     Strings notices;
+    /// Why the data cannot be used as it is read. There are then only `columns`, from its first rows.
+    std::string refusal;
 };
 
-/// What `lrlab-cli inspect` prints. The protocol's also has the samples' pixels.
-Json inspectionJson(const Inspection& inspection, bool withPixels);
+/// A numeric target so far from a mean of 0 and a deviation of 1 that the usual rates do not suit it.
+bool wantsScaling(const Inspection& inspection);
+
+/// What `lrlab-cli inspect` prints. The protocol's also has the samples' pixels and the edition.
+Json inspectionJson(const Inspection& inspection, bool forProtocol);
 /// Throws an InputError or a JSON error for anything but the protocol's form.
 Inspection parseInspection(const Json& json);
 
-/// Adds the keys `training_rows`, `validation_rows`, `input`, `outputs` and `targets`.
+/// Adds the keys `training_rows`, `validation_rows`, `input`, `outputs`, `targets` and `edition`.
 void writeDataInfo(const DataInfo& info, Json& object);
 DataInfo readDataInfo(const Json& object);
 

@@ -2,6 +2,8 @@
 
 #include "core/base/input_error.h"
 #include "core/base/random.h"
+#include "core/data/data_file.h"
+#include "core/data/edition.h"
 #include "core/data/inspection.h"
 #include "core/protocol/run_memory.h"
 
@@ -50,6 +52,12 @@ std::string stampOf(const Spec& data) {
 
 } // namespace
 
+Registry ownSources() {
+    Registry own = dataSources();
+    std::erase_if(own, [](const Kind* kind) { return !static_cast<const DataSource*>(kind)->isOwn(); });
+    return own;
+}
+
 std::vector<Field> ownDataFields(const char* pathHelp, const std::vector<Field>& own) {
     std::vector<Field> fields{
         {.name = "path", .label = "Path", .help = pathHelp, .type = FieldType::Path, .required = true},
@@ -82,7 +90,9 @@ std::shared_ptr<const Inspection> inspectionOf(const Spec& data, const Watch& wa
             }
         }
     }
-    Inspection inspection = dataSource(data).inspect(data, watch);
+    constexpr double inspecting = 0.9;
+    Inspection inspection = dataSource(data).inspect(data, stepOf(watch, 0, inspecting));
+    inspection.info.edition = editionOf(data.text("path"), stepOf(watch, inspecting, 1));
     inspection.source = data.kind().name;
     wanted.inspection = std::make_shared<const Inspection>(std::move(inspection));
     const std::scoped_lock lock(mutex);
@@ -90,6 +100,17 @@ std::shared_ptr<const Inspection> inspectionOf(const Spec& data, const Watch& wa
         known.pop_front();
     }
     return known.emplace_back(std::move(wanted)).inspection;
+}
+
+std::shared_ptr<const Inspection> glanceAt(const Spec& data, std::string refusal) try {
+    if (!dataSource(data).glance) {
+        return nullptr;
+    }
+    Inspection glance{
+        .source = data.kind().name, .columns = dataSource(data).glance(data), .refusal = std::move(refusal)};
+    return std::make_shared<const Inspection>(std::move(glance));
+} catch (const InputError&) {
+    return nullptr;
 }
 
 DataInfo describeByInspecting(const Spec& data) { return inspectionOf(data)->info; }

@@ -8,11 +8,16 @@
 // What the sources of the user's own files share.
 namespace lrlab {
 
+/// The sources that read the user's own files.
+Registry ownSources();
+
 /// `own`, after the fields that every such source has: those of any source, `path` and `validation`.
 std::vector<Field> ownDataFields(const char* pathHelp, const std::vector<Field>& own);
 
 /// The source's inspection. The last few are remembered until their files change. Any thread may call it.
 std::shared_ptr<const Inspection> inspectionOf(const Spec& data, const Watch& watch = unwatched);
+/// What can still be shown of data that was refused; null when nothing can.
+std::shared_ptr<const Inspection> glanceAt(const Spec& data, std::string refusal);
 
 /// A `DataSource::describe` for any source that has `inspect`.
 DataInfo describeByInspecting(const Spec& data);

@@ -1,7 +1,6 @@
 #include "core/data/table_notices.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace lrlab {
 namespace {
@@ -19,7 +18,8 @@ void addList(Strings& notices, const Strings& items, std::string_view before, st
 std::string nearTwins(const Categories& values) {
     std::unordered_map<std::string, std::string_view> seen;
     for (const ClassReport& one : values.found()) {
-        std::string plain = foldedName(one.name.ends_with('.') ? one.name.substr(0, one.name.size() - 1) : one.name);
+        std::string plain =
+            foldedName(one.name.ends_with('.') ? one.name.substr(0, one.name.size() - 1) : one.name);
         std::erase(plain, ' ');
         if (const auto [twin, isNew] = seen.emplace(std::move(plain), one.name); !isNew) {
             return cat(quote(twin->second), " and ", quote(one.name));
@@ -35,9 +35,11 @@ void addTargetNotices(const Spec& data, const ColumnReport& target, Inspection& 
             lone.push_back(quote(one.name));
         }
     }
-    addList(inspection.notices, lone, "only one row has the class ", "; is it mistyped or cut short?");
-    const bool isFar = std::hypot(target.mean, target.deviation) > 10 || target.deviation < 0.1;
-    if (inspection.info.targets == Targets::Numbers && isFar && !data.flag("scale_target")) {
+    addList(inspection.notices, lone, "classes with a single row, which may be mistyped or cut short: ");
+    if (inspection.info.targets == Targets::Numbers && data.flag("scale_target")) {
+        inspection.notices.push_back(
+            cat(quote(target.name), " is standardised, so a loss of 1 is no better than its mean"));
+    } else if (wantsScaling(inspection)) {
         inspection.notices.push_back(cat(quote(target.name), " has a mean of ", brief(target.mean),
                                          " and a deviation of ", brief(target.deviation),
                                          ", far from 0 and 1, which shifts the rates that suit it; set "

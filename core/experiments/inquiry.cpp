@@ -27,7 +27,11 @@ void Inquiry::receive(const Event& event) {
         Overloaded{[&](const event::Described& described) { answer_ = described.description; },
                    [&](const event::Inspected& inspected) {
                        inspection_ = inspected.inspection;
-                       answer_ = {inspection_->info};
+                       if (inspection_->refusal.empty()) {
+                           answer_ = {inspection_->info};
+                       } else {
+                           failure_ = event::Failed{.run = id_, .message = inspection_->refusal};
+                       }
                    },
                    [&](const event::Loading& loading) { percent_ = static_cast<Step>(100 * loading.share); },
                    [&](const event::Moved&) { start(); }, [&](const event::Ended&) { stopped_ = true; },

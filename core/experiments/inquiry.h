@@ -24,7 +24,7 @@ public:
 
     const Spec& subject() const { return subject_; }
     const std::optional<Description>& answer() const { return answer_; }
-    /// Null until data has been read.
+    /// Null until data has been read. Beside a failure, it is what could still be read.
     const std::shared_ptr<const Inspection>& inspection() const { return inspection_; }
 
 private:

@@ -36,6 +36,9 @@ public:
         const Project project = relocated(plan.project, {});
         addSpec("data", project.data);
         addSpec("model", project.model);
+        if (const std::string& edition = plan.taskInfo.data.edition; !edition.empty()) {
+            addText("the file's contents", edition);
+        }
         addText("steps", grouped(plan.timeline.steps));
         addFields("", project.settings);
         addOptimizers("", project.optimizers);

@@ -4,8 +4,6 @@
 #include "core/project/regrouping.h"
 #include "core/project/resizing.h"
 
-#include <cmath>
-
 namespace lrlab {
 namespace {
 
@@ -54,6 +52,28 @@ bool differs(const Description& a, const Description& b) {
            slower > 1.3 * quicker;
 }
 
+Project withNearSubject(Project project, const std::filesystem::path& folder) {
+    if (!subjectOf(project)) {
+        return project;
+    }
+    project = relocated(std::move(project), folder);
+    const char* field = isScript(project.model) ? "script" : "path";
+    Spec& subject = isScript(project.model) ? *project.model : *project.data;
+    const std::filesystem::path near = std::filesystem::path(subject.text(field)).lexically_relative(folder);
+    if (!near.empty() && *near.begin() != ".." && near != ".") {
+        subject = subject.with(field, near.string());
+    }
+    return project;
+}
+
+bool fileHasChanged(const Project& a, const Project& b) {
+    const auto isKnown = [](const Project& one) {
+        return one.described && !one.described->data.edition.empty();
+    };
+    return isKnown(a) && isKnown(b) && a.described->data.edition != b.described->data.edition &&
+           subjectOf(a) == subjectOf(b);
+}
+
 Project withDescription(Project project, Description described) {
     project.described = std::move(described);
     if (const Project whole = placed(project); whole.model) {
@@ -84,8 +104,8 @@ Project withOwnData(const Plan& plan, Spec data, const DataInfo& info) {
         static_cast<double>(stepsPerEpoch(*project.data, info, project.settings.whole("accumulate")));
     if (isNew && project.length.unit() == Duration::Unit::Epochs &&
         project.length.amount() * epoch < fewestUsefulSteps) {
-        project.length =
-            *Duration::of(std::ceil(roundToDigits(fewestUsefulSteps / epoch, 1)), Duration::Unit::Epochs);
+        // In steps, since as many epochs of the next data set could take hours.
+        project.length = Duration::ofSteps(fewestUsefulSteps);
     }
     return keepingShape(plan, withDescription(std::move(project), {info}));
 }

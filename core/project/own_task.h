@@ -21,10 +21,16 @@ bool differs(const Description& a, const Description& b);
 /// The project with its groups fitted to what was found.
 Project withDescription(Project project, Description described);
 
-/// The design on that data, under a model that suits it. New data that would make a run of only a few steps
-/// gets more epochs. Paths in `data` are absolute, or start at the project's folder.
+/// The design on that data, under a model that suits it. A run that new data would make only a few steps
+/// long is lengthened. Paths in `data` are absolute, or start at the project's folder.
 Project withOwnData(const Plan& plan, Spec data, const DataInfo& info);
 
 Project withScript(const Plan& plan, Spec model, Description described);
+
+/// The project with its data or script named from `folder`, if it lies in there, so that they can move together.
+Project withNearSubject(Project project, const std::filesystem::path& folder);
+
+/// Whether the two have the same data or script, as it was at different times.
+bool fileHasChanged(const Project& a, const Project& b);
 
 } // namespace lrlab

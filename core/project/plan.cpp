@@ -67,6 +67,7 @@ private:
         if (placed.model) {
             plan_.task = makeTask(placed.data, *placed.model, project_.settings);
             plan_.taskInfo = describeTask(*plan_.task, described);
+            plan_.task->edition = plan_.taskInfo.data.edition;
         } else if (placed.data) {
             plan_.taskInfo.data =
                 described ? described->data

@@ -6,8 +6,8 @@
 namespace lrlab::wire {
 
 Json fromDescription(const Description& description) {
-    Json json = Json::object();
-    writeDataInfo(description.data, json);
+    Json json{{"training_rows", description.data.trainingRows},
+              {"validation_rows", description.data.validationRows}};
     if (description.batches > 0) {
         json["batches"] = description.batches;
     }
@@ -20,6 +20,7 @@ Json fromDescription(const Description& description) {
             json[key].push_back({{"name", tensor.name}, {"shape", tensor.shape}});
         }
     }
+    writeDataInfo(description.data, json);
     return json;
 }
 

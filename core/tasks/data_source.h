@@ -27,6 +27,8 @@ struct DataInfo {
     /// The classes, the numbers or the kinds of byte: a model has an output for each.
     std::int64_t classes = 0;
     Targets targets = Targets::Classes;
+    /// Changes when the user's files do; empty when that is not known.
+    std::string edition;
 
     bool operator==(const DataInfo&) const = default;
 };
@@ -51,6 +53,7 @@ using Watch = std::function<void(double share)>;
 
 inline void unwatched(double /*share*/) {}
 
+struct ColumnReport;
 struct Inspection;
 
 /// Errors name fields relative to the spec, whose paths are absolute.
@@ -61,6 +64,8 @@ struct DataSource : Kind {
     Inspection (*inspect)(const Spec&, const Watch&) = nullptr;
     /// From a quick look, whether the file or folder is of this source.
     bool (*recognises)(const std::filesystem::path&) = nullptr;
+    /// The first rows' columns, for correcting a table that was refused. May be null.
+    std::vector<ColumnReport> (*glance)(const Spec&) = nullptr;
 
     bool isOwn() const { return inspect != nullptr; }
 };

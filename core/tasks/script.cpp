@@ -6,7 +6,7 @@ namespace lrlab {
 const ModelKind& scriptKind() {
     static const ModelKind kind{
         {.name = "python",
-         .label = "Your own, in Python",
+         .label = "Python script",
          .help = "Any PyTorch model, with its data and loss, from a function in your script.",
          .fields = {{.name = "script",
                      .label = "Script",

@@ -14,6 +14,8 @@ struct Task {
     std::int64_t seed = 0;
     std::int64_t accumulate = 1;
     std::optional<double> clipNorm;
+    /// Of the user's data or script. An engine is not told it, and reads what is there.
+    std::string edition;
 
     bool operator==(const Task&) const = default;
 };
@@ -26,7 +28,7 @@ struct Description {
     std::vector<TensorInfo> fixed;
     /// In an epoch; 0 for a loader with no length.
     std::int64_t batches = 0;
-    /// A forward and a backward pass, as measured; 0 when that is not known.
+    /// With its loading and an update, as measured; 0 when that is not known.
     double secondsPerBatch = 0;
 
     bool isKnown() const { return data.trainingRows > 0 || !parameters.empty(); }

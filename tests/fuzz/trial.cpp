@@ -3,6 +3,7 @@
 #include "core/base/input_error.h"
 #include "core/data/data_file.h"
 #include "core/data/inspection.h"
+#include "core/data/own_data.h"
 #include "core/schema/field_text.h"
 
 #include <zip.h>
@@ -194,6 +195,7 @@ std::string tryInput(const std::string& source, std::string_view input, const fs
         checkInspection(*found);
     } catch (const InputError& error) {
         refusal = error.what();
+        glanceAt(spec, refusal);
     }
     try {
         const LoadedData data = dataSource(spec).load(spec, watchShare);

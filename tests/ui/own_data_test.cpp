@@ -49,6 +49,7 @@ private slots:
         app.choose("column height", "Target");
         EVENTUALLY(isRead(app) && app.text("dataSummary").contains("1 number to predict"));
         app.click("useData");
+        QVERIFY(app.plan().project.data->flag("scale_target"));
         EVENTUALLY(hasTrainedDesign(app));
         QVERIFY(std::isnan(app.newestRun().record().validations.back().accuracy));
         app.press(QKeySequence::Undo);
@@ -66,6 +67,36 @@ private slots:
         app.click("cancelData");
         QVERIFY(app.plan().project == before);
         QCOMPARE(app.text("data.kind"), "Spirals");
+    }
+
+    void aRefusedTableStillShowsItsColumns() {
+        WindowDriver app(scratch_.write("typo.csv", plantTable() + "3o,17.5,sand,fern\n3,17.5,sand,\n"));
+        EVENTUALLY(app.text("dataState").contains("line 203"));
+        QCOMPARE(app.text("column kind"), "Target");
+        QVERIFY(app.find("own.skip_unlabelled")->isVisible());
+        scratch_.write("typo.csv", plantTable() + "3o,17.5,sand,fern\n");
+        app.click("readAgain");
+        EVENTUALLY(app.text("dataState").contains("got \"3o\""));
+        app.choose("column plot", "Leave out");
+        EVENTUALLY(isRead(app));
+        QCOMPARE(app.text("dataSummary"), "201 rows · 3 inputs · 2 classes");
+    }
+
+    void changedDataOutdatesTheRunAndTheMap() {
+        scratch_.write("changing.csv", plantTable());
+        WindowDriver app(scratch_.project(R"("steps": 40, "lr": 0.1, "model": {"kind": "mlp"},
+            "data": {"source": "csv", "path": "changing.csv"})"));
+        EVENTUALLY(hasTrainedDesign(app));
+        const Numbers before = app.newestRun().record().loss;
+        app.showPage(ui::PlotTabs::Map);
+        app.type("map.across.count", "2");
+        app.type("map.up.count", "2");
+        app.click("runMap");
+        EVENTUALLY(app.lab().map()->allSettled() && !app.find("runMap")->isEnabled());
+        scratch_.write("changing.csv", plantTable().replace("sand,oak", "clay,oak"));
+        app.click("reloadOwn");
+        EVENTUALLY(hasTrainedDesign(app) && app.newestRun().record().loss != before);
+        EVENTUALLY(app.find("runMap")->isEnabled());
     }
 
     void imagesShowSamples() {
@@ -103,7 +134,7 @@ private slots:
     void anOpenedProjectLearnsOfItsDataWithoutAnEdit() {
         scratch_.write("plants.csv", plantTable());
         const QString file = scratch_.project(R"("epochs": 2, "lr": 0.1, "model": {"kind": "mlp"},
-            "data": {"source": "csv", "path": "plants.csv", "batch_size": 16})");
+            "data": {"source": "csv", "path": "plants.csv", "batch_size": 16, "ignore": ["plot"]})");
         WindowDriver app(file);
         EVENTUALLY(hasTrainedDesign(app));
         QCOMPARE(app.plan().timeline.steps, 20);
@@ -120,7 +151,33 @@ private slots:
         QVERIFY(QFile::remove(scratch_.filePath("plants.csv")));
         WindowDriver elsewhere(file);
         QCOMPARE(elsewhere.plan().timeline.steps, 40);
-        EVENTUALLY(elsewhere.text("banner").contains("plants.csv"));
+        EVENTUALLY(elsewhere.text("banner").contains("plants.csv") && !elsewhere.lab().active());
+        elsewhere.click("acceptOffer");
+        elsewhere.type("own.path", scratch_.write("moved/plants.csv", plantTable()));
+        EVENTUALLY(isRead(elsewhere));
+        QCOMPARE(elsewhere.text("column plot"), "Leave out");
+    }
+
+    void aProjectMovesWithTheDataInItsFolder() {
+        const Scratch scratch;
+        const QString file = scratch.write("first/project.json", contentsOf(scratch.project(shortRun)));
+        const auto saveWith = [&](const QString& table) {
+            WindowDriver app(file);
+            app.drop("trainPlot", scratch.write(table, plantTable()));
+            EVENTUALLY(isRead(app));
+            app.click("useData");
+            app.press(QKeySequence::Save);
+        };
+        const auto written = [&] { return readProject(file.toStdString()).project.data->text("path"); };
+        saveWith("plants.csv");
+        QCOMPARE(written(), scratch.filePath("plants.csv").toStdString());
+        saveWith("first/data/plants.csv");
+        QCOMPARE(written(), "data/plants.csv");
+
+        QVERIFY(QDir().rename(scratch.filePath("first"), scratch.filePath("second")));
+        WindowDriver app(scratch.filePath("second/project.json"));
+        app.click("train");
+        EVENTUALLY(hasTrainedDesign(app));
     }
 
     void readingShowsProgressAndCanBeStopped() {

@@ -1,7 +1,11 @@
 #include "tests/support/own_tasks.h"
 #include "tests/support/window_driver.h"
+#include "ui/engines/log_panel.h"
+#include "ui/models/run_model.h"
 
+#include <QListView>
 #include <QPlainTextEdit>
+#include <QScrollBar>
 #include <QSettings>
 #include <QTreeWidget>
 
@@ -23,8 +27,10 @@ void runScript(WindowDriver& app) {
 
 void train(WindowDriver& app) {
     EVENTUALLY(!app.lab().active());
+    const RunId before = app.lab().runs().empty() ? 0 : app.newestRun().id();
     app.click("train");
-    EVENTUALLY(!app.lab().active());
+    EVENTUALLY(!app.lab().active() && !app.lab().runs().empty() && !app.lab().current() &&
+               app.newestRun().id() != before);
     QCOMPARE(app.newestRun().record().status.value(), RunStatus::Finished);
 }
 
@@ -119,16 +125,67 @@ private slots:
         EVENTUALLY(app.text("confirmRate").startsWith("Confirm (about"));
     }
 
+    void aYesHoldsUntilAnotherProjectIsOpened() {
+        const Scratch scratch;
+        scratch.write("model.py", modelScript());
+        const QString file = scratch.project(design);
+        WindowDriver app(file);
+        app.click("train");
+        runScript(app);
+        EVENTUALLY(!app.lab().active() && !app.lab().runs().empty() && !app.lab().runs().front().current);
+        app.press(QKeySequence::Save);
+        QVERIFY(QFile::remove(scratch.filePath("ran")));
+        app.drop("trainPlot", file);
+        EVENTUALLY(app.text("banner").contains("Nothing of it has been run"));
+        app.type("lr.peak", "0.1");
+        QVERIFY(app.lab().engines().script().path.empty() && !app.lab().active());
+        QVERIFY(!QFile::exists(scratch.filePath("ran")));
+    }
+
+    void trainTakesAnEditedScript() {
+        const Scratch scratch;
+        scratch.write("model.py", modelScript());
+        WindowDriver app(scratch.project(design));
+        app.click("acceptOffer");
+        runScript(app);
+        train(app);
+        const ui::RunEntry before = app.lab().runs().front();
+        scratch.write("model.py", modelScript("model[3].bias.data += torch.tensor([5.0, 0])"));
+        train(app);
+        QVERIFY(app.newestRun().record().loss.front() > before.run->record().loss.front() + 0.5);
+        QVERIFY(app.lab().isOutdated(*before.run->plan()) && !app.lab().isOutdated(*app.newestRun().plan()));
+        const QAbstractItemModel* cards = app.find<QListView>("runs")->model();
+        VERIFY_CONTAINS(cards->index(cards->rowCount() - 1, 0).data(ui::RunModel::SetupRole).toString(),
+                        "older file");
+    }
+
+    void theLogFollowsItsEndUntilItIsScrolled() {
+        ui::LogPanel log;
+        log.show();
+        auto* view = log.findChild<QPlainTextEdit*>();
+        QScrollBar* bar = view->verticalScrollBar();
+        log.append(QString("line\n").repeated(50) + QString(900, 'x') + "\n10%\r100%");
+        QTRY_VERIFY(view->toPlainText().endsWith("x\n100%") && view->horizontalScrollBar()->isVisible());
+        QTRY_VERIFY(bar->value() > 0 && bar->value() == bar->maximum());
+        bar->triggerAction(QScrollBar::SliderToMinimum);
+        log.append("\nmore");
+        QTRY_VERIFY(view->toPlainText().endsWith("more"));
+        QCOMPARE(bar->value(), 0);
+    }
+
     void aMissingInterpreterIsNamed() {
         const Scratch scratch;
         WindowDriver app(scratch.write("model.py", modelScript()));
         app.type("python.interpreter", scratch.filePath("no such python"));
         app.click("runScript");
         EVENTUALLY(app.text("scriptState").contains("no such python"));
+        app.click("cancelScript");
+        EVENTUALLY(app.lab().hello().has_value());
+        QCOMPARE(app.text("banner"), "");
     }
 
     void theExampleInTheDialogRuns() {
-        WindowDriver app("resources/examples/own_model.py");
+        WindowDriver app("resources/examples/scripts/own_model.py");
         runScript(app);
         QCOMPARE(app.plan().timeline.steps, 128);
         train(app);

@@ -39,6 +39,10 @@ private slots:
         WindowDriver app(scratch_.project(
             R"("steps": 2, "lr": 1e-4, "data": {"source": "fashion-mnist", "batch_size": 8, "classes": [0, 1]})"));
         for (const Kind* model : modelKinds()) {
+            // These need the user's files, and have suites of their own.
+            if (model->name == "transformer" || model->name == "python") {
+                continue;
+            }
             app.choose("model.kind", model->label.c_str());
             for (const Kind* optimizer : optimizerKinds()) {
                 app.choose("optimizer.kind", optimizer->label.c_str());

@@ -155,7 +155,8 @@ QString Document::save(const QString& path) {
         }
         std::filesystem::copy_file(path.toStdString(), backup.toStdString());
     }
-    writeProject(committed_->project, path.toStdString());
+    const std::filesystem::path file = std::filesystem::absolute(path.toStdString());
+    writeProject(withNearSubject(committed_->project, file.parent_path()), file);
     path_ = path;
     fileHasComments_ = false;
     saved_ = committed_;

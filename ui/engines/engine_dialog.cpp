@@ -91,7 +91,7 @@ void EngineDialog::refresh() {
     try {
         checkSpec(named(engine_), "");
         command_->setText(qt(engineCommand(engine_)));
-        command_->show();
+        command_->setVisible(!engine_.kind().findField("command"));
     } catch (const InputError&) {
         command_->hide();
     }

@@ -39,6 +39,12 @@ LogPanel::LogPanel(QWidget* parent) : QFrame(parent), view_(new QPlainTextEdit) 
     QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {4, 4, 4, 2}, 0, this);
     column->addLayout(row);
     column->addWidget(view_, 1);
+    // Only the user's own scrolling lets go of the end; the range also changes with the panel's size.
+    const QScrollBar* bar = view_->verticalScrollBar();
+    connect(bar, &QScrollBar::actionTriggered, this,
+            [this, bar] { following_ = bar->sliderPosition() >= bar->maximum(); });
+    connect(bar, &QScrollBar::rangeChanged, this, &LogPanel::follow);
+    connect(clear, &QPushButton::clicked, this, [this] { following_ = true; });
     due_.setSingleShot(true);
     due_.setInterval(80);
     connect(&due_, &QTimer::timeout, this, &LogPanel::flush);
@@ -59,8 +65,6 @@ void LogPanel::append(const QString& text) {
 void LogPanel::flush() {
     static const QRegularExpression colours("\x1b\\[[0-9;?]*[A-Za-z]");
     static const QRegularExpression pieces("[\r\n]|[^\r\n]+");
-    QScrollBar* bar = view_->verticalScrollBar();
-    const bool following = bar->value() == bar->maximum();
     QTextCursor end(view_->document());
     end.movePosition(QTextCursor::End);
     end.beginEditBlock();
@@ -76,8 +80,12 @@ void LogPanel::flush() {
         }
     }
     end.endEditBlock();
-    if (following) {
-        bar->setValue(bar->maximum());
+    follow();
+}
+
+void LogPanel::follow() {
+    if (following_) {
+        view_->verticalScrollBar()->setValue(view_->verticalScrollBar()->maximum());
     }
 }
 

@@ -22,11 +22,13 @@ signals:
 
 private:
     void flush();
+    void follow();
 
     QPlainTextEdit* view_;
     /// A script may print at every step, so text is added a few times a second.
     QString pending_;
     QTimer due_;
+    bool following_ = true;
     bool lineStartsAgain_ = false;
 };
 

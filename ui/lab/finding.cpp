@@ -8,7 +8,8 @@ std::string Finding::changeIn(const Plan& plan) const {
     if (!design) {
         return {};
     }
-    if (design->project.data != plan.project.data || design->project.model != plan.project.model) {
+    if (design->project.data != plan.project.data || design->project.model != plan.project.model ||
+        design->taskInfo.data.edition != plan.taskInfo.data.edition) {
         return "task";
     }
     if (design->timeline.steps != plan.timeline.steps) {

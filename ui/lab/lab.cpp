@@ -21,7 +21,7 @@ RunOptions Lab::optionsFor(const Plan& plan) {
 
 bool comparable(const Project& a, const Project& b) {
     if (subjectOf(a) || subjectOf(b)) {
-        return subjectOf(a) == subjectOf(b);
+        return subjectOf(a) == subjectOf(b) && (isScript(a.model) || !fileHasChanged(a, b));
     }
     return a.data && b.data ? rowsOf(*a.data) == rowsOf(*b.data) : !a.data && !b.data;
 }

@@ -105,6 +105,13 @@ public:
 
     /// The user has said yes to running the script. Its engines start afresh, so that they read it anew.
     void allowScript(Engines::Script script);
+    /// Takes back every yes, and ends the engines that run a script.
+    void forgetScripts();
+    /// Starts the engines for this script, or with none the built-in ones, unless those are running. Throws
+    /// an InputError for a script that is not allowed.
+    void serve(const std::string& script);
+    /// Whether the plan's data or script has changed since, so that it cannot be trained again.
+    bool isOutdated(const Plan& plan) const;
     /// False while its task is undescribed, or is a script that the user has not allowed.
     bool mayTrain(const Plan& plan) const;
     bool allows(const std::string& script) const { return script.empty() || interpreters_.contains(script); }
@@ -140,7 +147,6 @@ private:
     /// Makes sure that the engines are those for the plan's model. Throws an InputError when it cannot be
     /// trained.
     void prepare(const Plan& plan);
-    void serve(const std::string& script);
     void restartEngines(Engines::Script script);
     void begin(Experiment& experiment);
     /// Hides the runs that cannot be drawn beside the newest, and those past the colours that there are.

@@ -10,11 +10,28 @@ void Lab::allowScript(Engines::Script script) {
     restartEngines(std::move(script));
 }
 
+void Lab::forgetScripts() {
+    interpreters_.clear();
+    if (!engines_.script().path.empty()) {
+        restartEngines({});
+    }
+}
+
+bool Lab::isOutdated(const Plan& plan) const {
+    return design_ && fileHasChanged(plan.project, design_->project);
+}
+
 bool Lab::mayTrain(const Plan& plan) const {
     return plan.task && !plan.awaitsDescription && allows(scriptOf(plan.task->model));
 }
 
-void Lab::prepare(const Plan& plan) { serve(scriptOf(trainableTask(plan).model)); }
+void Lab::prepare(const Plan& plan) {
+    if (isOutdated(plan)) {
+        throw InputError("", cat(fileNameOf(*subjectOf(plan.project)),
+                                 " has changed since then; train the design again first"));
+    }
+    serve(scriptOf(trainableTask(plan).model));
+}
 
 void Lab::serve(const std::string& script) {
     if (!allows(script)) {

@@ -83,6 +83,9 @@ QString setupText(const Plan& plan) {
     } else {
         parts.push_back(counted(plan.timeline.steps, "step"));
     }
+    if (plan.task && plan.task->data && dataSource(*plan.task->data).isOwn()) {
+        parts.push_back(fileNameOf(*plan.task->data));
+    }
     return qt(join(parts, " · "));
 }
 

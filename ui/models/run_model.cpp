@@ -61,7 +61,9 @@ QVariant RunModel::data(const QModelIndex& index, int role) const {
                 ? tr("Each edit replaces this run. Pin keeps it.")
                 : tr("Click the dot to show or hide it, double-click to rename it, right-click for more.")}
                                .join('\n'));
-    case SetupRole: return (inexact.isEmpty() ? QString() : tr("inexact · ")) + setupText(*run.plan());
+    case SetupRole:
+        return (lab_.isOutdated(*run.plan()) ? tr("older file · ") : QString()) +
+               (inexact.isEmpty() ? QString() : tr("inexact · ")) + setupText(*run.plan());
     case ResultRole: return resultText(entry);
     case PinnedRole: return entry.pinned;
     case OnScreenRole: return entry.number == lab_.runOfDesign();

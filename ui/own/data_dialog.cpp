@@ -18,12 +18,6 @@
 namespace lrlab::ui {
 namespace {
 
-Registry ownSources() {
-    Registry sources = dataSources();
-    std::erase_if(sources, [](const Kind* kind) { return !static_cast<const DataSource*>(kind)->isOwn(); });
-    return sources;
-}
-
 /// The same batches and share held out, and nothing that was said of other files.
 Spec withFiles(const Spec& old, const Kind& source, const std::optional<Value>& path) {
     Spec fresh = Spec(source).with("path", path);
@@ -35,8 +29,9 @@ Spec withFiles(const Spec& old, const Kind& source, const std::optional<Value>& 
 
 } // namespace
 
-void DataDialog::open(Lab& lab, const Spec& data, Use use, QWidget* parent) {
+void DataDialog::open(Lab& lab, const Spec& data, bool isNew, Use use, QWidget* parent) {
     auto* dialog = new DataDialog(lab, data, std::move(use), parent);
+    dialog->mayScale_ = isNew;
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->QDialog::open();
 }
@@ -45,6 +40,7 @@ DataDialog::DataDialog(Lab& lab, const Spec& data, Use use, QWidget* parent)
     : QDialog(parent), lab_(lab), data_(data), use_(std::move(use)), form_(new Form(QBoxLayout::TopToBottom)),
       preview_(new DataPreview), state_(makeLabel("muted")), progress_(new QProgressBar),
       stop_(makeButton("stopReading", "link", tr("Stop reading"), tr("Leaves the file unread"))),
+      again_(makeButton("readAgain", "", tr("Read again"), tr("After you have changed the file"))),
       accept_(makeButton("useData", "primary", tr("Use this data"), tr("Makes it the design's data"))) {
     setWindowTitle(tr("Your Own Data"));
     auto* settings = new QWidget;
@@ -64,15 +60,16 @@ DataDialog::DataDialog(Lab& lab, const Spec& data, Use use, QWidget* parent)
     sides->addWidget(makeReadingSide(), 1);
     QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {16, 14, 16, 14}, 12, this);
     column->addLayout(sides, 1);
-    column->addLayout(makeButtonRow({cancel, accept_}));
+    column->addLayout(makeButtonRow({again_, cancel, accept_}));
     resize(QSize(fontMetrics().averageCharWidth() * 155, fontMetrics().lineSpacing() * 40)
                .boundedTo(parent->size() * 0.95));
 
     connect(cancel, &QPushButton::clicked, this, &DataDialog::reject);
     connect(stop_, &QPushButton::clicked, this, [this] {
         cancelReading();
-        report("muted", tr("The reading was stopped. Change a setting, or choose the file again."));
+        report("muted", tr("The reading was stopped."));
     });
+    connect(again_, &QPushButton::clicked, this, [this] { read(data_); });
     connect(accept_, &QPushButton::clicked, this, [this] {
         try {
             use_(data_, inspection_->info);
@@ -168,6 +165,7 @@ void DataDialog::refresh() {
     }
     progress_->setVisible(inquiry_ != nullptr);
     stop_->setVisible(inquiry_ != nullptr);
+    again_->setVisible(data_.find("path") && !inquiry_ && !inspection_);
     accept_->setEnabled(inspection_ != nullptr);
 }
 
@@ -188,7 +186,12 @@ void DataDialog::setPath(const QString& path) {
     }
     const std::string whole = absolutePath(path).toStdString();
     const std::optional<Spec> known = recogniseData(whole);
-    read(withFiles(data_, known ? known->kind() : data_.kind(), whole));
+    const Kind& source = known ? known->kind() : data_.kind();
+    // A file that has moved is read as before.
+    const bool hasMoved = &source == &data_.kind() && data_.find("path") &&
+                          fileNameOf(data_) == fileNameOf(data_.with("path", whole));
+    mayScale_ = mayScale_ || !hasMoved;
+    read(hasMoved ? data_.with("path", whole) : withFiles(data_, source, whole));
 }
 
 void DataDialog::setColumn(const QString& column, const QString& use) {
@@ -223,6 +226,8 @@ void DataDialog::cancelReading() {
 
 void DataDialog::read(const Spec& data) {
     cancelReading();
+    const auto targetOf = [](const Spec& one) { return one.find("target") ? one.text("target") : ""; };
+    mayScale_ = mayScale_ || targetOf(data) != targetOf(data_);
     data_ = data;
     inspection_.reset();
     if (data_.find("path")) {
@@ -252,11 +257,19 @@ void DataDialog::collect() {
         return;
     }
     const InquiryPtr inquiry = std::exchange(inquiry_, nullptr);
-    inspection_ = inquiry->inspection();
-    if (inspection_) {
-        preview_->present(*inspection_, data_.kind().findField("ignore") != nullptr);
+    const std::shared_ptr<const Inspection>& found = inquiry->inspection();
+    inspection_ = inquiry->failure() ? nullptr : found;
+    if (inspection_ && std::exchange(mayScale_, false) && wantsScaling(*found) &&
+        data_.kind().findField("scale_target") && !data_.flag("scale_target")) {
+        read(data_.with("scale_target", true));
+        return;
+    }
+    if (found) {
+        preview_->present(*found, data_.kind().findField("ignore") != nullptr);
         preview_->show();
     }
+    // The message may name any of the settings.
+    everything_ = everything_ || (found && !inspection_);
     report("error", inquiry->failure() ? sentence(qt(inquiry->failure()->message)) : QString());
     refresh();
 }

@@ -19,8 +19,8 @@ public:
     /// May throw an InputError, which the dialog shows.
     using Use = std::function<void(const Spec& data, const DataInfo&)>;
 
-    /// `data` may lack its path.
-    static void open(Lab& lab, const Spec& data, Use use, QWidget* parent);
+    /// `data` may lack its path. `isNew` is false for the design's own.
+    static void open(Lab& lab, const Spec& data, bool isNew, Use use, QWidget* parent);
 
     void reject() override;
 
@@ -43,11 +43,14 @@ private:
     /// Of the spec as it is now; else null.
     std::shared_ptr<const Inspection> inspection_;
     bool everything_ = false;
+    /// The file or the target is new, so a target that needs scaling gets it.
+    bool mayScale_ = false;
     Form* form_;
     DataPreview* preview_;
     QLabel* state_;
     QProgressBar* progress_;
     QPushButton* stop_;
+    QPushButton* again_;
     QPushButton* accept_;
 };
 

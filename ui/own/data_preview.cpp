@@ -85,6 +85,7 @@ DataPreview::DataPreview(QWidget* parent)
     columns_->setEditTriggers(QAbstractItemView::NoEditTriggers);
     columns_->setSelectionMode(QAbstractItemView::NoSelection);
     columns_->setTabKeyNavigation(false);
+    columns_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 18);
     columns_->setShowGrid(false);
     columns_->setWordWrap(false);
     samples_->setViewMode(QListView::IconMode);
@@ -119,7 +120,8 @@ DataPreview::DataPreview(QWidget* parent)
 
 void DataPreview::present(const Inspection& inspection, bool correctable) {
     const DataInfo& info = inspection.info;
-    summary_->setText(sizeText(info));
+    summary_->setText(inspection.refusal.empty() ? sizeText(info) : tr("The first rows"));
+    format_->setVisible(inspection.refusal.empty());
     format_->setText(
         qt(join({cat(grouped(info.trainingRows), " train and ", grouped(info.validationRows), " validate"),
                  join(inspection.format, " · ")},
@@ -144,7 +146,7 @@ void DataPreview::present(const Inspection& inspection, bool correctable) {
     }
     notices_->setPlainText(notices.join('\n'));
     notices_->setFixedHeight(
-        static_cast<int>(std::min<qsizetype>(notices.size() + 1, 6)) * fontMetrics().lineSpacing() + 12);
+        static_cast<int>(std::min<qsizetype>(notices.size() + 1, 8)) * fontMetrics().lineSpacing() + 12);
     notices_->setVisible(!notices.isEmpty());
 }
 
@@ -161,7 +163,7 @@ void DataPreview::showColumns(const Inspection& inspection, bool correctable) {
         columns_->setRowCount(std::max(columns_->rowCount(), row + 1));
         const QStringList cells{qt(column.name), correctable ? QString() : sentence(qt(column.role)),
                                 column.missing > 0 ? qt(grouped(column.missing)) : QString(),
-                                valuesText(column), qt(join(column.examples, ", ")).simplified()};
+                                valuesText(column), qt(join(column.examples, " · ")).simplified()};
         for (int i = 0; i < cells.size(); ++i) {
             auto* item = new QTableWidgetItem(cells[i]);
             item->setToolTip(toolTipText(cells[i]));

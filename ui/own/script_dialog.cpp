@@ -25,10 +25,11 @@ QString textOf(const QString& path) {
 
 } // namespace
 
-void ScriptDialog::open(Lab& lab, const Spec& model, Use use, QWidget* parent) {
+QDialog* ScriptDialog::open(Lab& lab, const Spec& model, Use use, QWidget* parent) {
     auto* dialog = new ScriptDialog(lab, model, std::move(use), parent);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->QDialog::open();
+    return dialog;
 }
 
 ScriptDialog::ScriptDialog(Lab& lab, const Spec& model, Use use, QWidget* parent)
@@ -118,7 +119,7 @@ void ScriptDialog::showScript() {
         own.isEmpty()
             ? tr("A script has one function, like this one. It may also return a validation loader.")
             : tr("The script:"));
-    code_->setPlainText(own.isEmpty() ? textOf(":/examples/own_model.py") : own);
+    code_->setPlainText(own.isEmpty() ? textOf(":/examples/scripts/own_model.py") : own);
     report("muted", tr("A script can do whatever you can, so run only one that you trust."));
 }
 
@@ -136,7 +137,6 @@ void ScriptDialog::run() {
         return;
     }
     showScript();
-    saveInterpreter(qt(script), interpreter_);
     lab_.allowScript({script, interpreter_.toStdString()});
     inquiry_ = lab_.ask(model_.with("weights", std::nullopt));
     report("muted", tr("Running it, and timing a step. What it prints goes to the log."));
@@ -149,6 +149,10 @@ void ScriptDialog::collect() {
     }
     const InquiryPtr inquiry = std::exchange(inquiry_, nullptr);
     refresh();
+    // One that got as far as the script is worth remembering.
+    if (inquiry->answer() || (inquiry->failure() && inquiry->failure()->run != 0)) {
+        saveInterpreter(qt(scriptOf(model_)), interpreter_);
+    }
     if (const event::Failed* failure = inquiry->failure()) {
         report("error", sentence(qt(failure->message)));
         if (!failure->traceback.empty()) {

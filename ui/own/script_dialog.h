@@ -19,7 +19,7 @@ public:
     /// May throw an InputError, which the dialog shows.
     using Use = std::function<void(const Spec& model, const Description&)>;
 
-    static void open(Lab& lab, const Spec& model, Use use, QWidget* parent);
+    static QDialog* open(Lab& lab, const Spec& model, Use use, QWidget* parent);
 
     void reject() override;
 

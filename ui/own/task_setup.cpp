@@ -32,6 +32,16 @@ TaskSetup::TaskSetup(Document& document, Lab& lab, Banner& banner, QWidget* wind
 
 bool TaskSetup::awaitsConsent() const { return !lab_.allows(scriptOf(subjectOf(document_.project()))); }
 
+bool TaskSetup::postpones(std::function<void()> command) {
+    if (awaitsConsent() || filesHaveChanged()) {
+        reload();
+    } else if (!inquiry_) {
+        return false;
+    }
+    postponed_ = std::move(command);
+    return true;
+}
+
 void TaskSetup::chooseData(const std::optional<Spec>& data) {
     const std::optional<Spec> own = relocated(document_.project(), {}).data;
     Spec first(findKind(dataSources(), "csv"));
@@ -43,7 +53,7 @@ void TaskSetup::chooseData(const std::optional<Spec>& data) {
         first = *own;
     }
     DataDialog::open(
-        lab_, first,
+        lab_, first, first != own,
         [this](const Spec& chosen, const DataInfo& info) {
             const PlanPtr before = document_.sharedPlan();
             const Project project = withOwnData(*before, chosen, info);
@@ -76,7 +86,7 @@ void TaskSetup::chooseScript(const QString& path) {
     } else if (!path.isEmpty()) {
         first = first.with("script", path.toStdString());
     }
-    ScriptDialog::open(
+    const QDialog* dialog = ScriptDialog::open(
         lab_, first,
         [this](const Spec& model, const Description& described) {
             const Project project = withScript(document_.plan(), model, described);
@@ -92,8 +102,20 @@ void TaskSetup::chooseScript(const QString& path) {
                 learn(*subject_, described);
             }
             emit becameReady();
+            if (const auto command = std::exchange(postponed_, {})) {
+                command();
+            }
         },
         window_);
+    connect(dialog, &QDialog::rejected, this, [this] {
+        postponed_ = {};
+        // A script that failed must not leave the design without its engine.
+        if (const std::string script = scriptOf(subject_);
+            lab_.allows(script) && script != lab_.engines().script().path) {
+            banner_.clearError();
+            lab_.serve(script);
+        }
+    });
 }
 
 void TaskSetup::startOver() {
@@ -121,13 +143,14 @@ void TaskSetup::reload() {
     }
     banner_.hide();
     ask();
-    emit becameReady();
+    postponed_ = [this] { emit becameReady(); };
 }
 
 void TaskSetup::ask() {
     if (const InquiryPtr old = std::exchange(inquiry_, nullptr)) {
         lab_.withdraw(*old);
     }
+    postponed_ = {};
     engine_ = lab_.engines().chosen();
     modified_ = modifiedTime(subject_);
     if (awaitsConsent()) {
@@ -151,13 +174,20 @@ void TaskSetup::collect() {
     const QString name = qt(fileNameOf(inquiry->subject()));
     const QString failed =
         scriptOf(inquiry->subject()).empty() ? tr("Could not read %1: %2") : tr("Could not run %1: %2");
+    const auto command = std::exchange(postponed_, {});
     if (inquiry->failure()) {
+        const bool isData = scriptOf(inquiry->subject()).empty();
         banner_.showError(failed.arg(name, qt(inquiry->failure()->message)));
+        banner_.addOffer(isData ? tr("Locate or correct…") : tr("Change…"),
+                         [this, isData] { isData ? chooseData() : chooseScript(); });
         return;
     }
     try {
         if (inquiry->answer()) {
             learn(inquiry->subject(), *inquiry->answer());
+        }
+        if (inquiry->answer() && command) {
+            command();
         }
     } catch (const InputError& error) {
         banner_.showError(tr("The design does not suit %1: %2").arg(name, qt(error.what())));
@@ -172,10 +202,14 @@ void TaskSetup::learn(const Spec& subject, const Description& described) {
     }
 }
 
+bool TaskSetup::filesHaveChanged() const {
+    return subject_ && subject_ == subjectOf(document_.project()) && modifiedTime(subject_) != modified_;
+}
+
 void TaskSetup::noticeChangedFiles() {
-    if (QGuiApplication::applicationState() == Qt::ApplicationActive && subject_ && !awaitsConsent() &&
-        modifiedTime(subject_) != modified_) {
-        modified_ = modifiedTime(subject_);
+    if (QGuiApplication::applicationState() == Qt::ApplicationActive && !awaitsConsent() &&
+        filesHaveChanged() && noticed_ != modifiedTime(subject_)) {
+        noticed_ = modifiedTime(subject_);
         banner_.showOffer(tr("%1 has changed.").arg(qt(fileNameOf(*subject_))), tr("Reload"),
                           [this] { reload(); });
     }

@@ -24,6 +24,10 @@ public:
     /// For a project that has just been opened. Its script is only offered.
     void startOver();
 
+    /// Whether a command must wait for a yes to the script, or for changed files to be read. It is then given
+    /// again.
+    bool postpones(std::function<void()> command);
+
     /// The design has a script that the user has not allowed.
     bool awaitsConsent() const;
 
@@ -36,6 +40,7 @@ private:
     void ask();
     void collect();
     void learn(const Spec& subject, const Description& described);
+    bool filesHaveChanged() const;
     void noticeChangedFiles();
     void offerScript();
 
@@ -49,6 +54,9 @@ private:
     InquiryPtr inquiry_;
     /// Of the subject's file on this computer, at the last question.
     QDateTime modified_;
+    /// The change that the banner last told of.
+    QDateTime noticed_;
+    std::function<void()> postponed_;
 };
 
 } // namespace lrlab::ui

@@ -21,7 +21,8 @@ public:
 
 protected:
     QString getTickLabel(double tick, const QLocale&, QChar, int) override {
-        return qt(brief(tick, 6)) + suffix_;
+        // The room above a perfect score is only a margin.
+        return suffix_ == "%" && tick > 100.001 ? QString() : qt(brief(tick, 6)) + suffix_;
     }
     int getSubTickCount(double) override { return 0; }
 
@@ -57,6 +58,31 @@ protected:
 private:
     bool logarithmic_;
     QString suffix_;
+};
+
+/// In a lane that is too low for its labels, leaves out those that would overlap.
+class UprightTicker : public ValueTicker {
+public:
+    UprightTicker(const QCPAxis& axis, bool logarithmic, int room, const QString& suffix)
+        : ValueTicker(logarithmic, room, suffix), axis_(axis) {}
+
+protected:
+    QVector<double> createTickVector(double step, const QCPRange& range) override {
+        const double apart = QFontMetricsF(axis_.tickLabelFont()).ascent();
+        QVector<double> ticks;
+        for (const double tick : ValueTicker::createTickVector(step, range)) {
+            // Before the first layout a lane has no height.
+            if (range.contains(tick) &&
+                (ticks.isEmpty() || axis_.axisRect()->height() == 0 ||
+                 std::abs(axis_.coordToPixel(tick) - axis_.coordToPixel(ticks.back())) >= apart)) {
+                ticks.push_back(tick);
+            }
+        }
+        return ticks;
+    }
+
+private:
+    const QCPAxis& axis_;
 };
 
 class StepTicker : public ValueTicker {
@@ -242,8 +268,9 @@ void setValueScale(QCPAxis* axis, bool logarithmic, double lower, double upper, 
     const auto room = static_cast<int>(
         (upright ? axis->axisRect()->height() / 32.0 : axis->axisRect()->width() / 80.0) / typeScale());
     axis->setScaleType(logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
-    axis->setTicker(QSharedPointer<ValueTicker>::create(
-        logarithmic, std::clamp(room, axis->axisRect()->height() < 64 ? 2 : 3, 8), suffix));
+    const int ticks = std::clamp(room, axis->axisRect()->height() < 64 ? 2 : 3, 8);
+    axis->setTicker(upright ? QSharedPointer<UprightTicker>::create(*axis, logarithmic, ticks, suffix)
+                            : QSharedPointer<ValueTicker>::create(logarithmic, ticks, suffix));
     // QCustomPlot ignores a range beyond these.
     axis->setRange(std::clamp(lower, logarithmic ? 1e-100 : -1e100, 1e99),
                    std::clamp(upper, logarithmic ? 1e-99 : -1e99, 1e100));

@@ -33,6 +33,10 @@ void Banner::present(const char* role, const QString& text) {
 
 void Banner::showOffer(const QString& text, const QString& button, std::function<void()> take) {
     showNotice(text);
+    addOffer(button, std::move(take));
+}
+
+void Banner::addOffer(const QString& button, std::function<void()> take) {
     take_ = std::move(take);
     accept_->setText(button);
     accept_->show();

@@ -18,6 +18,8 @@ public:
     void showNotice(const QString& text) { present("notice", text); }
     /// A notice with a button that takes the offer.
     void showOffer(const QString& text, const QString& button, std::function<void()> take);
+    /// Gives the message that is shown such a button.
+    void addOffer(const QString& button, std::function<void()> take);
     /// Hides an error, which the user's next try has outdated. A notice stays.
     void clearError();
     void clearOffer();

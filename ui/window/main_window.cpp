@@ -253,7 +253,7 @@ void MainWindow::train() {
         tryOut();
         return;
     }
-    if (!mayRun()) {
+    if (setup_->postpones([this] { train(); })) {
         return;
     }
     banner_->clearError();
@@ -305,7 +305,7 @@ void MainWindow::replay(const RunEntry& entry) {
 }
 
 void MainWindow::findRate() {
-    if (!mayRun()) {
+    if (setup_->postpones([this] { findRate(); })) {
         return;
     }
     banner_->clearError();

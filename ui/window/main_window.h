@@ -59,8 +59,6 @@ private:
     void followFiles();
     void followOwnTask();
     void addOwnTaskCommands(QMenu* file, QMenu* examples);
-    /// False when it had to ask about the design's script first.
-    bool mayRun();
 
     void arrangeColumns();
     void setPresenting(bool presenting);

@@ -10,6 +10,7 @@
 
 #include <QFileInfo>
 #include <QMenu>
+#include <QStatusBar>
 
 namespace lrlab::ui {
 
@@ -40,26 +41,24 @@ void MainWindow::followOwnTask() {
         }
         retrain_.startOver();
     });
+    connect(&document_, &Document::aboutToReset, &lab_, &Lab::forgetScripts);
     connect(log_, &LogPanel::closeWanted, showLog_, &QAction::toggle);
-    // It opens by itself for a script's first words, and after that only for a traceback.
+    // It opens by itself for a script's first words, if the plots can spare the room, and for a traceback.
     connect(&lab_.engines(), &Engines::logged, log_, [this, opened = false](const QString& text) mutable {
         log_->append(text);
-        if (!lab_.engines().script().path.empty() && !std::exchange(opened, true)) {
+        if (lab_.engines().script().path.empty() || std::exchange(opened, true)) {
+            return;
+        }
+        if (height() >= 52 * fontMetrics().lineSpacing()) {
             showLog_->setChecked(true);
+        } else {
+            statusBar()->showMessage(tr("What the script prints is in View ▸ Log"), 8000);
         }
     });
     connect(&lab_, &Lab::traced, log_, [this](const QString& traceback) {
         log_->append(traceback.trimmed() + '\n');
         showLog_->setChecked(true);
     });
-}
-
-bool MainWindow::mayRun() {
-    if (setup_->awaitsConsent()) {
-        setup_->chooseScript();
-        return false;
-    }
-    return true;
 }
 
 } // namespace lrlab::ui

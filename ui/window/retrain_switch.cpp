@@ -41,7 +41,10 @@ void RetrainSwitch::followDocument() {
     if (!chosen_) {
         setChecked(isQuick(document_.plan()) && lab_.mayTrain(document_.plan()));
     }
-    if (isChecked() && !document_.plan().awaitsDescription) {
+    const Plan& design = document_.plan();
+    if (isChecked() && (!design.task || lab_.mayTrain(design))) {
+        // The lab may not have heard yet that the design's files have changed.
+        lab_.setDesign(document_.sharedPlan());
         retrain();
     } else {
         lab_.keepCurrent();

@@ -2,6 +2,7 @@
 
 #include "core/base/input_error.h"
 #include "core/data/inspection.h"
+#include "core/data/own_data.h"
 #include "core/protocol/run_memory.h"
 
 #include <set>
@@ -119,12 +120,25 @@ bool WaitingRoom::attend(Clock::duration patience) {
         const RunId run = waiter.run;
         try {
             follow(waiter);
+        } catch (const InputError& error) {
+            refuse(waiter, error);
         } catch (const std::exception&) {
             exits_.fail(run);
         }
     }
     startWholeParties();
     return true;
+}
+
+void WaitingRoom::refuse(const Waiter& waiter, const InputError& error) {
+    const RunId run = waiter.run;
+    const auto* asked = std::get_if<request::Inspect>(&waiter.purpose);
+    if (const auto glance = asked ? glanceAt(asked->data, error.problem()) : nullptr) {
+        exits_.send(event::Inspected{run, glance});
+        drop(run);
+    } else {
+        exits_.fail(run);
+    }
 }
 
 void WaitingRoom::follow(Waiter& waiter) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/input_error.h"
 #include "core/engine/loading/data_reader.h"
 
 #include <list>
@@ -66,6 +67,8 @@ private:
     /// user's own.
     void serve(Waiter& waiter, const std::shared_ptr<const Inspection>& inspection);
     void follow(Waiter& waiter);
+    /// While the error is being handled.
+    void refuse(const Waiter& waiter, const InputError& error);
     void tellProgress(Waiter& waiter) const;
     void startWholeParties();
 

@@ -97,7 +97,8 @@ const DataSource& csvSource() {
         describeByInspecting,
         load,
         inspect,
-        recognises};
+        recognises,
+        glanceAtTable};
     return source;
 }
 

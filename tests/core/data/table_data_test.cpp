@@ -173,7 +173,7 @@ private slots:
         float count = 0;
         for (int row = 0; row < 9; ++row) {
             sum += held[row] ? 0 : static_cast<float>(row);
-            count += held[row] ? 0 : 1;
+            count += held[row] ? 0.F : 1.F;
         }
         QVERIFY(sum / count != 4);
         QCOMPARE(std::get<Floats>((held[10] ? rows.validation : rows.training).inputs).back(), sum / count);

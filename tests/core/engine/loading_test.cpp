@@ -1,10 +1,11 @@
+// Before Qt, whose `slots` is a name in Torch.
+#include <ATen/ops/arange.h>
+
 #include "core/base/input_error.h"
 #include "core/data/inspection.h"
 #include "core/data/own_data.h"
 #include "core/engine/dataset.h"
 #include "tests/support/training.h"
-
-#include <ATen/ops/arange.h>
 
 #include <atomic>
 #include <thread>
@@ -94,7 +95,8 @@ struct Session {
         }
     }
 
-    std::vector<std::unique_ptr<Run>> start(const std::vector<PlanPtr>& plans, const RunOptions& options = {}) {
+    std::vector<std::unique_ptr<Run>> start(const std::vector<PlanPtr>& plans,
+                                            const RunOptions& options = {}) {
         std::vector<std::unique_ptr<Run>> runs;
         std::vector<Run*> pointers;
         runs.reserve(plans.size());
@@ -128,7 +130,8 @@ class LoadingTest : public QObject {
     /// On a file that nothing has read. Planning reads none either.
     PlanPtr newPlan(const QByteArray& contents = "x") {
         Project project = planOf(cat(R"("steps": 20, "lr": 0.01, )", spiralsTask))->project;
-        project.data = Spec(gatedSource, {{"path", files_.write(QString::number(++count_), contents).toStdString()}});
+        project.data =
+            Spec(gatedSource, {{"path", files_.write(QString::number(++count_), contents).toStdString()}});
         project.described = Description{{rowCount, 0, {2}, 1, Targets::Numbers}};
         return makePlan(project);
     }
@@ -292,22 +295,24 @@ private slots:
 
     void rowsThatDoNotFitTheirDescriptionAreRefused() {
         const Spec data = *newPlan()->task->data;
-        for (const DataInfo& info : {DataInfo{rowCount + 1, 0, {2}, 1, Targets::Numbers},
-                                     DataInfo{rowCount, 0, {2}, 2, Targets::Numbers}, DataInfo{rowCount, 0, {2}, 2}}) {
+        for (const DataInfo& info :
+             {DataInfo{rowCount + 1, 0, {2}, 1, Targets::Numbers},
+              DataInfo{rowCount, 0, {2}, 2, Targets::Numbers}, DataInfo{rowCount, 0, {2}, 2}}) {
             VERIFY_CONTAINS(refusalOf([&] { readRows(data, info); }), "changed while they were read");
         }
     }
 
     void columnsAreStandardisedSoundlyAndInPlace() {
         static const float* given = nullptr;
-        const DataSource source{{.name = "columns", .fields = dataFields({})}, nullptr, [](const Spec&, const Watch&) {
-                                    std::vector<float> inputs{1e6F - 1, 0.1F, 1e-30F, 1e6F + 1, 0.1F, 1e-30F,
-                                                              1e6F + 1, 0.1F, 4e-30F};
-                                    given = inputs.data();
-                                    LoadedData data;
-                                    data.training = {std::move(inputs), {0, 1, 0}};
-                                    return data;
-                                }};
+        const DataSource source{
+            {.name = "columns", .fields = dataFields({})}, nullptr, [](const Spec&, const Watch&) {
+                std::vector<float> inputs{1e6F - 1, 0.1F,     1e-30F, 1e6F + 1, 0.1F,
+                                          1e-30F,   1e6F + 1, 0.1F,   4e-30F};
+                given = inputs.data();
+                LoadedData data;
+                data.training = {std::move(inputs), {0, 1, 0}};
+                return data;
+            }};
         const DataInfo info{3, 0, {3}, 2};
         const Dataset data(readRows(Spec(source), info), info, c10::kCPU);
         const at::Tensor inputs = data.training.inputs(at::arange(3));

@@ -1,10 +1,11 @@
+// Before Qt, whose `slots` is a name in Torch.
+#include <ATen/ops/ones.h>
+
 #include "core/base/json.h"
 #include "core/base/random.h"
 #include "core/engine/networks/dropout.h"
 #include "core/optimizers/rule.h"
 #include "tests/support/training.h"
-
-#include <ATen/ops/ones.h>
 
 #include <QRegularExpression>
 
@@ -17,7 +18,7 @@ const std::string spirals = R"("data": {"source": "spirals"}, )";
 const std::string adam = R"("steps": 12, "lr": 0.01, "optimizer": {"kind": "adam"}, )";
 
 std::string model(const char* kind, const std::string& fields) {
-    return cat(R"("model": {"kind": ")", kind, "\", ", fields, "}");
+    return cat(R"("model": {"kind": )", jsonLine(kind), ", ", fields, "}");
 }
 
 std::string transformer(const std::string& more = "") {
@@ -34,7 +35,7 @@ class NetworksTest : public QObject {
     Scratch files_;
 
     std::string data(const char* source, const char* file, const std::string& fields) const {
-        return cat(R"("data": {"source": ")", source, R"(", "path": )",
+        return cat(R"("data": {"source": )", jsonLine(source), R"(, "path": )",
                    jsonLine(files_.filePath(file).toStdString()), ", ", fields, "}, ");
     }
     std::string table(const std::string& more = "") const {
@@ -48,9 +49,14 @@ class NetworksTest : public QObject {
         const auto add = [](const char* name, const std::string& task) {
             QTest::newRow(name) << QString::fromStdString(task);
         };
-        add("mlp", spirals + model("mlp", R"("hidden": [9, 7], "norm": "batch", "activation": "gelu", "dropout": 0.3)"));
-        add("regression", table() + model("mlp", R"("hidden": [9], "norm": "layer", "activation": "silu", "dropout": 0.3)"));
-        add("cnn", images() + model("cnn", R"("channels": [3], "hidden": [], "norm": "layer", "dropout": 0.3)"));
+        add("mlp",
+            spirals +
+                model("mlp", R"("hidden": [9, 7], "norm": "batch", "activation": "gelu", "dropout": 0.3)"));
+        add("regression",
+            table() +
+                model("mlp", R"("hidden": [9], "norm": "layer", "activation": "silu", "dropout": 0.3)"));
+        add("cnn",
+            images() + model("cnn", R"("channels": [3], "hidden": [], "norm": "layer", "dropout": 0.3)"));
         add("transformer", text() + transformer(R"(, "dropout": 0.3)"));
     }
 
@@ -86,7 +92,8 @@ private slots:
 
     void withNoRowsHeldOutNothingValidates() {
         for (const EngineOptions& engine : {byAutograd, oneCore, asOnGpu}) {
-            const RunRecord record = train(adam + table(R"(, "validation": 0)") + R"("model": {"kind": "mlp"})", engine);
+            const RunRecord record =
+                train(adam + table(R"(, "validation": 0)") + R"("model": {"kind": "mlp"})", engine);
             QVERIFY(record.status == RunStatus::Finished && record.validations.empty());
         }
     }
@@ -105,11 +112,14 @@ private slots:
         const at::Tensor first = mask(0, 0, 0, 0);
         QVERIFY(first.equal(mask(0, 0, 0, 0)));
         QVERIFY(first.eq(0).logical_or(first.eq(1 / 0.75)).all().item<bool>());
-        const auto droppedByBoth = [&](const at::Tensor& other) { return first.add(other).eq(0).to(at::kDouble).mean().item<double>(); };
+        const auto droppedByBoth = [&](const at::Tensor& other) {
+            return first.add(other).eq(0).to(at::kDouble).mean().item<double>();
+        };
         // Five standard deviations of a share of so many.
         QCOMPARE(difference({droppedByBoth(first)}, {0.25}, 0, 5e-3), "");
-        for (const at::Tensor& other : {mask(1, 0, 0, 0), mask(0, 1, 0, 0), mask(0, 0, 1, 0), mask(0, 0, 0, 1),
-                                        first.roll(1), first.roll(2), first.roll(64), first.roll(65536)}) {
+        for (const at::Tensor& other :
+             {mask(1, 0, 0, 0), mask(0, 1, 0, 0), mask(0, 0, 1, 0), mask(0, 0, 0, 1), first.roll(1),
+              first.roll(2), first.roll(64), first.roll(65536)}) {
             QCOMPARE(difference({droppedByBoth(other)}, {0.25 * 0.25}, 0, 3e-3), "");
         }
     }
@@ -119,7 +129,8 @@ private slots:
     void dropoutChangesEachStepAndNeitherValidationNorProbes() {
         QFETCH(QString, task);
         // Batch norm's running statistics would follow the dropout below it.
-        task.replace(R"("batch")", R"("none")").replace(QRegularExpression(R"("batch_size": \d+, |, "batch_size": \d+)"), "");
+        task.replace(R"("batch")", R"("none")")
+            .replace(QRegularExpression(R"("batch_size": \d+, |, "batch_size": \d+)"), "");
         task.replace(R"("source")", R"("batch_size": 3000, "shuffle": false, "source")");
         const auto still = [](const QString& members) {
             return train(planOf(R"("steps": 2, "lr": 0, )" + members.toStdString()),
@@ -137,7 +148,8 @@ private slots:
 
     void recordedResumedAndNeighbouringRunsMeetTheSameMasks() {
         QFETCH(QString, task);
-        const PlanPtr plan = planOf(R"("steps": 12, "lr": 0.05, "momentum": 0.5, "accumulate": 2, )" + task.toStdString());
+        const PlanPtr plan =
+            planOf(R"("steps": 12, "lr": 0.05, "momentum": 0.5, "accumulate": 2, )" + task.toStdString());
         for (const EngineOptions& engine : {oneCore, asOnGpu}) {
             const RunRecord half = train(plan, {.stopAt = 5}, engine);
             QVERIFY(train(plan, {.resume = {{half.checkpoint, half.loss}}}, engine).checkpoint ==
@@ -156,28 +168,34 @@ private slots:
     /// A line search or a trust region takes only what lowers the step's loss, which other masks would hide.
     void secondOrderOptimizersSeeOneMaskAStep() {
         QFETCH(QString, task);
-        for (const char* optimizer : {R"({"kind": "lbfgs", "max_iter": 3, "line_search": "strong_wolfe"})", R"({"kind": "trust_ncg"})"}) {
-            const PlanPtr plan = planOf(cat(R"("steps": 3, "lr": 1, "optimizer": )", optimizer, ", ", task.toStdString()));
+        for (const char* optimizer : {R"({"kind": "lbfgs", "max_iter": 3, "line_search": "strong_wolfe"})",
+                                      R"({"kind": "trust_ncg"})"}) {
+            const PlanPtr plan =
+                planOf(cat(R"("steps": 3, "lr": 1, "optimizer": )", optimizer, ", ", task.toStdString()));
             const RunRecord first = train(plan, {.stopAt = 1});
             QVERIFY(resume(plan, first).checkpoint == train(plan).checkpoint);
             Project moved = plan->project;
-            moved.model = moved.model->with("weights", files_.write("moved", QByteArray::fromStdString(first.weights)).toStdString());
+            moved.model = moved.model->with(
+                "weights", files_.write("moved", QByteArray::fromStdString(first.weights)).toStdString());
             QVERIFY(train(makePlan(moved), {.stopAt = 1}).loss[0] < first.loss[0]);
         }
     }
 
     void everyOptimizerMovesATransformerAndResumesIt() {
         for (const Kind* kind : optimizerKinds()) {
-            const std::string chosen = cat(R"("optimizer": {"kind": ")", kind->name, "\"}");
+            const std::string chosen = cat(R"("optimizer": {"kind": )", jsonLine(kind->name), "}");
             const bool matricesOnly = optimizerKind(Spec(*kind)).traits.reach == Reach::EachMatrix;
             const PlanPtr plan = planOf(cat(
                 R"("steps": 4, "lr": 0.01, )", text(), transformer(R"(, "depth": 1)"), ", ",
-                matricesOnly ? cat(R"("groups": [{"name": "rest", "match": ["*bias", "*norm*"]}, {"name": "matrices", "match": ["*"], )", chosen, "}]")
-                             : chosen));
+                matricesOnly
+                    ? cat(R"("groups": [{"name": "rest", "match": ["*bias", "*norm*"]}, {"name": "matrices", "match": ["*"], )",
+                          chosen, "}]")
+                    : chosen));
             const RunRecord half = train(plan, {.stopAt = 2});
             const RunRecord whole = train(plan);
             const std::string name = "layers.0.self_attn.in_proj_weight";
-            QVERIFY2(whole.status == RunStatus::Finished && tensorOf(whole, name) != tensorOf(half, name), kind->name.c_str());
+            QVERIFY2(whole.status == RunStatus::Finished && tensorOf(whole, name) != tensorOf(half, name),
+                     kind->name.c_str());
             QVERIFY2(resume(plan, half).checkpoint == whole.checkpoint, kind->name.c_str());
         }
     }
@@ -187,15 +205,19 @@ private slots:
             return refusalOf([&] { train(planOf(adam + task), {.probes = probes}); });
         };
         const std::string mlp = R"("model": {"kind": "mlp"})";
-        VERIFY_CONTAINS(refusal(spirals + transformer()), "model.kind: a transformer needs a text, and this data is a table; use an mlp");
+        VERIFY_CONTAINS(refusal(spirals + transformer()),
+                        "model.kind: a transformer needs a text, and this data is a table; use an mlp");
         VERIFY_CONTAINS(refusal(images() + transformer()), "images; use a cnn");
         VERIFY_CONTAINS(refusal(text() + mlp), "model.kind: the mlp model needs a table or images");
         VERIFY_CONTAINS(refusal(text() + R"("model": {"kind": "cnn"})"), "use a transformer");
-        VERIFY_CONTAINS(refusal(text() + model("transformer", R"("width": 10)")), "model.width: expected a multiple of the 4 heads, got 10");
+        VERIFY_CONTAINS(refusal(text() + model("transformer", R"("width": 10)")),
+                        "model.width: expected a multiple of the 4 heads, got 10");
         VERIFY_CONTAINS(refusal(text() + model("transformer", R"("width": 1000000)")), "of memory");
-        VERIFY_CONTAINS(refusal(data("csv", "table.csv", R"("batch_size": 1)") + model("mlp", R"("norm": "batch")")),
-                        "model.norm: batch norm needs at least 2 rows in a batch");
-        VERIFY_CONTAINS(refusal(table() + mlp, {.every = 5, .boundarySide = 8}), "this data's targets are numbers");
+        VERIFY_CONTAINS(
+            refusal(data("csv", "table.csv", R"("batch_size": 1)") + model("mlp", R"("norm": "batch")")),
+            "model.norm: batch norm needs at least 2 rows in a batch");
+        VERIFY_CONTAINS(refusal(table() + mlp, {.every = 5, .boundarySide = 8}),
+                        "this data's targets are numbers");
     }
 };
 

@@ -91,6 +91,7 @@ class Problem:
                 "validation_rows": 0 if validation is None else _rows_of(validation, batch_rows),
                 **({"batches": length} if length else {}),
                 "seconds_per_batch": seconds,
+                "edition": self._script.edition(),
                 "parameters": _shapes(self.model.trained),
                 "fixed": _shapes(self.model.fixed),
             }

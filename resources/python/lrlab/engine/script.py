@@ -1,10 +1,12 @@
 """Runs the user's file, and says where its code went wrong."""
 
+import contextlib
 import os
 import re
 import sys
 import traceback
 import types
+import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -17,6 +19,7 @@ from lrlab.errors import InputError
 from lrlab.task import Task
 
 _PACKAGE = str(Path(__file__).parent.parent) + os.sep
+_STANDARD_LIBRARY = str(Path(os.__file__).parent) + os.sep
 _LONGEST_TRACEBACK = 100_000
 
 
@@ -24,12 +27,14 @@ class Script:
     def __init__(self, path: Path) -> None:
         self.path = path.absolute()
         self._module: types.ModuleType | None = None
+        self._checksum = 0
 
     def _run(self) -> types.ModuleType:
         try:
             source = self.path.read_bytes()
         except OSError as error:
             raise InputError("model.script", f"cannot read {self.path}: {error.strerror}") from None
+        self._checksum = zlib.crc32(source)
         folder = str(self.path.parent)
         os.chdir(folder)
         sys.argv = [str(self.path)]
@@ -56,6 +61,21 @@ class Script:
         reseed(seed, "weights")
         return _as_task(make(), f"{function}()")
 
+    def edition(self) -> str:
+        """A checksum of the script as it was run, and of the modules that it imported from its folder."""
+        files = {
+            vars(one).get("__file__")
+            for one in list(sys.modules.values())
+            if isinstance(one, types.ModuleType)
+        }
+        checksum = self._checksum
+        for file in sorted(
+            one for one in files - {str(self.path)} if isinstance(one, str) and self._is_users(one)
+        ):
+            with contextlib.suppress(OSError):
+                checksum = zlib.crc32(Path(file).read_bytes(), checksum)
+        return str(checksum)
+
     def failure(self, error: BaseException) -> dict[str, Any]:
         """The keys of the `failed` event."""
         if isinstance(error, InputError):
@@ -79,7 +99,7 @@ class Script:
         return {"message": message[:1000], "bad_input": False, "traceback": text[-_LONGEST_TRACEBACK:]}
 
     def _is_users(self, file: str) -> bool:
-        installed = file.startswith(_PACKAGE) or "-packages" + os.sep in file
+        installed = file.startswith((_PACKAGE, _STANDARD_LIBRARY)) or "-packages" + os.sep in file
         return file == str(self.path) or (Path(file).is_relative_to(self.path.parent) and not installed)
 
 
