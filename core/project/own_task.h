@@ -27,7 +27,8 @@ Project withOwnData(const Plan& plan, Spec data, const DataInfo& info);
 
 Project withScript(const Plan& plan, Spec model, Description described);
 
-/// The project with its data or script named from `folder`, if it lies in there, so that they can move together.
+/// The project with its data or script named from `folder`, if it lies in there, so that they can move
+/// together.
 Project withNearSubject(Project project, const std::filesystem::path& folder);
 
 /// Whether the two have the same data or script, as it was at different times.

@@ -152,6 +152,7 @@ private slots:
         WindowDriver elsewhere(file);
         QCOMPARE(elsewhere.plan().timeline.steps, 40);
         EVENTUALLY(elsewhere.text("banner").contains("plants.csv") && !elsewhere.lab().active());
+        EVENTUALLY(elsewhere.text("acceptOffer").startsWith("Locate"));
         elsewhere.click("acceptOffer");
         elsewhere.type("own.path", scratch_.write("moved/plants.csv", plantTable()));
         EVENTUALLY(isRead(elsewhere));

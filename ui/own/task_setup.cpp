@@ -27,6 +27,8 @@ TaskSetup::TaskSetup(Document& document, Lab& lab, Banner& banner, QWidget* wind
     connect(&document, &Document::changed, this, &TaskSetup::follow, Qt::QueuedConnection);
     connect(&lab, &Lab::engineChanged, this, &TaskSetup::follow, Qt::QueuedConnection);
     connect(&lab, &Lab::updated, this, &TaskSetup::collect, Qt::QueuedConnection);
+    // A run fails for the same cause, and its message may come last.
+    connect(&lab, &Lab::problem, this, &TaskSetup::offerRemedy, Qt::QueuedConnection);
     connect(qGuiApp, &QGuiApplication::applicationStateChanged, this, &TaskSetup::noticeChangedFiles);
 }
 
@@ -56,6 +58,7 @@ void TaskSetup::chooseData(const std::optional<Spec>& data) {
         lab_, first, first != own,
         [this](const Spec& chosen, const DataInfo& info) {
             const PlanPtr before = document_.sharedPlan();
+            lastQuestionFailed_ = false;
             const Project project = withOwnData(*before, chosen, info);
             document_.remember(*subjectOf(project), *project.described);
             document_.edit(tr("Change Data"), project);
@@ -92,6 +95,7 @@ void TaskSetup::chooseScript(const QString& path) {
             const Project project = withScript(document_.plan(), model, described);
             const bool isSame = subjectOf(project) == subjectOf(document_.project());
             subject_ = subjectOf(project);
+            lastQuestionFailed_ = false;
             engine_ = lab_.engines().chosen();
             modified_ = modifiedTime(subject_);
             banner_.hide();
@@ -151,6 +155,7 @@ void TaskSetup::ask() {
         lab_.withdraw(*old);
     }
     postponed_ = {};
+    lastQuestionFailed_ = false;
     engine_ = lab_.engines().chosen();
     modified_ = modifiedTime(subject_);
     if (awaitsConsent()) {
@@ -166,6 +171,14 @@ void TaskSetup::offerScript() {
                       tr("Run it…"), [this] { chooseScript(); });
 }
 
+void TaskSetup::offerRemedy() {
+    if (lastQuestionFailed_) {
+        const bool isData = scriptOf(subject_).empty();
+        banner_.addOffer(isData ? tr("Locate or correct…") : tr("Change…"),
+                         [this, isData] { isData ? chooseData() : chooseScript(); });
+    }
+}
+
 void TaskSetup::collect() {
     if (!inquiry_ || !inquiry_->done()) {
         return;
@@ -176,10 +189,9 @@ void TaskSetup::collect() {
         scriptOf(inquiry->subject()).empty() ? tr("Could not read %1: %2") : tr("Could not run %1: %2");
     const auto command = std::exchange(postponed_, {});
     if (inquiry->failure()) {
-        const bool isData = scriptOf(inquiry->subject()).empty();
+        lastQuestionFailed_ = true;
         banner_.showError(failed.arg(name, qt(inquiry->failure()->message)));
-        banner_.addOffer(isData ? tr("Locate or correct…") : tr("Change…"),
-                         [this, isData] { isData ? chooseData() : chooseScript(); });
+        offerRemedy();
         return;
     }
     try {

@@ -43,6 +43,7 @@ private:
     bool filesHaveChanged() const;
     void noticeChangedFiles();
     void offerScript();
+    void offerRemedy();
 
     Document& document_;
     Lab& lab_;
@@ -52,6 +53,7 @@ private:
     std::optional<Spec> subject_;
     QString engine_;
     InquiryPtr inquiry_;
+    bool lastQuestionFailed_ = false;
     /// Of the subject's file on this computer, at the last question.
     QDateTime modified_;
     /// The change that the banner last told of.

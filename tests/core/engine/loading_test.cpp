@@ -148,14 +148,21 @@ private slots:
         const RunId waiting = session.start(newPlan());
         const RunId other = session.start(planOf(cat(R"("steps": 50, "lr": 0.1, )", spiralsTask)));
         QVERIFY(session.next<event::Ended>(other).status == RunStatus::Finished);
-        session.workUntil([&] { return session.next<event::Loading>(waiting).share == 0.25; });
+        const auto shareAbove = [&](double passed) {
+            session.workUntil([&] { return session.next<event::Loading>(waiting).share > passed; });
+            return session.all<event::Loading>(waiting).back().share;
+        };
+        // Each pass waits at its middle, and the first ends with a tenth for the checksum.
+        const double first = shareAbove(0);
         inspecting.shut = false;
-        session.workUntil([&] { return session.next<event::Loading>(waiting).share == 0.625; });
+        const double second = shareAbove(0.5);
         QVERIFY(session.all<event::Metrics>(waiting).empty());
         loading.shut = false;
         // Its table was sent while it waited.
         QVERIFY(session.next<event::Ended>(waiting).status == RunStatus::Finished);
         QVERIFY(session.all<event::Loading>(other).empty());
+        QCOMPARE(first, 0.225);
+        QVERIFY(second >= 0.6125 && second <= 0.75);
     }
 
     void waitingSleepsAndReportsAtMostTenTimesASecond() {
