@@ -51,8 +51,8 @@ const DataSource gatedSource{
     [](const Spec& spec, const Watch& watch) {
         loading.pass(watch);
         const auto length = static_cast<float>(std::filesystem::file_size(spec.text("path")));
-        if (length == 0) {
-            throw InputError("path", "the file is empty");
+        if (contentsOf(QString::fromStdString(spec.text("path"))) == "damaged") {
+            throw InputError("path", "the file is damaged");
         }
         return LoadedData{{std::vector<float>(2 * rowCount), {}, std::vector<float>(rowCount, length)}, {}};
     },
@@ -290,13 +290,13 @@ private slots:
 
     void aReadingThatFailsEndsEachRunThatWaited() {
         Session session;
-        const PlanPtr plan = newPlan("");
+        const PlanPtr plan = newPlan("damaged");
         const auto runs = session.start({plan, plan});
         session.finish();
         for (const auto& run : runs) {
             const event::Failed failure = session.all<event::Failed>(run->id()).at(0);
             QVERIFY(failure.badInput);
-            QCOMPARE(failure.text(), "data.path: the file is empty");
+            QCOMPARE(failure.text(), "data.path: the file is damaged");
         }
     }
 
