@@ -159,6 +159,14 @@ private slots:
                         "older file");
     }
 
+    void aLargeModelsSizesFitTheirColumn() {
+        WindowDriver app("resources/python/examples/resnet18.json");
+        QCOMPARE(app.cell(0, ui::GroupColumn::Size), "683,072");
+        QCOMPARE(app.cell(1, ui::GroupColumn::Size), "10.5 M");
+        VERIFY_CONTAINS(app.cellIndex(1, ui::GroupColumn::Size).data(Qt::ToolTipRole).toString(),
+                        "10,493,440");
+    }
+
     void theLogFollowsItsEndUntilItIsScrolled() {
         ui::LogPanel log;
         log.show();

@@ -75,6 +75,9 @@ QString setupText(const Plan& plan) {
                                    ? fileNameOf(plan.task->model)
                                    : model.label + " " + fieldText(plan.task->model, model.fields.front())));
     }
+    if (plan.task && plan.task->data && dataSource(*plan.task->data).isOwn()) {
+        parts.push_back(fileNameOf(*plan.task->data));
+    }
     if (plan.groups.size() > 1) {
         const auto frozen =
             std::ranges::count_if(plan.groups, [](const GroupPlan& group) { return group.thawsAt > 0; });
@@ -82,9 +85,6 @@ QString setupText(const Plan& plan) {
                                    : counted(std::ssize(plan.groups), "group"));
     } else {
         parts.push_back(counted(plan.timeline.steps, "step"));
-    }
-    if (plan.task && plan.task->data && dataSource(*plan.task->data).isOwn()) {
-        parts.push_back(fileNameOf(*plan.task->data));
     }
     return qt(join(parts, " · "));
 }

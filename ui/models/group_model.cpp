@@ -67,6 +67,11 @@ GroupCell GroupModel::cell(const QModelIndex& index) const {
         cell.text = row.contents;
     } else if (!row.parameters.empty() && column == GroupColumn::Size) {
         cell.text = grouped(static_cast<std::int64_t>(std::min(row.size, limits::wholeNumber)));
+        // The column has room for six digits.
+        if (const double size = roundToDigits(row.size, 3); row.size >= 1e6) {
+            cell.note = cell.text + " weights";
+            cell.text = size < 1e9 ? brief(size / 1e6) + " M" : brief(size / 1e9) + " B";
+        }
     }
     return cell;
 }

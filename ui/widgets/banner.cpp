@@ -12,6 +12,9 @@ Banner::Banner(QWidget* parent)
     label_->setMinimumWidth(1);
     QPushButton* dismiss = makeButton("dismiss", "link", tr("Dismiss"), tr("Hides this message"));
     connect(dismiss, &QPushButton::clicked, this, &QWidget::hide);
+    // A button that is hidden while it has the focus would pass it on to a handle of the plot.
+    accept_->setFocusPolicy(Qt::TabFocus);
+    dismiss->setFocusPolicy(Qt::TabFocus);
     QBoxLayout* row = makeBox(QBoxLayout::LeftToRight, {12, 6, 6, 6}, 8, this);
     row->addWidget(label_, 1);
     row->addWidget(accept_);
