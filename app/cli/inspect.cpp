@@ -80,7 +80,8 @@ Spec corrected(Spec data, const InspectFlags& flags) {
         const std::string name(trim(std::string_view(setting).substr(0, equals)));
         const Field* field = data.kind().findField(name);
         std::string& text = texts[name];
-        text = cat(field && field->type == FieldType::Texts ? text + ";" : "", setting.substr(equals + 1));
+        const bool isList = field && field->type == FieldType::Texts;
+        text = isList ? cat(text, ";", setting.substr(equals + 1)) : setting.substr(equals + 1);
         data = withSetting(data, name, text);
     }
     checkSpec(data, "");

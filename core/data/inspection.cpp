@@ -2,8 +2,6 @@
 
 #include "core/protocol/wire_json.h"
 
-#include <cmath>
-
 namespace lrlab {
 namespace {
 
@@ -42,12 +40,6 @@ SampleImage parseSample(const Json& json) {
 }
 
 } // namespace
-
-bool wantsScaling(const Inspection& inspection) {
-    const auto target = std::ranges::find(inspection.columns, "target", &ColumnReport::role);
-    return inspection.info.targets == Targets::Numbers && target != inspection.columns.end() &&
-           (std::hypot(target->mean, target->deviation) > 10 || target->deviation < 0.1);
-}
 
 void writeDataInfo(const DataInfo& info, Json& object) {
     object["training_rows"] = info.trainingRows;

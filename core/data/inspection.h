@@ -56,9 +56,6 @@ struct Inspection {
     std::string refusal;
 };
 
-/// A numeric target so far from a mean of 0 and a deviation of 1 that the usual rates do not suit it.
-bool wantsScaling(const Inspection& inspection);
-
 /// What `lrlab-cli inspect` prints. The protocol's also has the samples' pixels and the edition.
 Json inspectionJson(const Inspection& inspection, bool forProtocol);
 /// Throws an InputError or a JSON error for anything but the protocol's form.

@@ -72,10 +72,10 @@ struct Half {
 
 /// Decodes as whichever of the types has the array's size.
 template <class... Items>
-void decodeAsOneOf(const NpyArray& array, const char* items, std::vector<double>& numbers) {
+void decodeAsOneOf(const NpyArray& array, std::string_view items, std::vector<double>& numbers) {
     const auto decodeAs = [&]<class Item>(Item) {
         for (std::size_t i = 0; sizeof(Item) == array.itemBytes && i < numbers.size(); ++i) {
-            numbers[i] = static_cast<double>(itemAt<Item>(array, items + i * sizeof(Item)));
+            numbers[i] = static_cast<double>(itemAt<Item>(array, &items[i * sizeof(Item)]));
         }
     };
     (decodeAs(Items()), ...);
@@ -128,12 +128,11 @@ std::optional<NpyArray> parseNpyHeader(std::string_view header) {
 void decodeNumbers(const NpyArray& array, std::string_view items, std::vector<double>& numbers) {
     numbers.resize(items.size() / array.itemBytes);
     if (array.kind == 'f') {
-        decodeAsOneOf<Half, float, double>(array, items.data(), numbers);
+        decodeAsOneOf<Half, float, double>(array, items, numbers);
     } else if (array.kind == 'i') {
-        decodeAsOneOf<std::int8_t, std::int16_t, std::int32_t, std::int64_t>(array, items.data(), numbers);
+        decodeAsOneOf<std::int8_t, std::int16_t, std::int32_t, std::int64_t>(array, items, numbers);
     } else {
-        decodeAsOneOf<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(array, items.data(),
-                                                                                 numbers);
+        decodeAsOneOf<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(array, items, numbers);
     }
 }
 

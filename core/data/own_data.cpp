@@ -7,6 +7,7 @@
 #include "core/data/inspection.h"
 #include "core/protocol/run_memory.h"
 
+#include <cmath>
 #include <deque>
 #include <mutex>
 
@@ -113,11 +114,17 @@ std::shared_ptr<const Inspection> glanceAt(const Spec& data, std::string refusal
     return nullptr;
 }
 
+bool wantsScaling(const Inspection& inspection) {
+    const auto target = std::ranges::find(inspection.columns, "target", &ColumnReport::role);
+    return inspection.info.targets == Targets::Numbers && target != inspection.columns.end() &&
+           (std::hypot(target->mean, target->deviation) > 10 || target->deviation < 0.1);
+}
+
 DataInfo describeByInspecting(const Spec& data) { return inspectionOf(data)->info; }
 
 std::optional<Spec> recogniseData(const fs::path& path) {
     for (const Kind* kind : dataSources()) {
-        const Spec spec(*kind, {{"path", path.string()}});
+        Spec spec(*kind, {{"path", path.string()}});
         if (dataSource(spec).isOwn() && dataSource(spec).recognises(path)) {
             return spec;
         }

@@ -19,6 +19,9 @@ std::shared_ptr<const Inspection> inspectionOf(const Spec& data, const Watch& wa
 /// What can still be shown of data that was refused; null when nothing can.
 std::shared_ptr<const Inspection> glanceAt(const Spec& data, std::string refusal);
 
+/// A numeric target so far from a mean of 0 and a deviation of 1 that the usual rates do not suit it.
+bool wantsScaling(const Inspection& inspection);
+
 /// A `DataSource::describe` for any source that has `inspect`.
 DataInfo describeByInspecting(const Spec& data);
 

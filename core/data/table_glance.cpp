@@ -9,6 +9,7 @@ std::vector<ColumnReport> glanceAtTable(const Spec& data) {
     struct Enough {};
     const TableFile file(data, unwatched);
     std::vector<ColumnTally> tallies;
+    tallies.reserve(file.names().size());
     for (std::size_t i = 0; i < file.names().size(); ++i) {
         tallies.push_back({.column = i, .mostValues = mostRows, .ignored = true});
     }

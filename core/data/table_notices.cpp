@@ -1,5 +1,7 @@
 #include "core/data/table_notices.h"
 
+#include "core/data/own_data.h"
+
 #include <algorithm>
 
 namespace lrlab {

@@ -130,7 +130,10 @@ void DeviceMenu::fillMenu() {
         action->setObjectName("add " + qt(kind->name));
         action->setToolTip(toolTipText(qt(kind->help)));
     }
-    QMenu* editing = saved.empty() ? nullptr : list.addMenu(tr("Edit or Remove"));
+    if (saved.empty()) {
+        return;
+    }
+    QMenu* editing = list.addMenu(tr("Edit or Remove"));
     for (const Spec& engine : saved) {
         editing
             ->addAction(literal(qt(engine.text("name"))) + "…", this,
