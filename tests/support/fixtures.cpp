@@ -83,6 +83,8 @@ QString Scratch::write(const QString& name, const QByteArray& bytes) const {
 }
 
 QString Scratch::project(const std::string& members) const {
+    // An earlier test's window may have stored runs under this name.
+    QDir(filePath("project-runs")).removeRecursively();
     return write("project.json", QByteArray::fromStdString(projectOf(members)));
 }
 
