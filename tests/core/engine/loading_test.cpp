@@ -162,7 +162,12 @@ private slots:
         QVERIFY(session.next<event::Ended>(waiting).status == RunStatus::Finished);
         QVERIFY(session.all<event::Loading>(other).empty());
         QCOMPARE(first, 0.225);
-        QVERIFY(second >= 0.6125 && second <= 0.75);
+        // The second pass goes on from the last share that the first told.
+        double handedOver = 0;
+        for (const event::Loading& told : session.all<event::Loading>(waiting)) {
+            handedOver = told.share <= 0.5 ? told.share : handedOver;
+        }
+        QCOMPARE(second, (handedOver + 1) / 2);
     }
 
     void waitingSleepsAndReportsAtMostTenTimesASecond() {
