@@ -1,8 +1,7 @@
 #include "core/data/edition.h"
 
+#include "core/base/checksum.h"
 #include "core/data/data_file.h"
-
-#include <zlib.h>
 
 namespace lrlab {
 namespace fs = std::filesystem;
@@ -11,17 +10,13 @@ namespace {
 /// As deep as `train/class/more/image`, which also ends a loop of links.
 constexpr int folderLevels = 4;
 
-void add(uLong& sum, std::string_view bytes) {
-    sum = crc32_z(sum, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-}
-
-void addFolder(uLong& sum, const fs::path& folder, int levels, const Watch& watch) {
+void addFolder(std::uint64_t& sum, const fs::path& folder, int levels, const Watch& watch) {
     watch(0);
     for (const fs::directory_entry& entry : entriesOf(folder)) {
         std::error_code unreadable;
-        add(sum, entry.path().filename().string());
+        sum = checksumOf(entry.path().filename().string(), sum);
         if (!entry.is_directory(unreadable)) {
-            add(sum, cat(entry.file_size(unreadable)));
+            sum = checksumOf(cat(entry.file_size(unreadable)), sum);
         } else if (levels > 1) {
             addFolder(sum, entry.path(), levels - 1, watch);
         }
@@ -31,7 +26,7 @@ void addFolder(uLong& sum, const fs::path& folder, int levels, const Watch& watc
 } // namespace
 
 std::string editionOf(const fs::path& path, const Watch& watch) {
-    uLong sum = 0;
+    std::uint64_t sum = 0;
     if (std::error_code unreadable; fs::is_directory(path, unreadable)) {
         addFolder(sum, path, folderLevels, watch);
         return cat(sum);
@@ -42,7 +37,7 @@ std::string editionOf(const fs::path& path, const Watch& watch) {
         watch(static_cast<double>(done) / static_cast<double>(file.size()));
         block.resize(std::min(watchedBytes, file.size() - done));
         file.read(block);
-        add(sum, block);
+        sum = checksumOf(block, sum);
     }
     return cat(sum);
 }

@@ -1,9 +1,8 @@
 #include "core/export/python_file.h"
 
+#include "core/base/checksum.h"
 #include "core/base/json.h"
 #include "core/project/project_file.h"
-
-#include <zlib.h>
 
 #include <algorithm>
 #include <set>
@@ -76,9 +75,7 @@ void nameTables(const ChannelCurves& curves, Json& owner, const CurveFunctions& 
 
 /// The checksum tells an importer that the code was edited. It passes over what formatters change most.
 std::string designNote(std::string code, const Project& project, const CurveFunctions& functions) {
-    std::erase_if(
-        code, [](char letter) { return std::string_view(" \t\r\n").find(letter) != std::string_view::npos; });
-    const uLong sum = crc32_z(0, reinterpret_cast<const Bytef*>(code.data()), code.size());
+    const std::uint64_t sum = checksumOfCode(std::move(code));
     Json json = Json::parse(projectText(project));
     nameTables(project.curves, json, functions);
     for (std::size_t i = 0; i < project.groups.size(); ++i) {

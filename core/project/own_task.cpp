@@ -14,6 +14,8 @@ Project placed(const Project& project) {
     return relocated({.data = project.data, .model = project.model, .folder = project.folder}, {});
 }
 
+const char* pathFieldOf(const Spec& subject) { return subject.find("script") ? "script" : "path"; }
+
 bool suits(const std::optional<Spec>& model, const DataInfo& data) {
     if (!model || !modelKind(*model).needsData) {
         return false;
@@ -41,7 +43,7 @@ std::string scriptOf(const std::optional<Spec>& spec) {
 }
 
 std::string fileNameOf(const Spec& subject) {
-    const std::filesystem::path path = subject.text(subject.find("script") ? "script" : "path");
+    const std::filesystem::path path = subject.text(pathFieldOf(subject));
     return (path.has_filename() ? path : path.parent_path()).filename();
 }
 
@@ -57,8 +59,8 @@ Project withNearSubject(Project project, const std::filesystem::path& folder) {
         return project;
     }
     project = relocated(std::move(project), folder);
-    const char* field = isScript(project.model) ? "script" : "path";
     Spec& subject = isScript(project.model) ? *project.model : *project.data;
+    const char* field = pathFieldOf(subject);
     const std::filesystem::path near = std::filesystem::path(subject.text(field)).lexically_relative(folder);
     if (!near.empty() && *near.begin() != ".." && near != ".") {
         subject = subject.with(field, near.string());

@@ -6,6 +6,7 @@
 namespace lrlab::wire {
 
 Json fromDescription(const Description& description) {
+    // These two come first in the output; `writeDataInfo` adds its other keys at the end.
     Json json{{"training_rows", description.data.trainingRows},
               {"validation_rows", description.data.validationRows}};
     if (description.batches > 0) {

@@ -1,8 +1,7 @@
 // Python that lrlab exported. It is never run: its last line is a comment that holds the design.
+#include "core/base/checksum.h"
 #include "core/import/import_format.h"
 #include "core/project/project_file.h"
-
-#include <zlib.h>
 
 #include <charconv>
 
@@ -28,14 +27,6 @@ std::size_t findNote(std::string_view text) {
 
 std::string lineOf(std::string_view text, std::size_t at) {
     return cat("line ", 1 + std::ranges::count(text.substr(0, at), '\n'));
-}
-
-/// Blind to white space, so that an editor's line ends and indentation do not count as edits.
-uLong checksumOf(std::string code) {
-    std::erase_if(code, [](char letter) {
-        return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
-    });
-    return crc32_z(0, reinterpret_cast<const Bytef*>(code.data()), code.size());
 }
 
 /// Just past the bracket of a top-level `name = [`.
@@ -102,7 +93,7 @@ Imported read(const Source& source, const ImportOptions&) {
     const std::string_view code = text.substr(0, start);
     const std::string_view line = text.substr(start, text.find_first_of("\r\n", start) - start);
     const std::string_view note = line.substr(noteOpening.size());
-    uLong checksum = 0;
+    std::uint64_t checksum = 0;
     const auto digits = std::from_chars(note.begin(), note.end(), checksum, 16);
     std::optional<Json> design;
     try {
@@ -118,7 +109,7 @@ Imported read(const Source& source, const ImportOptions&) {
     std::size_t listed = 0;
     fillLists(*design, code, listed);
     Imported imported{parseProject(jsonLine(*design)).project, "Python exported by lrlab", {}};
-    if (checksum != checksumOf(std::string(code)) || !trim(text.substr(start + line.size())).empty()) {
+    if (checksum != checksumOfCode(std::string(code)) || !trim(text.substr(start + line.size())).empty()) {
         imported.notices.push_back(
             cat("the code was edited since it was exported, and those edits are not read",
                 listed > 0 ? ", except in its lists of values" : "", "; this is the design noted on ",
