@@ -57,6 +57,10 @@ Export prepareOrAdvise(const ExportTarget& target, const PlanPtr& plan, const Ex
 
 void exportTo(ExportFlags flags) {
     const ExportTarget& target = findExportTarget(flags.target, "--to");
+    if (flags.options.spareNorms && target.name != "transformers") {
+        throw InputError("--spare-norms",
+                         "only the target transformers has this; for another, use a group with no decay");
+    }
     const PlanPtr plan = loadPlan(flags.project, flags.script);
     if (std::error_code absent; std::filesystem::equivalent(flags.project, flags.output, absent)) {
         throw InputError("--output", flags.output + " is the project itself, which would be lost");
@@ -114,6 +118,8 @@ void addExportCommand(CLI::App& app) {
         ->allow_extra_args(false);
     command.add_flag("--approximate", given->options.approximate,
                      "Take the nearest that the target can do, and state the largest error");
+    command.add_flag("--spare-norms", given->options.spareNorms,
+                     "For transformers: no weight decay on biases and norms, as Trainer usually has it");
     addPythonOptions(command, given->script);
     command.callback([given] { exportTo(*given); });
 }

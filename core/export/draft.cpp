@@ -133,7 +133,8 @@ void Draft::notice(const std::string& text) {
 }
 
 Draft makeDraft(const Plan& design, const ExportOptions& options) {
-    Draft draft{resized(design, options), options.perEpoch};
+    Draft draft{
+        .plan = resized(design, options), .perEpoch = options.perEpoch, .spareNorms = options.spareNorms};
     for (const auto& [name, patterns] : options.patterns) {
         rematch(draft.plan, name, patterns);
     }

@@ -21,6 +21,7 @@ struct Draft {
     bool perEpoch = false;
     std::vector<Compromise> compromises;
     Strings notices;
+    bool spareNorms = false;
 
     Step steps() const { return plan.timeline.steps; }
     Step accumulate() const { return plan.project.settings.whole("accumulate"); }

@@ -18,6 +18,8 @@ struct ExportOptions {
     std::map<std::string, Strings> patterns;
     /// Take the nearest that the target can do in place of a refusal.
     bool approximate = false;
+    /// For Transformers: Trainer chooses what is decayed, and spares biases and norms.
+    bool spareNorms = false;
 
     /// Stepping by epochs needs their length, and the design's says nothing of a run of another length.
     bool lacksEpoch(const Timeline& design) const {

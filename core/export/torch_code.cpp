@@ -120,7 +120,8 @@ std::string TorchCode::plainSettings(bool withMomentum) {
             lines += cat("            set_channel(group, \"", channelName(channel), "\", ", value, ")\n");
         } else {
             lines += cat("            group[\"weight_decay\"] = ",
-                         needIf(host_.ownLoop, {"spared"}) ? "0.0 if spared else " : "", value, "\n");
+                         needIf(host_.ownLoop || draft_.spareNorms, {"spared"}) ? "0.0 if spared else " : "",
+                         value, "\n");
         }
     }
     const char* loop = needs_.contains("spared")

@@ -22,7 +22,13 @@ class ScheduledTrainer(transformers.Trainer):
     # end
     # unless decay_all
     def create_optimizer(self, model: torch.nn.Module | None = None) -> torch.optim.Optimizer:
+        # unless own_optimizer
         self.optimizer = make_optimizer(self.model if model is None else model)
+        # end
+        # if own_optimizer
+        # Trainer's own AdamW, which spares biases and norms the decay.
+        self.optimizer = super().create_optimizer(*([] if model is None else [model]))
+        # end
         self.lr_scheduler = make_scheduler(self.optimizer)
         return self.optimizer
 

@@ -2,6 +2,7 @@
 
 import unittest
 
+import torch
 import transformers
 from designs import RATES, RUN
 from target_case import ExportCase
@@ -49,6 +50,24 @@ class TransformersTest(TorchContract, ExportCase):
         for rate in warmup, RATES["cosine"], {**RATES["wsd to a floor"], "warmup": 0, "shape": "cosine"}:
             self.assert_applies({**RUN, "optimizer": {"kind": "adam"}, "lr": rate, "accumulate": 2})
             self.assertNotIn("import", self.text)
+
+    def test_trainer_may_spare_biases_and_norms(self):
+        for rate, plain in (RATES["cosine"], True), (RATES["wsd to a floor"], False):
+            design = {**RUN, "optimizer": {"kind": "adamw"}, "weight_decay": 0.2, "lr": rate}
+            schedule = self.module(design, "--spare-norms")
+            self.assertEqual(hasattr(schedule, "ScheduledTrainer"), not plain)
+            arguments = transformers.TrainingArguments(self.folder, **schedule.ARGUMENTS, use_cpu=True)
+            model = torch.nn.Sequential(torch.nn.Linear(2, 3), torch.nn.LayerNorm(3))
+            trainer = getattr(schedule, "ScheduledTrainer", transformers.Trainer)(model, arguments)
+            trainer.create_optimizer_and_scheduler(arguments.max_steps)
+            for planned in self.planned(design, "lr"):
+                decayed, spared = trainer.optimizer.param_groups
+                self.assertEqual([one.shape for one in decayed["params"]], [(3, 2)])
+                self.assertEqual((decayed["weight_decay"], spared["weight_decay"]), (0.2, 0))
+                for group in decayed, spared:
+                    self.assertAlmostEqual(group["lr"], planned, delta=1e-12)
+                trainer.optimizer.step()
+                trainer.lr_scheduler.step()
 
     def test_its_code_holds_past_the_end(self):
         self.assert_applies({**RUN, "lr": RATES["cyclic"]}, extra_updates=5)

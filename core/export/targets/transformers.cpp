@@ -105,20 +105,24 @@ std::string usage(bool subclass) {
                "(model, arguments, train_dataset=rows).train()\n");
 }
 
+Keywords optimizerArguments(const Plan& plan) {
+    const auto valueOf = [&](Channel channel) { return pythonNumber(*plan.value(0, channel, 0)); };
+    return {{"adam_beta1", valueOf(Channel::Momentum)},
+            {"adam_beta2", valueOf(Channel::Beta2)},
+            {"adam_epsilon", pythonNumber(plan.groups.front().stages.front().optimizer.number("eps"))},
+            {"weight_decay", valueOf(Channel::WeightDecay)}};
+}
+
 Export argumentsOnly(const Draft& draft, const Scheduler& scheduler) {
     const Plan& plan = draft.plan;
-    const auto valueOf = [&](Channel channel) { return pythonNumber(*plan.value(0, channel, 0)); };
     Keywords own{{"learning_rate", pythonNumber(scheduler.peak)},
                  {"lr_scheduler_type", pythonString(scheduler.type)},
-                 {"warmup_steps", cat(scheduler.warmup)},
-                 {"adam_beta1", valueOf(Channel::Momentum)},
-                 {"adam_beta2", valueOf(Channel::Beta2)},
-                 {"adam_epsilon", pythonNumber(plan.groups.front().stages.front().optimizer.number("eps"))},
-                 {"weight_decay", valueOf(Channel::WeightDecay)}};
+                 {"warmup_steps", cat(scheduler.warmup)}};
+    std::ranges::copy(optimizerArguments(plan), std::back_inserter(own));
     if (!scheduler.options.empty()) {
         own.emplace(own.begin() + 2, "lr_scheduler_kwargs", pythonDictionary("", scheduler.options, 1));
     }
-    const bool decays = plan.value(0, Channel::WeightDecay, 0) > 0.0;
+    const bool decays = plan.value(0, Channel::WeightDecay, 0) > 0.0 && !draft.spareNorms;
     const Conditions needs = decays ? Conditions{"subclass", "decay_all"} : Conditions{};
     return pythonExport(draft, usage(decays), {trainerPart(draft, own, draft.clipNorm(), needs)},
                         CurveFunctions(plan));
@@ -126,16 +130,35 @@ Export argumentsOnly(const Draft& draft, const Scheduler& scheduler) {
 
 Export prepare(Draft& draft) {
     if (!draft.clipNorm()) {
-        draft.notice("the design has no clip_norm, so the export turns off Trainer's usual clipping to 1");
+        draft.notice("the design has no clip_norm, so the export turns off Trainer's usual clipping to 1; "
+                     "set Clip norm to 1 to keep it");
+    }
+    const bool ownOptimizer = suitsOwnOptimizer(draft.plan);
+    if (draft.spareNorms && !ownOptimizer) {
+        throw InputError(
+            "", "Trainer can spare biases and norms only under its own optimizer: AdamW on one group, "
+                "with constant betas and decay");
     }
     if (const PlannedCurve* decay = draft.plan.curve(0, Channel::WeightDecay);
-        draft.plan.groups.size() == 1 && decay && decay->curve.peak() > 0) {
-        draft.notice("the design decays biases and norms too, which Trainer usually spares");
+        draft.plan.groups.size() == 1 && decay && decay->curve.peak() > 0 && !draft.spareNorms) {
+        draft.notice(cat("the design decays biases and norms too, which Trainer usually spares",
+                         ownOptimizer ? "; Spare norms (--spare-norms) leaves that to Trainer" : ""));
     }
-    if (const auto scheduler = suitsOwnOptimizer(draft.plan) ? ownScheduler(draft.plan) : std::nullopt) {
+    if (const auto scheduler = ownOptimizer ? ownScheduler(draft.plan) : std::nullopt) {
         return argumentsOnly(draft, *scheduler);
     }
+    if (const Spec& rate = draft.plan.rate(0).spec; ownOptimizer && rate.kind().name == "wsd" &&
+                                                    rate.number("end") > 0 &&
+                                                    rate.steps("warmup", draft.plan.timeline) > 0) {
+        draft.notice(
+            "Trainer's warmup_stable_decay would warm up from the end value and not from 0, so the export "
+            "has a scheduler of its own; with an end of 0 it needs none");
+    }
     const TorchCode code(draft, {.name = "Trainer", .stepsPerEpoch = false});
+    if (draft.spareNorms) {
+        return code.file(usage(true), trainerPart(draft, optimizerArguments(draft.plan), code.hostClipNorm(),
+                                                  {"subclass", "own_optimizer"}));
+    }
     return code.file(usage(true), trainerPart(draft, {}, code.hostClipNorm(), {"subclass"}));
 }
 
