@@ -22,6 +22,8 @@ struct RunFlags {
     std::string out;
     std::string resume;
     Step stopAt = never;
+    /// In seconds; 0 for only at the end.
+    double checkpointEvery = 60;
 };
 
 void schedule(const std::string& file, const TrainingFlags& flags);
@@ -37,5 +39,6 @@ void addSweepCommand(CLI::App& app);
 void addExportCommand(CLI::App& app);
 void addImportCommand(CLI::App& app);
 void addLessonCommand(CLI::App& app);
+void addGenerateCommand(CLI::App& app);
 
 } // namespace lrlab::cli

@@ -48,6 +48,17 @@ void addCommands(CLI::App& app, Arguments& given) {
         ->check([](const std::string& folder) {
             return folder.empty() ? "expected a folder, got empty text" : "";
         });
+    training
+        .add_option_function<std::string>(
+            "--checkpoint-every",
+            [&given](const std::string& text) {
+                given.run.checkpointEvery =
+                    under("--checkpoint-every", [&] { return typedNumber(text, {}); });
+                checkValue({.type = FieldType::Number, .bounds = Bounds::between(0, limits::wholeNumber)},
+                           given.run.checkpointEvery, "--checkpoint-every");
+            },
+            "How often --out is brought up to date while the run goes on, by default 60; 0 for never")
+        ->type_name("SECONDS");
     training.callback([&] { train(given.project, given.flags, given.run); });
 
     addFindCommand(app);
@@ -66,6 +77,8 @@ void addCommands(CLI::App& app, Arguments& given) {
         *app.add_subcommand("serve", "Be an engine on standard input and output, until the input closes");
     addEngineOptions(serving, given.flags.engine);
     serving.callback([&] { serve(given.flags.engine); });
+
+    addGenerateCommand(app);
 }
 
 void refuseUnknownCommand(CLI::App& app, const std::string& word) {

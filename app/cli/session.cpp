@@ -1,6 +1,7 @@
 #include "app/cli/session.h"
 
 #include "app/cli/progress_bar.h"
+#include "core/base/installation.h"
 #include "core/data/inspection.h"
 #include "core/engine/gpu_diagnosis.h"
 #include "core/engine/local_link.h"
@@ -23,7 +24,8 @@ volatile std::sig_atomic_t interrupted = 0;
 
 extern "C" void onInterrupt(int signal) {
     interrupted = 1;
-    std::signal(signal, SIG_DFL);
+    // Both the terminal and its shell may send a hang-up.
+    std::signal(signal, signal == SIGHUP ? SIG_IGN : SIG_DFL);
 }
 
 /// The flags of the engine that this program would be.
@@ -65,19 +67,14 @@ void printNotice(const std::string& text) { std::cerr << "lrlab-cli: notice: " <
 
 PlanPtr loadPlan(const std::string& file, const TrainingFlags& flags) {
     Project project = readChecked(file);
-    const std::optional<Spec> subject = subjectOf(project);
     if (isScript(project.model) && flags.allowPython) {
         return EngineSession(file, flags).plan();
     }
     if (isScript(project.model) && !project.described) {
         printNotice(cat(file, ": model: without --allow-python its script is not run, so its parameters and "
                               "the length of its epoch are unknown"));
-        project.model.reset();
-    } else if (std::error_code unreadable; subject && subject->find("path") &&
-                                           std::filesystem::exists(subject->text("path"), unreadable)) {
-        project.described.reset();
     }
-    return planAndTell(file, std::move(project));
+    return planAndTell(file, withoutRunningScript(std::move(project)));
 }
 
 EngineSession::EngineSession(const std::string& file, TrainingFlags flags) : flags_(std::move(flags)) {
@@ -114,8 +111,7 @@ EngineLink& EngineSession::link() {
     }
     Strings commands = flags_.engineCommands;
     if (commands.empty() && !script_.empty()) {
-        const std::string here = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-        commands.push_back(pythonEngineCommand(flags_.python, pythonPackageFolder(here), script_));
+        commands.push_back(pythonEngineCommand(flags_.python, pythonPackageFolder(programFolder()), script_));
     }
     for (std::string& command : commands) {
         command += forwarded(flags_.engine);
@@ -142,6 +138,10 @@ void EngineSession::checkNeeds() const {
 void EngineSession::conduct(Experiment& experiment, const std::function<void()>& onTurn) {
     std::signal(SIGINT, onInterrupt);
     std::signal(SIGTERM, onInterrupt);
+    // A terminal that closes is a Ctrl-C too, but not under nohup.
+    if (std::signal(SIGHUP, onInterrupt) == SIG_IGN) {
+        std::signal(SIGHUP, SIG_IGN);
+    }
     if (hello_) {
         checkNeeds();
         experiment.receive(*hello_);

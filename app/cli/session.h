@@ -29,6 +29,8 @@ public:
     void require(const char* capability, const char* purpose) { needs_[capability] = purpose; }
     /// A first Ctrl-C or SIGTERM stops the experiment in good order; a second ends the program.
     void conduct(Experiment& experiment, const std::function<void()>& onTurn = {});
+    /// False until the engine has said hello.
+    bool can(const char* capability) const { return hello_ && hello_->can(capability); }
     std::string device() const { return hello_ ? hello_->device : std::string(); }
 
 private:

@@ -1,3 +1,4 @@
+#include "app/cli/run_output.h"
 #include "app/cli/session.h"
 #include "app/cli/shared_flags.h"
 #include "core/experiments/grid_axis_text.h"
@@ -40,8 +41,12 @@ void sweep(const Arguments& given) {
     const auto grid =
         under("--vary", [&] { return std::make_unique<GridSweep>(plan, axes, session.sender()); });
     std::optional<GridFolder> folder;
+    std::unique_ptr<FolderLock> lock;
     if (!given.out.empty()) {
-        concerning("--out", [&] { folder.emplace(given.out, *grid); });
+        concerning("--out", [&] {
+            lock = claimOutput(given.out);
+            folder.emplace(given.out, *grid);
+        });
         if (grid->settledCount() > 0) {
             printNotice(cat(grid->settledCount(), " of ", grid->cells().size(), " runs are in ", given.out,
                             " already"));

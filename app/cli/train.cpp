@@ -1,7 +1,7 @@
+#include "app/cli/run_output.h"
 #include "app/cli/session.h"
 #include "core/base/json.h"
 #include "core/experiments/resuming.h"
-#include "core/project/project_file.h"
 #include "core/project/variables.h"
 #include "core/store/run_folder.h"
 
@@ -50,25 +50,6 @@ PlanPtr planToResume(const std::string& file, PlanPtr plan, std::optional<std::i
     return plan;
 }
 
-/// A run that goes on in its own folder may read the project there, unless rewriting it would lose comments.
-void prepareOutput(const std::string& file, const Spec& model, const std::string& out,
-                   const SavedRun* resumed) {
-    const bool mayRewrite = resumed && resumed->liesIn(out) && !readProject(file).hasComments;
-    prepareRunFolder(out, {mayRewrite ? "" : file, model.find("weights") ? model.text("weights") : ""},
-                     resumed);
-}
-
-void keepRun(const Run& run, const std::string& out, const SavedRun* resumed) {
-    const RunRecord& record = run.record();
-    writeRunFolder(out, *run.plan(), record, resumed);
-    if (record.checkpoint.empty() && resumed && resumed->liesIn(out)) {
-        printNotice(
-            cat("the checkpoint and weights in ", out, " are still those of step ", resumed->header.step));
-    } else if (record.checkpoint.empty() && record.status && record.status != RunStatus::Diverged) {
-        printNotice("the engine sent no checkpoint, so this run cannot be resumed");
-    }
-}
-
 } // namespace
 
 void train(const std::string& file, const TrainingFlags& flags, const RunFlags& wanted) {
@@ -96,25 +77,32 @@ void train(const std::string& file, const TrainingFlags& flags, const RunFlags& 
     if (std::ranges::any_of(plan->groups, [](const GroupPlan& group) { return group.stages.size() > 1; })) {
         session.require("switches", "switch optimizers");
     }
+    std::optional<RunOutput> output;
     if (keep) {
-        under("--out", [&] { prepareOutput(file, model, wanted.out, resumed); });
+        under("--out", [&] { output.emplace(wanted, file, model, resumed); });
     } else if (wanted.stopAt < plan->timeline.steps) {
         printNotice("without --out, no checkpoint is kept to resume from");
     }
     Run run(plan, session.sender(), std::move(options));
     try {
-        concerning(file, [&] { session.conduct(run); });
+        concerning(file, [&] {
+            session.conduct(run, [&] {
+                if (output && session.can("snapshots")) {
+                    output->keepUpWith(run);
+                }
+            });
+        });
     } catch (const std::exception&) {
-        if (keep && run.record().steps() > (saved ? saved->header.step : 0)) {
-            keepRun(run, wanted.out, resumed);
+        if (output && run.record().steps() > (saved ? saved->header.step : 0)) {
+            output->finish(run);
             printNotice(cat("the ", counted(run.record().steps(), "step"), " so far are in ", wanted.out));
         }
         throw;
     }
     // First, so that the result is seen even if the folder cannot be written.
     std::cout << jsonLine(summary(run.record(), session.device())) << '\n' << std::flush;
-    if (keep) {
-        keepRun(run, wanted.out, resumed);
+    if (output) {
+        output->finish(run);
     }
 }
 

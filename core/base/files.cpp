@@ -37,6 +37,30 @@ bool flushToDisk(const fs::path& path) {
     return ::close(file) == 0 && flushed;
 }
 
+/// Where the system can, the file gets its name only once it is whole, so that a kill leaves no half of it.
+bool writeDraft([[maybe_unused]] const fs::path& folder, const fs::path& draft,
+                const std::function<void(std::ostream&)>& write) {
+#ifdef O_TMPFILE
+    const struct Nameless {
+        int file;
+        ~Nameless() {
+            const int cause = errno;
+            ::close(file);
+            errno = cause;
+        }
+    } nameless{::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666)};
+    if (const std::string alias = cat("/proc/self/fd/", nameless.file); ::access(alias.c_str(), W_OK) == 0) {
+        if (!writeStream(alias, write) || ::fsync(nameless.file) != 0) {
+            return false;
+        }
+        ::unlink(draft.c_str());
+        return ::linkat(AT_FDCWD, alias.c_str(), AT_FDCWD, draft.c_str(), AT_SYMLINK_FOLLOW) == 0 ||
+               (fs::copy_file(alias, draft) && flushToDisk(draft));
+    }
+#endif
+    return writeStream(draft, write) && flushToDisk(draft);
+}
+
 } // namespace
 
 std::string readFile(const fs::path& path, std::size_t maxBytes) {
@@ -102,9 +126,10 @@ void writeFile(const fs::path& path, const std::function<void(std::ostream&)>& w
         cannotWrite(path, lastError());
     }
     const fs::path target = fs::exists(old) ? fs::canonical(path) : path;
+    const fs::path folder = fs::absolute(target).parent_path();
     const fs::path draft = cat(target.string(), ".", ::getpid(), ".part");
     try {
-        if (!writeStream(draft, write) || !flushToDisk(draft)) {
+        if (!writeDraft(folder, draft, write)) {
             cannotWrite(path, lastError());
         }
         if (fs::exists(old)) {
@@ -117,6 +142,8 @@ void writeFile(const fs::path& path, const std::function<void(std::ostream&)>& w
         fs::remove(draft, ignored);
         throw;
     }
+    // So that the new name survives a power cut. Not every file system can do this.
+    flushToDisk(folder);
 }
 
 void writeFile(const fs::path& path, const std::string& bytes) {

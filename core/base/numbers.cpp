@@ -63,6 +63,9 @@ std::string byteSize(double bytes) {
 }
 
 std::string timeSpan(double seconds) {
+    if (seconds < 0.0995) {
+        return cat(std::max(std::llround(1000 * seconds), 1LL), " ms");
+    }
     if (seconds < 9.95) {
         return fixed(seconds, 1) + " s";
     }

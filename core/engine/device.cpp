@@ -1,6 +1,7 @@
 #include "core/engine/device.h"
 
 #include "core/base/input_error.h"
+#include "core/base/installation.h"
 #include "core/base/text.h"
 #include "core/engine/cuda/graphs.h"
 #include "core/engine/gpu_diagnosis.h"
@@ -81,8 +82,9 @@ DeviceChoice chooseDevice(const std::string& wish) {
 
 Recorder cudaGraphs(c10::Device device) {
     std::error_code unknown;
+    const auto built = programFolder() / cudaModuleName;
     const auto file =
-        std::filesystem::read_symlink("/proc/self/exe", unknown).replace_filename(cudaModuleName);
+        std::filesystem::exists(built, unknown) ? built : programFolder() / "../lib/lrlab" / cudaModuleName;
     void* const module = dlopen(file.c_str(), RTLD_NOW);
     void* const entry = module ? dlsym(module, cudaEntryName) : nullptr;
     if (!entry) {

@@ -36,8 +36,9 @@ public:
           reader_(device_.device, [this] { rounds_->makeRoom(); }),
           waiting_(reader_, {send_, [this](const std::vector<ReadyRun>& runs) { start(runs); },
                              [this](RunId run) { fail(run); }}) {
-        Strings capabilities{"describe",    "pause",      "steer", "many_runs",        "weights", "switches",
-                             "checkpoints", "statistics", "hold",  "kept_checkpoints", "probes",  "inspect"};
+        Strings capabilities{"describe", "pause",       "steer",      "many_runs", "weights",
+                             "switches", "checkpoints", "statistics", "hold",      "kept_checkpoints",
+                             "probes",   "inspect",     "snapshots"};
         if (rounds_->stacks()) {
             capabilities.emplace_back("stacks");
         }
@@ -170,6 +171,7 @@ private:
 
     static void steer(Trainer& run, const request::Table& table) { run.learner().table.add(table); }
     static void steer(Trainer& run, const request::Pause& pause) { run.setPaused(pause.paused); }
+    static void steer(Trainer& run, const request::Snapshot&) { run.sendSnapshot(); }
     static void steer(Trainer& run, const request::Cancel& cancel) {
         run.end(RunStatus::Stopped, cancel.sendFiles);
     }

@@ -109,14 +109,28 @@ void Trainer::endIfOver() {
     }
 }
 
-void Trainer::end(RunStatus status, bool sendFiles) {
+void Trainer::postFiles() {
     const Learner& run = *learner_;
     const auto post = [this](FilePiece piece) { outbox_.emplace_back(std::move(piece)); };
-    if (sendFiles && run.setup.sendWeights) {
+    if (run.setup.sendWeights) {
         sendInPieces(id(), weightsPiece, tensorFile(run.state.tensors()), post);
     }
-    if (sendFiles && run.setup.sendCheckpoint) {
+    if (run.setup.sendCheckpoint) {
         sendInPieces(id(), checkpointPiece, run.checkpointFile(), post);
+    }
+}
+
+void Trainer::sendSnapshot() {
+    if (!divergence_) {
+        postFiles();
+        outbox_.emplace_back(event::SnapshotSent{id(), learner_->step});
+    }
+}
+
+void Trainer::end(RunStatus status, bool sendFiles) {
+    const Learner& run = *learner_;
+    if (sendFiles) {
+        postFiles();
     }
     event::Ended ended{id(), status, seconds_, {}};
     for (const std::string& name : run.objective->tracked()) {

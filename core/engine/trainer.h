@@ -33,6 +33,7 @@ public:
     Step mostSteps() const;
     /// Moves the run past a block that took `seconds`.
     void report(Block block, double seconds, const std::function<std::optional<Scores>()>& validate);
+    void sendSnapshot();
     void end(RunStatus status, bool sendFiles = true);
     /// Ends the run with the exception being handled.
     void fail();
@@ -41,6 +42,7 @@ public:
 
 private:
     bool validationIsDue() const;
+    void postFiles();
     /// Ends a run that has taken its last step, once its probes are done.
     void endIfOver();
 

@@ -28,7 +28,7 @@ CommandLink::CommandLink(std::string command) : command_(std::move(command)) {
     std::string shell = "/bin/sh";
     std::string flag = "-c";
     // Ctrl-C reaches the whole process group, and it is for the client to end the run in good order.
-    std::string script = "trap '' INT; " + command_;
+    std::string script = "trap '' INT HUP; " + command_;
     const std::array<char*, 4> arguments{shell.data(), flag.data(), script.data(), nullptr};
     const int error = posix_spawn(&process_, shell.c_str(), &actions, nullptr, arguments.data(), environ);
     posix_spawn_file_actions_destroy(&actions);

@@ -290,7 +290,9 @@ Suggestion RateFinder::fromTrials(const GoodStretch& stretch) const {
     if (stretch.cliff) {
         found.reason =
             cat(trials, " did best at ", brief(stretch.best), " but broke down at ", brief(*stretch.cliff),
-                ", so ", brief(tidy(stretch.low)), " to ", brief(tidy(stretch.high)), " is safer");
+                ", so ", brief(tidy(stretch.low)), " to ", brief(tidy(stretch.high)), " keeps clear of that");
+    } else if (stretch.best < stretch.low || stretch.best > stretch.high) {
+        found.reason += cat(", and as well at ", brief(stretch.best), " alone");
     }
     if (!stretch.bracketed) {
         found.reason += cat(", and ", stretch.endsBelow ? "higher" : "lower", " values were not tried");

@@ -169,6 +169,26 @@ std::optional<Branch> Run::branchBefore(Step step) const {
     return after == keptSteps_.begin() ? std::nullopt : std::optional(Branch{this, *(after - 1)});
 }
 
+void Run::snapshot(std::function<void(const RunRecord&)> keep) {
+    if (started_ && !done() && !keepSnapshot_) {
+        keepSnapshot_ = std::move(keep);
+        send_(request::Snapshot{setup_.run});
+    }
+}
+
+void Run::takeSnapshot(Step step) {
+    if (!keepSnapshot_ || step != reached_) {
+        throw ProtocolError(cat("a snapshot of step ", step, " came out of order"));
+    }
+    RunRecord whole = record_;
+    whole.weights = std::exchange(weights_, {});
+    whole.checkpoint = std::exchange(checkpoint_, {});
+    // After a move, the engine may still be behind the record.
+    if (const auto keep = std::exchange(keepSnapshot_, {}); step == record_.steps()) {
+        keep(whole);
+    }
+}
+
 void Run::stopIfDue() {
     if (reached_ >= stopAt_ && stopAt_ < setup_.steps) {
         stop();
@@ -240,6 +260,7 @@ void Run::take(const Event& event) {
                    },
                    [&](const event::Inexact& inexact) { record_.inexact = inexact.reason; },
                    [&](const event::Moved&) { move(); }, [&](const event::Held&) { settleSteering(); },
+                   [&](const event::SnapshotSent& sent) { takeSnapshot(sent.step); },
                    [&](const event::Ended& ended) { end(ended); },
                    [&](const event::Failed& failed) { failure_ = failed; }, [](const auto&) {}},
         event);

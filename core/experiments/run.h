@@ -70,6 +70,10 @@ public:
     /// The engine gets no values from `step` on until this is raised, so it waits there.
     void holdAt(Step step);
 
+    /// Asks an engine with the capability `snapshots` for the run's files as they are now. `keep` gets the
+    /// record with those files in it, unless the run ends first. Does nothing while one is on its way.
+    void snapshot(std::function<void(const RunRecord&)> keep);
+
     /// Starts runs in one request, which lets the engine spread them over its cores or stack them.
     static void startTogether(const std::vector<Run*>& runs);
 
@@ -106,6 +110,7 @@ private:
     void sendTables();
     void addMetrics(const event::Metrics& metrics);
     void addStatistics(const event::Statistics& statistics);
+    void takeSnapshot(Step step);
     void stopIfDue();
     void cancel(bool sendFiles);
     void end(const event::Ended& ended);
@@ -120,6 +125,7 @@ private:
     /// Files that are still arriving.
     std::string weights_;
     std::string checkpoint_;
+    std::function<void(const RunRecord&)> keepSnapshot_;
     std::vector<Step> keptSteps_;
     PlanPtr steerTo_;
     Step steerFrom_ = 0;

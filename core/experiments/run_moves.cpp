@@ -35,6 +35,7 @@ void Run::move() {
     sent_ = reached_ = inheritedSteps();
     weights_.clear();
     checkpoint_.clear();
+    keepSnapshot_ = {};
     keptSteps_.clear();
     start();
     if (paused_) {

@@ -68,6 +68,17 @@ Project withNearSubject(Project project, const std::filesystem::path& folder) {
     return project;
 }
 
+Project withoutRunningScript(Project project) {
+    const std::optional<Spec> subject = subjectOf(project);
+    if (isScript(project.model) && !project.described) {
+        project.model.reset();
+    } else if (std::error_code unreadable; subject && subject->find("path") &&
+                                           std::filesystem::exists(subject->text("path"), unreadable)) {
+        project.described.reset();
+    }
+    return project;
+}
+
 bool fileHasChanged(const Project& a, const Project& b) {
     const auto isKnown = [](const Project& one) {
         return one.described && !one.described->data.edition.empty();

@@ -31,6 +31,10 @@ Project withScript(const Plan& plan, Spec model, Description described);
 /// together.
 Project withNearSubject(Project project, const std::filesystem::path& folder);
 
+/// For one who may not run a script. A script that the project does not describe is left out, and data that
+/// is at hand is read afresh.
+Project withoutRunningScript(Project project);
+
 /// Whether the two have the same data or script, as it was at different times.
 bool fileHasChanged(const Project& a, const Project& b);
 

@@ -79,6 +79,10 @@ Json toJson(const event::Kept& kept) { return {{"type", "kept"}, {"run", kept.ru
 
 Json toJson(const event::Held& held) { return {{"type", "held"}, {"run", held.run}}; }
 
+Json toJson(const event::SnapshotSent& sent) {
+    return {{"type", "snapshot_sent"}, {"run", sent.run}, {"step", sent.step}};
+}
+
 Json toJson(const event::Notice& notice) { return {{"type", "notice"}, {"message", notice.message}}; }
 
 Json toJson(const event::Ended& ended) {
@@ -167,6 +171,9 @@ std::optional<Event> toEvent(const std::string& type, const Json& json) {
     }
     if (type == "held") {
         return event::Held{whole(json, "run")};
+    }
+    if (type == "snapshot_sent") {
+        return event::SnapshotSent{whole(json, "run"), whole(json, "step")};
     }
     if (type == "notice") {
         return event::Notice{json.at("message").get<std::string>()};

@@ -127,6 +127,11 @@ struct Pause {
     bool paused = true;
 };
 
+/// Asks for the files that the run is to send at its end, as they are now. The run goes on.
+struct Snapshot {
+    RunId run = 0;
+};
+
 struct Cancel {
     RunId run = 0;
     /// False to do without the files that the run was to send.
@@ -252,6 +257,12 @@ struct Held {
     RunId run = 0;
 };
 
+/// Answers a snapshot: the files since the last one are those of just before `step`.
+struct SnapshotSent {
+    RunId run = 0;
+    Step step = 0;
+};
+
 /// Something that the user should know and that ends no run.
 struct Notice {
     std::string message;
@@ -280,11 +291,11 @@ struct Failed {
 } // namespace event
 
 using Request = std::variant<request::Describe, request::Inspect, request::Start, request::Table,
-                             request::Hold, request::Pause, request::Cancel, FilePiece>;
+                             request::Hold, request::Pause, request::Snapshot, request::Cancel, FilePiece>;
 using Event = std::variant<event::Hello, event::Described, event::Inspected, event::Loading, event::Inexact,
                            event::Moved, event::Metrics, event::Validation, event::Statistics,
                            event::Boundary, event::Sharpness, event::LossSlice, FilePiece, event::Kept,
-                           event::Held, event::Notice, event::Ended, event::Failed>;
+                           event::Held, event::SnapshotSent, event::Notice, event::Ended, event::Failed>;
 
 using SendRequest = std::function<void(Request)>;
 using SendEvent = std::function<void(Event)>;

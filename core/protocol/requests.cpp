@@ -170,15 +170,18 @@ Request toRequest(const std::string& type, const Json& json) {
     if (type == "pause") {
         return request::Pause{whole(json, "run", 1), json.at("paused").get<bool>()};
     }
+    if (type == "snapshot") {
+        return request::Snapshot{whole(json, "run", 1)};
+    }
     if (type == "cancel") {
         return request::Cancel{whole(json, "run", 1), json.value("send_files", true)};
     }
     if (type == "file") {
         return wire::toPiece(json);
     }
-    throw InputError(
-        "type", unknownName("request", type,
-                            {"describe", "inspect", "start", "table", "hold", "pause", "cancel", "file"}));
+    throw InputError("type", unknownName("request", type,
+                                         {"describe", "inspect", "start", "table", "hold", "pause",
+                                          "snapshot", "cancel", "file"}));
 }
 
 } // namespace
@@ -213,6 +216,7 @@ std::string encode(const Request& request) {
         [](const request::Pause& pause) {
             return Json{{"type", "pause"}, {"run", pause.run}, {"paused", pause.paused}};
         },
+        [](const request::Snapshot& snapshot) { return Json{{"type", "snapshot"}, {"run", snapshot.run}}; },
         [](const FilePiece& piece) { return wire::fromPiece(piece); },
         [](const request::Cancel& cancel) {
             return Json{{"type", "cancel"}, {"run", cancel.run}, {"send_files", cancel.sendFiles}};

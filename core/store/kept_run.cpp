@@ -10,7 +10,6 @@ namespace lrlab {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr const char* cardName = "run.json";
 constexpr const char* designName = "design.json";
 constexpr std::string_view repeatPrefix = "seed-";
 
@@ -85,7 +84,7 @@ PlanPtr readPlan(const fs::path& file, const fs::path& home) {
 }
 
 KeptRun readOne(const fs::path& folder, const fs::path& home) {
-    const fs::path file = folder / cardName;
+    const fs::path file = folder / cardFileName;
     const Json json = reading(file, [&] {
         Json parsed = parseJson(decodeText(readFile(file, limits::projectBytes)));
         if (const auto format = wire::whole(parsed, "lrlab_run", 1); format > keptRunFormat) {
@@ -142,18 +141,18 @@ void writeRunCard(const fs::path& folder, const KeptRun& kept) {
                  {"pinned", card.pinned},
                  {"device", card.deviceName},
                  {"forked_at", card.forkedAt}});
-    writeFile(folder / cardName, jsonLine(json) + '\n');
+    writeFile(folder / cardFileName, jsonLine(json) + '\n');
 }
 
 void writeRepeat(const fs::path& folder, const Run& repeat) {
     const fs::path own = folder / cat(repeatPrefix, seedOf(*repeat.plan()));
     writeFiles(own, repeat);
-    writeFile(own / cardName, jsonLine(outcomeOf(repeat.record())) + '\n');
+    writeFile(own / cardFileName, jsonLine(outcomeOf(repeat.record())) + '\n');
 }
 
 bool holdsKeptRun(const fs::path& folder) {
     std::error_code unreadable;
-    return fs::exists(folder / cardName, unreadable);
+    return fs::exists(folder / cardFileName, unreadable);
 }
 
 KeptRun readKeptRun(const fs::path& folder, const fs::path& home) {
@@ -168,13 +167,13 @@ KeptRun readKeptRun(const fs::path& folder, const fs::path& home) {
     return kept;
 }
 
-void removeRunCard(const fs::path& folder) { fs::remove(folder / cardName); }
+void removeRunCard(const fs::path& folder) { fs::remove(folder / cardFileName); }
 
 void removeKeptRun(const fs::path& folder) {
     for (const fs::path& repeat : repeatFolders(folder)) {
         removeKeptRun(repeat);
     }
-    for (const char* name : {cardName, projectFileName, metricsFileName, weightsFileName, designName}) {
+    for (const char* name : {cardFileName, projectFileName, metricsFileName, weightsFileName, designName}) {
         fs::remove(folder / name);
     }
     std::error_code notEmpty;

@@ -59,6 +59,10 @@ void prepareRunFolder(const fs::path& folder, const Strings& inputs, const Saved
         throw InputError("", cat("cannot write to the folder ", folder.string(), ": ",
                                  error ? error.message() : std::generic_category().message(errno)));
     }
+    if (fs::exists(folder / cardFileName) && holdsRun(folder)) {
+        throw InputError("",
+                         cat(folder.string(), " holds a run that the window keeps; choose another folder"));
+    }
     for (const char* name : {projectFileName, metricsFileName, weightsFileName, checkpointName}) {
         for (const std::string& input : inputs) {
             if (fs::equivalent(folder / name, input, error) || fs::equivalent(folder, input, error)) {
@@ -74,10 +78,10 @@ void prepareRunFolder(const fs::path& folder, const Strings& inputs, const Saved
 }
 
 void writeRunFolder(const fs::path& folder, const Plan& plan, const RunRecord& record,
-                    const SavedRun* resumed) {
+                    const SavedRun* resumed, bool again) {
     // At no moment may a checkpoint lie beside another run's rows. The one that this run went on from suits
     // the new rows too, so it and its weights stay until later ones take their place.
-    const bool inPlace = resumed && resumed->liesIn(folder);
+    const bool inPlace = again || (resumed && resumed->liesIn(folder));
     if (!inPlace) {
         fs::remove(folder / checkpointName);
     }

@@ -8,6 +8,8 @@ namespace lrlab {
 inline constexpr const char* projectFileName = "project.json";
 inline constexpr const char* metricsFileName = "metrics.csv";
 inline constexpr const char* weightsFileName = "weights.safetensors";
+/// Only the runs that the window keeps have one.
+inline constexpr const char* cardFileName = "run.json";
 
 /// What a run's folder holds to go on from.
 struct SavedRun {
@@ -24,12 +26,13 @@ struct SavedRun {
 SavedRun readSavedRun(const std::filesystem::path& folder);
 
 /// Makes the folder, before any time is spent on training. Throws an InputError when it cannot be written,
-/// when it holds files of a run's names and is not a run, or when the run would overwrite one of its
-/// `inputs`. `resumed` is null for a run from step 0.
+/// when it holds files of a run's names and is not a run of `train`, or when the run would overwrite one of
+/// its `inputs`. `resumed` is null for a run from step 0.
 void prepareRunFolder(const std::filesystem::path& folder, const Strings& inputs, const SavedRun* resumed);
 
 /// Writes `project.json`, `metrics.csv`, and the weights and the checkpoint if the record has them.
+/// `again` says that the folder holds this same run at an earlier step.
 void writeRunFolder(const std::filesystem::path& folder, const Plan& plan, const RunRecord& record,
-                    const SavedRun* resumed);
+                    const SavedRun* resumed, bool again = false);
 
 } // namespace lrlab

@@ -156,6 +156,19 @@ class Contract:
                     self.assertTrue(resumed.files == whole.files)
                     self.assertFalse(resumed.of("inexact"))
 
+    def test_a_snapshot_has_the_files_of_a_stop_and_changes_nothing(self):
+        setup = self.setup(12, send_checkpoint=True)
+        run = self.engine.start(setup)
+        self.engine.table(run, curves(12), 0, 5)
+        self.engine.wait(run, lambda record: record.steps == 5)
+        self.engine.send("snapshot", run=run)
+        record = self.engine.wait(run, lambda record: record.of("snapshot_sent"))
+        self.assertEqual(record.of("snapshot_sent")[0]["step"], 5)
+        self.assertTrue(record.files == self.engine.stop_at(5, setup).files)
+        record.files.clear()
+        self.engine.table(run, curves(12), 5)
+        self.assertTrue(self.engine.wait(run).files == self.engine.train(setup).files)
+
     def test_optimizer_state_survives_regrouping(self):
         setup = self.setup(12, [group(ALL, "adam")])
         split = self.setup(12, [group(HEAD, "adam", "a"), group(BODY, "adam", "b")], resumes_at=5)

@@ -1,5 +1,6 @@
 // Fashion-MNIST, by Han Xiao, Kashif Rasul and Roland Vollgraf of Zalando Research (arXiv:1708.07747).
 #include "core/base/input_error.h"
+#include "core/base/installation.h"
 #include "core/tasks/idx_file.h"
 
 #include <algorithm>
@@ -11,12 +12,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* packagedFolder = "/usr/share/datasets/fashion-mnist";
 constexpr std::int64_t classes = 10;
+
+/// The archive brings its own copy; else it is Debian's package.
+fs::path packagedFolder() {
+    const fs::path carried = programFolder().parent_path() / "share/lrlab/datasets/fashion-mnist";
+    std::error_code unreadable;
+    return fs::is_directory(carried, unreadable) ? carried : "/usr/share/datasets/fashion-mnist";
+}
 
 fs::path locate(const Spec& spec, const std::string& name) {
     const bool own = spec.find("path") != nullptr;
-    const fs::path folder = own ? spec.text("path") : packagedFolder;
+    const fs::path folder = own ? fs::path(spec.text("path")) : packagedFolder();
     std::error_code unreadable;
     // torchvision keeps the files two folders down, and some unpackers put a dot before "idx".
     for (const fs::path& place : {folder, folder / "raw", folder / "FashionMNIST" / "raw"}) {

@@ -20,7 +20,7 @@ class Run:
         self.setup, self._learner, self._kept, self._streams = setup, learner, kept, streams
         self.table = ScheduleTable(setup.groups, learner.step)
         self.paused = self.ended = False
-        self._validating = self._told_flaw = False
+        self._validating = self._told_flaw = self._owes_snapshot = False
         self._losses: list[float | str] = []
         self._samples: list[dict[str, Any]] = []
         self._seconds = 0.0
@@ -37,6 +37,8 @@ class Run:
         now = self._clock()
         if status:
             self.end(status, send_files=status != "diverged")
+        elif self._owes_snapshot:
+            self.snapshot()
         elif not self._validating and (not self.table or now > self._reported_at + REPORT_SECONDS):
             self.report()
 
@@ -105,14 +107,26 @@ class Run:
         self.report()
         self._send("held")
 
+    def snapshot(self) -> None:
+        """One that is asked for during a validation follows it, or the step's row would lack that."""
+        self._owes_snapshot = self._validating
+        if not self._validating:
+            self.report()
+            self._send_files()
+            self._send("snapshot_sent", step=self._learner.step)
+
     def end(self, status: str, send_files: bool) -> None:
         self.report()
-        if send_files and self.setup.send_weights:
-            self._send_file("weights", self._learner.weights_file())
-        if send_files and self.setup.send_checkpoint:
-            self._send_file("checkpoint", self._learner.checkpoint())
+        if send_files:
+            self._send_files()
         self._send("ended", status=status, seconds=self._seconds)
         self.ended = True
+
+    def _send_files(self) -> None:
+        if self.setup.send_weights:
+            self._send_file("weights", self._learner.weights_file())
+        if self.setup.send_checkpoint:
+            self._send_file("checkpoint", self._learner.checkpoint())
 
     def _send_file(self, name: str, file: TensorFile) -> None:
         for piece in file.pieces():

@@ -25,9 +25,9 @@ from lrlab.fields import Json, checked, choice, typed, whole
 
 CAPABILITIES = (
     *("describe", "pause", "steer", "many_runs", "weights", "switches"),
-    *("checkpoints", "statistics", "hold", "kept_checkpoints"),
+    *("checkpoints", "statistics", "hold", "kept_checkpoints", "snapshots"),
 )
-REQUESTS = ("describe", "start", "table", "hold", "pause", "cancel", "file")
+REQUESTS = ("describe", "start", "table", "hold", "pause", "snapshot", "cancel", "file")
 # A change of turn copies the weights twice, so it should not come at every step.
 TURN_SECONDS = 0.25
 # A cancel waits this long for the user's function, before it is answered from another thread.
@@ -135,6 +135,8 @@ class Server:
         elif kind == "pause":
             run.paused = typed(request, "paused", bool)
             run.report()
+        elif kind == "snapshot":
+            run.snapshot()
         else:
             run.end("stopped", typed(request, "send_files", bool, True))
 

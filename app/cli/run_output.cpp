@@ -1,0 +1,70 @@
+#include "app/cli/run_output.h"
+
+#include "app/cli/session.h"
+#include "core/project/project_file.h"
+
+namespace lrlab::cli {
+
+std::unique_ptr<FolderLock> claimOutput(const std::filesystem::path& folder) {
+    std::error_code reportedByTheWriter;
+    std::filesystem::create_directories(folder, reportedByTheWriter);
+    auto lock = std::make_unique<FolderLock>(folder);
+    if (!lock->holdAlone()) {
+        throw InputError("", cat("another lrlab is using ", folder.string(), "; choose another folder"));
+    }
+    return lock;
+}
+
+RunOutput::RunOutput(const RunFlags& flags, const std::string& projectFile, const Spec& model,
+                     const SavedRun* resumed)
+    : folder_(flags.out), lock_(claimOutput(folder_)), resumed_(resumed), interval_(flags.checkpointEvery),
+      wait_(interval_) {
+    if (resumed && resumed->liesIn(folder_)) {
+        checkpointed_ = resumed->header.step;
+    }
+    // A run that goes on in its own folder may read the project there, unless rewriting would lose comments.
+    const bool mayRewrite = checkpointed_ && !readProject(projectFile).hasComments;
+    prepareRunFolder(folder_,
+                     {mayRewrite ? "" : projectFile, model.find("weights") ? model.text("weights") : ""},
+                     resumed);
+}
+
+void RunOutput::keepUpWith(Run& run) {
+    const Clock::time_point asked = Clock::now();
+    if (interval_.count() == 0 || asked - waitingSince_ < wait_ ||
+        run.record().steps() <= checkpointed_.value_or(run.inheritedSteps())) {
+        return;
+    }
+    run.snapshot([this, asked, plan = run.plan()](const RunRecord& record) {
+        try {
+            write(*plan, record);
+        } catch (const std::exception& error) {
+            if (!std::exchange(warned_, true)) {
+                printNotice(cat("the run goes on, but no new checkpoint is kept for now: ", error.what()));
+            }
+        }
+        waitingSince_ = Clock::now();
+        // However large the files, writing them takes under a tenth of the time.
+        wait_ = std::max<std::chrono::duration<double>>(interval_, 10 * (waitingSince_ - asked));
+    });
+}
+
+void RunOutput::write(const Plan& plan, const RunRecord& record) {
+    writeRunFolder(folder_, plan, record, resumed_, checkpointed_.has_value());
+    if (!record.checkpoint.empty()) {
+        checkpointed_ = record.steps();
+    }
+}
+
+void RunOutput::finish(const Run& run) {
+    const RunRecord& record = run.record();
+    write(*run.plan(), record);
+    if (record.checkpoint.empty() && checkpointed_) {
+        printNotice(
+            cat("the checkpoint and weights in ", folder_, " are still those of step ", *checkpointed_));
+    } else if (record.checkpoint.empty() && record.status && record.status != RunStatus::Diverged) {
+        printNotice("the engine sent no checkpoint, so this run cannot be resumed");
+    }
+}
+
+} // namespace lrlab::cli
