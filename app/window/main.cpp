@@ -29,6 +29,7 @@ int main(int argc, char** argv) {
     QApplication::setOrganizationName("lrlab");
     QApplication::setApplicationName("lrlab");
     QApplication::setApplicationVersion(lrlab::version);
+    QGuiApplication::setDesktopFileName("lrlab");
     QApplication::setWindowIcon(QIcon(":/icons/lrlab.png"));
 
     QCommandLineParser parser;
@@ -57,6 +58,7 @@ int main(int argc, char** argv) {
     lrlab::ui::applyTheme(lrlab::ui::savedTheme());
     lrlab::ui::MainWindow window({QApplication::applicationDirPath() + "/lrlab-cli", "serve"},
                                  parser.value(device));
+    window.rememberLayout();
     window.show();
     window.begin(parser.positionalArguments().value(0));
     return QApplication::exec();

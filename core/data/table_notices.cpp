@@ -125,7 +125,8 @@ void addValueNotices(const Spec& data, const std::vector<ColumnTally>& tallies, 
     addList(notices, filled, "missing numbers are filled with the training rows' mean in ");
     addList(notices, apart, "a missing value is a category of its own in ");
     addList(notices, wide, "each category is an input, and there are many in ",
-            cat(", so the rows take ", byteSize(bytes)));
+            cat(", so the rows take ", byteSize(bytes),
+                "; leave out dates and names, which a model learns by heart"));
     addList(notices, twins, "values that are nearly the same are kept apart: ");
 }
 

@@ -40,11 +40,13 @@ double readPercent(const Field& field, std::string_view text) {
     return isShare ? *number : roundToDigits(*number / 100, shownDigits);
 }
 
-/// A count as people type it: `50000`, `50,000`, `50_000`, `50k` or `1.5M`.
+/// A count as people type it: `50000`, `50,000`, `50.000`, `50_000`, `50k` or `1.5M`.
 std::optional<double> readCount(std::string_view text) {
     std::string digits(trim(text));
+    const bool pointsGroup = digits.find('.') <= 3;
     const auto separates = [&](std::size_t at) {
-        return std::string_view(",_ ").find(digits[at]) != std::string_view::npos;
+        return std::string_view(pointsGroup ? ".,_ " : ",_ ").find(digits[at]) != std::string_view::npos &&
+               digits.find_first_not_of("0123456789", at + 1) == std::string::npos;
     };
     for (std::size_t end = digits.size(); end > 4 && digits[0] != '0' && separates(end - 4); end -= 4) {
         digits.erase(end - 4, 1);
@@ -125,7 +127,16 @@ std::string joined(const Items& items, const char* separator, const Text& text) 
     return join(texts, separator);
 }
 
+double readShareOfPeak(const Spec& spec, const Field& field, std::string_view text) {
+    const bool divides = field.shownAs == ShownAs::PeakDividedByIt;
+    const double percent =
+        typedNumber(text.substr(0, text.size() - 1), divides ? Bounds::above(0) : Bounds::atLeast(0));
+    return roundToDigits(divides ? 100 / percent : spec.number("peak") * percent / 100, shownDigits);
+}
+
 Value readText(const Spec& spec, const Field& field, std::string_view text) {
+    // A script may well print a seed as 1.000.
+    const bool isCount = field.type == FieldType::Whole && (field.name != "seed" || !parseNumber(text));
     switch (field.type) {
     case FieldType::Flag: return text == "true";
     case FieldType::Choice:
@@ -142,10 +153,14 @@ Value readText(const Spec& spec, const Field& field, std::string_view text) {
         if (field.shownAs == ShownAs::Percent) {
             return readPercent(field, text);
         }
+        if (text.ends_with('%') && spec.find("peak") &&
+            (field.name == "end" || field.shownAs == ShownAs::PeakDividedByIt)) {
+            return readShareOfPeak(spec, field, text);
+        }
         if (field.shownAs == ShownAs::PeakDividedByIt) {
             return roundToDigits(spec.number("peak") / typedNumber(text, Bounds::above(0)), shownDigits);
         }
-        if (const auto number = field.type == FieldType::Whole ? readCount(text) : parseNumber(text)) {
+        if (const auto number = isCount ? readCount(text) : parseNumber(text)) {
             return *number;
         }
         break;

@@ -57,7 +57,8 @@ CurveTable::CurveTable(const CurveCommands& commands, QWidget* window)
     addButton("pasteRows", tr("Paste"),
               tr("Writes a column or a Python list over the values, from the current row down (Ctrl+V)"),
               &CurveTable::paste);
-    QPushButton* done = makeButton("closeTable", "", tr("Close"), {});
+    QPushButton* done =
+        makeButton("closeTable", "", tr("Close"), tr("Keeps the changes, which Undo takes back"));
     buttons->addStretch(1);
     buttons->addWidget(done);
     QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {10, 10, 10, 10}, 8, this);

@@ -67,7 +67,7 @@ void RowList::addFields(const QString& prefix, const Spec& spec, const Place& pl
                           (field.name == "gamma" && spec.find("mode") && spec.text("mode") != "exp_range" &&
                            !spec.given().contains("gamma"));
         const bool called = (field.name == "new_head" && spec.find("weights")) ||
-                            (field.name == "steps_per_epoch" && !plan_->task);
+                            ((field.name == "steps_per_epoch" || field.name == "clip_norm") && !plan_->task);
         if ((!field.advanced || everything_ || called || spec.given().contains(field.name)) && !moot) {
             addField(prefix, spec, field, place);
         }

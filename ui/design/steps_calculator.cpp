@@ -42,7 +42,7 @@ StepsCalculator::StepsCalculator(const Plan& plan, Use use, QWidget* parent)
     result_->setObjectName("stepCount");
     result_->setWordWrap(true);
     QPushButton* accept = makeButton("useSteps", "primary", tr("Use"), tr("Makes this the run's length"));
-    QPushButton* cancel = makeButton("cancelSteps", "", tr("Cancel"), {});
+    QPushButton* cancel = makeButton("cancelSteps", "", tr("Cancel"), tr("Closes this and changes nothing"));
     accept->setDefault(true);
     connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
     connect(accept, &QPushButton::clicked, this, [this, use = std::move(use)] {

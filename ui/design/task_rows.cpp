@@ -43,6 +43,7 @@ void addOptional(RowList& list, TaskSetup& setup, const QString& id, const QStri
                 .choices = choicesOf(registry)};
     row.choices.append(
         {"none", QObject::tr("None"), QObject::tr("For a project that only describes a schedule.")});
+    row.help = row.choices.last().help;
     if (spec) {
         row.value = qt(spec->kind().name);
         row.help = qt(spec->kind().help);
@@ -88,8 +89,9 @@ void addOptional(RowList& list, TaskSetup& setup, const QString& id, const QStri
 }
 
 Project withLengthText(Project project, const std::string& text) {
-    // A bare number keeps the unit that the field showed.
-    const auto bare = parseNumber(text);
+    // A bare number keeps the unit that the field showed, unless it is written in thousands.
+    const bool inSteps = project.length.unit() == Duration::Unit::Steps || trim(text).ends_with(".000");
+    const auto bare = inSteps ? std::nullopt : parseNumber(text);
     std::optional<Duration> length = bare ? Duration::of(*bare, project.length.unit()) : std::nullopt;
     try {
         length = bare ? length : typedDuration(text);

@@ -6,9 +6,21 @@
 #include "core/project/project_file.h"
 #include "ui/qt_text.h"
 
-#include <QFile>
+#include <QCryptographicHash>
+#include <QFileInfo>
 
 namespace lrlab::ui {
+namespace {
+
+/// Empty for what is not a file that can be read.
+QByteArray digestOf(const QString& path) {
+    QFile file(path);
+    QCryptographicHash hash(QCryptographicHash::Sha256);
+    return QFileInfo(path).isFile() && file.open(QFile::ReadOnly) && hash.addData(&file) ? hash.result()
+                                                                                         : QByteArray();
+}
+
+} // namespace
 
 /// The one undo command: the project is a value, so an edit is the value before and the value after.
 class Document::Swap : public QUndoCommand {
@@ -49,7 +61,7 @@ void Document::push(const QString& label, PlanPtr plan) {
 }
 
 bool Document::modified() const {
-    if (committed_ == saved_ || !committed_->project.described) {
+    if (committed_ == saved_ || !saved_ || !committed_->project.described) {
         return committed_ != saved_;
     }
     Project now = committed_->project;
@@ -139,10 +151,49 @@ void Document::reset(Project project) {
 }
 
 void Document::open(const QString& path) {
+    const QByteArray digest = digestOf(path);
     ProjectFile file = readProject(path.toStdString());
     reset(std::move(file.project));
     path_ = path;
+    fileDigest_ = digest;
     fileHasComments_ = file.hasComments;
+    emit fileStateChanged();
+}
+
+void Document::recover(const QString& path, Project project, bool modified) {
+    project.described = project.described.value_or(Description());
+    const PlanPtr plan = makePlan(project);
+    try {
+        open(path);
+    } catch (const InputError&) {
+        reset(std::move(project));
+        markUnsaved();
+        return;
+    }
+    if (modified) {
+        push(tr("Unsaved Work"), plan);
+    }
+}
+
+bool Document::fileHasChanged() const { return !path_.isEmpty() && digestOf(path_) != fileDigest_; }
+
+bool Document::followFile() {
+    const QByteArray digest = digestOf(path_);
+    auto [project, hasComments] = readProject(path_.toStdString());
+    project.described = subjectOf(project) == subjectOf(committed_->project)
+                            ? committed_->project.described
+                            : project.described.value_or(Description());
+    const PlanPtr before = committed_;
+    edit(tr("Load Changed File"), std::move(project));
+    saved_ = committed_;
+    fileDigest_ = digest;
+    fileHasComments_ = hasComments;
+    emit fileStateChanged();
+    return committed_ != before;
+}
+
+void Document::markUnsaved() {
+    saved_ = nullptr;
     emit fileStateChanged();
 }
 
@@ -158,6 +209,7 @@ QString Document::save(const QString& path) {
     const std::filesystem::path file = std::filesystem::absolute(path.toStdString());
     writeProject(withNearSubject(committed_->project, file.parent_path()), file);
     path_ = path;
+    fileDigest_ = digestOf(path);
     fileHasComments_ = false;
     saved_ = committed_;
     emit fileStateChanged();

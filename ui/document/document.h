@@ -44,6 +44,15 @@ public:
     /// Starts afresh from a project that has no file.
     void reset(Project project);
     void open(const QString& path);
+    /// Opens the file at `path`, and if `modified` makes `project` an edit of it. With no such file to open,
+    /// it is `project` that is opened.
+    void recover(const QString& path, Project project, bool modified);
+    /// Whether the file holds something else than when it was last read or written here.
+    bool fileHasChanged() const;
+    /// Takes what the file holds now, as an edit. False when that is what the document has already.
+    bool followFile();
+    /// The project is in no file, although it has not been edited.
+    void markUnsaved();
     /// Returns where the old file was copied to if saving would have lost its comments; else empty.
     QString save(const QString& path);
     const QString& path() const { return path_; }
@@ -69,11 +78,13 @@ private:
 
     PlanPtr plan_;
     PlanPtr committed_;
+    /// Null when no file has any state of the project.
     PlanPtr saved_;
     std::vector<std::pair<Spec, Description>> learnt_;
     std::size_t selected_ = 0;
     GroupIndices selection_{0};
     QString path_;
+    QByteArray fileDigest_;
     bool fileHasComments_ = false;
     QUndoStack undo_;
 };

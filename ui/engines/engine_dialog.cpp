@@ -48,7 +48,7 @@ EngineDialog::EngineDialog(Engines& engines, const Spec& engine, QWidget* parent
     }
     QPushButton* accept = makeButton("saveEngine", "primary", isNew ? tr("Add and use") : tr("Save"),
                                      tr("Keeps it in your settings. No project holds it"));
-    QPushButton* cancel = makeButton("cancelEngine", "", tr("Cancel"), {});
+    QPushButton* cancel = makeButton("cancelEngine", "", tr("Cancel"), tr("Closes this and changes nothing"));
     accept->setDefault(true);
     connect(accept, &QPushButton::clicked, this, &EngineDialog::save);
     connect(cancel, &QPushButton::clicked, this, &QDialog::reject);

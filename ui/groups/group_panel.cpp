@@ -64,7 +64,8 @@ QBoxLayout* GroupPanel::makeButtons() {
               tr("Gives each group a rate of its own, from low for the first layers to high for the last"),
               &GroupPanel::spread);
     row->addStretch(1);
-    row->addWidget(makeLabel("muted", tr("Split")));
+    QLabel* splitting = makeLabel("muted");
+    row->addWidget(splitting);
     QList<QPushButton*> splits;
     const auto addSplit = [&](const char* name, const QString& text, const QString& toolTip,
                               Project (*split)(const Plan&)) {
@@ -78,8 +79,11 @@ QBoxLayout* GroupPanel::makeButtons() {
     addSplit("splitOffMatrices", tr("matrices"), tr("Parts the matrices from the rest, as Muon needs"),
              [](const Plan& plan) { return splitOffMatrices(plan); });
 
-    const auto enable = [this, merging, removing, splits] {
+    const auto enable = [this, merging, removing, splitting, splits] {
+        const bool hasModel = document_.plan().task.has_value();
+        splitting->setText(hasModel ? tr("Split") : tr("Splitting needs a model "));
         for (QPushButton* split : splits) {
+            split->setVisible(hasModel);
             split->setEnabled(!document_.plan().taskInfo.model.parameters.empty());
         }
         merging->setEnabled(document_.selectedGroups().size() > 1);

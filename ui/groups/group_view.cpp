@@ -80,8 +80,8 @@ void GroupView::restoreRows() {
     for (int row = 0; row < model_->rowCount(); ++row) {
         const QModelIndex group = model_->index(row, 0);
         const auto known = opened_.find(group.data().toString());
-        setExpanded(group,
-                    known != opened_.end() ? known->second : hasLayers(group) && rowsIfOpen <= fewRows);
+        setExpanded(group, known != opened_.end() ? known->second
+                                                  : hasLayers(group) && rowsIfOpen <= fewRows && !cramped_);
     }
     doItemsLayout();
     verticalScrollBar()->setValue(scrolledTo_);
@@ -196,6 +196,10 @@ void GroupView::closeEditor(QWidget* editor, QAbstractItemDelegate::EndEditHint 
 
 void GroupView::resizeEvent(QResizeEvent* event) {
     QTreeView::resizeEvent(event);
+    if (const bool cramped = window()->height() < 800; std::exchange(cramped_, cramped) != cramped) {
+        scrolledTo_ = verticalScrollBar()->value();
+        restoreRows();
+    }
     fitColumns();
 }
 

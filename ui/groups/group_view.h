@@ -44,6 +44,8 @@ private:
     std::map<QString, bool> opened_;
     int scrolledTo_ = 0;
     bool following_ = false;
+    /// The window is so low that the plots need the room more than the layers do.
+    bool cramped_ = false;
 };
 
 } // namespace lrlab::ui

@@ -36,8 +36,9 @@ bool LayerDrag::eventFilter(QObject* watched, QEvent* event) {
         end();
         return true;
     }
-    const auto* mouse = watched == view_.viewport() ? dynamic_cast<QMouseEvent*>(event) : nullptr;
-    if (!mouse) {
+    // In this order, since other events still come while the view is being destroyed.
+    const auto* mouse = dynamic_cast<QMouseEvent*>(event);
+    if (!mouse || watched != view_.viewport()) {
         return false;
     }
     if (event->type() == QEvent::MouseMove) {

@@ -20,8 +20,9 @@ SpreadDialog::SpreadDialog(Document& document, QWidget* parent)
     setWindowTitle(tr("Spread Rates"));
     summary_->setObjectName("spreadSummary");
     summary_->setWordWrap(true);
-    QPushButton* accept = makeButton("acceptSpread", "primary", tr("Spread"), {});
-    QPushButton* cancel = makeButton("cancelSpread", "", tr("Cancel"), {});
+    QPushButton* accept =
+        makeButton("acceptSpread", "primary", tr("Spread"), tr("Gives the groups these rates"));
+    QPushButton* cancel = makeButton("cancelSpread", "", tr("Cancel"), tr("Closes this and changes nothing"));
     accept->setDefault(true);
     connect(accept, &QPushButton::clicked, this, &QDialog::accept);
     connect(cancel, &QPushButton::clicked, this, &QDialog::reject);

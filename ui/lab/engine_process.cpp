@@ -1,15 +1,11 @@
 #include "ui/lab/engine_process.h"
 
+#include "core/experiments/process_guard.h"
 #include "ui/qt_text.h"
 
 #include <QProcess>
 #include <QScopedValueRollback>
 #include <QTimer>
-
-#include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
 #include <csignal>
 #include <cstring>
@@ -72,14 +68,19 @@ void EngineProcess::start(const QStringList& command) {
             }
         },
         Qt::QueuedConnection);
-    // In a session of its own, it can be ended with all that it started, and ssh asks nothing at our
-    // terminal.
-    process->setChildProcessModifier([] {
-        setsid();
-#ifdef __linux__
-        prctl(PR_SET_PDEATHSIG, SIGTERM);
-#endif
-    });
+    try {
+        // It lasts as long as the QProcess, so whatever an engine leaves running is ended too.
+        process->setChildProcessModifier(
+            [guard = std::make_shared<ProcessGuard>()] { guard->enrolThisProcess(); });
+    } catch (const std::system_error& error) {
+        QTimer::singleShot(0, process, [this, process, why = qt(error.what())] {
+            process->deleteLater();
+            if (process == process_) {
+                abandon(tr("could not be started: %1").arg(why));
+            }
+        });
+        return;
+    }
     process->start(command.first(), command.mid(1));
 }
 

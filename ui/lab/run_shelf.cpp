@@ -16,24 +16,6 @@ fs::path shelfBeside(const QString& projectPath) {
                : fs::path(project.absoluteDir().filePath(project.completeBaseName() + "-runs").toStdString());
 }
 
-/// By the numbers that they are named for.
-std::map<int, fs::path> runFolders(const fs::path& shelf) {
-    std::map<int, fs::path> folders;
-    std::error_code absent;
-    for (const fs::directory_entry& entry : fs::directory_iterator(shelf, absent)) {
-        const QString name = qt(entry.path().filename().string());
-        if (const int number = name.toInt(); number > 0 && number < 1'000'000'000 &&
-                                             QString::number(number) == name && holdsKeptRun(entry.path())) {
-            folders[number] = entry.path();
-        }
-    }
-    return folders;
-}
-
-bool isKept(const RunEntry& entry) {
-    return (!entry.current || entry.keepsRun) && entry.run->record().steps() > 0;
-}
-
 } // namespace
 
 RunShelf::RunShelf(Lab& lab, QObject* parent) : QObject(parent), lab_(lab) {
@@ -50,15 +32,13 @@ void RunShelf::open(const QString& projectPath) {
     failed_ = false;
     std::vector<RunEntry> entries;
     QStringList damage;
-    for (const auto& [number, folder] : runFolders(folder_)) {
+    announceUse();
+    for (const auto& [number, folder] : runFoldersIn(folder_)) {
         try {
-            KeptRun kept = readKeptRun(folder, folder_.parent_path());
-            Stored& stored = stored_[kept.run->id()] = {folder, kept.card};
-            for (const RunPtr& repeat : kept.repeats) {
-                stored.repeats.insert(repeat->id());
-            }
-            entries.push_back({{kept.run, kept.design}, kept.card, number, std::move(kept.repeats)});
-            entries.back().weightsFile = fs::exists(folder / weightsFileName) ? folder / weightsFileName : "";
+            RunEntry entry{.number = number};
+            StoredRun stored(folder, folder_.parent_path(), entry);
+            stored_.emplace(entry.run->id(), std::move(stored));
+            entries.push_back(std::move(entry));
         } catch (const std::exception& error) {
             damage << qt(error.what());
         }
@@ -85,21 +65,26 @@ void RunShelf::saveBeside(const QString& projectPath) {
 
 void RunShelf::flush() {
     sync(true);
-    purgeRemoved(stored_);
-    for (auto& [folder, stored] : earlier_) {
-        purgeRemoved(stored);
+    purgeRemoved(folder_, stored_);
+    for (const auto& [folder, stored] : earlier_) {
+        purgeRemoved(folder, stored);
     }
 }
 
-void RunShelf::purgeRemoved(StoredRuns& runs) const {
+void RunShelf::purgeRemoved(const fs::path& folder, const StoredRuns& runs) {
+    const auto lock = locks_.extract(folder);
+    if (!lock || !lock.mapped().holdAlone()) {
+        return;
+    }
     for (const auto& [run, stored] : runs) {
         // After a failure, one that was brought back may have its only files here.
         const bool listed = failed_ && std::ranges::count(lab_.runs(), run, [](const RunEntry& entry) {
                                            return entry.run->id();
                                        }) > 0;
         try {
-            if (stored.removed && !listed) {
-                removeKeptRun(stored.folder);
+            // Another window may have given it its card again.
+            if (stored.withdrawn() && !listed && !holdsKeptRun(stored.folder())) {
+                removeKeptRun(stored.folder());
             }
         } catch (const fs::filesystem_error&) {
             // With no card, what is left is not a run, and only takes room.
@@ -114,7 +99,7 @@ void RunShelf::close() {
     const StoredRuns stored = std::exchange(stored_, {});
     earlier_.clear();
     for (const RunEntry& entry : std::vector(lab_.runs())) {
-        if ((stored.contains(entry.run->id()) && !stored.at(entry.run->id()).removed) ||
+        if ((stored.contains(entry.run->id()) && !stored.at(entry.run->id()).withdrawn()) ||
             (hadFolder && entry.current)) {
             lab_.removeRun(entry.number);
         }
@@ -125,7 +110,7 @@ std::vector<int> RunShelf::unstored() const {
     std::vector<int> numbers;
     for (const RunEntry& entry : lab_.runs()) {
         const RunId run = entry.run->id();
-        if (isKept(entry) && (!stored_.contains(run) || stored_.at(run).removed) &&
+        if (isKept(entry) && (!stored_.contains(run) || stored_.at(run).withdrawn()) &&
             (folder_.empty() || failed_ || guests_.contains(run))) {
             numbers.push_back(entry.number);
         }
@@ -133,8 +118,15 @@ std::vector<int> RunShelf::unstored() const {
     return numbers;
 }
 
-fs::path RunShelf::claimFolder(int number) const {
+void RunShelf::announceUse() {
+    if (std::error_code absent; fs::is_directory(folder_, absent)) {
+        locks_.try_emplace(folder_, folder_).first->second.share();
+    }
+}
+
+fs::path RunShelf::claimFolder(int number) {
     fs::create_directories(folder_);
+    announceUse();
     // A damaged run, or another window's, may have the folder of that number.
     while (fs::exists(folder_ / cat(number)) || !fs::create_directory(folder_ / cat(number))) {
         ++number;
@@ -143,29 +135,23 @@ fs::path RunShelf::claimFolder(int number) const {
 }
 
 void RunShelf::store(const RunEntry& entry) {
-    const KeptRun kept{entry, entry.run, entry.design};
-    auto known = stored_.find(entry.run->id());
-    if (known == stored_.end()) {
-        const fs::path folder = claimFolder(entry.number);
-        writeKeptRun(folder, kept);
-        if (std::error_code gone; !entry.weightsFile.empty() && fs::exists(entry.weightsFile, gone)) {
-            fs::copy_file(entry.weightsFile, folder / weightsFileName);
-            lab_.setWeightsFile(entry.number, folder / weightsFileName);
-        }
-        known = stored_.emplace(entry.run->id(), Stored{folder, kept.card}).first;
+    if (const auto known = stored_.find(entry.run->id()); known != stored_.end()) {
+        known->second.update(entry);
+        return;
     }
-    Stored& stored = known->second;
-    if (stored.removed || stored.card != kept.card) {
-        writeRunCard(stored.folder, kept);
-        stored.card = kept.card;
-        stored.removed = false;
+    StoredRun stored(claimFolder(entry.number));
+    try {
+        stored.update(entry);
+    } catch (const std::exception&) {
+        // On a full disk, half a run would only take the room that the next try needs.
+        std::error_code ignored;
+        fs::remove_all(stored.folder(), ignored);
+        throw;
     }
-    for (const RunPtr& repeat : entry.repeats) {
-        if (repeat->record().isComplete() && !stored.repeats.contains(repeat->id())) {
-            writeRepeat(stored.folder, *repeat);
-            stored.repeats.insert(repeat->id());
-        }
+    if (!entry.weightsFile.empty()) {
+        lab_.setWeightsFile(entry.number, stored.folder() / weightsFileName);
     }
+    stored_.emplace(entry.run->id(), std::move(stored));
 }
 
 void RunShelf::sync(bool unfinishedToo) {
@@ -182,8 +168,8 @@ void RunShelf::sync(bool unfinishedToo) {
             }
         }
         for (auto& [run, stored] : stored_) {
-            if (!listed.contains(run) && !std::exchange(stored.removed, true)) {
-                removeRunCard(stored.folder);
+            if (!listed.contains(run)) {
+                stored.withdraw();
             }
         }
     } catch (const std::exception& error) {

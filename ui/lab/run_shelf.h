@@ -1,12 +1,14 @@
 #pragma once
 
+#include "core/base/folder_lock.h"
 #include "ui/lab/lab.h"
-
-#include <set>
+#include "ui/lab/stored_run.h"
 
 namespace lrlab::ui {
 
 /// Mirrors the lab's kept runs in the folder `NAME-runs` beside the project, as they end and change.
+/// Several windows may do so at once: a new run gets a folder that nobody has, and no run's files are deleted
+/// while another window could have it in its list.
 class RunShelf : public QObject {
     Q_OBJECT
 public:
@@ -17,7 +19,7 @@ public:
     void open(const QString& projectPath);
     /// For when the project has been saved, perhaps under a new name.
     void saveBeside(const QString& projectPath);
-    /// Stores runs in progress as far as they have come, and makes removals final.
+    /// For the end: stores runs in progress as far as they have come, and makes removals final.
     void flush();
     /// Flushes, and takes the stored runs out of the lab.
     void close();
@@ -31,20 +33,14 @@ signals:
     void changed();
 
 private:
-    struct Stored {
-        std::filesystem::path folder;
-        RunCard card;
-        std::set<RunId> repeats;
-        /// It is out of the list, and its files wait for an undo.
-        bool removed = false;
-    };
-
-    using StoredRuns = std::map<RunId, Stored>;
+    using StoredRuns = std::map<RunId, StoredRun>;
 
     void sync(bool unfinishedToo);
-    void purgeRemoved(StoredRuns& runs) const;
+    void purgeRemoved(const std::filesystem::path& folder, const StoredRuns& runs);
     void store(const RunEntry& entry);
-    std::filesystem::path claimFolder(int number) const;
+    /// Lets other windows know that this one uses the folder.
+    void announceUse();
+    std::filesystem::path claimFolder(int number);
 
     Lab& lab_;
     /// Empty while the project has no file.
@@ -52,6 +48,7 @@ private:
     StoredRuns stored_;
     /// What lies beside the names that the project had before Save As.
     std::map<std::filesystem::path, StoredRuns> earlier_;
+    std::map<std::filesystem::path, FolderLock> locks_;
     /// Runs that were made under another project.
     std::set<RunId> guests_;
     /// Nothing more is tried until the next save.

@@ -98,7 +98,7 @@ QWidget* LandscapePage::makePlots() {
     schedule_->setObjectName("raceSchedule");
     schedule_->setAccessibleName(tr("Schedule plot"));
     schedule_->showResults(false);
-    schedule_->plotLayout()->setRowStretchFactors({56, 44});
+    schedule_->plotLayout()->setRowStretchFactors({50, 50});
     schedule_->setMinimumSize(200, 150);
     schedule_->setAwake(false);
     pictures_->addWidget(surface_);
@@ -112,7 +112,7 @@ QWidget* LandscapePage::makePlots() {
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(pictures_);
     splitter->addWidget(lower);
-    splitter->setSizes({6100, 3900});
+    splitter->setSizes({5700, 4300});
     return splitter;
 }
 

@@ -145,6 +145,7 @@ void LessonPanel::turnTo(std::size_t page) {
     qDeleteAll(std::exchange(choices_, {}));
     for (std::size_t i = 0; i < at.choices.size(); ++i) {
         QPushButton* button = choices_.emplace_back(new ChoiceButton(qt(at.choices[i])));
+        button->setToolTip(tr("Makes this your prediction, and shows what happens"));
         button->setObjectName(QString("lessonChoice%1").arg(i + 1));
         connect(button, &QPushButton::clicked, this, [this, i] { reveal(i); });
         choiceRows_->addWidget(button);
@@ -154,7 +155,7 @@ void LessonPanel::turnTo(std::size_t page) {
     result_->hide();
     place_->setText(tr("%1 of %2").arg(page + 1).arg(lesson_.pages.size()));
     back_->setEnabled(page > 0);
-    next_->setText(page + 1 == lesson_.pages.size() ? tr("More…") : tr("Next"));
+    next_->setText(page + 1 == lesson_.pages.size() ? tr("More lessons…") : tr("Next"));
     setStyleProperty(next_, "role", at.result ? "" : "primary");
     scroller_->verticalScrollBar()->setValue(0);
     emit sceneWanted(at.opening.scene, false);

@@ -54,7 +54,7 @@ DataDialog::DataDialog(Lab& lab, const Spec& data, Use use, QWidget* parent)
     scroller->setFocusPolicy(Qt::NoFocus);
     scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     scroller->setFixedWidth(fontMetrics().averageCharWidth() * 46);
-    QPushButton* cancel = makeButton("cancelData", "", tr("Cancel"), {});
+    QPushButton* cancel = makeButton("cancelData", "", tr("Cancel"), tr("Closes this and changes nothing"));
     QBoxLayout* sides = makeBox(QBoxLayout::LeftToRight, {}, 14);
     sides->addWidget(scroller);
     sides->addWidget(makeReadingSide(), 1);

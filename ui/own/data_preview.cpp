@@ -46,6 +46,10 @@ QString classesText(const std::vector<ClassReport>& classes) {
 
 QString valuesText(const ColumnReport& column) {
     if (column.type != "number") {
+        // Counting stops one past the most that a column may have.
+        if (column.role == "ignored" && column.categories == 1001) {
+            return QObject::tr("over 1,000");
+        }
         return column.categories > 0 ? qt(cat(grouped(column.categories), " different")) : QString();
     }
     return std::isfinite(column.mean) ? qt(cat(brief(column.mean, 4), " ± ", brief(column.deviation)))
@@ -139,7 +143,12 @@ void DataPreview::present(const Inspection& inspection, bool correctable) {
     classes_->setVisible(!inspection.classes.empty());
     QStringList notices;
     for (const std::string& notice : inspection.notices) {
-        notices << sentence(qt(notice)) + '.';
+        notices << sentence(qt(notice))
+                           .replace("name it in categories", tr("read it as a Category"))
+                           .replace("name it in numbers", tr("read it as a Number"))
+                           .replace("set target to choose another",
+                                    tr("read another as the Target to change that")) +
+                       '.';
     }
     if (inspection.columns.size() > mostColumnsShown) {
         notices << tr("The table above shows the target and the first %1 columns.").arg(mostColumnsShown);
@@ -177,6 +186,7 @@ void DataPreview::showColumns(const Inspection& inspection, bool correctable) {
             auto* box = new ChoiceBox;
             box->setObjectName("column " + qt(column.name));
             box->setAccessibleName(tr("Read %1 as").arg(qt(column.name)));
+            box->setToolTip(tr("Whether this column is an input, what is to be predicted, or left out"));
             for (const auto& [use, label] : uses) {
                 box->addItem(label, use);
             }

@@ -50,7 +50,7 @@ ScriptDialog::ScriptDialog(Lab& lab, const Spec& model, Use use, QWidget* parent
     state_->setObjectName("scriptState");
     state_->setWordWrap(true);
     state_->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    QPushButton* cancel = makeButton("cancelScript", "", tr("Cancel"), {});
+    QPushButton* cancel = makeButton("cancelScript", "", tr("Cancel"), tr("Closes this and changes nothing"));
     // Enter in a field must not count as a yes.
     run_->setAutoDefault(false);
     cancel->setAutoDefault(false);

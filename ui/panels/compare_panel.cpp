@@ -181,8 +181,7 @@ void ComparePanel::showDifferences(const std::vector<const RunEntry*>& runs) {
     differences_->clear();
     differences_->setColumnCount(runs.size() > 1 ? static_cast<int>(runs.size()) + 1 : 0);
     differences_->setRowCount(static_cast<int>(differences.size()));
-    differences_->setHorizontalHeaderItem(
-        0, new QTableWidgetItem(differences.empty() ? tr("Nothing") : tr("Setting")));
+    differences_->setHorizontalHeaderLabels({differences.empty() ? tr("Nothing") : tr("Setting")});
     for (int column = 1; column < differences_->columnCount(); ++column) {
         auto* header = new QTableWidgetItem(QString("#%1").arg(runs[column - 1]->number));
         header->setData(Qt::DecorationRole, swatch(runColor(lab_, *runs[column - 1])));
@@ -206,7 +205,8 @@ void ComparePanel::showVerdict(std::vector<const RunEntry*> runs) {
         const Spread loss = results(entry).loss;
         return loss.count == 0 ? qInf() : loss.mean;
     });
-    QString text = tr("Train two designs or more, and tick or select them here to compare them.");
+    QString text = tr("Pin a run and change the design, or Train two designs. Then tick or select them here "
+                      "to compare them.");
     if (runs.size() > 1 && !comparable(runs[0]->run->plan()->project, runs[1]->run->plan()->project)) {
         text = tr("These runs are on different data, so their losses do not compare.");
     } else if (runs.size() > 1) {

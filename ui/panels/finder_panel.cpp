@@ -101,6 +101,10 @@ QLayout* FinderPanel::makeTools() {
 
 void FinderPanel::find(const PlanPtr& plan) {
     form_->refresh();
+    if (!plan->task) {
+        emit plot_->problem(tr("A rate is found by training, so choose a Model on the left first."));
+        return;
+    }
     try {
         lab_.findRate(plan, form_->options());
     } catch (const InputError& error) {
@@ -154,7 +158,8 @@ FinderPlot::Content FinderPanel::content() const {
         .designValue = variable ? std::optional(variable->value) : std::nullopt,
         .smoothing = 0.2 * std::pow(smoothing_->value() / 100.0, 2),
         .hint = finder && !finder->done() ? tr("Starting…")
-                                          : tr("Press Find rate to train briefly at ever higher rates")};
+                : document_.plan().task   ? tr("Press Find rate to train briefly at ever higher rates")
+                                          : tr("Choose a Model on the left, and then press Find rate")};
     if ((finder || !finding) && next.variable == shown.variable && next.logarithmic == shown.logarithmic) {
         content.ends.emplace(next.start, next.end);
     }

@@ -143,6 +143,10 @@ void MapPanel::runOrStop() {
         lab_.stopMap();
         return;
     }
+    if (!document_.plan().task) {
+        emit plot_->problem(tr("A map is made by training, so choose a Model on the left first."));
+        return;
+    }
     if (isUpToDate()) {
         plot_->attempt([this] { lab_.continueMap(); });
         return;

@@ -25,9 +25,17 @@ PlotTabs::PlotTabs(Document& document, Lab& lab, Replay& replay, QWidget* parent
     tabs_->setDrawBase(false);
     tabs_->setUsesScrollButtons(false);
     tabs_->setExpanding(false);
-    for (const QString& title : {tr("Design"), tr("Train"), tr("Range finder"), tr("Layers"), tr("Map"),
-                                 tr("Compare"), tr("Landscape")}) {
-        tabs_->addTab(title);
+    tabs_->setAccessibleName(tr("Pages"));
+    for (const auto& [title, purpose] :
+         {std::pair(tr("Design"), tr("The schedule alone, large")),
+          std::pair(tr("Train"), tr("The schedule above the loss of its runs")),
+          std::pair(tr("Range finder"), tr("Loss against rate, and a suggested peak")),
+          std::pair(tr("Layers"), tr("How fast each group's weights move")),
+          std::pair(tr("Map"), tr("The final loss over two settings")),
+          std::pair(tr("Compare"), tr("The runs' results, and what differs between them")),
+          std::pair(tr("Landscape"), tr("Optimizers' paths over a loss surface"))}) {
+        const int index = tabs_->addTab(title);
+        tabs_->setTabToolTip(index, QString("%1 (Ctrl+%2)").arg(purpose).arg(index + 1));
     }
     tabs_->setCurrentIndex(Train);
     // Design and Train are one plot, with and without the results.

@@ -186,7 +186,8 @@ QString CurveEditor::describe(const Handle& handle) const {
     const double value = field && !field->isLevel && field->type == FieldType::Number
                              ? curve.number(handle.name)
                              : handle.value * commands.scale();
-    QString text = qt(cat(handle.name, ": ", brief(value, 4)));
+    QString text = (handle.name == "value" ? channelLabel(commands.channel()) : qt(handle.name)) + ": " +
+                   qt(brief(value, 4));
     if (handle.movesInTime) {
         text += tr(" at %1").arg(handles_.view().placeText(handle.step, handle.lead));
     }

@@ -228,7 +228,7 @@ void ResultLanes::paintNotes(QPainter& painter) const {
                          2;
         }
     }
-    if (anyVisible && !anyAccuracy && (anyValidation || !lab_.active())) {
+    if (accuracy_->visible() && anyVisible && !anyAccuracy && (anyValidation || !lab_.active())) {
         drawHint(painter, accuracy_->rect(),
                  anyValidation ? QObject::tr("No accuracy to show") : QObject::tr("No validation to show"));
     }
@@ -238,8 +238,9 @@ void ResultLanes::paintNotes(QPainter& painter) const {
                      ? QObject::tr("Train, or try it, to see the loss under this schedule")
                      : QObject::tr("Every run is hidden. Click a run's dot to show it"));
     } else if (anyValidation) {
-        drawTag(painter, bounds, bounds.topRight(), Qt::AlignLeft, QObject::tr("— training    ◆ validation"),
-                colors().muted);
+        // The one corner that a loss keeps out of, whether it falls or rises again.
+        drawTag(painter, bounds, bounds.bottomLeft(), Qt::AlignRight | Qt::AlignTop,
+                QObject::tr("— training    ◆ validation"), colors().muted);
     }
 }
 

@@ -5,6 +5,15 @@
 #include "ui/theme/theme.h"
 
 namespace lrlab::ui {
+namespace {
+
+/// A design with no model is tried on a classifier, and a script may be one.
+bool hasAccuracy(const Plan& plan) {
+    return !plan.task ||
+           (learnsFromData(plan.project.model) && plan.taskInfo.data.targets != Targets::Numbers);
+}
+
+} // namespace
 
 TrainPlot::TrainPlot(Document& document, Lab& lab, const Replay& replay, QWidget* parent)
     : Plot(parent), document_(document), lab_(lab), replay_(replay), keys_(document, *this) {
@@ -32,6 +41,12 @@ TrainPlot::TrainPlot(Document& document, Lab& lab, const Replay& replay, QWidget
     connect(this, &QCustomPlot::afterReplot, this, [this] { stale_.clear(); });
     restyle = [this] { refresh(); };
     connect(&document, &Document::changed, this, &TrainPlot::refreshSchedule);
+    connect(&document, &Document::changed, this, [this] {
+        if (results_->lossLane()->visible() &&
+            results_->accuracyLane()->visible() != hasAccuracy(document_.plan())) {
+            showResults(true);
+        }
+    });
     connect(&lab, &Lab::runsChanged, this, &TrainPlot::refresh);
     connect(&lab, &Lab::findingChanged, this, &TrainPlot::refreshSchedule);
     connect(&lab, &Lab::updated, this, [this] {
@@ -47,8 +62,10 @@ TrainPlot::TrainPlot(Document& document, Lab& lab, const Replay& replay, QWidget
     showResults(true);
 }
 
-void TrainPlot::showResults(bool shown) {
-    for (QCPAxisRect* lane : {results_->lossLane(), results_->accuracyLane()}) {
+void TrainPlot::showResults(bool results) {
+    const bool withAccuracy = results && hasAccuracy(document_.plan());
+    for (const auto& [lane, shown] :
+         {std::pair(results_->lossLane(), results), std::pair(results_->accuracyLane(), withAccuracy)}) {
         if (shown && !lane->visible()) {
             plotLayout()->addElement(plotLayout()->rowCount(), 0, lane);
         } else if (!shown && lane->visible()) {
@@ -57,7 +74,8 @@ void TrainPlot::showResults(bool shown) {
         }
         lane->setVisible(shown);
     }
-    plotLayout()->setRowStretchFactors(shown ? QList<double>{30, 17, 36, 22} : QList<double>{68, 32});
+    const QList<double> shares = withAccuracy ? QList<double>{30, 17, 36, 22} : QList<double>{30, 17, 58};
+    plotLayout()->setRowStretchFactors(results ? shares : QList<double>{68, 32});
     // The lanes get their sizes, on which the number of ticks depends.
     fitSteps();
     replot();

@@ -23,7 +23,7 @@ public:
 
     void setView(const View& view);
     /// Without the results, the schedule has the whole plot.
-    void showResults(bool shown);
+    void showResults(bool results);
     /// While it sleeps it spends nothing on what changes.
     void setAwake(bool awake);
     /// They take the place of the lab's runs.

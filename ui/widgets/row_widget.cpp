@@ -207,6 +207,7 @@ QWidget* RowWidget::makeEditor(Type type) {
         QAction* browse =
             text_->addAction(style()->standardIcon(QStyle::SP_DirOpenIcon), QLineEdit::TrailingPosition);
         browse->setToolTip(tr("Browse…"));
+        text_->findChild<QAbstractButton*>()->setAccessibleName(tr("Browse"));
         connect(browse, &QAction::triggered, this, [this] {
             auto* dialog = new QFileDialog(this, row_.label);
             dialog->setFileMode(row_.id.endsWith("path") ? QFileDialog::Directory

@@ -5,6 +5,7 @@
 #include "ui/qt_text.h"
 #include "ui/widgets/basics.h"
 #include "ui/window/file_dialogs.h"
+#include "ui/window/recent_files.h"
 
 #include <QApplication>
 #include <QCheckBox>
@@ -13,6 +14,7 @@
 #include <QFileInfo>
 #include <QPlainTextEdit>
 #include <QScrollArea>
+#include <QShortcut>
 #include <QThread>
 
 namespace lrlab::ui {
@@ -57,6 +59,7 @@ ExportDialog::ExportDialog(PlanPtr plan, QString projectPath, ExportChoices& cho
     });
     choices_.options.approximate = false;
     approximate_->setObjectName("approximate");
+    approximate_->setToolTip(allow_->toolTip());
     outcome_->setObjectName("outcome");
     outcome_->setWordWrap(true);
 
@@ -76,7 +79,8 @@ ExportDialog::ExportDialog(PlanPtr plan, QString projectPath, ExportChoices& cho
     top->addWidget(makePreviewPage(), 1);
     top->addWidget(makeRefusalPage(), 1);
 
-    QPushButton* closeButton = makeButton("closeExport", "", tr("Close"), {});
+    QPushButton* closeButton = makeButton("closeExport", "", tr("Close"), tr("Goes back to the design"));
+    new QShortcut(QKeySequence::Save, this, save_, &QPushButton::click);
     QBoxLayout* bottom = makeButtonRow({closeButton, save_, copy_});
     bottom->insertWidget(0, outcome_, 100);
     QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {14, 14, 14, 14}, 10, this);
@@ -96,7 +100,8 @@ ExportDialog::ExportDialog(PlanPtr plan, QString projectPath, ExportChoices& cho
 }
 
 QWidget* ExportDialog::makePreviewPage() {
-    QPushButton* copyUsage = makeButton("copyUsage", "smallLink", tr("Copy these lines"), {});
+    QPushButton* copyUsage =
+        makeButton("copyUsage", "smallLink", tr("Copy these lines"), tr("Copies them to the clipboard"));
     connect(copyUsage, &QPushButton::clicked, this, [this] {
         QApplication::clipboard()->setText(usage_->toPlainText());
         report("muted", tr("Copied the lines that load it."));
@@ -172,7 +177,7 @@ void ExportDialog::showPreview() {
     usage_->setPlainText(qt(export_->usage));
     usageBox_->setVisible(!export_->usage.empty());
     notices_->setPlainText("• " + qt(join(export_->notices, "\n• ")));
-    const int lines = std::min(4, static_cast<int>(export_->notices.size()) + 1);
+    const int lines = std::min(6, 2 * static_cast<int>(export_->notices.size()));
     notices_->setFixedHeight(lines * fontMetrics().lineSpacing() + 14);
     notices_->setVisible(!export_->notices.empty());
 }
@@ -213,7 +218,7 @@ void ExportDialog::save() {
     if (!ready()) {
         return;
     }
-    const QFileInfo suggestion(QFileInfo(projectPath_).dir(), qt(export_->fileName));
+    const QFileInfo suggestion(QDir(startingFolder(projectPath_)), qt(export_->fileName));
     const QString path = askWhereToSave(this, tr("Save Export"), suggestion.filePath(),
                                         qt(findExportTarget(choices_.target).label));
     if (path.isEmpty()) {

@@ -50,8 +50,10 @@ bool ask(const ImportQuestion& question, ImportOptions& options, const QString& 
         form->setRows({row});
     };
     refresh();
-    QPushButton* accept = makeButton("acceptAnswer", "primary", QObject::tr("Import"), {});
-    QPushButton* cancel = makeButton("cancelAnswer", "", QObject::tr("Cancel"), {});
+    QPushButton* accept = makeButton("acceptAnswer", "primary", QObject::tr("Import"),
+                                     QObject::tr("Reads the file with this answer"));
+    QPushButton* cancel =
+        makeButton("cancelAnswer", "", QObject::tr("Cancel"), QObject::tr("Imports nothing"));
     accept->setDefault(true);
     QObject::connect(cancel, &QPushButton::clicked, &dialog, &QDialog::reject);
     QObject::connect(accept, &QPushButton::clicked, &dialog, [&] {

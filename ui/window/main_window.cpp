@@ -29,13 +29,13 @@
 
 #include <QAction>
 #include <QApplication>
-#include <QCloseEvent>
 #include <QDialog>
 #include <QFileInfo>
 #include <QLineEdit>
 #include <QScreen>
 #include <QSplitter>
 #include <QStackedWidget>
+#include <QTabBar>
 #include <QTabWidget>
 
 namespace lrlab::ui {
@@ -46,8 +46,9 @@ MainWindow::MainWindow(const QStringList& engineCommand, const QString& device)
                [this](const PlanPtr& design) {
                    return design->task ? design : trialOf(*design, *smallTask_).plan;
                }),
-      ceiling_(document_, lab_), replay_(lab_), shelf_(lab_), banner_(new Banner),
-      files_(new ProjectFiles(document_, *banner_, this)),
+      ceiling_(document_, lab_), replay_(lab_), shelf_(lab_),
+      recovery_(document_, lab_, shelf_, [this] { return !hasLesson() || !document_.path().isEmpty(); }),
+      banner_(new Banner), files_(new ProjectFiles(document_, *banner_, this)),
       setup_(new TaskSetup(document_, lab_, *banner_, this)), log_(new LogPanel),
       design_(new DesignPanel(document_, *setup_)), plots_(new PlotTabs(document_, lab_, replay_)),
       smallTask_(document_.sharedPlan()), exportChoices_(std::make_unique<ExportChoices>()) {
@@ -111,36 +112,11 @@ MainWindow::MainWindow(const QStringList& engineCommand, const QString& device)
     });
     connect(&document_, &Document::fileStateChanged, this, &MainWindow::refreshTitle);
     connect(&document_.undoStack(), &QUndoStack::indexChanged, banner_, &Banner::clearError);
+    connect(plots_->findChild<QTabBar*>("pages"), &QTabBar::tabBarClicked, banner_, &Banner::clearError);
     followFiles();
     followOwnTask();
     refreshActions();
     refreshTitle();
-}
-
-void MainWindow::followFiles() {
-    connect(&shelf_, &RunShelf::problem, banner_, &Banner::showError);
-    connect(&document_, &Document::aboutToReset, &shelf_, &RunShelf::close);
-    connect(files_, &ProjectFiles::saved, this, [this](const QString& path) {
-        statusBar()->showMessage(tr("Saved %1").arg(path), 3000);
-        shelf_.saveBeside(path);
-    });
-    connect(files_, &ProjectFiles::curveFound, this, [this](const QString& path) {
-        plots_->showPage(PlotTabs::Finder);
-        plots_->finder().openCurve(path);
-    });
-    connect(files_, &ProjectFiles::replaced, this, [this] {
-        design_->form().clearErrors();
-        exportChoices_->options = {};
-        lab_.setAside();
-        shelf_.open(document_.path());
-        retrain_.startOver();
-        ceiling_.setChecked(false);
-        const PlotTabs::Page usual = document_.plan().task ? PlotTabs::Train : PlotTabs::Design;
-        plots_->showPage(isSurface(document_.project().model) ? PlotTabs::Landscape : usual);
-        plots_->landscape().startOver();
-        setup_->startOver();
-    });
-    connect(files_, &ProjectFiles::lessonFound, this, [this](const QString& path) { startLesson(path); });
 }
 
 MainWindow::~MainWindow() {
@@ -230,15 +206,6 @@ QWidget* MainWindow::makeRightColumn() {
 
 void MainWindow::offerUndo(const QString& text) {
     banner_->showOffer(text, tr("Undo"), [this] { document_.undoStack().undo(); });
-}
-
-void MainWindow::begin(const QString& path) {
-    lab_.engines().start();
-    if (path.isEmpty()) {
-        retrain_.startOver();
-    } else {
-        files_->take(path);
-    }
 }
 
 void MainWindow::commitTyping() {
@@ -364,6 +331,9 @@ void MainWindow::offerEdit(const QString& text, const QString& button, const QSt
 
 void MainWindow::refreshActions() {
     const Experiment* active = lab_.prolonged();
+    if (!active || !busy_.isValid()) {
+        active ? busy_.start() : busy_.invalidate();
+    }
     const bool hasModel = document_.plan().task.has_value();
     train_->setIconText(hasModel ? tr("▶  Train") : tr("▶  Try it"));
     train_->setToolTip(hasModel ? tr("Trains the model from the start under this design, and keeps the run")
@@ -383,17 +353,6 @@ void MainWindow::refreshTitle() {
     setWindowTitle((document_.path().isEmpty() ? unsaved : QFileInfo(document_.path()).fileName()) +
                    "[*] – lrlab");
     setWindowModified(document_.modified() && !(hasLesson() && document_.path().isEmpty()));
-}
-
-void MainWindow::closeEvent(QCloseEvent* event) {
-    commitTyping();
-    const bool wouldLoseRuns =
-        std::ranges::any_of(shelf_.unstored(), [this](int number) { return lab_.entry(number)->pinned; });
-    event->setAccepted((hasLesson() && document_.path().isEmpty() && !wouldLoseRuns) ||
-                       files_->mayDiscard(wouldLoseRuns));
-    if (event->isAccepted()) {
-        present_->setChecked(false);
-    }
 }
 
 } // namespace lrlab::ui

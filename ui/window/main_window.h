@@ -1,8 +1,7 @@
 #pragma once
 
-#include "ui/document/document.h"
+#include "ui/document/recovery.h"
 #include "ui/lab/replay.h"
-#include "ui/lab/run_shelf.h"
 #include "ui/window/ceiling_switch.h"
 #include "ui/window/retrain_switch.h"
 
@@ -29,8 +28,11 @@ public:
     MainWindow(const QStringList& engineCommand, const QString& device);
     ~MainWindow() override;
 
-    /// Opens `path`, or with none the starter project, and trains it if it is quick.
+    /// Opens `path`, or with none the starter project, and trains it if it is quick. Work on it that a crash
+    /// left unsaved comes back; with no `path`, the newest such work does.
     void begin(const QString& path = {});
+    /// Takes the size and columns that the last window to call this had when it closed.
+    void rememberLayout();
 
     /// Opens a lesson in the window that has one, or else in a new one, so that no project is touched.
     void startLesson(const QString& path, std::size_t page = 0);
@@ -38,6 +40,7 @@ public:
 
     const Document& document() const { return document_; }
     const Lab& lab() const { return lab_; }
+    const Recovery& recovery() const { return recovery_; }
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -59,6 +62,12 @@ private:
     void followFiles();
     void followOwnTask();
     void addOwnTaskCommands(QMenu* file, QMenu* examples);
+    void addRecentMenu(QMenu* file, QMenu* examples);
+
+    bool recover(const Leftover& leftover);
+    void saveLayout() const;
+    /// Asks about work in progress that is worth it. False when the user would rather let it run.
+    bool mayInterrupt(bool closing);
 
     void arrangeColumns();
     void setPresenting(bool presenting);
@@ -86,6 +95,7 @@ private:
     CeilingSwitch ceiling_;
     Replay replay_;
     RunShelf shelf_;
+    Recovery recovery_;
     Banner* banner_;
     ProjectFiles* files_;
     TaskSetup* setup_;
@@ -104,6 +114,9 @@ private:
     QString lessonTitle_;
     QMenu* lessonMenu_ = nullptr;
     QByteArray windowedGeometry_;
+    bool remembersLayout_ = false;
+    /// Since the lab was last idle.
+    QElapsedTimer busy_;
     QAction* present_ = nullptr;
     QAction* showLeft_ = nullptr;
     QAction* showLog_ = nullptr;

@@ -11,9 +11,12 @@
 #include "ui/window/export_dialog.h"
 #include "ui/window/fine_tuning_example.h"
 #include "ui/window/main_window.h"
+#include "ui/window/manual_viewer.h"
 #include "ui/window/project_files.h"
 
 #include <QActionGroup>
+#include <QApplication>
+#include <QFileInfo>
 #include <QMenuBar>
 #include <QMessageBox>
 
@@ -55,6 +58,7 @@ void MainWindow::addFileMenu() {
         }
     });
     addOwnTaskCommands(menu, examples);
+    addRecentMenu(menu, examples);
     menu->addSeparator();
     addCommand(menu, "save", tr("&Save"), QKeySequence::Save, [this] { files_->save(); });
     addCommand(menu, "saveAs", tr("Save &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S,
@@ -74,7 +78,8 @@ void MainWindow::addFileMenu() {
     addCommand(menu, "saveCurves", tr("Save &Curves as CSV…"), {},
                [this] { saveCurves(plots_->schedule(), lab_); });
     menu->addSeparator();
-    addCommand(menu, "quit", tr("&Quit"), Qt::CTRL | Qt::Key_Q, [this] { close(); });
+    addCommand(menu, "close", tr("C&lose Window"), Qt::CTRL | Qt::Key_W, [this] { close(); });
+    addCommand(menu, "quit", tr("&Quit"), Qt::CTRL | Qt::Key_Q, QApplication::closeAllWindows);
 }
 
 void MainWindow::addEditMenu() {
@@ -140,6 +145,14 @@ void MainWindow::addViewMenu() {
                        plots_->focusPage();
                    });
     }
+    for (const auto& [text, keys, move] :
+         {std::tuple(tr("Ne&xt Tab"), QKeySequence(Qt::CTRL | Qt::Key_Tab), 1),
+          std::tuple(tr("Pre&vious Tab"), QKeySequence(Qt::CTRL | Qt::SHIFT | Qt::Key_Tab), -1)}) {
+        addCommand(menu, "", text, keys, [this, move = move] {
+            constexpr int count = PlotTabs::Landscape + 1;
+            plots_->showPage(static_cast<PlotTabs::Page>((plots_->page() + count + move) % count));
+        });
+    }
     menu->addSeparator();
     present_ = addCommand(menu, "present", tr("&Presentation Mode"), Qt::Key_F5, [] {});
     present_->setCheckable(true);
@@ -188,10 +201,15 @@ void MainWindow::addHelpMenu() {
                "<li>Right-click a step of the loss to <b>fork</b> a run there, or a run's card to repeat it "
                "over seeds. <b>Compare</b> says which differences are real.</li>"
                "<li>On the <b>Landscape</b> page, race optimizers over a surface, or see a network's own. "
-               "The <b>Lessons</b> menu explains them step by step.</li>"
+               "The <b>Lessons</b> menu explains them step by step, and F5 fills the screen for a "
+               "lecture.</li>"
                "<li>Drop <b>your own data</b> or a PyTorch script on the window, or find both in the File "
                "menu. The device menu adds engines over SSH or Slurm.</li>"
-               "<li><b>Export</b> the schedule to your own training code.</li></ol>"));
+               "<li><b>Export</b> the schedule to your own training code.</li></ol>"
+               "<p>Help ▸ <b>Manual</b> has the rest.</p>"));
+    });
+    addCommand(menu, "showManual", tr("&Manual"), Qt::SHIFT | Qt::Key_F1, [this] {
+        showManual(QFileInfo(engineCommand_.first()).absolutePath() + "/../share/doc/lrlab", this);
     });
     addCommand(menu, "about", tr("&About lrlab"), {}, [this] {
         QMessageBox::about(this, tr("About lrlab"),

@@ -31,6 +31,8 @@ constexpr QSizeF presentedSize(1180, 660);
 void MainWindow::addLessonMenu() {
     QMenu* menu = lessonMenu_ = menuBar()->addMenu(tr("&Lessons"));
     menu->setToolTipsVisible(true);
+    menuBar()->setCornerWidget(makeLabel("muted", tr("Space plays · Page Down goes on · Esc leaves   ")));
+    menuBar()->cornerWidget()->hide();
     for (int number = 0; const LessonEntry& entry : builtInLessons()) {
         ++number;
         addCommand(menu, qPrintable(QString("lesson%1").arg(number)),
@@ -59,7 +61,9 @@ QWidget* MainWindow::makeLeftColumn() {
     left_->tabBar()->setObjectName("columns");
     left_->tabBar()->setDrawBase(false);
     left_->setTabBarAutoHide(true);
-    left_->addTab(design_, tr("Settings"));
+    left_->tabBar()->setAccessibleName(tr("Left column"));
+    left_->setTabToolTip(left_->addTab(design_, tr("Settings")),
+                         tr("The task, the optimizer and the curves"));
     lesson_->setParent(left_);
     lesson_->hide();
     followTypeScale(left_, [this] { arrangeColumns(); });
@@ -111,6 +115,7 @@ void MainWindow::startLesson(const QString& path, std::size_t page) {
                               engineName(lab_.engines().chosen()).empty() ? lab_.engines().chosen() : "auto");
         host->setAttribute(Qt::WA_DeleteOnClose);
         host->left_->insertTab(0, host->lesson_, tr("Lesson"));
+        host->left_->setTabToolTip(0, tr("The lesson's text and questions"));
         host->show();
     }
     host->raise();
@@ -172,19 +177,27 @@ void MainWindow::setPresenting(bool presenting) {
     statusBar()->setHidden(presenting);
     plots_->setPresenting(presenting);
     showLeft_->setChecked(!presenting || hasLesson());
+    // The type is that of every window, so the others grow with it too.
+    for (QWidget* other : QApplication::topLevelWidgets()) {
+        auto* window = qobject_cast<MainWindow*>(other);
+        if (window && presenting && window->windowedGeometry_.isEmpty()) {
+            window->windowedGeometry_ = window->saveGeometry();
+        } else if (window && !presenting) {
+            // Once the columns have shrunk, which would hold the window large until then.
+            QTimer::singleShot(100, window, [window] {
+                if (typeScale() == 1) {
+                    window->restoreGeometry(std::exchange(window->windowedGeometry_, {}));
+                }
+            });
+        }
+    }
     setTypeScale(presenting ? std::max(fitting, 1.05) : 1);
     if (presenting) {
-        windowedGeometry_ = saveGeometry();
         showFullScreen();
     } else if (isVisible()) {
         showNormal();
-        // Once the columns have shrunk, which would hold the window large until then.
-        QTimer::singleShot(100, this, [this] {
-            if (!present_->isChecked()) {
-                restoreGeometry(windowedGeometry_);
-            }
-        });
     }
+    menuBar()->cornerWidget()->setVisible(presenting);
 }
 
 } // namespace lrlab::ui

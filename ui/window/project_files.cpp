@@ -10,11 +10,13 @@
 #include "ui/widgets/banner.h"
 #include "ui/window/file_dialogs.h"
 #include "ui/window/import_questions.h"
+#include "ui/window/recent_files.h"
 
 #include <QApplication>
 #include <QDropEvent>
 #include <QMessageBox>
 #include <QMimeData>
+#include <QPushButton>
 #include <QTimer>
 
 namespace lrlab::ui {
@@ -74,8 +76,8 @@ void ProjectFiles::openCopy(const QString& path) {
 
 void ProjectFiles::chooseAndOpen() {
     const QString path =
-        QFileDialog::getOpenFileName(window_, tr("Open Project"), QFileInfo(document_.path()).path(),
-                                     tr("lrlab projects (*.json);;All files (*)"));
+        QFileDialog::getOpenFileName(window_, tr("Open Project"), startingFolder(document_.path()),
+                                     tr("lrlab projects (*.json *.lrlab);;All files (*)"));
     if (!path.isEmpty() && mayDiscard()) {
         open(path);
     }
@@ -94,7 +96,7 @@ bool ProjectFiles::open(const QString& path) {
 
 void ProjectFiles::chooseAndImport() {
     const QString path = QFileDialog::getOpenFileName(
-        window_, tr("Import Schedule"), QFileInfo(document_.path()).path(),
+        window_, tr("Import Schedule"), startingFolder(document_.path()),
         tr("Configs, logs, tables and exports (*.json *.yaml *.yml *.csv *.tsv *.txt *.py);;All files (*)"));
     if (!path.isEmpty()) {
         takeSchedule(path);
@@ -184,12 +186,30 @@ void ProjectFiles::announceReplacement(const QString& opening, const Strings& no
     emit replaced();
 }
 
-bool ProjectFiles::save() { return document_.path().isEmpty() ? saveAs() : saveTo(document_.path()); }
+bool ProjectFiles::save() {
+    if (document_.path().isEmpty()) {
+        return saveAs();
+    }
+    if (!document_.fileHasChanged() || !QFile::exists(document_.path())) {
+        return saveTo(document_.path());
+    }
+    QMessageBox question(QMessageBox::Warning, tr("The File Has Changed"),
+                         tr("Another program has changed %1. Saving over it would lose those changes.")
+                             .arg(QFileInfo(document_.path()).fileName()),
+                         QMessageBox::Save | QMessageBox::Ignore | QMessageBox::Cancel, window_);
+    question.setTextFormat(Qt::PlainText);
+    question.button(QMessageBox::Save)->setText(tr("Save As…"));
+    question.button(QMessageBox::Ignore)->setText(tr("Save Over It"));
+    question.setDefaultButton(QMessageBox::Save);
+    const int answer = question.exec();
+    return answer == QMessageBox::Ignore ? saveTo(document_.path()) : answer == QMessageBox::Save && saveAs();
+}
 
 bool ProjectFiles::saveAs() {
     const QString path =
         askWhereToSave(window_, tr("Save Project"),
-                       document_.path().isEmpty() ? "project.json" : document_.path(), tr("lrlab projects"));
+                       document_.path().isEmpty() ? startingFolder({}) + "/project.json" : document_.path(),
+                       tr("lrlab projects"));
     return !path.isEmpty() && saveTo(path);
 }
 
@@ -210,13 +230,13 @@ bool ProjectFiles::saveTo(const QString& path) {
     return true;
 }
 
-bool ProjectFiles::mayDiscard(bool withPinnedRuns) {
-    if (!document_.modified() && !withPinnedRuns) {
+bool ProjectFiles::offerToSave(bool withRuns) {
+    if (!document_.modified() && !withRuns) {
         return true;
     }
     QMessageBox question(QMessageBox::Question, tr("Unsaved Changes"),
-                         withPinnedRuns ? tr("Save this project, with its runs?")
-                                        : tr("Save the changes to this project?"),
+                         withRuns ? tr("Save this project, with its runs?")
+                                  : tr("Save the changes to this project?"),
                          QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window_);
     question.setDefaultButton(QMessageBox::Save);
     const int answer = question.exec();

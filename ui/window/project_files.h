@@ -27,8 +27,12 @@ public:
     void take(const QString& path);
     bool save();
     bool saveAs();
-    /// Offers to save. False when the user would rather keep the project open.
-    bool mayDiscard(bool withPinnedRuns = false);
+    /// False when the user would rather keep the project open.
+    bool offerToSave(bool withRuns = false);
+    /// The same, for a project that another is to replace.
+    bool mayDiscard() { return !veto_() && offerToSave(); }
+    /// A further reason to keep it open.
+    void setVeto(std::function<bool()> veto) { veto_ = std::move(veto); }
 
 signals:
     /// Another project took the place of the last.
@@ -54,6 +58,7 @@ private:
     Document& document_;
     Banner& banner_;
     QWidget* window_;
+    std::function<bool()> veto_ = [] { return false; };
 };
 
 } // namespace lrlab::ui

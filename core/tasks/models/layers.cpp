@@ -29,12 +29,17 @@ Field activationField(const char* fallback) {
             .help = "The function that follows each hidden layer.",
             .type = FieldType::Choice,
             .fallback = std::string(fallback),
-            .choices = {"relu", "gelu", "tanh", "silu", "sigmoid", "leaky_relu"}};
+            .choices = {"relu", "gelu", "tanh", "silu", "sigmoid", "leaky_relu"},
+            .advanced = true};
 }
 
 Field dropoutField(const char* help) {
-    return {
-        .name = "dropout", .label = "Dropout", .help = help, .fallback = 0.0, .bounds = Bounds::fraction()};
+    return {.name = "dropout",
+            .label = "Dropout",
+            .help = help,
+            .fallback = 0.0,
+            .bounds = Bounds::fraction(),
+            .advanced = true};
 }
 
 Field normField(const char* fallback, const char* help) {
@@ -43,7 +48,8 @@ Field normField(const char* fallback, const char* help) {
             .help = help,
             .type = FieldType::Choice,
             .fallback = std::string(fallback),
-            .choices = {"none", "batch", "layer"}};
+            .choices = {"none", "batch", "layer"},
+            .advanced = true};
 }
 
 Field newHeadField() {

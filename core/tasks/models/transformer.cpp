@@ -62,7 +62,7 @@ void check(const Spec& spec) {
     }
 }
 
-Field countField(const char* name, const char* label, const char* help, double fallback, double most) {
+Field sizeField(const char* name, const char* label, const char* help, double fallback, double most) {
     return {.name = name,
             .label = label,
             .help = help,
@@ -81,9 +81,9 @@ const ModelKind& transformerKind() {
          .fields =
              {countField("width", "Width", "The values that stand for each byte, a multiple of the heads.",
                          64, 1e6),
-              countField("depth", "Depth", "The layers, each of attention and a feed-forward part.", 2,
-                         mostLayers),
-              countField("heads", "Heads", "The heads of attention, which share the width.", 4, 1e6),
+              sizeField("depth", "Depth", "The layers, each of attention and a feed-forward part.", 2,
+                        mostLayers),
+              sizeField("heads", "Heads", "The heads of attention, which share the width.", 4, 1e6),
               activationField("gelu"),
               dropoutField("The share of each layer's attention and values that a training step sets to 0."),
               {.name = "norm_first",
