@@ -42,7 +42,7 @@ inline const std::map<std::string_view, std::string_view>& exportTemplates() {
 ]])
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-list(FILTER sources EXCLUDE REGEX "^engine/")
+list(FILTER sources EXCLUDE REGEX "^(engine|api)/")
 add_library(lrlab_core STATIC ${sources})
 target_include_directories(lrlab_core PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 target_include_directories(lrlab_core SYSTEM PRIVATE ${B64_INCLUDE_DIR} ${CSV_INCLUDE_DIR} ${ZIP_INCLUDE_DIR})
@@ -51,5 +51,16 @@ target_link_libraries(lrlab_core PUBLIC nlohmann_json::nlohmann_json
                               PNG::PNG JPEG::JPEG Threads::Threads
                               # Its target was renamed in 0.8.
                               $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+
+precompile_for_sanitizers(lrlab_core core)
+
+# The core as other programs get it: one small header, with the rest hidden so that it can change.
+add_library(lrlab_api SHARED api/schedule.cpp)
+target_link_libraries(lrlab_api PRIVATE lrlab_core)
+target_include_directories(lrlab_api INTERFACE $<INSTALL_INTERFACE:include>)
+target_compile_features(lrlab_api INTERFACE cxx_std_17)
+target_link_options(lrlab_api PRIVATE LINKER:--exclude-libs,ALL)
+set_target_properties(lrlab_api PROPERTIES OUTPUT_NAME lrlab EXPORT_NAME core VERSION ${PROJECT_VERSION} SOVERSION 0
+                                           CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
 add_subdirectory(engine)

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs what lrlab needs and is missing; with --lint the checkers too, with --targets the frameworks
-# that it exports to, and with --remote an SSH server and Slurm. Silent when nothing is.
+# that it exports to, with --remote an SSH server and Slurm, with --sanitize Clang, and with --package or
+# --screenshots what those commands need. Silent when nothing is.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -90,6 +91,15 @@ install_packages "${packages[@]}"
 if [[ ${1:-} == --remote ]]; then
   install_packages openssh-client openssh-server munge slurm-client slurmctld slurmd
 fi
+if [[ ${1:-} == --sanitize ]]; then
+  install_packages clang-19 libclang-rt-19-dev libomp-19-dev llvm-19 lld-19
+fi
+if [[ ${1:-} == --package ]]; then
+  install_packages dpkg-dev file appstream desktop-file-utils shared-mime-info libglib2.0-bin
+fi
+if [[ ${1:-} == --screenshots ]]; then
+  install_packages pngquant
+fi
 if [[ ${1:-} == --lint ]]; then
   tidy=clang-tidy-22
   apt-cache show "$tidy" >/dev/null 2>&1 || tidy=clang-tidy-19
@@ -97,6 +107,6 @@ if [[ ${1:-} == --lint ]]; then
   install_lint_tools
 fi
 install_torch
-if [[ ${1:-} == --targets ]]; then
+if [[ ${1:-} == --targets || ${1:-} == --screenshots ]]; then
   install_targets
 fi

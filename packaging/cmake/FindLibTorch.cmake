@@ -47,6 +47,10 @@ add_library(LibTorch::LibTorch INTERFACE IMPORTED)
 target_include_directories(LibTorch::LibTorch INTERFACE ${LibTorch_ROOT_DIR}/include ${api_headers})
 target_compile_definitions(LibTorch::LibTorch INTERFACE AT_PER_OPERATOR_HEADERS)
 target_link_libraries(LibTorch::LibTorch INTERFACE ${torch_cpu} ${c10})
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 18)
+  # Later versions name some templates differently from the GCC that built LibTorch.
+  target_compile_options(LibTorch::LibTorch INTERFACE -fclang-abi-compat=17)
+endif()
 # conda-forge's build brings a newer libstdc++ in this folder.
 target_link_directories(LibTorch::LibTorch INTERFACE ${LibTorch_ROOT_DIR}/lib)
 

@@ -1,4 +1,4 @@
-#include "tests/fuzz/trial.h"
+#include "tests/fuzz/text_trial.h"
 #include "tests/support/fixtures.h"
 
 #include <QDir>
@@ -11,15 +11,15 @@ class FuzzReplayTest : public QObject {
 
     Scratch scratch_;
 
-    static QDir casesOf(const Kind& source) {
-        return {QString::fromStdString("tests/cases/fuzz/" + source.name)};
+    static QDir casesOf(const std::string& reader) {
+        return {QString::fromStdString("tests/cases/fuzz/" + reader)};
     }
 
     /// Empty when the input is read; it starts with `broken` when a rule is.
     QString outcomeOf(const QString& source, const QByteArray& input) const {
         try {
             return QString::fromStdString(
-                tryInput(source.toStdString(), input.toStdString(), scratch_.path().toStdString()));
+                tryReader(source.toStdString(), input.toStdString(), scratch_.path().toStdString()));
         } catch (const std::exception& error) {
             return QString("broken: ") + error.what();
         }
@@ -28,7 +28,8 @@ class FuzzReplayTest : public QObject {
 private slots:
     void everySourceOfOwnFilesHasSeeds() {
         for (const Kind* source : dataSources()) {
-            QCOMPARE(!casesOf(*source).entryList({"seed-*"}).isEmpty(), dataSource(Spec(*source)).isOwn());
+            QCOMPARE(!casesOf(source->name).entryList({"seed-*"}).isEmpty(),
+                     dataSource(Spec(*source)).isOwn());
         }
     }
 
@@ -36,11 +37,10 @@ private slots:
         QTest::addColumn<QString>("source");
         QTest::addColumn<QByteArray>("input");
         QTest::addColumn<bool>("isSeed");
-        for (const Kind* source : dataSources()) {
-            for (const QFileInfo& file : casesOf(*source).entryInfoList(QDir::Files)) {
-                QTest::addRow("%s/%s", source->name.c_str(), qPrintable(file.fileName()))
-                    << QString::fromStdString(source->name) << contentsOf(file.filePath())
-                    << file.fileName().startsWith("seed-");
+        for (const QString& reader : casesOf("").entryList(QDir::Dirs | QDir::NoDotAndDotDot)) {
+            for (const QFileInfo& file : casesOf(reader.toStdString()).entryInfoList(QDir::Files)) {
+                QTest::addRow("%s/%s", qPrintable(reader), qPrintable(file.fileName()))
+                    << reader << contentsOf(file.filePath()) << file.fileName().startsWith("seed-");
             }
         }
     }

@@ -1,6 +1,6 @@
-// libFuzzer's way in. LRLAB_FUZZ_SOURCE names the data source.
+// libFuzzer's way in. LRLAB_FUZZ_SOURCE names the reader.
 #include "core/base/files.h"
-#include "tests/fuzz/trial.h"
+#include "tests/fuzz/text_trial.h"
 
 #include <cstdint>
 #include <cstdlib>
@@ -15,6 +15,6 @@ double memoryLimit() { return 64e6; }
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
     static const lrlab::TemporaryFolder folder;
     static const char* const source = std::getenv("LRLAB_FUZZ_SOURCE");
-    lrlab::test::tryInput(source ? source : "", {reinterpret_cast<const char*>(bytes), size}, folder.path());
+    lrlab::test::tryReader(source ? source : "", {reinterpret_cast<const char*>(bytes), size}, folder.path());
     return 0;
 }

@@ -18,8 +18,19 @@
 namespace lrlab::test {
 namespace {
 
+/// Settings and unsaved work go to a folder of this process's own, or to that of the test that started it.
+void leaveTheUsersFilesAlone() {
+    if (qEnvironmentVariableIsEmpty("LRLAB_TEST_HOME")) {
+        static const QTemporaryDir home;
+        qputenv("LRLAB_TEST_HOME", home.path().toUtf8());
+    }
+    qputenv("XDG_CONFIG_HOME", qgetenv("LRLAB_TEST_HOME") + "/config");
+    qputenv("XDG_DATA_HOME", qgetenv("LRLAB_TEST_HOME") + "/data");
+    QCoreApplication::setOrganizationName("lrlab");
+}
+Q_CONSTRUCTOR_FUNCTION(leaveTheUsersFilesAlone)
+
 QStringList prepared(const QStringList& engine) {
-    QStandardPaths::setTestModeEnabled(true);
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     ui::applyTheme(ui::Theme::Light);
     return engine.isEmpty() ? QStringList{cliPath(), "serve"} : engine;

@@ -149,6 +149,19 @@ private slots:
         QCOMPARE(app.text("banner"), "");
     }
 
+    void anEngineThatFloodsDoesNotHoldUpTheWindow() {
+        for (const QByteArray flood : {R"(exec yes '{"type": "chatter"}')", "exec yes chatter >&2",
+                                       R"(exec yes '{"type": "notice", "message": "chatter"}')"}) {
+            WindowDriver app(
+                {}, {scratch_.script(
+                        "engine", R"(echo '{"type": "hello", "protocol": 1, "device": "cpu"}';)" + flood)});
+            app.type("lr.peak", "0.02");
+            QCOMPARE(designPeak(app.plan()), 0.02);
+            app.press(Qt::CTRL | Qt::Key_Period);
+            EVENTUALLY(!app.lab().engines().running());
+        }
+    }
+
     void anEngineThatDoesNotStopIsEnded() {
         WindowDriver app(
             {},

@@ -118,9 +118,7 @@ private slots:
     }
 
     void theFineTuningExampleComparesThreeWays() {
-        qputenv("XDG_DATA_HOME", scratch_.path().toUtf8());
         WindowDriver app(scratch_.project(shortRun));
-        QStandardPaths::setTestModeEnabled(false);
         app.window().findChild<QAction*>("fine-tuning")->trigger();
         EVENTUALLY(app.text("banner").startsWith("Accuracy on the five new classes"));
         const auto accuracy = [&](std::size_t run) {

@@ -1,0 +1,257 @@
+// Takes the manual's pictures by working the real window. Each function writes docs/images/NAME.png.
+#include "tests/support/window_driver.h"
+#include "ui/landscape/landscape_page.h"
+#include "ui/plots/map_plot.h"
+#include "ui/theme/theme.h"
+
+#include <QMenu>
+#include <QPushButton>
+#include <QRandomGenerator>
+#include <QSettings>
+
+using namespace lrlab;
+using namespace lrlab::test;
+using Page = ui::PlotTabs;
+
+namespace {
+
+constexpr QSize windowSize(1436, 868);
+
+void settle(const WindowDriver& app) {
+    QVERIFY(QTest::qWaitFor([&] { return !app.lab().active(); }, 250'000));
+    QTest::qWait(300);
+}
+
+/// With the menu that is open over it.
+void take(QWidget* window, const QString& name) {
+    QPixmap picture = window->grab();
+    if (QWidget* popup = QApplication::activePopupWidget()) {
+        QPainter(&picture).drawPixmap(window->mapFromGlobal(popup->pos()), popup->grab());
+        popup->close();
+    }
+    const QString file = "docs/images/" + name + ".png";
+    QVERIFY(picture.save(file));
+    QCOMPARE(runProgram("pngquant", {"--nofs", "--strip", "--force", "--output", file, file}).code, 0);
+}
+
+/// The window, once it has trained what it opened.
+class Scene : public WindowDriver {
+public:
+    explicit Scene(const QString& file = {}) : WindowDriver(file) {
+        window().resize(windowSize);
+        settle(*this);
+    }
+
+    void run(const char* command) {
+        window().findChild<QAction*>(command)->trigger();
+        settle(*this);
+    }
+
+    void set(const QString& field, const QString& text) {
+        type(field, text);
+        find("trainPlot")->setFocus();
+        settle(*this);
+    }
+
+    void pinTwoPeaks() {
+        for (const char* peak : {"0.02", "1e-3"}) {
+            set("lr.peak", peak);
+            run("pin");
+        }
+        set("lr.peak", "6e-3");
+    }
+
+    void addEngine(const QString& name, const QString& command) {
+        chooseFromMenuOf("device", "add command");
+        for (const auto& [field, text] :
+             {std::pair("engine.name", name), std::pair("engine.command", command)}) {
+            find(field)->setFocus();
+            QTest::keyClicks(find(field), text + '\t');
+        }
+        click("saveEngine");
+    }
+
+    void take(const QString& name) { ::take(&window(), name); }
+};
+
+/// Made up, and saved as a German spreadsheet would.
+QByteArray houses() {
+    QRandomGenerator random(1);
+    QByteArray table = "id;district;area;rooms;built;heating;price\r\n";
+    for (int row = 0; row < 2400; ++row) {
+        const int district = random.bounded(3);
+        const int area = random.bounded(30, 180);
+        const int built = random.bounded(1900, 2020);
+        table += cat(10001 + row, ";", std::array{"S\374dpark", "Nordfeld", "Altstadt"}.at(district), ";",
+                     area, ",", random.bounded(10), ";", area / 28 + 1, ";", row % 27 == 9 ? "" : cat(built),
+                     ";", std::array{"gas", "oil", "district"}.at(random.bounded(3)), ";",
+                     area * (3000 + 400 * district) + (built - 1900) * 500 + random.bounded(40000), "\r\n");
+    }
+    return table;
+}
+
+} // namespace
+
+class Screenshots : public QObject {
+    Q_OBJECT
+
+    Scratch scratch_;
+
+    QString longRun() const {
+        return scratch_.project(
+            R"("steps": 500000, "clip_norm": 1, "optimizer": {"kind": "adamw"}, "weight_decay": 0.1, )"
+            R"("lr": {"kind": "wsd", "peak": 3e-4, "warmup": 2000, "decay": "20%", "shape": "sqrt"})");
+    }
+
+private slots:
+    void cleanup() { QSettings().clear(); }
+
+    void window() {
+        Scene app;
+        app.pinTwoPeaks();
+        app.take("window");
+        const QPoint peak = app.handle(Channel::Lr, "peak");
+        app.dragAlong({peak, peak + QPoint(-60, -10)});
+        settle(app);
+        app.dragAlong({peak + QPoint(-60, -10), peak + QPoint(-190, -35)});
+        EVENTUALLY(app.newestRun().record().steps() > 400);
+        app.take("retraining");
+        app.release();
+    }
+
+    void rangeFinder() {
+        Scene app;
+        ui::applyTheme(ui::Theme::Dark);
+        app.run("findRate");
+        app.take("range-finder");
+    }
+
+    void designer() {
+        Scene app(longRun());
+        QTest::mouseClick(app.find("lr.kind"), Qt::LeftButton);
+        QTest::qWait(200);
+        app.take("designer");
+        app.press(Qt::CTRL | Qt::Key_E);
+        app.choose("target", "Transformers");
+        app.click("export.spareNorms");
+        take(app.find("exportDialog"), "export");
+    }
+
+    void forks() {
+        Scene app(scratch_.project(
+            R"("data": {"source": "fashion-mnist"}, "model": {"kind": "mlp", "hidden": [64, 32]}, )"
+            R"("steps": 2000, "optimizer": {"kind": "adamw"}, "lr": 6e-3)"));
+        app.run("train");
+        app.chooseFromPlotMenu(app.lossPoint(1400), "All Three Cooldowns");
+        settle(app);
+        app.take("forks");
+        app.showPage(Page::Compare);
+        app.click("repeatRivals");
+        settle(app);
+        app.take("compare");
+    }
+
+    void layers() {
+        Scene app;
+        app.click("splitByLayer");
+        app.editCell(0, ui::GroupColumn::Scale, "0.01");
+        app.showPage(Page::Layers);
+        settle(app);
+        app.take("layers");
+    }
+
+    void map() {
+        Scene app;
+        app.choose("optimizer.kind", "SGD");
+        app.set("lr.peak", "0.05");
+        app.showPage(Page::Map);
+        app.click("runMap");
+        settle(app);
+        auto* plot = app.find<ui::MapPlot>("mapPlot");
+        QTest::mouseMove(plot, plot->middleOf(39));
+        QTest::qWait(200);
+        app.take("map");
+    }
+
+    void engines() {
+        Scene app;
+        app.addEngine("Cluster", "sleep 600");
+        app.addEngine("Workstation", cliPath() + " serve");
+        for (const char* choice :
+             {"train on auto", "share with engine:Workstation", "share with engine:Cluster"}) {
+            app.chooseFromMenuOf("device", choice);
+        }
+        app.showPage(Page::Map);
+        app.click("runMap");
+        EVENTUALLY(app.lab().map()->settledCount() >= 30);
+        QMenu* menu = app.find<QPushButton>("device")->menu();
+        menu->popup(app.find("device")->mapToGlobal(QPoint(-60, app.find("device")->height())));
+        QTest::qWait(100);
+        app.take("engines");
+    }
+
+    void landscape() {
+        Scene app;
+        app.run("rosenbrock");
+        ui::Playhead& playhead = app.window().findChild<ui::LandscapePage*>()->playhead();
+        playhead.holdAt(playhead.lastStep() * 3 / 10);
+        settle(app);
+        app.take("landscape");
+        app.run("spirals");
+        app.showPage(Page::Landscape);
+        QTest::qWait(1000);
+        settle(app);
+        playhead.holdAt(playhead.lastStep());
+        settle(app);
+        app.take("network");
+    }
+
+    void lesson() {
+        Scene app;
+        app.run("lesson2");
+        QWidget* lesson = QApplication::activeWindow();
+        lesson->resize(windowSize);
+        for (const char* button : {"lessonChoice1", "lessonNext", "lessonChoice2"}) {
+            if (auto* found = lesson->findChild<QPushButton*>(button)) {
+                found->click();
+            }
+        }
+        lesson->findChild<ui::LandscapePage*>()->playhead().holdAt(6);
+        QTest::qWait(1000);
+        take(lesson, "lesson");
+        delete lesson;
+    }
+
+    void ownData() {
+        Scene app;
+        app.drop("trainPlot", scratch_.write("houses.csv", houses()));
+        EVENTUALLY(app.find("useData")->isEnabled());
+        QTest::qWait(200);
+        take(QApplication::activeModalWidget(), "own-data");
+    }
+
+    void ownModel() {
+        Scene app;
+        app.run("resnet18");
+        app.click("acceptOffer");
+        app.type("python.interpreter", QFileInfo(".deps/targets/bin/python").absoluteFilePath());
+        app.click("runScript");
+        EVENTUALLY(!QApplication::activeModalWidget());
+        app.run("train");
+        app.window().findChild<QAction*>("showLog")->setChecked(false);
+        settle(app);
+        app.take("own-model");
+    }
+};
+
+int main(int argc, char** argv) {
+    const Scratch settings;
+    const QString screen = settings.write(
+        "screen.json", R"({"screens": [{"name": "desk", "x": 0, "y": 0, "width": 1920, "height": 1080}]})");
+    qputenv("QT_QPA_PLATFORM", "offscreen:configfile=" + screen.toUtf8());
+    const QApplication app(argc, argv);
+    Screenshots screenshots;
+    return QTest::qExec(&screenshots, argc, argv);
+}
+
+#include "screenshots.moc"
