@@ -27,7 +27,7 @@ class ScheduledTrainer(transformers.Trainer):
         # end
         # if own_optimizer
         # Trainer's own AdamW, which spares biases and norms the decay.
-        self.optimizer = super().create_optimizer(*([] if model is None else [model]))
+        super().create_optimizer(*([] if model is None else [model]))
         # end
         self.lr_scheduler = make_scheduler(self.optimizer)
         return self.optimizer
