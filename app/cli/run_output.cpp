@@ -1,9 +1,20 @@
 #include "app/cli/run_output.h"
 
 #include "app/cli/session.h"
+#include "core/base/files.h"
 #include "core/project/project_file.h"
 
+#include <utility>
+
 namespace lrlab::cli {
+namespace {
+
+bool holds(const std::filesystem::path& file, const std::string& bytes) {
+    std::error_code absent;
+    return std::filesystem::file_size(file, absent) == bytes.size() && readFile(file, bytes.size()) == bytes;
+}
+
+} // namespace
 
 std::unique_ptr<FolderLock> claimOutput(const std::filesystem::path& folder) {
     std::error_code reportedByTheWriter;
@@ -31,6 +42,10 @@ RunOutput::RunOutput(const RunFlags& flags, const std::string& projectFile, cons
 
 void RunOutput::keepUpWith(Run& run) {
     const Clock::time_point asked = Clock::now();
+    if (const std::pair progress(run.record().steps(), run.record().validations.size());
+        std::exchange(progress_, progress) != progress) {
+        progressed_ = asked;
+    }
     if (interval_.count() == 0 || asked - waitingSince_ < wait_ ||
         run.record().steps() <= checkpointed_.value_or(run.inheritedSteps())) {
         return;
@@ -45,12 +60,21 @@ void RunOutput::keepUpWith(Run& run) {
         }
         waitingSince_ = Clock::now();
         // However large the files, writing them takes under a tenth of the time.
-        wait_ = std::max<std::chrono::duration<double>>(interval_, 10 * (waitingSince_ - asked));
+        wait_ = std::max<std::chrono::duration<double>>(interval_,
+                                                        10 * (waitingSince_ - std::max(asked, progressed_)));
     });
 }
 
 void RunOutput::write(const Plan& plan, const RunRecord& record) {
-    writeRunFolder(folder_, plan, record, resumed_, checkpointed_.has_value());
+    try {
+        writeRunFolder(folder_, plan, record, resumed_, checkpointed_.has_value());
+    } catch (const std::exception&) {
+        // If only the weights found no room, the next try must leave this checkpoint alone.
+        if (holds(std::filesystem::path(folder_) / checkpointFileName, record.checkpoint)) {
+            checkpointed_ = record.steps();
+        }
+        throw;
+    }
     if (!record.checkpoint.empty()) {
         checkpointed_ = record.steps();
     }

@@ -34,6 +34,9 @@ private:
     std::chrono::duration<double> interval_;
     std::chrono::duration<double> wait_;
     Clock::time_point waitingSince_ = Clock::now();
+    /// When the steps or validations last grew. An engine sends its files after those.
+    Clock::time_point progressed_;
+    std::pair<Step, std::size_t> progress_;
     /// The step of this run's checkpoint in the folder.
     std::optional<Step> checkpointed_;
     bool warned_ = false;

@@ -5,10 +5,13 @@
 #include "core/project/variables.h"
 #include "core/store/run_folder.h"
 
+#include <csignal>
 #include <iostream>
 
 namespace lrlab::cli {
 namespace {
+
+extern "C" void carryOn(int) {}
 
 /// A number that is not finite is written as null, since JSON has none.
 Json summary(const RunRecord& record, const std::string& device) {
@@ -79,6 +82,8 @@ void train(const std::string& file, const TrainingFlags& flags, const RunFlags& 
     }
     std::optional<RunOutput> output;
     if (keep) {
+        // Ctrl-C also ends a `tee` that reads the output. An engine would inherit SIG_IGN.
+        std::signal(SIGPIPE, carryOn);
         under("--out", [&] { output.emplace(wanted, file, model, resumed); });
     } else if (wanted.stopAt < plan->timeline.steps) {
         printNotice("without --out, no checkpoint is kept to resume from");

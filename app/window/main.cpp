@@ -5,6 +5,7 @@
 #include <QApplication>
 #include <QCommandLineParser>
 #include <QIcon>
+#include <QPointer>
 
 #include <iostream>
 
@@ -56,10 +57,14 @@ int main(int argc, char** argv) {
     }
 
     lrlab::ui::applyTheme(lrlab::ui::savedTheme());
-    lrlab::ui::MainWindow window({QApplication::applicationDirPath() + "/lrlab-cli", "serve"},
-                                 parser.value(device));
-    window.rememberLayout();
-    window.show();
-    window.begin(parser.positionalArguments().value(0));
-    return QApplication::exec();
+    const QPointer window = new lrlab::ui::MainWindow(
+        {QApplication::applicationDirPath() + "/lrlab-cli", "serve"}, parser.value(device));
+    // A lesson's window may stay open, and this one's engine must not.
+    window->setAttribute(Qt::WA_DeleteOnClose);
+    window->rememberLayout();
+    window->show();
+    window->begin(parser.positionalArguments().value(0));
+    const int status = QApplication::exec();
+    delete window;
+    return status;
 }

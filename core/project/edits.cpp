@@ -31,6 +31,7 @@ Project starterProject() {
     project.data = Spec(findKind(dataSources(), "fashion-mnist"), {{"batch_size", 64.0}});
     project.model = Spec(findKind(modelKinds(), "mlp"), {{"hidden", Numbers{64, 32}}});
     project.length = Duration::of(1, Duration::Unit::Epochs).value_or(Duration());
+    // A quarter rounds down, and would validate again just before the end.
     project.settings = project.settings.with("validate_every", Duration::parse("26%"));
     project.optimizers = {Spec(findKind(optimizerKinds(), "adamw"))};
     project.curves[Channel::Lr] = Spec(findKind(curveKinds(), "one_cycle"), {{"peak", 6e-3}});

@@ -83,9 +83,8 @@ PlanPtr readPlan(const fs::path& file, const fs::path& home) {
     return reading(file, [&] { return makePlan(relocated(readProject(file).project, home)); });
 }
 
-KeptRun readOne(const fs::path& folder, const fs::path& home) {
-    const fs::path file = folder / cardFileName;
-    const Json json = reading(file, [&] {
+Json readCardFile(const fs::path& file) {
+    return reading(file, [&] {
         Json parsed = parseJson(decodeText(readFile(file, limits::projectBytes)));
         if (const auto format = wire::whole(parsed, "lrlab_run", 1); format > keptRunFormat) {
             throw InputError("lrlab_run", cat("format ", format, " is from a newer lrlab; this one reads ",
@@ -93,6 +92,20 @@ KeptRun readOne(const fs::path& folder, const fs::path& home) {
         }
         return parsed;
     });
+}
+
+/// Nothing where it has been removed or damaged.
+std::optional<RunCard> cardIn(const fs::path& folder) {
+    try {
+        return cardOf(readCardFile(folder / cardFileName));
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
+}
+
+KeptRun readOne(const fs::path& folder, const fs::path& home) {
+    const fs::path file = folder / cardFileName;
+    const Json json = readCardFile(file);
     const PlanPtr plan = readPlan(folder / projectFileName, home);
     const Step steps = reading(file, [&] { return wire::whole(json, "steps", 0, plan->timeline.steps); });
     RunRecord record = reading(folder / metricsFileName, [&] {
@@ -142,6 +155,20 @@ void writeRunCard(const fs::path& folder, const KeptRun& kept) {
                  {"device", card.deviceName},
                  {"forked_at", card.forkedAt}});
     writeFile(folder / cardFileName, jsonLine(json) + '\n');
+}
+
+void amendRunCard(const fs::path& folder, KeptRun kept, const RunCard& before) {
+    const RunCard written = cardIn(folder).value_or(before);
+    const auto merge = [&](auto field) {
+        if (kept.card.*field == before.*field) {
+            kept.card.*field = written.*field;
+        }
+    };
+    merge(&RunCard::title);
+    merge(&RunCard::color);
+    merge(&RunCard::visible);
+    merge(&RunCard::pinned);
+    writeRunCard(folder, kept);
 }
 
 void writeRepeat(const fs::path& folder, const Run& repeat) {

@@ -37,6 +37,8 @@ struct KeptRun {
 void writeKeptRun(const std::filesystem::path& folder, const KeptRun& kept);
 /// For a run whose other files are there.
 void writeRunCard(const std::filesystem::path& folder, const KeptRun& kept);
+/// Writes only what differs from `before`, since another window may have changed the rest.
+void amendRunCard(const std::filesystem::path& folder, KeptRun kept, const RunCard& before);
 void writeRepeat(const std::filesystem::path& folder, const Run& repeat);
 
 bool holdsKeptRun(const std::filesystem::path& folder);

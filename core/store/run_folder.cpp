@@ -12,8 +12,6 @@ namespace lrlab {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr const char* checkpointName = "checkpoint.safetensors";
-
 bool holdsRun(const fs::path& folder) {
     std::string header;
     std::getline(std::ifstream(folder / metricsFileName), header);
@@ -33,16 +31,16 @@ bool SavedRun::liesIn(const fs::path& other) const {
 
 SavedRun readSavedRun(const fs::path& folder) {
     std::error_code unreadable;
-    if (!fs::exists(folder / checkpointName, unreadable)) {
+    if (!fs::exists(folder / checkpointFileName, unreadable)) {
         throw InputError(
             folder.string(),
             holdsRun(folder)
                 ? "this run has no checkpoint: it diverged, failed, or was made by an engine or a "
                   "version that keeps none. If it has weights, model.weights can start from them"
-                : cat("expected a folder that train --out wrote, with a ", checkpointName));
+                : cat("expected a folder that train --out wrote, with a ", checkpointFileName));
     }
     SavedRun saved{.folder = folder};
-    readPart(folder / checkpointName, [&](std::string bytes) {
+    readPart(folder / checkpointFileName, [&](std::string bytes) {
         saved.checkpoint = std::move(bytes);
         saved.header = parseCheckpoint(saved.checkpoint).header;
     });
@@ -63,7 +61,7 @@ void prepareRunFolder(const fs::path& folder, const Strings& inputs, const Saved
         throw InputError("",
                          cat(folder.string(), " holds a run that the window keeps; choose another folder"));
     }
-    for (const char* name : {projectFileName, metricsFileName, weightsFileName, checkpointName}) {
+    for (const char* name : {projectFileName, metricsFileName, weightsFileName, checkpointFileName}) {
         for (const std::string& input : inputs) {
             if (fs::equivalent(folder / name, input, error) || fs::equivalent(folder, input, error)) {
                 throw InputError(
@@ -83,14 +81,14 @@ void writeRunFolder(const fs::path& folder, const Plan& plan, const RunRecord& r
     // the new rows too, so it and its weights stay until later ones take their place.
     const bool inPlace = again || (resumed && resumed->liesIn(folder));
     if (!inPlace) {
-        fs::remove(folder / checkpointName);
+        fs::remove(folder / checkpointFileName);
     }
     const InheritedRows none;
     writeFile(folder / metricsFileName,
               [&](std::ostream& out) { writeMetrics(out, plan, record, resumed ? resumed->rows : none); });
     writeProject(plan.project, folder / projectFileName);
     if (!record.checkpoint.empty()) {
-        writeFile(folder / checkpointName, record.checkpoint);
+        writeFile(folder / checkpointFileName, record.checkpoint);
     }
     if (!record.weights.empty()) {
         writeFile(folder / weightsFileName, record.weights);

@@ -8,6 +8,7 @@ namespace lrlab {
 inline constexpr const char* projectFileName = "project.json";
 inline constexpr const char* metricsFileName = "metrics.csv";
 inline constexpr const char* weightsFileName = "weights.safetensors";
+inline constexpr const char* checkpointFileName = "checkpoint.safetensors";
 /// Only the runs that the window keeps have one.
 inline constexpr const char* cardFileName = "run.json";
 

@@ -62,6 +62,12 @@ private slots:
         }
     }
 
+    void theCheckpointIsWrittenWhenNobodyReadsTheOutput() {
+        runProgram("sh", QStringList{"-c", R"("$@" | true)", "sh", cliPath(), "train", train_[1], "--stop-at",
+                                     "20", "--out", scratch_.filePath("unread")});
+        QCOMPARE(checkpointIn("unread"), 20);
+    }
+
     void aRunThatIsKilledAgainAndAgainChangesNoBit() {
         QRandomGenerator random(4);
         for (int kill = 0; kill < 10; ++kill) {

@@ -111,6 +111,21 @@ private slots:
         QVERIFY(designPeak(app->plan()) == 0.1 && !app->window().isWindowModified());
     }
 
+    void recoveredWorkIsNotSavedOverAFileThatChangedMeanwhile() {
+        const QString project = scratch_.project(shortRun);
+        std::optional<WindowDriver> app(project);
+        app->type("lr.peak", "0.5");
+        crash(app);
+        const QByteArray theirs = withPeak(project, "0.2");
+        scratch_.write("project.json", theirs);
+        app.emplace(project);
+        EVENTUALLY(app->text("banner").contains("you have unsaved changes"));
+        app->answerQuestion(QMessageBox::Cancel);
+        app->press(QKeySequence::Save);
+        QCOMPARE(designPeak(app->plan()), 0.5);
+        QCOMPARE(contentsOf(project), theirs);
+    }
+
     void aLongRunComesBackAsFarAsItCame() {
         const QString project = scratch_.project(R"("steps": 100, "lr": 0.1, "model": {"kind": "surface"})");
         // By its own account it has taken a minute over two steps.
@@ -143,6 +158,7 @@ sed -nu 's/.*"type":"table","run":\([0-9]*\),.*/{"type":"metrics","run":\1,"firs
         WindowDriver app(project);
         scratch_.write("project.json", "{\"lrlab\": 1,");
         EVENTUALLY(app.text("banner").contains("can no longer be read"));
+        QVERIFY(app.window().isWindowModified());
         scratch_.write("project.json", second);
         EVENTUALLY(designPeak(app.plan()) == 0.2);
         QVERIFY(!app.window().isWindowModified());
@@ -192,6 +208,32 @@ sed -nu 's/.*"type":"table","run":\([0-9]*\),.*/{"type":"metrics","run":\1,"firs
         QVERIFY(stored.at(0.1).card.pinned && stored.at(0.1).run->record().loss == first);
         QCOMPARE(stored.at(0.2).run->record().loss, other.newestRun().record().loss);
         QCOMPARE(stored.at(0.3).run->record().loss, one->newestRun().record().loss);
+    }
+
+    void twoWindowsKeepEachOthersChangesToACard() {
+        const QString project = scratch_.write("cards.json", projectOf(shortRun).c_str());
+        WindowDriver one(project);
+        train(one);
+        WindowDriver other(project);
+        commandOnOldestRun(one, "pinRun");
+        commandOnOldestRun(other, "toggleRun");
+        const RunCard card = readKeptRun(scratch_.filePath("cards-runs/1").toStdString(), {}).card;
+        QVERIFY(card.pinned && !card.visible);
+    }
+
+    void closingWaitsUntilTheRunsAreStored() {
+        const QString project = scratch_.write("blocked.json", projectOf(shortRun).c_str());
+        const QString obstacle = scratch_.write("blocked-runs", "a file in the folder's place");
+        WindowDriver app(project);
+        train(app);
+        commandOnOldestRun(app, "pinRun");
+        app.answerQuestion(QMessageBox::Save);
+        QVERIFY(!app.window().close());
+        VERIFY_CONTAINS(app.text("banner"), "The runs were not stored");
+        QFile::remove(obstacle);
+        app.answerQuestion(QMessageBox::Save);
+        QVERIFY(app.window().close());
+        QCOMPARE(ui::runFoldersIn(obstacle.toStdString()).size(), 1U);
     }
 
     void closingAsksAboutARunInProgress() {

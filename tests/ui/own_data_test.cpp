@@ -46,6 +46,8 @@ private slots:
 
         app.click("previewData");
         EVENTUALLY(isRead(app));
+        app.choose("own.target", "plot");
+        EVENTUALLY(isRead(app) && app.text("column plot") == "Target");
         app.choose("column height", "Target");
         EVENTUALLY(isRead(app) && app.text("dataSummary").contains("1 number to predict"));
         app.click("useData");

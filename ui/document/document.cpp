@@ -160,7 +160,7 @@ void Document::open(const QString& path) {
     emit fileStateChanged();
 }
 
-void Document::recover(const QString& path, Project project, bool modified) {
+void Document::recover(const QString& path, const QByteArray& digest, Project project, bool modified) {
     project.described = project.described.value_or(Description());
     const PlanPtr plan = makePlan(project);
     try {
@@ -171,6 +171,7 @@ void Document::recover(const QString& path, Project project, bool modified) {
         return;
     }
     if (modified) {
+        fileDigest_ = digest;
         push(tr("Unsaved Work"), plan);
     }
 }

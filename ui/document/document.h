@@ -45,8 +45,9 @@ public:
     void reset(Project project);
     void open(const QString& path);
     /// Opens the file at `path`, and if `modified` makes `project` an edit of it. With no such file to open,
-    /// it is `project` that is opened.
-    void recover(const QString& path, Project project, bool modified);
+    /// it is `project` that is opened. `digest` is the `fileDigest` that it was an edit of.
+    void recover(const QString& path, const QByteArray& digest, Project project, bool modified);
+    const QByteArray& fileDigest() const { return fileDigest_; }
     /// Whether the file holds something else than when it was last read or written here.
     bool fileHasChanged() const;
     /// Takes what the file holds now, as an edit. False when that is what the document has already.

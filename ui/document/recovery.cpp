@@ -142,6 +142,7 @@ void Recovery::writeWork() {
     if (state != written_) {
         const QJsonObject work{{"lrlab_recovery", 1},
                                {"file", document_.path()},
+                               {"digest", QString::fromLatin1(document_.fileDigest().toHex())},
                                {"modified", document_.modified()},
                                {"folder", qt(document_.project().folder.string())},
                                {"project", qt(projectText(document_.project()))}};
@@ -183,7 +184,8 @@ void Recovery::restore(const Leftover& leftover, const std::function<void()>& re
     writeFile(leftover.folder / suspectName, "");
     Project project = parseProject(work["project"].toString().toStdString()).project;
     project.folder = work["folder"].toString().toStdString();
-    document_.recover(leftover.origin, std::move(project), work["modified"].toBool());
+    document_.recover(leftover.origin, QByteArray::fromHex(work["digest"].toString().toLatin1()),
+                      std::move(project), work["modified"].toBool());
     replaced();
     // The new copy comes first, so that there is one at every moment.
     writeFile(folder() / suspectName, "");

@@ -99,8 +99,9 @@ void RunShelf::close() {
     const StoredRuns stored = std::exchange(stored_, {});
     earlier_.clear();
     for (const RunEntry& entry : std::vector(lab_.runs())) {
-        if ((stored.contains(entry.run->id()) && !stored.at(entry.run->id()).withdrawn()) ||
-            (hadFolder && entry.current)) {
+        const auto found = stored.find(entry.run->id());
+        if ((found != stored.end() && !found->second.isBehind(entry)) ||
+            (hadFolder && entry.current && !isKept(entry))) {
             lab_.removeRun(entry.number);
         }
     }
@@ -110,7 +111,7 @@ std::vector<int> RunShelf::unstored() const {
     std::vector<int> numbers;
     for (const RunEntry& entry : lab_.runs()) {
         const RunId run = entry.run->id();
-        if (isKept(entry) && (!stored_.contains(run) || stored_.at(run).withdrawn()) &&
+        if (isKept(entry) && (!stored_.contains(run) || stored_.at(run).isBehind(entry)) &&
             (folder_.empty() || failed_ || guests_.contains(run))) {
             numbers.push_back(entry.number);
         }

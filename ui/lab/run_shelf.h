@@ -19,7 +19,9 @@ public:
     void open(const QString& projectPath);
     /// For when the project has been saved, perhaps under a new name.
     void saveBeside(const QString& projectPath);
-    /// For the end: stores runs in progress as far as they have come, and makes removals final.
+    /// Stores runs in progress as far as they have come.
+    void storeUnfinished() { sync(true); }
+    /// For the end: does that, and makes removals final.
     void flush();
     /// Flushes, and takes the stored runs out of the lab.
     void close();

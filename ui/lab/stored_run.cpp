@@ -28,15 +28,25 @@ void StoredRun::update(const RunEntry& entry) {
         }
         written_ = extentOf(*entry.run);
     } else if (card_ != kept.card) {
-        writeRunCard(folder_, kept);
+        amendRunCard(folder_, kept, card_.value_or(kept.card));
     }
     card_ = kept.card;
     for (const RunPtr& repeat : entry.repeats) {
-        if (repeat->record().isComplete() && !repeats_.contains(repeat->id())) {
+        if (lacks(repeat)) {
             writeRepeat(folder_, *repeat);
             repeats_.insert(repeat->id());
         }
     }
+}
+
+bool StoredRun::lacks(const RunPtr& repeat) const {
+    return repeat->record().isComplete() && !repeats_.contains(repeat->id());
+}
+
+bool StoredRun::isBehind(const RunEntry& entry) const {
+    return !card_ || card_->title != entry.title || card_->pinned != entry.pinned ||
+           written_ != extentOf(*entry.run) ||
+           std::ranges::any_of(entry.repeats, [this](const RunPtr& repeat) { return lacks(repeat); });
 }
 
 void StoredRun::withdraw() {

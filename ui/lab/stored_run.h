@@ -16,6 +16,8 @@ public:
 
     /// Writes what has changed.
     void update(const RunEntry& entry);
+    /// Whether the entry has steps, seeds, a title or a pin that the folder lacks.
+    bool isBehind(const RunEntry& entry) const;
     /// The folder then holds no run, but its files wait for an `update`.
     void withdraw();
     bool withdrawn() const { return !card_; }
@@ -24,6 +26,7 @@ public:
 private:
     using Extent = std::pair<Step, bool>;
     static Extent extentOf(const Run& run) { return {run.record().steps(), run.done()}; }
+    bool lacks(const RunPtr& repeat) const;
 
     std::filesystem::path folder_;
     std::optional<Extent> written_;

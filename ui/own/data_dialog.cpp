@@ -18,6 +18,9 @@
 namespace lrlab::ui {
 namespace {
 
+/// Among more columns, it is quicker to type the name.
+constexpr std::size_t mostTargetsListed = 100;
+
 /// The same batches and share held out, and nothing that was said of other files.
 Spec withFiles(const Spec& old, const Kind& source, const std::optional<Value>& path) {
     Spec fresh = Spec(source).with("path", path);
@@ -143,9 +146,7 @@ void DataDialog::refresh() {
         if (!folded || everything_ || given) {
             FormRow row = fieldRow("own.", data_, field, [this](const Spec& changed) { read(changed); });
             row.type = row.type == FormRow::Type::WideText ? FormRow::Type::Text : row.type;
-            row.placeholder =
-                field.name == "target" && inspection_ ? qt(inspection_->target) : row.placeholder;
-            rows.push_back(std::move(row));
+            rows.push_back(field.name == "target" ? targetRow(std::move(row)) : std::move(row));
         }
     }
     if (hasMore) {
@@ -169,6 +170,20 @@ void DataDialog::refresh() {
     accept_->setEnabled(inspection_ != nullptr);
 }
 
+FormRow DataDialog::targetRow(FormRow typed) {
+    typed.placeholder = inspection_ ? qt(inspection_->target) : typed.placeholder;
+    if (columns_.empty() || columns_.size() > mostTargetsListed || !data_.kind().findField("ignore")) {
+        return typed;
+    }
+    typed.type = FormRow::Type::Choice;
+    typed.value = inspection_ ? qt(inspection_->target) : typed.value;
+    for (const std::string& column : columns_) {
+        typed.choices.append({qt(column), qt(column), {}});
+    }
+    typed.commit = [this](const QString& column) { setColumn(column, "target"); };
+    return typed;
+}
+
 void DataDialog::browse(bool folder) {
     const QString start = data_.find("path") ? QFileInfo(qt(data_.text("path"))).path() : QString();
     auto* dialog = new QFileDialog(this, tr("Choose Your Data"), start);
@@ -180,6 +195,7 @@ void DataDialog::browse(bool folder) {
 
 void DataDialog::setPath(const QString& path) {
     preview_->hide();
+    columns_.clear();
     if (path.isEmpty()) {
         read(withFiles(data_, data_.kind(), {}));
         return;
@@ -267,6 +283,8 @@ void DataDialog::collect() {
     if (found) {
         preview_->present(*found, data_.kind().findField("ignore") != nullptr);
         preview_->show();
+        columns_.clear();
+        std::ranges::transform(found->columns, std::back_inserter(columns_), &ColumnReport::name);
     }
     // The message may name any of the settings.
     everything_ = everything_ || (found && !inspection_);

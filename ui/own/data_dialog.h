@@ -11,6 +11,7 @@ namespace lrlab::ui {
 
 class DataPreview;
 class Form;
+struct FormRow;
 
 /// The user's own data: where it is, how the engine reads it, and the settings that correct that.
 class DataDialog : public QDialog {
@@ -28,6 +29,7 @@ private:
     DataDialog(Lab& lab, const Spec& data, Use use, QWidget* parent);
     QWidget* makeReadingSide();
     void refresh();
+    FormRow targetRow(FormRow typed);
     void browse(bool folder);
     void setPath(const QString& path);
     void setColumn(const QString& column, const QString& use);
@@ -42,6 +44,8 @@ private:
     InquiryPtr inquiry_;
     /// Of the spec as it is now; else null.
     std::shared_ptr<const Inspection> inspection_;
+    /// Of the table that was last read, to choose the target from.
+    Strings columns_;
     bool everything_ = false;
     /// The file or the target is new, so a target that needs scaling gets it.
     bool mayScale_ = false;

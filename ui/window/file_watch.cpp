@@ -24,23 +24,33 @@ void FileWatch::look() {
     if (document_.path().isEmpty() || document_.previewing() || QApplication::activeModalWidget()) {
         return;
     }
+    if (!document_.modified() || unedited_ != document_.sharedPlan()) {
+        unedited_.reset();
+    }
     const QFileInfo file(document_.path());
     const auto now = std::tuple(document_.path(), file.size(), file.lastModified());
-    if (std::exchange(seen_, now) == now || !document_.fileHasChanged()) {
+    if (std::exchange(seen_, now) == now || !(unedited_ || document_.fileHasChanged())) {
         return;
     }
     if (!file.exists()) {
-        document_.markUnsaved();
+        markUnsaved();
         banner_.showError(
             tr("%1 has been moved or deleted. The project is still open here, and Save writes it again.")
                 .arg(name()));
-    } else if (document_.modified()) {
+    } else if (document_.modified() && !unedited_) {
         banner_.showOffer(
             tr("Another program has changed %1, and you have unsaved changes here.").arg(name()),
             tr("Load the file"), [this] { load(); });
     } else {
         load();
     }
+}
+
+void FileWatch::markUnsaved() {
+    if (!document_.modified()) {
+        unedited_ = document_.sharedPlan();
+    }
+    document_.markUnsaved();
 }
 
 void FileWatch::load() {
@@ -53,6 +63,7 @@ void FileWatch::load() {
             banner_.clearError();
         }
     } catch (const InputError& error) {
+        markUnsaved();
         banner_.showError(tr("Another program has changed %1, and it can no longer be read: %2")
                               .arg(name(), qt(error.what())));
     }

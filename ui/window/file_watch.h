@@ -18,11 +18,15 @@ public:
 private:
     void look();
     void load();
+    /// The window has the only good copy, until the file is whole again.
+    void markUnsaved();
     QString name() const;
 
     Document& document_;
     Banner& banner_;
     std::tuple<QString, qint64, QDateTime> seen_;
+    /// What the document held when it was marked, if the user had made no edit.
+    PlanPtr unedited_;
 };
 
 } // namespace lrlab::ui

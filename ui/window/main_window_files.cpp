@@ -195,11 +195,16 @@ bool MainWindow::mayInterrupt(bool closing) {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     commitTyping();
-    const bool wouldLoseRuns = std::ranges::any_of(shelf_.unstored(), [this](int number) {
-        const RunEntry& entry = *lab_.entry(number);
-        return entry.pinned || entry.run->record().seconds > secondsWorthAsking;
-    });
-    const bool isJustALesson = hasLesson() && document_.path().isEmpty() && !wouldLoseRuns;
+    const auto wouldLoseRuns = [this] {
+        // Now, while a failure can still be seen.
+        shelf_.storeUnfinished();
+        return std::ranges::any_of(shelf_.unstored(), [this](int number) {
+            const RunEntry& entry = *lab_.entry(number);
+            const auto seeds = static_cast<double>(entry.repeats.size() + 1);
+            return entry.pinned || seeds * entry.run->record().seconds > secondsWorthAsking;
+        });
+    };
+    const bool isJustALesson = hasLesson() && document_.path().isEmpty() && !wouldLoseRuns();
     event->setAccepted(isJustALesson || (mayInterrupt(true) && files_->offerToSave(wouldLoseRuns)));
     if (event->isAccepted()) {
         saveLayout();

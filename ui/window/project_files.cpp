@@ -230,7 +230,8 @@ bool ProjectFiles::saveTo(const QString& path) {
     return true;
 }
 
-bool ProjectFiles::offerToSave(bool withRuns) {
+bool ProjectFiles::offerToSave(const std::function<bool()>& wouldLoseRuns) {
+    const bool withRuns = wouldLoseRuns();
     if (!document_.modified() && !withRuns) {
         return true;
     }
@@ -240,7 +241,7 @@ bool ProjectFiles::offerToSave(bool withRuns) {
                          QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window_);
     question.setDefaultButton(QMessageBox::Save);
     const int answer = question.exec();
-    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
+    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save() && !wouldLoseRuns());
 }
 
 } // namespace lrlab::ui

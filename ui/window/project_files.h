@@ -27,8 +27,8 @@ public:
     void take(const QString& path);
     bool save();
     bool saveAs();
-    /// False when the user would rather keep the project open.
-    bool offerToSave(bool withRuns = false);
+    /// False when the user would rather keep the project open, or it or its runs could not be saved.
+    bool offerToSave(const std::function<bool()>& wouldLoseRuns = [] { return false; });
     /// The same, for a project that another is to replace.
     bool mayDiscard() { return !veto_() && offerToSave(); }
     /// A further reason to keep it open.

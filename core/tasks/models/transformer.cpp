@@ -79,8 +79,8 @@ const ModelKind& transformerKind() {
          .label = "Transformer",
          .help = "A small causal model that predicts each next byte of a text.",
          .fields =
-             {countField("width", "Width", "The values that stand for each byte, a multiple of the heads.",
-                         64, 1e6),
+             {sizeField("width", "Width", "The values that stand for each byte, a multiple of the heads.", 64,
+                        1e6),
               sizeField("depth", "Depth", "The layers, each of attention and a feed-forward part.", 2,
                         mostLayers),
               sizeField("heads", "Heads", "The heads of attention, which share the width.", 4, 1e6),
