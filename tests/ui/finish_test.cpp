@@ -145,7 +145,9 @@ private slots:
         inspect();
         app.choose("lr.kind", "Points");
         app.click("lr:table");
-        inspect();
+        flaws += flawsOf(app.find("curveTable"));
+        app.find("curveTable")->close();
+        app.showPage(ui::PlotTabs::Train);
         app.press(Qt::CTRL | Qt::Key_J);
         app.press(Qt::CTRL | Qt::SHIFT | Qt::Key_R);
         flaws += flawsOf(&app.window());

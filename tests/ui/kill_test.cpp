@@ -5,6 +5,7 @@
 #include <QAction>
 #include <QApplication>
 #include <QDirIterator>
+#include <QMessageBox>
 #include <QProcess>
 #include <QRandomGenerator>
 
@@ -45,6 +46,9 @@ void say(const char* word, int edit) { std::cout << word << ' ' << edit << '\n' 
             app.press(Qt::CTRL | Qt::Key_R);
         }
         if (random.bounded(5) == 0) {
+            if (app.window().document().fileHasChanged()) {
+                app.answerQuestion(QMessageBox::Ignore);
+            }
             app.press(QKeySequence::Save);
             say("safe", edit);
         }

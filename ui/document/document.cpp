@@ -170,7 +170,7 @@ void Document::recover(const QString& path, const QByteArray& digest, Project pr
         markUnsaved();
         return;
     }
-    if (modified) {
+    if (modified && plan->project != committed_->project) {
         fileDigest_ = digest;
         push(tr("Unsaved Work"), plan);
     }

@@ -137,6 +137,17 @@ void Recovery::write() {
     }
 }
 
+void Recovery::catchUp() {
+    try {
+        if (std::get<PlanPtr>(written_)) {
+            writeWork();
+        }
+    } catch (const std::exception&) {
+        // The save matters more, and `write` reports the cause.
+        schedule();
+    }
+}
+
 void Recovery::writeWork() {
     const auto state = std::tuple(document_.sharedPlan(), document_.path(), document_.modified());
     if (state != written_) {

@@ -33,6 +33,8 @@ public:
     /// Puts the leftover in place of the document, calls `replaced`, and adds its runs to the lab. Throws
     /// when it cannot be read, and it then stays where it is.
     void restore(const Leftover& leftover, const std::function<void()>& replaced);
+    /// Call it before a save, or a crash just after that would bring back older work than the file has.
+    void catchUp();
 
 signals:
     void problem(const QString& message);

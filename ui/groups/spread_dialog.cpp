@@ -73,6 +73,7 @@ void SpreadDialog::apply(const Settings& settings) {
         {{.id = "spread.method",
           .type = FormRow::Type::Choice,
           .label = tr("Method"),
+          .help = tr("How the rate grows from the first group to the last."),
           .value = settings.byLayer ? "layer" : "range",
           .choices = {{"range", tr("Range, first to last"),
                        tr("The same ratio from each group to the next.")},

@@ -48,6 +48,7 @@ void MainWindow::followFiles() {
             lab_.removeRun(lab_.current()->number);
         }
     });
+    connect(files_, &ProjectFiles::aboutToSave, &recovery_, &Recovery::catchUp);
     connect(files_, &ProjectFiles::saved, this, [this](const QString& path) {
         statusBar()->showMessage(tr("Saved %1").arg(path), 3000);
         rememberRecent(path);

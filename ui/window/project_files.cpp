@@ -214,6 +214,7 @@ bool ProjectFiles::saveAs() {
 }
 
 bool ProjectFiles::saveTo(const QString& path) {
+    emit aboutToSave();
     try {
         const QString backup = document_.save(path);
         banner_.clearError();

@@ -37,6 +37,7 @@ public:
 signals:
     /// Another project took the place of the last.
     void replaced();
+    void aboutToSave();
     void saved(const QString& path);
     /// The file that was taken holds a range test.
     void curveFound(const QString& path);

@@ -156,8 +156,12 @@ Export prepare(Draft& draft) {
     }
     const TorchCode code(draft, {.name = "Trainer", .stepsPerEpoch = false});
     if (draft.spareNorms) {
-        return code.file(usage(true), trainerPart(draft, optimizerArguments(draft.plan), code.hostClipNorm(),
-                                                  {"subclass", "own_optimizer"}));
+        Keywords own = optimizerArguments(draft.plan);
+        // The scheduler may scale the rate that the optimizer starts with.
+        const double peak = draft.plan.rate(0).peak() * draft.plan.groups.front().lrScale;
+        own.emplace(own.begin(), "learning_rate", pythonNumber(peak));
+        return code.file(usage(true),
+                         trainerPart(draft, own, code.hostClipNorm(), {"subclass", "own_optimizer"}));
     }
     return code.file(usage(true), trainerPart(draft, {}, code.hostClipNorm(), {"subclass"}));
 }

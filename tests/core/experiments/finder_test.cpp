@@ -1,5 +1,6 @@
 #include "core/experiments/rate_finder.h"
 #include "core/project/edits.h"
+#include "core/project/variables.h"
 #include "tests/support/training.h"
 
 using namespace lrlab;
@@ -34,8 +35,14 @@ private slots:
         QCOMPARE(finder->sweeps().size(), 3U);
         QVERIFY(finder->sweeps()[0].losses != finder->sweeps()[1].losses);
         QVERIFY(finder->trials().size() >= 4 && finder->stepsUsed() <= 1500);
+        // Over several seeds, since at too high a rate a run's fate hangs on the processor's rounding.
         const auto lossAt = [&](double factor) {
-            return train(makePlan(withDesignPeak(*plan, factor * found.peak.value()))).score().value_or(9);
+            const Project project = withDesignPeak(*plan, factor * found.peak.value());
+            double sum = 0;
+            for (int seed = 0; seed < 6; ++seed) {
+                sum += train(makePlan(withSeed(project, seed))).score().value_or(9);
+            }
+            return sum;
         };
         QVERIFY(lossAt(1) < lossAt(0.1) && lossAt(1) < lossAt(10));
     }
