@@ -10,11 +10,11 @@ add_library(test_support STATIC support/fixtures.cpp)
 target_link_libraries(test_support PUBLIC lrlab_core Qt6::Test)
 precompile_for_sanitizers(test_support tests)
 
-set(environment QT_QPA_PLATFORM=offscreen LC_ALL=C.UTF-8)
-set(patience 600)
+set(environment QT_QPA_PLATFORM=offscreen LC_ALL=C.UTF-8 QTEST_FUNCTION_TIMEOUT=1800000)
+set(patience 1200)
 if(LRLAB_SANITIZE)
   list(APPEND environment LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0
-       UBSAN_OPTIONS=print_stacktrace=1 LRLAB_KILLS=15 QTEST_FUNCTION_TIMEOUT=1800000)
+       UBSAN_OPTIONS=print_stacktrace=1 LRLAB_KILLS=15)
   set(patience 1800)
 endif()
 

@@ -39,6 +39,8 @@ void say(const char* word, int edit) { std::cout << word << ' ' << edit << '\n' 
     say("found", std::max(opened, editOf(app.plan())));
     QObject::connect(&app.window().recovery(), &ui::Recovery::written,
                      [&] { say("safe", editOf(app.plan())); });
+    // Its end, should the test die first, is the first word that nobody reads.
+    std::signal(SIGPIPE, SIG_DFL);
     for (QRandomGenerator random(edit);;) {
         say("edit", ++edit);
         app.type("lr.peak", QString::number(edit * peakOfAnEdit));

@@ -171,13 +171,19 @@ private slots:
                               lane->graphs().first()->pen().widthF());
         };
         const auto [text, ticks, line] = sizes();
-        const QRect field = app.find("lr.peak")->geometry();
+        // The second is younger than the window's columns.
+        app.choose("lr.kind", "Cosine");
+        QTest::qWait(100);
+        const auto fields = [&] {
+            return QList{app.find("length")->geometry(), app.find("lr.warmup")->geometry()};
+        };
+        const QList<QRect> before = fields();
         app.press(Qt::Key_F5);
         QVERIFY(app.window().isFullScreen() && !app.find("lr.peak")->isVisible());
         QVERIFY(std::get<0>(sizes()) > text && std::get<1>(sizes()) > ticks &&
                 std::get<2>(sizes()) > 1.4 * line);
         app.press(Qt::Key_Escape);
-        QTRY_COMPARE(app.find("lr.peak")->geometry(), field);
+        QTRY_COMPARE(fields(), before);
         QVERIFY(sizes() == std::tuple(text, ticks, line) && app.find("lr.peak")->isVisible());
     }
 

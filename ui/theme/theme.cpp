@@ -74,6 +74,15 @@ public:
         painter->restore();
     }
 
+    /// Qt's own pictures for questions suit nothing else here.
+    QIcon standardIcon(StandardPixmap icon, const QStyleOption* option,
+                       const QWidget* widget) const override {
+        return icon == SP_MessageBoxQuestion || icon == SP_MessageBoxWarning ||
+                       icon == SP_MessageBoxInformation
+                   ? QIcon()
+                   : QProxyStyle::standardIcon(icon, option, widget);
+    }
+
     int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override {
         const bool grows =
             metric == PM_IndicatorWidth || metric == PM_IndicatorHeight || metric == PM_SmallIconSize;

@@ -93,9 +93,10 @@ RowWidget::RowWidget(const FormRow& row, bool stacked, QWidget* parent)
     editor_->setObjectName(row.id);
     editor_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     editor_->setMinimumWidth(fontMetrics().horizontalAdvance("0.000000") + 12);
-    followTypeScale(this, [this, stacked] {
-        label_->setMinimumWidth(
-            stacked ? QFontMetrics(QApplication::font()).horizontalAdvance("Validate every") : 0);
+    followTypeScale(this, [grid, stacked] {
+        // Not the label's minimum width, which would linger in its size hint.
+        grid->setColumnMinimumWidth(
+            0, stacked ? QFontMetrics(QApplication::font()).horizontalAdvance("Validate every") : 0);
     });
     grid->addWidget(label_, 0, 0);
     if (row.type == Type::WideText || row.type == Type::Path) {

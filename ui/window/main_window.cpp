@@ -1,6 +1,7 @@
 #include "ui/window/main_window.h"
 
 #include "core/base/input_error.h"
+#include "core/project/own_task.h"
 #include "core/project/rate_offer.h"
 #include "core/project/resizing.h"
 #include "core/project/run_cost.h"
@@ -237,11 +238,14 @@ void MainWindow::tryOut() {
         const Trial trial = trialOf(document_.plan(), *smallTask_);
         const Project& task = trial.plan->project;
         lab_.train(trial.plan, tr("Trial: %1").arg(scheduleTitle(*trial.plan)), document_.sharedPlan());
+        const std::string data = !task.data                ? ""
+                                 : task.data->find("path") ? fileNameOf(*task.data)
+                                                           : task.data->kind().label;
         banner_->showNotice(
             tr("Trying the shape in %1 of the %2%3, drawn along your %4. A small task may want another peak "
                "than yours.")
                 .arg(qt(counted(trial.plan->timeline.steps, "step")), qt(task.model->kind().label),
-                     task.data ? tr(" on %1").arg(qt(task.data->kind().label)) : QString(),
+                     task.data ? tr(" on %1").arg(qt(data)) : QString(),
                      qt(grouped(document_.plan().timeline.steps))) +
             (trial.regrouped ? ' ' + tr("Your groups do not fit its layers, so they take them in order.")
                              : QString()));

@@ -26,6 +26,14 @@ namespace {
 /// The window is laid out as if the screen were no larger than this.
 constexpr QSizeF presentedSize(1180, 660);
 
+/// A new size climbs one layout at each turn of the event loop.
+void settleLayouts() {
+    constexpr int deepestNesting = 16;
+    for (int level = 0; level < deepestNesting; ++level) {
+        QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+    }
+}
+
 } // namespace
 
 void MainWindow::addLessonMenu() {
@@ -186,6 +194,7 @@ void MainWindow::setPresenting(bool presenting) {
             // Once the columns have shrunk, which would hold the window large until then.
             QTimer::singleShot(100, window, [window] {
                 if (typeScale() == 1) {
+                    settleLayouts();
                     window->restoreGeometry(std::exchange(window->windowedGeometry_, {}));
                 }
             });
