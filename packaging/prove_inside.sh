@@ -86,6 +86,8 @@ use() {
   trap '[[ $? == 0 ]] || picture' EXIT
   if [[ $try == clone ]]; then
     git clone -q "$url" lrlab
+    # As .ci/run builds, so that its compiler cache serves.
+    export LRLAB_WERROR=ON
     patience=5400 work_in_window lrlab/run
     env -u DISPLAY lrlab/run test
     return

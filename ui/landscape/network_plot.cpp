@@ -168,7 +168,7 @@ void NetworkPlot::paintSlice(QPainter& painter) {
     drawTag(painter, view.box, view.pixelOf(path->points.front()) - QPointF(0, 5), Qt::AlignTop, tr("start"),
             colors().muted);
     drawTag(painter, view.box, view.box.bottomLeft() + QPointF(3, -3), Qt::AlignTop | Qt::AlignRight,
-            tr("holds %1% → and %2% ↑ of the path's variance")
+            tr("variance: %1% → and %2% ↑")
                 .arg(qRound(100 * slice.explained.x))
                 .arg(qRound(100 * slice.explained.y)),
             colors().muted);

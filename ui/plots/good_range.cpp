@@ -40,6 +40,10 @@ void paintGoodRange(QPainter& painter, const QCPAxisRect* lane, const Document& 
     const QString text =
         (channel == Channel::Lr ? QObject::tr("good peaks: %1 to %2") : QObject::tr("good: %1 to %2"))
             .arg(qt(brief(low, digits)), qt(brief(high, digits)));
+    // In a narrow lane it would lie across the curve's peak.
+    if (2 * QFontMetrics(smallFont()).horizontalAdvance(text) > band.width()) {
+        return;
+    }
     const QCPRange shown = valueAxis(lane)->range();
     drawTag(painter, lane->rect(), {band.right(), band.top()}, Qt::AlignLeft | Qt::AlignBottom,
             text + (low > shown.upper ? " ↑" : "") + (high < shown.lower ? " ↓" : ""), colors().good);

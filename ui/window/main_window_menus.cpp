@@ -183,7 +183,8 @@ void MainWindow::addHelpMenu() {
     addCommand(menu, "guide", tr("&Quick Guide"), QKeySequence::HelpContents, [this] {
         QMessageBox::about(
             this, tr("Quick Guide"),
-            tr("<ol><li><b>Find rate</b> draws loss against rate and confirms a peak. The <b>Map</b> page "
+            tr("<style>li { margin-bottom: 6px }</style>"
+               "<ol><li><b>Find rate</b> draws loss against rate and confirms a peak. The <b>Map</b> page "
                "tries two settings at once.</li>"
                "<li>Choose a <b>Kind</b> of curve on the left, then drag its round handles or type in its "
                "fields. "

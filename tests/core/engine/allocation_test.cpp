@@ -13,12 +13,22 @@ namespace {
 std::atomic<std::int64_t> allocations = 0;
 }
 
+#ifdef __has_feature
+#if __has_feature(address_sanitizer)
+#define LRLAB_MALLOC_IS_TAKEN
+#endif
+#endif
+
 // Every tensor, even a view, starts with a call of this.
+#ifdef LRLAB_MALLOC_IS_TAKEN
+extern "C" void __sanitizer_malloc_hook(const volatile void*, std::size_t) { ++allocations; }
+#else
 extern "C" void* __libc_malloc(std::size_t size);
 extern "C" void* malloc(std::size_t size) noexcept {
     ++allocations;
     return __libc_malloc(size);
 }
+#endif
 
 class AllocationTest : public QObject {
     Q_OBJECT
