@@ -6,7 +6,7 @@
 namespace lrlab {
 namespace {
 
-Field numberField(const char* name, const char* label, const char* help, std::optional<double> fallback) {
+Field amountField(const char* name, const char* label, const char* help, std::optional<double> fallback) {
     Field field{
         .name = name, .label = label, .help = help, .required = !fallback, .bounds = Bounds::atLeast(0)};
     if (fallback) {
@@ -26,7 +26,7 @@ Field everyField() {
 }
 
 Field levelField(const char* name, const char* label, const char* help, std::optional<double> fallback) {
-    Field field = numberField(name, label, help, fallback);
+    Field field = amountField(name, label, help, fallback);
     field.isLevel = true;
     return field;
 }
@@ -46,14 +46,14 @@ Field durationField(const char* name, const char* label, const char* help, Step 
 }
 
 Field divisorField(const char* name, const char* label, const char* help, double fallback) {
-    Field field = numberField(name, label, help, fallback);
+    Field field = amountField(name, label, help, fallback);
     field.bounds = Bounds::above(0);
     field.shownAs = ShownAs::PeakDividedByIt;
     return field;
 }
 
 Field gammaField(const char* label, const char* help, std::optional<double> fallback) {
-    return numberField("gamma", label, help, fallback);
+    return amountField("gamma", label, help, fallback);
 }
 
 Field choiceField(const char* name, const char* label, const char* help, Strings choices) {

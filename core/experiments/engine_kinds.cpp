@@ -26,8 +26,8 @@ Field defaulted(Field field, const char* fallback) {
     return field;
 }
 
-Field countField(const char* name, const char* label, const char* help, std::optional<Value> fallback,
-                 Bounds bounds, const char* placeholder = "") {
+Field quantityField(const char* name, const char* label, const char* help, std::optional<Value> fallback,
+                    Bounds bounds, const char* placeholder = "") {
     return {.name = name,
             .label = label,
             .help = help,
@@ -113,8 +113,8 @@ const Registry& engineKinds() {
          .label = "SSH",
          .help = "A machine that you log in to with a key or an agent. lrlab-cli must be installed there.",
          .fields = {nameField(), required(textField("host", "Host", "As you give it to ssh.", "me@gpu-box")),
-                    countField("port", "Port", "The port of its SSH server.", {}, Bounds::between(1, 65535),
-                               "usual"),
+                    quantityField("port", "Port", "The port of its SSH server.", {},
+                                  Bounds::between(1, 65535), "usual"),
                     textField("device", "Device", "auto, cpu, cuda or cuda:N.", "auto"), programField(),
                     pythonField(),
                     textField("options", "Options",
@@ -125,18 +125,17 @@ const Registry& engineKinds() {
          .label = "Slurm",
          .help = "Jobs that srun starts. They hold their nodes until you choose another engine or close the "
                  "window.",
-         .fields = {nameField(),
-                    textField("host", "Login node", "Where srun is run, over SSH.", "this computer"),
-                    textField("partition", "Partition", "The queue to wait in.", "the default"),
-                    countField("jobs", "Jobs", "Each is an engine, and maps and repeats spread over them.",
-                               1.0, Bounds::between(1, 64)),
-                    countField("gpus", "GPUs", "For each job. An engine uses one at most.", 1.0,
-                               Bounds::between(0, 1)),
-                    countField("cpus", "Cores", "For each job.", {}, Bounds::between(1, 1024), "the default"),
-                    textField("time", "Time limit", "As srun takes it, such as 2:00:00.", "the default"),
-                    programField(), pythonField(),
-                    textField("options", "Options",
-                              "More words for srun, such as --account=lab --mem=16G.")}},
+         .fields =
+             {nameField(), textField("host", "Login node", "Where srun is run, over SSH.", "this computer"),
+              textField("partition", "Partition", "The queue to wait in.", "the default"),
+              quantityField("jobs", "Jobs", "Each is an engine, and maps and repeats spread over them.", 1.0,
+                            Bounds::between(1, 64)),
+              quantityField("gpus", "GPUs", "For each job. An engine uses one at most.", 1.0,
+                            Bounds::between(0, 1)),
+              quantityField("cpus", "Cores", "For each job.", {}, Bounds::between(1, 1024), "the default"),
+              textField("time", "Time limit", "As srun takes it, such as 2:00:00.", "the default"),
+              programField(), pythonField(),
+              textField("options", "Options", "More words for srun, such as --account=lab --mem=16G.")}},
         slurmCommand};
     static const EngineKind command{
         {.name = "command",

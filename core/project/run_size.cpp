@@ -7,7 +7,7 @@
 namespace lrlab {
 namespace {
 
-Field countField(const char* name, const char* label, const char* help, double fallback) {
+Field quantityField(const char* name, const char* label, const char* help, double fallback) {
     return {.name = name,
             .label = label,
             .help = help,
@@ -22,11 +22,11 @@ const Kind& runSizeKind() {
     static const Kind kind{
         .name = "run size",
         .fields = {
-            countField("rows", "Rows", "The examples or sequences in one pass over the training data.",
-                       50'000),
-            countField("batch_size", "Device batch", "The rows in one batch on one device.", 64),
-            countField("accumulate", "Accumulate", "Batches whose gradients make one step.", 1),
-            countField("devices", "Devices", "GPUs that each take a batch of their own.", 1),
+            quantityField("rows", "Rows", "The examples or sequences in one pass over the training data.",
+                          50'000),
+            quantityField("batch_size", "Device batch", "The rows in one batch on one device.", 64),
+            quantityField("accumulate", "Accumulate", "Batches whose gradients make one step.", 1),
+            quantityField("devices", "Devices", "GPUs that each take a batch of their own.", 1),
             {.name = "epochs",
              .label = "Epochs",
              .help = "Passes over the data.",

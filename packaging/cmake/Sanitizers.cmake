@@ -1,5 +1,6 @@
 # Builds under LRLAB_SANITIZE. They use Clang with precompiled headers, which compiles them several times as fast
 # as GCC does. The release build has none, so that ccache and clang-tidy see each file's own includes.
+# A file's private function must not share its name with one in these headers, which could then win the overload.
 
 if(LRLAB_SANITIZE)
   if(NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
