@@ -256,10 +256,10 @@ void SurfacePlot::paintRace(QPainter& painter) const {
     for (const Track& track : tracks) {
         paintHead(painter, plane, track, race_.step());
     }
-    paintStandings(painter, plane, race_.tracks(), race_.step());
     if (const StepAnatomy* step = arrows_ ? race_.anatomy() : nullptr) {
         paintStep(painter, plane, *step, race_.lead()->color(), enlarging_);
     }
+    paintStandings(painter, plane, race_.tracks(), race_.step());
 }
 
 void SurfacePlot::paintPointer(QPainter& painter) const {

@@ -188,7 +188,10 @@ QCPGraph* GraphPool::draw(const QCPAxisRect* lane, Polyline line, QPen pen) {
     graph->setValueAxis(valueAxis(lane));
     graph->setData({line.steps.begin(), line.steps.end()}, {line.values.begin(), line.values.end()}, true);
     // A faint line is a raw series, which a wide pen would take seconds over.
-    pen.setWidthF(pen.widthF() * (pen.color().alpha() < 128 ? 1 : lineScale()));
+    if (pen.color().alpha() >= 128) {
+        // QCustomPlot turns a width of exactly 1 into one device pixel, a hairline on a dense screen.
+        pen.setWidthF(pen.widthF() * lineScale() * (plot_.devicePixelRatioF() > 1.4 ? 1.01 : 1));
+    }
     graph->setPen(pen);
     graph->setScatterStyle({});
     graph->setBrush(Qt::NoBrush);

@@ -71,7 +71,10 @@ void ResultScale::fit(const QCPAxisRect* loss, const QCPAxisRect* accuracy, bool
     set(loss, logarithmic_, losses,
         logarithmic_ ? QCPRange(losses.lower / factor, losses.upper * factor) : linear, "");
     const QCPRange shares = accuracy_.value_or(QCPRange(10, 90));
-    const double room = std::max(1.5, 0.15 * shares.size());
+    // In a low lane, the markers need more of it.
+    constexpr double markerRadius = 7;
+    const double inner = std::max(2 * markerRadius, accuracy->height() - 2 * markerRadius);
+    const double room = std::max(1.5, std::max(0.15, markerRadius / inner) * shares.size());
     set(accuracy, false, {shares.lower - room / 2, shares.upper + room / 2},
         {shares.lower - room, shares.upper + room}, "%");
 }
