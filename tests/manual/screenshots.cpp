@@ -133,7 +133,7 @@ private slots:
         app.take("designer");
         app.press(Qt::CTRL | Qt::Key_E);
         app.choose("target", "Transformers");
-        app.click("export.spareNorms");
+        app.find<QAbstractButton>("export.spareNorms")->click();
         take(app.find("exportDialog"), "export");
     }
 
@@ -154,7 +154,7 @@ private slots:
     void layers() {
         Scene app;
         app.click("splitByLayer");
-        app.editCell(0, ui::GroupColumn::Scale, "0.01");
+        app.editCell(0, ui::GroupColumn::Scale, "0.003");
         app.showPage(Page::Layers);
         settle(app);
         app.take("layers");
