@@ -180,7 +180,8 @@ bool MainWindow::mayInterrupt(bool closing) {
     }
     const RunEntry* current = lab_.current();
     const bool wasAskedFor = !current || current->keepsRun || work != current->run.get();
-    if (!(closing && wasAskedFor) && !(busy_.isValid() && busy_.elapsed() / 1000 >= secondsWorthAsking)) {
+    const bool isLong = busy_.isValid() && busy_.elapsed() / 1000 >= secondsWorthAsking;
+    if (!isLong && (!closing || !wasAskedFor)) {
         return true;
     }
     QMessageBox question(QMessageBox::Question, tr("Work in Progress"),
