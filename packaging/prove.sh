@@ -25,6 +25,9 @@ copy_base() {
   for file in /etc/{resolv.conf,hosts,pip.conf} /usr/local/share/ca-certificates; do
     [[ ! -e $file ]] || cp -rL --parents "$file" "$root"
   done
+  # An installed Debian has these too, and a lent compiler cache serves only the same headers.
+  printf 'deb http://deb.debian.org/%s main\n' 'debian bookworm-updates' 'debian-security bookworm-security' \
+    >>"$root/etc/apt/sources.list"
   echo 'Acquire::Check-Valid-Until "false";' >"$root/etc/apt/apt.conf.d/mirror"
   printf '#!/bin/sh\nexit 101\n' >"$root/usr/sbin/policy-rc.d"
   chmod +x "$root/usr/sbin/policy-rc.d"
