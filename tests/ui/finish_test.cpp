@@ -37,6 +37,10 @@ bool isClipped(const QWidget* widget) {
 /// What is amiss with the controls that the window shows.
 QStringList flawsOf(QWidget* window) {
     QTest::qWait(100);
+    // The engine may have changed a text at the last moment, and layouts follow one level at a time.
+    for (int level = 0; level < 10; ++level) {
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+    }
     QStringList flaws;
     for (QWidget* widget : window->findChildren<QWidget*>()) {
         if (!widget->isVisible() || widget->window() != window || widget->objectName().startsWith("qt_") ||
