@@ -18,7 +18,12 @@ rm -rf "$work"
 mkdir -p "$work" "$out"
 trap 'rm -rf "$work"' EXIT
 
-cpack --config build/release/CPackConfig.cmake -G "DEB;$archive" -D "LRLAB_CUDA=$cuda" -B "$work"
+# dpkg-shlibdeps wants to see the driver's library. An empty one serves, and ties the package to no driver's version.
+mkdir "$work/driver"
+cc -shared -Wl,-soname,libcuda.so.1 -x c /dev/null -o "$work/driver/libcuda.so.1"
+
+cpack --config build/release/CPackConfig.cmake -G "DEB;$archive" -D "LRLAB_CUDA=$cuda" -B "$work" \
+  -D "CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS=$work/driver"
 # From a copy, since pip builds in the source folder.
 cp -r resources/python "$work/python"
 cp LICENSE "$work/python"
