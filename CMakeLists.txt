@@ -19,6 +19,7 @@ endif()
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/packaging/cmake)
 
 include(CompilerSettings)
+include(CompileSpeed)
 include(Sanitizers)
 
 add_subdirectory(core)

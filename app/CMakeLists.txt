@@ -4,7 +4,7 @@ find_package(Threads REQUIRED)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(lrlab-cli ${cli_sources})
 target_link_libraries(lrlab-cli PRIVATE lrlab_engine CLI11::CLI11 Threads::Threads)
-precompile_for_sanitizers(lrlab-cli cli)
+compile_by_folder(lrlab-cli)
 
 # The programs put this folder on the path of the user's Python, so the package need not be installed there.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/lrlab/python)

@@ -1,4 +1,4 @@
-"""Runs clang-tidy on every source of a finished Ninja build.
+"""Runs clang-tidy on every source alone, with the commands of a build that need not have been compiled.
 
 A source is skipped when it, all that it includes, its flags, the configuration and the tool are as they were
 when it last passed on this machine.
@@ -8,9 +8,11 @@ import functools
 import hashlib
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -21,56 +23,56 @@ TOOL = "clang-tidy-22" if shutil.which("clang-tidy-22") else "clang-tidy-19"
 TIDY = [TOOL, "--quiet", "--extra-arg=-Wno-unknown-warning-option"]
 
 
-def output_of(command: list[str]) -> str:
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
-
-
 @functools.cache
-def digest(file: Path) -> str:
-    return hashlib.sha256(file.read_bytes()).hexdigest()
+def digest(file: str) -> str:
+    path = ROOT / file
+    return hashlib.sha256(path.read_bytes()).hexdigest() if path.exists() else "gone"
 
 
-def inputs_by_source(build: Path) -> dict[Path, list[Path]]:
-    """From Ninja's record of each object's inputs, the first of which is its source."""
-    inputs = {}
-    for record in output_of(["ninja", "-C", str(build), "-t", "deps"]).split("\n\n"):
-        files = [Path(os.path.normpath(build / line.strip())) for line in record.splitlines()[1:]]
-        if files:
-            inputs[files[0]] = files
-    return inputs
+def portable(text: str) -> str:
+    """Without the checkout's place, so that one record serves every checkout."""
+    return text.replace(f"{ROOT}/", "").replace(str(ROOT), ".")
 
 
-def fingerprint(command: str, inputs: list[Path], tool: str) -> str:
-    configs = [folder / ".clang-tidy" for folder in inputs[0].parents if (folder / ".clang-tidy").exists()]
-    parts = [tool, command.replace(str(ROOT), ""), *map(digest, inputs + configs)]
-    return hashlib.sha256("\n".join(parts).encode()).hexdigest()
-
-
-def check(build: Path, source: Path, key: str) -> bool:
-    result = subprocess.run(
-        [*TIDY, "-p", str(build), str(source)], capture_output=True, text=True, check=False
+def has_passed(record: Path) -> bool:
+    """The record has the digest of each file that was read."""
+    return record.exists() and all(
+        digest(file) == was for file, was in json.loads(record.read_text()).items()
     )
-    if result.returncode != 0:
-        print(f"{source.relative_to(ROOT)} fails:\n{result.stdout or result.stderr}", flush=True)
-        return False
-    (PASSED / key).touch()
+
+
+def check(build: Path, source: Path, record: Path) -> bool:
+    with tempfile.NamedTemporaryFile("r") as rule:
+        command = [*TIDY, f"--extra-arg=-Wp,-MD,{rule.name}", "-p", str(build), str(source)]
+        result = subprocess.run(command, capture_output=True, text=True, check=False)
+        if result.returncode != 0:
+            print(f"{source.relative_to(ROOT)} fails:\n{result.stdout or result.stderr}", flush=True)
+            return False
+        read = shlex.split(Path(rule.name).read_text().replace("\\\n", " "))[1:]
+    files = [portable(str(build / file)) for file in [*read, str(source)]]
+    record.write_text(json.dumps({file: digest(file) for file in files}))
     return True
 
 
 def main(build: Path) -> int:
     PASSED.mkdir(parents=True, exist_ok=True)
-    tool = output_of([TIDY[0], "--version"]).splitlines()[0] + " ".join(TIDY)
-    inputs = inputs_by_source(build)
-    keys = {}
+    version = subprocess.run([TOOL, "--version"], check=True, capture_output=True, text=True).stdout
+    records = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         source = Path(entry["file"])
         if build not in source.parents:
-            keys[source] = fingerprint(entry["command"], inputs[source], tool)
-    due = [source for source, key in keys.items() if not (PASSED / key).exists()]
-    print(f"checking {len(due)} of {len(keys)} sources; the rest passed before", flush=True)
+            configs = [
+                digest(str(folder / ".clang-tidy"))
+                for folder in source.parents
+                if folder.is_relative_to(ROOT)
+            ]
+            key = "\n".join([version.splitlines()[0], *TIDY, portable(entry["command"]), *configs])
+            records[source] = PASSED / hashlib.sha256(key.encode()).hexdigest()
+    due = [source for source, record in records.items() if not has_passed(record)]
+    print(f"checking {len(due)} of {len(records)} sources; the rest passed before", flush=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(lambda source: check(build, source, keys[source]), due))
-    return 0 if keys and all(results) else 1
+        results = list(pool.map(lambda source: check(build, source, records[source]), due))
+    return 0 if records and all(results) else 1
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(lrlab_ui STATIC ${sources})
 set_target_properties(lrlab_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(lrlab_ui PUBLIC lrlab_core Qt6::Widgets Qt6::Svg QCustomPlotQt6::QCustomPlotQt6 PRIVATE GIF::GIF)
-precompile_for_sanitizers(lrlab_ui ui)
+compile_by_folder(lrlab_ui standard widgets)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB_RECURSE examples CONFIGURE_DEPENDS ${resources}/examples/*.json ${resources}/examples/*.py

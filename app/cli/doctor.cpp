@@ -47,7 +47,7 @@ Numbers lossesOf(const std::vector<PlanPtr>& plans, LocalLink& link) {
     };
     Numbers losses;
     for (const RunRecord& record : trainTogether(plans, link, {.validate = false}, printNotice)) {
-        losses.insert(losses.end(), record.loss.begin(), record.loss.end());
+        losses.insert(losses.end(), record.loss().begin(), record.loss().end());
     }
     return losses;
 }
@@ -101,7 +101,7 @@ bool deviceWorks(const std::string& device, const std::string& name, LocalLink& 
 } // namespace
 
 void doctor() {
-    const GpuFacts gpus = surveyGpus();
+    const GpuFacts gpus = findGpus();
     std::cout << cat("lrlab ", version, ", protocol ", protocolVersion, "\n", torchVersion(), "\n");
     for (const auto& [whose, cuda] :
          {std::pair("LibTorch's", gpus.torchCudaVersion), {"The driver's", gpus.driverCudaVersion}}) {

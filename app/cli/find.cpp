@@ -2,14 +2,14 @@
 #include "app/cli/shared_flags.h"
 #include "app/cli/suggestion_json.h"
 #include "core/base/files.h"
-#include "core/store/result_tables.h"
+#include "core/experiments/search_tables.h"
 
 #include <iostream>
 
 namespace lrlab::cli {
 namespace {
 
-struct Arguments {
+struct FindArguments {
     std::string project;
     TrainingFlags flags;
     /// All but what the members below give.
@@ -23,7 +23,7 @@ struct Arguments {
     bool quick = false;
 };
 
-SweepOptions optionsOf(const Arguments& given, const Plan& plan) {
+SweepOptions optionsOf(const FindArguments& given, const Plan& plan) {
     SweepOptions options = given.sweep;
     // A rate that cannot be swept is refused by the finder, which can say why.
     if (options.variable != "lr") {
@@ -74,7 +74,7 @@ Json resultOf(const RateFinder& finder) {
     return json;
 }
 
-void find(const Arguments& given) {
+void find(const FindArguments& given) {
     EngineSession session(given.project, given.flags);
     const PlanPtr& plan = session.plan();
     const SweepOptions options = optionsOf(given, *plan);
@@ -105,7 +105,7 @@ void find(const Arguments& given) {
 } // namespace
 
 void addFindCommand(CLI::App& app) {
-    const auto given = std::make_shared<Arguments>();
+    const auto given = std::make_shared<FindArguments>();
     CLI::App& command = addTrainingCommand(
         app, "find", "Run a range test, check it with short trials, and print a peak rate, as JSON",
         given->project, given->flags);

@@ -1,5 +1,6 @@
 #include "core/import/import.h"
 #include "app/cli/session.h"
+#include "app/cli/shared_flags.h"
 #include "core/project/project_file.h"
 #include "core/schema/field_text.h"
 
@@ -21,6 +22,7 @@ const char* flagsFor(ImportQuestion::Need need) {
     case ImportQuestion::Need::Steps: return "--steps N";
     case ImportQuestion::Need::StepsPerEpoch: return "--steps-per-epoch N";
     case ImportQuestion::Need::Column: return "--column NAME";
+    case ImportQuestion::Need::Encoding: return "--encoding NAME";
     }
     return "";
 }
@@ -73,6 +75,7 @@ void addImportCommand(CLI::App& app) {
     addCount(command, "--steps-per-epoch", given->options.stepsPerEpoch, "For a file that counts in epochs");
     command.add_option("--column", given->options.column, "The table's column that holds the rate")
         ->type_name("NAME");
+    addEncodingOption(command, given->options.encoding);
     command.callback([given] { importProject(*given); });
 }
 

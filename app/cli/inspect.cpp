@@ -1,6 +1,7 @@
 #include "app/cli/inspect.h"
 
 #include "app/cli/session.h"
+#include "core/base/json.h"
 #include "core/data/inspection.h"
 #include "core/data/own_data.h"
 #include "core/project/project_file.h"
@@ -95,7 +96,8 @@ void inspect(const InspectFlags& flags) {
     });
     std::shared_ptr<const Inspection> inspection;
     try {
-        inspection = under(isProject ? "data" : "", [&] { return inspectionOf(data); });
+        inspection = under(isProject ? "data" : "",
+                           [&] { return std::make_shared<const Inspection>(inspectAfresh(data)); });
     } catch (const InputError& error) {
         const bool namesFile = error.field() == "path" && error.problem().starts_with(data.text("path"));
         throw namesFile ? InputError("", error.problem()) : InputError(flags.file, error.what());

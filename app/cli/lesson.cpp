@@ -8,12 +8,12 @@
 namespace lrlab::cli {
 namespace {
 
-struct Arguments {
+struct LessonArguments {
     std::string file;
     TrainingFlags flags;
 };
 
-void check(const Arguments& given) {
+void check(const LessonArguments& given) {
     const Lesson lesson = concerning(given.file, [&] { return readLesson(given.file); });
     EngineSession session(given.flags);
     Step claims = 0;
@@ -40,7 +40,7 @@ void check(const Arguments& given) {
 } // namespace
 
 void addLessonCommand(CLI::App& app) {
-    const auto given = std::make_shared<Arguments>();
+    const auto given = std::make_shared<LessonArguments>();
     CLI::App& command =
         *app.add_subcommand("lesson", "Run a lesson's claims and print whether each holds, as lines of JSON");
     command.add_option("LESSON", given->file, "A lesson's YAML file")->required();

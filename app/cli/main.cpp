@@ -12,13 +12,13 @@ namespace {
 
 enum ExitCode : std::uint8_t { Success, Failure, BadInput };
 
-struct Arguments {
+struct MainArguments {
     std::string project;
     TrainingFlags flags;
     RunFlags run;
 };
 
-void addCommands(CLI::App& app, Arguments& given) {
+void addCommands(CLI::App& app, MainArguments& given) {
     CLI::App& scheduling =
         addProjectCommand(app, "schedule", "Print every group's values at every step, as CSV", given.project);
     addPythonOptions(scheduling, given.flags);
@@ -99,7 +99,7 @@ ExitCode run(int argc, char** argv) {
     app.require_subcommand(1);
     app.footer("Exit status: 0 for success (a run that diverged is a result), 2 for bad input, 1 for any "
                "other failure.");
-    Arguments arguments;
+    MainArguments arguments;
     addCommands(app, arguments);
     if (argc < 2) {
         std::cerr << app.help();

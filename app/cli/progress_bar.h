@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiments/experiment.h"
+#include "core/client/experiment.h"
 
 #include <chrono>
 

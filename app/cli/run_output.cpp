@@ -42,7 +42,7 @@ RunOutput::RunOutput(const RunFlags& flags, const std::string& projectFile, cons
 
 void RunOutput::keepUpWith(Run& run) {
     const Clock::time_point asked = Clock::now();
-    if (const std::pair progress(run.record().steps(), run.record().validations.size());
+    if (const std::pair progress(run.record().steps(), run.record().series(metric::validationLoss).size());
         std::exchange(progress_, progress) != progress) {
         progressed_ = asked;
     }
@@ -50,9 +50,9 @@ void RunOutput::keepUpWith(Run& run) {
         run.record().steps() <= checkpointed_.value_or(run.inheritedSteps())) {
         return;
     }
-    run.snapshot([this, asked, plan = run.plan()](const RunRecord& record) {
+    run.snapshot([this, asked](const RunRecord& record) {
         try {
-            write(*plan, record);
+            write(record);
         } catch (const std::exception& error) {
             if (!std::exchange(warned_, true)) {
                 printNotice(cat("the run goes on, but no new checkpoint is kept for now: ", error.what()));
@@ -65,9 +65,10 @@ void RunOutput::keepUpWith(Run& run) {
     });
 }
 
-void RunOutput::write(const Plan& plan, const RunRecord& record) {
+void RunOutput::write(const RunRecord& record) {
     try {
-        writeRunFolder(folder_, plan, record, resumed_, checkpointed_.has_value());
+        writeRunFolder(folder_, record, {record.weights, record.checkpoint}, resumed_,
+                       checkpointed_.has_value());
     } catch (const std::exception&) {
         // If only the weights found no room, the next try must leave this checkpoint alone.
         if (holds(std::filesystem::path(folder_) / checkpointFileName, record.checkpoint)) {
@@ -82,7 +83,7 @@ void RunOutput::write(const Plan& plan, const RunRecord& record) {
 
 void RunOutput::finish(const Run& run) {
     const RunRecord& record = run.record();
-    write(*run.plan(), record);
+    write(record);
     if (record.checkpoint.empty() && checkpointed_) {
         printNotice(
             cat("the checkpoint and weights in ", folder_, " are still those of step ", *checkpointed_));

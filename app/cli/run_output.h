@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "core/base/folder_lock.h"
+#include "core/client/run.h"
 #include "core/store/run_folder.h"
 
 #include <chrono>
@@ -26,7 +27,7 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
 
-    void write(const Plan& plan, const RunRecord& record);
+    void write(const RunRecord& record);
 
     std::string folder_;
     std::unique_ptr<FolderLock> lock_;
@@ -36,7 +37,7 @@ private:
     Clock::time_point waitingSince_ = Clock::now();
     /// When the steps or validations last grew. An engine sends its files after those.
     Clock::time_point progressed_;
-    std::pair<Step, std::size_t> progress_;
+    std::pair<Step, Step> progress_;
     /// The step of this run's checkpoint in the folder.
     std::optional<Step> checkpointed_;
     bool warned_ = false;

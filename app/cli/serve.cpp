@@ -47,7 +47,7 @@ private:
 };
 
 /// Takes standard output for the protocol alone; whatever a library prints goes to standard error.
-SendEvent claimOutput() {
+SendEvent claimStandardOutput() {
     std::FILE* output = fdopen(dup(STDOUT_FILENO), "w");
     dup2(STDERR_FILENO, STDOUT_FILENO);
     return [output](const Event& event) {
@@ -75,7 +75,7 @@ void deliverLines(LineBuffer& lines, Engine& engine, const SendEvent& send) {
 } // namespace
 
 void serve(const EngineOptions& options) {
-    const SendEvent send = claimOutput();
+    const SendEvent send = claimStandardOutput();
     Engine engine(options, send);
     const auto inbox = std::make_shared<Inbox>();
     std::thread([inbox] { inbox->readAll(); }).detach();

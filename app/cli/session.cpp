@@ -2,12 +2,12 @@
 
 #include "app/cli/progress_bar.h"
 #include "core/base/installation.h"
+#include "core/client/describe_request.h"
+#include "core/client/engine_kinds.h"
+#include "core/client/pool_link.h"
 #include "core/data/inspection.h"
 #include "core/engine/gpu_diagnosis.h"
 #include "core/engine/local_link.h"
-#include "core/experiments/engine_kinds.h"
-#include "core/experiments/inquiry.h"
-#include "core/experiments/pool_link.h"
 #include "core/project/own_task.h"
 #include "core/project/project_file.h"
 #include "core/project/spec_checks.h"
@@ -94,15 +94,15 @@ EngineSession::EngineSession(const std::string& file, TrainingFlags flags) : fla
 }
 
 Description EngineSession::describe(const Spec& subject) {
-    Inquiry inquiry(subject, sender());
-    conduct(inquiry);
-    if (!inquiry.answer()) {
+    DescribeRequest request(subject, sender());
+    conduct(request);
+    if (!request.answer()) {
         throw std::runtime_error("stopped before the run began");
     }
-    for (const std::string& notice : inquiry.inspection() ? inquiry.inspection()->notices : Strings()) {
+    for (const std::string& notice : request.inspection() ? request.inspection()->notices : Strings()) {
         printNotice(cat(fileNameOf(subject), ": ", notice));
     }
-    return *inquiry.answer();
+    return *request.answer();
 }
 
 EngineLink& EngineSession::link() {

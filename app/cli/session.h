@@ -2,7 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "core/base/input_error.h"
-#include "core/experiments/engine_link.h"
+#include "core/client/engine_link.h"
 
 // What the commands share.
 namespace lrlab::cli {

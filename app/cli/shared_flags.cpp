@@ -1,6 +1,7 @@
 #include "app/cli/shared_flags.h"
 
 #include "core/base/input_error.h"
+#include "core/base/text_decoder.h"
 #include "core/schema/field_text.h"
 
 namespace lrlab::cli {
@@ -60,6 +61,17 @@ CLI::App& addTrainingCommand(CLI::App& app, const char* name, const char* descri
         ->allow_extra_args(false);
     addPythonOptions(command, flags);
     return command;
+}
+
+void addEncodingOption(CLI::App& command, std::string& encoding) {
+    const auto take = [&encoding](const std::string& name) {
+        checkEncoding(name, "--encoding");
+        encoding = name;
+    };
+    command
+        .add_option_function<std::string>("--encoding", take,
+                                          "The file's, such as Shift_JIS, if it is not found")
+        ->type_name("NAME");
 }
 
 } // namespace lrlab::cli

@@ -13,4 +13,6 @@ CLI::App& addProjectCommand(CLI::App& app, const char* name, const char* descrip
 CLI::App& addTrainingCommand(CLI::App& app, const char* name, const char* description, std::string& project,
                              TrainingFlags& flags);
 
+void addEncodingOption(CLI::App& command, std::string& encoding);
+
 } // namespace lrlab::cli

@@ -1,4 +1,5 @@
 #include "app/cli/session.h"
+#include "app/cli/shared_flags.h"
 #include "app/cli/suggestion_json.h"
 #include "core/import/loss_curve.h"
 
@@ -9,8 +10,8 @@
 namespace lrlab::cli {
 namespace {
 
-void suggest(const std::string& file) {
-    const LossCurve curve = concerning(file, [&] { return readLossCurve(file); });
+void suggest(const std::string& file, const std::string& encoding) {
+    const LossCurve curve = concerning(file, [&] { return readLossCurve(file, encoding); });
     for (const std::string& notice : curve.notices) {
         printNotice(cat(file, ": ", notice));
     }
@@ -24,7 +25,9 @@ void addSuggestCommand(CLI::App& app) {
     CLI::App& command = *app.add_subcommand(
         "suggest", "Read a range test made elsewhere and print a suggested peak, as JSON");
     command.add_option("CURVE", *file, "A table with the columns lr and loss")->required();
-    command.callback([file] { suggest(*file); });
+    const auto encoding = std::make_shared<std::string>();
+    addEncodingOption(command, *encoding);
+    command.callback([file, encoding] { suggest(*file, *encoding); });
 }
 
 } // namespace lrlab::cli

@@ -1,9 +1,9 @@
 #include "app/cli/run_output.h"
 #include "app/cli/session.h"
 #include "app/cli/shared_flags.h"
-#include "core/experiments/grid_axis_text.h"
-#include "core/store/grid_folder.h"
-#include "core/store/result_tables.h"
+#include "core/experiments/map_axis_text.h"
+#include "core/experiments/map_folder.h"
+#include "core/experiments/search_tables.h"
 
 #include <iostream>
 
@@ -12,15 +12,15 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-struct Arguments {
+struct MapArguments {
     std::string project;
     TrainingFlags flags;
     Strings axes;
     std::string out;
 };
 
-GridAxis axisOf(const std::string& text, const Plan& plan) {
-    GridAxis axis = parseGridAxis(text, plan);
+MapAxis axisOf(const std::string& text, const Plan& plan) {
+    MapAxis axis = parseMapAxis(text, plan);
     const std::size_t asked = axis.values.size();
     axis.tidy();
     if (axis.values.size() < asked) {
@@ -29,18 +29,18 @@ GridAxis axisOf(const std::string& text, const Plan& plan) {
     return axis;
 }
 
-void sweep(const Arguments& given) {
+void sweep(const MapArguments& given) {
     EngineSession session(given.project, given.flags);
     const PlanPtr& plan = session.plan();
     concerning(given.project, [&] { trainableTask(*plan); });
-    std::vector<GridAxis> axes;
+    std::vector<MapAxis> axes;
     axes.reserve(given.axes.size());
     for (const std::string& text : given.axes) {
         axes.push_back(concerning("--vary " + text, [&] { return axisOf(text, *plan); }));
     }
     const auto grid =
-        under("--vary", [&] { return std::make_unique<GridSweep>(plan, axes, session.sender()); });
-    std::optional<GridFolder> folder;
+        under("--vary", [&] { return std::make_unique<LossMap>(plan, axes, session.sender()); });
+    std::optional<MapFolder> folder;
     std::unique_ptr<FolderLock> lock;
     if (!given.out.empty()) {
         concerning("--out", [&] {
@@ -53,7 +53,7 @@ void sweep(const Arguments& given) {
         }
     }
     const auto finish = [&] {
-        writeGrid(std::cout, *grid);
+        writeMap(std::cout, *grid);
         std::cout.flush();
         if (folder) {
             folder->save();
@@ -84,7 +84,7 @@ void sweep(const Arguments& given) {
 } // namespace
 
 void addSweepCommand(CLI::App& app) {
-    const auto given = std::make_shared<Arguments>();
+    const auto given = std::make_shared<MapArguments>();
     CLI::App& command = addTrainingCommand(
         app, "sweep", "Train each combination of some settings and print a row a run, as CSV", given->project,
         given->flags);

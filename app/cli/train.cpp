@@ -1,8 +1,8 @@
 #include "app/cli/run_output.h"
 #include "app/cli/session.h"
 #include "core/base/json.h"
-#include "core/experiments/resuming.h"
 #include "core/project/variables.h"
+#include "core/store/resuming.h"
 #include "core/store/run_folder.h"
 
 #include <csignal>
@@ -14,18 +14,15 @@ namespace {
 extern "C" void carryOn(int) {}
 
 /// A number that is not finite is written as null, since JSON has none.
-Json summary(const RunRecord& record, const std::string& device) {
+Json summary(const RunResult& record, const std::string& device) {
+    const auto orNull = [](std::optional<double> value) { return value ? Json(*value) : Json(); };
     Json json{{"status", statusName(record.status.value_or(RunStatus::Stopped))},
               {"steps", record.steps()},
-              {"loss", record.loss.empty() ? Json() : Json(record.loss.back())},
-              {"val_loss", nullptr},
-              {"val_accuracy", nullptr},
+              {"loss", orNull(record.series(metric::loss).last())},
+              {"val_loss", orNull(record.finalValue(metric::validationLoss))},
+              {"val_accuracy", orNull(record.finalValue(metric::accuracy))},
               {"seconds", record.seconds},
               {"device", device}};
-    if (const event::Validation* last = record.finalValidation()) {
-        json["val_loss"] = last->loss;
-        json["val_accuracy"] = last->accuracy;
-    }
     if (record.status == RunStatus::Diverged) {
         json["diverged_at"] = record.steps() - 1;
     }
@@ -71,7 +68,7 @@ void train(const std::string& file, const TrainingFlags& flags, const RunFlags& 
     const PlanPtr plan = saved ? planToResume(file, session.plan(), flags.seed, *saved) : session.plan();
     const Spec model = concerning(file, [&] { return trainableTask(*plan).model; });
     if (saved) {
-        options.resume = {std::move(saved->checkpoint), saved->rows.find("loss")->values};
+        options.resume = {std::move(saved->checkpoint), saved->rows.loss()};
     }
     const SavedRun* const resumed = saved ? &*saved : nullptr;
     if (resumed) {

@@ -1,5 +1,6 @@
 #include "core/analysis/group_health.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace lrlab {
@@ -8,13 +9,10 @@ const char* healthWord(Health health) {
     return std::array{"", "starved", "overdriven", "dead"}[static_cast<std::size_t>(health)];
 }
 
-std::optional<GroupHealth> healthOf(const std::vector<GroupSample>& samples) {
-    Numbers ratios;
-    for (const GroupSample& sample : samples) {
-        if (!std::isnan(sample.updateRatio)) {
-            ratios.push_back(sample.updateRatio);
-        }
-    }
+std::optional<GroupHealth> healthOf(const RunResult& result, std::string_view group) {
+    Numbers ratios = result.series(metric::ofGroup(metric::updateRatio, group)).values();
+    const Numbers& norms = result.series(metric::ofGroup(metric::gradientNorm, group)).values();
+    std::erase_if(ratios, [](double ratio) { return std::isnan(ratio); });
     if (ratios.empty()) {
         return std::nullopt;
     }
@@ -24,8 +22,8 @@ std::optional<GroupHealth> healthOf(const std::vector<GroupSample>& samples) {
     if (ratios[(ratios.size() - 1) * 9 / 10] > overdrivenAbove) {
         return GroupHealth{median, Health::Overdriven};
     }
-    if (std::all_of(samples.end() - 1 - std::ssize(samples) / 10, samples.end(),
-                    [](const GroupSample& sample) { return sample.gradientNorm == 0; })) {
+    if (!norms.empty() && std::all_of(norms.end() - 1 - std::ssize(norms) / 10, norms.end(),
+                                      [](double norm) { return norm == 0; })) {
         return GroupHealth{median, Health::Dead};
     }
     return GroupHealth{median, median < starvedBelow ? Health::Starved : Health::Fine};

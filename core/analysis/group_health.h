@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/protocol/messages.h"
+#include "core/results/run_result.h"
 
 namespace lrlab {
 
@@ -21,6 +21,6 @@ struct GroupHealth {
 
 /// Overdriven when a tenth of the samples are above the band, dead when the last tenth have lost their
 /// gradient, and starved when half are below the band. Empty when no sample has a ratio.
-std::optional<GroupHealth> healthOf(const std::vector<GroupSample>& samples);
+std::optional<GroupHealth> healthOf(const RunResult& result, std::string_view group);
 
 } // namespace lrlab

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/spacing.h"
+#include "core/curves/spacing.h"
 
 // Closing in on the best value of one setting with a few short runs.
 namespace lrlab {

@@ -1,7 +1,6 @@
 #include "core/base/files.h"
 
 #include "core/base/input_error.h"
-#include "core/base/saved_text.h"
 #include "core/base/text.h"
 
 #include <fcntl.h>
@@ -92,26 +91,6 @@ std::string readFile(const fs::path& path, std::size_t maxBytes) {
     return bytes;
 }
 
-std::string decodeText(std::string bytes) {
-    if (bytes.starts_with("\xEF\xBB\xBF")) {
-        bytes.erase(0, 3);
-    }
-    if (!bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF")) {
-        return bytes;
-    }
-    return decodeSavedText(std::move(bytes));
-}
-
-std::string decodeSavedText(std::string bytes) {
-    std::string text;
-    text.reserve(bytes.size());
-    SavedText saved = SavedText::ofBytes(std::move(bytes));
-    for (std::string_view piece = saved.next(); !piece.empty(); piece = saved.next()) {
-        text += piece;
-    }
-    return text;
-}
-
 void writeFile(const fs::path& path, const std::function<void(std::ostream&)>& write) {
     std::error_code ignored;
     const fs::file_status old = fs::status(path, ignored);
@@ -146,7 +125,7 @@ void writeFile(const fs::path& path, const std::function<void(std::ostream&)>& w
     flushToDisk(folder);
 }
 
-void writeFile(const fs::path& path, const std::string& bytes) {
+void writeFile(const fs::path& path, std::string_view bytes) {
     writeFile(path, [&](std::ostream& stream) { stream << bytes; });
 }
 

@@ -130,6 +130,21 @@ void refuseJson(const std::string& path, std::string_view expected, const Json& 
     throw InputError(path, cat("expected ", expected, ", got ", describe(got)));
 }
 
+void requireFormat(const Json& json, const char* key, int format, std::string_view document) {
+    if (!json.contains(key)) {
+        throw InputError(key,
+                         cat("missing; expected the format number, ", format, "; is this ", document, "?"));
+    }
+    const Json& given = json.at(key);
+    if (given.is_number() && given.get<double>() > format) {
+        throw InputError(
+            key, cat("format ", given.dump(), " is from a newer lrlab; this one reads format ", format));
+    }
+    if (given != format) {
+        refuseJson(key, cat("the format number, ", format), given);
+    }
+}
+
 void requireKeys(const Json& object, const Strings& known, const std::string& path) {
     if (!object.is_object()) {
         refuseJson(path, "an object in braces", object);

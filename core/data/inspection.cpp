@@ -1,6 +1,7 @@
 #include "core/data/inspection.h"
 
-#include "core/protocol/wire_json.h"
+#include "core/base/base64.h"
+#include "core/base/json_values.h"
 
 namespace lrlab {
 namespace {
@@ -30,10 +31,10 @@ ColumnReport parseColumn(const Json& json) {
 
 SampleImage parseSample(const Json& json) {
     SampleImage sample{json.at("label").get<std::string>(), json.at("shape").get<Shape>(),
-                       wire::fromBase64(json.at("pixels").get<std::string>())};
+                       fromBase64(json.at("pixels").get<std::string>())};
     const Shape& shape = sample.shape;
     if (shape.size() != 3 || (shape[0] != 1 && shape[0] != 3) || std::ranges::min(shape) < 1 ||
-        TensorInfo{"", shape}.size() != static_cast<double>(sample.pixels.size())) {
+        valueCount(shape) != static_cast<double>(sample.pixels.size())) {
         refuseJson("shape", "the channels, height and width of the pixels", json.at("shape"));
     }
     return sample;
@@ -63,7 +64,7 @@ DataInfo readDataInfo(const Json& object) {
     }
     info.input = object.at("input").get<Shape>();
     if ((info.input.size() != 1 && info.input.size() != 3) || std::ranges::min(info.input) < 1 ||
-        TensorInfo{"", info.input}.size() > limits::wholeNumber) {
+        valueCount(info.input) > limits::wholeNumber) {
         refuseJson("input", "one or three sizes above 0", object.at("input"));
     }
     info.classes = wire::whole(object, "outputs", 1, mostRows);
@@ -95,7 +96,7 @@ Json inspectionJson(const Inspection& inspection, bool forProtocol) {
     for (const SampleImage& sample : inspection.samples) {
         Json& added = json["samples"].emplace_back(Json{{"label", sample.label}, {"shape", sample.shape}});
         if (forProtocol) {
-            added["pixels"] = wire::toBase64(sample.pixels);
+            added["pixels"] = toBase64(sample.pixels);
         }
     }
     if (!inspection.excerpt.empty()) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/json.h"
-#include "core/tasks/data_source.h"
+#include "core/base/json_fwd.h"
+#include "core/data/data_source.h"
 
 namespace lrlab {
 

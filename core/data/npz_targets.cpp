@@ -9,9 +9,6 @@
 namespace lrlab {
 namespace {
 
-/// So few whole numbers are classes, however they are spaced.
-constexpr std::size_t fewClasses = 20;
-
 std::int64_t rowsIn(const ArrayParts& parts) {
     return parts[0]->rows() + (parts.size() > 1 ? parts[1]->rows() : 0);
 }

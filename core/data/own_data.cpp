@@ -1,11 +1,12 @@
 #include "core/data/own_data.h"
 
 #include "core/base/input_error.h"
+#include "core/base/memory_limit.h"
 #include "core/base/random.h"
+#include "core/base/text_decoder.h"
 #include "core/data/data_file.h"
 #include "core/data/edition.h"
 #include "core/data/inspection.h"
-#include "core/protocol/run_memory.h"
 
 #include <cmath>
 #include <deque>
@@ -72,6 +73,27 @@ std::vector<Field> ownDataFields(const char* pathHelp, const std::vector<Field>&
     return dataFields(fields);
 }
 
+Field encodingField() {
+    return {.name = "encoding",
+            .label = "Encoding",
+            .help = "Such as Windows-1250 or Shift_JIS, if its letters come out wrong.",
+            .type = FieldType::Text,
+            .placeholder = "automatic",
+            .advanced = true};
+}
+
+std::string namedEncoding(const Spec& data) {
+    std::string name = data.find("encoding") ? data.text("encoding") : "";
+    checkEncoding(name, "encoding");
+    return name;
+}
+
+Inspection inspectAfresh(const Spec& data, const Watch& watch) {
+    Inspection inspection = dataSource(data).inspect(data, watch);
+    inspection.source = data.kind().name;
+    return inspection;
+}
+
 std::shared_ptr<const Inspection> inspectionOf(const Spec& data, const Watch& watch) {
     struct Known {
         Spec rows;
@@ -92,9 +114,8 @@ std::shared_ptr<const Inspection> inspectionOf(const Spec& data, const Watch& wa
         }
     }
     constexpr double inspecting = 0.9;
-    Inspection inspection = dataSource(data).inspect(data, stepOf(watch, 0, inspecting));
+    Inspection inspection = inspectAfresh(data, stepOf(watch, 0, inspecting));
     inspection.info.edition = editionOf(data.text("path"), stepOf(watch, inspecting, 1));
-    inspection.source = data.kind().name;
     wanted.inspection = std::make_shared<const Inspection>(std::move(inspection));
     const std::scoped_lock lock(mutex);
     if (known.size() == mostKnown) {
@@ -103,13 +124,13 @@ std::shared_ptr<const Inspection> inspectionOf(const Spec& data, const Watch& wa
     return known.emplace_back(std::move(wanted)).inspection;
 }
 
-std::shared_ptr<const Inspection> glanceAt(const Spec& data, std::string refusal) try {
-    if (!dataSource(data).glance) {
+std::shared_ptr<const Inspection> previewOf(const Spec& data, std::string refusal) try {
+    if (!dataSource(data).preview) {
         return nullptr;
     }
-    Inspection glance{
-        .source = data.kind().name, .columns = dataSource(data).glance(data), .refusal = std::move(refusal)};
-    return std::make_shared<const Inspection>(std::move(glance));
+    Inspection preview{
+        .source = data.kind().name, .columns = dataSource(data).preview(data), .refusal = std::move(refusal)};
+    return std::make_shared<const Inspection>(std::move(preview));
 } catch (const InputError&) {
     return nullptr;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/tasks/data_source.h"
+#include "core/data/data_source.h"
 
 #include <memory>
 #include <span>
@@ -14,10 +14,17 @@ Registry ownSources();
 /// `own`, after the fields that every such source has: those of any source, `path` and `validation`.
 std::vector<Field> ownDataFields(const char* pathHelp, const std::vector<Field>& own);
 
-/// The source's inspection. The last few are remembered until their files change. Any thread may call it.
+/// For a source whose file is text.
+Field encodingField();
+/// Empty when the user has named none.
+std::string namedEncoding(const Spec& data);
+
+/// The source's inspection, without the pass over its files that gives its edition.
+Inspection inspectAfresh(const Spec& data, const Watch& watch = unwatched);
+/// The same with its edition. The last few are remembered until their files change. Any thread may call it.
 std::shared_ptr<const Inspection> inspectionOf(const Spec& data, const Watch& watch = unwatched);
 /// What can still be shown of data that was refused; null when nothing can.
-std::shared_ptr<const Inspection> glanceAt(const Spec& data, std::string refusal);
+std::shared_ptr<const Inspection> previewOf(const Spec& data, std::string refusal);
 
 /// A numeric target so far from a mean of 0 and a deviation of 1 that the usual rates do not suit it.
 bool wantsScaling(const Inspection& inspection);

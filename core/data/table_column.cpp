@@ -1,6 +1,6 @@
 #include "core/data/table_column.h"
 
-#include "core/base/cell_number.h"
+#include "core/tables/cell_number.h"
 
 #include <algorithm>
 #include <cmath>
@@ -55,9 +55,9 @@ std::vector<std::size_t> Categories::ranks() const {
     return ranks;
 }
 
-double Moments::mean() const { return count_ > 0 ? origin_ + sum_ / static_cast<double>(count_) : 0; }
+double RunningMoments::mean() const { return count_ > 0 ? origin_ + sum_ / static_cast<double>(count_) : 0; }
 
-double Moments::deviation() const {
+double RunningMoments::deviation() const {
     const auto count = static_cast<double>(std::max<std::int64_t>(count_, 1));
     return std::sqrt(std::max(0.0, squares_ / count - (sum_ / count) * (sum_ / count)));
 }

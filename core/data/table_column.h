@@ -26,7 +26,7 @@ private:
 };
 
 /// A mean and a deviation, summed around the first value so that large values keep their spread.
-class Moments {
+class RunningMoments {
 public:
     void add(double value) {
         origin_ = count_++ == 0 ? value : origin_;
@@ -58,7 +58,7 @@ struct ColumnTally {
     /// Nothing in it is refused.
     bool ignored = false;
 
-    Moments numbers;
+    RunningMoments numbers;
     bool allWhole = true;
     std::int64_t words = 0;
     std::int64_t gaps = 0;

@@ -6,12 +6,12 @@
 namespace lrlab {
 
 /// One pass, which decides what each column is.
-Inspection surveyTable(const Spec& data, const Watch& watch);
+Inspection scanTable(const Spec& data, const Watch& watch);
 
 /// The columns as the first rows show them, whatever their cells hold.
-std::vector<ColumnReport> glanceAtTable(const Spec& data);
+std::vector<ColumnReport> previewColumns(const Spec& data);
 
-/// Another pass, which makes the rows that the survey describes.
-LoadedData loadTable(const Spec& data, const Inspection& survey, const Watch& watch);
+/// Another pass, which makes the rows that the scan describes.
+LoadedData loadTable(const Spec& data, const Inspection& scanned, const Watch& watch);
 
 } // namespace lrlab

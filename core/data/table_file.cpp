@@ -1,7 +1,8 @@
 #include "core/data/table_file.h"
 
-#include "core/base/cell_number.h"
 #include "core/base/input_error.h"
+#include "core/data/own_data.h"
+#include "core/tables/cell_number.h"
 
 #include <algorithm>
 #include <array>
@@ -91,12 +92,15 @@ TableFile::TableFile(const Spec& data, Watch watch)
 }
 
 NextPiece TableFile::open() {
-    const auto text = std::make_shared<SavedText>(SavedText::ofFile(data_.text("path")));
+    const auto text = std::make_shared<TextDecoder>(openText(data_.text("path"), namedEncoding(data_)));
+    std::error_code unknown;
+    const auto size = static_cast<double>(std::filesystem::file_size(data_.text("path"), unknown));
     if (lead_.expired()) {
         lead_ = text;
     }
-    return [this, text, lead = lead_.lock()] {
-        share_ = std::max(share_, lead->share());
+    return [this, text, size, lead = lead_.lock()] {
+        share_ =
+            std::max(share_, size > 0 ? std::min(1.0, static_cast<double>(lead->bytesRead()) / size) : 1);
         watch_(share_);
         const std::string_view piece = text->next();
         if (!text->encoding().empty()) {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/saved_text.h"
-#include "core/base/table.h"
-#include "core/tasks/data_source.h"
+#include "core/base/text_decoder.h"
+#include "core/data/data_source.h"
+#include "core/tables/table.h"
 
 #include <memory>
 
@@ -48,7 +48,7 @@ private:
     const Spec& data_;
     Watch watch_;
     /// The reading whose progress is told, when another starts within it.
-    std::weak_ptr<SavedText> lead_;
+    std::weak_ptr<TextDecoder> lead_;
     double share_ = 0;
     std::string encoding_;
     Table table_;

@@ -22,7 +22,7 @@ struct Input {
     std::size_t place = 0;
     /// Taken off each number. Standardising would do so too, but only after a float had lost the spread.
     double origin = 0;
-    Moments training;
+    RunningMoments training;
     Categories categories;
     std::vector<std::size_t> ranks;
 
@@ -69,22 +69,23 @@ struct Input {
 
 class Loader {
 public:
-    Loader(const Spec& data, const Inspection& survey, const Watch& watch)
-        : data_(data), info_(survey.info), watch_(watch), file_(data, watch),
+    Loader(const Spec& data, const Inspection& scanned, const Watch& watch)
+        : data_(data), info_(scanned.info), watch_(watch), file_(data, watch),
           width_(static_cast<std::size_t>(info_.input.front())) {
-        if (survey.columns.size() != file_.names().size() || survey.target != file_.names()[file_.target()]) {
+        if (scanned.columns.size() != file_.names().size() ||
+            scanned.target != file_.names()[file_.target()]) {
             refuseChange();
         }
         std::size_t place = 0;
-        for (std::size_t i = 0; i < survey.columns.size(); ++i) {
-            const ColumnReport& report = survey.columns[i];
+        for (std::size_t i = 0; i < scanned.columns.size(); ++i) {
+            const ColumnReport& report = scanned.columns[i];
             if (report.role == "input") {
                 const bool isRemote = report.deviation > 0 && std::abs(report.mean) > 1000 * report.deviation;
                 inputs_.push_back({i, &report, place, isRemote ? report.mean : 0});
                 place += static_cast<std::size_t>(std::max<std::int64_t>(report.categories, 1));
             }
         }
-        target_ = {file_.target(), &survey.columns[file_.target()]};
+        target_ = {file_.target(), &scanned.columns[file_.target()]};
     }
 
     LoadedData run() && {
@@ -180,8 +181,8 @@ private:
 
 } // namespace
 
-LoadedData loadTable(const Spec& data, const Inspection& survey, const Watch& watch) {
-    return Loader(data, survey, watch).run();
+LoadedData loadTable(const Spec& data, const Inspection& scanned, const Watch& watch) {
+    return Loader(data, scanned, watch).run();
 }
 
 } // namespace lrlab

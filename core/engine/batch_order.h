@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/tasks/task.h"
+#include "core/models/task.h"
 
 #include <ATen/core/Tensor.h>
 

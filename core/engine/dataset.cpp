@@ -9,7 +9,7 @@ namespace {
 
 /// A tensor that owns the vector's memory, with a first dimension of as many `row`s as that holds.
 template <class Value> at::Tensor adopt(std::vector<Value> values, Shape row) {
-    row.insert(row.begin(), std::ssize(values) / static_cast<std::int64_t>(TensorInfo{"", row}.size()));
+    row.insert(row.begin(), std::ssize(values) / static_cast<std::int64_t>(valueCount(row)));
     const auto owned = std::make_shared<std::vector<Value>>(std::move(values));
     return at::from_blob(
         owned->data(), row, [owned](void*) {}, at::TensorOptions(c10::CppTypeToScalarType<Value>::value));
@@ -27,8 +27,7 @@ LRLAB_VECTOR_LOOP void standardise(const std::uint8_t* __restrict bytes, std::in
 
 Examples::Examples(Rows rows, const DataInfo& info, std::vector<Scaling> scalings, c10::Device device)
     : predicts_(info.targets), outputs_(info.classes),
-      rowValues_(static_cast<std::int64_t>(TensorInfo{"", info.input}.size())),
-      scalings_(std::move(scalings)) {
+      rowValues_(static_cast<std::int64_t>(valueCount(info.input))), scalings_(std::move(scalings)) {
     const auto adoptInputs = [&](const Shape& row) {
         return std::visit([&](auto& raw) { return adopt(std::move(raw), row); }, rows.inputs).to(device);
     };

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/engine/loading/ready_rows.h"
-#include "core/tasks/task.h"
+#include "core/models/task.h"
 
 #include <ATen/core/Tensor.h>
 

@@ -30,20 +30,20 @@ void loadTorchCuda(GpuFacts& facts) {
 }
 
 /// A card can be visible and still lack kernels, memory or permission.
-bool passesTrial(c10::Device device, GpuFacts& facts) {
+bool passesCheck(c10::Device device, GpuFacts& facts) {
     try {
         const at::Tensor ones = at::ones({2, 2}, device);
         return at::mm(ones, ones).sum().item<float>() == 8;
     } catch (const std::exception& error) {
         const std::string text = error.what();
-        facts.trialError = text.substr(0, text.find('\n'));
+        facts.checkError = text.substr(0, text.find('\n'));
         return false;
     }
 }
 
 } // namespace
 
-GpuFacts surveyGpus() {
+GpuFacts findGpus() {
     GpuFacts facts{.cardPresent = hasNvidiaCard()};
     askDriver(facts);
     if (facts.cardPresent || facts.driverCudaVersion > 0) {
@@ -58,7 +58,7 @@ DeviceChoice chooseDevice(const std::string& wish) {
         return {};
     }
     const int index = *wished;
-    GpuFacts facts = surveyGpus();
+    GpuFacts facts = findGpus();
     if (facts.torchCudaVersion > 0 && facts.driverCudaVersion > 0 && facts.driverError.empty() &&
         at::hasCUDA()) {
         if (const auto count = static_cast<int>(at::getNumGPUs()); index >= count) {
@@ -66,7 +66,7 @@ DeviceChoice chooseDevice(const std::string& wish) {
                 "--device", cat("there is no ", wish, "; this computer has ", counted(count, "CUDA device")));
         }
         const c10::Device device(c10::kCUDA, static_cast<c10::DeviceIndex>(index));
-        if (passesTrial(device, facts)) {
+        if (passesCheck(device, facts)) {
             // TF32 keeps ten bits of each factor, which would set GPU runs apart from CPU runs.
             at::globalContext().setAllowTF32CuDNN(false);
             // Some of cuDNN's gradients add up in any order, so that a seed would not repeat a run.

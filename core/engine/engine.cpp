@@ -1,10 +1,11 @@
 #include "core/engine/engine.h"
 
 #include "core/base/input_error.h"
+#include "core/base/memory_limit.h"
 #include "core/base/overloaded.h"
 #include "core/engine/device.h"
-#include "core/engine/loading/waiting_room.h"
-#include "core/engine/rounds.h"
+#include "core/engine/device_scheduler.h"
+#include "core/engine/loading/pending_requests.h"
 #include "core/protocol/run_memory.h"
 #include "generated/version.h"
 
@@ -14,15 +15,16 @@
 namespace lrlab {
 namespace {
 
-std::unique_ptr<Rounds> makeRounds(EngineOptions options, c10::Device device, const SendEvent& send) {
+std::unique_ptr<DeviceScheduler> makeRounds(EngineOptions options, c10::Device device,
+                                            const SendEvent& send) {
     // LibTorch forgets the count once it is told to use fewer.
     static const int cores = at::get_num_threads();
     options.threads = options.threads > 0 ? options.threads : cores;
     at::set_num_threads(1);
     if (device.is_cpu() && options.stepping != Stepping::Tensors) {
-        return makeHostRounds(options);
+        return makeHostScheduler(options);
     }
-    return makeTensorRounds(
+    return makeTensorScheduler(
         options, options.stepping == Stepping::Fastest ? cudaGraphs(device) : options.recorder, send);
 }
 
@@ -32,19 +34,19 @@ class Engine::Runs {
 public:
     Runs(const EngineOptions& options, SendEvent send)
         : send_(std::move(send)), device_(chooseDevice(options.device)), kept_(options.checkpointBytes),
-          rounds_(makeRounds(options, device_.device, send_)),
-          reader_(device_.device, [this] { rounds_->makeRoom(); }),
+          scheduler_(makeRounds(options, device_.device, send_)),
+          reader_(device_.device, [this] { scheduler_->makeRoom(); }),
           waiting_(reader_, {send_, [this](const std::vector<ReadyRun>& runs) { start(runs); },
                              [this](RunId run) { fail(run); }}) {
         Strings capabilities{"describe", "pause",       "steer",      "many_runs", "weights",
                              "switches", "checkpoints", "statistics", "hold",      "kept_checkpoints",
                              "probes",   "inspect",     "snapshots"};
-        if (rounds_->stacks()) {
+        if (scheduler_->stacks()) {
             capabilities.emplace_back("stacks");
         }
         send_(event::Hello{protocolVersion, cat("lrlab ", version, ", ", torchVersion()),
-                           device_.device.str(), device_.name, device_.note, capabilities, rounds_->lanes(),
-                           memoryLimit()});
+                           device_.device.str(), device_.name, device_.note, capabilities,
+                           scheduler_->runsAtOnce(), memoryLimit()});
     }
 
     void receive(const Request& request) {
@@ -72,7 +74,7 @@ public:
     }
 
     void drop(RunId run) {
-        rounds_->remove(run);
+        scheduler_->remove(run);
         active_.erase(run);
         waiting_.drop(run);
         uploads_.erase(run);
@@ -94,7 +96,7 @@ private:
         if (ready.empty()) {
             return !probing.empty();
         }
-        rounds_->work(ready);
+        scheduler_->work(ready);
         for (Trainer* run : ready) {
             sendEventsOf(*run);
         }
@@ -146,7 +148,7 @@ private:
                 started.push_back(&run);
             }
         }
-        rounds_->add(started);
+        scheduler_->add(started);
         for (const ReadyRun& run : runs) {
             for (const Request& request : run.held) {
                 receive(request);
@@ -159,24 +161,24 @@ private:
         if (active_.contains(setup.run)) {
             throw InputError("run", cat("run ", setup.run, " was started twice"));
         }
-        auto learner =
-            std::make_unique<Learner>(setup, info, data ? &*data : nullptr, device_.device,
-                                      setup.resumesFrom != 0 ? kept_.find(setup) : uploads_[setup.run]);
-        active_.try_emplace(setup.run, std::move(learner), kept_, device_.name);
+        auto state =
+            std::make_unique<RunState>(setup, info, data ? &*data : nullptr, device_.device,
+                                       setup.resumesFrom != 0 ? kept_.find(setup) : uploads_[setup.run]);
+        active_.try_emplace(setup.run, std::move(state), kept_, device_.name);
         uploads_.erase(setup.run);
         if (setup.keepsCheckpoints) {
             kept_.handTo(setup, info.model);
         }
     }
 
-    static void steer(Trainer& run, const request::Table& table) { run.learner().table.add(table); }
+    static void steer(Trainer& run, const request::Table& table) { run.runState().table.add(table); }
     static void steer(Trainer& run, const request::Pause& pause) { run.setPaused(pause.paused); }
     static void steer(Trainer& run, const request::Snapshot&) { run.sendSnapshot(); }
     static void steer(Trainer& run, const request::Cancel& cancel) {
         run.end(RunStatus::Stopped, cancel.sendFiles);
     }
     void steer(Trainer& run, const request::Hold& hold) {
-        run.learner().table.dropFrom(hold.step);
+        run.runState().table.dropFrom(hold.step);
         send_(event::Held{hold.run});
     }
 
@@ -184,9 +186,9 @@ private:
     DeviceChoice device_;
     KeptCheckpoints kept_;
     std::map<RunId, Trainer> active_;
-    std::unique_ptr<Rounds> rounds_;
+    std::unique_ptr<DeviceScheduler> scheduler_;
     DataReader reader_;
-    WaitingRoom waiting_;
+    PendingRequests waiting_;
     /// Checkpoints of runs that have yet to start.
     std::map<RunId, std::string> uploads_;
 };

@@ -116,8 +116,8 @@ std::string whyNoCuda(const GpuFacts& facts) {
         return cat("the driver does not start: ", facts.driverError,
                    facts.devicesRestricted ? "; CUDA_VISIBLE_DEVICES is set and may hide the card" : "");
     }
-    return facts.trialError.empty() ? "CUDA finds no device"
-                                    : "a trial computation on it failed: " + facts.trialError;
+    return facts.checkError.empty() ? "CUDA finds no device"
+                                    : "a test computation on it failed: " + facts.checkError;
 }
 
 } // namespace lrlab

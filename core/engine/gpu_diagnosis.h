@@ -25,7 +25,7 @@ struct GpuFacts {
     /// CUDA_VISIBLE_DEVICES is set.
     bool devicesRestricted = false;
     /// Why a first computation on the card failed.
-    std::string trialError;
+    std::string checkError;
 };
 
 /// Looks through the PCI devices and device files under `root`.
@@ -34,9 +34,9 @@ bool hasNvidiaCard(const std::filesystem::path& root = "/");
 /// Fills in what the driver says of itself.
 void askDriver(GpuFacts& facts);
 
-/// All but the trial. Where there is a card it loads LibTorch's CUDA library, so it must come before any
+/// All but the check. Where there is a card it loads LibTorch's CUDA library, so it must come before any
 /// other use of LibTorch, which looks for that only once.
-GpuFacts surveyGpus();
+GpuFacts findGpus();
 
 /// Such as `13.0`.
 std::string cudaVersionText(int version);

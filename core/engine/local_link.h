@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/client/engine_link.h"
 #include "core/engine/engine.h"
-#include "core/experiments/engine_link.h"
 
 #include <deque>
 

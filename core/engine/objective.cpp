@@ -1,7 +1,7 @@
 #include "core/engine/objective.h"
 
 #include "core/base/input_error.h"
-#include "core/tasks/surface.h"
+#include "core/models/surface.h"
 
 #include <ATen/ops/arange.h>
 #include <ATen/ops/cross_entropy_loss.h>

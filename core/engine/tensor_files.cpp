@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/base/input_error.h"
+#include "core/base/memory_limit.h"
 #include "core/protocol/run_memory.h"
 #include "core/store/run_folder.h"
 
@@ -47,8 +48,7 @@ at::Tensor storedValues(const std::string& name, const StoredTensor& stored) {
         throw InputError("",
                          cat(name, " has the type ", quote(stored.type), "; expected F32, F64, F16 or BF16"));
     }
-    const double needed =
-        TensorInfo{"", stored.shape}.size() * static_cast<double>(c10::elementSize(type->second));
+    const double needed = valueCount(stored.shape) * static_cast<double>(c10::elementSize(type->second));
     if (needed != static_cast<double>(stored.bytes.size()) ||
         std::ranges::any_of(stored.shape, [](std::int64_t side) { return side < 0; })) {
         throw InputError("", cat(name, " has ", stored.bytes.size(), " bytes and its shape needs ", needed));

@@ -24,15 +24,15 @@ event::Failed engineFailure(RunId run, const std::string& deviceName) {
     }
 }
 
-Trainer::Trainer(std::unique_ptr<Learner> learner, KeptCheckpoints& kept, std::string deviceName)
-    : learner_(std::move(learner)), kept_(kept), deviceName_(std::move(deviceName)) {
-    if (learner_->setup.probes.every > 0) {
-        prober_ = std::make_unique<Prober>(*learner_);
+Trainer::Trainer(std::unique_ptr<RunState> run, KeptCheckpoints& kept, std::string deviceName)
+    : run_(std::move(run)), kept_(kept), deviceName_(std::move(deviceName)) {
+    if (run_->setup.probes.every > 0) {
+        prober_ = std::make_unique<Prober>(*run_);
     }
 }
 
 Step Trainer::mostSteps() const {
-    const Learner& run = *learner_;
+    const RunState& run = *run_;
     Step end = std::min({run.table.end(), run.setup.steps, run.updater.nextChange(run.step),
                          kept_.nextDue(id(), run.step).value_or(never)});
     for (const Step every : {run.setup.validateEvery.value_or(0), run.setup.probes.every}) {
@@ -42,14 +42,14 @@ Step Trainer::mostSteps() const {
 }
 
 bool Trainer::validationIsDue() const {
-    const auto every = learner_->setup.validateEvery;
-    const Step step = learner_->step;
-    return every && (step == learner_->setup.steps || (*every > 0 && step % *every == 0));
+    const auto every = run_->setup.validateEvery;
+    const Step step = run_->step;
+    return every && (step == run_->setup.steps || (*every > 0 && step % *every == 0));
 }
 
 void Trainer::report(Block block, double seconds, const std::function<std::optional<Scores>()>& validate) {
     const auto start = Clock::now();
-    Learner& run = *learner_;
+    RunState& run = *run_;
     const Step first = std::exchange(run.step, run.step + std::ssize(block.loss));
     run.table.dropBefore(run.step);
     const bool diverged = !std::isfinite(block.loss.back());
@@ -104,13 +104,13 @@ void Trainer::endIfOver() {
     if (divergence_) {
         outbox_.emplace_back(*divergence_);
         ended_ = true;
-    } else if (learner_->step == learner_->setup.steps) {
+    } else if (run_->step == run_->setup.steps) {
         end(RunStatus::Finished);
     }
 }
 
 void Trainer::postFiles() {
-    const Learner& run = *learner_;
+    const RunState& run = *run_;
     const auto post = [this](FilePiece piece) { outbox_.emplace_back(std::move(piece)); };
     if (run.setup.sendWeights) {
         sendInPieces(id(), weightsPiece, tensorFile(run.state.tensors()), post);
@@ -123,12 +123,12 @@ void Trainer::postFiles() {
 void Trainer::sendSnapshot() {
     if (!divergence_) {
         postFiles();
-        outbox_.emplace_back(event::SnapshotSent{id(), learner_->step});
+        outbox_.emplace_back(event::SnapshotSent{id(), run_->step});
     }
 }
 
 void Trainer::end(RunStatus status, bool sendFiles) {
-    const Learner& run = *learner_;
+    const RunState& run = *run_;
     if (sendFiles) {
         postFiles();
     }

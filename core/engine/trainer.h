@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/engine/kept_checkpoints.h"
-#include "core/engine/learner.h"
 #include "core/engine/probes/prober.h"
+#include "core/engine/run_state.h"
 
 namespace lrlab {
 
@@ -14,10 +14,10 @@ event::Failed engineFailure(RunId run, const std::string& deviceName);
 class Trainer {
 public:
     /// `kept` must outlive it.
-    Trainer(std::unique_ptr<Learner> learner, KeptCheckpoints& kept, std::string deviceName);
+    Trainer(std::unique_ptr<RunState> run, KeptCheckpoints& kept, std::string deviceName);
 
-    RunId id() const { return learner_->setup.run; }
-    Learner& learner() const { return *learner_; }
+    RunId id() const { return run_->setup.run; }
+    RunState& runState() const { return *run_; }
     bool ended() const { return ended_; }
     void setPaused(bool paused) { paused_ = paused; }
     /// While its probes have work to do, it takes no step.
@@ -25,9 +25,7 @@ public:
     bool canProbe() const { return isProbing() && !paused_; }
     /// Does some of that work, and no more after the deadline.
     void probe(Clock::time_point deadline);
-    bool canAdvance() const {
-        return !ended_ && !paused_ && !isProbing() && learner_->table.end() > learner_->step;
-    }
+    bool canAdvance() const { return !ended_ && !paused_ && !isProbing() && run_->table.end() > run_->step; }
 
     /// How long the next block may be.
     Step mostSteps() const;
@@ -46,7 +44,7 @@ private:
     /// Ends a run that has taken its last step, once its probes are done.
     void endIfOver();
 
-    std::unique_ptr<Learner> learner_;
+    std::unique_ptr<RunState> run_;
     KeptCheckpoints& kept_;
     std::string deviceName_;
     std::unique_ptr<Prober> prober_;

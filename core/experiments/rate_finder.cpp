@@ -111,7 +111,7 @@ bool RateFinder::sweptAlone() const {
 
 void RateFinder::beginTrials() {
     // From step 0 even when the sweep starts later, where what is left to fall is lost in the batches' noise.
-    const Numbers& losses = sweeps_.front()->record().loss;
+    const Numbers& losses = sweeps_.front()->record().loss();
     const Suggestion rough = fromSweeps();
     // A model that is slow to start shows no valley in a short sweep, and may still learn in a trial.
     const std::optional<double> guess = rough.limit ? *rough.limit / 10 : rough.peak;
@@ -180,15 +180,16 @@ Sweep RateFinder::sweepOf(const Run& run) const {
     };
     if (!options_.byValidation) {
         for (Step step = options_.from; step < record.steps(); ++step) {
-            add(step, record.loss[step]);
+            add(step, record.loss()[step]);
         }
         return sweep;
     }
-    for (const event::Validation& validation : record.validations) {
-        add(validation.step, validation.loss);
+    const Series& validated = record.series(metric::validationLoss);
+    for (Step i = 0; i < validated.size(); ++i) {
+        add(validated.stepAt(i), validated.values()[i]);
     }
     if (record.status == RunStatus::Diverged) {
-        add(record.steps() - 1, record.loss.back());
+        add(record.steps() - 1, record.loss().back());
     }
     return sweep;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/analysis/trial_search.h"
-#include "core/experiments/run_queue.h"
+#include "core/client/run_queue.h"
 #include "core/experiments/sweep_plans.h"
 
 namespace lrlab {

@@ -25,8 +25,8 @@ Step ownSteps(const Run& run) { return run.record().steps() - run.inheritedSteps
 
 } // namespace
 
-Retrainer::Retrainer(SendRequest send, OptionsFor optionsFor)
-    : send_(std::move(send)), optionsFor_(std::move(optionsFor)) {}
+Retrainer::Retrainer(SendRequest send, OptionsFor optionsFor, std::function<bool()> wantsFiles)
+    : send_(std::move(send)), optionsFor_(std::move(optionsFor)), wantsFiles_(std::move(wantsFiles)) {}
 
 void Retrainer::follow(PlanPtr plan, bool dragging) {
     trainableTask(*plan);
@@ -47,9 +47,11 @@ void Retrainer::update() {
     }
     if (run_) {
         lostOneInDrag_ = dragging_ && (lostOneInDrag_ || !run_->done());
-        std::exchange(handedIn_, false) ? run_->stop() : run_->discard();
+        wantsFiles_() ? run_->stop() : run_->discard();
     }
-    const std::optional<Branch> branch = branchFor(*wanted_);
+    const bool partingIsKnown = run_ && run_ == trunk_ && !run_->failure() && difference_.value_or(-1) >= 0;
+    const std::optional<Branch> branch =
+        partingIsKnown ? trunk_->branchBefore(*difference_) : branchFor(*wanted_);
     run_ = makeRun(std::exchange(wanted_, nullptr), branch);
     run_->start();
 }
@@ -111,7 +113,7 @@ std::optional<double> Retrainer::expectedSeconds() const {
 
 void Retrainer::setRun(RunPtr run) {
     run_ = std::move(run);
-    handedIn_ = run_ != nullptr;
+    difference_.reset();
     wanted_.reset();
 }
 

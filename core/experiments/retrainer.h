@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiments/run.h"
+#include "core/client/run.h"
 
 namespace lrlab {
 
@@ -10,7 +10,9 @@ class Retrainer {
 public:
     using OptionsFor = std::function<RunOptions(const Plan&)>;
 
-    Retrainer(SendRequest send, OptionsFor optionsFor);
+    /// `wantsFiles` is asked when a run is replaced: whether it is stopped in good order, or just discarded.
+    Retrainer(
+        SendRequest send, OptionsFor optionsFor, std::function<bool()> wantsFiles = [] { return false; });
 
     /// Brings the run round to `plan`, now or in a later `update`. While `dragging`, a run that is about to
     /// end is let finish, so that whole curves keep coming. Throws an InputError as `Run` does.
@@ -45,6 +47,7 @@ private:
 
     SendRequest send_;
     OptionsFor optionsFor_;
+    std::function<bool()> wantsFiles_;
     RunPtr run_;
     /// The run whose checkpoints the engine keeps.
     RunPtr trunk_;
@@ -53,8 +56,6 @@ private:
     std::optional<Step> difference_;
     /// The last pace that was measured, and the plan that it was of.
     std::optional<std::pair<double, PlanPtr>> pace_;
-    /// The run came from `setRun`, so its owner may want its files.
-    bool handedIn_ = false;
     bool dragging_ = false;
     bool lostOneInDrag_ = false;
     bool canSteer_ = false;

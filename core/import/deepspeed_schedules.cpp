@@ -14,7 +14,7 @@ std::string between(double from, double to, const std::string& share) {
     return from == 0 ? cat(to, " * (", share, ")") : cat(from, " + (", to, " - ", from, ") * (", share, ")");
 }
 
-struct Schedules {
+struct DeepSpeedSchedules {
     Section params;
     Step steps;
     const std::function<double()>& baseRate;
@@ -186,7 +186,7 @@ Step lengthOf(const Section& params, const ImportOptions& options) {
     if (options.steps) {
         return *options.steps;
     }
-    if (Schedules::leftOpen(params)) {
+    if (DeepSpeedSchedules::leftOpen(params)) {
         throw ImportQuestion(ImportQuestion::Need::Steps, params.path("total_num_steps"),
                              "\"auto\" does not say how many steps the run has");
     }
@@ -201,12 +201,12 @@ Step lengthOf(const Section& params, const ImportOptions& options) {
 
 void setDeepSpeedSchedule(Imported& imported, const Section& scheduler,
                           const std::function<double()>& baseRate, const ImportOptions& options) {
-    static const std::map<std::string, Spec (Schedules::*)() const> types{
-        {"WarmupLR", &Schedules::warmupAndHold},
-        {"WarmupDecayLR", &Schedules::warmupAndDecay},
-        {"WarmupCosineLR", &Schedules::warmupAndCosine},
-        {"OneCycle", &Schedules::oneCycle},
-        {"LRRangeTest", &Schedules::rangeTest}};
+    static const std::map<std::string, Spec (DeepSpeedSchedules::*)() const> types{
+        {"WarmupLR", &DeepSpeedSchedules::warmupAndHold},
+        {"WarmupDecayLR", &DeepSpeedSchedules::warmupAndDecay},
+        {"WarmupCosineLR", &DeepSpeedSchedules::warmupAndCosine},
+        {"OneCycle", &DeepSpeedSchedules::oneCycle},
+        {"LRRangeTest", &DeepSpeedSchedules::rangeTest}};
     Strings names;
     for (const auto& type : types) {
         names.push_back(type.first);
@@ -216,11 +216,12 @@ void setDeepSpeedSchedule(Imported& imported, const Section& scheduler,
         if (!scheduler.has("type")) {
             return constantCurve(baseRate());
         }
-        return (Schedules{params, steps, baseRate, into}.*types.at(scheduler.choice("type", names)))();
+        return (DeepSpeedSchedules{params, steps, baseRate, into}.*
+                types.at(scheduler.choice("type", names)))();
     };
-    // A trial first, so that nobody is asked for the length of a config that is then refused.
-    Imported trial = imported;
-    rateOver(1, trial);
+    // A dry run first, so that nobody is asked for the length of a config that is then refused.
+    Imported scratch = imported;
+    rateOver(1, scratch);
     const Step steps = lengthOf(params, options);
     imported.project.length = Duration::ofSteps(steps);
     imported.project.curves[Channel::Lr] = rateOver(steps, imported);

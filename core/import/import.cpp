@@ -1,6 +1,7 @@
 #include "core/import/import.h"
 
 #include "core/base/files.h"
+#include "core/base/text_decoder.h"
 #include "core/import/import_format.h"
 #include "core/project/plan.h"
 
@@ -26,12 +27,18 @@ std::string unfenced(std::string text) {
     return cat(text.substr(0, text.find('`')), inner.substr(opening, inner.size() - opening - 3));
 }
 
-Source sourceOf(std::string&& bytes) {
+std::string decodeOrAsk(std::string_view bytes, const std::string& encoding) try {
+    return decodeText(bytes, encoding);
+} catch (const EncodingError& error) {
+    throw ImportQuestion(ImportQuestion::Need::Encoding, "", error.problem());
+}
+
+Source sourceOf(std::string_view bytes, const std::string& encoding) {
     if (bytes.starts_with("PK\x03\x04")) {
         throw InputError("", "the file is a zip archive, as workbooks and training_args.bin are; save a "
                              "workbook as CSV, and arguments with their to_json_string()");
     }
-    Source source{.text = unfenced(decodeSavedText(std::move(bytes)))};
+    Source source{.text = unfenced(decodeOrAsk(bytes, encoding))};
     if (trim(source.text).empty()) {
         throw InputError("", "the file is empty");
     }
@@ -39,7 +46,8 @@ Source sourceOf(std::string&& bytes) {
     return source;
 }
 
-Imported importFrom(std::string&& bytes, const ImportOptions& options, const std::filesystem::path& folder) {
+Imported importFrom(std::string_view bytes, const ImportOptions& options,
+                    const std::filesystem::path& folder) {
     for (const auto& [name, count] :
          {std::pair("steps", options.steps), std::pair("steps_per_epoch", options.stepsPerEpoch)}) {
         if (count && (*count < 1 || *count > limits::scheduleSteps)) {
@@ -47,7 +55,7 @@ Imported importFrom(std::string&& bytes, const ImportOptions& options, const std
                                        grouped(*count)));
         }
     }
-    const Source source = sourceOf(std::move(bytes));
+    const Source source = sourceOf(bytes, options.encoding);
     const auto format =
         std::ranges::find_if(formats, [&](const Format* one) { return one->recognises(source); });
     if (format == formats.end()) {
@@ -74,13 +82,13 @@ Imported importFrom(std::string&& bytes, const ImportOptions& options, const std
 } // namespace
 } // namespace importing
 
-Imported importText(std::string bytes, const ImportOptions& options) {
-    return importing::importFrom(std::move(bytes), options, {});
+Imported importText(std::string_view bytes, const ImportOptions& options) {
+    return importing::importFrom(bytes, options, {});
 }
 
 Imported importFile(const std::filesystem::path& path, const ImportOptions& options) {
-    std::string bytes = readFile(path, limits::projectBytes);
-    return importing::importFrom(std::move(bytes), options, std::filesystem::absolute(path).parent_path());
+    const std::string bytes = readFile(path, limits::projectBytes);
+    return importing::importFrom(bytes, options, std::filesystem::absolute(path).parent_path());
 }
 
 } // namespace lrlab

@@ -12,6 +12,8 @@ struct ImportOptions {
     std::optional<Step> stepsPerEpoch;
     /// Which column holds the rate, when several could.
     std::string column;
+    /// Empty to have it found.
+    std::string encoding;
 };
 
 struct Imported {
@@ -26,7 +28,7 @@ struct Imported {
 /// The file leaves something open that one of the options would settle. The text names no flag or dialog.
 class ImportQuestion : public InputError {
 public:
-    enum class Need : std::uint8_t { Steps, StepsPerEpoch, Column };
+    enum class Need : std::uint8_t { Steps, StepsPerEpoch, Column, Encoding };
 
     ImportQuestion(Need needed, const std::string& field, const std::string& problem, Strings columns = {})
         : InputError(field, problem), need(needed), choices(std::move(columns)) {}
@@ -37,7 +39,7 @@ public:
 };
 
 /// Finds the format from the content. Errors are InputErrors, which leave naming the file to the caller.
-Imported importText(std::string bytes, const ImportOptions& options);
+Imported importText(std::string_view bytes, const ImportOptions& options);
 Imported importFile(const std::filesystem::path& path, const ImportOptions& options);
 
 } // namespace lrlab

@@ -1,10 +1,11 @@
 #include "core/import/loss_curve.h"
 
-#include "core/base/cell_number.h"
 #include "core/base/files.h"
 #include "core/base/input_error.h"
-#include "core/base/table.h"
+#include "core/base/text_decoder.h"
 #include "core/import/import_format.h"
+#include "core/tables/cell_number.h"
+#include "core/tables/table.h"
 
 #include <algorithm>
 #include <cmath>
@@ -55,8 +56,8 @@ struct Tally {
 
 } // namespace
 
-LossCurve parseLossCurve(std::string bytes) {
-    const std::string text = decodeSavedText(std::move(bytes));
+LossCurve parseLossCurve(std::string_view bytes, const std::string& encoding) {
+    const std::string text = decodeText(bytes, encoding);
     if (trim(text).empty()) {
         throw InputError("", "the file is empty");
     }
@@ -112,8 +113,8 @@ LossCurve parseLossCurve(std::string bytes) {
     return curve;
 }
 
-LossCurve readLossCurve(const std::filesystem::path& path) {
-    return parseLossCurve(readFile(path, limits::projectBytes));
+LossCurve readLossCurve(const std::filesystem::path& path, const std::string& encoding) {
+    return parseLossCurve(readFile(path, limits::projectBytes), encoding);
 }
 
 } // namespace lrlab

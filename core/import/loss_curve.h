@@ -16,7 +16,7 @@ struct LossCurve {
 
 /// A range test that was made elsewhere: a table with a column of rates and one of losses. Every failure is
 /// an InputError, which leaves naming the file to the caller.
-LossCurve parseLossCurve(std::string bytes);
-LossCurve readLossCurve(const std::filesystem::path& path);
+LossCurve parseLossCurve(std::string_view bytes, const std::string& encoding = {});
+LossCurve readLossCurve(const std::filesystem::path& path, const std::string& encoding = {});
 
 } // namespace lrlab

@@ -1,7 +1,7 @@
 #include "core/import/rate_columns.h"
 
-#include "core/base/cell_number.h"
 #include "core/import/import_format.h"
+#include "core/tables/cell_number.h"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/table.h"
 #include "core/import/import.h"
+#include "core/tables/table.h"
 
 namespace lrlab::importing {
 

@@ -9,7 +9,7 @@ namespace lrlab::importing {
 namespace {
 
 /// Each schedule is one of lrlab's kinds where that is exact, and else a formula for its share of the peak.
-struct Schedules : TransformersRun {
+struct TransformersSchedules : TransformersRun {
     Section kwargs;
     Strings& notices;
 
@@ -190,19 +190,20 @@ Section kwargsOf(const Section& arguments) {
 } // namespace
 
 Spec transformersRate(const Section& arguments, const TransformersRun& run, Strings& notices) {
-    using Entry = std::pair<std::string, Spec (Schedules::*)() const>;
-    static const std::vector<Entry> types{{"linear", &Schedules::linear},
-                                          {"cosine", &Schedules::cosine},
-                                          {"cosine_with_restarts", &Schedules::restarts},
-                                          {"cosine_with_min_lr", &Schedules::cosineWithFloor},
-                                          {"cosine_warmup_with_min_lr", &Schedules::earlyCosine},
-                                          {"polynomial", &Schedules::polynomial},
-                                          {"constant", &Schedules::constant},
-                                          {"constant_with_warmup", &Schedules::constantWithWarmup},
-                                          {"inverse_sqrt", &Schedules::inverseRoot},
-                                          {"warmup_stable_decay", &Schedules::warmupStableDecay},
-                                          {"reduce_lr_on_plateau", nullptr},
-                                          {"greedy", nullptr}};
+    using Entry = std::pair<std::string, Spec (TransformersSchedules::*)() const>;
+    static const std::vector<Entry> types{
+        {"linear", &TransformersSchedules::linear},
+        {"cosine", &TransformersSchedules::cosine},
+        {"cosine_with_restarts", &TransformersSchedules::restarts},
+        {"cosine_with_min_lr", &TransformersSchedules::cosineWithFloor},
+        {"cosine_warmup_with_min_lr", &TransformersSchedules::earlyCosine},
+        {"polynomial", &TransformersSchedules::polynomial},
+        {"constant", &TransformersSchedules::constant},
+        {"constant_with_warmup", &TransformersSchedules::constantWithWarmup},
+        {"inverse_sqrt", &TransformersSchedules::inverseRoot},
+        {"warmup_stable_decay", &TransformersSchedules::warmupStableDecay},
+        {"reduce_lr_on_plateau", nullptr},
+        {"greedy", nullptr}};
     Strings names;
     std::ranges::transform(types, std::back_inserter(names), &Entry::first);
     const std::string type = arguments.choice("lr_scheduler_type", names);
@@ -212,7 +213,7 @@ Spec transformersRate(const Section& arguments, const TransformersRun& run, Stri
                          type + " follows the loss, not the step; import the run's trainer_state.json, which "
                                 "has the rates that it chose");
     }
-    return (Schedules{run, kwargsOf(arguments), notices}.*schedule)();
+    return (TransformersSchedules{run, kwargsOf(arguments), notices}.*schedule)();
 }
 
 } // namespace lrlab::importing

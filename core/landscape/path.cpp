@@ -155,18 +155,25 @@ Path tracePath(const Plan& plan) {
     return path;
 }
 
-StepAnatomy anatomyOf(const Plan& plan, Step step) {
-    Walker walker(plan);
-    StepAnatomy anatomy;
-    for (Step taken = 0; taken <= step; ++taken) {
-        walker.take(taken, taken == step ? &anatomy : nullptr);
-    }
-    return anatomy;
+std::function<StepAnatomy(Step)> anatomiesOf(PlanPtr plan) {
+    return [plan = std::move(plan), walker = std::shared_ptr<Walker>(), taken = never](Step step) mutable {
+        if (step < taken) {
+            walker = std::make_shared<Walker>(*plan);
+            taken = 0;
+        }
+        StepAnatomy anatomy;
+        for (; taken <= step; ++taken) {
+            walker->take(taken, taken == step ? &anatomy : nullptr);
+        }
+        return anatomy;
+    };
 }
 
-std::vector<event::Sharpness> sharpnessAlong(const Plan& plan, const Path& path) {
+StepAnatomy anatomyOf(const Plan& plan, Step step) { return anatomiesOf(PlanPtr(PlanPtr(), &plan))(step); }
+
+std::vector<SharpnessSample> sharpnessAlong(const Plan& plan, const Path& path) {
     const Surface surface(plan.task->model);
-    std::vector<event::Sharpness> samples;
+    std::vector<SharpnessSample> samples;
     for (Step step = 0; step <= path.steps() - (path.diverged() ? 1 : 0); ++step) {
         const Jet jet = surface.jetAt(path.points[step]);
         double value = jet.sharpness();

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "core/landscape/axis_optimizer.h"
+#include "core/models/surface.h"
 #include "core/optimizers/methods/method.h"
 #include "core/project/plan.h"
-#include "core/protocol/messages.h"
-#include "core/tasks/surface.h"
+#include "core/results/sharpness.h"
 
 // A design's way over its surface, worked out on the spot by the optimizers' own code. It is what an engine
 // reports, with no engine.
@@ -41,8 +41,10 @@ struct StepAnatomy {
 Path tracePath(const Plan& plan);
 /// `step` must be one that its path takes.
 StepAnatomy anatomyOf(const Plan& plan, Step step);
+/// The same for one step after another. It goes on from the last, and starts again only to go back.
+std::function<StepAnatomy(Step)> anatomiesOf(PlanPtr plan);
 
 /// At each point of the plan's path, as a probe would measure it.
-std::vector<event::Sharpness> sharpnessAlong(const Plan& plan, const Path& path);
+std::vector<SharpnessSample> sharpnessAlong(const Plan& plan, const Path& path);
 
 } // namespace lrlab

@@ -131,4 +131,18 @@ Project starterRace(const Spec& surface) {
     return withTunedRates(withLead(std::move(project), 1));
 }
 
+std::shared_ptr<const TracedRacer> traceRacer(const Project& project) {
+    thread_local std::vector<std::weak_ptr<const TracedRacer>> known;
+    std::erase_if(known, [](const auto& one) { return one.expired(); });
+    for (const auto& one : known) {
+        if (auto traced = one.lock(); traced && traced->plan->project == project) {
+            return traced;
+        }
+    }
+    const PlanPtr plan = makePlan(project);
+    auto traced = std::make_shared<const TracedRacer>(TracedRacer{plan, tracePath(*plan)});
+    known.push_back(traced);
+    return traced;
+}
+
 } // namespace lrlab

@@ -29,4 +29,13 @@ Project withTunedRates(Project project);
 /// SGD with and without momentum, and Adam, each tuned for that model.
 Project starterRace(const Spec& surface);
 
+struct TracedRacer {
+    PlanPtr plan;
+    Path path;
+};
+
+/// Of a racer's own project. It is planned and traced again only when nobody on this thread still holds the
+/// last answer. Throws an InputError as `makePlan` does.
+std::shared_ptr<const TracedRacer> traceRacer(const Project& project);
+
 } // namespace lrlab

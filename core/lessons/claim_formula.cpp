@@ -25,7 +25,7 @@ Project projectNamed(const std::string& name, const Scene& scene) {
 }
 
 /// From such as `Adam, lr=0.1`. With no name it is the scene's own design.
-Project subjectOf(std::string_view text, const Scene& scene) {
+PlanPtr subjectOf(std::string_view text, const Scene& scene) {
     const Strings parts = split(text, ",");
     const auto settings = std::ranges::find_if(
         parts, [](const std::string& part) { return part.find('=') != std::string::npos; });
@@ -43,12 +43,11 @@ Project subjectOf(std::string_view text, const Scene& scene) {
             project = variable.set(*plan, typedValue(variable, *plan, value));
         }
     }
-    return makePlan(project)->project;
+    return makePlan(project);
 }
 
-void checkReach(const Term& term) {
+void checkReach(const Term& term, Step steps) {
     const bool onSurface = isSurface(term.project.model);
-    const Step steps = makePlan(term.project)->timeline.steps;
     if (onSurface && (steps > longestPath || term.project.model->find("weights"))) {
         throw InputError("", cat("a race is followed from its start, with no weights, for at most ",
                                  grouped(longestPath), " steps"));
@@ -61,7 +60,8 @@ void checkReach(const Term& term) {
 
 Term parseTerm(const std::string& text, const Scene& scene) {
     const std::size_t colon = text.rfind(':');
-    Term term{text, subjectOf(text.substr(0, colon == std::string::npos ? 0 : colon), scene)};
+    const PlanPtr subject = subjectOf(text.substr(0, colon == std::string::npos ? 0 : colon), scene);
+    Term term{text, subject->project};
     const Strings words = split(text.substr(colon + 1), " \n");
     const std::string name = words.empty() ? "" : words.front();
     const auto found = std::ranges::find(measures(), name, &Measure::name);
@@ -82,7 +82,7 @@ Term parseTerm(const std::string& text, const Scene& scene) {
         found->needs == (onSurface ? Measure::Needs::Data : Measure::Needs::Surface)) {
         throw InputError("", cat(onSurface ? "a surface" : "a network", " has no ", name));
     }
-    checkReach(term);
+    checkReach(term, subject->timeline.steps);
     return term;
 }
 

@@ -1,7 +1,7 @@
 #include "core/lessons/evidence.h"
 
 #include "core/base/input_error.h"
-#include "core/experiments/surveys.h"
+#include "core/experiments/probe_runs.h"
 
 namespace lrlab {
 
@@ -30,7 +30,7 @@ const std::vector<event::Sharpness>& Evidence::sharpness() {
     if (!sharpness_) {
         sharpness_ = isSurface(plan_->project.model)
                          ? sharpnessAlong(*plan_, path())
-                         : train(surveyOptions(*plan_, Survey::Sharpness)).sharpness;
+                         : train(probeOptions(*plan_, ProbeKind::Sharpness)).sharpness;
     }
     return *sharpness_;
 }

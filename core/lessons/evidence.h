@@ -20,7 +20,7 @@ public:
 
     const Plan& plan() const { return *plan_; }
     /// At each step, and on a surface also after the last.
-    const Numbers& loss() { return isSurface(plan_->project.model) ? path().loss : run().loss; }
+    const Numbers& loss() { return isSurface(plan_->project.model) ? path().loss : run().loss(); }
     /// Only of a surface.
     const Path& path();
     const RunRecord& run();

@@ -2,8 +2,9 @@
 
 #include "core/base/files.h"
 #include "core/base/input_error.h"
+#include "core/base/text_decoder.h"
 #include "core/base/yaml.h"
-#include "core/experiments/grid_axis_text.h"
+#include "core/experiments/map_axis_text.h"
 #include "core/landscape/race.h"
 #include "core/lessons/claim_formula.h"
 #include "core/project/project_file.h"
@@ -93,7 +94,7 @@ public:
             pretrains_ = true;
         }
         const Json base = changed(bare, json, "project");
-        const std::optional<std::size_t> page = pageOf(json);
+        const std::optional<std::string> page = pageOf(json);
         projectOf(base, "project");
         lesson.pages = listAt(json, "pages", [&](const Json& item) { return readPage(item, base, page); });
         if (lesson.pages.empty()) {
@@ -103,16 +104,15 @@ public:
     }
 
 private:
-    static std::optional<std::size_t> pageOf(const Json& json) {
+    static std::optional<std::string> pageOf(const Json& json) {
         if (!json.contains("show")) {
             return std::nullopt;
         }
-        const std::string name = textAt(json, "show");
-        const auto* const found = std::ranges::find(pageNames, name);
-        if (found == pageNames.end()) {
+        std::string name = textAt(json, "show");
+        if (std::ranges::count(pageNames, name) == 0) {
             throw InputError("show", unknownName("page", name, {pageNames.begin(), pageNames.end()}));
         }
-        return found - pageNames.begin();
+        return name;
     }
 
     Project projectOf(const Json& json, const char* path) const {
@@ -134,10 +134,10 @@ private:
         });
     }
 
-    Passage readPassage(const Json& json, const Json& project, std::optional<std::size_t> page) const {
+    Passage readPassage(const Json& json, const Json& project, const std::optional<std::string>& page) const {
         Passage passage{textAt(json, "text"), {.project = projectOf(project, "set")}};
         Scene& scene = passage.scene;
-        scene.page = page.value_or(isSurface(scene.project.model) ? pageNames.size() - 1 : 1);
+        scene.page = page.value_or(isSurface(scene.project.model) ? "landscape" : "train");
         scene.runs = listAt(json, "runs", [&](const Json& run) {
             requireKeys(run, {"name", "set"}, "");
             return NamedProject{textAt(run, "name"), projectOf(changed(project, run, "set"), "set")};
@@ -150,7 +150,7 @@ private:
         }
         Strings varied;
         for (const std::string& text : scene.mapAxes) {
-            GridAxis axis = under("map", [&] { return parseGridAxis(text, *makePlan(scene.project)); });
+            MapAxis axis = under("map", [&] { return parseMapAxis(text, *makePlan(scene.project)); });
             axis.tidy();
             if (axis.values.size() < 2 || std::ranges::count(varied, axis.variable.name) > 0) {
                 throw InputError("map", "expected two different settings with two values or more each, got " +
@@ -170,7 +170,7 @@ private:
         return passage;
     }
 
-    LessonPage readPage(const Json& json, const Json& base, std::optional<std::size_t> shown) const {
+    LessonPage readPage(const Json& json, const Json& base, std::optional<std::string> shown) const {
         const Strings ofPassage{"text", "set", "show", "runs", "find_rate", "ceiling", "map", "claims"};
         Strings keys{"title", "choices", "answer", "result"};
         keys.insert(keys.end(), ofPassage.begin(), ofPassage.end());
@@ -207,21 +207,13 @@ private:
 
 } // namespace
 
-Lesson parseLesson(std::string bytes, const fs::path& folder) {
-    const std::string text = decodeSavedText(std::move(bytes));
+Lesson parseLesson(std::string_view bytes, const fs::path& folder) {
+    const std::string text = decodeText(bytes);
     if (trim(text).empty()) {
         throw InputError("", "the file is empty");
     }
     const Json json = parseYaml(text);
-    if (!json.contains(formatKey)) {
-        throw InputError(formatKey, "missing; expected the format number, 1; is this a lesson?");
-    }
-    if (const Json& format = json.at(formatKey); format.is_number() && format > lessonFormat) {
-        throw InputError(formatKey, cat("format ", format.dump(),
-                                        " is from a newer lrlab; this one reads format ", lessonFormat));
-    } else if (format != lessonFormat) {
-        refuseJson(formatKey, "the format number, 1", format);
-    }
+    requireFormat(json, formatKey, lessonFormat, "a lesson");
     return Reader(folder).read(json);
 }
 
@@ -231,7 +223,7 @@ Lesson readLesson(const fs::path& path) {
 
 bool isLessonFile(const fs::path& path) {
     try {
-        return decodeSavedText(readFile(path, largestFile)).find(formatKey) != std::string::npos;
+        return decodeText(readFile(path, largestFile)).find(formatKey) != std::string::npos;
     } catch (const InputError&) {
         return false;
     }

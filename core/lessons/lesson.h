@@ -19,8 +19,8 @@ struct NamedProject {
 /// What the window shows beside a passage.
 struct Scene {
     Project project;
-    /// An index into `pageNames`.
-    std::size_t page = 0;
+    /// One of `pageNames`.
+    std::string page;
     /// Trained beside the project's own design.
     std::vector<NamedProject> runs;
     bool findsRate = false;
@@ -64,7 +64,7 @@ struct Lesson {
 };
 
 /// Checks all of it but whether its claims hold, and throws an InputError. Relative paths start at `folder`.
-Lesson parseLesson(std::string bytes, const std::filesystem::path& folder = {});
+Lesson parseLesson(std::string_view bytes, const std::filesystem::path& folder = {});
 Lesson readLesson(const std::filesystem::path& path);
 /// True for a file that calls itself a lesson, sound or not.
 bool isLessonFile(const std::filesystem::path& path);

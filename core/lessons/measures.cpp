@@ -111,13 +111,14 @@ double weightNorm(Evidence& evidence, Arguments) {
 }
 
 double updateRatio(Evidence& evidence, Arguments group) {
-    const auto& groups = evidence.run().groupSamples;
+    const std::vector<GroupPlan>& groups = evidence.plan().groups;
     if (group[0] < 1 || group[0] > static_cast<double>(groups.size())) {
         return none;
     }
-    Numbers ratios;
-    std::ranges::transform(groups[stepOf(group[0]) - 1], std::back_inserter(ratios),
-                           &GroupSample::updateRatio);
+    const Numbers& ratios =
+        evidence.run()
+            .series(metric::ofGroup(metric::updateRatio, groups[stepOf(group[0]) - 1].name))
+            .values();
     return ratios.empty() ? 0 : mean(ratios);
 }
 
@@ -166,7 +167,9 @@ const std::vector<Measure>& measures() {
         {"val_loss", Needs::Data, 0, 0,
          [](Evidence& e, Arguments) { return e.run().score().value_or(infinity); }},
         {"accuracy", Needs::Data, 0, 0,
-         [](Evidence& e, Arguments) { return e.run().score() ? e.run().validations.back().accuracy : 0; }},
+         [](Evidence& e, Arguments) {
+             return e.run().score() ? e.run().finalValue(metric::accuracy).value_or(none) : 0;
+         }},
         {"weight_norm", Needs::Data, 0, 0, weightNorm},
         {"update_ratio", Needs::Data, 1, 1, updateRatio, false},
         {"suggestion", Needs::Nothing, 0, 0,

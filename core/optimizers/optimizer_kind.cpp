@@ -27,8 +27,8 @@ std::vector<Field> optimizerFields(std::vector<Field> own, bool decoupledByDefau
         {flagField("decoupled", "Decoupled",
                    "Shrinks the weights directly, as AdamW does, in place of adding decay to the gradient.",
                    decoupledByDefault),
-         countField("interval", "Update every", "Updates the weights once in this many steps.", 1,
-                    limits::scheduleSteps),
+         wholeField("interval", "Update every", "Updates the weights once in this many steps.", 1.0,
+                    Bounds::between(1, limits::scheduleSteps)),
          flagField("average", "Average",
                    "Updates from the mean gradient since the last update, not from this step's alone."),
          {.name = "at",
@@ -55,12 +55,6 @@ Field flagField(const char* name, const char* label, const char* help, bool fall
 Field numberField(const char* name, const char* label, const char* help, double fallback, Bounds bounds) {
     return {
         .name = name, .label = label, .help = help, .fallback = fallback, .bounds = bounds, .advanced = true};
-}
-
-Field countField(const char* name, const char* label, const char* help, double fallback, double most) {
-    Field field = numberField(name, label, help, fallback, Bounds::between(1, most));
-    field.type = FieldType::Whole;
-    return field;
 }
 
 Field epsilonField(double fallback) {

@@ -65,7 +65,6 @@ bool isSharedOptimizerField(const Field& field);
 Field flagField(const char* name, const char* label, const char* help, bool fallback = false);
 Field numberField(const char* name, const char* label, const char* help, double fallback,
                   Bounds bounds = Bounds::atLeast(0));
-Field countField(const char* name, const char* label, const char* help, double fallback, double most);
 Field epsilonField(double fallback = 1e-8);
 
 } // namespace lrlab

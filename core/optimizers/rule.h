@@ -12,7 +12,7 @@
 //   void update(weight, gradient, state, k) const;
 //   Strings working(moment, symbols) const;   optional: its lines at one step, where `traits.rule` is not
 //   exact
-// `update` is generic over its value type, so vector lanes, doubles and device tensors share it. It
+// `update` is generic over its value type, so packs of floats, doubles and device tensors share it. It
 // never sees the step, so a recorded device program can replay it.
 //
 // An optimizer that looks at more than one weight at a time has no `update` here, but a file in

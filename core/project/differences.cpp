@@ -1,5 +1,6 @@
 #include "core/project/differences.h"
 
+#include "core/base/json.h"
 #include "core/curves/curves.h"
 #include "core/schema/spec_json.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/models/model_kind.h"
 #include "core/project/project.h"
-#include "core/tasks/model_kind.h"
 
 namespace lrlab {
 

@@ -14,8 +14,6 @@ Project placed(const Project& project) {
     return relocated({.data = project.data, .model = project.model, .folder = project.folder}, {});
 }
 
-const char* pathFieldOf(const Spec& subject) { return subject.find("script") ? "script" : "path"; }
-
 bool suits(const std::optional<Spec>& model, const DataInfo& data) {
     if (!model || !modelKind(*model).needsData) {
         return false;
@@ -136,5 +134,7 @@ Project withScript(const Plan& plan, Spec model, Description described) {
     }
     return keepingShape(plan, withDescription(std::move(project), std::move(described)));
 }
+
+const char* pathFieldOf(const Spec& subject) { return subject.find("script") ? "script" : "path"; }
 
 } // namespace lrlab

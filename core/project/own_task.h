@@ -38,4 +38,7 @@ Project withoutRunningScript(Project project);
 /// Whether the two have the same data or script, as it was at different times.
 bool fileHasChanged(const Project& a, const Project& b);
 
+/// The field of a data set or a script that names its file.
+const char* pathFieldOf(const Spec& subject);
+
 } // namespace lrlab

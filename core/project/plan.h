@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/curves/curve_kind.h"
+#include "core/models/task.h"
 #include "core/optimizers/stage.h"
 #include "core/project/project.h"
-#include "core/tasks/task.h"
 
 #include <memory>
 

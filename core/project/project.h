@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/curves/channel.h"
+#include "core/models/task.h"
 #include "core/optimizers/optimizer_kind.h"
-#include "core/tasks/task.h"
 
 #include <filesystem>
 

@@ -2,10 +2,12 @@
 
 #include "core/base/files.h"
 #include "core/base/input_error.h"
+#include "core/base/json_values.h"
+#include "core/base/text_decoder.h"
 #include "core/curves/curves.h"
-#include "core/protocol/wire_json.h"
+#include "core/models/description_json.h"
+#include "core/models/model_kind.h"
 #include "core/schema/spec_json.h"
-#include "core/tasks/model_kind.h"
 
 #include <utility>
 
@@ -219,14 +221,7 @@ void checkFormat(const Json& json) {
     if (!json.is_object()) {
         refuseJson("", "a project, which is an object in braces", json);
     }
-    const Json& format = required(json, "lrlab", "", "the format number, 1; is this an lrlab project?");
-    if (format.is_number() && format.get<double>() > projectFormat) {
-        throw InputError("lrlab", cat("format ", format.dump(),
-                                      " is from a newer lrlab; this one reads format ", projectFormat));
-    }
-    if (format != projectFormat) {
-        refuseJson("lrlab", "the format number, 1", format);
-    }
+    requireFormat(json, "lrlab", projectFormat, "an lrlab project");
 }
 
 Description readDescription(const Json& json) {
@@ -274,8 +269,8 @@ std::string spaced(const Json& json) {
 
 } // namespace
 
-ProjectFile parseProject(std::string bytes) {
-    const std::string text = decodeText(std::move(bytes));
+ProjectFile parseProject(std::string_view bytes) {
+    const std::string text = decodeText(bytes);
     if (trim(text).empty()) {
         throw InputError("", "the file is empty");
     }

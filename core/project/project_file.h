@@ -13,7 +13,7 @@ struct ProjectFile {
 };
 
 /// Checks syntax, keys and types, and throws InputError. `makePlan` checks the values.
-ProjectFile parseProject(std::string bytes);
+ProjectFile parseProject(std::string_view bytes);
 ProjectFile readProject(const std::filesystem::path& path);
 
 std::string projectText(const Project& project);

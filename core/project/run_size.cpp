@@ -7,14 +7,7 @@
 namespace lrlab {
 namespace {
 
-Field quantityField(const char* name, const char* label, const char* help, double fallback) {
-    return {.name = name,
-            .label = label,
-            .help = help,
-            .type = FieldType::Whole,
-            .fallback = fallback,
-            .bounds = Bounds::between(1, 1e15)};
-}
+constexpr double mostOfAny = 1e15;
 
 } // namespace
 
@@ -22,11 +15,14 @@ const Kind& runSizeKind() {
     static const Kind kind{
         .name = "run size",
         .fields = {
-            quantityField("rows", "Rows", "The examples or sequences in one pass over the training data.",
-                          50'000),
-            quantityField("batch_size", "Device batch", "The rows in one batch on one device.", 64),
-            quantityField("accumulate", "Accumulate", "Batches whose gradients make one step.", 1),
-            quantityField("devices", "Devices", "GPUs that each take a batch of their own.", 1),
+            wholeField("rows", "Rows", "The examples or sequences in one pass over the training data.",
+                       50'000.0, Bounds::between(1, mostOfAny)),
+            wholeField("batch_size", "Device batch", "The rows in one batch on one device.", 64.0,
+                       Bounds::between(1, mostOfAny)),
+            wholeField("accumulate", "Accumulate", "Batches whose gradients make one step.", 1.0,
+                       Bounds::between(1, mostOfAny)),
+            wholeField("devices", "Devices", "GPUs that each take a batch of their own.", 1.0,
+                       Bounds::between(1, mostOfAny)),
             {.name = "epochs",
              .label = "Epochs",
              .help = "Passes over the data.",

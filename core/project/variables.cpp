@@ -209,17 +209,21 @@ std::vector<Variable> variablesOf(const Plan& plan) {
     return all;
 }
 
+std::optional<Variable> variableNamed(const Plan& plan, std::string_view name) {
+    std::vector<Variable> all = variablesOf(plan);
+    const auto found = std::ranges::find(all, name, &Variable::name);
+    return found == all.end() ? std::nullopt : std::optional(std::move(*found));
+}
+
 Variable findVariable(const Plan& plan, std::string_view name) {
-    Strings names;
-    for (Variable& variable : variablesOf(plan)) {
-        if (variable.name == name) {
-            return std::move(variable);
-        }
-        names.push_back(variable.name);
+    if (std::optional<Variable> variable = variableNamed(plan, name)) {
+        return std::move(*variable);
     }
     if (std::ranges::count(allChannels, name, channelName) > 0) {
         throw InputError("", cat("no group that trains has an optimizer that uses ", name));
     }
+    Strings names;
+    std::ranges::transform(variablesOf(plan), std::back_inserter(names), &Variable::name);
     throw InputError("", unknownName("variable", name, names));
 }
 

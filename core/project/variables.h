@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/spacing.h"
+#include "core/curves/spacing.h"
 #include "core/project/plan.h"
 
 // The numbers of a design that an experiment can vary.
@@ -36,6 +36,8 @@ std::vector<Variable> variablesOf(const Plan& plan);
 
 /// Throws an InputError that offers the nearest name, or says why the plan has no use for this one.
 Variable findVariable(const Plan& plan, std::string_view name);
+/// The same, but empty when the plan has no use for it.
+std::optional<Variable> variableNamed(const Plan& plan, std::string_view name);
 
 /// Reads a value as typed, which for a number of steps may be `10%` or `2ep`. Throws an InputError.
 double typedValue(const Variable& variable, const Plan& plan, std::string_view text);

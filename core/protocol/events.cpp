@@ -1,11 +1,11 @@
 #include "core/data/inspection.h"
+#include "core/models/description_json.h"
 #include "core/protocol/wire_json.h"
 
 namespace lrlab {
 namespace {
 
 using wire::fromNumber;
-using wire::toJson;
 using wire::toNumber;
 using wire::whole;
 
@@ -17,7 +17,7 @@ Json toJson(const event::Hello& hello) {
             {"device_name", hello.deviceName},
             {"device_note", hello.deviceNote},
             {"capabilities", hello.capabilities},
-            {"lanes", hello.lanes},
+            {"lanes", hello.runsAtOnce},
             {"memory", hello.memory}};
 }
 
@@ -72,6 +72,12 @@ Json toJson(const event::Statistics& statistics) {
     }
     return json;
 }
+
+Json toJson(const event::Boundary& boundary) { return wire::fromProbeEvent(boundary); }
+
+Json toJson(const event::Sharpness& sharpness) { return wire::fromProbeEvent(sharpness); }
+
+Json toJson(const event::LossSlice& slice) { return wire::fromProbeEvent(slice); }
 
 Json toJson(const FilePiece& piece) { return wire::fromPiece(piece); }
 

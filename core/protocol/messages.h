@@ -1,8 +1,10 @@
 #pragma once
 
 #include "core/base/vector2.h"
+#include "core/models/task.h"
 #include "core/optimizers/stage.h"
-#include "core/tasks/task.h"
+#include "core/results/run_status.h"
+#include "core/results/sharpness.h"
 
 #include <algorithm>
 #include <functional>
@@ -12,15 +14,6 @@
 namespace lrlab {
 
 inline constexpr int protocolVersion = 1;
-
-/// Chosen by the client, above 0, and never used twice with one engine.
-using RunId = std::int64_t;
-
-enum class RunStatus : std::uint8_t { Finished, Diverged, Stopped };
-
-inline const char* statusName(RunStatus status) {
-    return std::array{"finished", "diverged", "stopped"}[static_cast<std::size_t>(status)];
-}
 
 struct GroupSetup {
     std::string name;
@@ -152,7 +145,7 @@ struct Hello {
     std::string deviceNote;
     Strings capabilities;
     /// How many runs it works on at once.
-    std::int64_t lanes = 1;
+    std::int64_t runsAtOnce = 1;
     /// The bytes that its runs may take together; 0 when it does not say.
     double memory = 0;
 
@@ -224,12 +217,7 @@ struct Boundary {
     Numbers examples;
 };
 
-/// The top eigenvalue of the loss's Hessian in the parameters that train, just before `step`.
-struct Sharpness {
-    RunId run = 0;
-    Step step = 0;
-    double value = 0;
-};
+using Sharpness = SharpnessSample;
 
 /// The loss on the plane through a run's last weights, along the two principal directions of its path.
 struct LossSlice {

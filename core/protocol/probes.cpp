@@ -1,4 +1,5 @@
 // Probes on the wire: what a run asks for, and the events that answer.
+#include "core/base/base64.h"
 #include "core/protocol/wire_json.h"
 
 namespace lrlab::wire {
@@ -74,7 +75,7 @@ Probes toProbes(const Json& json) {
             side("boundary"), side("slice"), json.value("sharpness", false)};
 }
 
-Json toJson(const event::Boundary& boundary) {
+Json fromProbeEvent(const event::Boundary& boundary) {
     return {{"type", "boundary"},
             {"run", boundary.run},
             {"step", boundary.step},
@@ -85,14 +86,14 @@ Json toJson(const event::Boundary& boundary) {
             {"examples", fromNumbers(boundary.examples)}};
 }
 
-Json toJson(const event::Sharpness& sharpness) {
+Json fromProbeEvent(const event::Sharpness& sharpness) {
     return {{"type", "sharpness"},
             {"run", sharpness.run},
             {"step", sharpness.step},
             {"value", fromNumber(sharpness.value)}};
 }
 
-Json toJson(const event::LossSlice& slice) {
+Json fromProbeEvent(const event::LossSlice& slice) {
     return {{"type", "slice"},
             {"run", slice.run},
             {"steps", fromNumbers(slice.steps)},

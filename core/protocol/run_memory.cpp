@@ -3,19 +3,7 @@
 #include "core/base/input_error.h"
 #include "core/optimizers/rule.h"
 
-#include <unistd.h>
-
-#include <fstream>
-
 namespace lrlab {
-
-double memoryLimit() {
-    const double machine =
-        static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGE_SIZE));
-    std::string text;
-    std::getline(std::ifstream("/sys/fs/cgroup/memory.max"), text);
-    return std::min(machine, parseNumber(text).value_or(machine));
-}
 
 RunMemory requireMemory(const RunSetup& setup, const TaskInfo& info, double limit) {
     const Task& task = setup.task;
@@ -28,7 +16,7 @@ RunMemory requireMemory(const RunSetup& setup, const TaskInfo& info, double limi
                                         byteSize(limit)));
         }
     };
-    const double rowSize = TensorInfo{"", info.data.input}.size();
+    const double rowSize = valueCount(info.data.input);
     // A text stays bytes on every device.
     const double stored = info.data.targets == Targets::NextBytes ? (rowSize + 1) / valueBytes
                           : info.data.targets == Targets::Numbers

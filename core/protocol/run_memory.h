@@ -4,9 +4,6 @@
 
 namespace lrlab {
 
-/// The bytes that this process can hope for: the machine's, or its container's if that is less.
-double memoryLimit();
-
 /// In bytes. Runs on the same data share it.
 struct RunMemory {
     double data = 0;

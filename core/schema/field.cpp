@@ -8,7 +8,7 @@
 namespace lrlab {
 namespace {
 
-std::string numberText(double value) {
+std::string boundText(double value) {
     const bool whole = std::abs(value) <= limits::wholeNumber && std::floor(value) == value;
     return whole ? grouped(static_cast<std::int64_t>(value)) : exact(value);
 }
@@ -26,7 +26,7 @@ bool allows(const Field& field, double number) {
 }
 
 [[noreturn]] void refuseNumber(const Field& field, double number, const std::string& path) {
-    throw InputError(path, cat("expected ", oneNumber(field), ", got ", numberText(number)));
+    throw InputError(path, cat("expected ", oneNumber(field), ", got ", boundText(number)));
 }
 
 void checkCount(const Field& field, std::size_t count, const char* noun, const std::string& path) {
@@ -71,14 +71,14 @@ bool Bounds::holds(double value) const {
 
 std::string Bounds::words() const {
     if (std::isfinite(low) && std::isfinite(high) && !lowExcluded && !highExcluded) {
-        return cat(" from ", numberText(low), " to ", numberText(high));
+        return cat(" from ", boundText(low), " to ", boundText(high));
     }
     Strings sides;
     if (std::isfinite(low)) {
-        sides.push_back((lowExcluded ? " above " : " of at least ") + numberText(low));
+        sides.push_back((lowExcluded ? " above " : " of at least ") + boundText(low));
     }
     if (std::isfinite(high)) {
-        sides.push_back((highExcluded ? " below " : " at most ") + numberText(high));
+        sides.push_back((highExcluded ? " below " : " at most ") + boundText(high));
     }
     return join(sides, " and");
 }
@@ -133,6 +133,17 @@ void checkValue(const Field& field, const Value& value, const std::string& path)
             throw InputError(path, "expected a path, got empty text");
         }
     }
+}
+
+Field wholeField(const char* name, const char* label, const char* help, std::optional<Value> fallback,
+                 Bounds bounds, const char* placeholder) {
+    return {.name = name,
+            .label = label,
+            .help = help,
+            .type = FieldType::Whole,
+            .fallback = std::move(fallback),
+            .bounds = bounds,
+            .placeholder = placeholder};
 }
 
 } // namespace lrlab

@@ -81,6 +81,9 @@ struct Field {
     bool advanced = false;
 };
 
+Field wholeField(const char* name, const char* label, const char* help, std::optional<Value> fallback,
+                 Bounds bounds, const char* placeholder = "");
+
 /// What the field takes, as it follows the word "expected".
 std::string expectation(const Field& field);
 

@@ -1,6 +1,7 @@
 #include "core/schema/spec_json.h"
 
 #include "core/base/input_error.h"
+#include "core/base/json.h"
 #include "core/base/overloaded.h"
 
 namespace lrlab {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/json.h"
+#include "core/base/json_fwd.h"
 #include "core/schema/spec.h"
 
 // Specs to and from JSON. Reading checks keys and types; `checkSpec` checks ranges.

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/models/task.h"
 #include "core/store/safetensors.h"
-#include "core/tasks/task.h"
 
 // A checkpoint is a safetensors file; docs/command-line.md gives its layout. Its keys hold parameters' names
 // and no group's, so it survives regrouping.

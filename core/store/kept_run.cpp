@@ -1,9 +1,11 @@
 #include "core/store/kept_run.h"
 
 #include "core/base/files.h"
+#include "core/base/json_values.h"
+#include "core/base/text_decoder.h"
+#include "core/logs/log_format.h"
 #include "core/project/project_file.h"
 #include "core/project/variables.h"
-#include "core/protocol/wire_json.h"
 #include "core/store/run_folder.h"
 
 namespace lrlab {
@@ -13,7 +15,7 @@ namespace {
 constexpr const char* designName = "design.json";
 constexpr std::string_view repeatPrefix = "seed-";
 
-Json outcomeOf(const RunRecord& record) {
+Json outcomeOf(const RunResult& record) {
     Json json{
         {"lrlab_run", keptRunFormat}, {"status", statusName(record.status.value_or(RunStatus::Stopped))},
         {"steps", record.steps()},    {"seconds", record.seconds},
@@ -23,6 +25,9 @@ Json outcomeOf(const RunRecord& record) {
     }
     for (const auto& [name, value] : record.finalExtras) {
         json["final"][name] = wire::fromNumber(value);
+    }
+    if (!record.plan) {
+        json["has_plan"] = false;
     }
     if (!record.inexact.empty()) {
         json["inexact"] = record.inexact;
@@ -44,7 +49,7 @@ template <class Value> Value valueOr(const Json& json, const char* key, const Va
     return reading(key, [&] { return json.value(key, absent); });
 }
 
-void readClock(const Json& marks, RunRecord& record) {
+void readClock(const Json& marks, RunResult& record) {
     for (const Json& mark : marks) {
         if (const auto steps = mark.at(0).get<Step>();
             steps > record.clock.marks().back().steps && steps <= record.steps()) {
@@ -53,12 +58,13 @@ void readClock(const Json& marks, RunRecord& record) {
     }
 }
 
-void readOutcome(const Json& json, RunRecord& record) {
+void readOutcome(const Json& json, RunResult& record) {
     const auto word = valueOr<std::string>(json, "status", "");
+    record.status.reset();
     for (const RunStatus status : {RunStatus::Finished, RunStatus::Diverged, RunStatus::Stopped}) {
         record.status = word == statusName(status) ? status : record.status;
     }
-    if (!record.status || (record.status != RunStatus::Stopped && record.loss.empty())) {
+    if (!record.status || (record.status != RunStatus::Stopped && record.steps() == 0)) {
         refuseJson("status", "finished or diverged after some steps, or stopped", json.at("status"));
     }
     record.seconds = valueOr(json, "seconds", 0.0);
@@ -106,16 +112,20 @@ std::optional<RunCard> cardIn(const fs::path& folder) {
 KeptRun readOne(const fs::path& folder, const fs::path& home) {
     const fs::path file = folder / cardFileName;
     const Json json = readCardFile(file);
-    const PlanPtr plan = readPlan(folder / projectFileName, home);
-    const Step steps = reading(file, [&] { return wire::whole(json, "steps", 0, plan->timeline.steps); });
-    RunRecord record = reading(folder / metricsFileName, [&] {
+    const bool hasPlan = reading(file, [&] { return valueOr(json, "has_plan", true); });
+    const PlanPtr plan = hasPlan ? readPlan(folder / projectFileName, home) : nullptr;
+    const Step steps =
+        reading(file, [&] { return wire::whole(json, "steps", 0, plan ? plan->timeline.steps : never); });
+    RunResult record = reading(folder / metricsFileName, [&] {
         const std::string bytes =
             readFile(folder / metricsFileName, std::numeric_limits<std::ptrdiff_t>::max());
-        return parseRecord(bytes, *plan, steps);
+        // Only an engine owes a loss for each step.
+        return plan ? parseEndedRows(bytes, steps) : readLog(bytes, steps);
     });
+    record.plan = plan;
     return reading(file, [&] {
         readOutcome(json, record);
-        return KeptRun{cardOf(json), std::make_shared<Run>(plan, std::move(record)), plan};
+        return KeptRun{cardOf(json), std::make_shared<RunResult>(std::move(record)), plan};
     });
 }
 
@@ -130,16 +140,16 @@ std::vector<fs::path> repeatFolders(const fs::path& folder) {
     return folders;
 }
 
-void writeFiles(const fs::path& folder, const Run& run) {
+void writeFiles(const fs::path& folder, const RunResult& result, std::string_view weights) {
     fs::create_directories(folder);
-    writeRunFolder(folder, *run.plan(), run.record(), nullptr);
+    writeRunFolder(folder, result, {.weights = weights});
 }
 
 } // namespace
 
-void writeKeptRun(const fs::path& folder, const KeptRun& kept) {
-    writeFiles(folder, *kept.run);
-    if (kept.design->project != kept.run->plan()->project) {
+void writeKeptRun(const fs::path& folder, const KeptRun& kept, std::string_view weights) {
+    writeFiles(folder, *kept.result, weights);
+    if (kept.design && kept.design->project != kept.result->plan->project) {
         writeProject(kept.design->project, folder / designName);
     }
     writeRunCard(folder, kept);
@@ -147,7 +157,7 @@ void writeKeptRun(const fs::path& folder, const KeptRun& kept) {
 
 void writeRunCard(const fs::path& folder, const KeptRun& kept) {
     const RunCard& card = kept.card;
-    Json json = outcomeOf(kept.run->record());
+    Json json = outcomeOf(*kept.result);
     json.update({{"title", card.title},
                  {"color", card.color},
                  {"visible", card.visible},
@@ -171,10 +181,10 @@ void amendRunCard(const fs::path& folder, KeptRun kept, const RunCard& before) {
     writeRunCard(folder, kept);
 }
 
-void writeRepeat(const fs::path& folder, const Run& repeat) {
-    const fs::path own = folder / cat(repeatPrefix, seedOf(*repeat.plan()));
-    writeFiles(own, repeat);
-    writeFile(own / cardFileName, jsonLine(outcomeOf(repeat.record())) + '\n');
+void writeRepeat(const fs::path& folder, const RunResult& repeat) {
+    const fs::path own = folder / cat(repeatPrefix, seedOf(*repeat.plan));
+    writeFiles(own, repeat, {});
+    writeFile(own / cardFileName, jsonLine(outcomeOf(repeat)) + '\n');
 }
 
 bool holdsKeptRun(const fs::path& folder) {
@@ -188,9 +198,10 @@ KeptRun readKeptRun(const fs::path& folder, const fs::path& home) {
         kept.design = readPlan(folder / designName, home);
     }
     for (const fs::path& repeat : repeatFolders(folder)) {
-        kept.repeats.push_back(readOne(repeat, home).run);
+        kept.repeats.push_back(readOne(repeat, home).result);
     }
-    std::ranges::sort(kept.repeats, {}, [](const RunPtr& run) { return seedOf(*run->plan()); });
+    std::ranges::sort(kept.repeats, {},
+                      [](const ResultPtr& one) { return one->plan ? seedOf(*one->plan) : 0; });
     return kept;
 }
 

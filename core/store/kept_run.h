@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiments/run.h"
+#include "core/results/run_result.h"
 
 // A run that is kept with its project: a folder as `train --out` writes it, and a `run.json` with what the
 // window knows besides. docs/runs.md gives the format.
@@ -26,20 +26,20 @@ struct RunCard {
 
 struct KeptRun {
     RunCard card;
-    RunPtr run;
-    /// The run's own plan, or the longer design that it is a trial of.
+    ResultPtr result;
+    /// The run's own plan, or the longer design that it is a try-out of. Null for a result with no plan.
     PlanPtr design;
     /// The same plan under other seeds.
-    std::vector<RunPtr> repeats;
+    std::vector<ResultPtr> repeats;
 };
 
 /// Writes the run as far as it has come. `run.json` comes last, so a folder without one holds no run.
-void writeKeptRun(const std::filesystem::path& folder, const KeptRun& kept);
+void writeKeptRun(const std::filesystem::path& folder, const KeptRun& kept, std::string_view weights = {});
 /// For a run whose other files are there.
 void writeRunCard(const std::filesystem::path& folder, const KeptRun& kept);
 /// Writes only what differs from `before`, since another window may have changed the rest.
 void amendRunCard(const std::filesystem::path& folder, KeptRun kept, const RunCard& before);
-void writeRepeat(const std::filesystem::path& folder, const Run& repeat);
+void writeRepeat(const std::filesystem::path& folder, const RunResult& repeat);
 
 bool holdsKeptRun(const std::filesystem::path& folder);
 /// Its plans' paths start at `home`, and its weights stay in their file. Throws an InputError at the file

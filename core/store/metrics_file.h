@@ -1,35 +1,21 @@
 #pragma once
 
-#include "core/experiments/run.h"
+#include "core/results/run_result.h"
 
 #include <iosfwd>
 
 // A run's metrics.csv.
 namespace lrlab {
 
-struct MetricsColumn {
-    std::string name;
-    /// A step each; NaN for an empty cell.
-    Numbers values;
-};
+/// Every column, as far as a checkpoint after `steps`. Throws an InputError when a loss is missing or not
+/// finite.
+RunResult parseCheckpointedRows(std::string_view bytes, Step steps);
 
-/// The first rows of an earlier run, without their `step` column.
-struct InheritedRows {
-    Step count = 0;
-    std::vector<MetricsColumn> columns;
+/// The same for a run that took `steps`, whose last loss may be any number.
+RunResult parseEndedRows(std::string_view bytes, Step steps);
 
-    const MetricsColumn* find(const std::string& name) const;
-};
-
-/// The rows of steps before `steps`. Throws an InputError, at a row, when they are not all there.
-InheritedRows parseMetrics(std::string bytes, Step steps);
-
-/// The losses, validations and samples of a run of the plan that took `steps`, whose last loss may be any
-/// number. Throws as `parseMetrics` does.
-RunRecord parseRecord(std::string bytes, const Plan& plan, Step steps);
-
-/// Inherited rows keep their values. Columns that only they have come last, and are empty in later rows.
-void writeMetrics(std::ostream& out, const Plan& plan, const RunRecord& record,
-                  const InheritedRows& inherited);
+/// The rows of `earlier`, the run that this one went on from, keep their values. Columns that only it has
+/// come last, and are empty in later rows.
+void writeMetrics(std::ostream& out, const RunResult& result, const RunResult& earlier);
 
 } // namespace lrlab

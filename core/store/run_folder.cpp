@@ -44,8 +44,8 @@ SavedRun readSavedRun(const fs::path& folder) {
         saved.checkpoint = std::move(bytes);
         saved.header = parseCheckpoint(saved.checkpoint).header;
     });
-    saved.rows = readPart(folder / metricsFileName, [&](std::string bytes) {
-        return parseMetrics(std::move(bytes), saved.header.step);
+    saved.rows = readPart(folder / metricsFileName, [&](const std::string& bytes) {
+        return parseCheckpointedRows(bytes, saved.header.step);
     });
     return saved;
 }
@@ -75,23 +75,25 @@ void prepareRunFolder(const fs::path& folder, const Strings& inputs, const Saved
     }
 }
 
-void writeRunFolder(const fs::path& folder, const Plan& plan, const RunRecord& record,
-                    const SavedRun* resumed, bool again) {
+void writeRunFolder(const fs::path& folder, const RunResult& result, RunFiles files, const SavedRun* resumed,
+                    bool again) {
     // At no moment may a checkpoint lie beside another run's rows. The one that this run went on from suits
     // the new rows too, so it and its weights stay until later ones take their place.
     const bool inPlace = again || (resumed && resumed->liesIn(folder));
     if (!inPlace) {
         fs::remove(folder / checkpointFileName);
     }
-    const InheritedRows none;
+    const RunResult none;
     writeFile(folder / metricsFileName,
-              [&](std::ostream& out) { writeMetrics(out, plan, record, resumed ? resumed->rows : none); });
-    writeProject(plan.project, folder / projectFileName);
-    if (!record.checkpoint.empty()) {
-        writeFile(folder / checkpointFileName, record.checkpoint);
+              [&](std::ostream& out) { writeMetrics(out, result, resumed ? resumed->rows : none); });
+    if (result.plan) {
+        writeProject(result.plan->project, folder / projectFileName);
     }
-    if (!record.weights.empty()) {
-        writeFile(folder / weightsFileName, record.weights);
+    if (!files.checkpoint.empty()) {
+        writeFile(folder / checkpointFileName, files.checkpoint);
+    }
+    if (!files.weights.empty()) {
+        writeFile(folder / weightsFileName, files.weights);
     } else if (!inPlace) {
         fs::remove(folder / weightsFileName);
     }

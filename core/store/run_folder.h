@@ -18,7 +18,7 @@ struct SavedRun {
     /// The checkpoint's file.
     std::string checkpoint;
     CheckpointHeader header;
-    InheritedRows rows;
+    RunResult rows;
 
     bool liesIn(const std::filesystem::path& other) const;
 };
@@ -31,9 +31,15 @@ SavedRun readSavedRun(const std::filesystem::path& folder);
 /// its `inputs`. `resumed` is null for a run from step 0.
 void prepareRunFolder(const std::filesystem::path& folder, const Strings& inputs, const SavedRun* resumed);
 
-/// Writes `project.json`, `metrics.csv`, and the weights and the checkpoint if the record has them.
-/// `again` says that the folder holds this same run at an earlier step.
-void writeRunFolder(const std::filesystem::path& folder, const Plan& plan, const RunRecord& record,
-                    const SavedRun* resumed, bool again = false);
+/// A run's files, each empty where it has none.
+struct RunFiles {
+    std::string_view weights;
+    std::string_view checkpoint;
+};
+
+/// Writes `metrics.csv`, the result's plan as `project.json`, and the files. `again` says that the folder
+/// holds this same run at an earlier step.
+void writeRunFolder(const std::filesystem::path& folder, const RunResult& result, RunFiles files,
+                    const SavedRun* resumed = nullptr, bool again = false);
 
 } // namespace lrlab

@@ -172,5 +172,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(CliTest)
+LRLAB_SUITE(CliTest)
 #include "cli_test.moc"

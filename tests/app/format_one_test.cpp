@@ -44,5 +44,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(FormatOneTest)
+LRLAB_SUITE(FormatOneTest)
 #include "format_one_test.moc"

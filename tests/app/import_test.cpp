@@ -63,5 +63,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ImportTest)
+LRLAB_SUITE(ImportTest)
 #include "import_test.moc"

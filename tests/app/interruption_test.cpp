@@ -115,5 +115,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(InterruptionTest)
+LRLAB_SUITE(InterruptionTest)
 #include "interruption_test.moc"

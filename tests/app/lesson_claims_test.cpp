@@ -102,5 +102,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(LessonClaimsTest)
+LRLAB_SUITE(LessonClaimsTest)
 #include "lesson_claims_test.moc"

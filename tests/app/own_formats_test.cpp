@@ -131,5 +131,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(OwnFormatsTest)
+LRLAB_SUITE(OwnFormatsTest)
 #include "own_formats_test.moc"

@@ -120,5 +120,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(OwnTaskTest)
+LRLAB_SUITE(OwnTaskTest)
 #include "own_task_test.moc"

@@ -100,5 +100,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ReferenceTest)
+LRLAB_SUITE(ReferenceTest)
 #include "reference_test.moc"

@@ -140,7 +140,14 @@ private slots:
         VERIFY_CONTAINS(
             refusal({"--resume",
                      altered("metrics.csv", [](QByteArray bytes) { return bytes.replace("\n5,", "\n6,"); })}),
-            "the row of step 5: missing");
+            "line 8: expected a step from 7");
+        VERIFY_CONTAINS(refusal({"--resume", altered("metrics.csv",
+                                                     [](QByteArray bytes) {
+                                                         const qsizetype row = bytes.indexOf("\n5,");
+                                                         return bytes.remove(row,
+                                                                             bytes.indexOf("\n6,") - row);
+                                                     })}),
+                        "the row of step 5: missing");
         VERIFY_CONTAINS(
             refusal({"--resume", altered("checkpoint.safetensors",
                                          [](const QByteArray& bytes) { return bytes.chopped(9); })}),
@@ -153,5 +160,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ResumeTest)
+LRLAB_SUITE(ResumeTest)
 #include "resume_test.moc"

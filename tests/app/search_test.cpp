@@ -110,5 +110,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(SearchTest)
+LRLAB_SUITE(SearchTest)
 #include "search_test.moc"

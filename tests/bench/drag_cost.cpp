@@ -3,7 +3,7 @@
 #include "core/project/edits.h"
 #include "core/project/project_file.h"
 #include "tests/bench/window_timing.h"
-#include "ui/plots/train_plot.h"
+#include "ui/schedule/train_plot.h"
 
 #include <iostream>
 

@@ -29,7 +29,7 @@ double secondsOf(const std::function<void()>& click, const Scene& scene) {
     if (!QTest::qWaitFor(
             [&] {
                 return recipeOf(window.document().project()) == recipeOf(scene.project) &&
-                       !window.lab().active();
+                       !window.lab().work().active();
             },
             120'000)) {
         throw std::runtime_error("a scene did not end");

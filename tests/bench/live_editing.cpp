@@ -43,10 +43,10 @@ void awaitOnScreen(WindowDriver& app, const std::function<bool()>& holds) {
 }
 
 void awaitRun(WindowDriver& app) {
-    if (app.lab().active()) {
-        awaitOnScreen(app, [&] { return !app.lab().active(); });
+    if (app.lab().work().active()) {
+        awaitOnScreen(app, [&] { return !app.lab().work().active(); });
     }
-    if (app.newestRun().record().status != RunStatus::Finished) {
+    if (app.newestRun().status != RunStatus::Finished) {
         throw std::runtime_error("a run did not finish");
     }
 }
@@ -62,10 +62,10 @@ void editToCurve() {
     for (int edit = 1; edit <= 21; ++edit) {
         const Stopwatch watch;
         moveHeldMouse(app, peak + QPoint(0, edit % 2 == 0 ? 15 : 30));
-        awaitOnScreen(app, [&] { return app.newestRun().record().steps() > 0; });
+        awaitOnScreen(app, [&] { return app.newestRun().steps() > 0; });
         firstPoints.push_back(watch.milliseconds());
         awaitRun(app);
-        engine.push_back(1000 * app.newestRun().record().seconds);
+        engine.push_back(1000 * app.newestRun().seconds);
         ratios.push_back(watch.milliseconds() / engine.back());
     }
     report("the engine's time for the first-launch project", spread(engine, 0, " ms"), "");

@@ -4,7 +4,7 @@
 #include "core/project/project_file.h"
 #include "tests/bench/window_timing.h"
 #include "ui/landscape/surface_plot.h"
-#include "ui/plots/train_plot.h"
+#include "ui/schedule/train_plot.h"
 
 #include <iostream>
 
@@ -51,7 +51,7 @@ int main(int argc, char** argv) try {
         std::cout << cat("| ", grouped(steps), " | ",
                          dragCost(app, map, map->view().pixelOf({-1.5, 2}), {6, 6}), " | ");
         std::cout << handleCost(app, "raceSchedule") << " | ";
-        app.showPage(ui::PlotTabs::Design);
+        app.showPage("design");
         std::cout << handleCost(app, "trainPlot") << " |\n" << std::flush;
     }
 } catch (const std::exception& error) {

@@ -1,8 +1,8 @@
 // What sampling each group's gradient norm and update ratio adds to a run. Two runs of each project, one
 // sampled and one not, take turns in one engine, so a machine whose speed drifts slows both alike.
 // Usage: sampling_cost [DEVICE]
+#include "core/client/run.h"
 #include "core/engine/local_link.h"
-#include "core/experiments/run.h"
 #include "core/project/project_file.h"
 #include "core/project/splits.h"
 

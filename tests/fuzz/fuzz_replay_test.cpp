@@ -1,4 +1,4 @@
-#include "tests/fuzz/text_trial.h"
+#include "tests/fuzz/text_readers.h"
 #include "tests/support/fixtures.h"
 
 #include <QDir>
@@ -58,5 +58,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(FuzzReplayTest)
+LRLAB_SUITE(FuzzReplayTest)
 #include "fuzz_replay_test.moc"

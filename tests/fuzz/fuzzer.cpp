@@ -1,6 +1,7 @@
 // libFuzzer's way in. LRLAB_FUZZ_SOURCE names the reader.
 #include "core/base/files.h"
-#include "tests/fuzz/text_trial.h"
+#include "core/base/memory_limit.h"
+#include "tests/fuzz/text_readers.h"
 
 #include <cstdint>
 #include <cstdlib>

@@ -1,4 +1,4 @@
-"""Writes the seeds in tests/cases/fuzz/, each a data set that reads, in the form that trial.h describes."""
+"""Writes the seeds in tests/cases/fuzz/, each a data set that reads, in the form that readers.h describes."""
 
 import gzip
 import io

@@ -1,7 +1,7 @@
 // Takes the manual's pictures by working the real window. Each function writes docs/images/NAME.png.
 #include "tests/support/window_driver.h"
 #include "ui/landscape/landscape_page.h"
-#include "ui/plots/map_plot.h"
+#include "ui/map/map_plot.h"
 #include "ui/theme/theme.h"
 
 #include <QMenu>
@@ -11,14 +11,13 @@
 
 using namespace lrlab;
 using namespace lrlab::test;
-using Page = ui::PlotTabs;
 
 namespace {
 
 constexpr QSize windowSize(1436, 868);
 
-void settle(const WindowDriver& app) {
-    QVERIFY(QTest::qWaitFor([&] { return !app.lab().active(); }, 250'000));
+void rest(const WindowDriver& app) {
+    QVERIFY(QTest::qWaitFor([&] { return !app.lab().work().active(); }, 250'000));
     QTest::qWait(300);
 }
 
@@ -39,18 +38,18 @@ class Scene : public WindowDriver {
 public:
     explicit Scene(const QString& file = {}) : WindowDriver(file) {
         window().resize(windowSize);
-        settle(*this);
+        rest(*this);
     }
 
     void run(const char* command) {
         window().findChild<QAction*>(command)->trigger();
-        settle(*this);
+        rest(*this);
     }
 
     void set(const QString& field, const QString& text) {
         type(field, text);
         find("trainPlot")->setFocus();
-        settle(*this);
+        rest(*this);
     }
 
     void pinTwoPeaks() {
@@ -112,9 +111,9 @@ private slots:
         app.take("window");
         const QPoint peak = app.handle(Channel::Lr, "peak");
         app.dragAlong({peak, peak + QPoint(-60, -10)});
-        settle(app);
+        rest(app);
         app.dragAlong({peak + QPoint(-60, -10), peak + QPoint(-190, -35)});
-        EVENTUALLY(app.newestRun().record().steps() > 400);
+        EVENTUALLY(app.newestRun().steps() > 400);
         app.take("retraining");
         app.release();
     }
@@ -143,11 +142,11 @@ private slots:
             R"("steps": 2000, "optimizer": {"kind": "adamw"}, "lr": 6e-3)"));
         app.run("train");
         app.chooseFromPlotMenu(app.lossPoint(1400), "All Three Cooldowns");
-        settle(app);
+        rest(app);
         app.take("forks");
-        app.showPage(Page::Compare);
+        app.showPage("compare");
         app.click("repeatRivals");
-        settle(app);
+        rest(app);
         app.take("compare");
     }
 
@@ -155,8 +154,8 @@ private slots:
         Scene app;
         app.click("splitByLayer");
         app.editCell(0, ui::GroupColumn::Scale, "0.003");
-        app.showPage(Page::Layers);
-        settle(app);
+        app.showPage("layers");
+        rest(app);
         app.take("layers");
     }
 
@@ -164,9 +163,9 @@ private slots:
         Scene app;
         app.choose("optimizer.kind", "SGD");
         app.set("lr.peak", "0.05");
-        app.showPage(Page::Map);
+        app.showPage("map");
         app.click("runMap");
-        settle(app);
+        rest(app);
         auto* plot = app.find<ui::MapPlot>("mapPlot");
         QTest::mouseMove(plot, plot->middleOf(39));
         QTest::qWait(200);
@@ -181,9 +180,9 @@ private slots:
              {"train on auto", "share with engine:Workstation", "share with engine:Cluster"}) {
             app.chooseFromMenuOf("device", choice);
         }
-        app.showPage(Page::Map);
+        app.showPage("map");
         app.click("runMap");
-        EVENTUALLY(app.lab().map()->settledCount() >= 30);
+        EVENTUALLY(app.lab().searches().map()->settledCount() >= 30);
         QMenu* menu = app.find<QPushButton>("device")->menu();
         menu->popup(app.find("device")->mapToGlobal(QPoint(-60, app.find("device")->height())));
         QTest::qWait(100);
@@ -195,20 +194,20 @@ private slots:
         app.run("rosenbrock");
         ui::Playhead& playhead = app.window().findChild<ui::LandscapePage*>()->playhead();
         playhead.holdAt(playhead.lastStep() * 3 / 10);
-        settle(app);
+        rest(app);
         app.take("landscape");
         app.run("spirals");
-        app.showPage(Page::Landscape);
+        app.showPage("landscape");
         QTest::qWait(1000);
-        settle(app);
+        rest(app);
         playhead.holdAt(playhead.lastStep());
-        settle(app);
+        rest(app);
         app.take("network");
     }
 
     void lesson() {
         Scene app;
-        app.run("lesson2");
+        app.chooseLesson(2);
         QWidget* lesson = QApplication::activeWindow();
         lesson->resize(windowSize);
         for (const char* button : {"lessonChoice1", "lessonNext", "lessonChoice2"}) {
@@ -239,7 +238,7 @@ private slots:
         EVENTUALLY(!QApplication::activeModalWidget());
         app.run("train");
         app.window().findChild<QAction*>("showLog")->setChecked(false);
-        settle(app);
+        rest(app);
         app.take("own-model");
     }
 };

@@ -55,5 +55,5 @@ esac)");
     }
 };
 
-QTEST_GUILESS_MAIN(SetupTest)
+LRLAB_SUITE(SetupTest)
 #include "setup_test.moc"

@@ -11,16 +11,24 @@ private slots:
     /// moc does not know raw strings, and after an awkward one it can overlook tests without a word.
     void everyTestThatIsWrittenIsRun() {
         const QRegularExpression test(R"(\n    void (?!init|cleanup)(\w+)(?<!_data)\(\))");
+        QMap<QString, QString> programOf;
+        for (const QFileInfo& program :
+             QDir(QCoreApplication::applicationDirPath()).entryInfoList({"*_tests"})) {
+            for (const QString& suite : runProgram(program.filePath(), {}).out.split('\n')) {
+                programOf[suite] = program.filePath();
+            }
+        }
         int seen = 0;
         for (QDirIterator sources("tests", {"*_test.cpp"}, QDir::Files, QDirIterator::Subdirectories);
              sources.hasNext();) {
             const QFileInfo source = sources.nextFileInfo();
-            const QString program = QCoreApplication::applicationDirPath() + '/' + source.baseName();
             // The window's suites are not built without it.
-            if (!QFile::exists(program)) {
+            if (source.path() == "tests/ui" && !QFile::exists(QFileInfo(cliPath()).path() + "/lrlab")) {
                 continue;
             }
-            const QString listed = runProgram(program, {"-functions"}).out;
+            QVERIFY2(programOf.contains(source.baseName()), qPrintable(source.filePath()));
+            const QString listed =
+                runProgram(programOf[source.baseName()], {source.baseName(), "-functions"}).out;
             const QString text = contentsOf(source.filePath());
             for (const QRegularExpressionMatch& match :
                  test.globalMatch(text.mid(text.indexOf("\nprivate slots:")))) {
@@ -33,5 +41,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(SuitesTest)
+LRLAB_SUITE(SuitesTest)
 #include "suites_test.moc"

@@ -94,6 +94,16 @@ QString Scratch::script(const QString& name, const QByteArray& body) const {
     return path;
 }
 
+std::vector<Step> stepsOf(const Series& series) {
+    std::vector<Step> steps(series.values().size());
+    for (Step i = 0; i < series.size(); ++i) {
+        steps[i] = series.stepAt(i);
+    }
+    return steps;
+}
+
+bool isThorough() { return !qEnvironmentVariableIsEmpty("LRLAB_THOROUGH"); }
+
 QString cliPath() { return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../../bin/lrlab-cli"); }
 
 QJsonObject Finished::json() const { return QJsonDocument::fromJson(out.toUtf8()).object(); }

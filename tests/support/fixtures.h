@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/project/plan.h"
+#include "core/results/run_result.h"
+#include "tests/support/suite.h"
 
 #include <QJsonObject>
 #include <QTemporaryDir>
@@ -36,6 +37,12 @@ QString difference(const Numbers& got, const Numbers& wanted, double relative, d
 void addCases(const QString& name);
 Numbers numbersOf(const QJsonValue& array);
 
+/// A series that has one for each group, by the group's place in the result's plan.
+inline const Series& groupSeries(const RunResult& result, std::string_view kind, std::size_t group) {
+    return result.series(metric::ofGroup(kind, result.plan->groups.at(group).name));
+}
+std::vector<Step> stepsOf(const Series& series);
+
 QByteArray contentsOf(const QString& path);
 
 /// An IDX file of bytes, with sides under 128.
@@ -49,6 +56,9 @@ public:
     /// An executable shell script.
     QString script(const QString& name, const QByteArray& body) const;
 };
+
+/// Whether the rough suites run at their full length, as `./run test --thorough` asks.
+bool isThorough();
 
 QString cliPath();
 

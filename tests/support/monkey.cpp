@@ -1,8 +1,8 @@
 #include "tests/support/monkey.h"
 
-#include "ui/own/data_dialog.h"
-#include "ui/own/script_dialog.h"
-#include "ui/plots/train_plot.h"
+#include "ui/schedule/train_plot.h"
+#include "ui/user_data/data_dialog.h"
+#include "ui/user_data/script_dialog.h"
 
 #include <QAbstractButton>
 #include <QComboBox>
@@ -60,7 +60,7 @@ void Monkey::leave() {
                                                              : QApplication::activeModalWidget()) {
         open->close();
     }
-    QTest::qWait(50);
+    flushEvents();
 }
 
 void Monkey::pressShortcut() {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/client/run.h"
 #include "core/engine/local_link.h"
-#include "core/experiments/run.h"
 #include "core/store/safetensors.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/operation_recorder.h"
@@ -36,7 +36,7 @@ inline RunRecord train(const std::string& members, const EngineOptions& engine =
 }
 
 inline RunRecord resume(const PlanPtr& plan, const RunRecord& stopped, Step stopAt = never) {
-    return train(plan, {.stopAt = stopAt, .resume = {{stopped.checkpoint, stopped.loss}}});
+    return train(plan, {.stopAt = stopAt, .resume = {{stopped.checkpoint, stopped.loss()}}});
 }
 
 /// The bytes of one of the run's final tensors.
@@ -45,15 +45,12 @@ inline std::string tensorOf(const RunRecord& record, const std::string& name) {
 }
 
 /// A record's losses, scores and samples in one list, to compare.
-inline Numbers figuresOf(const RunRecord& record) {
-    Numbers figures = record.loss;
-    for (const event::Validation& validation : record.validations) {
-        figures.insert(figures.end(), {static_cast<double>(validation.step), validation.loss});
-    }
-    for (const auto& samples : record.groupSamples) {
-        for (const GroupSample& sample : samples) {
-            figures.insert(figures.end(), {static_cast<double>(sample.step), sample.gradientNorm,
-                                           std::isnan(sample.updateRatio) ? -1 : sample.updateRatio});
+inline Numbers figuresOf(const RunResult& result) {
+    Numbers figures;
+    for (const auto& [name, series] : result.allSeries()) {
+        // The accuracy of a regression is NaN, which equals nothing.
+        for (Step i = 0; i < series.size() && name != metric::accuracy; ++i) {
+            figures.insert(figures.end(), {static_cast<double>(series.stepAt(i)), series.values()[i]});
         }
     }
     return figures;

@@ -1,6 +1,6 @@
 #include "tests/support/window_driver.h"
 
-#include "ui/plots/train_plot.h"
+#include "ui/schedule/train_plot.h"
 #include "ui/theme/theme.h"
 #include "ui/widgets/banner.h"
 
@@ -12,6 +12,7 @@
 #include <QMessageBox>
 #include <QMimeData>
 #include <QPushButton>
+#include <QSignalSpy>
 #include <QTabBar>
 #include <QTreeView>
 
@@ -74,6 +75,26 @@ template <class Dialog> void whenOpen(QObject* owner, const std::function<void(D
 
 } // namespace
 
+void flushEvents() {
+    // A new size climbs one layout at each turn.
+    constexpr int deepestNesting = 16;
+    for (int turn = 0; turn < deepestNesting; ++turn) {
+        QCoreApplication::processEvents();
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    }
+}
+
+void WindowDriver::settle() const {
+    EVENTUALLY(!lab().work().active() && !lab().hasNews());
+    flushEvents();
+}
+
+void WindowDriver::awaitFrame() const {
+    const QSignalSpy frames(&lab(), &ui::Lab::updated);
+    EVENTUALLY(!lab().hasNews() || !frames.isEmpty());
+    flushEvents();
+}
+
 WindowDriver::WindowDriver(const QString& file, const QStringList& engine)
     : window_(prepared(engine), "auto") {
     window_.resize(1440, 900);
@@ -81,14 +102,13 @@ WindowDriver::WindowDriver(const QString& file, const QStringList& engine)
     refocus();
     window_.begin(file);
     // A project with no model hides panels, which moves the plot.
-    QTest::qWait(20);
+    flushEvents();
 }
 
 void WindowDriver::refocus() {
     QWidget* top = QApplication::activeModalWidget() ? QApplication::activeModalWidget() : &window_;
     activate(top);
-    // Layouts and plots settle in queued calls.
-    QTest::qWait(20);
+    awaitFrame();
 }
 
 QString WindowDriver::text(const QString& name) const {
@@ -118,6 +138,11 @@ void WindowDriver::chooseFromMenuOf(const QString& button, const QString& action
     }
     QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(entry).center());
     refocus();
+}
+
+void WindowDriver::chooseLesson(int number) {
+    emit window_.findChild<QMenu*>("lessons")->aboutToShow();
+    window_.findChild<QAction*>(QString("lesson%1").arg(number))->trigger();
 }
 
 void WindowDriver::type(const QString& name, const QString& text) {
@@ -156,12 +181,15 @@ void WindowDriver::drop(const QString& onto, const QString& path) {
     QVERIFY(enter.isAccepted());
     QDropEvent release({5, 5}, Qt::CopyAction, &files, Qt::LeftButton, {});
     QApplication::sendEvent(find(onto), &release);
-    QTest::qWait(50);
+    flushEvents();
 }
 
-void WindowDriver::showPage(ui::PlotTabs::Page page) {
+void WindowDriver::showPage(const QString& id) {
     auto* tabs = find<QTabBar>("pages");
-    QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(page).center());
+    const std::vector<ui::PageEntry>& entries = window_.tabs().entries();
+    const auto place = static_cast<int>(std::ranges::find(entries, id, &ui::PageEntry::id) - entries.begin());
+    QVERIFY2(place < tabs->count(), qPrintable(id));
+    QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(place).center());
     refocus();
 }
 

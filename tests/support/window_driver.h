@@ -1,8 +1,8 @@
 #pragma once
 
 #include "tests/support/fixtures.h"
-#include "ui/models/group_model.h"
-#include "ui/panels/plot_tabs.h"
+#include "ui/groups/group_model.h"
+#include "ui/pages/page_tabs.h"
 #include "ui/window/main_window.h"
 
 #include <QTreeView>
@@ -12,6 +12,10 @@ namespace lrlab::test {
 /// The members of a project that trains in a moment.
 inline const std::string shortRun =
     cat(R"("steps": 50, "lr": {"kind": "one_cycle", "peak": 0.1}, )", spiralsTask);
+
+/// Runs all that is queued or due, and what that queues in turn, such as layouts and replots. It waits for
+/// nothing.
+void flushEvents();
 
 /// The real window, worked as a person would: with mouse and key events only.
 class WindowDriver {
@@ -23,7 +27,7 @@ public:
     const Plan& plan() const { return window_.document().plan(); }
     const Spec& curve(Channel channel = Channel::Lr) const { return plan().curve(0, channel)->spec; }
     const ui::Lab& lab() const { return window_.lab(); }
-    const Run& newestRun() const { return *lab().runs().at(0).run; }
+    const RunResult& newestRun() const { return *lab().runs()[0].result; }
 
     template <class Widget = QWidget> Widget* find(const QString& name) const {
         for (QWidget* widget : window_.findChildren<QWidget*>(name)) {
@@ -37,15 +41,22 @@ public:
     /// Of a label, field, button or the banner; empty while it is hidden.
     QString text(const QString& name) const;
 
+    /// Waits until no work is in progress, and the views have heard so.
+    void settle() const;
+    /// Waits until the views have heard all that the lab knows now.
+    void awaitFrame() const;
+
     void click(const QString& name);
     /// Replaces a field's text and presses Enter.
     void type(const QString& name, const QString& text);
     void choose(const QString& name, const QString& label);
     /// Opens a button's menu and clicks the action of that name.
     void chooseFromMenuOf(const QString& button, const QString& action);
+    /// From the Lessons menu, counted from 1.
+    void chooseLesson(int number);
     void press(const QKeySequence& shortcut);
     void drop(const QString& onto, const QString& path);
-    void showPage(ui::PlotTabs::Page page);
+    void showPage(const QString& id);
 
     QPoint handle(Channel channel, const std::string& name) const;
     QPoint plotPoint(Channel channel, double step, double value) const;

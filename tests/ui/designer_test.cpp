@@ -1,5 +1,5 @@
 #include "tests/support/window_driver.h"
-#include "ui/plots/train_plot.h"
+#include "ui/schedule/train_plot.h"
 
 #include <QAbstractItemModelTester>
 #include <QClipboard>
@@ -25,7 +25,7 @@ class DesignerTest : public QObject {
         QTest::keySequence(editor, QKeySequence::SelectAll);
         QTest::keyClicks(editor, text);
         QTest::keyClick(editor, Qt::Key_Return);
-        QTest::qWait(20);
+        flushEvents();
     }
 
     Scratch scratch_;
@@ -143,8 +143,8 @@ private slots:
         VERIFY_CONTAINS(app_->text("train"), "Try it");
         app_->click("train");
         EVENTUALLY(app_->newestRun().done());
-        QCOMPARE(app_->newestRun().record().steps(), 50);
-        QCOMPARE(app_->newestRun().plan()->rate(0).curve.highestStep(), 2);
+        QCOMPARE(app_->newestRun().steps(), 50);
+        QCOMPARE(app_->newestRun().plan->rate(0).curve.highestStep(), 2);
         QVERIFY(app_->plan().project == design);
         const auto drawnTo = [&] {
             bool any = false;
@@ -188,5 +188,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(DesignerTest)
+LRLAB_WINDOW_SUITE(DesignerTest)
 #include "designer_test.moc"

@@ -32,7 +32,7 @@ State stateOf(const WindowDriver& app, const QString& name) {
 }
 
 void startMap(WindowDriver& app) {
-    app.showPage(ui::PlotTabs::Map);
+    app.showPage("map");
     app.type("map.across.count", "8");
     app.type("map.up.count", "4");
     app.click("runMap");
@@ -40,7 +40,7 @@ void startMap(WindowDriver& app) {
 
 QStringList cellsOf(const WindowDriver& app) {
     QStringList cells;
-    for (const GridCell& cell : app.lab().map()->cells()) {
+    for (const MapCell& cell : app.lab().searches().map()->cells()) {
         cells << exact(cell.score()).c_str();
     }
     return cells;
@@ -49,8 +49,8 @@ QStringList cellsOf(const WindowDriver& app) {
 QStringList cellsOnThisComputer(const QString& project) {
     WindowDriver app(project);
     startMap(app);
-    return QTest::qWaitFor([&] { return app.lab().map()->allSettled(); }, 60000) ? cellsOf(app)
-                                                                                 : QStringList();
+    return QTest::qWaitFor([&] { return app.lab().searches().map()->allSettled(); }, 60000) ? cellsOf(app)
+                                                                                            : QStringList();
 }
 
 } // namespace
@@ -79,10 +79,10 @@ private slots:
         app.click("train");
         QCOMPARE(app.text("status"), "Waiting for “R&D” to start…");
         app.click("stop");
-        EVENTUALLY(!app.lab().active());
+        EVENTUALLY(!app.lab().work().active());
         app.click("train");
         scratch_.write("gate", "");
-        EVENTUALLY(app.newestRun().record().status == RunStatus::Finished);
+        EVENTUALLY(app.newestRun().status == RunStatus::Finished);
         QCOMPARE(app.lab().runs().front().deviceName, "CPU (R&D)");
         QCOMPARE(app.lab().engines().processId("engine:R&D"), waiting);
 
@@ -101,14 +101,16 @@ private slots:
         WindowDriver app(project);
         addEngine(app, "command", {{"name", "box"}, {"command", "exec " + cliPath() + " serve --threads 1"}});
         app.chooseFromMenuOf("device", "share with cpu");
-        EVENTUALLY(app.lab().hello() && app.lab().engines().waitingCount() == 0 && !app.lab().active());
+        EVENTUALLY(app.lab().work().hello() && app.lab().engines().waitingCount() == 0 &&
+                   !app.lab().work().active());
         const auto box = static_cast<pid_t>(app.lab().engines().processId("engine:box"));
         // Held still, it is sure to have a run when it dies.
         QVERIFY(box > 0 && kill(box, SIGSTOP) == 0);
         startMap(app);
-        EVENTUALLY(app.lab().map()->settledCount() > 3 && app.text("status").startsWith("Mapping on"));
+        EVENTUALLY(app.lab().searches().map()->settledCount() > 3 &&
+                   app.text("status").startsWith("Mapping on"));
         kill(box, SIGKILL);
-        EVENTUALLY(app.lab().map()->allSettled());
+        EVENTUALLY(app.lab().searches().map()->allSettled());
         QCOMPARE(cellsOf(app), expected);
         VERIFY_CONTAINS(app.text("banner"), "“box” was killed");
         QCOMPARE(app.text("device"), "box, lost + 1");
@@ -162,7 +164,7 @@ private slots:
         runProgram("scancel", {"--partition=tests", "--state=RUNNING"});
         EVENTUALLY(app.text("banner").contains("its unfinished runs go to the others"));
         app.click("pause");
-        EVENTUALLY(app.lab().map()->allSettled());
+        EVENTUALLY(app.lab().searches().map()->allSettled());
         QCOMPARE(cellsOf(app), expected);
         EVENTUALLY(stateOf(app, "cluster") == State::Ready);
         app.chooseFromMenuOf("device", "share with engine:cluster");
@@ -173,10 +175,10 @@ private slots:
         EVENTUALLY(isScript(app.plan().project.model));
         app.type("length", "40 steps");
         app.click("train");
-        EVENTUALLY(app.newestRun().record().status == RunStatus::Finished);
+        EVENTUALLY(app.newestRun().status == RunStatus::Finished);
         VERIFY_CONTAINS(app.lab().runs().front().deviceName.c_str(), "(box)");
     }
 };
 
-QTEST_MAIN(EnginesTest)
+LRLAB_WINDOW_SUITE(EnginesTest)
 #include "engines_test.moc"

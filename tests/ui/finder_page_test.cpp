@@ -1,7 +1,7 @@
 #include "core/project/edits.h"
 #include "tests/support/window_driver.h"
-#include "ui/plots/finder_plot.h"
-#include "ui/plots/train_plot.h"
+#include "ui/finder/finder_plot.h"
+#include "ui/schedule/train_plot.h"
 
 #include <QTreeView>
 
@@ -10,13 +10,14 @@ using namespace lrlab::test;
 
 namespace {
 
-const std::string design = cat(
+const std::string sweptDesign = cat(
     R"("steps": 200, "optimizer": {"kind": "adamw"}, "lr": {"kind": "one_cycle", "peak": 1e-4}, )",
     spiralsTask,
     R"(, "groups": [{"name": "body", "match": ["fc1.*"], "lr_scale": 0.25}, {"name": "head", "match": ["*"]}])");
 
 bool found(const WindowDriver& app) {
-    return app.lab().finder() && !app.lab().active() && app.text("verdict").contains("uggest");
+    return app.lab().searches().finder() && !app.lab().work().active() &&
+           app.text("verdict").contains("uggest");
 }
 
 } // namespace
@@ -28,14 +29,14 @@ class FinderPageTest : public QObject {
 
 private slots:
     void findAndApply() {
-        WindowDriver app(scratch_.project(design));
-        EVENTUALLY(!app.lab().runs().empty() && !app.lab().active());
+        WindowDriver app(scratch_.project(sweptDesign));
+        EVENTUALLY(!app.lab().runs().empty() && !app.lab().work().active());
         const Project before = app.plan().project;
-        const RunId run = app.newestRun().id();
+        const RunId run = app.newestRun().id;
         app.click("findRate");
         EVENTUALLY(found(app));
         QVERIFY(app.plan().project == before && !app.window().document().modified());
-        QCOMPARE(app.newestRun().id(), run);
+        QCOMPARE(app.newestRun().id, run);
         const ui::FinderPlot::Content& content = app.find<ui::FinderPlot>("finderPlot")->content();
         QCOMPARE(content.sweeps.size(), 3U);
         QVERIFY(content.suggestion.confirmed && content.rules.valley && content.rules.slide);
@@ -47,9 +48,9 @@ private slots:
         QCOMPARE(app.plan().peakRate(0), suggestion.peak.value() / 4);
         VERIFY_CONTAINS(app.text("useSuggestion"), "Using");
 
-        app.showPage(ui::PlotTabs::Design);
+        app.showPage("design");
         const auto isShaded = [&] {
-            QTest::qWait(50);
+            app.settle();
             const QColor color = app.find("trainPlot")
                                      ->grab()
                                      .toImage()
@@ -60,20 +61,20 @@ private slots:
         app.type("data.batch_size", "32");
         QVERIFY(!isShaded());
         app.type("lr.peak", "1e-4");
-        app.showPage(ui::PlotTabs::Finder);
+        app.showPage("range finder");
         VERIFY_CONTAINS(app.text("verdict"), "another task");
         QVERIFY(!app.find("useSuggestion")->isEnabled());
     }
 
     void optionsAndDraggedEndsSweepAgain() {
-        WindowDriver app(scratch_.project(design));
+        WindowDriver app(scratch_.project(sweptDesign));
         app.click("findRate");
         EVENTUALLY(found(app));
         auto* plot = app.find<ui::FinderPlot>("finderPlot");
-        QTest::qWait(50);
+        app.settle();
         app.dragOn(plot, plot->endHandle(false).toPoint(), plot->positionOf(1e-4).toPoint());
         QCOMPARE(app.text("finder.start"), "1e-4");
-        QCOMPARE(app.lab().finder()->options().start, 1e-4);
+        QCOMPARE(app.lab().searches().finder()->options().start, 1e-4);
 
         app.type("finder.steps", "3");
         VERIFY_CONTAINS(app.text("finder.steps:error"), "20");
@@ -93,33 +94,33 @@ private slots:
     }
 
     void aRangeTestStartsFromAStepOfARun() {
-        WindowDriver app(scratch_.project(design));
-        EVENTUALLY(!app.lab().runs().empty() && !app.lab().active());
+        WindowDriver app(scratch_.project(sweptDesign));
+        EVENTUALLY(!app.lab().runs().empty() && !app.lab().work().active());
         app.chooseFromPlotMenu(app.lossPoint(150), "Range Test From Here");
         EVENTUALLY(found(app));
         QCOMPARE(app.text("finder.from-step"), "150");
         VERIFY_CONTAINS(app.text("verdict"), "After step 150");
-        QCOMPARE(app.lab().finder()->sweeps().at(0).losses.at(0), app.newestRun().record().loss.at(150));
+        QCOMPARE(app.lab().searches().finder()->sweeps().at(0).losses.at(0), app.newestRun().loss().at(150));
     }
 
     void inAShortWindowTheGroupsGiveWay() {
-        WindowDriver app(scratch_.project(design));
+        WindowDriver app(scratch_.project(sweptDesign));
         const auto* groups = app.window().findChild<QTreeView*>("groups");
-        app.showPage(ui::PlotTabs::Finder);
+        app.showPage("range finder");
         QVERIFY(groups->isVisible());
         app.window().resize(1280, 690);
         EVENTUALLY(!groups->isVisible());
-        app.showPage(ui::PlotTabs::Train);
+        app.showPage("train");
         QVERIFY(groups->isVisible());
     }
 
     void aCurveFromElsewhereIsReadAndApplied() {
         const QString curve = scratch_.filePath("curve.csv");
-        const double peak = cli({"find", scratch_.project(design), "--quick", "--curves", curve})
+        const double peak = cli({"find", scratch_.project(sweptDesign), "--quick", "--curves", curve})
                                 .json()["suggestion"]
                                 .toDouble();
         WindowDriver app(scratch_.project(R"("steps": 5000, "lr": {"kind": "cosine", "peak": 1})"));
-        app.showPage(ui::PlotTabs::Finder);
+        app.showPage("range finder");
         app.answerFileDialog(scratch_.write("bad.csv", "lr,loss\n1,x\n"));
         app.click("openCurve");
         VERIFY_CONTAINS(app.text("banner"), "line 2");
@@ -131,5 +132,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(FinderPageTest)
+LRLAB_WINDOW_SUITE(FinderPageTest)
 #include "finder_page_test.moc"

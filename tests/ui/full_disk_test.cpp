@@ -72,7 +72,7 @@ private slots:
         QCOMPARE(app.text("banner"), "");
         const WindowDriver again(project);
         QCOMPARE(designPeak(again.plan()), 0.25);
-        QCOMPARE(again.lab().runs().at(0).run->record().loss, app.newestRun().record().loss);
+        QCOMPARE(again.lab().runs()[0].result->loss(), app.newestRun().loss());
     }
 
     void aCheckpointThatCannotBeReplacedStillResumes_data() { addFaults(); }
@@ -91,7 +91,7 @@ private slots:
     }
 };
 
-int main(int argc, char** argv) {
+static int runWithOwnMounts(int argc, char** argv) {
     {
         const QCoreApplication brief(argc, argv);
         if (!qEnvironmentVariableIsSet("LRLAB_OWN_MOUNTS") &&
@@ -99,8 +99,9 @@ int main(int argc, char** argv) {
             qputenv("LRLAB_OWN_MOUNTS", "1");
             std::string program = "unshare";
             std::string flags = "-rm";
-            std::vector<char*> words{program.data(), flags.data()};
-            words.insert(words.end(), argv, argv + argc + 1);
+            std::string suite = "full_disk_test";
+            std::vector<char*> words{program.data(), flags.data(), argv[0], suite.data()};
+            words.insert(words.end(), argv + 1, argv + argc + 1);
             // This process ends with no chance to tidy up.
             QDir(qgetenv("LRLAB_TEST_HOME")).rmdir(qgetenv("LRLAB_TEST_HOME"));
             qunsetenv("LRLAB_TEST_HOME");
@@ -113,4 +114,5 @@ int main(int argc, char** argv) {
     return QTest::qExec(&test, argc, argv);
 }
 
+LRLAB_SUITE_WITH_MAIN(FullDiskTest, runWithOwnMounts)
 #include "full_disk_test.moc"

@@ -45,7 +45,7 @@ class GroupTableTest : public QObject {
     /// To below the rows when `to` is not valid.
     void dragRow(const QModelIndex& from, const QModelIndex& to, bool cancel = false) {
         QWidget* area = app_->table()->viewport();
-        QTest::qWait(20);
+        flushEvents();
         const QPoint start = app_->pointOn(from);
         QTest::mousePress(area, Qt::LeftButton, {}, start);
         const QPoint end = (to.isValid() ? app_->pointOn(to) : QPoint(0, area->height() + 8)) + QPoint(40, 0);
@@ -55,7 +55,7 @@ class GroupTableTest : public QObject {
             QTest::keyClick(app_->table(), Qt::Key_Escape);
         }
         QTest::mouseRelease(area, Qt::LeftButton, {}, end);
-        QTest::qWait(20);
+        flushEvents();
     }
 
 private slots:
@@ -186,7 +186,7 @@ private slots:
         QCOMPARE(column(Peak), (QStringList{"0.01", "0.0316", "0.1"}));
         app_->click("cancelSpread");
         QCOMPARE(column(Name), QStringList{"all"});
-        QTest::qWait(20);
+        flushEvents();
         app_->click("spreadRates");
         app_->choose("spread.method", "Factor per layer");
         app_->type("spread.factor", "-1");
@@ -215,5 +215,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(GroupTableTest)
+LRLAB_WINDOW_SUITE(GroupTableTest)
 #include "group_table_test.moc"

@@ -1,5 +1,5 @@
 #include "tests/support/window_driver.h"
-#include "ui/plots/train_plot.h"
+#include "ui/schedule/train_plot.h"
 
 using namespace lrlab;
 using namespace lrlab::test;
@@ -18,7 +18,7 @@ class HandlesTest : public QObject {
         QWheelEvent wheel(point, plot->mapToGlobal(point), {}, {0, 120 * notches}, Qt::NoButton, held,
                           Qt::NoScrollPhase, false);
         QApplication::sendEvent(plot, &wheel);
-        QTest::qWait(20);
+        flushEvents();
     }
 
     /// The handle must end under the pointer, in one undo step, and the form must follow.
@@ -187,5 +187,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(HandlesTest)
+LRLAB_WINDOW_SUITE(HandlesTest)
 #include "handles_test.moc"

@@ -1,6 +1,6 @@
 #include "core/project/edits.h"
 #include "tests/support/window_driver.h"
-#include "ui/window/recent_files.h"
+#include "ui/document/recent_files.h"
 
 #include <QDir>
 #include <QListView>
@@ -32,11 +32,10 @@ void crash(std::optional<WindowDriver>& app) {
     fs::rename(copy, dataFolder());
 }
 
-void train(WindowDriver& app) {
+void trainToEnd(WindowDriver& app) {
     app.window().activateWindow();
     app.click("train");
-    EVENTUALLY(!app.lab().active());
-    QTest::qWait(60);
+    app.settle();
 }
 
 void commandOnOldestRun(const WindowDriver& app, const char* name) {
@@ -76,9 +75,9 @@ private slots:
         std::optional<WindowDriver> app(std::in_place);
         app->window().findChild<QAction*>("spirals")->trigger();
         app->type("lr.peak", "0.125");
-        train(*app);
+        trainToEnd(*app);
         const Project design = app->plan().project;
-        const RunRecord record = app->newestRun().record();
+        const RunRecord record = app->lab().runs().front().training->record();
         QVERIFY(ui::findLeftovers().empty());
         crash(app);
 
@@ -89,8 +88,8 @@ private slots:
         app->press(QKeySequence::Save);
         app.reset();
         QVERIFY(ui::findLeftovers().empty());
-        const auto runs = ui::runFoldersIn(scratch_.filePath("kept-runs").toStdString());
-        QCOMPARE(readKeptRun(runs.begin()->second, {}).run->record().loss, record.loss);
+        const auto runs = runFoldersIn(scratch_.filePath("kept-runs").toStdString());
+        QCOMPARE(readKeptRun(runs.begin()->second, {}).result->loss(), record.loss());
         QCOMPARE(contentsOf((runs.begin()->second / "weights.safetensors").c_str()).toStdString(),
                  record.weights);
     }
@@ -133,10 +132,10 @@ private slots:
             scratch_.script("slow", R"(echo '{"type": "hello", "protocol": 1, "device": "cpu"}'
 sed -nu 's/.*"type":"table","run":\([0-9]*\),.*/{"type":"metrics","run":\1,"first":0,"seconds":60,"loss":[3,2]}/p')");
         std::optional<WindowDriver> app(std::in_place, project, QStringList{slow});
-        EVENTUALLY(app->newestRun().record().steps() == 2);
+        EVENTUALLY(app->newestRun().steps() == 2);
         crash(app);
         app.emplace(project);
-        QCOMPARE(app->lab().runs().back().run->record().loss, (Numbers{3, 2}));
+        QCOMPARE(app->lab().runs()[app->lab().runs().size() - 1].result->loss(), (Numbers{3, 2}));
     }
 
     void damagedRecoveryIsReportedAndLeftAlone() {
@@ -185,8 +184,8 @@ sed -nu 's/.*"type":"table","run":\([0-9]*\),.*/{"type":"metrics","run":\1,"firs
     void twoWindowsKeepEachOthersRuns() {
         const QString project = scratch_.project(shortRun);
         std::optional<WindowDriver> one(project);
-        train(*one);
-        const Numbers first = one->newestRun().record().loss;
+        trainToEnd(*one);
+        const Numbers first = one->newestRun().loss();
         WindowDriver other(project);
         commandOnOldestRun(*one, "removeRun");
         one.emplace(project);
@@ -194,26 +193,25 @@ sed -nu 's/.*"type":"table","run":\([0-9]*\),.*/{"type":"metrics","run":\1,"firs
         for (WindowDriver* app : {&*one, &other}) {
             app->window().activateWindow();
             app->type("lr.peak", app == &other ? "0.2" : "0.3");
-            train(*app);
+            trainToEnd(*app);
         }
         commandOnOldestRun(other, "pinRun");
 
         std::map<double, KeptRun> stored;
-        for (const auto& [number, folder] :
-             ui::runFoldersIn(scratch_.filePath("project-runs").toStdString())) {
+        for (const auto& [number, folder] : runFoldersIn(scratch_.filePath("project-runs").toStdString())) {
             const KeptRun kept = readKeptRun(folder, {});
             stored[designPeak(*kept.design)] = kept;
         }
         QCOMPARE(stored.size(), 3U);
-        QVERIFY(stored.at(0.1).card.pinned && stored.at(0.1).run->record().loss == first);
-        QCOMPARE(stored.at(0.2).run->record().loss, other.newestRun().record().loss);
-        QCOMPARE(stored.at(0.3).run->record().loss, one->newestRun().record().loss);
+        QVERIFY(stored.at(0.1).card.pinned && stored.at(0.1).result->loss() == first);
+        QCOMPARE(stored.at(0.2).result->loss(), other.newestRun().loss());
+        QCOMPARE(stored.at(0.3).result->loss(), one->newestRun().loss());
     }
 
     void twoWindowsKeepEachOthersChangesToACard() {
         const QString project = scratch_.write("cards.json", projectOf(shortRun).c_str());
         WindowDriver one(project);
-        train(one);
+        trainToEnd(one);
         WindowDriver other(project);
         commandOnOldestRun(one, "pinRun");
         commandOnOldestRun(other, "toggleRun");
@@ -225,7 +223,7 @@ sed -nu 's/.*"type":"table","run":\([0-9]*\),.*/{"type":"metrics","run":\1,"firs
         const QString project = scratch_.write("blocked.json", projectOf(shortRun).c_str());
         const QString obstacle = scratch_.write("blocked-runs", "a file in the folder's place");
         WindowDriver app(project);
-        train(app);
+        trainToEnd(app);
         commandOnOldestRun(app, "pinRun");
         app.answerQuestion(QMessageBox::Save);
         QVERIFY(!app.window().close());
@@ -233,33 +231,33 @@ sed -nu 's/.*"type":"table","run":\([0-9]*\),.*/{"type":"metrics","run":\1,"firs
         QFile::remove(obstacle);
         app.answerQuestion(QMessageBox::Save);
         QVERIFY(app.window().close());
-        QCOMPARE(ui::runFoldersIn(obstacle.toStdString()).size(), 1U);
+        QCOMPARE(runFoldersIn(obstacle.toStdString()).size(), 1U);
     }
 
     void closingAsksAboutARunInProgress() {
         const QString project = scratch_.project(cat(R"("steps": 10000000, "lr": 0.1, )", spiralsTask));
         std::optional<WindowDriver> app(project);
         app->click("train");
-        EVENTUALLY(app->newestRun().record().steps() > 100);
+        EVENTUALLY(app->newestRun().steps() > 100);
         app->answerQuestion(QMessageBox::Cancel);
         app->press(Qt::CTRL | Qt::Key_W);
-        QVERIFY(app->window().isVisible() && app->lab().active());
+        QVERIFY(app->window().isVisible() && app->lab().work().active());
         app->answerQuestion(QMessageBox::Close);
         app->press(Qt::CTRL | Qt::Key_Q);
         QVERIFY(!app->window().isVisible());
         app.emplace(project);
-        QVERIFY(app->newestRun().record().steps() > 100);
+        QVERIFY(app->newestRun().steps() > 100);
     }
 
     void filesOfFormatOneOpenWhole() {
         fs::copy("tests/cases/format-1", scratch_.filePath("old").toStdString(), fs::copy_options::recursive);
         const WindowDriver app(scratch_.filePath("old/study.json"));
         QCOMPARE(app.text("banner"), "");
-        const ui::RunEntry& kept = app.lab().runs().back();
+        const RunEntry& kept = app.lab().runs()[app.lab().runs().size() - 1];
         QCOMPARE(kept.title, "Kept, \"first\"");
         QVERIFY(kept.pinned && kept.seeds().size() == 3 && !kept.weightsFile.empty());
-        QCOMPARE(kept.run->record().loss.back(), 1.1363067626953125);
-        QCOMPARE(kept.run->record().validations.size(), 4U);
+        QCOMPARE(kept.result->loss().back(), 1.1363067626953125);
+        QCOMPARE(kept.result->series(metric::validationLoss).size(), 4);
         QVERIFY(kept.design->project == app.plan().project);
     }
 
@@ -285,5 +283,5 @@ sed -nu 's/.*"type":"table","run":\([0-9]*\),.*/{"type":"metrics","run":\1,"firs
     }
 };
 
-QTEST_MAIN(KeepingWorkTest)
+LRLAB_WINDOW_SUITE(KeepingWorkTest)
 #include "keeping_work_test.moc"

@@ -19,7 +19,8 @@ namespace {
 
 /// Of the window, and as many again of the engine.
 int killCount() {
-    return qEnvironmentVariableIsSet("LRLAB_KILLS") ? qEnvironmentVariableIntValue("LRLAB_KILLS") : 100;
+    const int usual = isThorough() ? 100 : 12;
+    return qEnvironmentVariableIsSet("LRLAB_KILLS") ? qEnvironmentVariableIntValue("LRLAB_KILLS") : usual;
 }
 
 // Each edit raises the peak, which so tells how late a state is.
@@ -86,8 +87,8 @@ private slots:
             const int saved = editOf(*makePlan(readProject(project.toStdString()).project));
             QProcess victim;
             victim.setProcessChannelMode(QProcess::ForwardedErrorChannel);
-            victim.start("env", {mark, QCoreApplication::applicationFilePath(), "--victim", project, engine,
-                                 QString::number(last["edit"])});
+            victim.start("env", {mark, QCoreApplication::applicationFilePath(), "kill_test", "--victim",
+                                 project, engine, QString::number(last["edit"])});
             if (kill % 10 == 9) {
                 QTest::qWait(random_.bounded(500));
             } else {
@@ -110,13 +111,13 @@ private slots:
                 }
                 last[words.first()] = edit;
             }
-            const std::filesystem::path shelf = scratch_.filePath("project-runs").toStdString();
-            for (const auto& [number, folder] : ui::runFoldersIn(shelf)) {
-                QVERIFY(readKeptRun(folder, shelf.parent_path()).run->record().steps() > 0);
+            const std::filesystem::path store = scratch_.filePath("project-runs").toStdString();
+            for (const auto& [number, folder] : runFoldersIn(store)) {
+                QVERIFY(readKeptRun(folder, store.parent_path()).result->steps() > 0);
                 ++runsRead;
             }
             if (kill % 10 == 0) {
-                std::filesystem::remove_all(shelf);
+                std::filesystem::remove_all(store);
             }
         }
         qInfo("%d kills; unsaved edits came back %d times; %d stored runs were read", killCount(), recovered,
@@ -129,29 +130,29 @@ private slots:
         const Project design = app.plan().project;
         for (int kill = 0; kill < killCount(); ++kill) {
             if (const int work = random_.bounded(4); work == 0) {
-                app.showPage(ui::PlotTabs::Map);
+                app.showPage("map");
                 app.type("map.across.count", QString::number(20 + kill % 2));
                 app.click("runMap");
             } else {
                 app.press(Qt::CTRL | (work == 1 ? Qt::Key_F : Qt::Key_R));
             }
             if (kill % 3 != 0) {
-                EVENTUALLY(app.lab().hello().has_value());
+                EVENTUALLY(app.lab().work().hello().has_value());
             }
             QTest::qWait(random_.bounded(200));
             const auto engine = static_cast<pid_t>(app.lab().engines().processId("auto"));
             const std::size_t runs = app.lab().runs().size();
             QVERIFY(engine > 0 && ::kill(engine, SIGKILL) == 0);
-            EVENTUALLY(!app.lab().engines().running() && !app.lab().active());
+            EVENTUALLY(!app.lab().engines().running() && !app.lab().work().active());
             VERIFY_CONTAINS(app.text("banner"), "was killed (signal 9)");
             QVERIFY(app.plan().project == design && app.lab().runs().size() >= runs);
         }
         app.press(Qt::CTRL | Qt::Key_R);
-        EVENTUALLY(app.newestRun().record().status == RunStatus::Finished);
+        EVENTUALLY(app.newestRun().status == RunStatus::Finished);
     }
 };
 
-int main(int argc, char** argv) {
+static int runKillTest(int argc, char** argv) {
     const QApplication app(argc, argv);
     if (const QStringList words = QApplication::arguments(); words.value(1) == "--victim") {
         beVictim(words.at(2), words.at(3), words.at(4).toInt());
@@ -160,4 +161,5 @@ int main(int argc, char** argv) {
     return QTest::qExec(&test, argc, argv);
 }
 
+LRLAB_SUITE_WITH_MAIN(KillTest, runKillTest)
 #include "kill_test.moc"

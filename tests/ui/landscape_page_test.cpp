@@ -3,8 +3,8 @@
 #include "ui/landscape/landscape_page.h"
 #include "ui/landscape/network_plot.h"
 #include "ui/landscape/surface_plot.h"
-#include "ui/plots/map_plot.h"
-#include "ui/plots/train_plot.h"
+#include "ui/map/map_plot.h"
+#include "ui/schedule/train_plot.h"
 #include "ui/theme/theme.h"
 
 #include <QImageReader>
@@ -43,7 +43,7 @@ private slots:
     void aSurfaceTakesTheModelsPlaceUntilItIsBroughtBack() {
         WindowDriver app(scratch_.project(shortRun));
         const Project before = app.plan().project;
-        app.showPage(ui::PlotTabs::Landscape);
+        app.showPage("landscape");
         app.choose("surface", "Beale");
         QCOMPARE(pageOf(app).race().tracks().size(), 3);
         QVERIFY(app.find("racers")->isVisible() && pageOf(app).playhead().playing());
@@ -142,12 +142,12 @@ private slots:
 
     void theBowlsMapCarriesTheory() {
         WindowDriver app(scratch_.project(race));
-        app.showPage(ui::PlotTabs::Map);
+        app.showPage("map");
         app.click("runMap");
-        EVENTUALLY(!app.lab().active() && app.text("mapVerdict").contains("Best at"));
-        QTest::qWait(50);
+        EVENTUALLY(!app.lab().work().active() && app.text("mapVerdict").contains("Best at"));
+        app.settle();
         auto* plot = app.find<ui::MapPlot>("mapPlot");
-        const std::vector<GridAxis>& axes = app.lab().map()->axes();
+        const std::vector<MapAxis>& axes = app.lab().searches().map()->axes();
         const QPoint edge =
             ui::pixelOf(plot->axisRect(), axes[0].placeOf(0.38), axes[1].placeOf(0.9)).toPoint();
         QVERIFY(pixelsOf(plot->grab(QRect(edge - QPoint(2, 2), QSize(5, 5))).toImage(), Qt::black) > 0);
@@ -155,14 +155,15 @@ private slots:
 
     void theBoundaryFollowsTheScrubberAndTheDesign() {
         WindowDriver app(scratch_.project(shortRun));
-        app.showPage(ui::PlotTabs::Landscape);
+        app.showPage("landscape");
         const auto* plot = app.find<ui::NetworkPlot>("networkPlot");
-        EVENTUALLY(plot->boundary() && plot->boundary()->step == 50 && !app.lab().active());
+        EVENTUALLY(plot->boundary() && plot->boundary()->step == 50 && !app.lab().work().active());
         app.click("raceBack");
         QCOMPARE(plot->boundary()->step, 49);
         const std::string before = plot->boundary()->shares;
         app.type("lr.peak", "0.5");
-        EVENTUALLY(plot->boundary()->step == 49 && plot->boundary()->shares != before && !app.lab().active());
+        EVENTUALLY(plot->boundary()->step == 49 && plot->boundary()->shares != before &&
+                   !app.lab().work().active());
         QCOMPARE(app.lab().runs().size(), 1);
         QVERIFY(!app.find("measureSlice")->isVisible());
     }
@@ -186,5 +187,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(LandscapePageTest)
+LRLAB_WINDOW_SUITE(LandscapePageTest)
 #include "landscape_page_test.moc"

@@ -1,7 +1,7 @@
 #include "core/project/edits.h"
 #include "core/project/project_file.h"
 #include "tests/support/window_driver.h"
-#include "ui/plots/finder_plot.h"
+#include "ui/finder/finder_plot.h"
 
 #include <QAbstractItemModelTester>
 #include <QClipboard>
@@ -47,9 +47,9 @@ private slots:
                               app_->text("optimizer.kind"), app_->text("length"), app_->text("lr.kind")}),
                  (QStringList{"Fashion-MNIST", "MLP", "64, 32", "AdamW", "1 epoch", "One-cycle"}));
         EVENTUALLY(app_->text("status").startsWith("Finished 937 steps"));
-        QVERIFY(app_->newestRun().record().validations.back().accuracy > 0.85);
+        QVERIFY(app_->newestRun().finalValue(metric::accuracy).value() > 0.85);
         QVERIFY(near(app_->drawnPeaks(3).at(0), 86));
-        VERIFY_CONTAINS(app_->text("device"), app_->lab().hello().value().deviceName.c_str());
+        VERIFY_CONTAINS(app_->text("device"), app_->lab().work().hello().value().deviceName.c_str());
         app_->click("pin");
     }
 
@@ -66,7 +66,7 @@ private slots:
         QVERIFY(near(rate().number("peak"), 2e-4, 0.06));
         app_->click("useSuggestion");
         QCOMPARE(rate().number("peak"), suggested);
-        app_->showPage(ui::PlotTabs::Train);
+        app_->showPage("train");
     }
 
     void typeAndDragTheOneCycle() {
@@ -138,7 +138,7 @@ private slots:
         QCOMPARE(Numbers(drawn.end() - 3, drawn.end()), (Numbers{0, 1e-3, 2e-3}));
 
         trainToTheEnd();
-        const double accuracy = app_->newestRun().record().validations.back().accuracy;
+        const double accuracy = app_->newestRun().finalValue(metric::accuracy).value();
         QVERIFY2(accuracy > 0.5 && accuracy < 0.8, "with its first layer frozen the model learns, but less");
     }
 
@@ -146,7 +146,7 @@ private slots:
         app_->type("length", "2000 epochs");
         app_->type("validate_every", "100");
         app_->click("train");
-        const RunRecord& record = app_->newestRun().record();
+        const RunResult& record = app_->newestRun();
         EVENTUALLY(app_->drawnPeaks(3).size() == 3 && app_->text("status").endsWith(" left"));
         VERIFY_CONTAINS(app_->text("status"), "of 1,874,000");
         QVERIFY(app_->find("progress")->isVisible());
@@ -155,12 +155,12 @@ private slots:
         app_->click("pause");
         VERIFY_CONTAINS(app_->text("status"), "Paused");
         app_->click("findRate");
-        EVENTUALLY(app_->lab().finder()->done());
+        EVENTUALLY(app_->lab().searches().finder()->done());
         const Step pausedAt = record.steps();
         app_->click("findRate");
-        EVENTUALLY(app_->lab().finder()->done() && app_->text("pause") == "Resume");
+        EVENTUALLY(app_->lab().searches().finder()->done() && app_->text("pause") == "Resume");
         QCOMPARE(record.steps(), pausedAt);
-        app_->showPage(ui::PlotTabs::Train);
+        app_->showPage("train");
         app_->click("pause");
         EVENTUALLY(record.steps() > pausedAt);
 
@@ -175,7 +175,7 @@ private slots:
         app_->editCell(2, GroupColumn::Decay, "1");
         app_->editCell(2, GroupColumn::Peak, "10");
         trainToTheEnd();
-        const RunRecord& record = app_->newestRun().record();
+        const RunResult& record = app_->newestRun();
         QVERIFY(record.status == RunStatus::Diverged);
         QCOMPARE(app_->text("status"), QString("Run #4 diverged at step %1").arg(record.steps() - 1));
 
@@ -192,9 +192,9 @@ private slots:
         };
         EVENTUALLY(markedAt(record.steps() - 1));
         QVERIFY(!markedAt(record.steps() + 400));
-        QCOMPARE(app_->lab().runOfDesign(), 4);
+        QCOMPARE(app_->lab().runs().runOfDesign(), 4);
         app_->press(QKeySequence::Undo);
-        QCOMPARE(app_->lab().runOfDesign(), 5);
+        QCOMPARE(app_->lab().runs().runOfDesign(), 5);
     }
 
     void saveAndOpen() {
@@ -235,5 +235,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(MainJobTest)
+LRLAB_WINDOW_SUITE(MainJobTest)
 #include "main_job_test.moc"

@@ -1,5 +1,5 @@
 #include "tests/support/window_driver.h"
-#include "ui/plots/map_plot.h"
+#include "ui/map/map_plot.h"
 
 using namespace lrlab;
 using namespace lrlab::test;
@@ -7,7 +7,7 @@ using namespace lrlab::test;
 namespace {
 
 bool isComplete(const WindowDriver& app) {
-    return !app.lab().active() && app.text("mapVerdict").contains("Best at");
+    return !app.lab().work().active() && app.text("mapVerdict").contains("Best at");
 }
 
 } // namespace
@@ -20,26 +20,26 @@ class MapPageTest : public QObject {
 private slots:
     void mapAndAdopt() {
         WindowDriver app(scratch_.project(shortRun));
-        app.showPage(ui::PlotTabs::Map);
+        app.showPage("map");
         app.type("map.across.count", "5");
         app.type("map.up.count", "3");
         app.click("runMap");
         EVENTUALLY(isComplete(app));
-        const GridSweep& map = *app.lab().map();
+        const LossMap& map = *app.lab().searches().map();
         QCOMPARE(map.axes()[0].values, (Numbers{1e-3, 0.01, 0.1, 1, 10}));
         QCOMPARE(map.axes()[1].values, (Numbers{0, 0.9, 0.99}));
         QVERIFY(!app.find("runMap")->isEnabled());
 
         auto* plot = app.find<ui::MapPlot>("mapPlot");
-        QTest::qWait(50);
+        app.settle();
         const auto colorOf = [&](std::size_t cell) {
             return plot->grab().toImage().pixelColor(plot->middleOf(cell) + QPoint(-30, 24));
         };
         QCOMPARE(colorOf(map.best().value()), ui::HeatScale::colorAt(0));
         QVERIFY(colorOf(0) != ui::HeatScale::colorAt(0));
-        QVERIFY(std::ranges::count(map.cells(), CellState::Collapsed, &GridCell::state) > 0);
+        QVERIFY(std::ranges::count(map.cells(), CellState::Collapsed, &MapCell::state) > 0);
         double worstColoured = 0;
-        for (const GridCell& cell : map.cells()) {
+        for (const MapCell& cell : map.cells()) {
             worstColoured = std::max(worstColoured, cell.state == CellState::Finished ? cell.score() : 0);
         }
         QVERIFY(ui::HeatScale(map, false).valueAt(1) < worstColoured + 1e-9);
@@ -47,18 +47,18 @@ private slots:
         QTest::mouseClick(plot, Qt::LeftButton, {}, plot->middleOf(4));
         QCOMPARE(app.plan().peakRate(0), 0.01);
         QCOMPARE(app.plan().value(0, Channel::Momentum, 7).value(), 0.9);
-        EVENTUALLY(!app.lab().active() && app.newestRun().plan()->project == app.plan().project);
-        QCOMPARE(app.newestRun().record().score().value(), map.cells()[4].score());
+        EVENTUALLY(!app.lab().work().active() && app.newestRun().plan->project == app.plan().project);
+        QCOMPARE(app.newestRun().score().value(), map.cells()[4].score());
         QVERIFY(!app.text("mapVerdict").contains("has changed"));
         app.press(QKeySequence::Undo);
         QVERIFY(app.plan().project == before);
 
         app.dragOn(plot, plot->middleOf(6), plot->middleOf(10));
-        EVENTUALLY(app.lab().mapIsRefined() && isComplete(app));
-        QCOMPARE(app.lab().map()->axes()[0].values, (Numbers{0.1, 0.18, 0.32, 0.56, 1}));
+        EVENTUALLY(app.lab().searches().mapIsRefined() && isComplete(app));
+        QCOMPARE(app.lab().searches().map()->axes()[0].values, (Numbers{0.1, 0.18, 0.32, 0.56, 1}));
         QCOMPARE(app.text("map.up.last"), "0.9");
         app.click("leaveMap");
-        QCOMPARE(app.lab().map(), &map);
+        QCOMPARE(app.lab().searches().map(), &map);
         QCOMPARE(app.text("map.up.last"), "0.99");
 
         app.type("lr.phase_ratio", "20%");
@@ -70,23 +70,23 @@ private slots:
 
     void aStoppedMapGoesOn() {
         WindowDriver app(scratch_.project(replaceAll(shortRun, "50", "4000")));
-        app.showPage(ui::PlotTabs::Map);
+        app.showPage("map");
         app.choose("map.up.variable", "Peak rate");
         app.click("runMap");
         VERIFY_CONTAINS(app.text("banner"), "lr is on two axes");
         app.choose("map.up.variable", "Seed");
         app.click("runMap");
-        EVENTUALLY(app.lab().map()->settledCount() >= 2);
+        EVENTUALLY(app.lab().searches().map()->settledCount() >= 2);
         app.click("runMap");
         EVENTUALLY(app.text("runMap") == "Continue");
-        const GridSweep* map = app.lab().map();
+        const LossMap* map = app.lab().searches().map();
         const auto left = static_cast<Step>(map->cells().size() - map->settledCount());
         app.click("runMap");
         EVENTUALLY(isComplete(app));
-        QCOMPARE(app.lab().map(), map);
+        QCOMPARE(app.lab().searches().map(), map);
         QCOMPARE(map->progress().total, 4000 * left);
     }
 };
 
-QTEST_MAIN(MapPageTest)
+LRLAB_WINDOW_SUITE(MapPageTest)
 #include "map_page_test.moc"

@@ -44,7 +44,7 @@ private slots:
         app.press(QKeySequence::SelectAll);
         QTest::keyClicks(app.find("lr.peak"), "0.02");
         app.click("train");
-        QCOMPARE(designPeak(*app.newestRun().plan()), 0.02);
+        QCOMPARE(designPeak(*app.newestRun().plan), 0.02);
     }
 
     void aBareLengthKeepsItsUnit() {
@@ -101,17 +101,17 @@ private slots:
     void aKilledEngineIsReplacedAndItsCurvesStay() {
         WindowDriver app(scratch_.project(cat(R"("steps": 10000000, "lr": 0.1, )", spiralsTask)));
         app.click("train");
-        EVENTUALLY(app.newestRun().record().steps() > 100);
+        EVENTUALLY(app.newestRun().steps() > 100);
         const Project design = app.plan().project;
         const auto engine = static_cast<pid_t>(app.lab().engines().processId("auto"));
         QVERIFY(engine > 0 && kill(engine, SIGKILL) == 0);
         EVENTUALLY(app.text("banner").contains("was killed (signal 9)"));
         QVERIFY(app.plan().project == design);
-        QVERIFY(app.newestRun().record().steps() > 100 && !app.drawnPeaks(2).empty());
+        QVERIFY(app.newestRun().steps() > 100 && !app.drawnPeaks(2).empty());
 
         app.type("length", "50 steps");
         app.click("train");
-        EVENTUALLY(app.newestRun().record().status == RunStatus::Finished);
+        EVENTUALLY(app.newestRun().status == RunStatus::Finished);
         QCOMPARE(app.lab().runs().size(), 2U);
         QCOMPARE(app.text("banner"), "");
     }
@@ -145,7 +145,7 @@ private slots:
         QCOMPARE(designPeak(app.plan()), 0.02);
         QCOMPARE(app.text("status"), "Starting the engine…");
         app.click("stop");
-        EVENTUALLY(!app.lab().active());
+        EVENTUALLY(!app.lab().work().active());
         QCOMPARE(app.text("banner"), "");
     }
 
@@ -178,11 +178,11 @@ private slots:
             {scratch_.script(
                 "engine",
                 R"(echo '{"type": "hello", "protocol": 1, "device": "cpu", "device_name": "CPU", "device_note": "The driver is old."}'; exec sleep 600)")});
-        EVENTUALLY(app.lab().hello().has_value());
+        EVENTUALLY(app.lab().work().hello().has_value());
         QCOMPARE(app.text("banner"), "Training runs on CPU. The driver is old.");
         QCOMPARE(app.text("device"), "CPU, automatic");
     }
 };
 
-QTEST_MAIN(MishapsTest)
+LRLAB_WINDOW_SUITE(MishapsTest)
 #include "mishaps_test.moc"

@@ -14,7 +14,7 @@ private slots:
     void undoingEverythingRestoresTheFirstProject_data() {
         QTest::addColumn<int>("seed");
         const int asked = qEnvironmentVariableIntValue("LRLAB_MONKEY_SEED");
-        for (const int seed : asked != 0 ? QList{asked} : QList{1, 2, 3}) {
+        for (const int seed : asked != 0 ? QList{asked} : (isThorough() ? QList{1, 2, 3} : QList{1})) {
             QTest::addRow("seed %d", seed) << seed;
         }
     }
@@ -25,8 +25,9 @@ private slots:
         WindowDriver app(scratch.project(shortRun));
         const Project first = app.plan().project;
         QSignalSpy losses(&app.lab().engines(), &ui::Engines::lost);
+        const int actions = isThorough() ? 1000 : 400;
         Monkey monkey(app, seed);
-        for (int action = 0; action < 1000; ++action) {
+        for (int action = 0; action < actions; ++action) {
             monkey.act();
         }
         monkey.leave();
@@ -35,7 +36,7 @@ private slots:
             VERIFY_CONTAINS(loss.first().toString(), "did not answer Stop");
         }
         for (const char* sort : {"undo", "redo", "start", "stop", "drag", "typing", "click", "choice"}) {
-            QVERIFY2(monkey.tally()[sort] >= 10, sort);
+            QVERIFY2(monkey.tally()[sort] >= actions / 100, sort);
         }
 
         const auto exhaust = [&](const char* name) {
@@ -48,7 +49,7 @@ private slots:
         exhaust("redo");
         const std::string last = projectText(app.plan().project);
         QCOMPARE(projectText(parseProject(last).project), last);
-        QVERIFY(exhaust("undo") >= 20);
+        QVERIFY(exhaust("undo") >= actions / 50);
         QVERIFY(app.plan().project == first);
         QVERIFY(!app.window().isWindowModified());
         exhaust("redo");
@@ -56,5 +57,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(MonkeyTest)
+LRLAB_WINDOW_SUITE(MonkeyTest)
 #include "monkey_test.moc"

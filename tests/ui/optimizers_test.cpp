@@ -1,6 +1,6 @@
 #include "core/project/edits.h"
 #include "tests/support/window_driver.h"
-#include "ui/plots/layer_plot.h"
+#include "ui/layers/layer_plot.h"
 
 #include <QListView>
 
@@ -48,7 +48,7 @@ private slots:
         QCOMPARE(app.cell(0, Optimizer), "SGD → L-BFGS");
         app.click("train");
         EVENTUALLY(app.newestRun().done());
-        QVERIFY(app.newestRun().record().status == RunStatus::Finished);
+        QVERIFY(app.newestRun().status == RunStatus::Finished);
         app.click("optimizer[1].:remove");
         QCOMPARE(app.plan().groups[0].stages.size(), 1U);
     }
@@ -88,16 +88,17 @@ private slots:
             R"(, "steps": 60, "lr": 0.005, "optimizer": {"kind": "lion"}, "groups": [ )"
             R"({"name": "slow", "match": ["fc1.*"], "lr_scale": 1e-3}, {"name": "fine", "match": ["fc2.*"]}, )"
             R"({"name": "wild", "match": ["*"], "lr_scale": 100, "weight_decay": 1}])")));
-        app.showPage(ui::PlotTabs::Layers);
+        app.showPage("layers");
         app.click("train");
         auto* plot = app.find<ui::LayerPlot>("layerPlot");
         EVENTUALLY(app.newestRun().done() && plot->summary().endsWith("overdriven: wild  ·  starved: slow"));
         QCOMPARE(plot->graphCount(), 6);
-        QTest::qWait(50);
-        const GroupSample& sample = app.newestRun().record().groupSamples[2].at(3);
+        app.settle();
+        const Series& ratios = app.newestRun().series("update_ratio/wild");
         QTest::mouseClick(
             plot, Qt::LeftButton, {},
-            ui::pixelOf(plot->axisRect(0), static_cast<double>(sample.step), sample.updateRatio).toPoint());
+            ui::pixelOf(plot->axisRect(0), static_cast<double>(ratios.stepAt(3)), ratios.values().at(3))
+                .toPoint());
         QCOMPARE(app.window().document().selectedGroup(), 2U);
     }
 
@@ -105,7 +106,7 @@ private slots:
         WindowDriver app(scratch_.project(shortRun));
         app.click("train");
         EVENTUALLY(app.newestRun().done());
-        const double reached = app.newestRun().record().validations.back().loss;
+        const double reached = app.newestRun().finalValue(metric::validationLoss).value();
         auto* list = app.find<QListView>("runs");
         list->setCurrentIndex(list->model()->index(0, 0));
         list->findChild<QAction*>("startFromWeights")->trigger();
@@ -114,7 +115,7 @@ private slots:
         app.type("lr.value", "0");
         app.click("train");
         EVENTUALLY(app.newestRun().done());
-        QCOMPARE(app.newestRun().record().validations.back().loss, reached);
+        QCOMPARE(app.newestRun().finalValue(metric::validationLoss).value(), reached);
     }
 
     void theFineTuningExampleComparesThreeWays() {
@@ -122,13 +123,13 @@ private slots:
         app.window().findChild<QAction*>("fine-tuning")->trigger();
         EVENTUALLY(app.text("banner").startsWith("Accuracy on the five new classes"));
         const auto accuracy = [&](std::size_t run) {
-            return app.lab().runs().at(run).run->record().validations.back().accuracy;
+            return app.lab().runs()[run].result->finalValue(metric::accuracy).value();
         };
-        QCOMPARE(app.lab().runs().at(2).title, "Frozen body");
+        QCOMPARE(app.lab().runs()[2].title, "Frozen body");
         QVERIFY(accuracy(2) > 0.75 && accuracy(1) > accuracy(2) && accuracy(0) > accuracy(2));
-        QCOMPARE(app.lab().runOfDesign(), 4);
+        QCOMPARE(app.lab().runs().runOfDesign(), 4);
     }
 };
 
-QTEST_MAIN(OptimizersTest)
+LRLAB_WINDOW_SUITE(OptimizersTest)
 #include "optimizers_test.moc"

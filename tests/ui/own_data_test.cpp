@@ -14,9 +14,9 @@ namespace {
 bool isRead(const WindowDriver& app) { return app.find("useData")->isEnabled(); }
 
 bool hasTrainedDesign(const WindowDriver& app) {
-    return !app.lab().active() && !app.lab().runs().empty() &&
-           app.newestRun().plan()->project == app.plan().project &&
-           app.newestRun().record().status == RunStatus::Finished;
+    return !app.lab().work().active() && !app.lab().runs().empty() &&
+           app.newestRun().plan->project == app.plan().project &&
+           app.newestRun().status == RunStatus::Finished;
 }
 
 } // namespace
@@ -42,7 +42,7 @@ private slots:
         QCOMPARE(app.plan().project.data->texts("ignore"), Strings{"plot"});
         VERIFY_CONTAINS(app.text("banner"), "An epoch is only 2 steps");
         EVENTUALLY(hasTrainedDesign(app));
-        QVERIFY(app.newestRun().record().validations.back().accuracy > 0.9);
+        QVERIFY(app.newestRun().finalValue(metric::accuracy).value() > 0.9);
 
         app.click("previewData");
         EVENTUALLY(isRead(app));
@@ -53,7 +53,7 @@ private slots:
         app.click("useData");
         QVERIFY(app.plan().project.data->flag("scale_target"));
         EVENTUALLY(hasTrainedDesign(app));
-        QVERIFY(std::isnan(app.newestRun().record().validations.back().accuracy));
+        QVERIFY(std::isnan(app.newestRun().finalValue(metric::accuracy).value()));
         app.press(QKeySequence::Undo);
         app.press(QKeySequence::Undo);
         QVERIFY(app.plan().project == starter);
@@ -89,15 +89,15 @@ private slots:
         WindowDriver app(scratch_.project(R"("steps": 40, "lr": 0.1, "model": {"kind": "mlp"},
             "data": {"source": "csv", "path": "changing.csv"})"));
         EVENTUALLY(hasTrainedDesign(app));
-        const Numbers before = app.newestRun().record().loss;
-        app.showPage(ui::PlotTabs::Map);
+        const Numbers before = app.newestRun().loss();
+        app.showPage("map");
         app.type("map.across.count", "2");
         app.type("map.up.count", "2");
         app.click("runMap");
-        EVENTUALLY(app.lab().map()->allSettled() && !app.find("runMap")->isEnabled());
+        EVENTUALLY(app.lab().searches().map()->allSettled() && !app.find("runMap")->isEnabled());
         scratch_.write("changing.csv", plantTable().replace("sand,oak", "clay,oak"));
         app.click("reloadOwn");
-        EVENTUALLY(hasTrainedDesign(app) && app.newestRun().record().loss != before);
+        EVENTUALLY(hasTrainedDesign(app) && app.newestRun().loss() != before);
         EVENTUALLY(app.find("runMap")->isEnabled());
     }
 
@@ -153,7 +153,7 @@ private slots:
         QVERIFY(QFile::remove(scratch_.filePath("plants.csv")));
         WindowDriver elsewhere(file);
         QCOMPARE(elsewhere.plan().timeline.steps, 40);
-        EVENTUALLY(elsewhere.text("banner").contains("plants.csv") && !elsewhere.lab().active());
+        EVENTUALLY(elsewhere.text("banner").contains("plants.csv") && !elsewhere.lab().work().active());
         EVENTUALLY(elsewhere.text("acceptOffer").startsWith("Locate"));
         elsewhere.click("acceptOffer");
         elsewhere.type("own.path", scratch_.write("moved/plants.csv", plantTable()));
@@ -197,9 +197,9 @@ private slots:
         EVENTUALLY(app.find("dataProgress")->property("value") == 40);
         app.click("stopReading");
         EVENTUALLY(QFile::exists(cancelled));
-        QVERIFY(!isRead(app) && !app.lab().active());
+        QVERIFY(!isRead(app) && !app.lab().work().active());
     }
 };
 
-QTEST_MAIN(OwnDataTest)
+LRLAB_WINDOW_SUITE(OwnDataTest)
 #include "own_data_test.moc"

@@ -1,7 +1,7 @@
 #include "tests/support/own_tasks.h"
 #include "tests/support/window_driver.h"
 #include "ui/engines/log_panel.h"
-#include "ui/models/run_model.h"
+#include "ui/runs/run_model.h"
 
 #include <QListView>
 #include <QPlainTextEdit>
@@ -14,7 +14,8 @@ using namespace lrlab::test;
 
 namespace {
 
-const std::string design = cat(R"("epochs": 4, "lr": {"kind": "one_cycle", "peak": 0.3}, )", scriptModel);
+const std::string scriptDesign =
+    cat(R"("epochs": 4, "lr": {"kind": "one_cycle", "peak": 0.3}, )", scriptModel);
 
 QString logOf(const WindowDriver& app) { return app.find<QPlainTextEdit>("log")->toPlainText(); }
 
@@ -26,12 +27,12 @@ void runScript(WindowDriver& app) {
 }
 
 void train(WindowDriver& app) {
-    EVENTUALLY(!app.lab().active());
-    const RunId before = app.lab().runs().empty() ? 0 : app.newestRun().id();
+    EVENTUALLY(!app.lab().work().active());
+    const RunId before = app.lab().runs().empty() ? 0 : app.newestRun().id;
     app.click("train");
-    EVENTUALLY(!app.lab().active() && !app.lab().runs().empty() && !app.lab().current() &&
-               app.newestRun().id() != before);
-    QCOMPARE(app.newestRun().record().status.value(), RunStatus::Finished);
+    EVENTUALLY(!app.lab().work().active() && !app.lab().runs().empty() && !app.lab().runs().current() &&
+               app.newestRun().id != before);
+    QCOMPARE(app.newestRun().status.value(), RunStatus::Finished);
 }
 
 } // namespace
@@ -44,16 +45,16 @@ private slots:
     void openingRunsNothingAndAYesMakesItAModelLikeAnyOther() {
         const Scratch scratch;
         scratch.write("model.py", modelScript());
-        WindowDriver app(scratch.project(design));
+        WindowDriver app(scratch.project(scriptDesign));
         VERIFY_CONTAINS(app.text("banner"), "Nothing of it has been run");
         app.type("lr.peak", "0.2");
         app.click("train");
         VERIFY_CONTAINS(app.find<QPlainTextEdit>("scriptCode")->toPlainText(), "building the model");
         app.type("python.function", "task");
         app.click("cancelScript");
-        app.showPage(ui::PlotTabs::Map);
+        app.showPage("map");
         app.click("runMap");
-        EVENTUALLY(app.lab().hello().has_value());
+        EVENTUALLY(app.lab().work().hello().has_value());
         QVERIFY(app.lab().engines().script().path.empty() && !QFile::exists(scratch.filePath("ran")));
 
         app.click("chooseScript");
@@ -65,26 +66,26 @@ private slots:
 
         app.click("splitByLayer");
         train(app);
-        const Numbers trunk = app.newestRun().record().loss;
+        const Numbers trunk = app.newestRun().loss();
         app.chooseFromPlotMenu(app.lossPoint(32), "Linear Cooldown");
-        EVENTUALLY(!app.lab().active() && app.lab().runs().front().forkedAt > 0);
-        QCOMPARE(app.newestRun().record().loss[app.lab().runs().front().forkedAt],
+        EVENTUALLY(!app.lab().work().active() && app.lab().runs().front().forkedAt > 0);
+        QCOMPARE(app.newestRun().loss()[app.lab().runs().front().forkedAt],
                  trunk[app.lab().runs().front().forkedAt]);
-        QCOMPARE(app.newestRun().record().inexact, "");
+        QCOMPARE(app.newestRun().inexact, "");
 
         app.click("findRate");
-        EVENTUALLY(app.lab().finder()->done());
-        QVERIFY(app.lab().finder()->suggestion().peak.has_value());
-        app.showPage(ui::PlotTabs::Map);
+        EVENTUALLY(app.lab().searches().finder()->done());
+        QVERIFY(app.lab().searches().finder()->suggestion().peak.has_value());
+        app.showPage("map");
         app.type("map.across.count", "2");
         app.type("map.up.count", "2");
         VERIFY_CONTAINS(app.text("mapVerdict"), "This map is 4 runs of about");
         app.click("runMap");
-        EVENTUALLY(app.lab().map()->allSettled());
+        EVENTUALLY(app.lab().searches().map()->allSettled());
 
         // A built-in model takes the built-in engine again.
         app.choose("model.kind", "MLP");
-        EVENTUALLY(!app.lab().active() && app.lab().engines().script().path.empty());
+        EVENTUALLY(!app.lab().work().active() && app.lab().engines().script().path.empty());
     }
 
     void anExceptionShowsItsTracebackAndAMendedScriptRuns() {
@@ -101,7 +102,7 @@ private slots:
         runScript(app);
         QVERIFY(isScript(app.plan().project.model));
         app.click("train");
-        EVENTUALLY(logOf(app).contains("shapes cannot be multiplied") && !app.lab().active());
+        EVENTUALLY(logOf(app).contains("shapes cannot be multiplied") && !app.lab().work().active());
         scratch.write("model.py", modelScript());
         app.click("reloadOwn");
         train(app);
@@ -110,50 +111,52 @@ private slots:
     void aSlowModelGetsEstimatesAndTheQuickSweepFirst() {
         const Scratch scratch;
         scratch.write("model.py", modelScript("model.register_forward_hook(lambda *_: time.sleep(0.04))"));
-        WindowDriver app(scratch.project(replaceAll(design, "\"epochs\": 4", "\"epochs\": 40")));
+        WindowDriver app(scratch.project(replaceAll(scriptDesign, "\"epochs\": 4", "\"epochs\": 40")));
         app.click("acceptOffer");
         runScript(app);
         VERIFY_CONTAINS(app.text("own:summary"), "so a run takes about");
         QVERIFY(app.lab().runs().empty());
-        app.showPage(ui::PlotTabs::Finder);
+        app.showPage("range finder");
         VERIFY_CONTAINS(app.text("verdict"), "one quick sweep comes first");
         app.type("finder.end", "100");
         app.click("findRate");
-        EVENTUALLY(app.lab().finder()->done());
-        QCOMPARE(app.lab().finder()->sweeps().size(), 1U);
-        QVERIFY(app.lab().finder()->trials().empty());
+        EVENTUALLY(app.lab().searches().finder()->done());
+        QCOMPARE(app.lab().searches().finder()->sweeps().size(), 1U);
+        QVERIFY(app.lab().searches().finder()->trials().empty());
         EVENTUALLY(app.text("confirmRate").startsWith("Confirm (about"));
     }
 
     void aYesHoldsUntilAnotherProjectIsOpened() {
         const Scratch scratch;
         scratch.write("model.py", modelScript());
-        const QString file = scratch.project(design);
+        const QString file = scratch.project(scriptDesign);
         WindowDriver app(file);
         app.click("train");
         runScript(app);
-        EVENTUALLY(!app.lab().active() && !app.lab().runs().empty() && !app.lab().runs().front().current);
+        EVENTUALLY(!app.lab().work().active() && !app.lab().runs().empty() &&
+                   !app.lab().runs().front().current);
         app.press(QKeySequence::Save);
         QVERIFY(QFile::remove(scratch.filePath("ran")));
         app.drop("trainPlot", file);
         EVENTUALLY(app.text("banner").contains("Nothing of it has been run"));
         app.type("lr.peak", "0.1");
-        QVERIFY(app.lab().engines().script().path.empty() && !app.lab().active());
+        QVERIFY(app.lab().engines().script().path.empty() && !app.lab().work().active());
         QVERIFY(!QFile::exists(scratch.filePath("ran")));
     }
 
     void trainTakesAnEditedScript() {
         const Scratch scratch;
         scratch.write("model.py", modelScript());
-        WindowDriver app(scratch.project(design));
+        WindowDriver app(scratch.project(scriptDesign));
         app.click("acceptOffer");
         runScript(app);
         train(app);
-        const ui::RunEntry before = app.lab().runs().front();
+        const RunEntry before = app.lab().runs().front();
         scratch.write("model.py", modelScript("model[3].bias.data += torch.tensor([5.0, 0])"));
         train(app);
-        QVERIFY(app.newestRun().record().loss.front() > before.run->record().loss.front() + 0.5);
-        QVERIFY(app.lab().isOutdated(*before.run->plan()) && !app.lab().isOutdated(*app.newestRun().plan()));
+        QVERIFY(app.newestRun().loss().front() > before.result->loss().front() + 0.5);
+        QVERIFY(app.lab().runs().isOutdated(*before.result->plan) &&
+                !app.lab().runs().isOutdated(*app.newestRun().plan));
         const QAbstractItemModel* cards = app.find<QListView>("runs")->model();
         VERIFY_CONTAINS(cards->index(cards->rowCount() - 1, 0).data(ui::RunModel::SetupRole).toString(),
                         "older file");
@@ -188,7 +191,7 @@ private slots:
         app.click("runScript");
         EVENTUALLY(app.text("scriptState").contains("no such python"));
         app.click("cancelScript");
-        EVENTUALLY(app.lab().hello().has_value());
+        EVENTUALLY(app.lab().work().hello().has_value());
         QCOMPARE(app.text("banner"), "");
     }
 
@@ -200,5 +203,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(OwnModelTest)
+LRLAB_WINDOW_SUITE(OwnModelTest)
 #include "own_model_test.moc"

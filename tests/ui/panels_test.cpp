@@ -32,7 +32,7 @@ private slots:
         list->setFocus();
         app.press(QKeySequence::Delete);
         QCOMPARE(app.lab().runs().size(), 1U);
-        QCOMPARE(designPeak(*app.newestRun().plan()), 0.3);
+        QCOMPARE(designPeak(*app.newestRun().plan), 0.3);
     }
 
     void everyModelAndOptimizerTrainsFromTheForm() {
@@ -55,9 +55,9 @@ private slots:
                                 optimizerKind(Spec(*optimizer)).traits.rule.back().c_str());
                 app.click("train");
                 EVENTUALLY(app.newestRun().done());
-                QVERIFY(app.newestRun().record().status == RunStatus::Finished);
-                QCOMPARE(app.newestRun().plan()->task.value().model.kind().name, model->name);
-                QCOMPARE(app.newestRun().plan()->groups[0].stages[0].kind().name, optimizer->name);
+                QVERIFY(app.newestRun().status == RunStatus::Finished);
+                QCOMPARE(app.newestRun().plan->task.value().model.kind().name, model->name);
+                QCOMPARE(app.newestRun().plan->groups[0].stages[0].kind().name, optimizer->name);
                 if (splits) {
                     app.press(QKeySequence::Undo);
                 }
@@ -90,15 +90,16 @@ private slots:
 
     void anotherDeviceTakesANewEngine() {
         WindowDriver app(scratch_.project(shortRun));
-        EVENTUALLY(app.lab().hello().has_value() && app.find("device")->isEnabled() && !app.lab().active());
+        EVENTUALLY(app.lab().work().hello().has_value() && app.find("device")->isEnabled() &&
+                   !app.lab().work().active());
         const qint64 first = app.lab().engines().processId("auto");
         app.chooseFromMenuOf("device", "train on cpu");
         EVENTUALLY(app.lab().engines().helloOf("cpu") != nullptr);
         QVERIFY(first > 0 && app.lab().engines().processId("auto") == 0);
-        QCOMPARE(app.lab().hello().value().device, "cpu");
+        QCOMPARE(app.lab().work().hello().value().device, "cpu");
         QCOMPARE(app.text("device"), "CPU");
     }
 };
 
-QTEST_MAIN(PanelsTest)
+LRLAB_WINDOW_SUITE(PanelsTest)
 #include "panels_test.moc"

@@ -1,6 +1,6 @@
 #include "core/base/json.h"
 #include "tests/support/window_driver.h"
-#include "ui/plots/train_plot.h"
+#include "ui/schedule/train_plot.h"
 
 #include <QCheckBox>
 #include <QSlider>
@@ -18,8 +18,8 @@ std::string kneeAt(const char* knee, Step steps) {
 }
 
 bool settled(const WindowDriver& app) {
-    return app.lab().current() && !app.lab().active() &&
-           app.newestRun().plan()->project == app.plan().project;
+    return app.lab().runs().current() && !app.lab().work().active() &&
+           app.newestRun().plan->project == app.plan().project;
 }
 
 /// The last step of each line in the loss lane.
@@ -42,22 +42,22 @@ private slots:
         const Scratch scratch;
         WindowDriver app(scratch.project(shortRun));
         EVENTUALLY(settled(app));
-        const Numbers first = app.newestRun().record().loss;
+        const Numbers first = app.newestRun().loss();
         const QPoint peak = app.handle(Channel::Lr, "peak");
         app.dragAlong({peak, peak + QPoint(0, 20), peak + QPoint(0, 40)});
         EVENTUALLY(settled(app));
         QVERIFY(app.window().document().previewing());
-        const Numbers second = app.newestRun().record().loss;
+        const Numbers second = app.newestRun().loss();
         QVERIFY(second != first);
         app.release();
         QCOMPARE(app.lab().runs().size(), 1);
 
         app.click("pin");
-        QVERIFY(!app.lab().current());
+        QVERIFY(!app.lab().runs().current());
         app.press(QKeySequence::Undo);
         EVENTUALLY(settled(app));
         QCOMPARE(app.lab().runs().size(), 2);
-        QVERIFY(app.newestRun().record().loss == first && app.lab().runs()[1].run->record().loss == second);
+        QVERIFY(app.newestRun().loss() == first && app.lab().runs()[1].result->loss() == second);
         // A design that is pinned needs no second card.
         app.press(Qt::CTRL | Qt::Key_Y);
         QCOMPARE(app.lab().runs().size(), 1);
@@ -70,12 +70,12 @@ private slots:
         app.drag(app.plotPoint(Channel::Lr, 999, 0.002), app.plotPoint(Channel::Lr, 999, 0.006));
         EVENTUALLY(settled(app));
         EVENTUALLY(app.text("status").startsWith("Retrained from step 640 of 1,000"));
-        const RunRecord restarted = app.newestRun().record();
+        const RunRecord restarted = app.lab().runs().front().training->record();
         app.click("train");
-        EVENTUALLY(!app.lab().active());
-        QCOMPARE(app.newestRun().inheritedSteps(), 0);
-        QVERIFY(app.newestRun().record().loss == restarted.loss &&
-                app.newestRun().record().weights == restarted.weights);
+        EVENTUALLY(!app.lab().work().active());
+        QCOMPARE(app.newestRun().inheritedSteps, 0);
+        QVERIFY(app.newestRun().loss() == restarted.loss() &&
+                app.lab().runs().front().training->record().weights == restarted.weights);
         QCOMPARE(app.lab().runs().size(), 1);
     }
 
@@ -84,20 +84,20 @@ private slots:
         WindowDriver app(scratch.project(kneeAt("70%", 9'000'000)));
         QVERIFY(!app.find<QCheckBox>("retrain")->isChecked() && app.lab().runs().empty());
         app.click("train");
-        EVENTUALLY(app.newestRun().record().steps() > 0);
-        const RunId id = app.newestRun().id();
+        EVENTUALLY(app.newestRun().steps() > 0);
+        const RunId id = app.newestRun().id;
         app.click("retrain");
         app.drag(app.plotPoint(Channel::Lr, 9e6 - 1, 0.002), app.plotPoint(Channel::Lr, 9e6 - 1, 0.006));
-        EVENTUALLY(app.newestRun().plan() == app.window().document().sharedPlan());
-        QCOMPARE(app.newestRun().id(), id);
+        EVENTUALLY(app.newestRun().plan == app.window().document().sharedPlan());
+        QCOMPARE(app.newestRun().id, id);
         QCOMPARE(app.lab().runs().size(), 1);
 
         app.drag(app.plotPoint(Channel::Lr, 0, 0.01), app.plotPoint(Channel::Lr, 0, 0.005));
-        EVENTUALLY(app.newestRun().id() != id);
+        EVENTUALLY(app.newestRun().id != id);
         // What Train began is not lost to an edit that cannot steer it.
         QCOMPARE(app.lab().runs().size(), 2);
-        EVENTUALLY(app.lab().runs()[1].run->record().status == RunStatus::Stopped);
-        QVERIFY(!app.lab().runs()[1].run->record().weights.empty());
+        EVENTUALLY(app.lab().runs()[1].result->status == RunStatus::Stopped);
+        QVERIFY(!app.lab().runs()[1].training->record().weights.empty());
     }
 
     void theLastWholeCurveStaysAsAGhost() {
@@ -112,15 +112,19 @@ private slots:
                                          .toUtf8());
         WindowDriver app(scratch.project(shortRun), {engine});
         EVENTUALLY(settled(app));
+        const RunId before = app.newestRun().id;
         scratch.write("gate", "");
         app.type("lr.peak", "0.05");
-        EVENTUALLY(!app.lab().current()->isBrief());
-        QTest::qWait(60);
-        QCOMPARE(app.newestRun().record().steps(), 0);
+        // The new run has taken the card, has been found not to be brief, and has been drawn so.
+        const RunEntry& current = *app.lab().runs().current();
+        EVENTUALLY(current.result->id != before && current.ghost && !current.isBrief());
+        app.awaitFrame();
+        QCOMPARE(current.ghost->result->id, before);
+        QCOMPARE(app.newestRun().steps(), 0);
         QCOMPARE(drawnEnds(app), Numbers{49});
         QFile::remove(gate);
         EVENTUALLY(settled(app));
-        QVERIFY(!app.lab().current()->ghost);
+        QVERIFY(!app.lab().runs().current()->ghost);
     }
 
     void switchedOffItKeepsTheRunAndLeavesEditsAlone() {
@@ -129,7 +133,7 @@ private slots:
         EVENTUALLY(settled(app));
         app.press(Qt::CTRL | Qt::Key_L);
         app.type("lr.peak", "0.05");
-        QVERIFY(!app.lab().active() && app.lab().runs().size() == 1);
+        QVERIFY(!app.lab().work().active() && app.lab().runs().size() == 1);
         VERIFY_CONTAINS(app.text("hint"), "has not been run");
         app.click("retrain");
         EVENTUALLY(settled(app));
@@ -140,7 +144,7 @@ private slots:
         const Scratch scratch;
         WindowDriver app(scratch.project(shortRun));
         EVENTUALLY(settled(app) && app.find("replay")->isEnabled());
-        const RunId id = app.newestRun().id();
+        const RunId id = app.newestRun().id;
         app.click("replay");
         auto* position = app.find<QSlider>("replayStep");
         EVENTUALLY(position->value() > 0);
@@ -149,7 +153,7 @@ private slots:
         app.press(Qt::Key_Right);
         QCOMPARE(app.text("replayPlay"), "Play");
         QCOMPARE(drawnEnds(app), (Numbers{2, 2}));
-        QCOMPARE(app.newestRun().id(), id);
+        QCOMPARE(app.newestRun().id, id);
         app.type("lr.peak", "0.05");
         EVENTUALLY(!position->isVisible() && drawnEnds(app) == (Numbers{49, 49}));
     }
@@ -160,7 +164,7 @@ private slots:
         EVENTUALLY(settled(app));
         auto* plot = app.find<ui::TrainPlot>("trainPlot");
         const auto raw = [&] { return plot->results().lossLane()->graphs().front(); };
-        const Numbers& loss = app.newestRun().record().loss;
+        const Numbers& loss = app.newestRun().loss();
         EVENTUALLY(drawnEnds(app) == (Numbers{39'999, 39'999}));
         QVERIFY(raw()->dataCount() < 2 * plot->width() + 10);
         QCOMPARE(app.drawnPeaks(2).front(), roundToDigits(std::ranges::max(loss), 6));
@@ -171,5 +175,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(RetrainingTest)
+LRLAB_WINDOW_SUITE(RetrainingTest)
 #include "retraining_test.moc"

@@ -1,7 +1,7 @@
 #include "tests/support/window_driver.h"
 #include "ui/lab/run_text.h"
 #include "ui/lab/run_weights.h"
-#include "ui/plots/train_plot.h"
+#include "ui/schedule/train_plot.h"
 
 #include <QAbstractItemModelTester>
 #include <QDir>
@@ -16,17 +16,18 @@ using namespace lrlab::test;
 
 namespace {
 
-const std::string design = cat(R"("steps": 400, "optimizer": {"kind": "adam"}, "lr": 0.02, )", spiralsTask);
+const std::string forkedDesign =
+    cat(R"("steps": 400, "optimizer": {"kind": "adam"}, "lr": 0.02, )", spiralsTask);
 
 void settle(const WindowDriver& app) {
-    EVENTUALLY(!app.lab().runs().empty() && !app.lab().active());
-    QTest::qWait(60);
+    EVENTUALLY(!app.lab().runs().empty());
+    app.settle();
 }
 
 /// A command of the context menu of that run's card.
 void command(const WindowDriver& app, int number, const char* name) {
     auto* list = app.find<QListView>("runs");
-    const auto row = static_cast<int>(app.lab().entry(number) - app.lab().runs().data());
+    const auto row = static_cast<int>(app.lab().runs().entry(number) - &app.lab().runs().front());
     QTest::mouseClick(list->viewport(), Qt::LeftButton, {},
                       list->visualRect(list->model()->index(row, 0)).center());
     list->findChild<QAction*>(name)->trigger();
@@ -58,33 +59,34 @@ class RunsTest : public QObject {
 private slots:
     void forkAndCompare() {
         const Scratch scratch;
-        WindowDriver app(scratch.project(design));
+        WindowDriver app(scratch.project(forkedDesign));
         settle(app);
         app.chooseFromPlotMenu(app.lossPoint(301), "All Three Cooldowns");
         EVENTUALLY(app.lab().runs().size() == 4);
         settle(app);
-        const Numbers trunk = app.lab().entry(1)->run->record().loss;
+        const Numbers trunk = app.lab().runs().entry(1)->result->loss();
         for (const int number : {2, 3, 4}) {
-            const Run& fork = *app.lab().entry(number)->run;
-            QCOMPARE(fork.inheritedSteps(), 300);
-            QVERIFY(std::equal(trunk.begin(), trunk.begin() + 301, fork.record().loss.begin()));
-            QVERIFY(fork.record().loss.at(399) != trunk.at(399));
-            QVERIFY(fork.plan()->value(0, Channel::Lr, 399) < 3e-4);
+            const RunResult& fork = *app.lab().runs().entry(number)->result;
+            QCOMPARE(fork.inheritedSteps, 300);
+            QVERIFY(std::equal(trunk.begin(), trunk.begin() + 301, fork.loss().begin()));
+            QVERIFY(fork.loss().at(399) != trunk.at(399));
+            QVERIFY(fork.plan->value(0, Channel::Lr, 399) < 3e-4);
         }
-        QCOMPARE(app.lab().entry(3)->title, "Cosine from #1 at 300");
+        QCOMPARE(app.lab().runs().entry(3)->title, "Cosine from #1 at 300");
         command(app, 1, "colorPink");
-        QVERIFY(ui::runColor(app.lab(), *app.lab().entry(3)) != ui::runColor(app.lab(), *app.lab().entry(1)));
+        QVERIFY(ui::runColor(app.lab(), *app.lab().runs().entry(3)) !=
+                ui::runColor(app.lab(), *app.lab().runs().entry(1)));
 
         app.type("lr.value", "1e-3");
         settle(app);
         app.chooseFromPlotMenu(app.lossPoint(100, trunk.at(90)), "Continue With the Current Design");
-        EVENTUALLY(app.lab().entry(6) != nullptr);
+        EVENTUALLY(app.lab().runs().entry(6) != nullptr);
         settle(app);
-        QCOMPARE(app.lab().current()->number, 5);
-        QCOMPARE(valuesOf(*app.lab().entry(6)->design).at(99), 0.02);
-        QCOMPARE(valuesOf(*app.lab().entry(6)->design).at(100), 1e-3);
+        QCOMPARE(app.lab().runs().current()->number, 5);
+        QCOMPARE(valuesOf(*app.lab().runs().entry(6)->design).at(99), 0.02);
+        QCOMPARE(valuesOf(*app.lab().runs().entry(6)->design).at(100), 1e-3);
 
-        app.showPage(ui::PlotTabs::Compare);
+        app.showPage("compare");
         auto* results = app.find<QTableView>("results");
         const QAbstractItemModelTester tester(results->model());
         QCOMPARE(columnOf(results, 0).last(), "#5");
@@ -111,7 +113,7 @@ private slots:
 
     void aForkAndAMapSurviveTheLossOfTheEngine() {
         const Scratch scratch;
-        WindowDriver app(scratch.project(design));
+        WindowDriver app(scratch.project(forkedDesign));
         settle(app);
         const auto loseEngine = [&] {
             ::kill(static_cast<pid_t>(app.lab().engines().processId("auto")), SIGKILL);
@@ -119,8 +121,8 @@ private slots:
         };
         loseEngine();
         app.chooseFromPlotMenu(app.lossPoint(350), "Linear Cooldown");
-        EVENTUALLY(app.lab().entry(2) && app.lab().entry(2)->run->record().score());
-        app.showPage(ui::PlotTabs::Map);
+        EVENTUALLY(app.lab().runs().entry(2) && app.lab().runs().entry(2)->result->score());
+        app.showPage("map");
         for (const char* cells : {"2", "3"}) {
             loseEngine();
             app.type("map.up.count", cells);
@@ -132,7 +134,7 @@ private slots:
 
     void aDifferenceInsideTheNoiseIsCalledSo() {
         const Scratch scratch;
-        WindowDriver app(scratch.project(design));
+        WindowDriver app(scratch.project(forkedDesign));
         settle(app);
         command(app, 1, "repeat5");
         app.type("lr.value", "0.02001");
@@ -143,14 +145,15 @@ private slots:
                                            return graph->channelFillGraph() && graph->dataCount() > 0;
                                        }),
                  1);
-        app.showPage(ui::PlotTabs::Compare);
+        app.showPage("compare");
         VERIFY_CONTAINS(app.text("compareVerdict"), "inside the noise");
     }
 
     void runsAreThereAfterARestart() {
         const Scratch scratch;
-        const QString file = scratch.project(design);
-        RunRecord first;
+        const QString file = scratch.project(forkedDesign);
+        RunResult first;
+        std::string weights;
         {
             WindowDriver app(file);
             for (const char* rate : {"0.03", "0.04", "0.05"}) {
@@ -159,11 +162,12 @@ private slots:
                 app.type("lr.value", rate);
             }
             settle(app);
-            first = app.lab().entry(1)->run->record();
+            first = *app.lab().runs().entry(1)->result;
+            weights = app.lab().runs().entry(1)->training->record().weights;
             command(app, 1, "renameRun");
             QTest::keyClicks(app.find("runs")->findChild<QLineEdit*>(), "<b>Base</b>");
             QTest::keyClick(app.find("runs")->findChild<QLineEdit*>(), Qt::Key_Return);
-            EVENTUALLY(app.lab().entry(1)->title == "<b>Base</b>");
+            EVENTUALLY(app.lab().runs().entry(1)->title == "<b>Base</b>");
             command(app, 1, "colorGreen");
             command(app, 1, "repeat3");
             command(app, 2, "toggleRun");
@@ -176,25 +180,24 @@ private slots:
 
         WindowDriver app(file);
         QCOMPARE(app.lab().runs().size(), 2U);
-        QCOMPARE(app.lab().runOfDesign(), 1);
-        const ui::RunEntry& base = *app.lab().entry(1);
+        QCOMPARE(app.lab().runs().runOfDesign(), 1);
+        const RunEntry& base = *app.lab().runs().entry(1);
         QVERIFY(base == (RunCard{"<b>Base</b>", "#009e73", true, true, base.deviceName}));
-        QCOMPARE(base.run->record().loss, first.loss);
+        QCOMPARE(base.result->loss(), first.loss());
         QCOMPARE(base.seeds().size(), 3U);
-        QVERIFY(!app.lab().entry(2)->visible && !app.lab().entry(2)->pinned);
+        QVERIFY(!app.lab().runs().entry(2)->visible && !app.lab().runs().entry(2)->pinned);
 
         command(app, 1, "removeRun");
-        QVERIFY(!app.lab().entry(1) && !app.window().document().modified());
+        QVERIFY(!app.lab().runs().entry(1) && !app.window().document().modified());
         VERIFY_CONTAINS(app.text("banner"), "Removed run #1");
         QVERIFY(!QFile::exists(scratch.filePath("project-runs/1/run.json")));
         app.press(QKeySequence::Undo);
         QVERIFY(QFile::exists(scratch.filePath("project-runs/1/run.json")));
-        QVERIFY(ui::finalWeights(*app.lab().entry(1)) == first.weights);
+        QVERIFY(ui::finalWeights(*app.lab().runs().entry(1)) == weights);
 
         app.answerFileDialog(scratch.filePath("copy.json"));
         app.press(Qt::CTRL | Qt::SHIFT | Qt::Key_S);
-        QVERIFY(contentsOf(scratch.filePath("copy-runs/1/weights.safetensors")).toStdString() ==
-                first.weights);
+        QVERIFY(contentsOf(scratch.filePath("copy-runs/1/weights.safetensors")).toStdString() == weights);
         QFile::remove(file);
         app.answerFileDialog(file);
         app.press(Qt::CTRL | Qt::SHIFT | Qt::Key_S);
@@ -204,12 +207,12 @@ private slots:
         command(app, 2, "restoreDesign");
         QCOMPARE(app.text("lr.value"), "0.03");
         command(app, 2, "removeUnpinned");
-        QVERIFY(app.lab().entry(1) && !app.lab().entry(2));
+        QVERIFY(app.lab().runs().entry(1) && !app.lab().runs().entry(2));
     }
 
     void aDamagedRunIsReportedAndLeftAlone() {
         const Scratch scratch;
-        const QString file = scratch.project(design);
+        const QString file = scratch.project(forkedDesign);
         QDir(scratch.path()).mkdir("project-runs");
         for (const char* name : {"project-runs/1", "project-runs/2"}) {
             std::filesystem::copy("tests/cases/kept-run", scratch.filePath(name).toStdString());
@@ -217,17 +220,17 @@ private slots:
         scratch.write("project-runs/2/metrics.csv", "step");
         WindowDriver app(file);
         VERIFY_CONTAINS(app.text("banner"), "2/metrics.csv");
-        QCOMPARE(app.lab().entry(1)->title, "Baseline");
+        QCOMPARE(app.lab().runs().entry(1)->title, "Baseline");
         app.click("train");
         settle(app);
         QCOMPARE(contentsOf(scratch.filePath("project-runs/2/metrics.csv")), "step");
         QVERIFY(QFile::exists(scratch.filePath("project-runs/3/run.json")));
     }
 
-    void aShelfThatCannotBeWrittenIsReported() {
+    void aStoreThatCannotBeWrittenIsReported() {
         const Scratch scratch;
         scratch.write("project-runs", "in the way");
-        WindowDriver app(scratch.project(design));
+        WindowDriver app(scratch.project(forkedDesign));
         app.click("train");
         settle(app);
         VERIFY_CONTAINS(app.text("banner"), "The runs were not stored");
@@ -250,7 +253,7 @@ private slots:
         QVERIFY(spread() < 1.01);
         app.choose("stepUnit", "seconds");
         const auto seconds = [&](int number) {
-            const RunRecord& record = app.lab().entry(number)->run->record();
+            const RunResult& record = *app.lab().runs().entry(number)->result;
             return record.clock.secondsAt(static_cast<double>(record.steps() - 1));
         };
         QCOMPARE(spread(), std::max(seconds(1) / seconds(2), seconds(2) / seconds(1)));
@@ -263,10 +266,10 @@ private slots:
         app.chooseFromPlotMenu(app.lossPoint(20), "Save Curves");
         const auto rows = csvRows(contentsOf(scratch.filePath("curves.csv")));
         QCOMPARE(rows.size(), 4 * (46 + 187));
-        QCOMPARE(column(rows, "loss").at(5), app.lab().entry(1)->run->record().loss.at(5));
+        QCOMPARE(column(rows, "loss").at(5), app.lab().runs().entry(1)->result->loss().at(5));
         QCOMPARE(rows.at(46)["epoch"] + ' ' + rows.at(46)["lr/all"], "1 0.1");
     }
 };
 
-QTEST_MAIN(RunsTest)
+LRLAB_WINDOW_SUITE(RunsTest)
 #include "runs_test.moc"

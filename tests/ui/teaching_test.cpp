@@ -1,6 +1,6 @@
 #include "tests/support/window_driver.h"
 #include "ui/lessons/lesson_files.h"
-#include "ui/plots/train_plot.h"
+#include "ui/schedule/train_plot.h"
 #include "ui/theme/theme.h"
 #include "ui/widgets/banner.h"
 
@@ -81,20 +81,19 @@ private slots:
         app.type("lr.peak", "0.123");
         const PlanPtr mine = app.window().document().sharedPlan();
         for (int number = 0; const ui::LessonEntry& entry : ui::builtInLessons()) {
-            app.window().findChild<QAction*>(QString("lesson%1").arg(++number))->trigger();
+            app.chooseLesson(++number);
             QCOMPARE(otherWindows(app).size(), 1);
             const ui::MainWindow& window = *otherWindows(app).first();
             const auto settle = [&](const Scene& scene) {
                 EVENTUALLY(recipeOf(window.document().project()) == recipeOf(scene.project) &&
-                           !window.lab().active());
+                           !window.lab().work().active());
                 QVERIFY2(bannerOf(window).isEmpty(), qPrintable(entry.title + ": " + bannerOf(window)));
-                QVERIFY(window.findChild<ui::PlotTabs*>()->page() == scene.page);
-                QVERIFY(!scene.findsRate || window.lab().finding()->suggestion.peak);
-                QVERIFY(scene.mapAxes.empty() || window.lab().map()->allSettled());
+                QVERIFY(window.tabs().currentId().toStdString() == scene.page);
+                QVERIFY(!scene.findsRate || window.lab().searches().finding()->suggestion.peak);
+                QVERIFY(scene.mapAxes.empty() || window.lab().searches().map()->allSettled());
                 for (const NamedProject& run : scene.runs) {
-                    const auto card = std::ranges::find(window.lab().runs(), run.name, &ui::RunEntry::title);
-                    QVERIFY2(card != window.lab().runs().end() && card->visible &&
-                                 card->run->record().isComplete(),
+                    const auto card = std::ranges::find(window.lab().runs(), run.name, &RunEntry::title);
+                    QVERIFY2(card != window.lab().runs().end() && card->visible && card->result->isComplete(),
                              run.name.c_str());
                 }
             };
@@ -139,10 +138,10 @@ private slots:
     void whatAStudentPinsOrSavesOutlastsThePage() {
         WindowDriver app(scratch_.write("mine.yaml", ownLesson));
         ui::MainWindow& window = *otherWindows(app).first();
-        EVENTUALLY(window.lab().current() && !window.lab().active());
+        EVENTUALLY(window.lab().runs().current() && !window.lab().work().active());
         window.findChild<QAction*>("pin")->trigger();
         click(window, "lessonReset");
-        QVERIFY(window.lab().entry(1) && window.lab().entry(1)->pinned);
+        QVERIFY(window.lab().runs().entry(1) && window.lab().runs().entry(1)->pinned);
         app.answerFileDialog(scratch_.filePath("saved.json"));
         window.findChild<QAction*>("saveAs")->trigger();
         click(window, "lessonReset");
@@ -157,7 +156,7 @@ private slots:
         first.findChild<QAction*>("newSchedule")->trigger();
         const PlanPtr own = first.document().sharedPlan();
         QVERIFY(!first.hasLesson());
-        first.findChild<QAction*>("lesson1")->trigger();
+        app.chooseLesson(1);
         QCOMPARE(otherWindows(app).size(), 2);
         QVERIFY(first.document().sharedPlan() == own);
     }
@@ -173,7 +172,7 @@ private slots:
         const auto [text, ticks, line] = sizes();
         // The second is younger than the window's columns.
         app.choose("lr.kind", "Cosine");
-        QTest::qWait(100);
+        flushEvents();
         const auto fields = [&] {
             return QList{app.find("length")->geometry(), app.find("lr.warmup")->geometry()};
         };
@@ -190,7 +189,7 @@ private slots:
     void aLessonTakesOverThePresentation() {
         WindowDriver app(scratch_.project(shortRun));
         app.press(Qt::Key_F5);
-        app.window().findChild<QAction*>("lesson1")->trigger();
+        app.chooseLesson(1);
         const ui::MainWindow& window = *otherWindows(app).first();
         QVERIFY(window.isFullScreen() && !app.window().isFullScreen() && ui::typeScale() > 1);
         QVERIFY(window.findChild<QLabel*>("lessonText")->isVisible());
@@ -225,5 +224,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(TeachingTest)
+LRLAB_WINDOW_SUITE(TeachingTest)
 #include "teaching_test.moc"

@@ -100,5 +100,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(TransferTest)
+LRLAB_WINDOW_SUITE(TransferTest)
 #include "transfer_test.moc"

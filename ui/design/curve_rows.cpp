@@ -2,11 +2,11 @@
 #include "core/project/edits.h"
 #include "core/project/group_edits.h"
 #include "core/schema/field_text.h"
-#include "ui/design/curve_commands.h"
+#include "ui/base/qt_text.h"
 #include "ui/design/curve_sketch.h"
-#include "ui/design/row_list.h"
-#include "ui/models/group_cells.h"
-#include "ui/qt_text.h"
+#include "ui/design/design_rows.h"
+#include "ui/document/group_cells.h"
+#include "ui/schedule/curve_commands.h"
 
 namespace lrlab::ui {
 namespace {

@@ -1,7 +1,7 @@
 #include "ui/design/design_panel.h"
 
-#include "ui/design/row_list.h"
-#include "ui/own/task_setup.h"
+#include "ui/design/design_rows.h"
+#include "ui/user_data/task_setup.h"
 #include "ui/widgets/basics.h"
 
 namespace lrlab::ui {

@@ -1,7 +1,7 @@
 #include "core/project/group_edits.h"
 #include "core/project/rate_offer.h"
-#include "ui/design/row_list.h"
-#include "ui/qt_text.h"
+#include "ui/base/qt_text.h"
+#include "ui/design/design_rows.h"
 
 namespace lrlab::ui {
 namespace {

@@ -1,9 +1,9 @@
 #include "core/project/own_task.h"
 #include "core/project/run_cost.h"
-#include "ui/design/row_list.h"
-#include "ui/own/data_preview.h"
-#include "ui/own/task_setup.h"
-#include "ui/qt_text.h"
+#include "ui/base/qt_text.h"
+#include "ui/design/design_rows.h"
+#include "ui/user_data/data_preview.h"
+#include "ui/user_data/task_setup.h"
 
 namespace lrlab::ui {
 namespace {

@@ -1,12 +1,12 @@
 #include "core/base/input_error.h"
+#include "core/models/surface.h"
 #include "core/project/edits.h"
 #include "core/project/resizing.h"
 #include "core/schema/field_text.h"
-#include "core/tasks/surface.h"
-#include "ui/design/row_list.h"
-#include "ui/design/steps_calculator.h"
-#include "ui/own/task_setup.h"
-#include "ui/qt_text.h"
+#include "ui/base/qt_text.h"
+#include "ui/design/design_rows.h"
+#include "ui/forms/steps_calculator.h"
+#include "ui/user_data/task_setup.h"
 
 namespace lrlab::ui {
 namespace {
@@ -116,31 +116,6 @@ Project withRun(const Plan& plan, const Timeline& run, Step accumulate) {
 }
 
 } // namespace
-
-FormRow functionRow(const QString& id, const Surface& surface) {
-    FormRow row{
-        .id = id, .type = FormRow::Type::Choice, .label = QObject::tr("Function"), .value = "formula"};
-    for (const SurfaceFunction& function : surfaceFunctions()) {
-        row.choices.append({function.name, function.label, function.help});
-        row.value = &function == surface.function() ? function.name : row.value;
-    }
-    row.choices.append({"formula", QObject::tr("Your formula"), QObject::tr("Any formula in x and y.")});
-    row.help = std::ranges::find(row.choices, row.value, &FormRow::Choice::value)->help;
-    return row;
-}
-
-void addFormulaRow(RowList& list, const QString& prefix) {
-    list.addField(prefix, *list.plan()->project.model, *surfaceKind().findField("formula"),
-                  [plan = list.plan()](const RowList::Change& change) {
-                      Project project = plan->project;
-                      project.model = change(*project.model);
-                      // Emptied, it would turn into a built-in function under the user's hands.
-                      if (!project.model->find("formula")) {
-                          throw InputError("", "expected a formula in x and y, such as x^2 + 3*y^2");
-                      }
-                      return project;
-                  });
-}
 
 void addTaskRows(RowList& list, TaskSetup& setup) {
     const PlanPtr& plan = list.plan();

@@ -4,7 +4,7 @@
 #include "core/project/edits.h"
 #include "core/project/own_task.h"
 #include "core/project/project_file.h"
-#include "ui/qt_text.h"
+#include "ui/base/qt_text.h"
 
 #include <QCryptographicHash>
 #include <QFileInfo>

@@ -1,10 +1,10 @@
 #include "ui/engines/device_menu.h"
 
-#include "core/experiments/engine_kinds.h"
+#include "core/client/engine_kinds.h"
+#include "ui/base/qt_text.h"
 #include "ui/engines/engine_dialog.h"
 #include "ui/lab/engines.h"
 #include "ui/lab/saved_engines.h"
-#include "ui/qt_text.h"
 #include "ui/widgets/basics.h"
 
 #include <QActionGroup>

@@ -1,10 +1,10 @@
 #include "ui/engines/engine_dialog.h"
 
 #include "core/base/input_error.h"
-#include "core/experiments/engine_kinds.h"
+#include "core/client/engine_kinds.h"
+#include "ui/base/qt_text.h"
 #include "ui/lab/engines.h"
 #include "ui/lab/saved_engines.h"
-#include "ui/qt_text.h"
 #include "ui/widgets/basics.h"
 #include "ui/widgets/field_row.h"
 

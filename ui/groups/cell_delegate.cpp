@@ -1,6 +1,6 @@
 #include "ui/groups/cell_delegate.h"
 
-#include "ui/models/group_model.h"
+#include "ui/groups/group_model.h"
 #include "ui/theme/theme.h"
 #include "ui/widgets/basics.h"
 

@@ -1,6 +1,6 @@
 #include "ui/groups/fixed_list.h"
 
-#include "ui/qt_text.h"
+#include "ui/base/qt_text.h"
 
 #include <QHeaderView>
 

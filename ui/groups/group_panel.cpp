@@ -5,10 +5,10 @@
 #include "core/project/plan_changes.h"
 #include "core/project/regrouping.h"
 #include "core/project/splits.h"
+#include "ui/base/qt_text.h"
 #include "ui/groups/fixed_list.h"
 #include "ui/groups/layer_drag.h"
 #include "ui/groups/spread_dialog.h"
-#include "ui/qt_text.h"
 #include "ui/widgets/basics.h"
 
 #include <QHeaderView>

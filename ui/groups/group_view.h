@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/models/group_model.h"
+#include "ui/groups/group_model.h"
 
 #include <QTreeView>
 

@@ -1,6 +1,6 @@
 #include "ui/groups/layer_drag.h"
 
-#include "ui/qt_text.h"
+#include "ui/base/qt_text.h"
 #include "ui/widgets/basics.h"
 
 #include <QApplication>

@@ -4,7 +4,7 @@
 #include "core/project/group_edits.h"
 #include "core/project/splits.h"
 #include "core/schema/field_text.h"
-#include "ui/qt_text.h"
+#include "ui/base/qt_text.h"
 #include "ui/widgets/basics.h"
 #include "ui/widgets/form.h"
 

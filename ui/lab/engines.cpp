@@ -1,16 +1,16 @@
 #include "ui/lab/engines.h"
 
 #include "core/base/input_error.h"
-#include "core/experiments/engine_kinds.h"
+#include "core/client/engine_kinds.h"
+#include "ui/base/qt_text.h"
 #include "ui/lab/saved_engines.h"
-#include "ui/qt_text.h"
 
 #include <QFileInfo>
 
 namespace lrlab::ui {
 namespace {
 
-QStringList inShell(const std::string& line) { return {"/bin/sh", "-c", qt(line)}; }
+Strings inShell(const std::string& line) { return {"/bin/sh", "-c", line}; }
 
 } // namespace
 
@@ -20,9 +20,13 @@ Engines::Engines(QStringList builtIn, QString chosen, std::function<void(const E
     connect(&soon_, &QTimer::timeout, this, &Engines::deliver);
 }
 
-QStringList Engines::commandOf(const QString& id) const {
+Strings Engines::commandOf(const QString& id) const {
     if (engineName(id).empty() && script_.path.empty()) {
-        return builtIn_ + QStringList{"--device", id};
+        Strings words;
+        for (const QString& word : builtIn_ + QStringList{"--device", id}) {
+            words.push_back(QFile::encodeName(word).toStdString());
+        }
+        return words;
     }
     if (engineName(id).empty()) {
         const std::string package =
@@ -48,7 +52,7 @@ void Engines::launch(const QString& id) {
 
 void Engines::launchOne(const QString& id) {
     const auto member = std::make_shared<EnginePool::MemberId>();
-    auto* process = new EngineProcess(
+    auto* process = new EngineWatcher(
         [this, member](const Event& event) {
             pool_.receive(*member, event);
             deliver();
@@ -59,16 +63,10 @@ void Engines::launchOne(const QString& id) {
         this);
     *member = pool_.add(engineName(id), [process](const Request& request) { process->send(request); });
     workers_.push_back({id, *member, process});
-    connect(process, &EngineProcess::logged, this, &Engines::logged);
-    connect(process, &EngineProcess::lost, this,
+    connect(process, &EngineWatcher::logged, this, &Engines::logged);
+    connect(process, &EngineWatcher::lost, this,
             [this, member](const QString& reason) { lose(*member, reason); });
-    try {
-        process->start(commandOf(id));
-    } catch (const InputError& error) {
-        QTimer::singleShot(0, process, [process, why = qt(error.problem())] {
-            process->abandon(tr("could not be started: %1").arg(why));
-        });
-    }
+    process->start([&] { return commandOf(id); });
 }
 
 void Engines::end(const std::function<bool(const Worker&)>& which) {
@@ -77,7 +75,8 @@ void Engines::end(const std::function<bool(const Worker&)>& which) {
             std::erase_if(workers_, [&](const Worker& one) { return one.member == worker.member; });
             pool_.remove(worker.member);
             worker.process->disconnect(this);
-            worker.process->retire();
+            worker.process->discard();
+            worker.process->deleteLater();
         }
     }
     soon_.start();
@@ -125,7 +124,7 @@ void Engines::replace(const QString& id, const QString& newId) {
     emit changed();
 }
 
-void Engines::reset(Script script) {
+void Engines::reset(EngineScript script) {
     end([](const Worker&) { return true; });
     pool_ = {};
     script_ = std::move(script);

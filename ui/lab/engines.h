@@ -1,7 +1,8 @@
 #pragma once
 
-#include "core/experiments/engine_pool.h"
-#include "ui/lab/engine_process.h"
+#include "core/client/engine_pool.h"
+#include "core/lab/lab_host.h"
+#include "ui/lab/engine_watcher.h"
 
 #include <QSet>
 #include <QTimer>
@@ -14,18 +15,12 @@ class Engines : public QObject {
 public:
     enum class State : std::uint8_t { Off, Waiting, Ready, Lost };
 
-    /// The user's model that the engines are to run; empty for the built-in ones.
-    struct Script {
-        std::string path;
-        /// On this computer.
-        std::string interpreter;
-
-        bool operator==(const Script&) const = default;
-    };
-
     /// `builtIn` starts an engine on this computer, and takes `--device`. `receive` may throw a
     /// ProtocolError.
     Engines(QStringList builtIn, QString chosen, std::function<void(const Event&)> receive);
+
+    /// The program and arguments that start an engine on this computer.
+    const QStringList& builtIn() const { return builtIn_; }
 
     /// The one that trains.
     const QString& chosen() const { return chosen_; }
@@ -37,9 +32,9 @@ public:
     /// For one whose settings have changed. With no `newId` it is gone.
     void replace(const QString& id, const QString& newId);
 
-    const Script& script() const { return script_; }
+    const EngineScript& script() const { return script_; }
     /// Ends every engine, and tells none of their runs.
-    void reset(Script script);
+    void reset(EngineScript script);
     /// Starts the chosen ones, unless some engine is running.
     void start();
     bool running() const { return !workers_.empty(); }
@@ -68,10 +63,10 @@ private:
     struct Worker {
         QString id;
         EnginePool::MemberId member = 0;
-        EngineProcess* process = nullptr;
+        EngineWatcher* process = nullptr;
     };
 
-    QStringList commandOf(const QString& id) const;
+    Strings commandOf(const QString& id) const;
     void launch(const QString& id);
     void launchOne(const QString& id);
     void end(const std::function<bool(const Worker&)>& which);
@@ -83,7 +78,7 @@ private:
     QStringList builtIn_;
     QString chosen_;
     QStringList sharers_;
-    Script script_;
+    EngineScript script_;
     std::function<void(const Event&)> receive_;
     EnginePool pool_;
     std::optional<EnginePool::MemberId> lead_;

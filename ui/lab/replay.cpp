@@ -4,7 +4,7 @@ namespace lrlab::ui {
 
 Replay::Replay(const Lab& lab, QObject* parent) : Playhead(parent), lab_(lab) {
     const auto check = [this] {
-        if (newest_ != 0 && (!entry() || lab_.runs().front().run->id() > newest_)) {
+        if (newest_ != 0 && (!entry() || lab_.runs().front().result->id > newest_)) {
             end();
         }
     };
@@ -13,25 +13,25 @@ Replay::Replay(const Lab& lab, QObject* parent) : Playhead(parent), lab_(lab) {
 }
 
 bool Replay::canReplay(const RunEntry& entry) {
-    return entry.visible && entry.run->done() && entry.run->record().steps() > 1;
+    return entry.visible && entry.result->done() && entry.result->steps() > 1;
 }
 
 void Replay::begin(const RunEntry& entry) {
-    run_ = entry.run;
-    newest_ = lab_.runs().front().run->id();
-    setLastStep(entry.designStep(entry.run->record().steps()) - 1);
+    result_ = entry.result;
+    newest_ = lab_.runs().front().result->id;
+    setLastStep(entry.designStep(entry.result->steps()) - 1);
     seek(0);
     setPlaying(true);
 }
 
 void Replay::end() {
-    run_.reset();
+    result_.reset();
     newest_ = 0;
     setPlaying(false);
 }
 
 const RunEntry* Replay::entry() const {
-    const auto found = std::ranges::find(lab_.runs(), run_.lock(), &RunEntry::run);
+    const auto found = std::ranges::find(lab_.runs(), result_.lock(), &RunEntry::result);
     return found != lab_.runs().end() && found->visible ? &*found : nullptr;
 }
 

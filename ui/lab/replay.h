@@ -21,7 +21,7 @@ public:
 
 private:
     const Lab& lab_;
-    std::weak_ptr<Run> run_;
+    std::weak_ptr<const RunResult> result_;
     /// The run that was newest when it began.
     RunId newest_ = 0;
 };

@@ -1,13 +1,12 @@
 #include "ui/lab/run_text.h"
 
-#include "core/analysis/group_health.h"
+#include "core/analysis/seed_results.h"
 #include "core/curves/curves.h"
-#include "core/experiments/seed_results.h"
 #include "core/project/edits.h"
 #include "core/project/own_task.h"
 #include "core/schema/field_text.h"
-#include "ui/models/group_cells.h"
-#include "ui/qt_text.h"
+#include "ui/base/qt_text.h"
+#include "ui/document/group_cells.h"
 #include "ui/theme/theme.h"
 
 #include <algorithm>
@@ -16,19 +15,18 @@ namespace lrlab::ui {
 namespace {
 
 /// Empty when it has none, as with a numeric target.
-std::string accuracyText(const RunRecord& record) {
-    const bool has = !record.validations.empty() && !std::isnan(record.validations.back().accuracy);
-    return has ? fixed(100 * record.validations.back().accuracy, 1) + "%" : "";
+std::string accuracyText(const RunResult& result) {
+    const std::optional<double> accuracy = result.series(metric::accuracy).last();
+    return accuracy && !std::isnan(*accuracy) ? fixed(100 * *accuracy, 1) + "%" : "";
 }
 
-std::string scoreText(const RunRecord& record) {
-    if (!record.validations.empty()) {
-        const event::Validation& last = record.validations.back();
-        return cat("val loss ", lossText(last.loss), std::isnan(last.accuracy) ? "" : " · accuracy ",
-                   accuracyText(record));
+std::string scoreText(const RunResult& result) {
+    if (const std::optional<double> validated = result.series(metric::validationLoss).last()) {
+        const std::string accuracy = accuracyText(result);
+        return cat("val loss ", lossText(*validated), accuracy.empty() ? "" : " · accuracy ", accuracy);
     }
-    std::string text = record.loss.empty() ? "" : "loss " + brief(record.loss.back());
-    for (const auto& [name, value] : record.finalExtras) {
+    std::string text = result.loss().empty() ? "" : "loss " + brief(result.loss().back());
+    for (const auto& [name, value] : result.finalExtras) {
         text += cat(" · ", name, " ", brief(value));
     }
     return text;
@@ -56,7 +54,10 @@ QString runTitle(const RunEntry& entry) {
     if (entry.current) {
         return QObject::tr("Current design");
     }
-    return entry.title.empty() ? scheduleTitle(*entry.run->plan()) : qt(entry.title);
+    if (!entry.title.empty()) {
+        return qt(entry.title);
+    }
+    return entry.result->plan ? scheduleTitle(*entry.result->plan) : QObject::tr("Untitled");
 }
 
 QString setupText(const Plan& plan) {
@@ -89,35 +90,38 @@ QString setupText(const Plan& plan) {
     return qt(join(parts, " · "));
 }
 
-QString resultText(const Run& run) {
-    const RunRecord& record = run.record();
-    if (run.failure()) {
-        return qt(record.loss.empty() ? "could not start"
-                                      : "failed after " + counted(record.steps(), "step"));
+QString setupText(const RunResult& result) {
+    return result.plan ? setupText(*result.plan) : qt(counted(result.steps(), "step"));
+}
+
+QString resultText(const RunResult& result) {
+    const std::string accuracy = accuracyText(result);
+    if (result.failure) {
+        return qt(result.steps() == 0 ? "could not start"
+                                      : "failed after " + counted(result.steps(), "step"));
     }
-    if (record.status == RunStatus::Diverged) {
-        return qt("diverged at step " + grouped(record.steps() - 1));
+    if (result.status == RunStatus::Diverged) {
+        return qt("diverged at step " + grouped(result.steps() - 1));
     }
-    if (record.status == RunStatus::Stopped) {
-        return qt(cat("stopped after ", counted(record.steps(), "step"),
-                      accuracyText(record).empty() ? "" : " · " + accuracyText(record)));
+    if (result.status == RunStatus::Stopped) {
+        return qt(
+            cat("stopped after ", counted(result.steps(), "step"), accuracy.empty() ? "" : " · " + accuracy));
     }
-    if (run.record().collapsed()) {
-        return qt("collapsed · " +
-                  (accuracyText(record).empty() ? scoreText(record) : "accuracy " + accuracyText(record)));
+    if (collapsed(result)) {
+        return qt("collapsed · " + (accuracy.empty() ? scoreText(result) : "accuracy " + accuracy));
     }
-    return qt(record.loss.empty() ? "starting…" : scoreText(record));
+    return qt(result.steps() == 0 ? "starting…" : scoreText(result));
 }
 
 QString resultText(const RunEntry& entry) {
-    const Run& run = *entry.settled().run;
-    if (entry.queued && !run.started() && !run.done()) {
+    const RunResult& result = *entry.settled().result;
+    if (entry.queued && !result.started && !result.done()) {
         return QObject::tr("waiting…");
     }
     const SeedResults results = resultsOf(entry.seeds());
     const Step toCome = entry.seedsToCome();
     if (results.loss.count == 0 || (entry.seeds().size() == 1 && toCome == 0)) {
-        return resultText(run);
+        return resultText(result);
     }
     const Step all = results.loss.count + results.diverged;
     return qt(cat(spreadText(results.loss), " · ",
@@ -125,12 +129,11 @@ QString resultText(const RunEntry& entry) {
                                        : cat(all, toCome > 0 ? cat(" of ", all + toCome) : "", " seeds")));
 }
 
-QString healthText(const RunEntry& entry) {
-    const Plan& plan = *entry.settled().run->plan();
-    const auto& samples = entry.settled().run->record().groupSamples;
+QString healthText(const RunEntry& entry, const std::vector<std::optional<GroupHealth>>& healths) {
+    const Plan& plan = *entry.settled().result->plan;
     std::map<std::string, Strings> byVerdict;
-    for (std::size_t i = 0; i < samples.size(); ++i) {
-        if (const auto health = healthOf(samples[i]); health || plan.groups[i].thawsAt == never) {
+    for (std::size_t i = 0; i < healths.size(); ++i) {
+        if (const auto& health = healths[i]; health || plan.groups[i].thawsAt == never) {
             byVerdict[health ? healthWord(health->verdict) : "frozen"].push_back(plan.groups[i].name);
         }
     }
@@ -148,14 +151,14 @@ QString healthText(const RunEntry& entry) {
     return qt(join(parts, "  ·  "));
 }
 
-bool wentWrong(const Run& run) {
-    return run.failure() || run.record().status == RunStatus::Diverged || run.record().collapsed();
+bool wentWrong(const RunResult& result) {
+    return result.failure || result.status == RunStatus::Diverged || collapsed(result);
 }
 
 std::vector<NamedRun> namedRuns(const Lab& lab, bool onlyShown) {
     std::vector<NamedRun> runs;
     for (const RunEntry& entry : lab.runs()) {
-        for (const RunPtr& seed : entry.visible || !onlyShown ? entry.seeds() : std::vector<RunPtr>()) {
+        for (const ResultPtr& seed : entry.visible || !onlyShown ? entry.seeds() : std::vector<ResultPtr>()) {
             runs.push_back({entry.number, runTitle(entry).toStdString(), seed.get()});
         }
     }
@@ -167,7 +170,7 @@ QColor runColor(const Lab& lab, const RunEntry& entry) {
     if (const QColor chosen(qt(entry.color)); chosen.isValid()) {
         return chosen;
     }
-    if (entry.number == lab.runOfDesign()) {
+    if (entry.number == lab.runs().runOfDesign()) {
         return colors().accent;
     }
     const auto& palette = colors().runs;

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/store/result_tables.h"
+#include "core/analysis/group_health.h"
+#include "core/store/run_tables.h"
 #include "ui/lab/lab.h"
 
 #include <QColor>
@@ -14,13 +15,15 @@ QString scheduleTitle(const Plan& plan);
 QString runTitle(const RunEntry& entry);
 /// Such as `AdamW · MLP 64, 32 · 937 steps`.
 QString setupText(const Plan& plan);
+/// The same, or with no plan just its steps.
+QString setupText(const RunResult& result);
 /// How it ended or how far it is.
-QString resultText(const Run& run);
+QString resultText(const RunResult& result);
 /// The same, or over its seeds when it has been repeated.
 QString resultText(const RunEntry& entry);
 /// Which of its groups are starved, overdriven, dead or frozen.
-QString healthText(const RunEntry& entry);
-bool wentWrong(const Run& run);
+QString healthText(const RunEntry& entry, const std::vector<std::optional<GroupHealth>>& healths);
+bool wentWrong(const RunResult& result);
 
 /// Each seed of each run, or only of those that are shown, the oldest first.
 std::vector<NamedRun> namedRuns(const Lab& lab, bool onlyShown);

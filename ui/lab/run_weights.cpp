@@ -12,19 +12,22 @@
 namespace lrlab::ui {
 
 std::string finalWeights(const RunEntry& entry) {
-    const RunRecord& record = entry.run->record();
-    if (!record.weights.empty()) {
-        return record.weights;
+    if (entry.training && !entry.training->record().weights.empty()) {
+        return entry.training->record().weights;
     }
     if (const std::filesystem::path& file = entry.weightsFile; !file.empty()) {
         return concerning(file, [&] { return readFile(file, std::numeric_limits<std::ptrdiff_t>::max()); });
     }
-    const bool sound = record.status && record.status != RunStatus::Diverged;
+    if (!entry.result->plan) {
+        throw std::runtime_error(
+            cat("run #", entry.number, " was trained elsewhere, so it has no weights here"));
+    }
+    const bool sound = entry.result->status && entry.result->status != RunStatus::Diverged;
     throw std::runtime_error(
         cat("run #", entry.number,
-            !entry.run->done() ? " has not ended yet"
-            : sound            ? " is too large to keep its weights here; train it with lrlab-cli and --out"
-                               : " did not end well, so it has no weights"));
+            !entry.result->done() ? " has not ended yet"
+            : sound ? " is too large to keep its weights here; train it with lrlab-cli and --out"
+                    : " did not end well, so it has no weights"));
 }
 
 std::filesystem::path keepWeights(const RunEntry& entry, const QString& projectPath) {

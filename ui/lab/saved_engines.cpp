@@ -1,9 +1,10 @@
 #include "ui/lab/saved_engines.h"
 
 #include "core/base/input_error.h"
-#include "core/experiments/engine_kinds.h"
+#include "core/base/json.h"
+#include "core/client/engine_kinds.h"
 #include "core/schema/spec_json.h"
-#include "ui/qt_text.h"
+#include "ui/base/qt_text.h"
 
 #include <QDir>
 #include <QSettings>

@@ -2,9 +2,9 @@
 
 #include "core/base/files.h"
 #include "ui/landscape/gif_writer.h"
-#include "ui/plots/plot_image.h"
+#include "ui/plotting/plot_image.h"
 #include "ui/theme/theme.h"
-#include "ui/window/file_dialogs.h"
+#include "ui/widgets/file_dialogs.h"
 
 #include <QProgressDialog>
 

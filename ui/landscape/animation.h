@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/lab/playhead.h"
-#include "ui/plots/plot_parts.h"
+#include "ui/plotting/plot_parts.h"
 
 namespace lrlab::ui {
 

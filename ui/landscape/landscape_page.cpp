@@ -3,14 +3,16 @@
 #include "core/analysis/smoothing.h"
 #include "core/curves/curves.h"
 #include "core/project/edits.h"
+#include "core/project/run_cost.h"
 #include "ui/lab/run_text.h"
 #include "ui/landscape/animation.h"
 #include "ui/landscape/loss_plot.h"
 #include "ui/landscape/network_plot.h"
+#include "ui/landscape/race_panel.h"
 #include "ui/landscape/surface_bar.h"
 #include "ui/landscape/surface_plot.h"
-#include "ui/panels/transport.h"
-#include "ui/plots/train_plot.h"
+#include "ui/schedule/playback_bar.h"
+#include "ui/schedule/train_plot.h"
 #include "ui/widgets/basics.h"
 
 #include <QScopedValueRollback>
@@ -34,28 +36,34 @@ bool ratesLieFarApart(const std::vector<Track>& tracks) {
 
 Track trackOf(const Run& run, std::size_t style) {
     const auto path = std::make_shared<Path>();
-    extendSmoothed(path->loss, run.record().loss, hasFullBatches(*run.plan()) ? 0 : 0.5);
+    extendSmoothed(path->loss, run.record().loss(), hasFullBatches(*run.plan()) ? 0 : 0.5);
     return {.style = style, .leads = true, .path = path};
 }
 
 } // namespace
 
-LandscapePage::LandscapePage(Document& document, Lab& lab, const Replay& replay)
-    : document_(document), lab_(lab), race_(document, playhead_), boundary_(lab, Survey::Boundary),
-      slice_(lab, Survey::Slice), caption_(makeLabel("")), arrows_(new QCheckBox(tr("arrows"))),
+LandscapePage::LandscapePage(const PageContext& context)
+    : document_(context.document), lab_(context.lab), race_(document_, playhead_),
+      boundary_(lab_, ProbeKind::Boundary), slice_(lab_, ProbeKind::Slice), caption_(makeLabel("")),
+      arrows_(new QCheckBox(tr("arrows"))),
       measure_(makeButton("measureSlice", "", tr("Measure"),
                           tr("Trains the run again, and evaluates its loss on a plane through its path"))),
       animate_(makeButton("saveAnimation", "link", tr("Save GIF…"),
                           tr("Saves the play as an animation for slides"))),
-      bar_(new SurfaceBar(document, {caption_, arrows_, measure_})),
-      surface_(new SurfacePlot(document, race_)), network_(new NetworkPlot(boundary_, slice_, playhead_)),
-      pictures_(new QStackedWidget), schedule_(new TrainPlot(document, lab, replay)),
-      losses_(new LossPlot(playhead_)) {
+      bar_(new SurfaceBar(document_, {caption_, arrows_, measure_})),
+      surface_(new SurfacePlot(document_, race_)), network_(new NetworkPlot(boundary_, slice_, playhead_)),
+      pictures_(new QStackedWidget), schedule_(new TrainPlot(document_, lab_, context.replay)),
+      losses_(new LossPlot(playhead_)), racers_(new RacePanel(document_, race_, playhead_)) {
+    // The window takes it for its right-hand column when it is first wanted.
+    racers_->setParent(this);
+    racers_->hide();
+    connect(racers_, &RacePanel::problem, this, &Page::problem);
+    schedule_->followCeiling(context.ceiling);
     arrows_->setObjectName("arrows");
     arrows_->setToolTip(tr("Takes the selected racer's step apart on the map"));
     arrows_->setChecked(true);
     QBoxLayout* controls = makeBox(QBoxLayout::LeftToRight, {8, 0, 8, 5}, 6);
-    controls->addWidget(new Transport(playhead_, "race", 5), 1);
+    controls->addWidget(new PlaybackBar(playhead_, "race", 5), 1);
     controls->addWidget(animate_);
     QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {}, 2, this);
     column->addWidget(bar_);
@@ -63,6 +71,7 @@ LandscapePage::LandscapePage(Document& document, Lab& lab, const Replay& replay)
     column->addLayout(controls);
 
     for (Plot* plot : std::initializer_list<Plot*>{surface_, network_, schedule_, losses_}) {
+        relay(*plot);
         new QShortcut(
             Qt::Key_Space, plot, this, [this] { playhead_.setPlaying(!playhead_.playing()); },
             Qt::WidgetShortcut);
@@ -73,25 +82,28 @@ LandscapePage::LandscapePage(Document& document, Lab& lab, const Replay& replay)
     connect(animate_, &QPushButton::clicked, this, &LandscapePage::saveAnimation);
     connect(measure_, &QPushButton::clicked, this, [this] {
         network_->setFocus();
-        for (Surveyor* surveyor : {&boundary_, &slice_}) {
-            if (!surveyor->isFresh() || !surveyor->shown()->record().isComplete()) {
-                surveyor->insist();
+        for (ProbeRunner* probes : {&boundary_, &slice_}) {
+            if (!probes->isFresh() || !probes->shown()->record().isComplete()) {
+                probes->insist();
             }
         }
     });
-    connect(bar_, &SurfaceBar::problem, surface_, &Plot::problem);
+    connect(bar_, &SurfaceBar::problem, this, &Page::problem);
     connect(bar_, &SurfaceBar::chosen, this, [this](bool ofModel) {
         startOver();
-        ofModel ? emit modelReplaced()
-                : emit surface_ -> done(tr("Each racer's rate is now tuned for this surface"));
+        if (ofModel) {
+            emit undoOffered(tr("A race has taken the place of your design."));
+        } else {
+            emit done(tr("Each racer's rate is now tuned for this surface"));
+        }
     });
-    connect(&document, &Document::changed, this, [this] {
+    connect(&document_, &Document::changed, this, [this] {
         picked_.reset();
         followDocument();
     });
     connect(&playhead_, &Playhead::changed, this, &LandscapePage::followPlayhead);
-    connect(&boundary_, &Surveyor::changed, this, &LandscapePage::followSurveys);
-    connect(&slice_, &Surveyor::changed, this, &LandscapePage::followSurveys);
+    connect(&boundary_, &ProbeRunner::changed, this, &LandscapePage::followProbes);
+    connect(&slice_, &ProbeRunner::changed, this, &LandscapePage::followProbes);
 }
 
 QWidget* LandscapePage::makePlots() {
@@ -116,11 +128,16 @@ QWidget* LandscapePage::makePlots() {
     return splitter;
 }
 
-Plot& LandscapePage::picture() const { return *static_cast<Plot*>(pictures_->currentWidget()); }
+Plot& LandscapePage::plot() const { return *static_cast<Plot*>(pictures_->currentWidget()); }
+
+QWidget* LandscapePage::sidePanel() const { return isSurface(document_.project().model) ? racers_ : nullptr; }
+
+bool LandscapePage::showsNewRun() const { return document_.project().data && isQuick(document_.plan()); }
 
 void LandscapePage::showRun(int number) {
-    const RunEntry* entry = lab_.entry(pickedNumber_ = number);
-    picked_ = entry && entry->run->plan()->task->data ? entry->run->plan() : nullptr;
+    const RunEntry* entry = lab_.runs().entry(pickedNumber_ = number);
+    picked_ = entry ? entry->result->plan : nullptr;
+    picked_ = picked_ && picked_->task && picked_->task->data ? picked_ : nullptr;
     followDocument();
 }
 
@@ -135,9 +152,9 @@ void LandscapePage::startOver() {
 void LandscapePage::saveAnimation() {
     if (animate_->isEnabled()) {
         const QScopedValueRollback filming(filming_, true);
-        chooseAndSaveAnimation(picture(), *losses_, playhead_);
+        chooseAndSaveAnimation(plot(), *losses_, playhead_);
     } else {
-        emit surface_->problem(tr("There is nothing to animate yet. Choose a surface, or measure a run."));
+        emit problem(tr("There is nothing to animate yet. Choose a surface, or measure a run."));
     }
     followPlayhead();
 }
@@ -161,7 +178,7 @@ void LandscapePage::changeEvent(QEvent* event) {
 
 void LandscapePage::followDocument() {
     const bool races = isSurface(document_.project().model);
-    const PlanPtr surveyed = picked_ ? picked_ : document_.sharedPlan();
+    const PlanPtr probed = picked_ ? picked_ : document_.sharedPlan();
     if (isVisible()) {
         race_.refresh();
         bar_->refresh();
@@ -169,11 +186,11 @@ void LandscapePage::followDocument() {
         pictures_->setCurrentIndex(races ? 0 : 1);
         setFocusProxy(pictures_->currentWidget());
         playhead_.setLastStep(std::min(races ? longestPath : limits::runSteps,
-                                       (races ? document_.plan() : *surveyed).timeline.steps));
+                                       (races ? document_.plan() : *probed).timeline.steps));
         followRace();
     }
-    for (Surveyor* surveyor : {&boundary_, &slice_}) {
-        surveyor->follow(isVisible() && !races ? surveyed : nullptr, document_.previewing());
+    for (ProbeRunner* probes : {&boundary_, &slice_}) {
+        probes->follow(isVisible() && !races ? probed : nullptr, document_.previewing());
     }
 }
 
@@ -196,16 +213,16 @@ void LandscapePage::followRace() {
     }
 }
 
-void LandscapePage::followSurveys() {
+void LandscapePage::followProbes() {
     if (!isVisible()) {
         return;
     }
     const Run* run = boundary_.shown() ? boundary_.shown() : slice_.shown();
     const bool sliced = slice_.isFresh() && slice_.shown()->record().slice;
     measure_->setVisible(!race_.lead() && !sliced && !slice_.busy() &&
-                         canSurvey(picked_ ? *picked_ : document_.plan(), Survey::Slice));
+                         canProbe(picked_ ? *picked_ : document_.plan(), ProbeKind::Slice));
     animate_->setEnabled(race_.lead() || sliced || network_->boundary());
-    const RunEntry* entry = picked_ ? lab_.entry(pickedNumber_) : nullptr;
+    const RunEntry* entry = picked_ ? lab_.runs().entry(pickedNumber_) : nullptr;
     caption_->setText(entry ? tr("Run #%1: %2").arg(entry->number).arg(runTitle(*entry)) : QString());
     caption_->setVisible(entry != nullptr);
     if (!race_.lead()) {

@@ -1,10 +1,9 @@
 #pragma once
 
+#include "ui/lab/probe_runner.h"
 #include "ui/lab/replay.h"
-#include "ui/lab/surveyor.h"
 #include "ui/landscape/race_view.h"
-
-#include <QWidget>
+#include "ui/pages/page.h"
 
 class QCheckBox;
 class QLabel;
@@ -15,33 +14,32 @@ namespace lrlab::ui {
 
 class LossPlot;
 class NetworkPlot;
-class Plot;
+class RacePanel;
 class SurfaceBar;
 class SurfacePlot;
 class TrainPlot;
 
 /// A race over a surface, or a network's boundary and path, above the schedule and the loss. It does no work
 /// while it is hidden.
-class LandscapePage : public QWidget {
+class LandscapePage : public Page {
     Q_OBJECT
 public:
-    LandscapePage(Document& document, Lab& lab, const Replay& replay);
+    explicit LandscapePage(const PageContext& context);
+
+    /// The surface's plot, or the network's.
+    Plot& plot() const override;
+    QWidget* sidePanel() const override;
+    Room room() const override { return Room::Always; }
+    bool showsNewRun() const override;
+    /// Shows a run of a network in the design's place, until the next edit.
+    void showRun(int number) override;
+    /// Shows the whole of the surface again, and plays a race from its start.
+    void startOver() override;
 
     const RaceView& race() const { return race_; }
     Playhead& playhead() { return playhead_; }
-    /// The surface's plot, or the network's.
-    Plot& picture() const;
     TrainPlot& schedule() const { return *schedule_; }
-
-    /// Shows a run of a network in the design's place, until the next edit.
-    void showRun(int number);
-    /// Shows the whole of the surface again, and plays a race from its start.
-    void startOver();
     void saveAnimation();
-
-signals:
-    /// A race has taken the place of the project's model.
-    void modelReplaced();
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -52,15 +50,15 @@ private:
     QWidget* makePlots();
     void followDocument();
     void followRace();
-    void followSurveys();
+    void followProbes();
     void followPlayhead();
 
     Document& document_;
     Lab& lab_;
     Playhead playhead_;
     RaceView race_;
-    Surveyor boundary_;
-    Surveyor slice_;
+    ProbeRunner boundary_;
+    ProbeRunner slice_;
     /// That of a run that was picked; null for the design.
     PlanPtr picked_;
     int pickedNumber_ = 0;
@@ -75,6 +73,7 @@ private:
     QStackedWidget* pictures_;
     TrainPlot* schedule_;
     LossPlot* losses_;
+    RacePanel* racers_;
 };
 
 } // namespace lrlab::ui

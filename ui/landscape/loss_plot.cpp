@@ -1,7 +1,7 @@
 #include "ui/landscape/loss_plot.h"
 
 #include "core/analysis/smoothing.h"
-#include "ui/qt_text.h"
+#include "ui/base/qt_text.h"
 #include "ui/theme/theme.h"
 
 namespace lrlab::ui {
@@ -25,9 +25,7 @@ LossPlot::LossPlot(Playhead& playhead)
 }
 
 void LossPlot::setTracks(std::vector<Track> tracks) {
-    tracks_ = std::move(tracks);
-    std::erase_if(tracks_, [](const Track& track) { return !track.path; });
-    std::ranges::stable_sort(tracks_, {}, &Track::leads);
+    tracks_ = inDrawingOrder(std::move(tracks));
     refresh();
 }
 

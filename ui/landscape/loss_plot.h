@@ -2,7 +2,7 @@
 
 #include "ui/lab/playhead.h"
 #include "ui/landscape/track.h"
-#include "ui/plots/plot_parts.h"
+#include "ui/plotting/plot_parts.h"
 
 namespace lrlab::ui {
 

@@ -1,7 +1,7 @@
 #include "ui/landscape/network_plot.h"
 
+#include "ui/base/qt_text.h"
 #include "ui/landscape/track.h"
-#include "ui/qt_text.h"
 #include "ui/theme/theme.h"
 
 namespace lrlab::ui {
@@ -80,7 +80,7 @@ Contours::Height heightOf(const event::LossSlice& slice) {
 
 } // namespace
 
-NetworkPlot::NetworkPlot(const Surveyor& boundary, const Surveyor& slice, const Playhead& playhead)
+NetworkPlot::NetworkPlot(const ProbeRunner& boundary, const ProbeRunner& slice, const Playhead& playhead)
     : Plot(nullptr), boundary_(boundary), slice_(slice), playhead_(playhead) {
     setObjectName("networkPlot");
     setAccessibleName(tr("Decision boundary and loss surface"));
@@ -122,8 +122,12 @@ void NetworkPlot::paintBoundary(QPainter& painter) const {
         return;
     }
     const PlaneView view{panel(true), frame->region};
-    painter.drawImage(view.box, boundaryImage(*frame, std::max(1, qRound(view.box.width() *
-                                                                         painter.deviceTransform().m11()))));
+    const int side = std::max(1, qRound(view.box.width() * painter.deviceTransform().m11()));
+    if (const std::tuple source(frame->run, frame->step, side, colors().surface.rgb());
+        std::exchange(boundaryDrawnFrom_, source) != source) {
+        boundaryImage_ = boundaryImage(*frame, side);
+    }
+    painter.drawImage(view.box, boundaryImage_);
     const Numbers& examples = boundary_.shown()->record().boundaries.front().examples;
     for (std::size_t i = 0; i + 2 < examples.size(); i += 3) {
         paintMarker(painter, view.pixelOf({examples[i], examples[i + 1]}),

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "ui/lab/playhead.h"
-#include "ui/lab/surveyor.h"
+#include "ui/lab/probe_runner.h"
 #include "ui/landscape/contours.h"
-#include "ui/plots/plot_parts.h"
+#include "ui/plotting/plot_parts.h"
 
 namespace lrlab::ui {
 
@@ -12,7 +12,7 @@ namespace lrlab::ui {
 class NetworkPlot : public Plot {
     Q_OBJECT
 public:
-    NetworkPlot(const Surveyor& boundary, const Surveyor& slice, const Playhead& playhead);
+    NetworkPlot(const ProbeRunner& boundary, const ProbeRunner& slice, const Playhead& playhead);
 
     void refresh() { replot(rpQueuedReplot); }
     /// As a track's.
@@ -35,13 +35,16 @@ private:
     void paintSlice(QPainter& painter);
     void paintPointer(QPainter& painter) const;
 
-    const Surveyor& boundary_;
-    const Surveyor& slice_;
+    const ProbeRunner& boundary_;
+    const ProbeRunner& slice_;
     const Playhead& playhead_;
     Contours contours_;
     std::size_t style_ = 0;
     RunId contoured_ = 0;
     std::optional<QPointF> pointer_;
+    /// One boundary lasts for many steps of the playhead.
+    mutable QImage boundaryImage_;
+    mutable std::tuple<RunId, Step, int, QRgb> boundaryDrawnFrom_;
 };
 
 } // namespace lrlab::ui

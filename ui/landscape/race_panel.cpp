@@ -2,8 +2,8 @@
 
 #include "core/base/input_error.h"
 #include "core/landscape/race.h"
+#include "ui/base/qt_text.h"
 #include "ui/landscape/step_text.h"
-#include "ui/qt_text.h"
 #include "ui/theme/theme.h"
 #include "ui/widgets/basics.h"
 

@@ -2,22 +2,21 @@
 
 #include "core/base/input_error.h"
 #include "core/landscape/race.h"
-#include "ui/qt_text.h"
+#include "ui/base/qt_text.h"
 
 namespace lrlab::ui {
 
 void RaceView::refresh() {
     const Project& project = document_.project();
+    // Held until the end, so that racers that have not changed are not traced again.
     const std::vector<Track> old = std::exchange(tracks_, {});
     for (std::size_t racer = 0; isSurface(project.model) && racer < project.race.size(); ++racer) {
         Track& track =
             tracks_.emplace_back(Track{qt(racerName(project, racer)), racer, racer == leadOf(project)});
-        const Project own = racerProject(project, racer);
-        const auto known =
-            std::ranges::find_if(old, [&](const Track& was) { return was.plan && was.plan->project == own; });
         try {
-            track.plan = known == old.end() ? makePlan(own) : known->plan;
-            track.path = known == old.end() ? std::make_shared<Path>(tracePath(*track.plan)) : known->path;
+            const std::shared_ptr<const TracedRacer> traced = traceRacer(racerProject(project, racer));
+            track.plan = traced->plan;
+            track.path = {traced, &traced->path};
         } catch (const InputError& error) {
             track.problem = qt(error.what());
         }
@@ -34,8 +33,12 @@ const StepAnatomy* RaceView::anatomy() const {
     if (!lead() || step() >= lead()->path->steps()) {
         return nullptr;
     }
-    if (const std::pair wanted(lead()->plan, step()); std::exchange(anatomized_, wanted) != wanted) {
-        anatomy_ = anatomyOf(*lead()->plan, step());
+    const auto [plan, at] = std::exchange(anatomized_, {lead()->plan, step()});
+    if (plan != lead()->plan) {
+        anatomies_ = anatomiesOf(lead()->plan);
+    }
+    if (plan != lead()->plan || at != step()) {
+        anatomy_ = anatomies_(step());
     }
     return &anatomy_;
 }

@@ -30,6 +30,7 @@ private:
     const Playhead& playhead_;
     std::vector<Track> tracks_;
     mutable std::pair<PlanPtr, Step> anatomized_;
+    mutable std::function<StepAnatomy(Step)> anatomies_;
     mutable StepAnatomy anatomy_;
 };
 

@@ -1,7 +1,7 @@
 #include "ui/landscape/step_arrows.h"
 
-#include "ui/plots/plot_parts.h"
-#include "ui/qt_text.h"
+#include "ui/base/qt_text.h"
+#include "ui/plotting/plot_parts.h"
 #include "ui/theme/theme.h"
 
 namespace lrlab::ui {

@@ -1,7 +1,7 @@
 #include "ui/landscape/step_text.h"
 
+#include "ui/base/qt_text.h"
 #include "ui/landscape/step_arrows.h"
-#include "ui/qt_text.h"
 #include "ui/theme/theme.h"
 
 #include <QObject>

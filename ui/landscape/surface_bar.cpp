@@ -2,8 +2,8 @@
 
 #include "core/base/input_error.h"
 #include "core/landscape/race.h"
-#include "ui/design/row_list.h"
-#include "ui/qt_text.h"
+#include "ui/base/qt_text.h"
+#include "ui/forms/row_list.h"
 #include "ui/widgets/basics.h"
 
 namespace lrlab::ui {

@@ -1,8 +1,8 @@
 #include "ui/landscape/surface_plot.h"
 
 #include "core/landscape/race.h"
+#include "ui/base/qt_text.h"
 #include "ui/landscape/step_arrows.h"
-#include "ui/qt_text.h"
 #include "ui/theme/theme.h"
 
 namespace lrlab::ui {
@@ -238,9 +238,7 @@ void SurfacePlot::paintRace(QPainter& painter) const {
         return;
     }
     const PlaneView plane = view();
-    std::vector<Track> tracks = race_.tracks();
-    std::erase_if(tracks, [](const Track& track) { return !track.path; });
-    std::ranges::stable_sort(tracks, {}, &Track::leads);
+    const std::vector<Track> tracks = inDrawingOrder(race_.tracks());
     painter.setClipRect(plane.box);
     for (const Track& track : tracks) {
         paintWholeWay(painter, plane, track);

@@ -2,7 +2,7 @@
 
 #include "ui/landscape/contours.h"
 #include "ui/landscape/race_view.h"
-#include "ui/plots/plot_parts.h"
+#include "ui/plotting/plot_parts.h"
 
 namespace lrlab::ui {
 

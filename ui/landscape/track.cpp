@@ -1,7 +1,7 @@
 #include "ui/landscape/track.h"
 
-#include "ui/plots/plot_parts.h"
-#include "ui/qt_text.h"
+#include "ui/base/qt_text.h"
+#include "ui/plotting/plot_parts.h"
 #include "ui/theme/theme.h"
 
 namespace lrlab::ui {
@@ -17,7 +17,7 @@ QColor colorOfStyle(std::size_t style) {
     return place == 0 ? colors().accent : colors().runs.at(place - 1);
 }
 
-/// Moves too short to see are joined. Separate lines are many times quicker to draw than one that is long.
+/// Moves too short to see are joined. Lines are separate, since Qt strokes a long one as one polygon.
 QList<QLineF> linesOf(const PlaneView& view, const Path& path, Step first, Step last, bool withPassing) {
     QList<QLineF> lines;
     const double least = 1.5 / view.pixelsPerUnit();
@@ -202,6 +202,12 @@ void paintStandings(QPainter& painter, const PlaneView& view, const std::vector<
         painter.setPen(lines[i].second ? colors().danger : colors().text);
         painter.drawText(corner + QPointF(metrics.height() + 3, metrics.ascent()), lines[i].first);
     }
+}
+
+std::vector<Track> inDrawingOrder(std::vector<Track> tracks) {
+    std::erase_if(tracks, [](const Track& track) { return !track.path; });
+    std::ranges::stable_sort(tracks, {}, &Track::leads);
+    return tracks;
 }
 
 } // namespace lrlab::ui

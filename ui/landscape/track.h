@@ -38,4 +38,7 @@ void paintHead(QPainter& painter, const PlaneView& view, const Track& track, Ste
 void paintStandings(QPainter& painter, const PlaneView& view, const std::vector<Track>& tracks, Step step);
 void paintArrow(QPainter& painter, const QLineF& line, const QPen& pen);
 
+/// Those that have a path, with the lead last so that it is drawn on top.
+std::vector<Track> inDrawingOrder(std::vector<Track> tracks);
+
 } // namespace lrlab::ui

@@ -2,22 +2,12 @@
 
 #include "core/base/files.h"
 #include "core/base/yaml.h"
-#include "ui/qt_text.h"
+#include "ui/base/qt_text.h"
+#include "ui/base/resources.h"
 
 #include <QDir>
 
 namespace lrlab::ui {
-namespace {
-
-std::string bytesOf(const QString& path) {
-    QFile file(path);
-    if (!file.open(QFile::ReadOnly)) {
-        throw std::runtime_error(file.errorString().toStdString());
-    }
-    return file.readAll().toStdString();
-}
-
-} // namespace
 
 QList<LessonEntry> builtInLessons() {
     QList<LessonEntry> entries;

@@ -1,21 +1,19 @@
 #include "ui/lessons/lesson_stage.h"
 
-#include "core/experiments/grid_axis_text.h"
+#include "core/experiments/map_axis_text.h"
 #include "core/project/run_cost.h"
+#include "ui/base/qt_text.h"
+#include "ui/finder/finder_page.h"
 #include "ui/lab/run_weights.h"
 #include "ui/landscape/landscape_page.h"
-#include "ui/panels/finder_panel.h"
-#include "ui/panels/map_panel.h"
-#include "ui/qt_text.h"
+#include "ui/map/map_page.h"
 
 #include <QScopedValueRollback>
 
 namespace lrlab::ui {
 
-static_assert(pageNames.size() == PlotTabs::Landscape + 1);
-
-LessonStage::LessonStage(Document& document, Lab& lab, PlotTabs& plots, QAction& ceiling)
-    : document_(document), lab_(lab), plots_(plots), ceiling_(ceiling) {
+LessonStage::LessonStage(Document& document, Lab& lab, PageTabs& tabs, QAction& ceiling)
+    : document_(document), lab_(lab), tabs_(tabs), ceiling_(ceiling) {
     connect(
         &lab, &Lab::updated, this, [this] { attempt([this] { followPretraining(); }); },
         Qt::QueuedConnection);
@@ -45,18 +43,18 @@ void LessonStage::show(const Scene& scene, bool continues) {
             return;
         }
         replaceProject(pretraining_.value(), false);
-        lab_.train(document_.sharedPlan(), tr("Pretraining"));
+        lab_.live().train(document_.sharedPlan(), tr("Pretraining").toStdString());
         waiting_.emplace(scene, lab_.runs().front().number);
     });
 }
 
 void LessonStage::followPretraining() {
-    const RunEntry* entry = waiting_ ? lab_.entry(waiting_->second) : nullptr;
-    if (entry && !entry->run->done()) {
+    const RunEntry* entry = waiting_ ? lab_.runs().entry(waiting_->second) : nullptr;
+    if (entry && !entry->result->done()) {
         return;
     }
     const auto waited = std::exchange(waiting_, {});
-    if (entry && entry->run->record().status == RunStatus::Finished) {
+    if (entry && entry->result->status == RunStatus::Finished) {
         pretrained_ = keepWeights(*entry, {});
         present(withPretrained(waited->first, pretrained_), false);
     } else if (waited) {
@@ -73,26 +71,26 @@ void LessonStage::replaceProject(const Project& project, bool continues) {
     }
     // First, so that runs which were saved with the last project leave the lab with it, and stay on disk.
     document_.reset(project);
-    for (const RunEntry& entry : std::vector(lab_.runs())) {
+    for (const RunEntry& entry : std::vector(lab_.runs().begin(), lab_.runs().end())) {
         // A pinned run is the student's own, and is only put out of the way.
         if (entry.pinned) {
-            lab_.editCard(entry.number, [](RunCard& card) { card.visible = false; });
+            lab_.runs().editCard(entry.number, [](RunCard& card) { card.visible = false; });
         } else {
-            lab_.removeRun(entry.number);
+            lab_.runs().remove(entry.number);
         }
     }
-    lab_.restartNumbers();
+    lab_.runs().restartNumbers();
     emit replaced();
 }
 
 void LessonStage::present(const Scene& scene, bool continues) {
     replaceProject(scene.project, continues);
-    plots_.showPage(static_cast<PlotTabs::Page>(scene.page));
+    tabs_.showPage(qt(scene.page));
     if (!isQuick(document_.plan()) && !isSurface(scene.project.model) && !scene.findsRate &&
         scene.mapAxes.empty()) {
-        lab_.train(document_.sharedPlan());
+        lab_.live().train(document_.sharedPlan());
     }
-    std::vector<Lab::Fork> runs;
+    std::vector<Fork> runs;
     for (const auto& [name, project] : scene.runs) {
         const auto isThere = [&, &title = name](const RunEntry& entry) {
             return entry.title == title && entry.visible;
@@ -102,16 +100,16 @@ void LessonStage::present(const Scene& scene, bool continues) {
         }
     }
     if (!runs.empty()) {
-        lab_.trainBeside(runs);
+        lab_.forks().trainBeside(runs);
     }
     ceiling_.setChecked(scene.showsCeiling);
     if (scene.findsRate) {
-        plots_.finder().find(document_.sharedPlan());
+        tabs_.page<FinderPage>().find(document_.sharedPlan());
     }
     if (!scene.mapAxes.empty()) {
-        std::vector<GridAxis> axes;
+        std::vector<MapAxis> axes;
         for (const std::string& text : scene.mapAxes) {
-            GridAxis& axis = axes.emplace_back(parseGridAxis(text, document_.plan()));
+            MapAxis& axis = axes.emplace_back(parseMapAxis(text, document_.plan()));
             if (text.find(':') != std::string::npos) {
                 axis.values = valuesToTry(axis.variable, axis.spacing, axis.values.front(),
                                           axis.values.back(), std::ssize(axis.values));
@@ -119,9 +117,9 @@ void LessonStage::present(const Scene& scene, bool continues) {
             std::ranges::sort(axis.values);
             axis.tidy();
         }
-        plots_.map().run(std::move(axes));
+        tabs_.page<MapPage>().start([&] { return axes; });
     }
-    plots_.landscape().startOver();
+    tabs_.page<LandscapePage>().startOver();
 }
 
 } // namespace lrlab::ui

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/lessons/lesson.h"
-#include "ui/panels/plot_tabs.h"
+#include "ui/document/document.h"
+#include "ui/lab/lab.h"
+#include "ui/pages/page_tabs.h"
 
 #include <QAction>
 
@@ -11,7 +13,7 @@ namespace lrlab::ui {
 class LessonStage : public QObject {
     Q_OBJECT
 public:
-    LessonStage(Document& document, Lab& lab, PlotTabs& plots, QAction& ceiling);
+    LessonStage(Document& document, Lab& lab, PageTabs& tabs, QAction& ceiling);
 
     /// For a new lesson, whose `pretraining` is trained when a scene first needs it.
     void setPretraining(std::optional<Project> pretraining);
@@ -33,7 +35,7 @@ private:
 
     Document& document_;
     Lab& lab_;
-    PlotTabs& plots_;
+    PageTabs& tabs_;
     QAction& ceiling_;
     std::optional<Project> pretraining_;
     std::filesystem::path pretrained_;

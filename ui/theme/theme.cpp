@@ -1,7 +1,8 @@
 #include "ui/theme/theme.h"
 
+#include "ui/base/resources.h"
+
 #include <QApplication>
-#include <QFile>
 #include <QPainter>
 #include <QPointer>
 #include <QProxyStyle>
@@ -113,8 +114,7 @@ QPalette paletteOf(const Colors& c) {
 }
 
 QString styleSheetOf(const Colors& c) {
-    QFile file(":/style.qss");
-    QString sheet = file.open(QFile::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
+    QString sheet = QString::fromStdString(bytesOf(":/style.qss"));
     using Token = std::pair<const char*, QColor>;
     for (const auto& [name, color] :
          {Token{"window", c.window}, Token{"surface", c.surface}, Token{"text", c.text},

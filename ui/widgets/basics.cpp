@@ -1,6 +1,6 @@
 #include "ui/widgets/basics.h"
 
-#include "ui/qt_text.h"
+#include "ui/base/qt_text.h"
 #include "ui/theme/theme.h"
 
 #include <QAbstractItemView>

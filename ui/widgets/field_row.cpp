@@ -1,7 +1,7 @@
 #include "ui/widgets/field_row.h"
 
 #include "core/schema/field_text.h"
-#include "ui/qt_text.h"
+#include "ui/base/qt_text.h"
 
 namespace lrlab::ui {
 namespace {

@@ -1,6 +1,6 @@
 #include "ui/widgets/row_widget.h"
 
-#include "ui/qt_text.h"
+#include "ui/base/qt_text.h"
 #include "ui/theme/theme.h"
 #include "ui/widgets/gallery_box.h"
 

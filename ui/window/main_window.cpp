@@ -1,171 +1,126 @@
 #include "ui/window/main_window.h"
 
-#include "core/base/input_error.h"
-#include "core/project/own_task.h"
-#include "core/project/rate_offer.h"
-#include "core/project/resizing.h"
-#include "core/project/run_cost.h"
-#include "core/project/trial.h"
-#include "ui/design/design_panel.h"
+#include "ui/base/qt_text.h"
 #include "ui/engines/device_menu.h"
 #include "ui/engines/log_panel.h"
 #include "ui/groups/group_panel.h"
-#include "ui/lab/run_text.h"
-#include "ui/landscape/landscape_page.h"
-#include "ui/landscape/race_panel.h"
-#include "ui/lessons/lesson_stage.h"
-#include "ui/own/task_setup.h"
-#include "ui/panels/finder_panel.h"
-#include "ui/panels/plot_tabs.h"
-#include "ui/panels/run_commands.h"
-#include "ui/panels/run_panel.h"
-#include "ui/panels/status_line.h"
-#include "ui/plots/layer_plot.h"
-#include "ui/plots/train_plot.h"
-#include "ui/qt_text.h"
+#include "ui/lab/saved_engines.h"
+#include "ui/lessons/lesson_files.h"
+#include "ui/pages/page_tabs.h"
+#include "ui/runs/run_commands.h"
+#include "ui/runs/run_panel.h"
+#include "ui/transfer/project_files.h"
+#include "ui/user_data/task_setup.h"
 #include "ui/widgets/banner.h"
-#include "ui/widgets/form.h"
-#include "ui/window/export_form.h"
-#include "ui/window/project_files.h"
+#include "ui/widgets/basics.h"
+#include "ui/widgets/commands.h"
+#include "ui/window/edit_offers.h"
+#include "ui/window/file_menu.h"
+#include "ui/window/lesson_column.h"
+#include "ui/window/menus.h"
+#include "ui/window/presentation.h"
+#include "ui/window/project_session.h"
+#include "ui/window/run_actions.h"
+#include "ui/window/status_line.h"
 
-#include <QAction>
 #include <QApplication>
+#include <QCloseEvent>
 #include <QDialog>
 #include <QFileInfo>
-#include <QLineEdit>
+#include <QMenuBar>
 #include <QScreen>
+#include <QSettings>
 #include <QSplitter>
 #include <QStackedWidget>
-#include <QTabBar>
-#include <QTabWidget>
 
 namespace lrlab::ui {
 
 MainWindow::MainWindow(const QStringList& engineCommand, const QString& device)
-    : engineCommand_(engineCommand), lab_(engineCommand, device),
-      retrain_(document_, lab_,
-               [this](const PlanPtr& design) {
-                   return design->task ? design : trialOf(*design, *smallTask_).plan;
-               }),
-      ceiling_(document_, lab_), replay_(lab_), shelf_(lab_),
-      recovery_(document_, lab_, shelf_, [this] { return !hasLesson() || !document_.path().isEmpty(); }),
-      banner_(new Banner), files_(new ProjectFiles(document_, *banner_, this)),
-      setup_(new TaskSetup(document_, lab_, *banner_, this)), log_(new LogPanel),
-      design_(new DesignPanel(document_, *setup_)), plots_(new PlotTabs(document_, lab_, replay_)),
-      smallTask_(document_.sharedPlan()), exportChoices_(std::make_unique<ExportChoices>()) {
-    addFileMenu();
-    addEditMenu();
-    addRunMenu();
-    addViewMenu();
-    addLessonMenu();
-    addHelpMenu();
-
+    : parts_(*this, engineCommand, device, [this] { return !hasLesson() || !document().path().isEmpty(); }),
+      left_(new LessonColumn(parts_)), log_(new LogPanel), session_(std::make_unique<ProjectSession>(parts_)),
+      offers_(std::make_unique<EditOffers>(parts_, [this] { return left_->isChangingScene(); })) {
+    addMenus();
     QBoxLayout* columns = makeBox(QBoxLayout::LeftToRight, {}, 0);
-    columns->addWidget(makeLeftColumn());
+    columns->addWidget(left_);
     columns->addWidget(makeWorkspace(), 1);
     columns->addWidget(makeRightColumn());
     setCentralWidget(new QWidget);
     QBoxLayout* rows = makeBox(QBoxLayout::TopToBottom, {}, 0, centralWidget());
     rows->addWidget(toolbar_ = makeToolbar());
     rows->addLayout(columns, 1);
-    setStatusBar(new StatusLine(document_, lab_));
+    setStatusBar(new StatusLine(parts_.document, parts_.lab));
     // With room for the title bar, which would push the status line off a small screen.
     resize(QSize(1440, 900).boundedTo(screen()->availableSize() - QSize(4, 32)));
-    plots_->setFocus();
+    parts_.tabs->current().setFocus();
 
-    for (const RunCommands* commands : findChildren<RunCommands*>()) {
-        connect(commands, &RunCommands::problem, banner_, &Banner::showError);
-        connect(commands, &RunCommands::notice, banner_, &Banner::showNotice);
-        connect(commands, &RunCommands::removed, this, &MainWindow::offerUndo);
-        connect(commands, &RunCommands::replayWanted, this, &MainWindow::replay);
-    }
-    connect(&ceiling_, &CeilingSwitch::measured, plots_, [this] {
-        plots_->schedule().setCeiling(ceiling_.ceiling());
-        plots_->landscape().schedule().setCeiling(ceiling_.ceiling());
-    });
-    connect(&plots_->landscape(), &LandscapePage::modelReplaced, this,
-            [this] { offerUndo(tr("A race has taken the place of your design.")); });
-    connect(&document_, &Document::edited, this, &MainWindow::offerRateAfter);
-    connect(&document_, &Document::edited, this, &MainWindow::offerOldStepsAfter);
-    for (const Plot* plot : plots_->findChildren<Plot*>()) {
-        connect(plot, &Plot::problem, banner_, &Banner::showError);
-        connect(plot, &Plot::done, this,
-                [this](const QString& text) { statusBar()->showMessage(text, 3000); });
-    }
-    connect(&document_.undoStack(), &QUndoStack::indexChanged, banner_, &Banner::clearOffer);
-    connect(&lab_, &Lab::problem, banner_, &Banner::showError);
-    connect(&lab_, &Lab::notice, banner_, &Banner::showNotice);
-    connect(&retrain_, &RetrainSwitch::problem, banner_, &Banner::showError, Qt::QueuedConnection);
-    connect(&lab_, &Lab::runsChanged, this, &MainWindow::refreshActions);
-    connect(&lab_, &Lab::updated, this, &MainWindow::refreshActions);
-    connect(&lab_, &Lab::engineChanged, this, [this] {
-        if (const auto& hello = lab_.hello(); hello && !hello->deviceNote.empty()) {
-            banner_->showNotice(
-                tr("Training runs on %1. %2").arg(qt(hello->deviceName), qt(hello->deviceNote)));
-        }
-    });
-    connect(&document_, &Document::changed, &lab_, [this] {
-        lab_.setDesign(document_.sharedPlan());
-        smallTask_ = isSmallTask(document_.plan()) && !isScript(document_.project().model)
-                         ? document_.sharedPlan()
-                         : smallTask_;
-        refreshActions();
-    });
-    connect(&document_, &Document::fileStateChanged, this, &MainWindow::refreshTitle);
-    connect(&document_.undoStack(), &QUndoStack::indexChanged, banner_, &Banner::clearError);
-    connect(plots_->findChild<QTabBar*>("pages"), &QTabBar::tabBarClicked, banner_, &Banner::clearError);
-    followFiles();
-    followOwnTask();
-    refreshActions();
+    followMessages();
+    followLog();
+    connect(left_, &LessonColumn::lessonWanted, this, &MainWindow::startLesson);
+    connect(parts_.files, &ProjectFiles::lessonFound, this,
+            [this](const QString& path) { startLesson(path); });
+    connect(parts_.tabs, &PageTabs::pageChanged, this, &MainWindow::fitToolbar);
+    connect(&parts_.document, &Document::fileStateChanged, this, &MainWindow::refreshTitle);
     refreshTitle();
 }
 
 MainWindow::~MainWindow() {
-    shelf_.flush();
+    parts_.store.flush();
     // The dialogs and panels refer to the document and the lab, so they go first.
-    document_.undoStack().disconnect();
+    parts_.document.undoStack().disconnect();
     qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
     delete takeCentralWidget();
-    delete setup_;
+    delete parts_.setup;
     delete statusBar();
+}
+
+void MainWindow::begin(const QString& path) { session_->begin(path); }
+
+bool MainWindow::hasLesson() const { return left_->hasLesson(); }
+
+void MainWindow::addMenus() {
+    fileMenu_ = std::make_unique<FileMenu>(parts_, *session_);
+    addEditMenu(parts_);
+    runActions_ = std::make_unique<RunActions>(parts_);
+    QMenu* view = menuBar()->addMenu(tr("&View"));
+    addPageCommands(view, parts_);
+    view->addSeparator();
+    view->addAction(present_ = new Presentation(*this));
+    connect(present_, &Presentation::changing, this, &MainWindow::followPresenting);
+    showLeft_ = addSwitch(view, "showLeft", tr("Le&ft Column"), Qt::Key_F9);
+    showLeft_->setChecked(true);
+    connect(showLeft_, &QAction::toggled, left_, &QWidget::setVisible);
+    showLog_ = addSwitch(view, "showLog", tr("Lo&g"), Qt::CTRL | Qt::Key_J);
+    view->addSeparator();
+    addThemeCommands(view);
+    left_->addMenu();
+    addHelpMenu(parts_);
 }
 
 QWidget* MainWindow::makeToolbar() {
     QFrame* toolbar = makeFrame("toolbar");
     QBoxLayout* row = makeBox(QBoxLayout::LeftToRight, {14, 6, 12, 9}, 7, toolbar);
-    QPushButton* pause = makeButton(pause_, "");
-    pause->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Resume")) + 38);
-    row->addWidget(makeButton(train_, "primary"));
-    row->addWidget(makeButton(try_, ""));
-    row->addWidget(pause);
-    row->addWidget(makeButton(stop_, ""));
-    row->addSpacing(10);
-    row->addWidget(makeButton(find_, ""));
-    row->addSpacing(10);
-    row->addWidget(makeCheckBox(&retrain_));
-    row->addSpacing(6);
-    row->addWidget(makeCheckBox(&ceiling_));
+    runActions_->fillToolbar(row);
     row->addStretch(1);
-    row->addWidget(new DeviceMenu(lab_.engines()));
-    row->addWidget(makeButton(export_, ""));
+    row->addWidget(new DeviceMenu(parts_.lab.engines()));
+    row->addWidget(makeButton(fileMenu_->exportAction(), ""));
     return toolbar;
 }
 
 QWidget* MainWindow::makeWorkspace() {
-    auto* groups = new GroupPanel(document_);
+    auto* groups = new GroupPanel(parts_.document);
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setChildrenCollapsible(false);
     splitter->setHandleWidth(9);
-    splitter->addWidget(plots_);
+    splitter->addWidget(parts_.tabs);
     splitter->addWidget(groups);
     splitter->addWidget(log_);
     log_->hide();
     splitter->setStretchFactor(0, 1);
-    connect(groups, &GroupPanel::problem, banner_, &Banner::showError);
-    connect(groups, &GroupPanel::retrained, this, &MainWindow::offerUndo);
-    connect(plots_, &PlotTabs::roomWanted, groups, [this, groups](bool wanted) {
-        const bool isPlain = present_->isChecked() || (hasLesson() && left_->currentIndex() == 0);
-        groups->setHidden(wanted || (isPlain && document_.plan().groups.size() == 1));
+    connect(groups, &GroupPanel::problem, parts_.banner, &Banner::showError);
+    connect(groups, &GroupPanel::retrained, this, [this](const QString& text) { parts_.offerUndo(text); });
+    connect(parts_.tabs, &PageTabs::roomWanted, groups, [this, groups](bool wanted) {
+        const bool isPlain = present_->isChecked() || left_->showsLesson();
+        groups->setHidden(wanted || (isPlain && parts_.document.plan().groups.size() == 1));
     });
     const auto share = [this, splitter, groups] {
         const int table = groups->sizeHint().height();
@@ -180,183 +135,171 @@ QWidget* MainWindow::makeWorkspace() {
     });
     auto* workspace = new QWidget;
     QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {4, 4, 0, 9}, 4, workspace);
-    column->addWidget(banner_);
+    column->addWidget(parts_.banner);
     column->addWidget(splitter, 1);
     return workspace;
 }
 
 QWidget* MainWindow::makeRightColumn() {
-    LandscapePage& landscape = plots_->landscape();
-    auto* runs = new RunPanel(document_, lab_, shelf_, {pin_, replayNewest_});
-    auto* race = new RacePanel(document_, landscape.race(), landscape.playhead());
+    auto* runs = new RunPanel(parts_.document, parts_.lab, parts_.store, runActions_->cardActions());
     auto* column = new QStackedWidget;
     column->addWidget(runs);
-    column->addWidget(race);
     setWidthOfText(column, "AdamW · MLP 64, 32 · 1,874 steps", 56);
-    const auto choose = [this, column] {
-        column->setCurrentIndex(
-            plots_->page() == PlotTabs::Landscape && isSurface(document_.project().model) ? 1 : 0);
+    const auto choose = [this, column, runs] {
+        QWidget* own = parts_.tabs->current().sidePanel();
+        if (own && column->indexOf(own) < 0) {
+            column->addWidget(own);
+        }
+        column->setCurrentWidget(own ? own : runs);
     };
-    connect(plots_, &PlotTabs::pageChanged, column, choose);
-    connect(&document_, &Document::changed, column, choose);
-    connect(runs, &RunPanel::runPicked, &plots_->layers(), &LayerPlot::showRun);
-    connect(runs, &RunPanel::runPicked, &landscape, &LandscapePage::showRun);
-    connect(race, &RacePanel::problem, banner_, &Banner::showError);
+    connect(parts_.tabs, &PageTabs::pageChanged, column, choose);
+    connect(&parts_.document, &Document::changed, column, choose);
+    for (const Page* page : parts_.tabs->pages()) {
+        connect(runs, &RunPanel::runPicked, page, &Page::showRun);
+    }
+    const RunCommands* commands = &runs->commands();
+    connect(commands, &RunCommands::problem, parts_.banner, &Banner::showError);
+    connect(commands, &RunCommands::notice, parts_.banner, &Banner::showNotice);
+    connect(commands, &RunCommands::removed, this, [this](const QString& text) { parts_.offerUndo(text); });
+    connect(commands, &RunCommands::replayWanted, runActions_.get(), &RunActions::replay);
     return column;
 }
 
-void MainWindow::offerUndo(const QString& text) {
-    banner_->showOffer(text, tr("Undo"), [this] { document_.undoStack().undo(); });
-}
-
-void MainWindow::commitTyping() {
-    // A field commits when it loses the focus, and neither a shortcut nor a toolbar button takes it.
-    if (qobject_cast<QLineEdit*>(QApplication::focusWidget())) {
-        QApplication::focusWidget()->clearFocus();
+void MainWindow::followMessages() {
+    for (const Page* page : parts_.tabs->pages()) {
+        connect(page, &Page::problem, parts_.banner, &Banner::showError);
+        connect(page, &Page::notice, parts_.banner, &Banner::showNotice);
+        connect(page, &Page::done, this,
+                [this](const QString& text) { statusBar()->showMessage(text, 3000); });
+        connect(page, &Page::undoOffered, this, [this](const QString& text) { parts_.offerUndo(text); });
+        connect(page, &Page::replayWanted, runActions_.get(), &RunActions::replay);
     }
-}
-
-void MainWindow::train() {
-    if (!document_.plan().task) {
-        tryOut();
-        return;
-    }
-    if (setup_->postpones([this] { train(); })) {
-        return;
-    }
-    banner_->clearError();
-    try {
-        lab_.train(document_.sharedPlan());
-        announceRun();
-    } catch (const InputError& error) {
-        banner_->showError(tr("Could not train: %1").arg(qt(error.what())));
-    }
-}
-
-void MainWindow::tryOut() {
-    try {
-        const Trial trial = trialOf(document_.plan(), *smallTask_);
-        const Project& task = trial.plan->project;
-        lab_.train(trial.plan, tr("Trial: %1").arg(scheduleTitle(*trial.plan)), document_.sharedPlan());
-        const std::string data = !task.data                ? ""
-                                 : task.data->find("path") ? fileNameOf(*task.data)
-                                                           : task.data->kind().label;
-        banner_->showNotice(
-            tr("Trying the shape in %1 of the %2%3, drawn along your %4. A small task may want another peak "
-               "than yours.")
-                .arg(qt(counted(trial.plan->timeline.steps, "step")), qt(task.model->kind().label),
-                     task.data ? tr(" on %1").arg(qt(data)) : QString(),
-                     qt(grouped(document_.plan().timeline.steps))) +
-            (trial.regrouped ? ' ' + tr("Your groups do not fit its layers, so they take them in order.")
-                             : QString()));
-        announceRun();
-    } catch (const InputError& error) {
-        banner_->showError(tr("Could not try it: %1").arg(qt(error.what())));
-    }
-}
-
-void MainWindow::announceRun() {
-    const bool landscapeShowsIt =
-        plots_->page() == PlotTabs::Landscape && document_.project().data && isQuick(document_.plan());
-    if (plots_->page() != PlotTabs::Layers && plots_->page() != PlotTabs::Compare && !landscapeShowsIt) {
-        plots_->showPage(PlotTabs::Train);
-    }
-    if (const QString refused = design_->form().firstError(); !refused.isEmpty()) {
-        banner_->showError(tr("This run keeps the last valid value of a field. %1").arg(refused));
-    }
-}
-
-void MainWindow::replay(const RunEntry& entry) {
-    if (Replay::canReplay(entry)) {
-        plots_->showPage(PlotTabs::Train);
-        replay_.begin(entry);
-    } else {
-        banner_->showError(tr("Run #%1 has no finished curve to replay.").arg(entry.number));
-    }
-}
-
-void MainWindow::findRate() {
-    if (setup_->postpones([this] { findRate(); })) {
-        return;
-    }
-    banner_->clearError();
-    plots_->showPage(PlotTabs::Finder);
-    plots_->finder().find(document_.sharedPlan());
-}
-
-void MainWindow::offerRateAfter(const Plan& before) {
-    const std::optional<RateOffer> offer = offerRate(before, document_.plan());
-    // A design that is brought back whole has a rate that was chosen for it, as has a racer or a lesson's.
-    if (!offer || lab_.hasKeptRunOf(document_.plan()) || before.project.race != document_.project().race ||
-        stage_->isChangingScene()) {
-        return;
-    }
-    const QString rate = qt(brief(offer->offered));
-    offerEdit((offer->flattens
-                   ? tr("%1 wants a constant rate, near %2, and this one is a curve that peaks at %3.")
-                   : tr("%1 usually wants a peak near %2, and this one is %3."))
-                  .arg(qt(offer->optimizer), rate, qt(brief(offer->current))),
-              tr("Use %1").arg(rate), tr("Use Offered Rate"), offer->project);
-}
-
-void MainWindow::offerOldStepsAfter(const Plan& before) {
-    const Project& now = document_.project();
-    if (before.timeline.steps == document_.plan().timeline.steps) {
-        return;
-    }
-    Project unstretched = before.project;
-    unstretched.data = now.data;
-    unstretched.described = now.described;
-    unstretched.length = now.length;
-    unstretched.settings = now.settings;
-    try {
-        if (unstretched == now || keepingShape(before, unstretched) != now) {
-            return;
+    connect(&parts_.lab, &Lab::problem, parts_.banner, &Banner::showError);
+    connect(&parts_.lab, &Lab::notice, parts_.banner, &Banner::showNotice);
+    connect(&parts_.retrain, &RetrainSwitch::problem, parts_.banner, &Banner::showError,
+            Qt::QueuedConnection);
+    connect(&parts_.lab, &Lab::engineChanged, this, [this] {
+        if (const auto& hello = parts_.lab.work().hello(); hello && !hello->deviceNote.empty()) {
+            parts_.banner->showNotice(
+                tr("Training runs on %1. %2").arg(qt(hello->deviceName), qt(hello->deviceNote)));
         }
-        makePlan(unstretched);
-    } catch (const InputError&) {
-        // The old steps do not fit the new run, so there is no choice to offer.
-        return;
-    }
-    offerEdit(tr("The schedule has kept its shape, so its parts are longer or shorter with the run."),
-              tr("Keep their steps"), tr("Keep Steps"), unstretched);
+    });
+    connect(&parts_.document.undoStack(), &QUndoStack::indexChanged, parts_.banner, &Banner::clearOffer);
+    connect(&parts_.document.undoStack(), &QUndoStack::indexChanged, parts_.banner, &Banner::clearError);
+    connect(parts_.tabs, &PageTabs::tabClicked, parts_.banner, &Banner::clearError);
 }
 
-void MainWindow::offerEdit(const QString& text, const QString& button, const QString& undoLabel,
-                           const Project& project) {
-    banner_->showOffer(text, button, [this, undoLabel, project] {
-        try {
-            document_.edit(undoLabel, project);
-        } catch (const InputError& error) {
-            banner_->showError(qt(error.what()));
-        }
+void MainWindow::followLog() {
+    connect(log_, &LogPanel::closeWanted, showLog_, &QAction::toggle);
+    // It opens by itself for a script's first words, if the plots can spare the room, and for a traceback.
+    connect(&parts_.lab.engines(), &Engines::logged, log_,
+            [this, opened = false](const QString& text) mutable {
+                log_->append(text);
+                if (parts_.lab.engines().script().path.empty() || std::exchange(opened, true)) {
+                    return;
+                }
+                if (height() >= 52 * fontMetrics().lineSpacing()) {
+                    showLog_->setChecked(true);
+                } else {
+                    statusBar()->showMessage(tr("What the script prints is in View ▸ Log"), 8000);
+                }
+            });
+    connect(&parts_.lab, &Lab::traced, log_, [this](const QString& traceback) {
+        log_->append(traceback.trimmed() + '\n');
+        showLog_->setChecked(true);
     });
 }
 
-void MainWindow::refreshActions() {
-    const Experiment* active = lab_.prolonged();
-    if (!active || !busy_.isValid()) {
-        active ? busy_.start() : busy_.invalidate();
+void MainWindow::followPresenting(bool presenting) {
+    for (Page* page : parts_.tabs->pages()) {
+        page->setPresenting(presenting);
     }
-    const bool hasModel = document_.plan().task.has_value();
-    train_->setIconText(hasModel ? tr("▶  Train") : tr("▶  Try it"));
-    train_->setToolTip(hasModel ? tr("Trains the model from the start under this design, and keeps the run")
-                                : try_->toolTip());
-    try_->setVisible(hasModel && !document_.plan().awaitsDescription && !isSmallTask(document_.plan()));
-    pause_->setEnabled(active != nullptr);
-    stop_->setEnabled(active != nullptr);
-    pin_->setEnabled(lab_.current() != nullptr);
-    replayNewest_->setEnabled(std::ranges::any_of(lab_.runs(), [](const RunEntry& entry) {
-        return Replay::canReplay(entry) || (entry.visible && entry.isBrief());
-    }));
-    pause_->setText(active && active->paused() ? tr("&Resume") : tr("&Pause"));
+    parts_.tabs->askForRoom();
+    showLeft_->setChecked(!presenting || hasLesson());
+    fitToolbar();
+}
+
+void MainWindow::fitToolbar() {
+    toolbar_->setHidden(present_->isChecked() && parts_.tabs->current().room() == Page::Room::Always);
 }
 
 void MainWindow::refreshTitle() {
-    const QString unsaved = hasLesson() ? tr("Lesson: %1").arg(lessonTitle_) : tr("Untitled");
-    setWindowTitle((document_.path().isEmpty() ? unsaved : QFileInfo(document_.path()).fileName()) +
-                   "[*] – lrlab");
-    setWindowModified(document_.modified() && !(hasLesson() && document_.path().isEmpty()));
+    const QString unsaved = hasLesson() ? tr("Lesson: %1").arg(left_->lessonTitle()) : tr("Untitled");
+    setWindowTitle(
+        (parts_.document.path().isEmpty() ? unsaved : QFileInfo(parts_.document.path()).fileName()) +
+        "[*] – lrlab");
+    setWindowModified(parts_.document.modified() && !(hasLesson() && parts_.document.path().isEmpty()));
+}
+
+void MainWindow::keyPressEvent(QKeyEvent* event) {
+    if (event->key() == Qt::Key_Escape) {
+        present_->setChecked(false);
+    }
+    QMainWindow::keyPressEvent(event);
+}
+
+MainWindow& MainWindow::lessonWindow() {
+    if (hasLesson()) {
+        return *this;
+    }
+    for (QWidget* other : QApplication::topLevelWidgets()) {
+        if (auto* window = qobject_cast<MainWindow*>(other);
+            window && window->hasLesson() && window->isVisible()) {
+            return *window;
+        }
+    }
+    const Engines& engines = parts_.lab.engines();
+    auto* window =
+        new MainWindow(engines.builtIn(), engineName(engines.chosen()).empty() ? engines.chosen() : "auto");
+    window->setAttribute(Qt::WA_DeleteOnClose);
+    window->show();
+    return *window;
+}
+
+void MainWindow::startLesson(const QString& path, std::size_t page) {
+    Lesson lesson;
+    try {
+        lesson = loadLesson(path);
+    } catch (const std::exception& error) {
+        parts_.banner->showError(
+            tr("Could not open the lesson %1: %2").arg(QFileInfo(path).fileName(), qt(error.what())));
+        return;
+    }
+    MainWindow& host = lessonWindow();
+    host.raise();
+    host.activateWindow();
+    if (!host.document().path().isEmpty() && !host.parts_.files->mayDiscard()) {
+        return;
+    }
+    if (&host != this && present_->isChecked()) {
+        present_->setChecked(false);
+        host.present_->setChecked(true);
+    }
+    host.showLeft_->setChecked(true);
+    host.left_->openLesson(path, std::move(lesson), page);
+}
+
+void MainWindow::rememberLayout() {
+    remembersLayout_ = true;
+    const QSettings settings;
+    restoreGeometry(settings.value("layout/geometry").toByteArray());
+    showLeft_->setChecked(settings.value("layout/left", true).toBool());
+    showLog_->setChecked(settings.value("layout/log", false).toBool());
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    commitTyping();
+    event->setAccepted(session_->mayClose(hasLesson()));
+    if (!event->isAccepted()) {
+        return;
+    }
+    if (remembersLayout_ && !present_->isChecked()) {
+        QSettings settings;
+        settings.setValue("layout/geometry", saveGeometry());
+        settings.setValue("layout/left", showLeft_->isChecked());
+        settings.setValue("layout/log", showLog_->isChecked());
+    }
+    present_->setChecked(false);
 }
 
 } // namespace lrlab::ui

@@ -2,7 +2,7 @@
 #include "core/curves/fields.h"
 
 namespace lrlab {
-namespace {
+namespace constant_curve {
 
 Curve build(const Spec& spec, const CurveContext& context) {
     return {context.timeline.steps, [value = spec.number("value")](Step) { return value; }};
@@ -20,9 +20,10 @@ Spec drag(const Spec& spec, const CurveContext&, const Handle&, const Move& move
     return withLevel(spec, "value", move);
 }
 
-} // namespace
+} // namespace constant_curve
 
 const CurveKind& constantKind() {
+    using namespace constant_curve;
     static const CurveKind kind{{.name = "constant",
                                  .label = "Constant",
                                  .help = "The same value at every step.",

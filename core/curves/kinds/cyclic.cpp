@@ -10,7 +10,7 @@ namespace lrlab {
 
 const CurveKind& cyclicKind();
 
-namespace {
+namespace cyclic_curve {
 
 constexpr const char* pythonCyclic = R"(def cyclic(
     step: int, base: float, tip: float, up: int, down: int, per_cycle: float = 1, per_step: float = 1
@@ -143,9 +143,10 @@ Field fallField() {
     return field;
 }
 
-} // namespace
+} // namespace cyclic_curve
 
 const CurveKind& cyclicKind() {
+    using namespace cyclic_curve;
     static const CurveKind kind{
         {.name = "cyclic",
          .label = "Cyclic",

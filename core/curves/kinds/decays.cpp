@@ -11,7 +11,7 @@ const CurveKind& linearKind();
 const CurveKind& cosineKind();
 const CurveKind& polynomialKind();
 
-namespace {
+namespace decays_curve {
 
 constexpr const char* pythonShare = "    share = (step - warmup) / (total - warmup)\n";
 
@@ -92,21 +92,24 @@ CurveKind shapedKind(const char* name, const char* label, const char* help) {
              .drag = dragWarmupHandle}};
 }
 
-} // namespace
+} // namespace decays_curve
 
 const CurveKind& linearKind() {
+    using namespace decays_curve;
     static const CurveKind kind = shapedKind<linearKind>(
         "linear", "Linear", "Warms up, then falls in a straight line to the end of the run.");
     return kind;
 }
 
 const CurveKind& cosineKind() {
+    using namespace decays_curve;
     static const CurveKind kind = shapedKind<cosineKind>(
         "cosine", "Cosine", "Warms up, then falls along half a cosine to the end of the run.");
     return kind;
 }
 
 const CurveKind& polynomialKind() {
+    using namespace decays_curve;
     static const CurveKind kind{
         {.name = "polynomial",
          .label = "Polynomial",

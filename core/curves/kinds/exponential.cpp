@@ -9,7 +9,7 @@ namespace lrlab {
 
 const CurveKind& exponentialKind();
 
-namespace {
+namespace exponential_curve {
 
 Curve build(const Spec& spec, const CurveContext& context) {
     return {context.timeline.steps, [start = spec.number("start"), gamma = spec.number("gamma")](Step step) {
@@ -57,9 +57,10 @@ Spec resized(const Spec& old, const CurveContext& from, Spec scaled, const Timel
     return scaled;
 }
 
-} // namespace
+} // namespace exponential_curve
 
 const CurveKind& exponentialKind() {
+    using namespace exponential_curve;
     static const CurveKind kind{
         {.name = "exponential",
          .label = "Exponential",

@@ -12,7 +12,7 @@ namespace lrlab {
 
 const CurveKind& formulaKind();
 
-namespace {
+namespace formula_curve {
 
 using ValueAt = std::function<double(Step)>;
 
@@ -130,9 +130,10 @@ Spec drag(const Spec& spec, const CurveContext& context, const Handle&, const Mo
     return unscaled > 0 ? spec.with("scale", roundToDigits(*move.value / unscaled, 12)) : spec;
 }
 
-} // namespace
+} // namespace formula_curve
 
 const CurveKind& formulaKind() {
+    using namespace formula_curve;
     static const CurveKind kind{
         {.name = "formula",
          .label = "Formula",

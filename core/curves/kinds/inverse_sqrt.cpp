@@ -7,7 +7,7 @@ namespace lrlab {
 
 const CurveKind& inverseSqrtKind();
 
-namespace {
+namespace inverse_sqrt_curve {
 
 Curve build(const Spec& spec, const CurveContext& context) {
     const auto warmup = static_cast<double>(warmupSteps(spec, context.timeline));
@@ -25,9 +25,10 @@ PythonCurve python(const Spec& spec, const CurveContext& context) {
                             {}, "    return peak * math.sqrt(warmup / step)\n");
 }
 
-} // namespace
+} // namespace inverse_sqrt_curve
 
 const CurveKind& inverseSqrtKind() {
+    using namespace inverse_sqrt_curve;
     static const CurveKind kind{
         {.name = "inverse_sqrt",
          .label = "Inverse root",

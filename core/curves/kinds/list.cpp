@@ -10,7 +10,7 @@ namespace lrlab {
 
 const CurveKind& listKind();
 
-namespace {
+namespace list_curve {
 
 /// A mouse cannot draw finer than this, so a longer run becomes stairs.
 constexpr Step mostDrawnValues = 2000;
@@ -113,9 +113,10 @@ std::string notice(const Spec& spec, const CurveContext& context) {
                length < needed ? ", so its last value holds" : ", so the rest go unused");
 }
 
-} // namespace
+} // namespace list_curve
 
 const CurveKind& listKind() {
+    using namespace list_curve;
     static const CurveKind kind{
         {.name = "list",
          .label = "List (draw it)",

@@ -10,7 +10,7 @@ namespace lrlab {
 
 const CurveKind& mirrorKind();
 
-namespace {
+namespace mirror_curve {
 
 const Mirroring& mirroringOf(const CurveContext& context) {
     if (context.channel != Channel::Momentum || !context.rate) {
@@ -79,9 +79,10 @@ Field momentumField(const char* name, const char* label, const char* help, doubl
     return field;
 }
 
-} // namespace
+} // namespace mirror_curve
 
 const CurveKind& mirrorKind() {
+    using namespace mirror_curve;
     static const CurveKind kind{
         {.name = "mirror",
          .label = "Mirror the rate",

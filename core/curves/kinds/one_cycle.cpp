@@ -10,7 +10,7 @@ namespace lrlab {
 
 const CurveKind& oneCycleKind();
 
-namespace {
+namespace one_cycle_curve {
 
 constexpr const char* pythonCycle = R"(def cycle(
     step: int, total: int, phase_ratio: float, start: float, turn: float, end: float
@@ -115,9 +115,10 @@ Spec drag(const Spec& spec, const CurveContext& context, const Handle& handle, c
                      : moved;
 }
 
-} // namespace
+} // namespace one_cycle_curve
 
 const CurveKind& oneCycleKind() {
+    using namespace one_cycle_curve;
     static const CurveKind kind{
         {.name = "one_cycle",
          .label = "One-cycle",

@@ -11,7 +11,7 @@
 #include <set>
 
 namespace lrlab {
-namespace {
+namespace points_curve {
 
 constexpr const char* pythonThrough =
     R"(def through(step: int, points: list[tuple[int, float, Callable[..., float]]]) -> float:
@@ -181,9 +181,10 @@ Spec resized(const Spec&, const CurveContext&, Spec scaled, const Timeline& to) 
     return scaled;
 }
 
-} // namespace
+} // namespace points_curve
 
 const CurveKind& pointsKind() {
+    using namespace points_curve;
     static const CurveKind kind{
         {.name = "points",
          .label = "Points",

@@ -9,7 +9,7 @@ namespace lrlab {
 
 const CurveKind& rangeKind();
 
-namespace {
+namespace range_curve {
 
 constexpr const char* pythonLogSpaced =
     R"(def log_spaced(first: float, last: float, count: int, index: int) -> float:
@@ -66,9 +66,10 @@ Spec drag(const Spec& spec, const CurveContext&, const Handle& handle, const Mov
     return isLogarithmic(spec) && move.value == 0.0 ? spec : withLevel(spec, handle.name.c_str(), move);
 }
 
-} // namespace
+} // namespace range_curve
 
 const CurveKind& rangeKind() {
+    using namespace range_curve;
     static const CurveKind kind{
         {.name = "range",
          .label = "Range",

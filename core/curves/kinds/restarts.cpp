@@ -10,7 +10,7 @@ namespace lrlab {
 
 const CurveKind& restartsKind();
 
-namespace {
+namespace restarts_curve {
 
 constexpr const char* pythonRestarts =
     R"(def restarts(step: int, peak: float, end: float, period: int, mult: int) -> float:
@@ -81,9 +81,10 @@ Spec drag(const Spec& spec, const CurveContext& context, const Handle& handle, c
     return move.step ? withSteps(moved, "period", *move.step, move, context.timeline) : moved;
 }
 
-} // namespace
+} // namespace restarts_curve
 
 const CurveKind& restartsKind() {
+    using namespace restarts_curve;
     static const CurveKind kind{
         {.name = "restarts",
          .label = "Restarts",

@@ -10,7 +10,7 @@ namespace lrlab {
 
 const CurveKind& stepKind();
 
-namespace {
+namespace step_curve {
 
 /// In the order given.
 std::vector<Step> milestonesOf(const Spec& spec, const Timeline& timeline) {
@@ -114,9 +114,10 @@ Spec remove(const Spec& spec, std::size_t item) {
     return spec.with("milestones", milestones);
 }
 
-} // namespace
+} // namespace step_curve
 
 const CurveKind& stepKind() {
+    using namespace step_curve;
     static const CurveKind kind{
         {.name = "step",
          .label = "Steps down",

@@ -9,7 +9,7 @@ namespace lrlab {
 
 const CurveKind& torchOneCycleKind();
 
-namespace {
+namespace torch_one_cycle_curve {
 
 constexpr const char* pythonPhases =
     R"(def phases(step: int, ends: list[float], values: list[float], shape: Callable[..., float]) -> float:
@@ -138,9 +138,10 @@ Spec drag(const Spec& spec, const CurveContext& context, const Handle& handle, c
                                             spec.flag("three_phase") ? 0.5 : 1.0));
 }
 
-} // namespace
+} // namespace torch_one_cycle_curve
 
 const CurveKind& torchOneCycleKind() {
+    using namespace torch_one_cycle_curve;
     static const CurveKind kind{
         {.name = "torch_one_cycle",
          .label = "OneCycleLR",

@@ -10,7 +10,7 @@ namespace lrlab {
 
 const CurveKind& wsdKind();
 
-namespace {
+namespace wsd_curve {
 
 bool isLogarithmic(const Spec& spec) { return spec.text("shape") == "log"; }
 
@@ -99,9 +99,10 @@ Spec resized(const Spec&, const CurveContext&, Spec scaled, const Timeline& to) 
     return scaled;
 }
 
-} // namespace
+} // namespace wsd_curve
 
 const CurveKind& wsdKind() {
+    using namespace wsd_curve;
     static const CurveKind kind{
         {.name = "wsd",
          .label = "Trapezoid (WSD)",

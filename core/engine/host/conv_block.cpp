@@ -11,9 +11,9 @@ namespace lrlab {
 ConvBlock::ConvBlock(const ConvTensors& tensors, ImageSize input, std::int64_t batchRows, int threads,
                      bool training)
     : kernel_(tensors.kernel), gain_(tensors.gain), bias_(tensors.bias), tensors_(tensors), in_(input),
-      out_{input.height, input.width, wholeLanes(channels())}, training_(training),
+      out_{input.height, input.width, wholePacks(channels())}, training_(training),
       kernelByPatch_(9 * in_.channels, out_.channels), perChannel_(RowCount, out_.channels),
-      inputs_(batchRows, in_.bordered().values() + laneCount), pooled_(batchRows, outputSize().values()) {
+      inputs_(batchRows, in_.bordered().values() + packWidth), pooled_(batchRows, outputSize().values()) {
     if (training) {
         kernelByChannel_ = Matrix(kernelByPatch_.columns, kernelByPatch_.rows);
         convolved_ = Matrix(batchRows, out_.values());

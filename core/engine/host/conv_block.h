@@ -17,7 +17,7 @@ public:
     /// Where an image's first pixel goes, inside a border of zeros.
     float* input(std::int64_t image) const;
     std::int64_t inputRowStride() const { return in_.bordered().rowValues(); }
-    /// With its channels filled up to whole lanes.
+    /// With its channels filled up to whole packs.
     ImageSize outputSize() const { return out_.halved(); }
     std::int64_t channels() const { return kernel_.values.rows; }
     bool trains() const { return kernel_.trains() || gain_.trains() || bias_.trains(); }

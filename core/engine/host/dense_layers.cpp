@@ -29,13 +29,12 @@ LRLAB_VECTOR_LOOP void backThroughRelu(float* gradient, const float* output, std
 LRLAB_VECTOR_LOOP void sumRows(const Matrix& values, float* sums, bool adds) {
     for (std::int64_t feature = 0; feature < values.rows; ++feature) {
         const float* row = values.row(feature);
-        Lanes lanes{};
+        Pack pack{};
         std::int64_t i = 0;
-        for (; i + laneCount <= values.columns; i += laneCount) {
-            lanes += load(row + i);
+        for (; i + packWidth <= values.columns; i += packWidth) {
+            pack += load(row + i);
         }
-        float sum =
-            ((lanes[0] + lanes[4]) + (lanes[1] + lanes[5])) + ((lanes[2] + lanes[6]) + (lanes[3] + lanes[7]));
+        float sum = ((pack[0] + pack[4]) + (pack[1] + pack[5])) + ((pack[2] + pack[6]) + (pack[3] + pack[7]));
         for (; i < values.columns; ++i) {
             sum += row[i];
         }

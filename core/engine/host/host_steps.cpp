@@ -1,24 +1,23 @@
 #include "core/engine/host/host_steps.h"
 
 #include "core/engine/gradient.h"
-#include "core/tasks/models/layers.h"
+#include "core/models/kinds/layers.h"
 
 #include <algorithm>
 #include <cmath>
 
 namespace lrlab {
 
-HostSteps::HostSteps(Learner& learner, int threads, bool byAutograd)
-    : learner_(learner), threads_(threads),
-      byAutograd_(byAutograd || (learner.data && !hasDefaultLayers(learner.setup.task.model))),
-      probe_(learner.state) {
-    if (learner.data && !byAutograd_) {
-        training_.emplace(learner.state, learner.data->training, learner.order->batchRows(), threads, true);
+HostSteps::HostSteps(RunState& run, int threads, bool byAutograd)
+    : run_(run), threads_(threads),
+      byAutograd_(byAutograd || (run.data && !hasDefaultLayers(run.setup.task.model))), probe_(run.state) {
+    if (run.data && !byAutograd_) {
+        training_.emplace(run.state, run.data->training, run.order->batchRows(), threads, true);
     }
 }
 
 Block HostSteps::take(Step most, Clock::time_point deadline) {
-    Learner& run = learner_;
+    RunState& run = run_;
     run.updater.beginAt(run.step);
     const Strings tracked = run.objective->tracked();
     const bool byAutograd = byAutograd_ || run.updater.isJoint();
@@ -55,16 +54,16 @@ Block HostSteps::take(Step most, Clock::time_point deadline) {
 
 std::optional<Scores> HostSteps::validate() {
     if (!training_) {
-        return learner_.objective->validate();
+        return run_.objective->validate();
     }
-    if (learner_.data->validation.count() == 0) {
+    if (run_.data->validation.count() == 0) {
         return std::nullopt;
     }
     if (!validating_) {
         // Enough rows for the products to run at full speed, and few enough to stay in the cache.
-        const double rows = std::clamp(5e6 / learner_.info.model.activations, 1.0, 64.0);
-        validating_.emplace(learner_.state, learner_.data->validation, static_cast<std::int64_t>(rows),
-                            threads_, false);
+        const double rows = std::clamp(5e6 / run_.info.model.activations, 1.0, 64.0);
+        validating_.emplace(run_.state, run_.data->validation, static_cast<std::int64_t>(rows), threads_,
+                            false);
     }
     return validating_->score();
 }

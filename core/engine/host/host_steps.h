@@ -2,23 +2,23 @@
 
 #include "core/engine/host/group_probe.h"
 #include "core/engine/host/host_network.h"
-#include "core/engine/learner.h"
+#include "core/engine/run_state.h"
 
 namespace lrlab {
 
 /// Takes a run's steps on the CPU, one after another, with fused updates.
 class HostSteps {
 public:
-    /// `learner` must outlive it. Autograd serves second-order optimizers, and models without default layers,
+    /// `run` must outlive it. Autograd serves second-order optimizers, and models without default layers,
     /// whatever is asked.
-    HostSteps(Learner& learner, int threads, bool byAutograd);
+    HostSteps(RunState& run, int threads, bool byAutograd);
 
     /// At least one step, and no more after the deadline or a loss that is not finite.
     Block take(Step most, Clock::time_point deadline);
     std::optional<Scores> validate();
 
 private:
-    Learner& learner_;
+    RunState& run_;
     int threads_;
     bool byAutograd_;
     GroupProbe probe_;

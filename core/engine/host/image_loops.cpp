@@ -17,7 +17,7 @@ LRLAB_VECTOR_LOOP void unfoldPatches(const float* bordered, ImageSize size, floa
                 std::int64_t i = 0;
                 do {
                     store(patches + i, load(corner + line * stride + i));
-                } while ((i += laneCount) < run);
+                } while ((i += packWidth) < run);
             }
         }
     }
@@ -27,8 +27,8 @@ LRLAB_VECTOR_LOOP void foldPatches(const float* patches, ImageSize size, float* 
     const std::int64_t channels = size.channels;
     for (std::int64_t y = 0; y < size.height; ++y) {
         for (std::int64_t x = 0; x < size.width; ++x) {
-            for (std::int64_t c = 0; c < channels; c += laneCount, image += laneCount) {
-                Lanes sum{};
+            for (std::int64_t c = 0; c < channels; c += packWidth, image += packWidth) {
+                Pack sum{};
                 for (std::int64_t tap = 0; tap < 9; ++tap) {
                     const std::int64_t patchY = y + 1 - tap / 3;
                     const std::int64_t patchX = x + 1 - tap % 3;
@@ -44,17 +44,16 @@ LRLAB_VECTOR_LOOP void foldPatches(const float* patches, ImageSize size, float* 
 
 LRLAB_VECTOR_LOOP void measureChannels(const float* image, ImageSize size, float* moments) {
     const auto count = static_cast<float>(size.pixels());
-    for (std::int64_t c = 0; c < size.channels; c += laneCount) {
+    for (std::int64_t c = 0; c < size.channels; c += packWidth) {
         // Measured from one of the values, so that a large mean does not swamp a small spread.
-        const Lanes origin =
-            load(image + (size.height / 2 * size.width + size.width / 2) * size.channels + c);
-        Lanes sum{};
-        Lanes squares{};
+        const Pack origin = load(image + (size.height / 2 * size.width + size.width / 2) * size.channels + c);
+        Pack sum{};
+        Pack squares{};
         for (std::int64_t y = 0; y < size.height; ++y) {
-            Lanes rowSum{};
-            Lanes rowSquares{};
+            Pack rowSum{};
+            Pack rowSquares{};
             for (std::int64_t x = 0; x < size.width; ++x) {
-                const Lanes offset = load(image + (y * size.width + x) * size.channels + c) - origin;
+                const Pack offset = load(image + (y * size.width + x) * size.channels + c) - origin;
                 rowSum += offset;
                 rowSquares += offset * offset;
             }
@@ -71,11 +70,11 @@ LRLAB_VECTOR_LOOP void pool(const float* image, ImageSize size, const float* sig
     for (std::int64_t y = 0; y + 1 < size.height; y += 2) {
         for (std::int64_t x = 0; x + 1 < size.width; x += 2) {
             const float* window = image + y * below + x * size.channels;
-            for (std::int64_t c = 0; c < size.channels; c += laneCount, pooled += laneCount) {
-                const Lanes sign = load(signs + c);
-                Lanes best = load(window + c);
+            for (std::int64_t c = 0; c < size.channels; c += packWidth, pooled += packWidth) {
+                const Pack sign = load(signs + c);
+                Pack best = load(window + c);
                 for (const std::int64_t place : {size.channels, below, below + size.channels}) {
-                    const Lanes value = load(window + place + c);
+                    const Pack value = load(window + place + c);
                     best = value * sign > best * sign ? value : best;
                 }
                 store(pooled, best);
@@ -90,10 +89,10 @@ LRLAB_VECTOR_LOOP void activate(const float* pooled, ImageSize size, Normalising
         float* out = output + y * rowStride;
         for (std::int64_t x = 0; x < size.width; ++x) {
             for (std::int64_t c = 0; c < size.channels;
-                 c += laneCount, pooled += laneCount, out += laneCount) {
-                const Lanes value =
+                 c += packWidth, pooled += packWidth, out += packWidth) {
+                const Pack value =
                     (load(pooled) - load(by.mean + c)) * load(by.scale + c) + load(by.bias + c);
-                store(out, value < 0 ? Lanes{} : value);
+                store(out, value < 0 ? Pack{} : value);
             }
         }
     }
@@ -101,13 +100,13 @@ LRLAB_VECTOR_LOOP void activate(const float* pooled, ImageSize size, Normalising
 
 LRLAB_VECTOR_LOOP void backThroughActivation(const float* pooled, ImageSize size, Normalising by,
                                              float* gradient, float* sums) {
-    for (std::int64_t c = 0; c < size.channels; c += laneCount) {
-        Lanes sum{};
-        Lanes weighted{};
+    for (std::int64_t c = 0; c < size.channels; c += packWidth) {
+        Pack sum{};
+        Pack weighted{};
         for (std::int64_t i = c; i < size.values(); i += size.channels) {
-            const Lanes centred = load(pooled + i) - load(by.mean + c);
-            const Lanes passed =
-                centred * load(by.scale + c) + load(by.bias + c) <= 0 ? Lanes{} : load(gradient + i);
+            const Pack centred = load(pooled + i) - load(by.mean + c);
+            const Pack passed =
+                centred * load(by.scale + c) + load(by.bias + c) <= 0 ? Pack{} : load(gradient + i);
             store(gradient + i, passed);
             sum += passed;
             weighted += passed * centred;
@@ -121,7 +120,7 @@ LRLAB_VECTOR_LOOP void backThroughNormalising(const float* image, ImageSize size
                                               const float* gradient, Normalising by, const float* offset,
                                               const float* slope, float* imageGradient) {
     for (std::int64_t i = 0; i < size.values(); i += size.channels) {
-        for (std::int64_t c = 0; c < size.channels; c += laneCount) {
+        for (std::int64_t c = 0; c < size.channels; c += packWidth) {
             store(imageGradient + i + c,
                   load(offset + c) + load(slope + c) * (load(image + i + c) - load(by.mean + c)));
         }
@@ -130,14 +129,14 @@ LRLAB_VECTOR_LOOP void backThroughNormalising(const float* image, ImageSize size
     std::int64_t next = 0;
     for (std::int64_t y = 0; y + 1 < size.height; y += 2) {
         for (std::int64_t x = 0; x + 1 < size.width; x += 2) {
-            for (std::int64_t c = 0; c < size.channels; c += laneCount, next += laneCount) {
+            for (std::int64_t c = 0; c < size.channels; c += packWidth, next += packWidth) {
                 const std::int64_t window = y * below + x * size.channels + c;
-                const Lanes kept = load(pooled + next);
+                const Pack kept = load(pooled + next);
                 // The first of equal values takes it all, as in PyTorch.
-                Lanes unspent = load(gradient + next) * load(by.scale + c);
+                Pack unspent = load(gradient + next) * load(by.scale + c);
                 for (const std::int64_t place :
                      {window, window + size.channels, window + below, window + below + size.channels}) {
-                    const Lanes taken = load(image + place) == kept ? unspent : Lanes{};
+                    const Pack taken = load(image + place) == kept ? unspent : Pack{};
                     store(imageGradient + place, load(imageGradient + place) + taken);
                     unspent -= taken;
                 }

@@ -8,7 +8,7 @@ namespace lrlab {
 struct ImageSize {
     std::int64_t height = 0;
     std::int64_t width = 0;
-    /// A multiple of the lanes, but for the image that `unfoldPatches` reads.
+    /// A multiple of `packWidth`, but for the image that `unfoldPatches` reads.
     std::int64_t channels = 0;
 
     std::int64_t pixels() const { return height * width; }
@@ -18,7 +18,7 @@ struct ImageSize {
     ImageSize bordered() const { return {height + 2, width + 2, channels}; }
 };
 
-/// Writes each pixel's 3 × 3 neighbourhood as a row. It may read and write up to a lane's width too far.
+/// Writes each pixel's 3 × 3 neighbourhood as a row. It may read and write up to a pack's width too far.
 void unfoldPatches(const float* bordered, ImageSize size, float* patches);
 /// Adds up each pixel's part of the patches that it is in.
 void foldPatches(const float* patches, ImageSize size, float* image);

@@ -14,15 +14,15 @@ namespace {
 /// a multiple of the width.
 template <class Value> LRLAB_VECTOR_LOOP double sumSquares(std::int64_t count, const Value value) {
     constexpr std::int64_t width = 16;
-    std::array<double, width> lanes{};
+    std::array<double, width> partial{};
     for (std::int64_t first = 0; first < count; first += width) {
 #pragma GCC unroll 1
-        for (std::int64_t lane = 0; lane < width; ++lane) {
-            const double raw = value(first + lane);
-            lanes[lane] += raw * raw;
+        for (std::int64_t place = 0; place < width; ++place) {
+            const double raw = value(first + place);
+            partial[place] += raw * raw;
         }
     }
-    return std::accumulate(lanes.begin(), lanes.end(), 0.0);
+    return std::accumulate(partial.begin(), partial.end(), 0.0);
 }
 
 /// The same in floats, several times as fast. It is exact enough unless a square overflows or all vanish.
@@ -30,16 +30,16 @@ LRLAB_VECTOR_LOOP double sumSquaresQuickly(const float* values, const float* les
     constexpr std::int64_t stretch = 512;
     double total = 0;
     for (std::int64_t first = 0; first < count; first += stretch) {
-        std::array<Lanes, 2> sums{};
-        for (std::int64_t i = first; i < std::min(count, first + stretch); i += 2 * laneCount) {
+        std::array<Pack, 2> sums{};
+        for (std::int64_t i = first; i < std::min(count, first + stretch); i += 2 * packWidth) {
             for (const std::int64_t half : {0, 1}) {
-                const std::int64_t at = i + half * laneCount;
-                const Lanes value = less ? load(values + at) - load(less + at) : load(values + at);
+                const std::int64_t at = i + half * packWidth;
+                const Pack value = less ? load(values + at) - load(less + at) : load(values + at);
                 sums[half] += value * value;
             }
         }
-        for (std::int64_t lane = 0; lane < laneCount; ++lane) {
-            total += sums[0][lane] + sums[1][lane];
+        for (std::int64_t place = 0; place < packWidth; ++place) {
+            total += sums[0][place] + sums[1][place];
         }
     }
     return total;
@@ -59,6 +59,7 @@ template <class Real> double sumIn(const at::Tensor& values, const at::Tensor* l
 }
 
 template <class Real> LRLAB_VECTOR_LOOP void clipIn(Real* values, std::int64_t count, double limit) {
+    // In doubles, since a sum in floats would round every clipped step otherwise than stored runs did.
     const double norm = std::sqrt(sumSquares(count, [values](std::int64_t i) { return values[i]; }));
     if (const auto factor = static_cast<Real>(limit / (norm + clippingEpsilon)); !(factor >= 1)) {
         for (std::int64_t i = 0; i < count; ++i) {

@@ -12,22 +12,22 @@
 
 namespace lrlab {
 
-inline constexpr std::int64_t laneCount = 8;
+inline constexpr std::int64_t packWidth = 8;
 
 /// A function that takes or returns these must be inlined, since the two builds of a loop pass them
 /// differently.
-using Lanes = float __attribute__((vector_size(laneCount * sizeof(float))));
+using Pack = float __attribute__((vector_size(packWidth * sizeof(float))));
 
-[[gnu::always_inline]] inline Lanes load(const float* values) {
-    Lanes lanes;
-    std::memcpy(&lanes, values, sizeof(lanes));
-    return lanes;
+[[gnu::always_inline]] inline Pack load(const float* values) {
+    Pack pack;
+    std::memcpy(&pack, values, sizeof(pack));
+    return pack;
 }
 
-[[gnu::always_inline]] inline void store(float* values, const Lanes& lanes) {
-    std::memcpy(values, &lanes, sizeof(lanes));
+[[gnu::always_inline]] inline void store(float* values, const Pack& pack) {
+    std::memcpy(values, &pack, sizeof(pack));
 }
 
-inline std::int64_t wholeLanes(std::int64_t count) { return (count + laneCount - 1) / laneCount * laneCount; }
+inline std::int64_t wholePacks(std::int64_t count) { return (count + packWidth - 1) / packWidth * packWidth; }
 
 } // namespace lrlab

@@ -1,7 +1,7 @@
 #include "core/engine/loading/ready_rows.h"
 
 #include "core/base/input_error.h"
-#include "core/tasks/model_kind.h"
+#include "core/models/model_kind.h"
 
 #include <algorithm>
 #include <cmath>
@@ -88,7 +88,7 @@ Scaling scalingOf(Moments moments) {
 
 /// The steps index by these sizes and classes without looking.
 bool fits(const Rows& rows, std::int64_t count, const DataInfo& info) {
-    const auto rowValues = static_cast<std::int64_t>(TensorInfo{"", info.input}.size());
+    const auto rowValues = static_cast<std::int64_t>(valueCount(info.input));
     const std::int64_t inputs = std::visit([](const auto& raw) { return std::ssize(raw); }, rows.inputs);
     switch (info.targets) {
     case Targets::Classes:
@@ -114,7 +114,7 @@ ReadyRows readRows(const Spec& data, const DataInfo& info, const Watch& watch) {
         return ready;
     }
     const auto channels = static_cast<std::size_t>(info.input.front());
-    const RowLayout row{channels, static_cast<std::size_t>(TensorInfo{"", info.input}.size()) / channels};
+    const RowLayout row{channels, static_cast<std::size_t>(valueCount(info.input)) / channels};
     const double count = static_cast<double>(info.trainingRows) * static_cast<double>(row.values);
     std::ranges::transform(
         std::visit([&](const auto& raw) { return momentsOf(raw, row, count); }, training.inputs),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/tasks/data_source.h"
+#include "core/data/data_source.h"
 
 namespace lrlab {
 

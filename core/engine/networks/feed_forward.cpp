@@ -1,5 +1,5 @@
 #include "core/engine/networks/network.h"
-#include "core/tasks/models/layers.h"
+#include "core/models/kinds/layers.h"
 
 #include <ATen/ops/batch_norm.h>
 #include <ATen/ops/conv2d.h>

@@ -11,7 +11,7 @@ namespace lrlab {
 namespace {
 
 /// One weight's state, in slots that each hold `stride` weights.
-template <class Real> struct StateLane {
+template <class Real> struct StateSlots {
     Real* first;
     std::int64_t stride;
 
@@ -25,8 +25,8 @@ LRLAB_VECTOR_LOOP void fusedUpdate(const Rule rule, Real* weights, const Real* g
     std::ranges::transform(exact, k.begin(), [](double value) { return static_cast<Real>(value); });
 #pragma GCC ivdep
     for (std::int64_t i = 0; i < count; ++i) {
-        StateLane<Real> lane{state + i, count};
-        applyRule(rule, weights[i], gradient[i], lane, k);
+        StateSlots<Real> slots{state + i, count};
+        applyRule(rule, weights[i], gradient[i], slots, k);
     }
 }
 

@@ -30,7 +30,7 @@ at::Tensor randomDirection(const at::Tensor& like, Step step) {
 
 } // namespace
 
-Prober::Prober(const Learner& run) : run_(run), specimen_(run) {
+Prober::Prober(const RunState& run) : run_(run), model_(run) {
     const std::int64_t side = run.setup.probes.boundarySide;
     if (side > 0 && run.info.data.input != Shape{2}) {
         throw InputError("probes.boundary", "only data with two inputs has a boundary to draw");
@@ -72,10 +72,10 @@ std::optional<Event> Prober::work() {
     std::optional<Event> result;
     switch (due_.front()) {
     case Chore::CatchUp:
-        specimen_.catchUp();
-        if (run_.setup.probes.sliceSide > 0 && specimen_.state.weights().abs().max().item<double>() < 1e15) {
+        model_.catchUp();
+        if (run_.setup.probes.sliceSide > 0 && model_.state.weights().abs().max().item<double>() < 1e15) {
             pathSteps_.push_back(static_cast<double>(run_.step));
-            path_.push_back(specimen_.state.weights().clone());
+            path_.push_back(model_.state.weights().clone());
         }
         break;
     case Chore::Boundary: result = boundary(); break;
@@ -107,8 +107,8 @@ event::Boundary Prober::boundary() {
         };
         grid_ = training.standardised(at::cartesian_prod({along(1), along(0)}).flip(1));
     }
-    // A softmax down the columns is several times as fast as one along such short rows.
-    const at::Tensor shares = specimen_.objective->predict(grid_)
+    // A softmax down the columns vectorises, which one along such short rows does not.
+    const at::Tensor shares = model_.objective->predict(grid_)
                                   .t()
                                   .contiguous()
                                   .softmax(0)
@@ -129,11 +129,11 @@ event::Boundary Prober::boundary() {
 
 std::optional<Event> Prober::workOnSharpness() {
     if (!lanczos_) {
-        trained_ = specimen_.trainedParameters();
+        trained_ = model_.trainedParameters();
         if (trained_.empty()) {
             return event::Sharpness{run_.setup.run, run_.step, std::nan("")};
         }
-        batch_.emplace(*specimen_.objective, specimen_.state, trained_, 1, 0);
+        batch_.emplace(*model_.objective, model_.state, trained_, 1, 0);
         const at::Tensor start = randomDirection(batch_->position(), run_.step);
         // The random part lets another direction overtake the last.
         const bool warm = sharpest_.defined() && sharpest_.numel() == start.numel();
@@ -148,7 +148,7 @@ std::optional<Event> Prober::workOnSharpness() {
 
 std::optional<Event> Prober::workOnSlice() {
     if (!slicer_) {
-        slicer_.emplace(specimen_, std::move(pathSteps_), std::exchange(path_, {}));
+        slicer_.emplace(model_, std::move(pathSteps_), std::exchange(path_, {}));
     }
     return slicer_->evaluateNext() ? std::nullopt : std::optional<Event>(slicer_->slice());
 }

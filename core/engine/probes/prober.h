@@ -12,7 +12,7 @@ namespace lrlab {
 class Prober {
 public:
     /// `run` must outlive it, and hold still while this is busy.
-    explicit Prober(const Learner& run);
+    explicit Prober(const RunState& run);
 
     /// To be called after each block of steps.
     void follow(bool diverged);
@@ -28,8 +28,8 @@ private:
     std::optional<Event> workOnSharpness();
     std::optional<Event> workOnSlice();
 
-    const Learner& run_;
-    Specimen specimen_;
+    const RunState& run_;
+    ProbeModel model_;
     std::deque<Chore> due_;
     /// The boundary's region, and its grid as the model takes it.
     Region region_;

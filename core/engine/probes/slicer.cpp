@@ -5,10 +5,10 @@
 
 namespace lrlab {
 
-Slicer::Slicer(Specimen& specimen, Numbers steps, const std::vector<at::Tensor>& path)
-    : specimen_(specimen), origin_(path.back()), slice_{.run = specimen.run.setup.run,
-                                                        .steps = std::move(steps),
-                                                        .side = specimen.run.setup.probes.sliceSide} {
+Slicer::Slicer(ProbeModel& model, Numbers steps, const std::vector<at::Tensor>& path)
+    : model_(model), origin_(path.back()),
+      slice_{
+          .run = model.run.setup.run, .steps = std::move(steps), .side = model.run.setup.probes.sliceSide} {
     const at::Tensor centred = at::stack(path);
     centred.sub_(centred.mean(0));
     // A path on its way to infinity would overflow its own squares.
@@ -47,8 +47,8 @@ bool Slicer::evaluateNext() {
     const std::int64_t column = std::ssize(slice_.loss) % slice_.side;
     const Vector2 at = slice_.region.low.add({static_cast<double>(column), static_cast<double>(row)},
                                              slice_.region.size().x / static_cast<double>(slice_.side - 1));
-    specimen_.state.weights().copy_(origin_).add_(directions_[0], at.x).add_(directions_[1], at.y);
-    slice_.loss.push_back(specimen_.loss());
+    model_.state.weights().copy_(origin_).add_(directions_[0], at.x).add_(directions_[1], at.y);
+    slice_.loss.push_back(model_.loss());
     return std::ssize(slice_.loss) < slice_.side * slice_.side;
 }
 

@@ -1,21 +1,21 @@
 #pragma once
 
-#include "core/engine/probes/specimen.h"
+#include "core/engine/probes/probe_model.h"
 
 namespace lrlab {
 
 /// Draws up a `LossSlice` of a path, a point at a time.
 class Slicer {
 public:
-    /// `path` has the flat weights at each of `steps`. `specimen` must outlive it.
-    Slicer(Specimen& specimen, Numbers steps, const std::vector<at::Tensor>& path);
+    /// `path` has the flat weights at each of `steps`. `model` must outlive it.
+    Slicer(ProbeModel& model, Numbers steps, const std::vector<at::Tensor>& path);
 
     /// False once the slice is whole.
     bool evaluateNext();
     const event::LossSlice& slice() const { return slice_; }
 
 private:
-    Specimen& specimen_;
+    ProbeModel& model_;
     at::Tensor origin_;
     std::array<at::Tensor, 2> directions_;
     event::LossSlice slice_;

@@ -6,7 +6,7 @@ namespace {
 
 class SoloModel final : public StepModel {
 public:
-    explicit SoloModel(Learner& run) : run_(run) {
+    explicit SoloModel(RunState& run) : run_(run) {
         weights = run.state.weights().unsqueeze(0);
         gradient = run.state.gradient().unsqueeze(0);
     }
@@ -25,11 +25,11 @@ public:
     }
 
 private:
-    Learner& run_;
+    RunState& run_;
 };
 
 } // namespace
 
-std::unique_ptr<StepModel> makeSoloModel(Learner& run) { return std::make_unique<SoloModel>(run); }
+std::unique_ptr<StepModel> makeSoloModel(RunState& run) { return std::make_unique<SoloModel>(run); }
 
 } // namespace lrlab

@@ -1,5 +1,5 @@
 #include "core/engine/tensors/step_model.h"
-#include "core/tasks/models/layers.h"
+#include "core/models/kinds/layers.h"
 
 #include <ATen/ops/baddbmm.h>
 #include <ATen/ops/bmm.h>
@@ -28,7 +28,7 @@ TermsAndSlope squaredErrors(const at::Tensor& outputs, const at::Tensor& targets
 
 class StackModel final : public StepModel {
 public:
-    StackModel(const Learner& like, std::int64_t rows) : examples_(like.data->training) {
+    StackModel(const RunState& like, std::int64_t rows) : examples_(like.data->training) {
         weights = at::zeros({rows, like.state.weights().numel()}, like.state.weights().options());
         gradient = weights.clone();
         const auto stacked = [&](const at::Tensor& leaf) {
@@ -49,11 +49,11 @@ public:
         }
     }
 
-    void load(const Learners& runs) override {
+    void load(const RunStates& runs) override {
         forEachPair(runs, [](const at::Tensor& row, const at::Tensor& own) { row.copy_(own); });
     }
 
-    void store(const Learners& runs) const override {
+    void store(const RunStates& runs) const override {
         forEachPair(runs, [](const at::Tensor& row, const at::Tensor& own) { own.copy_(row); });
     }
 
@@ -93,7 +93,7 @@ private:
         Parameter bias;
     };
 
-    template <class Copy> void forEachPair(const Learners& runs, const Copy& copy) const {
+    template <class Copy> void forEachPair(const RunStates& runs, const Copy& copy) const {
         for (std::int64_t row = 0; row < std::ssize(runs); ++row) {
             copy(weights.select(0, row), runs[row]->state.weights());
             for (std::size_t i = 0; i < optimizers_.size(); ++i) {
@@ -140,7 +140,7 @@ private:
 
 } // namespace
 
-std::optional<StackShape> stackShapeOf(const Learner& run) {
+std::optional<StackShape> stackShapeOf(const RunState& run) {
     if (!hasDefaultLayers(run.setup.task.model) || !run.info.model.buffers.empty() || run.updater.isJoint()) {
         return std::nullopt;
     }
@@ -159,7 +159,7 @@ std::optional<StackShape> stackShapeOf(const Learner& run) {
     return shape;
 }
 
-std::unique_ptr<StepModel> makeStackModel(const Learner& like, std::int64_t rows) {
+std::unique_ptr<StepModel> makeStackModel(const RunState& like, std::int64_t rows) {
     return std::make_unique<StackModel>(like, rows);
 }
 

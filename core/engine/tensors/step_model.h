@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/engine/learner.h"
+#include "core/engine/run_state.h"
 
 namespace lrlab {
 
-using Learners = std::vector<Learner*>;
+using RunStates = std::vector<RunState*>;
 
 /// The tensors that a step in tensor operations works on, for one run or for a stack of them. They stay where
 /// they are, so that a recorded step can be replayed on them.
@@ -13,8 +13,8 @@ public:
     virtual ~StepModel() = default;
 
     /// Takes the runs in, a row each, and hands them back after some steps.
-    virtual void load(const Learners&) {}
-    virtual void store(const Learners&) const {}
+    virtual void load(const RunStates&) {}
+    virtual void store(const RunStates&) const {}
 
     /// `rows` are [batch of the step, run, place in the batch]. Returns each run's loss.
     virtual at::Tensor computeGradient(const at::Tensor& rows) = 0;
@@ -27,7 +27,7 @@ public:
 };
 
 /// Any one run, on its own tensors and through autograd. It is good until the run's optimizers change.
-std::unique_ptr<StepModel> makeSoloModel(Learner& run);
+std::unique_ptr<StepModel> makeSoloModel(RunState& run);
 
 /// What runs must share to be stacked. Their seeds, weights, curves and steps may differ.
 struct StackShape {
@@ -50,9 +50,9 @@ struct StackShape {
 };
 
 /// Empty unless the run is of an MLP with default layers, and its present optimizers are element-wise.
-std::optional<StackShape> stackShapeOf(const Learner& run);
+std::optional<StackShape> stackShapeOf(const RunState& run);
 
 /// Up to `rows` runs of the same shape as `like`, as batched products with the backward pass written out.
-std::unique_ptr<StepModel> makeStackModel(const Learner& like, std::int64_t rows);
+std::unique_ptr<StepModel> makeStackModel(const RunState& like, std::int64_t rows);
 
 } // namespace lrlab

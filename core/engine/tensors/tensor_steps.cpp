@@ -9,7 +9,7 @@
 
 namespace lrlab {
 
-TensorSteps::TensorSteps(std::unique_ptr<StepModel> model, const Learner& like, const Recorder& recorder)
+TensorSteps::TensorSteps(std::unique_ptr<StepModel> model, const RunState& like, const Recorder& recorder)
     : model_(std::move(model)), recorder_(recorder), clipNorm_(like.setup.task.clipNorm) {
     for (std::size_t i = 0; i < like.state.groupCount(); ++i) {
         const at::Tensor& weights = like.state.slice(i).weights;
@@ -35,15 +35,15 @@ TensorSteps::TensorSteps(std::unique_ptr<StepModel> model, const Learner& like, 
     sums_ = at::zeros({steps, 3, std::ssize(groups_), runs}, real.dtype(at::kDouble));
 }
 
-std::vector<Block> TensorSteps::take(const Learners& runs, Step most, Clock::duration time) {
+std::vector<Block> TensorSteps::take(const RunStates& runs, Step most, Clock::duration time) {
     const auto start = Clock::now();
     const Step length = std::min({most, fitting_, results_.size(0)});
     sendTables(runs, length);
     model_->load(runs);
     for (Step i = 0; i < length; ++i) {
         const bool measures = std::ranges::any_of(
-            runs, [i](Learner* run) { return !run->sampledGroups(run->step + i).empty(); });
-        Learner& run = *runs.front();
+            runs, [i](RunState* run) { return !run->sampledGroups(run->step + i).empty(); });
+        RunState& run = *runs.front();
         run.objective->beginStep(run.step + i);
         if (run.updater.isJoint()) {
             // It branches on losses, so it waits for the device and cannot be recorded.
@@ -65,7 +65,7 @@ std::vector<Block> TensorSteps::take(const Learners& runs, Step most, Clock::dur
     return blocks;
 }
 
-void TensorSteps::sendTables(const Learners& runs, Step length) {
+void TensorSteps::sendTables(const RunStates& runs, Step length) {
     const auto onHost = [length](const at::Tensor& table, at::ScalarType type) {
         return at::zeros(table.narrow(0, 0, length).sizes(), type);
     };
@@ -75,7 +75,7 @@ void TensorSteps::sendTables(const Learners& runs, Step length) {
     auto coefficientAt = coefficients.accessor<double, 4>();
     const std::int64_t batchRows = rows.size(3);
     for (std::int64_t r = 0; r < std::ssize(runs); ++r) {
-        Learner& run = *runs[r];
+        RunState& run = *runs[r];
         for (Step i = 0; i < length; ++i) {
             for (std::int64_t part = 0; part < rowAt.size(1); ++part) {
                 std::ranges::copy(run.order->rows(run.step + i).subspan(part * batchRows, batchRows),
@@ -150,7 +150,7 @@ at::Tensor TensorSteps::groupSums(const at::Tensor& values) const {
     return at::stack(sums);
 }
 
-std::vector<Block> TensorSteps::readBack(const Learners& runs, Step length) const {
+std::vector<Block> TensorSteps::readBack(const RunStates& runs, Step length) const {
     const at::Tensor results = results_.narrow(0, 0, length).to(at::kCPU, at::kDouble);
     const at::Tensor sums = sums_.narrow(0, 0, length).cpu();
     const auto resultAt = results.accessor<double, 3>();

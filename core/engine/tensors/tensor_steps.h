@@ -11,10 +11,10 @@ namespace lrlab {
 class TensorSteps {
 public:
     /// `recorder` must outlive it. While that is empty, or where it returns nothing, steps are not replayed.
-    TensorSteps(std::unique_ptr<StepModel> model, const Learner& like, const Recorder& recorder);
+    TensorSteps(std::unique_ptr<StepModel> model, const RunState& like, const Recorder& recorder);
 
     /// Takes the same number of steps for each run: at most `most`, and as many as fit in about `time`.
-    std::vector<Block> take(const Learners& runs, Step most, Clock::duration time);
+    std::vector<Block> take(const RunStates& runs, Step most, Clock::duration time);
 
 private:
     struct Replay {
@@ -22,13 +22,13 @@ private:
         std::function<void()> play;
     };
 
-    void sendTables(const Learners& runs, Step length);
+    void sendTables(const RunStates& runs, Step length);
     /// `update` takes the loss and moves the weights.
     void step(bool measures, const std::function<void(const at::Tensor&)>& update);
     void firstOrderStep(bool measures);
     void replayStep(bool measures);
     at::Tensor groupSums(const at::Tensor& values) const;
-    std::vector<Block> readBack(const Learners& runs, Step length) const;
+    std::vector<Block> readBack(const RunStates& runs, Step length) const;
 
     std::unique_ptr<StepModel> model_;
     const Recorder& recorder_;

@@ -1,11 +1,11 @@
-#include "core/base/csv.h"
+#include "core/tables/csv.h"
 #include "core/export/draft.h"
 #include "core/export/template.h"
 
 #include <ostream>
 
 namespace lrlab {
-namespace {
+namespace csv_target {
 
 void write(const Plan& plan, std::ostream& out) {
     Strings names;
@@ -62,9 +62,10 @@ Export prepare(Draft& draft) {
             [plan](std::ostream& out) { write(*plan, out); }};
 }
 
-} // namespace
+} // namespace csv_target
 
 const ExportTarget& csvTarget() {
+    using namespace csv_target;
     static const ExportTarget target{
         {.name = "csv",
          .label = "CSV table",

@@ -4,7 +4,7 @@
 #include "core/project/combinations.h"
 
 namespace lrlab {
-namespace {
+namespace deepspeed_target {
 
 constexpr const char* usage = R"(import json
 
@@ -87,9 +87,10 @@ Export prepare(Draft& draft) {
     return textExport("ds_config.json", config.dump(2) + "\n", usage);
 }
 
-} // namespace
+} // namespace deepspeed_target
 
 const ExportTarget& deepspeedTarget() {
+    using namespace deepspeed_target;
     static const ExportTarget target{
         {.name = "deepspeed",
          .label = "DeepSpeed config",

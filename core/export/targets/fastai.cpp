@@ -1,7 +1,7 @@
 #include "core/export/torch_code.h"
 
 namespace lrlab {
-namespace {
+namespace fastai_target {
 
 Export prepare(Draft& draft) {
     const TorchCode code(draft, {.name = "fastai"});
@@ -22,11 +22,12 @@ Export prepare(Draft& draft) {
         fillTemplate("for_fastai", {{"callbacks", maker}}, code.needs()));
 }
 
-} // namespace
+} // namespace fastai_target
 
 const ExportTarget& fastaiTarget() {
+    using namespace fastai_target;
     static const ExportTarget target{
-        {.name = "fastai", .label = "fastai code", .help = "Callbacks for Learner.fit, with the optimizer."},
+        {.name = "fastai", .label = "fastai code", .help = "Callbacks for RunState.fit, with the optimizer."},
         prepare,
         {"lightning", "pytorch", "transformers", "keras", "json"}};
     return target;

@@ -2,16 +2,17 @@
 #include "core/project/project_file.h"
 
 namespace lrlab {
-namespace {
+namespace json_target {
 
 Export prepare(Draft& draft) {
     const Project project = spelledOut(draft.plan);
     return textExport("schedule.json", projectText(project), configLoader(project, "json"));
 }
 
-} // namespace
+} // namespace json_target
 
 const ExportTarget& jsonTarget() {
+    using namespace json_target;
     static const ExportTarget target{
         {.name = "json",
          .label = "JSON config",

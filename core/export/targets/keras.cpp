@@ -6,7 +6,7 @@
 #include "core/project/combinations.h"
 
 namespace lrlab {
-namespace {
+namespace keras_target {
 
 using enum SegmentShape;
 
@@ -213,9 +213,10 @@ Export prepare(Draft& draft) {
                         {functions.text(constants), fillTemplate("for_keras", sections, needs)}, functions);
 }
 
-} // namespace
+} // namespace keras_target
 
 const ExportTarget& kerasTarget() {
+    using namespace keras_target;
     static const ExportTarget target{
         {.name = "keras",
          .label = "Keras 3 code",

@@ -1,7 +1,7 @@
 #include "core/export/torch_code.h"
 
 namespace lrlab {
-namespace {
+namespace lightning_target {
 
 constexpr const char* usage = R"(    class Model(lightning.LightningModule):
         def configure_optimizers(self):
@@ -30,9 +30,10 @@ Export prepare(Draft& draft) {
     return code.file(usage, fillTemplate("for_lightning", sections));
 }
 
-} // namespace
+} // namespace lightning_target
 
 const ExportTarget& lightningTarget() {
+    using namespace lightning_target;
     static const ExportTarget target{
         {.name = "lightning",
          .label = "Lightning code",

@@ -5,7 +5,7 @@
 #include <cmath>
 
 namespace lrlab {
-namespace {
+namespace mmengine_target {
 
 using enum SegmentShape;
 
@@ -166,9 +166,10 @@ Export prepare(Draft& draft) {
                                   {scheduler}, loop));
 }
 
-} // namespace
+} // namespace mmengine_target
 
 const ExportTarget& mmengineTarget() {
+    using namespace mmengine_target;
     static const ExportTarget target{{.name = "mmengine",
                                       .label = "MMEngine",
                                       .help = "A config of its own schedulers where they give the same "

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 namespace lrlab {
-namespace {
+namespace optax_target {
 
 constexpr const char* usage = R"(    optimizer = schedule.make_optimizer()
     state = optimizer.init(params)
@@ -245,9 +245,10 @@ Export prepare(Draft& draft) {
     return Exporter(draft).file();
 }
 
-} // namespace
+} // namespace optax_target
 
 const ExportTarget& optaxTarget() {
+    using namespace optax_target;
     static const ExportTarget target{{.name = "optax",
                                       .label = "optax code",
                                       .help = "An optimizer for JAX, with schedules that work under jit."},

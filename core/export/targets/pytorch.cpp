@@ -1,7 +1,7 @@
 #include "core/export/torch_code.h"
 
 namespace lrlab {
-namespace {
+namespace pytorch_target {
 
 /// One update of the loop that matches the project.
 Strings updateLines(const Draft& draft, const Conditions& needs) {
@@ -56,9 +56,10 @@ Export prepare(Draft& draft) {
     return code.file(usage(draft, code.needs()));
 }
 
-} // namespace
+} // namespace pytorch_target
 
 const ExportTarget& pytorchTarget() {
+    using namespace pytorch_target;
     static const ExportTarget target{
         {.name = "pytorch",
          .label = "PyTorch code",

@@ -4,7 +4,7 @@
 #include "core/export/torch_code.h"
 
 namespace lrlab {
-namespace {
+namespace transformers_target {
 
 using enum SegmentShape;
 
@@ -166,9 +166,10 @@ Export prepare(Draft& draft) {
     return code.file(usage(true), trainerPart(draft, {}, code.hostClipNorm(), {"subclass"}));
 }
 
-} // namespace
+} // namespace transformers_target
 
 const ExportTarget& transformersTarget() {
+    using namespace transformers_target;
     static const ExportTarget target{
         {.name = "transformers",
          .label = "Transformers",

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 namespace lrlab {
-namespace {
+namespace yaml_target {
 
 /// YAML 1.1 reads `2e-05` as text.
 std::string yamlNumber(double value) {
@@ -74,9 +74,10 @@ Export prepare(Draft& draft) {
                       configLoader(project, "yaml"));
 }
 
-} // namespace
+} // namespace yaml_target
 
 const ExportTarget& yamlTarget() {
+    using namespace yaml_target;
     static const ExportTarget target{{.name = "yaml",
                                       .label = "YAML config",
                                       .help = "The same as the JSON config, for code that reads YAML."},

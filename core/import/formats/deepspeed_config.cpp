@@ -4,7 +4,7 @@
 #include "core/import/torch_optimizer.h"
 
 namespace lrlab::importing {
-namespace {
+namespace deepspeed_config_format {
 
 bool recognises(const Source& source) {
     const auto hasType = [&](const char* key) {
@@ -108,8 +108,8 @@ Imported read(const Source& source, const ImportOptions& options) {
     return imported;
 }
 
-} // namespace
+} // namespace deepspeed_config_format
 
-extern const Format deepSpeedConfig{recognises, read};
+extern const Format deepSpeedConfig{deepspeed_config_format::recognises, deepspeed_config_format::read};
 
 } // namespace lrlab::importing

@@ -3,7 +3,7 @@
 #include "core/project/project_file.h"
 
 namespace lrlab::importing {
-namespace {
+namespace project_document_format {
 
 bool recognises(const Source& source) { return source.has("lrlab"); }
 
@@ -11,8 +11,8 @@ Imported read(const Source& source, const ImportOptions&) {
     return {parseProject(jsonLine(*source.document)).project, "an lrlab project", {}};
 }
 
-} // namespace
+} // namespace project_document_format
 
-extern const Format projectDocument{recognises, read};
+extern const Format projectDocument{project_document_format::recognises, project_document_format::read};
 
 } // namespace lrlab::importing

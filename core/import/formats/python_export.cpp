@@ -6,7 +6,7 @@
 #include <charconv>
 
 namespace lrlab::importing {
-namespace {
+namespace python_export_format {
 
 constexpr std::string_view noteOpening = "# lrlab design ";
 constexpr std::size_t checksumDigits = 8;
@@ -118,10 +118,12 @@ Imported read(const Source& source, const ImportOptions&) {
     return imported;
 }
 
-} // namespace
+} // namespace python_export_format
 
-bool isOwnExport(std::string_view text) { return findNote(text) != std::string_view::npos; }
+bool isOwnExport(std::string_view text) {
+    return python_export_format::findNote(text) != std::string_view::npos;
+}
 
-extern const Format pythonExport{recognises, read};
+extern const Format pythonExport{python_export_format::recognises, python_export_format::read};
 
 } // namespace lrlab::importing

@@ -6,7 +6,7 @@
 #include <cmath>
 
 namespace lrlab::importing {
-namespace {
+namespace rate_table_format {
 
 bool recognises(const Source& source) { return !source.document; }
 
@@ -166,8 +166,8 @@ Imported read(const Source& source, const ImportOptions& options) {
     return imported;
 }
 
-} // namespace
+} // namespace rate_table_format
 
-extern const Format rateTable{recognises, read};
+extern const Format rateTable{rate_table_format::recognises, rate_table_format::read};
 
 } // namespace lrlab::importing

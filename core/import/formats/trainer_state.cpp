@@ -7,7 +7,7 @@
 #include <cmath>
 
 namespace lrlab::importing {
-namespace {
+namespace trainer_state_format {
 
 bool recognises(const Source& source) { return source.has("log_history"); }
 
@@ -96,8 +96,8 @@ Imported read(const Source& source, const ImportOptions& options) {
     return imported;
 }
 
-} // namespace
+} // namespace trainer_state_format
 
-extern const Format trainerState{recognises, read};
+extern const Format trainerState{trainer_state_format::recognises, trainer_state_format::read};
 
 } // namespace lrlab::importing

@@ -8,7 +8,7 @@
 #include <set>
 
 namespace lrlab::importing {
-namespace {
+namespace transformers_arguments_format {
 
 using ObjectVisitor = std::function<void(const Json& object, const std::string& path)>;
 
@@ -222,8 +222,9 @@ Imported read(const Source& source, const ImportOptions& options) {
     return imported;
 }
 
-} // namespace
+} // namespace transformers_arguments_format
 
-extern const Format transformersArguments{recognises, read};
+extern const Format transformersArguments{transformers_arguments_format::recognises,
+                                          transformers_arguments_format::read};
 
 } // namespace lrlab::importing

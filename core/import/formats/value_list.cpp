@@ -4,7 +4,7 @@
 #include "core/import/series.h"
 
 namespace lrlab::importing {
-namespace {
+namespace value_list_format {
 
 bool recognises(const Source& source) { return source.document && source.document->is_array(); }
 
@@ -45,8 +45,8 @@ Imported read(const Source& source, const ImportOptions& options) {
     return imported;
 }
 
-} // namespace
+} // namespace value_list_format
 
-extern const Format valueList{recognises, read};
+extern const Format valueList{value_list_format::recognises, value_list_format::read};
 
 } // namespace lrlab::importing

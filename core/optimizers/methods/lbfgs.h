@@ -28,7 +28,7 @@ public:
                 learn(lastMove_, here.gradient.sub(lastGradient_));
             }
             const Vector direction = downhill(here.gradient);
-            const LineTrial<Vector> origin{0, here, Batch::dot(here.gradient, direction)};
+            const LinePoint<Vector> origin{0, here, Batch::dot(here.gradient, direction)};
             lastGradient_ = here.gradient;
             lastMove_ = direction.mul(length);
             moved_ = true;
@@ -116,16 +116,16 @@ private:
     }
 
     /// Moves along the direction, and returns the evaluation there unless nothing will read it.
-    Evaluation<Vector> move(Batch& batch, const LineTrial<Vector>& origin, const Vector& direction,
+    Evaluation<Vector> move(Batch& batch, const LinePoint<Vector>& origin, const Vector& direction,
                             double length, bool last) {
         const Vector start = batch.position();
         const auto attempt = [&](double tried) {
             batch.moveTo(start.add(direction.mul(tried)));
             ++evaluations_;
             const Evaluation<Vector> value = batch.evaluate();
-            return LineTrial<Vector>{tried, value, Batch::dot(value.gradient, direction)};
+            return LinePoint<Vector>{tried, value, Batch::dot(value.gradient, direction)};
         };
-        LineTrial<Vector> reached{length, origin.value};
+        LinePoint<Vector> reached{length, origin.value};
         if (searches_) {
             reached =
                 LineSearch<Vector>(attempt, origin,

@@ -10,7 +10,7 @@
 namespace lrlab {
 
 /// A place on the line that is searched.
-template <class Vector> struct LineTrial {
+template <class Vector> struct LinePoint {
     double length = 0;
     Evaluation<Vector> value;
     /// Of the loss along the line.
@@ -18,8 +18,8 @@ template <class Vector> struct LineTrial {
 };
 
 struct SearchLimits {
-    /// Trials after the first.
-    std::int64_t trials = 0;
+    /// Attempts after the first.
+    std::int64_t attempts = 0;
     /// Lengths this close are the same.
     double resolution = 0;
 };
@@ -28,16 +28,16 @@ struct SearchLimits {
 /// its limits end it, it gives the better end of what it has bracketed.
 template <class Vector> class LineSearch {
 public:
-    using Trial = LineTrial<Vector>;
+    using Point = LinePoint<Vector>;
 
-    LineSearch(std::function<Trial(double length)> attempt, const Trial& origin, const SearchLimits& limits)
+    LineSearch(std::function<Point(double length)> attempt, const Point& origin, const SearchLimits& limits)
         : attempt_(std::move(attempt)), origin_(origin), limits_(limits) {}
 
     /// Lengthens the step until a good one, or a stretch that must hold one, is found.
-    Trial run(double firstLength) {
-        Trial earlier = origin_;
-        Trial latest = attempt_(firstLength);
-        for (; spent_ < limits_.trials; ++spent_) {
+    Point run(double firstLength) {
+        Point earlier = origin_;
+        Point latest = attempt_(firstLength);
+        for (; spent_ < limits_.attempts; ++spent_) {
             if (!fallsEnough(latest) || (spent_ > 1 && latest.value.loss >= earlier.value.loss)) {
                 return narrow(earlier, latest);
             }
@@ -55,11 +55,11 @@ public:
     }
 
 private:
-    /// The lowest point, from `least` to `most`, of the cubic through two trials; the middle when it has
+    /// The lowest point, from `least` to `most`, of the cubic through two attempts; the middle when it has
     /// none.
-    static double cubicMinimum(const Trial& one, const Trial& other, double least, double most) {
+    static double cubicMinimum(const Point& one, const Point& other, double least, double most) {
         const auto [near, far] =
-            std::minmax(one, other, [](const Trial& a, const Trial& b) { return a.length < b.length; });
+            std::minmax(one, other, [](const Point& a, const Point& b) { return a.length < b.length; });
         const double width = far.length - near.length;
         const double bend = near.slope + far.slope - 3 * (far.value.loss - near.value.loss) / width;
         const double root = std::sqrt(bend * bend - near.slope * far.slope);
@@ -69,36 +69,36 @@ private:
     }
 
     /// False for a loss that is not a number, so the search backs away from it.
-    bool fallsEnough(const Trial& trial) const {
-        return trial.value.loss <= origin_.value.loss + 1e-4 * trial.length * origin_.slope;
+    bool fallsEnough(const Point& point) const {
+        return point.value.loss <= origin_.value.loss + 1e-4 * point.length * origin_.slope;
     }
 
-    bool isFlat(const Trial& trial) const { return std::abs(trial.slope) <= -0.9 * origin_.slope; }
+    bool isFlat(const Point& point) const { return std::abs(point.slope) <= -0.9 * origin_.slope; }
 
-    Trial narrow(Trial best, Trial other) {
+    Point narrow(Point best, Point other) {
         const auto order = [&] {
             if (other.value.loss < best.value.loss) {
                 std::swap(best, other);
             }
         };
         order();
-        while (spent_++ < limits_.trials && std::abs(other.length - best.length) >= limits_.resolution) {
-            const Trial trial = attempt_(nextLength(best, other));
-            if (!fallsEnough(trial) || trial.value.loss >= best.value.loss) {
-                other = trial;
+        while (spent_++ < limits_.attempts && std::abs(other.length - best.length) >= limits_.resolution) {
+            const Point point = attempt_(nextLength(best, other));
+            if (!fallsEnough(point) || point.value.loss >= best.value.loss) {
+                other = point;
                 order();
-            } else if (isFlat(trial)) {
-                return trial;
+            } else if (isFlat(point)) {
+                return point;
             } else {
-                other = trial.slope * (other.length - best.length) >= 0 ? best : other;
-                best = trial;
+                other = point.slope * (other.length - best.length) >= 0 ? best : other;
+                best = point;
             }
         }
         return best;
     }
 
     /// The cubic's minimum. The second in a row that hugs an end is moved a tenth of the way in.
-    double nextLength(const Trial& one, const Trial& other) {
+    double nextLength(const Point& one, const Point& other) {
         const auto [least, most] = std::minmax(one.length, other.length);
         const double length = cubicMinimum(one, other, least, most);
         const double margin = 0.1 * (most - least);
@@ -108,8 +108,8 @@ private:
         return moves ? std::clamp(length, least + margin, most - margin) : length;
     }
 
-    std::function<Trial(double)> attempt_;
-    const Trial& origin_;
+    std::function<Point(double)> attempt_;
+    const Point& origin_;
     SearchLimits limits_;
     std::int64_t spent_ = 0;
     bool hugged_ = false;

@@ -13,8 +13,8 @@ struct Muon {
              .help = "Steps along the momentum with all its singular values set near 1. For matrices only.",
              .fields = optimizerFields(
                  {flagField("nesterov", "Nesterov", "Looks ahead: blends G into M once more.", true),
-                  countField("ns_steps", "Iterations", "Newton–Schulz iterations to orthogonalise with.", 5,
-                             99),
+                  wholeField("ns_steps", "Iterations", "Newton–Schulz iterations to orthogonalise with.", 5.0,
+                             Bounds::between(1, 99)),
                   {.name = "ns_coefficients",
                    .label = "Polynomial",
                    .help = "The coefficients of x, x³ and x⁵ in each iteration.",

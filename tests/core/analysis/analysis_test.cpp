@@ -149,5 +149,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(AnalysisTest)
+LRLAB_SUITE(AnalysisTest)
 #include "analysis_test.moc"

@@ -1,7 +1,7 @@
-#include "core/base/csv.h"
 #include "core/base/files.h"
 #include "core/base/random.h"
 #include "core/schema/duration.h"
+#include "core/tables/csv.h"
 #include "tests/support/fixtures.h"
 
 #include <fstream>
@@ -85,5 +85,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(BaseTest)
+LRLAB_SUITE(BaseTest)
 #include "base_test.moc"

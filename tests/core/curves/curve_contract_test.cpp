@@ -173,5 +173,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(CurveContractTest)
+LRLAB_SUITE(CurveContractTest)
 #include "curve_contract_test.moc"

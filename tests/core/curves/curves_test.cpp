@@ -199,5 +199,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(CurvesTest)
+LRLAB_SUITE(CurvesTest)
 #include "curves_test.moc"

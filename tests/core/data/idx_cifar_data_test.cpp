@@ -159,5 +159,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(IdxCifarDataTest)
+LRLAB_SUITE(IdxCifarDataTest)
 #include "idx_cifar_data_test.moc"

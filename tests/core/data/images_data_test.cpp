@@ -174,5 +174,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ImagesDataTest)
+LRLAB_SUITE(ImagesDataTest)
 #include "images_data_test.moc"

@@ -206,5 +206,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(NpzDataTest)
+LRLAB_SUITE(NpzDataTest)
 #include "npz_data_test.moc"

@@ -111,6 +111,13 @@ private slots:
         VERIFY_CONTAINS(refusal(table(bytes)), cause);
     }
 
+    void aNamedEncodingGivesTheLetters() {
+        const QByteArray polish = "a,y\n1,\xA3\xF3"
+                                  "d\x9F\n2,Gda\xF1sk\n";
+        QCOMPARE(classesOf(inspected(table(polish, {{"encoding", "Windows-1250"s}}))), "Gdańsk 1, Łódź 1");
+        VERIFY_CONTAINS(refusal(table(polish, {{"encoding", "Polish"s}})), "encoding: unknown encoding");
+    }
+
     void theUserSettlesWhatIsAmbiguous() {
         const QByteArray amounts = "a;y\n1,250;u\n2,500;v\n";
         QCOMPARE(inputsOf(table(amounts, {{"decimal", "comma"s}})), (Floats{1.25, 2.5}));
@@ -195,5 +202,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TableDataTest)
+LRLAB_SUITE(TableDataTest)
 #include "table_data_test.moc"

@@ -51,6 +51,11 @@ private slots:
         QVERIFY(euros.notices.empty());
     }
 
+    void aNamedEncodingIsConverted() {
+        QCOMPARE(letters(loaded(text("h\xE9!", 3, 0).with("encoding", std::string("Latin1"))).training),
+                 "hé!");
+    }
+
     void refusesWhatGivesNoRow() {
         VERIFY_CONTAINS(refusal(text("", 3)), "a.txt is empty");
         VERIFY_CONTAINS(refusal(text("abc", 3)), "a.txt holds 3 bytes of text, and a context of 3 needs");
@@ -69,5 +74,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TextDataTest)
+LRLAB_SUITE(TextDataTest)
 #include "text_data_test.moc"

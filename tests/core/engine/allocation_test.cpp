@@ -1,5 +1,5 @@
+#include "core/client/run.h"
 #include "core/engine/host/host_steps.h"
-#include "core/experiments/run.h"
 #include "tests/support/fixtures.h"
 
 #include <ATen/Parallel.h>
@@ -38,16 +38,16 @@ class AllocationTest : public QObject {
         const PlanPtr plan =
             planOf(task + R"(, "steps": 500, "lr": 1e-3, "clip_norm": 1, "optimizer": {"kind": "adamw"})");
         const Dataset data(readRows(*plan->task->data, plan->taskInfo.data), plan->taskInfo.data, c10::kCPU);
-        std::optional<Learner> learner;
+        std::optional<RunState> state;
         Run(plan, [&](const Request& request) {
             if (const auto* start = std::get_if<request::Start>(&request)) {
-                learner.emplace(start->runs.front(), plan->taskInfo, &data, c10::kCPU, "");
+                state.emplace(start->runs.front(), plan->taskInfo, &data, c10::kCPU, "");
             } else {
-                learner->table.add(std::get<request::Table>(request));
+                state->table.add(std::get<request::Table>(request));
             }
         }).start();
-        HostSteps host(*learner, 1, byAutograd);
-        learner->step += std::ssize(host.take(3, Clock::time_point::max()).loss);
+        HostSteps host(*state, 1, byAutograd);
+        state->step += std::ssize(host.take(3, Clock::time_point::max()).loss);
         const std::int64_t before = allocations;
         host.take(steps, Clock::time_point::max());
         return allocations - before;
@@ -66,5 +66,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(AllocationTest)
+LRLAB_SUITE(AllocationTest)
 #include "allocation_test.moc"

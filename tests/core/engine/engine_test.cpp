@@ -16,8 +16,8 @@ private slots:
         const std::string members = cat(cycle, R"("epochs": 2, )", spiralsTask);
         const RunRecord first = train(members);
         QCOMPARE(first.steps(), 92);
-        QVERIFY(train(members).loss == first.loss);
-        QVERIFY(train(members + R"(, "seed": 1)").loss != first.loss);
+        QVERIFY(train(members).loss() == first.loss());
+        QVERIFY(train(members + R"(, "seed": 1)").loss() != first.loss());
         QVERIFY(train(members +
                       R"(, "groups": [{"name": "b", "match": ["*.bias"]}, {"name": "w", "match": ["*"]}])")
                     .weights == first.weights);
@@ -26,7 +26,7 @@ private slots:
     void eachEpochSeesEveryRowInANewOrder() {
         const RunRecord still = train(
             R"("epochs": 2, "lr": 0, "data": {"source": "spirals", "batch_size": 1000}, "model": {"kind": "mlp"})");
-        const Numbers& loss = still.loss;
+        const Numbers& loss = still.loss();
         QVERIFY(loss[0] != loss[3]);
         QCOMPARE(difference({loss[0] + loss[1] + loss[2]}, {loss[3] + loss[4] + loss[5]}, 1e-6), "");
     }
@@ -43,18 +43,14 @@ private slots:
     void aRunEndsAtItsFirstLossThatIsNotFinite() {
         const RunRecord record = train(R"("model": {"kind": "surface"}, "steps": 500, "lr": 0.1)");
         QVERIFY(record.status == RunStatus::Diverged);
-        QVERIFY(!std::isfinite(record.loss.back()));
-        QVERIFY(std::all_of(record.loss.begin(), record.loss.end() - 1,
+        QVERIFY(!std::isfinite(record.loss().back()));
+        QVERIFY(std::all_of(record.loss().begin(), record.loss().end() - 1,
                             [](double loss) { return std::isfinite(loss); }));
     }
 
     void validationComesWhenAskedAndAtTheEnd() {
-        std::vector<Step> steps;
-        for (const event::Validation& validation :
-             train(cat(cycle, R"("steps": 25, "validate_every": "40%", )", spiralsTask)).validations) {
-            steps.push_back(validation.step);
-        }
-        QCOMPARE(steps, (std::vector<Step>{9, 19, 24}));
+        const RunRecord record = train(cat(cycle, R"("steps": 25, "validate_every": "40%", )", spiralsTask));
+        QCOMPARE(stepsOf(record.series(metric::validationLoss)), (std::vector<Step>{9, 19, 24}));
     }
 
     void runsSideBySideDoNotDisturbEachOther() {
@@ -71,7 +67,7 @@ private slots:
         while (const auto event = link.receive()) {
             paused.receive(*event);
         }
-        QVERIFY(paused.record().loss == train(members).loss);
+        QVERIFY(paused.record().loss() == train(members).loss());
     }
 
     void aLaterTableSteersARun() {
@@ -89,8 +85,8 @@ private slots:
         while (const auto event = link.receive()) {
             run.receive(*event);
         }
-        QVERIFY(run.record().loss ==
-                train(surface + R"({"kind": "list", "values": [0.001, 0.0005], "every": 3})").loss);
+        QVERIFY(run.record().loss() ==
+                train(surface + R"({"kind": "list", "values": [0.001, 0.0005], "every": 3})").loss());
     }
 
     void savedWeightsStartAnotherRunAndWrongOnesAreNamed() {
@@ -102,7 +98,8 @@ private slots:
                 hidden, ", \"weights\": \"",
                 scratch.write("w.st", QByteArray::fromStdString(file)).toStdString(), "\"}"));
         };
-        QCOMPARE(goOn(first.weights, "[16, 8]").validations.back().loss, first.validations.back().loss);
+        QCOMPARE(goOn(first.weights, "[16, 8]").finalValue(metric::validationLoss).value(),
+                 first.finalValue(metric::validationLoss).value());
         VERIFY_CONTAINS(refusalOf([&] { goOn(first.weights, "[16, 9]"); }),
                         "fc2.bias of group \"all\" is 8 in the file and 9 in the model");
         VERIFY_CONTAINS(
@@ -135,5 +132,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(EngineTest)
+LRLAB_SUITE(EngineTest)
 #include "engine_test.moc"

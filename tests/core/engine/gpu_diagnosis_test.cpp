@@ -31,7 +31,7 @@ private slots:
         facts.driverCudaVersion = 12040;
         VERIFY_CONTAINS(why(), "supports CUDA 12.4 and LibTorch needs 13.0");
         facts.driverCudaVersion = 13000;
-        facts.trialError = "no kernel image";
+        facts.checkError = "no kernel image";
         VERIFY_CONTAINS(why(), "no kernel image");
         facts.driverError = "no CUDA-capable device is detected";
         facts.devicesRestricted = true;
@@ -39,5 +39,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(GpuDiagnosisTest)
+LRLAB_SUITE(GpuDiagnosisTest)
 #include "gpu_diagnosis_test.moc"

@@ -335,5 +335,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(LoadingTest)
+LRLAB_SUITE(LoadingTest)
 #include "loading_test.moc"

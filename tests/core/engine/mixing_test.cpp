@@ -1,5 +1,5 @@
-#include "core/experiments/resuming.h"
 #include "core/store/checkpoint.h"
+#include "core/store/resuming.h"
 #include "tests/support/training.h"
 
 #include <bit>
@@ -74,8 +74,8 @@ private slots:
         const RunRecord stopped = train(planOf(common + R"({"kind": "adam"})"), {.stopAt = 8});
         const PlanPtr later = planOf(common + R"({"kind": "rmsprop"})");
         VERIFY_CONTAINS(checkResuming(*later, stopped.checkpoint).at(0).c_str(), "no rmsprop state for x");
-        QVERIFY(resume(later, stopped).loss ==
-                train(common + R"([{"kind": "adam"}, {"kind": "rmsprop", "at": 8}])").loss);
+        QVERIFY(resume(later, stopped).loss() ==
+                train(common + R"([{"kind": "adam"}, {"kind": "rmsprop", "at": 8}])").loss());
     }
 
     void freezingAGroupRestartsASecondOrderOptimizerAndSaysSo() {
@@ -116,7 +116,7 @@ private slots:
         const std::string common = smallCnn + R"("steps": 1, "accumulate": 2, "lr": 1, "optimizer": )";
         const RunRecord second = train(common + optimizer.toStdString());
         const RunRecord first = train(common + R"({"kind": "sgd"})", byAutograd);
-        QVERIFY(second.groupSamples[0].at(0).updateRatio > 0);
+        QVERIFY(groupSeries(second, metric::updateRatio, 0).values().at(0) > 0);
         QCOMPARE(firstOf<std::int64_t>(tensorOf(second, "bn1.num_batches_tracked")), 2);
         QVERIFY(tensorOf(second, "bn1.running_var") == tensorOf(first, "bn1.running_var"));
     }
@@ -127,8 +127,8 @@ private slots:
             spiralsTask,
             R"(, "steps": 3, "lr": 0, "optimizer": {"kind": "trust_ncg", "initial_radius": 1e30, "max_radius": 1e30})"));
         QVERIFY(record.status == RunStatus::Finished);
-        QCOMPARE(record.groupSamples[0].at(0).updateRatio, 0.0);
-        QVERIFY(std::ranges::all_of(record.loss, [](double loss) { return loss < 2; }));
+        QCOMPARE(groupSeries(record, metric::updateRatio, 0).values().at(0), 0.0);
+        QVERIFY(std::ranges::all_of(record.loss(), [](double loss) { return loss < 2; }));
     }
 
     void aTrustRegionGrowsOnlyToItsLimitAndCapsItsIterations() {
@@ -138,8 +138,8 @@ private slots:
         };
         QCOMPARE(trustRadius(run(R"("initial_radius": 0.001, "max_radius": 0.003)")), 0.003);
         // One iteration is steepest descent, which crawls in the valley.
-        QVERIFY(run(R"("max_iter": 1)").loss.back() > 1);
-        QVERIFY(run(R"("max_iter": 2)").loss.back() < 1e-6);
+        QVERIFY(run(R"("max_iter": 1)").loss().back() > 1);
+        QVERIFY(run(R"("max_iter": 2)").loss().back() < 1e-6);
     }
 
     void aLineSearchBacksAwayFromOverflow() {
@@ -147,7 +147,7 @@ private slots:
             train(surface +
                   R"("steps": 3, "lr": 1e90, "optimizer": {"kind": "lbfgs", "line_search": "strong_wolfe"})");
         QVERIFY(record.status == RunStatus::Finished);
-        QVERIFY(record.loss.back() <= record.loss.front());
+        QVERIFY(record.loss().back() <= record.loss().front());
     }
 
     void coupledDecayIsPartOfASecondOrderObjective() {
@@ -168,8 +168,8 @@ private slots:
             R"("steps": 4, "optimizer": {"kind": "ftrl"}, "lr": {"kind": "list", "values": [0, 0.1]})";
         for (const EngineOptions& engine : {oneCore, asOnGpu}) {
             const RunRecord record = train(members, engine);
-            QCOMPARE(record.loss[1], record.loss[0]);
-            QVERIFY(record.loss[3] < record.loss[0]);
+            QCOMPARE(record.loss()[1], record.loss()[0]);
+            QVERIFY(record.loss()[3] < record.loss()[0]);
         }
     }
 
@@ -178,15 +178,12 @@ private slots:
             surface +
             R"("steps": 30, "lr": 1e-4, "groups": [ )"
             R"({"name": "x", "match": ["x"], "frozen": 13}, {"name": "y", "match": ["y"], "optimizer": {"kind": "sgd", "interval": 4}}])");
-        const auto stepsOf = [&](std::size_t group) {
-            std::vector<Step> steps;
-            std::ranges::transform(record.groupSamples[group], std::back_inserter(steps), &GroupSample::step);
-            return steps;
-        };
-        QCOMPARE(stepsOf(0), (std::vector<Step>{13, 20}));
-        QCOMPARE(stepsOf(1), (std::vector<Step>{3, 11, 23}));
-        const GroupSample& first = record.groupSamples[1].front();
-        QCOMPARE(difference({first.gradientNorm, first.updateRatio}, {50, 1e-4 * 50 / 2}, 1e-9), "");
+        const Series& norms = record.series("grad_norm/y");
+        QCOMPARE(stepsOf(record.series("grad_norm/x")), (std::vector<Step>{13, 20}));
+        QCOMPARE(stepsOf(norms), (std::vector<Step>{3, 11, 23}));
+        QCOMPARE(difference({norms.at(3).value(), record.series("update_ratio/y").at(3).value()},
+                            {50, 1e-4 * 50 / 2}, 1e-9),
+                 "");
     }
 
     void aNewHeadStartsAfreshOnOtherClasses() {
@@ -207,5 +204,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(MixingTest)
+LRLAB_SUITE(MixingTest)
 #include "mixing_test.moc"

@@ -82,11 +82,11 @@ private slots:
     void regressionAgreesOnEveryPath() {
         const std::string members = adam + table() + R"("accumulate": 2, "model": {"kind": "mlp"})";
         const RunRecord wanted = train(members, byAutograd);
-        QVERIFY(wanted.loss.back() < wanted.loss.front());
+        QVERIFY(wanted.loss().back() < wanted.loss().front());
         for (const EngineOptions& engine : {byAutograd, oneCore, asOnGpu}) {
             const RunRecord got = train(members, engine);
             QCOMPARE(difference(figuresOf(got), figuresOf(wanted), 2e-4, 1e-5), "");
-            QVERIFY(std::isnan(got.validations.at(0).accuracy));
+            QVERIFY(std::isnan(got.series(metric::accuracy).values().at(0)));
         }
     }
 
@@ -94,7 +94,7 @@ private slots:
         for (const EngineOptions& engine : {byAutograd, oneCore, asOnGpu}) {
             const RunRecord record =
                 train(adam + table(R"(, "validation": 0)") + R"("model": {"kind": "mlp"})", engine);
-            QVERIFY(record.status == RunStatus::Finished && record.validations.empty());
+            QVERIFY(record.status == RunStatus::Finished && record.series(metric::validationLoss).empty());
         }
     }
 
@@ -138,9 +138,10 @@ private slots:
         };
         const RunRecord with = still(task);
         const RunRecord without = still(task.replace("0.3", "0"));
-        QVERIFY(without.loss[0] == without.loss[1]);
-        QVERIFY(with.loss[0] != with.loss[1] && with.loss[0] != without.loss[0]);
-        QVERIFY(with.validations.at(0).loss == without.validations.at(0).loss);
+        QVERIFY(without.loss()[0] == without.loss()[1]);
+        QVERIFY(with.loss()[0] != with.loss()[1] && with.loss()[0] != without.loss()[0]);
+        QVERIFY(with.series(metric::validationLoss).values().at(0) ==
+                without.series(metric::validationLoss).values().at(0));
         QVERIFY(with.sharpness.at(0).value == without.sharpness.at(0).value);
     }
 
@@ -152,7 +153,7 @@ private slots:
             planOf(R"("steps": 12, "lr": 0.05, "momentum": 0.5, "accumulate": 2, )" + task.toStdString());
         for (const EngineOptions& engine : {oneCore, asOnGpu}) {
             const RunRecord half = train(plan, {.stopAt = 5}, engine);
-            QVERIFY(train(plan, {.resume = {{half.checkpoint, half.loss}}}, engine).checkpoint ==
+            QVERIFY(train(plan, {.resume = {{half.checkpoint, half.loss()}}}, engine).checkpoint ==
                     train(plan, {}, engine).checkpoint);
         }
         const RunRecord alone = train(plan);
@@ -177,7 +178,7 @@ private slots:
             Project moved = plan->project;
             moved.model = moved.model->with(
                 "weights", files_.write("moved", QByteArray::fromStdString(first.weights)).toStdString());
-            QVERIFY(train(makePlan(moved), {.stopAt = 1}).loss[0] < first.loss[0]);
+            QVERIFY(train(makePlan(moved), {.stopAt = 1}).loss()[0] < first.loss()[0]);
         }
     }
 
@@ -221,5 +222,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(NetworksTest)
+LRLAB_SUITE(NetworksTest)
 #include "networks_test.moc"

@@ -96,9 +96,9 @@ private slots:
     void descends() {
         const RunRecord record = train(makePlan(design()));
         QVERIFY(record.status == RunStatus::Finished);
-        const double end = mean(record.loss, 54, 6);
-        QVERIFY2(end < 0.97 * record.loss.front(),
-                 qPrintable(QString("%1 to %2").arg(record.loss.front()).arg(end)));
+        const double end = mean(record.loss(), 54, 6);
+        QVERIFY2(end < 0.97 * record.loss().front(),
+                 qPrintable(QString("%1 to %2").arg(record.loss().front()).arg(end)));
     }
 
     void resumesWithoutChangingABit() {
@@ -114,7 +114,7 @@ private slots:
             QVERIFY(part.status == RunStatus::Stopped);
             part = resume(plan, part, stop);
         }
-        QVERIFY(part.loss == whole.loss);
+        QVERIFY(part.loss() == whole.loss());
         QVERIFY(part.checkpoint == whole.checkpoint);
     }
 
@@ -140,14 +140,14 @@ private slots:
         const RunRecord fused = train(plan);
         const RunRecord tensors = train(plan, {}, asOnGpu);
         const double tolerance = onSurface ? 1e-10 : 1e-3;
-        QCOMPARE(difference(tensors.loss, fused.loss, tolerance), "");
-        const GroupSample& wanted = fused.groupSamples[1].at(0);
-        const GroupSample& got = tensors.groupSamples[1].at(0);
-        QCOMPARE(difference({got.gradientNorm, got.updateRatio}, {wanted.gradientNorm, wanted.updateRatio},
-                            tolerance),
-                 "");
+        QCOMPARE(difference(tensors.loss(), fused.loss(), tolerance), "");
+        for (const std::string_view kind : {metric::gradientNorm, metric::updateRatio}) {
+            QCOMPARE(difference({groupSeries(tensors, kind, 1).values().at(0)},
+                                {groupSeries(fused, kind, 1).values().at(0)}, tolerance),
+                     "");
+        }
     }
 };
 
-QTEST_GUILESS_MAIN(OptimizerContractTest)
+LRLAB_SUITE(OptimizerContractTest)
 #include "optimizer_contract_test.moc"

@@ -78,9 +78,9 @@ private slots:
         };
         for (const EngineOptions& engine : {oneCore, asOnGpu}) {
             const RunRecord run = train(plan, {}, engine);
-            QCOMPARE(difference(along(path, 0, exact), first(run.extras.at("x")), 1e-9, 1e-12), "");
-            QCOMPARE(difference(along(path, 1, exact), first(run.extras.at("y")), 1e-9, 1e-12), "");
-            QCOMPARE(difference(first(path.loss), first(run.loss), 1e-8, 1e-10), "");
+            QCOMPARE(difference(along(path, 0, exact), first(run.series("x").values()), 1e-9, 1e-12), "");
+            QCOMPARE(difference(along(path, 1, exact), first(run.series("y").values()), 1e-9, 1e-12), "");
+            QCOMPARE(difference(first(path.loss), first(run.loss()), 1e-8, 1e-10), "");
         }
     }
 
@@ -162,8 +162,8 @@ private slots:
             train(at(0.01), {.probes = {.every = 1500, .sharpness = true}}).sharpness.at(0).value;
         const double ceiling = descentAt(*at(0.01), 0).value().ceiling(measured);
         QCOMPARE(difference({ceiling}, {wanted}, 1e-9), "");
-        const Numbers below = train(at(0.99 * ceiling)).loss;
-        const Numbers above = train(at(1.01 * ceiling)).loss;
+        const Numbers below = train(at(0.99 * ceiling)).loss();
+        const Numbers above = train(at(1.01 * ceiling)).loss();
         QVERIFY(below.back() < 1e-12 * below.front());
         QVERIFY(!(above.back() < 1e12 * above.front()));
     }
@@ -196,5 +196,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(PathsTest)
+LRLAB_SUITE(PathsTest)
 #include "paths_test.moc"

@@ -1,4 +1,4 @@
-#include "core/experiments/surveys.h"
+#include "core/experiments/probe_runs.h"
 #include "core/protocol/wire.h"
 #include "tests/support/training.h"
 
@@ -48,7 +48,7 @@ private slots:
     void theBoundaryComesToFitTheArms() {
         const PlanPtr plan = planOf(learns + "0.05");
         const std::vector<event::Boundary> frames =
-            train(plan, surveyOptions(*plan, Survey::Boundary)).boundaries;
+            train(plan, probeOptions(*plan, ProbeKind::Boundary)).boundaries;
         QCOMPARE(frames.size(), 101);
         QVERIFY(agreement(frames.front(), frames.front().examples) < 0.4);
         QVERIFY(agreement(frames.back(), frames.front().examples) > 0.93);
@@ -91,5 +91,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ProbesTest)
+LRLAB_SUITE(ProbesTest)
 #include "probes_test.moc"

@@ -11,7 +11,8 @@ using namespace lrlab::test;
 
 namespace {
 
-const std::string cycle = R"("lr": {"kind": "one_cycle", "peak": 0.05}, "momentum": {"kind": "mirror"}, )";
+const std::string steppedCycle =
+    R"("lr": {"kind": "one_cycle", "peak": 0.05}, "momentum": {"kind": "mirror"}, )";
 
 /// Every value of every tensor, running statistics included.
 Numbers weightsOf(const RunRecord& record) {
@@ -38,7 +39,7 @@ std::vector<PlanPtr> sweep() {
 }
 
 Numbers finiteLosses(const RunRecord& record) {
-    return {record.loss.begin(), record.loss.end() - (record.status == RunStatus::Diverged ? 1 : 0)};
+    return {record.loss().begin(), record.loss().end() - (record.status == RunStatus::Diverged ? 1 : 0)};
 }
 
 } // namespace
@@ -99,13 +100,14 @@ private slots:
 
     void agreesWithAutograd() {
         QFETCH(QString, members);
-        const std::string whole = cat(cycle, R"("steps": 12, "validate_every": 5, )", members.toStdString());
+        const std::string whole =
+            cat(steppedCycle, R"("steps": 12, "validate_every": 5, )", members.toStdString());
         const RunRecord wanted = train(whole, byAutograd);
         for (const EngineOptions& engine : {oneCore, asOnGpu}) {
             const RunRecord got = train(whole, engine);
             QCOMPARE(difference(figuresOf(got), figuresOf(wanted), 2e-4, 1e-5), "");
             QCOMPARE(difference(weightsOf(got), weightsOf(wanted), 2e-4, 1e-5), "");
-            QCOMPARE(got.validations.back().accuracy, wanted.validations.back().accuracy);
+            QCOMPARE(got.finalValue(metric::accuracy).value(), wanted.finalValue(metric::accuracy).value());
         }
     }
 
@@ -128,10 +130,10 @@ private slots:
     }
 
     void aCnnOnTwoThreadsAgreesAndRepeats() {
-        const PlanPtr plan =
-            planOf(cycle + R"("steps": 4, "data": {"source": "fashion-mnist"}, "model": {"kind": "cnn"})");
+        const PlanPtr plan = planOf(
+            steppedCycle + R"("steps": 4, "data": {"source": "fashion-mnist"}, "model": {"kind": "cnn"})");
         const auto losses = [&](const EngineOptions& engine) {
-            return train(plan, {.validate = false}, engine).loss;
+            return train(plan, {.validate = false}, engine).loss();
         };
         const Numbers got = losses({"cpu", 2});
         QVERIFY(losses({"cpu", 2}) == got);
@@ -141,7 +143,7 @@ private slots:
     void runsOnSeveralCoresChangeNoBit() {
         std::vector<PlanPtr> plans = sweep();
         plans.push_back(planOf(R"("model": {"kind": "surface"}, "steps": 90, "lr": 1e-4)"));
-        plans.push_back(planOf(cycle + imageData(8) + R"("model": {"kind": "cnn"}, "steps": 20)"));
+        plans.push_back(planOf(steppedCycle + imageData(8) + R"("model": {"kind": "cnn"}, "steps": 20)"));
         LocalLink link({"cpu", 3});
         const std::vector<RunRecord> records = trainTogether(plans, link, withEverything());
         for (std::size_t i = 0; i < plans.size(); ++i) {
@@ -166,20 +168,21 @@ private slots:
         QCOMPARE(replays, 90 - 2);
         QVERIFY(records[2].status == RunStatus::Diverged);
         for (const std::size_t i : {0, 1, 3}) {
-            QCOMPARE(difference(records[i].loss, train(plans[i], {}, byAutograd).loss, 1e-4), "");
+            QCOMPARE(difference(records[i].loss(), train(plans[i], {}, byAutograd).loss(), 1e-4), "");
         }
         // The rows that diverged or stood idle leave nothing behind.
         const std::vector<RunRecord> again = trainTogether({plans[0], plans[0], plans[0], plans[0]}, link);
-        QCOMPARE(difference(again[2].loss, records[0].loss, 1e-5), "");
+        QCOMPARE(difference(again[2].loss(), records[0].loss(), 1e-5), "");
         QCOMPARE(recordings, 1);
     }
 
     void aRecordedRunResumesToTheSameBits() {
         for (const std::string& task :
              {std::string(spiralsTask), imageData(8) + R"("model": {"kind": "cnn"})"}) {
-            const PlanPtr plan = planOf(cat(cycle, R"("steps": 20, "optimizer": {"kind": "adam"}, )", task));
+            const PlanPtr plan =
+                planOf(cat(steppedCycle, R"("steps": 20, "optimizer": {"kind": "adam"}, )", task));
             const RunRecord half = train(plan, {.stopAt = 9}, asOnGpu);
-            QVERIFY(train(plan, {.resume = {{half.checkpoint, half.loss}}}, asOnGpu).checkpoint ==
+            QVERIFY(train(plan, {.resume = {{half.checkpoint, half.loss()}}}, asOnGpu).checkpoint ==
                     train(plan, {}, asOnGpu).checkpoint);
         }
     }
@@ -223,6 +226,7 @@ private slots:
     void theCudaModuleFindsItsSymbols() {
         QLibrary module(QFileInfo(cliPath()).dir().filePath("liblrlab_cuda.so"));
         if (!QFile::exists(module.fileName())) {
+            QVERIFY2(qEnvironmentVariableIsEmpty("CI"), "the CUDA module was not built");
             QSKIP("built without CUDA's headers");
         }
         module.setLoadHints(QLibrary::ResolveAllSymbolsHint | QLibrary::PreventUnloadHint);
@@ -230,5 +234,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(SteppingTest)
+LRLAB_SUITE(SteppingTest)
 #include "stepping_test.moc"

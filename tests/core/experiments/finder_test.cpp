@@ -138,7 +138,7 @@ private slots:
     void aSweepFromAStepStartsWhereTheRunStood() {
         const PlanPtr plan = makePlan(withDesignPeak(*planOf(adam), 0.03));
         const auto finder = find(plan, {.from = 200});
-        QCOMPARE(finder->sweeps().at(0).losses.at(0), train(plan).loss.at(200));
+        QCOMPARE(finder->sweeps().at(0).losses.at(0), train(plan).loss().at(200));
         VERIFY_CONTAINS(refusalOf([&] { find(plan, {.from = 301}); }), "the run has 300 steps");
     }
 
@@ -181,5 +181,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(FinderTest)
+LRLAB_SUITE(FinderTest)
 #include "finder_test.moc"

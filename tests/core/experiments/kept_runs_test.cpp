@@ -1,5 +1,6 @@
-#include "core/experiments/run_queue.h"
-#include "core/experiments/seed_results.h"
+#include "core/analysis/seed_results.h"
+#include "core/client/run_queue.h"
+#include "core/logs/log_format.h"
 #include "core/project/differences.h"
 #include "core/project/forks.h"
 #include "core/store/kept_run.h"
@@ -19,6 +20,15 @@ std::string designOf(const std::string& rate, Step steps = 120) {
 
 const std::string oneCycle = R"({"kind": "one_cycle", "peak": 0.02})";
 
+/// As text, in which NaN equals NaN.
+Strings textOf(const Series& series) {
+    Strings cells;
+    for (Step i = 0; i < series.size(); ++i) {
+        cells.push_back(cat(series.stepAt(i), ": ", exact(series.values()[i])));
+    }
+    return cells;
+}
+
 } // namespace
 
 class KeptRunsTest : public QObject {
@@ -37,8 +47,8 @@ private slots:
             const RunRecord whole = train(fork.plan());
             QCOMPARE(fork.inheritedSteps(), 70);
             QVERIFY(figuresOf(fork.record()) == figuresOf(whole) && fork.record().weights == whole.weights);
-            QCOMPARE(whole.loss.at(70), train(trunk).loss.at(70));
-            QVERIFY(whole.loss.at(80) != train(trunk).loss.at(80));
+            QCOMPARE(whole.loss().at(70), train(trunk).loss().at(70));
+            QVERIFY(whole.loss().at(80) != train(trunk).loss().at(80));
         }
         QCOMPARE(makePlan(forkedTo(*trunk, 70, *longer))->value(0, Channel::Lr, 150),
                  longer->value(0, Channel::Lr, 150));
@@ -73,27 +83,48 @@ private slots:
             const PlanPtr plan = planOf(designOf(rate));
             const RunRecord record = train(plan);
             const RunCard card{"=a \"b\"\n<é>", "#102030", false, true, "CPU", 70};
-            writeKeptRun(folder, {card, std::make_shared<Run>(plan, record), plan});
+            writeKeptRun(folder, {card, std::make_shared<RunResult>(record), plan});
             const KeptRun kept = readKeptRun(folder, {});
             QVERIFY(kept.card == card && kept.design->project == plan->project);
-            QCOMPARE(kept.run->record().status, record.status);
-            const auto text = [](const RunRecord& of) {
-                Strings figures;
-                std::ranges::transform(figuresOf(of), std::back_inserter(figures),
-                                       [](double figure) { return exact(figure); });
-                return figures;
-            };
-            QCOMPARE(text(kept.run->record()), text(record));
-            QCOMPARE(kept.run->record().clock.secondsAt(3), record.clock.secondsAt(3));
+            QCOMPARE(kept.result->status, record.status);
+            for (const auto& [name, series] : record.allSeries()) {
+                QCOMPARE(textOf(kept.result->series(name)), textOf(series));
+            }
+            QCOMPARE(kept.result->clock.secondsAt(3), record.clock.secondsAt(3));
         }
+    }
+
+    void reloadingAndStoringAgainKeepsEveryColumn() {
+        const Scratch scratch;
+        std::filesystem::copy("tests/cases/kept-run", scratch.path().toStdString());
+        QByteArrayList lines = contentsOf("tests/cases/kept-run/metrics.csv").trimmed().split('\n');
+        for (int line = 0; line < lines.size(); ++line) {
+            lines[line] += line == 0 ? ",val_f1,lr/gone,tokens" : (line == 4 ? ",0.25,0.5," : ",,,7");
+        }
+        scratch.write("metrics.csv", lines.join('\n'));
+        const KeptRun kept = readKeptRun(scratch.path().toStdString(), {});
+        QCOMPARE(textOf(kept.result->series("val_f1")), Strings{"3: 0.25"});
+        writeKeptRun(scratch.filePath("again").toStdString(), kept);
+        QCOMPARE(csvRows(contentsOf(scratch.filePath("again/metrics.csv"))),
+                 csvRows(lines.join('\n') + '\n'));
+    }
+
+    void aResultWithNoPlanIsKeptToo() {
+        const Scratch scratch;
+        const auto table = std::make_shared<RunResult>(readLog("step,loss,bleu\n10,2,\n20,1,0.3\n"));
+        writeKeptRun(scratch.path().toStdString(), {.result = table});
+        const KeptRun kept = readKeptRun(scratch.path().toStdString(), {});
+        QVERIFY(!kept.result->plan && !kept.design);
+        QCOMPARE(textOf(kept.result->series(metric::loss)), (Strings{"10: 2", "20: 1"}));
+        QCOMPARE(textOf(kept.result->series("bleu")), Strings{"20: 0.3"});
     }
 
     void aRunOfFormatOneOpens() {
         const KeptRun kept = readKeptRun("tests/cases/kept-run", {});
         QVERIFY(kept.card == (RunCard{"Baseline", "#009e73", true, true, "CPU", 0}));
-        QCOMPARE(kept.run->record().steps(), 12);
-        QCOMPARE(lossText(kept.run->record().score().value()), "1.096");
-        QCOMPARE(kept.repeats.at(0)->plan()->project.settings.whole("seed"), 1);
+        QCOMPARE(kept.result->steps(), 12);
+        QCOMPARE(lossText(kept.result->score().value()), "1.096");
+        QCOMPARE(kept.repeats.at(0)->plan->project.settings.whole("seed"), 1);
     }
 
     void aDamagedRunNamesItsFile() {
@@ -140,5 +171,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(KeptRunsTest)
+LRLAB_SUITE(KeptRunsTest)
 #include "kept_runs_test.moc"

@@ -235,5 +235,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(RetrainerTest)
+LRLAB_SUITE(RetrainerTest)
 #include "retrainer_test.moc"

@@ -64,5 +64,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ExportTargetTest)
+LRLAB_SUITE(ExportTargetTest)
 #include "export_target_test.moc"

@@ -56,5 +56,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(FormulaTest)
+LRLAB_SUITE(FormulaTest)
 #include "formula_test.moc"

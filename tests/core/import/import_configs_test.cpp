@@ -195,5 +195,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ImportConfigsTest)
+LRLAB_SUITE(ImportConfigsTest)
 #include "import_configs_test.moc"

@@ -47,5 +47,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ImportExportsTest)
+LRLAB_SUITE(ImportExportsTest)
 #include "import_exports_test.moc"

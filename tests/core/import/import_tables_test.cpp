@@ -85,6 +85,12 @@ private slots:
         }
     }
 
+    void anEncodingThatIsNotFoundIsAskedFor() {
+        const std::string unmarked = utf16("lr\n0.5\n0.25\n").substr(2);
+        QVERIFY(importQuestion(unmarked).value().need == ImportQuestion::Need::Encoding);
+        QCOMPARE(importedRates(unmarked, {.encoding = "UTF-16LE"}), (Numbers{0.5, 0.25}));
+    }
+
     void otherNumbersShowWhatSeparatesThousands() {
         for (const char* table : {"step;lr\n1.000;0,25", "step;lr\n0;1E-4\n1.000;2E-4",
                                   "step,lr\n0,0.5\n\"1,000\",0.25", "step;lr\n0;0,5\n1\u00a0000;0,25"}) {
@@ -182,5 +188,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ImportTablesTest)
+LRLAB_SUITE(ImportTablesTest)
 #include "import_tables_test.moc"

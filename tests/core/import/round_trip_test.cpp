@@ -51,5 +51,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(RoundTripTest)
+LRLAB_SUITE(RoundTripTest)
 #include "round_trip_test.moc"

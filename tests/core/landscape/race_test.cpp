@@ -133,5 +133,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(RaceTest)
+LRLAB_SUITE(RaceTest)
 #include "race_test.moc"

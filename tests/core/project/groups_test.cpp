@@ -157,5 +157,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(GroupsTest)
+LRLAB_SUITE(GroupsTest)
 #include "groups_test.moc"

@@ -154,5 +154,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ProjectTest)
+LRLAB_SUITE(ProjectTest)
 #include "project_test.moc"

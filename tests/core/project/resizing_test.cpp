@@ -1,7 +1,7 @@
 #include "core/project/edits.h"
 #include "core/project/resizing.h"
 #include "core/project/run_size.h"
-#include "core/project/trial.h"
+#include "core/project/try_out.h"
 #include "tests/support/fixtures.h"
 
 using namespace lrlab;
@@ -67,15 +67,15 @@ private slots:
         QCOMPARE(valuesOf(*makePlan(steppedPerEpoch(*plan))), (Numbers{16, 16, 4, 4, 1, 1}));
     }
 
-    void aTrialDealsForeignGroupsOverTheLayers() {
+    void aTryOutDealsForeignGroupsOverTheLayers() {
         const PlanPtr design =
             planOf(R"("steps": 500000, "lr": {"kind": "linear", "peak": 1, "warmup": 50000},
             "groups": [{"name": "trunk", "match": ["encoder.*"], "lr_scale": 0.1}, {"name": "head", "match": ["*"]}])");
-        const Trial trial = trialOf(*design, *planOf(cat(R"("steps": 200, "lr": 1, )", spiralsTask)));
-        QVERIFY(trial.regrouped);
-        QCOMPARE(trial.plan->rate(1).curve.highestStep(), 20);
-        QCOMPARE(trial.plan->groups[0].parameters.size(), 4U);
-        QCOMPARE(trial.plan->groups[1].parameters.front().name, "fc3.weight");
+        const TryOut tryOut = tryOutOf(*design, *planOf(cat(R"("steps": 200, "lr": 1, )", spiralsTask)));
+        QVERIFY(tryOut.regrouped);
+        QCOMPARE(tryOut.plan->rate(1).curve.highestStep(), 20);
+        QCOMPARE(tryOut.plan->groups[0].parameters.size(), 4U);
+        QCOMPARE(tryOut.plan->groups[1].parameters.front().name, "fc3.weight");
     }
 
     void theCalculatorCountsUpdates() {
@@ -91,5 +91,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ResizingTest)
+LRLAB_SUITE(ResizingTest)
 #include "resizing_test.moc"

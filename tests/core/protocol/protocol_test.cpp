@@ -1,4 +1,4 @@
-#include "core/experiments/run.h"
+#include "core/client/run.h"
 #include "core/protocol/wire.h"
 #include "tests/support/fixtures.h"
 
@@ -115,5 +115,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ProtocolTest)
+LRLAB_SUITE(ProtocolTest)
 #include "protocol_test.moc"

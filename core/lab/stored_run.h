@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/lab/run_entry.h"
+
+#include <set>
+
+namespace lrlab {
+
+/// A card's run in a folder, and how much of it has been written there.
+class StoredRun {
+public:
+    /// Nothing is written yet.
+    explicit StoredRun(std::filesystem::path folder) : folder_(std::move(folder)) {}
+    /// Reads the folder into `entry`, all but its number. Throws as `readKeptRun` does.
+    StoredRun(std::filesystem::path folder, const std::filesystem::path& home, RunEntry& entry);
+
+    /// Writes what has changed.
+    void update(const RunEntry& entry);
+    /// Whether the entry has steps, seeds, a title or a pin that the folder lacks.
+    bool isBehind(const RunEntry& entry) const;
+    /// The folder then holds no run, but its files wait for an `update`.
+    void withdraw();
+    bool withdrawn() const { return !card_; }
+    const std::filesystem::path& folder() const { return folder_; }
+
+private:
+    using Extent = std::pair<Step, bool>;
+    static Extent extentOf(const RunResult& result) { return {result.steps(), result.done()}; }
+    bool lacks(const ResultPtr& repeat) const;
+
+    std::filesystem::path folder_;
+    std::optional<Extent> written_;
+    std::optional<RunCard> card_;
+    std::set<RunId> repeats_;
+};
+
+/// False for the run that follows the design, which the next edit replaces, and for one with no steps.
+bool isKept(const RunEntry& entry);
+
+/// The folders in it that hold runs, by the numbers that they are named for.
+std::map<int, std::filesystem::path> runFoldersIn(const std::filesystem::path& folder);
+
+} // namespace lrlab

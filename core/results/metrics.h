@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/base/text.h"
+
+// The names of the series that lrlab gives a meaning. They are the columns of metrics.csv, so they are
+// released. A series of any other name is kept, stored and read back all the same.
+namespace lrlab::metric {
+
+/// Before the step's update.
+inline constexpr std::string_view loss = "loss";
+/// After the step's update. The accuracy is NaN where the targets are numbers.
+inline constexpr std::string_view validationLoss = "val_loss";
+inline constexpr std::string_view accuracy = "val_accuracy";
+
+/// These have a series for each group.
+inline constexpr std::string_view gradientNorm = "grad_norm";
+inline constexpr std::string_view updateRatio = "update_ratio";
+
+inline std::string ofGroup(std::string_view name, std::string_view group) { return cat(name, "/", group); }
+
+/// False for a name that an engine may give a value of its own, such as a surface's `x`.
+inline bool isReserved(std::string_view name) {
+    const std::string_view kind = name.substr(0, name.find('/'));
+    return name == loss || name == validationLoss || name == accuracy ||
+           (kind != name &&
+            (kind == gradientNorm || kind == updateRatio || kind == "lr" || kind == "momentum"));
+}
+
+} // namespace lrlab::metric

@@ -1,0 +1,70 @@
+#include "core/results/run_result.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+
+namespace lrlab {
+
+RunId newRunId() {
+    static std::atomic<RunId> lastId = 0;
+    return ++lastId;
+}
+
+const Series& RunResult::series(std::string_view name) const {
+    static const Series none;
+    const auto found = series_.find(name);
+    return found == series_.end() ? none : found->second;
+}
+
+void RunResult::add(std::string_view name, Step step, double value) {
+    const auto found = series_.find(name);
+    (found == series_.end() ? series_[std::string(name)] : found->second).add(step, value);
+    steps_ = std::max(steps_, step + 1);
+}
+
+void RunResult::set(std::string_view name, Series series) {
+    steps_ = std::max(steps_, series.end());
+    series_[std::string(name)] = std::move(series);
+}
+
+void RunResult::replan(PlanPtr other) {
+    // All leave before any returns, since two groups may have swapped names.
+    std::vector<SeriesByName::node_type> renamed;
+    for (std::size_t i = 0; i < std::min(plan->groups.size(), other->groups.size()); ++i) {
+        for (const std::string_view name : {metric::gradientNorm, metric::updateRatio}) {
+            if (auto node = series_.extract(metric::ofGroup(name, plan->groups[i].name))) {
+                node.key() = metric::ofGroup(name, other->groups[i].name);
+                renamed.push_back(std::move(node));
+            }
+        }
+    }
+    for (auto& node : renamed) {
+        series_.insert(std::move(node));
+    }
+    plan = std::move(other);
+}
+
+std::optional<double> RunResult::finalValue(std::string_view name) const {
+    return status == RunStatus::Finished ? series(name).last() : series(name).at(steps_ - 1);
+}
+
+std::optional<double> RunResult::score() const {
+    return status == RunStatus::Finished
+               ? scoreOf(finalValue(metric::validationLoss), finalValue(metric::loss))
+               : std::nullopt;
+}
+
+std::optional<double> RunResult::secondsLeft(Step total) const {
+    const Step taken = steps_ - inheritedSteps;
+    return taken > 0
+               ? std::optional(seconds * static_cast<double>(total - steps_) / static_cast<double>(taken))
+               : std::nullopt;
+}
+
+std::optional<double> scoreOf(std::optional<double> validationLoss, std::optional<double> lastLoss) {
+    const std::optional<double> loss = validationLoss ? validationLoss : lastLoss;
+    return loss && std::isfinite(*loss) ? loss : std::nullopt;
+}
+
+} // namespace lrlab

@@ -1,0 +1,93 @@
+#include "core/store/run_tables.h"
+
+#include "core/analysis/seed_results.h"
+#include "core/project/edits.h"
+#include "core/project/variables.h"
+#include "core/tables/csv.h"
+
+#include <algorithm>
+#include <ostream>
+#include <span>
+
+namespace lrlab {
+namespace {
+
+std::span<const GroupPlan> plannedGroups(const RunResult& result) {
+    return result.plan ? result.plan->groups : std::span<const GroupPlan>();
+}
+
+std::string leadOf(const NamedRun& named) {
+    const PlanPtr& plan = named.result->plan;
+    return cat(named.number, ",", csvText(named.name), ",", plan ? cat(seedOf(*plan)) : "", ",");
+}
+
+/// Unlike `csvNumber`, it spells out the NaN of a run that diverged.
+std::string lossCell(std::optional<double> loss) { return loss ? exact(*loss) : ""; }
+
+void writeRunRows(std::ostream& out, const NamedRun& named, const Strings& groups) {
+    const RunResult& result = *named.result;
+    const std::span<const GroupPlan> own = plannedGroups(result);
+    const std::string lead = leadOf(named);
+    std::vector<std::size_t> places;
+    places.reserve(groups.size());
+    for (const std::string& name : groups) {
+        places.push_back(std::ranges::find(own, name, &GroupPlan::name) - own.begin());
+    }
+    const Step epoch = result.plan ? result.plan->timeline.stepsPerEpoch.value_or(0) : 0;
+    for (Step step = 0; step < result.steps(); ++step) {
+        const auto place = static_cast<double>(step);
+        const std::optional<double> loss = result.series(metric::loss).at(step);
+        const std::optional<double> validated = result.series(metric::validationLoss).at(step);
+        if (!loss && !validated) {
+            continue;
+        }
+        out << lead << cat(step) << ',' << (epoch > 0 ? exact(place / static_cast<double>(epoch)) : "") << ','
+            << fixed(result.clock.secondsAt(place), 6) << ',' << lossCell(loss) << ',' << lossCell(validated)
+            << ',' << csvNumber(result.series(metric::accuracy).at(step));
+        for (const Channel channel : allChannels) {
+            for (const std::size_t group : places) {
+                out << ',' << (group < own.size() ? csvNumber(result.plan->value(group, channel, step)) : "");
+            }
+        }
+        out << '\n';
+    }
+}
+
+} // namespace
+
+void writeRuns(std::ostream& out, const std::vector<NamedRun>& runs) {
+    Strings groups;
+    for (const NamedRun& named : runs) {
+        for (const GroupPlan& group : plannedGroups(*named.result)) {
+            if (std::ranges::count(groups, group.name) == 0) {
+                groups.push_back(group.name);
+            }
+        }
+    }
+    out << "run,name,seed,step,epoch,seconds,loss,val_loss,val_accuracy";
+    for (const Channel channel : allChannels) {
+        for (const std::string& group : groups) {
+            out << ',' << csvText(metric::ofGroup(channelName(channel), group));
+        }
+    }
+    out << '\n';
+    for (const NamedRun& named : runs) {
+        writeRunRows(out, named, groups);
+    }
+}
+
+void writeResults(std::ostream& out, const std::vector<NamedRun>& runs) {
+    out << "run,name,seed,status,steps,peak,train_loss,val_loss,val_accuracy,seconds\n";
+    for (const NamedRun& named : runs) {
+        const RunResult& result = *named.result;
+        const PlanPtr& plan = result.plan;
+        out << cat(leadOf(named),
+                   result.status ? statusName(*result.status) : (result.failure ? "failed" : "running"), ",",
+                   result.steps(), ",", plan ? cat(plan->peakRate(fastestGroup(*plan))) : "", ",",
+                   csvNumber(lateTrainingLoss(result)), ",",
+                   lossCell(result.finalValue(metric::validationLoss)), ",",
+                   csvNumber(result.finalValue(metric::accuracy)), ",", result.clock.seconds(), "\n");
+    }
+}
+
+} // namespace lrlab

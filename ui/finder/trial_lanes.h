@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/experiments/rate_finder.h"
+#include "ui/plotting/spaced_axis.h"
+
+namespace lrlab::ui {
+
+/// A range test's trials, side by side: their curves as they run, and how each ended against its value.
+class TrialLanes {
+public:
+    explicit TrialLanes(Plot& plot);
+
+    /// They take no room while `finder` is null or is to run no trials.
+    void refresh(const RateFinder* finder);
+
+private:
+    struct Mark {
+        double value = 0;
+        /// Empty while it runs.
+        std::optional<double> loss;
+        double share = 0;
+        QColor color;
+    };
+
+    void setShown(bool shown);
+    void drawCurves(const RateFinder& finder);
+    void fitResults(const RateFinder& finder);
+    void paintResults(QPainter& painter) const;
+
+    Plot& plot_;
+    QCPAxisRect* curves_;
+    QCPAxisRect* results_;
+    QCPLayoutGrid* row_;
+    SpacedAxis axis_;
+    GraphPool graphs_;
+    /// By value.
+    std::vector<Mark> marks_;
+    QString hint_;
+};
+
+} // namespace lrlab::ui

@@ -1,0 +1,184 @@
+#include "ui/lab/run_store.h"
+
+#include "core/store/run_folder.h"
+#include "ui/base/qt_text.h"
+
+#include <QDir>
+
+namespace lrlab::ui {
+namespace fs = std::filesystem;
+namespace {
+
+fs::path folderBeside(const QString& projectPath) {
+    const QFileInfo project(projectPath);
+    return projectPath.isEmpty()
+               ? fs::path()
+               : fs::path(project.absoluteDir().filePath(project.completeBaseName() + "-runs").toStdString());
+}
+
+} // namespace
+
+RunStore::RunStore(Lab& lab, QObject* parent) : QObject(parent), lab_(lab) {
+    connect(&lab, &Lab::runsChanged, this, [this] { sync(false); });
+    connect(&lab, &Lab::updated, this, [this] { sync(false); });
+}
+
+void RunStore::open(const QString& projectPath) {
+    guests_.clear();
+    for (const RunEntry& entry : lab_.runs()) {
+        guests_.insert(entry.result->id);
+    }
+    folder_ = folderBeside(projectPath);
+    failed_ = false;
+    std::vector<RunEntry> entries;
+    QStringList damage;
+    announceUse();
+    for (const auto& [number, folder] : runFoldersIn(folder_)) {
+        try {
+            RunEntry entry{.number = number};
+            StoredRun stored(folder, folder_.parent_path(), entry);
+            stored_.emplace(entry.result->id, std::move(stored));
+            entries.push_back(std::move(entry));
+        } catch (const std::exception& error) {
+            damage << qt(error.what());
+        }
+    }
+    lab_.runs().restartNumbers();
+    lab_.runs().insert(std::move(entries));
+    if (!damage.isEmpty()) {
+        emit problem(tr("Left out %1 that could not be read. %2")
+                         .arg(qt(counted(damage.size(), "run")), damage.mid(0, 3).join('\n')));
+    }
+    emit changed();
+}
+
+void RunStore::saveBeside(const QString& projectPath) {
+    if (const fs::path folder = folderBeside(projectPath); folder != folder_) {
+        earlier_[folder_] = std::exchange(stored_, std::exchange(earlier_[folder], {}));
+        folder_ = folder;
+    }
+    guests_.clear();
+    failed_ = false;
+    sync(false);
+    emit changed();
+}
+
+void RunStore::flush() {
+    sync(true);
+    purgeRemoved(folder_, stored_);
+    for (const auto& [folder, stored] : earlier_) {
+        purgeRemoved(folder, stored);
+    }
+}
+
+void RunStore::purgeRemoved(const fs::path& folder, const StoredRuns& runs) {
+    const auto lock = locks_.extract(folder);
+    if (!lock || !lock.mapped().holdAlone()) {
+        return;
+    }
+    for (const auto& [run, stored] : runs) {
+        // After a failure, one that was brought back may have its only files here.
+        const bool listed = failed_ && std::ranges::count(lab_.runs(), run, [](const RunEntry& entry) {
+                                           return entry.result->id;
+                                       }) > 0;
+        try {
+            // Another window may have given it its card again.
+            if (stored.withdrawn() && !listed && !holdsKeptRun(stored.folder())) {
+                removeKeptRun(stored.folder());
+            }
+        } catch (const fs::filesystem_error&) {
+            // With no card, what is left is not a run, and only takes room.
+            continue;
+        }
+    }
+}
+
+void RunStore::close() {
+    flush();
+    const bool hadFolder = !std::exchange(folder_, {}).empty();
+    const StoredRuns stored = std::exchange(stored_, {});
+    earlier_.clear();
+    for (const RunEntry& entry : std::vector(lab_.runs().begin(), lab_.runs().end())) {
+        const auto found = stored.find(entry.result->id);
+        if ((found != stored.end() && !found->second.isBehind(entry)) ||
+            (hadFolder && entry.current && !isKept(entry))) {
+            lab_.runs().remove(entry.number);
+        }
+    }
+}
+
+std::vector<int> RunStore::unstored() const {
+    std::vector<int> numbers;
+    for (const RunEntry& entry : lab_.runs()) {
+        const RunId run = entry.result->id;
+        if (isKept(entry) && (!stored_.contains(run) || stored_.at(run).isBehind(entry)) &&
+            (folder_.empty() || failed_ || guests_.contains(run))) {
+            numbers.push_back(entry.number);
+        }
+    }
+    return numbers;
+}
+
+void RunStore::announceUse() {
+    if (std::error_code absent; fs::is_directory(folder_, absent)) {
+        locks_.try_emplace(folder_, folder_).first->second.share();
+    }
+}
+
+fs::path RunStore::claimFolder(int number) {
+    fs::create_directories(folder_);
+    announceUse();
+    // A damaged run, or another window's, may have the folder of that number.
+    while (fs::exists(folder_ / cat(number)) || !fs::create_directory(folder_ / cat(number))) {
+        ++number;
+    }
+    return folder_ / cat(number);
+}
+
+void RunStore::store(const RunEntry& entry) {
+    if (const auto known = stored_.find(entry.result->id); known != stored_.end()) {
+        known->second.update(entry);
+        return;
+    }
+    StoredRun stored(claimFolder(entry.number));
+    try {
+        stored.update(entry);
+    } catch (const std::exception&) {
+        // On a full disk, half a run would only take the room that the next try needs.
+        std::error_code ignored;
+        fs::remove_all(stored.folder(), ignored);
+        throw;
+    }
+    if (!entry.weightsFile.empty()) {
+        lab_.runs().change(entry.number).weightsFile = stored.folder() / weightsFileName;
+    }
+    stored_.emplace(entry.result->id, std::move(stored));
+}
+
+void RunStore::sync(bool unfinishedToo) {
+    if (folder_.empty() || failed_) {
+        return;
+    }
+    try {
+        std::set<RunId> listed;
+        for (const RunEntry& entry : lab_.runs()) {
+            listed.insert(entry.result->id);
+            if (isKept(entry) && (entry.result->done() || unfinishedToo) &&
+                (entry.pinned || !guests_.contains(entry.result->id) || stored_.contains(entry.result->id))) {
+                store(entry);
+            }
+        }
+        for (auto& [run, stored] : stored_) {
+            if (!listed.contains(run)) {
+                stored.withdraw();
+            }
+        }
+    } catch (const std::exception& error) {
+        failed_ = true;
+        emit problem(tr("The runs were not stored: %1. They are still open here; Save tries again.")
+                         .arg(qt(error.what())));
+        emit changed();
+    }
+}
+
+} // namespace lrlab::ui

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/base/folder_lock.h"
+#include "core/lab/stored_run.h"
+#include "ui/lab/lab.h"
+
+namespace lrlab::ui {
+
+/// Mirrors the lab's kept runs in the folder `NAME-runs` beside the project, as they end and change.
+/// Several windows may do so at once: a new run gets a folder that nobody has, and no run's files are deleted
+/// while another window could have it in its list.
+class RunStore : public QObject {
+    Q_OBJECT
+public:
+    explicit RunStore(Lab& lab, QObject* parent = nullptr);
+
+    /// Adds the project's stored runs to the lab. Those that the lab has already are stored at the next save.
+    /// `projectPath` is empty for a project with no file.
+    void open(const QString& projectPath);
+    /// For when the project has been saved, perhaps under a new name.
+    void saveBeside(const QString& projectPath);
+    /// Stores runs in progress as far as they have come.
+    void storeUnfinished() { sync(true); }
+    /// For the end: does that, and makes removals final.
+    void flush();
+    /// Flushes, and takes the stored runs out of the lab.
+    void close();
+
+    /// The numbers of the kept runs that a restart would lose.
+    std::vector<int> unstored() const;
+
+signals:
+    void problem(const QString& message);
+    /// Runs have been stored, or there is another folder for them.
+    void changed();
+
+private:
+    using StoredRuns = std::map<RunId, StoredRun>;
+
+    void sync(bool unfinishedToo);
+    void purgeRemoved(const std::filesystem::path& folder, const StoredRuns& runs);
+    void store(const RunEntry& entry);
+    /// Lets other windows know that this one uses the folder.
+    void announceUse();
+    std::filesystem::path claimFolder(int number);
+
+    Lab& lab_;
+    /// Empty while the project has no file.
+    std::filesystem::path folder_;
+    StoredRuns stored_;
+    /// What lies beside the names that the project had before Save As.
+    std::map<std::filesystem::path, StoredRuns> earlier_;
+    std::map<std::filesystem::path, FolderLock> locks_;
+    /// Runs that were made under another project.
+    std::set<RunId> guests_;
+    /// Nothing more is tried until the next save.
+    bool failed_ = false;
+};
+
+} // namespace lrlab::ui

@@ -1,0 +1,392 @@
+#include "ui/schedule/schedule_lane.h"
+
+#include "core/analysis/thinning.h"
+#include "core/curves/curves.h"
+#include "core/project/edits.h"
+#include "ui/base/qt_text.h"
+#include "ui/document/group_cells.h"
+#include "ui/lab/run_text.h"
+#include "ui/schedule/good_range.h"
+#include "ui/theme/theme.h"
+
+namespace lrlab::ui {
+namespace {
+
+/// With more lines than this, names would hide the curves.
+constexpr std::size_t mostLabels = 12;
+
+double highestOf(const Numbers& values) { return values.empty() ? 0 : std::ranges::max(values); }
+
+} // namespace
+
+ScheduleLane::ScheduleLane(Document& document, const Lab& lab, Plot& plot, StepView& steps, HandleKeys& keys,
+                           Channel channel)
+    : document_(document), lab_(lab), channel_(channel),
+      lane_(plot.addLane(QString(channelLabel(channel)).toLower())), graphs_(plot, "schedule"), keys_(keys),
+      handles_(document, lane_, steps, channel), editor_(handles_, keys, plot) {
+    keys.addLane(handles_);
+    plot.addPainter("schedule", [this](QPainter& painter) {
+        paintGoodRange(painter, lane_, document_, lab_, channel_);
+        paintCeiling(painter, lane_, ceiling_);
+    });
+    plot.addPainter("overlay", [this](QPainter& painter) { paintHint(painter); });
+    plot.addPainter("names", [this](QPainter& painter) {
+        paintStages(painter);
+        paintLabels(painter);
+    });
+}
+
+void ScheduleLane::setChannel(Channel channel) {
+    channel_ = channel;
+    handles_.setChannel(channel);
+    zoom_.reset();
+    lane_->setObjectName(QString(channelLabel(channel)).toLower());
+    runLines_.clear();
+    dragged_.reset();
+}
+
+std::vector<ScheduleLane::Line> ScheduleLane::linesOf(const Plan& plan, const GroupIndices& selected,
+                                                      StepRange range) const {
+    std::vector<Line> lines;
+    std::map<std::tuple<const PlannedCurve*, double, Step>, std::size_t> known;
+    const Step buckets = std::max<Step>(60, plotBuckets / (2 + std::ssize(plan.groups) / 8));
+    for (std::size_t i = 0; i < plan.groups.size(); ++i) {
+        const GroupPlan& group = plan.groups[i];
+        const PlannedCurve* curve = plan.curve(i, channel_);
+        if (!curve) {
+            continue;
+        }
+        const Step zeroUntil = channel_ == Channel::Lr ? group.thawsAt : 0;
+        const double scale = zeroUntil == never ? 0 : group.scale(channel_);
+        const auto [entry, isNew] =
+            known.try_emplace({zeroUntil == never ? nullptr : curve, scale, zeroUntil}, lines.size());
+        if (isNew) {
+            lines.push_back({outline(curve->curve, buckets, scale, zeroUntil, range), {}, false});
+        }
+        lines[entry->second].names << qt(group.name) + (zeroUntil == never ? " (frozen)" : "");
+        lines[entry->second].selected |= std::ranges::binary_search(selected, i);
+    }
+    return lines;
+}
+
+const Polyline& ScheduleLane::lineOf(const RunEntry& entry) {
+    static const Polyline none;
+    if (entry.current || !entry.design) {
+        return none;
+    }
+    const Plan& design = *entry.design;
+    const std::size_t group = counterpartIn(design);
+    const StepView& view = handles_.view();
+    const double stretch = view.scale().stretch(entry);
+    const auto designStep = [&](Step place) { return std::llround(static_cast<double>(place) / stretch); };
+    StepRange range = view.zoomed() ? StepRange{designStep(view.visibleSteps().first) - 1,
+                                                designStep(view.visibleSteps().last) + 1}
+                                    : StepRange();
+    // What a run never reached was never applied.
+    if (entry.result->done()) {
+        range.last = std::min(range.last, entry.designStep(entry.result->steps()) - 1);
+    }
+    RunLine& known = runLines_[entry.result->id];
+    if (const std::tuple source(group, range, stretch); std::exchange(known.source, source) != source) {
+        const PlannedCurve* curve = design.curve(group, channel_);
+        const GroupPlan& planned = design.groups[group];
+        known.points = curve && range.first <= range.last
+                           ? outline(curve->curve, plotBuckets / 2, planned.scale(channel_),
+                                     channel_ == Channel::Lr ? planned.thawsAt : 0, range)
+                           : Polyline();
+        for (double& step : known.points.steps) {
+            step *= stretch;
+        }
+    }
+    return known.points;
+}
+
+void ScheduleLane::setRivals(std::vector<Rival> rivals) {
+    rivals_ = std::move(rivals);
+    const auto lead = std::ranges::find_if(rivals_, &Rival::leads);
+    handles_.setColor(lead == rivals_.end() ? QColor() : lead->color);
+}
+
+std::vector<ScheduleLane::OtherLine> ScheduleLane::otherLines() {
+    std::vector<OtherLine> lines;
+    for (const Rival& rival : rivals_) {
+        const std::size_t group = counterpartIn(*rival.plan);
+        const GroupPlan& planned = rival.plan->groups[group];
+        if (!rival.leads && whyUnused(planned, channel_).empty()) {
+            lines.push_back({outline(rival.plan->curve(group, channel_)->curve, plotBuckets / 4,
+                                     planned.scale(channel_), 0, handles_.view().visibleSteps()),
+                             rival.color, qInf()});
+        }
+    }
+    for (std::size_t i = hasRivals() ? 0 : lab_.runs().size(); i-- > 0;) {
+        if (const RunEntry& entry = lab_.runs()[i];
+            entry.visible && entry.number != lab_.runs().runOfDesign()) {
+            lines.push_back({lineOf(entry), runColor(lab_, entry), entry.pinned ? 6.0 : 3.0});
+        }
+    }
+    return lines;
+}
+
+std::size_t ScheduleLane::counterpartIn(const Plan& design) const {
+    const std::string& name = document_.plan().groups[document_.selectedGroup()].name;
+    const auto named = std::ranges::find(design.groups, name, &GroupPlan::name);
+    return named == design.groups.end() ? fastestGroup(design)
+                                        : static_cast<std::size_t>(named - design.groups.begin());
+}
+
+void ScheduleLane::zoom(double factor, double y) {
+    QCPAxis* axis = valueAxis(lane_);
+    const QCPRange before = axis->range();
+    axis->scaleRange(factor, axis->pixelToCoord(y));
+    // Beyond these, ticks and handles run out of digits.
+    const QCPRange after = axis->range();
+    zoom_ = after.size() > 1e-5 * std::abs(after.upper) && after.size() < 1e6 && after.upper > 1e-30 ? after
+                                                                                                     : before;
+}
+
+void ScheduleLane::pan(double pixels) {
+    if (zoom_) {
+        const QCPAxis* axis = valueAxis(lane_);
+        zoom_ = QCPRange(axis->pixelToCoord(axis->coordToPixel(zoom_->lower) - pixels),
+                         axis->pixelToCoord(axis->coordToPixel(zoom_->upper) - pixels));
+    }
+}
+
+/// How far down a log axis goes. A curve that ends at 0 passes through more decades than are worth seeing.
+double ScheduleLane::lowestShown() const {
+    double lowest = std::numeric_limits<double>::infinity();
+    for (const Line& line : lines_) {
+        const double highest = highestOf(line.points.values);
+        lowest = highest > 0 ? std::min(lowest, highest / 1000) : lowest;
+    }
+    for (const Handle& handle : handles_.all()) {
+        lowest = handle.value > 0 ? std::min(lowest, handle.value * handles_.commands().scale()) : lowest;
+    }
+    const Spec& rate = document_.plan().rate(document_.selectedGroup()).spec;
+    return std::isfinite(lowest) && !behaviour(rate).spansDecades ? lowest : 0;
+}
+
+void ScheduleLane::fitAxis(bool logarithmic, const std::vector<OtherLine>& others) {
+    QCPAxis* axis = valueAxis(lane_);
+    if (logarithmic != (axis->scaleType() == QCPAxis::stLogarithmic)) {
+        zoom_.reset();
+    }
+    if (zoom_) {
+        setValueScale(axis, logarithmic, zoom_->lower, zoom_->upper);
+        return;
+    }
+    const bool moving = editor_.dragging() || keys_.nudging();
+    const std::vector<Handle> handles = handles_.all();
+    Extent extent{.highest = 0};
+    // Under a hand, the axis grows for the handles alone, or a warm-up from 0 would pull them from under it.
+    for (const Line& line : lines_) {
+        extent.add(moving && !handles.empty() ? Numbers() : line.points.values, logarithmic);
+    }
+    if (logarithmic) {
+        extent.lowest = std::max(extent.lowest, lowestShown());
+    }
+    for (const Handle& handle : handles) {
+        extent.add({handle.value * handles_.commands().scale()}, logarithmic);
+    }
+    // A frozen group's handles stay on the curve that it would follow.
+    if (const std::size_t group = document_.selectedGroup(); channel_ == Channel::Lr) {
+        extent.add({document_.plan().peakRate(group)}, logarithmic);
+    }
+    if (moving) {
+        dragged_ = document_.sharedPlan();
+        axis->setRange(std::min(axis->range().lower, extent.lowest),
+                       std::max(axis->range().upper, extent.highest));
+        return;
+    }
+    // After a drag the view stays if it can, so that the next stroke or grab finds things where they were.
+    const QCPRange view = axis->range();
+    const bool sameScale = logarithmic == (axis->scaleType() == QCPAxis::stLogarithmic);
+    const bool fits = view.lower < extent.lowest && extent.highest < view.upper &&
+                      (logarithmic || extent.highest > view.lower + 0.3 * view.size());
+    if (dragged_ == document_.sharedPlan() && sameScale && fits) {
+        setValueScale(axis, logarithmic, view.lower, view.upper);
+        return;
+    }
+    if (channelBounds(channel_).high == 1) {
+        for (const OtherLine& other : others) {
+            extent.add(other.points.values, false);
+        }
+        // In a race, any momentum is worth a try.
+        extent.add(hasRivals() ? Numbers{0, 0.9} : Numbers(), false);
+        const double lowest = std::min(extent.lowest, extent.highest);
+        const double span = extent.highest - lowest;
+        const double room =
+            span > 0 ? std::max(0.3 * span, std::min(0.03, 0.6 * span)) : std::min(0.12, 10 * (1 - lowest));
+        const double lower = std::max(lowest - room, -0.08);
+        setValueScale(axis, false, lower,
+                      extent.highest == 0 ? 1.08 : std::min(extent.highest + room, 1 + 0.06 * (1 - lower)));
+        return;
+    }
+    if (extent.highest == 0) {
+        extent = {1e-5, channel_ == Channel::Lr ? 1e-3 : 0.1};
+    }
+    // Runs widen the view only so far, or one wild run would flatten the design.
+    Extent withRuns = extent;
+    for (const OtherLine& other : others) {
+        if (highestOf(other.points.values) <= other.reach * extent.highest) {
+            withRuns.add(other.points.values, logarithmic);
+        }
+    }
+    withRuns.add(ceilingInReach(ceiling_, extent.highest, hasRivals() ? 13 : 3), logarithmic);
+    if (logarithmic) {
+        const double lowest =
+            hasRivals() ? std::max(withRuns.lowest, std::min(extent.lowest, 1e-4 * withRuns.highest))
+                        : extent.lowest;
+        // A lone constant has no span of its own to be dragged through.
+        const double room =
+            std::max(withRuns.highest == lowest ? 25.0 : 2.0, std::pow(withRuns.highest / lowest, 0.12));
+        setValueScale(axis, true, lowest / room, withRuns.highest * room);
+    } else {
+        const double upper = std::max(1.35 * extent.highest, 1.08 * withRuns.highest);
+        setValueScale(axis, false, -0.05 * upper, upper);
+    }
+}
+
+void ScheduleLane::refresh(bool logarithmic) {
+    const Plan& plan = document_.plan();
+    const std::size_t group = document_.selectedGroup();
+    lines_ = linesOf(plan, document_.selectedGroups());
+    std::erase_if(runLines_, [&](const auto& lines) {
+        return std::ranges::none_of(lab_.runs(),
+                                    [&](const RunEntry& entry) { return entry.result->id == lines.first; });
+    });
+    // The axis suits the whole run, so that it stays put as the view is panned.
+    const std::vector<OtherLine> others = otherLines();
+    fitAxis(logarithmic, others);
+    const StepRange visible = handles_.view().visibleSteps();
+    if (handles_.view().zoomed()) {
+        lines_ = linesOf(plan, document_.selectedGroups(), visible);
+    }
+    // The selected curve is drawn last, on top.
+    std::ranges::stable_sort(lines_, {}, &Line::selected);
+
+    const QCPRange shown = valueAxis(lane_)->range();
+    const bool logScale = valueAxis(lane_)->scaleType() == QCPAxis::stLogarithmic;
+    graphs_.begin();
+    for (const OtherLine& other : others) {
+        graphs_.draw(lane_, thinned(other.points, shown.lower, shown.upper, logScale),
+                     QPen(other.color, hasRivals() ? 1.3 : 1));
+    }
+    if (channel_ == Channel::Lr && plan.groups[group].thawsAt > 0) {
+        graphs_.draw(lane_, outline(plan.rate(group).curve, 70, plan.groups[group].lrScale, 0, visible),
+                     QPen(handles_.color(), 1, Qt::DotLine));
+    }
+    for (const Line& line : lines_) {
+        const QColor color = line.selected ? handles_.color()
+                                           : blend(handles_.color(), colors().surface,
+                                                   lines_.size() <= mostLabels ? 0.55 : 0.75);
+        graphs_.draw(lane_, thinned(line.points, shown.lower, shown.upper, logScale),
+                     QPen(color,
+                          (line.selected && document_.selectedGroups().size() <= mostLabels) ||
+                                  lines_.size() <= mostLabels
+                              ? 2
+                              : 1,
+                          Qt::SolidLine, Qt::RoundCap));
+    }
+    graphs_.end();
+}
+
+void ScheduleLane::paintStages(QPainter& painter) const {
+    const QRectF bounds = lane_->rect();
+    const GroupPlan& group = document_.plan().groups[document_.selectedGroup()];
+    if (const std::string reason = whyUnused(group, channel_); !reason.empty()) {
+        painter.fillRect(bounds, withAlpha(colors().window, 0.75));
+        drawTag(painter, bounds, bounds.center(), {}, qt(reason), colors().muted);
+        return;
+    }
+    const auto placeOf = [&](std::size_t stage) {
+        return stage < group.stages.size()
+                   ? stepAxis(lane_)->coordToPixel(static_cast<double>(group.stages[stage].from))
+                   : bounds.right();
+    };
+    painter.setClipRect(lane_->rect().adjusted(0, -10, 0, 0));
+    for (std::size_t i = 0; group.stages.size() > 1 && i < group.stages.size(); ++i) {
+        const QRectF span(QPointF(placeOf(i), bounds.top()), QPointF(placeOf(i + 1), bounds.bottom()));
+        const OptimizerKind& kind = group.stages[i].kind();
+        if (!span.intersects(bounds)) {
+            continue;
+        }
+        if (!kind.fallback(channel_)) {
+            painter.fillRect(span, withAlpha(colors().window, 0.75));
+            drawTag(painter, bounds, span.center(), {}, QObject::tr("none in %1").arg(qt(kind.label)),
+                    colors().muted);
+        } else if (channel_ == Channel::Lr) {
+            drawTag(painter, bounds, span.topLeft() + QPointF(3, 0), Qt::AlignRight, qt(kind.label),
+                    colors().muted);
+        }
+        if (i > 0) {
+            drawVerticalLine(painter, bounds, span.left(), QPen(colors().muted, 1, Qt::DashLine));
+        }
+    }
+}
+
+void ScheduleLane::paintHint(QPainter& painter) const {
+    const PlannedCurve* curve = handles_.curve();
+    if (!curve || editor_.dragging() || lane_->width() < 440 * typeScale() ||
+        (!behaviour(curve->spec).stroke && !behaviour(curve->spec).insert)) {
+        return;
+    }
+    const QString adding =
+        curve->spec.find("points")
+            ? QObject::tr("Double-click adds a point, Delete removes it, right-click sets a shape")
+            : QObject::tr("Double-click adds a drop, Delete removes it");
+    drawTag(painter, lane_->outerRect(), QPointF(lane_->right(), lane_->top()), Qt::AlignLeft,
+            behaviour(curve->spec).stroke ? QObject::tr("Hold the mouse button and draw") : adding,
+            colors().muted);
+}
+
+void ScheduleLane::paintLabels(QPainter& painter) const {
+    const QRectF bounds = lane_->rect();
+    const PlannedCurve* curve = document_.plan().curve(document_.selectedGroup(), channel_);
+    if (lines_.size() < 2 || lines_.size() > mostLabels) {
+        return;
+    }
+    // Names start past the peak, where curves lie furthest apart, and are staggered so as not to collide.
+    const double peakAt = static_cast<double>(curve ? curve->curve.highestStep() : 0) /
+                          static_cast<double>(document_.plan().timeline.steps);
+    for (std::size_t i = 0; i < lines_.size(); ++i) {
+        const Line& line = lines_[i];
+        if (channel_ != Channel::Lr && !line.selected) {
+            continue;
+        }
+        const double stagger = 0.03 + 0.3 * static_cast<double>(i) /
+                                          static_cast<double>(std::max<std::size_t>(5, lines_.size()));
+        const double share =
+            highestOf(line.points.values) == 0 ? 0.75 * peakAt + 0.03 : std::min(peakAt, 0.5) + stagger;
+        const auto at = static_cast<std::size_t>(
+            std::ranges::lower_bound(line.points.steps,
+                                     std::lerp(line.points.steps.front(), line.points.steps.back(), share)) -
+            line.points.steps.begin());
+        const QString names =
+            line.names.size() > 3
+                ? QObject::tr("%1 and %2 more").arg(line.names.first()).arg(line.names.size() - 1)
+                : line.names.join(", ");
+        drawTag(painter, bounds,
+                pixelOf(lane_, line.points.steps[at], line.points.values[at]) + QPointF(2, -2),
+                Qt::AlignTop | Qt::AlignRight, painter.fontMetrics().elidedText(names, Qt::ElideRight, 220),
+                line.selected ? colors().accent : colors().muted);
+    }
+}
+
+QString ScheduleLane::readout(Step step) const {
+    const auto value = document_.plan().value(document_.selectedGroup(), channel_, step);
+    return value && step < document_.plan().timeline.steps
+               ? QString(channelLabel(channel_)).toLower() + ' ' + qt(brief(*value, 4)) +
+                     ceilingReadout(ceiling_, step)
+               : QString();
+}
+
+QString ScheduleLane::readout(const RunEntry& entry, Step step) const {
+    const PlanPtr& plan = entry.result->plan;
+    const auto value = plan ? plan->value(counterpartIn(*plan), channel_, step) : std::nullopt;
+    return value ? QString(channel_ == Channel::Lr ? "rate" : channelLabel(channel_)).toLower() + ' ' +
+                       qt(brief(*value, 4))
+                 : QString();
+}
+
+} // namespace lrlab::ui

@@ -1,0 +1,97 @@
+#pragma once
+
+#include "ui/lab/lab.h"
+#include "ui/schedule/ceiling_line.h"
+#include "ui/schedule/curve_editor.h"
+
+namespace lrlab::ui {
+
+/// A design that is drawn beside the one on screen, or that one itself, in its own colour.
+struct Rival {
+    PlanPtr plan;
+    QColor color;
+    bool leads = false;
+};
+
+/// One channel of the design: every group's curve, the selected one under handles, over those of the runs.
+class ScheduleLane {
+public:
+    ScheduleLane(Document& document, const Lab& lab, Plot& plot, StepView& steps, HandleKeys& keys,
+                 Channel channel);
+
+    Channel channel() const { return channel_; }
+    void setChannel(Channel channel);
+    /// They take the place of the lab's runs.
+    void setRivals(std::vector<Rival> rivals);
+    bool hasRivals() const { return !rivals_.empty(); }
+    void setCeiling(Ceiling ceiling) { ceiling_ = std::move(ceiling); }
+    void refresh(bool logarithmic);
+    QCPAxisRect* lane() const { return lane_; }
+    CurveEditor& editor() { return editor_; }
+    LaneHandles& handles() { return handles_; }
+    const LaneHandles& handles() const { return handles_; }
+
+    bool zoomed() const { return zoom_.has_value(); }
+    /// Shows `factor` times as much of the value axis, about the height `y`, until `resetZoom`.
+    void zoom(double factor, double y);
+    /// Has no effect until the lane is zoomed.
+    void pan(double pixels);
+    void resetZoom() { zoom_.reset(); }
+
+    /// The selected group's value, for the cursor.
+    QString readout(Step step) const;
+    /// The value that the run applied at one of its steps.
+    QString readout(const RunEntry& entry, Step step) const;
+
+private:
+    /// The curve of one or more groups that have the same values.
+    struct Line {
+        Polyline points;
+        QStringList names;
+        bool selected = false;
+    };
+
+    struct RunLine {
+        Polyline points;
+        /// The group, the steps and the stretch that it was made for.
+        std::tuple<std::size_t, StepRange, double> source;
+    };
+
+    /// The curve of a run or a rival.
+    struct OtherLine {
+        Polyline points;
+        QColor color;
+        /// The axis makes room for it up to this many times the design's height.
+        double reach = 0;
+    };
+
+    std::vector<OtherLine> otherLines();
+    /// Empty for the current run, whose design is the one on screen.
+    const Polyline& lineOf(const RunEntry& entry);
+    /// Its group with the selected group's name, or else the one with the highest rate.
+    std::size_t counterpartIn(const Plan& design) const;
+    std::vector<Line> linesOf(const Plan& plan, const GroupIndices& selected, StepRange range = {}) const;
+    void fitAxis(bool logarithmic, const std::vector<OtherLine>& others);
+    double lowestShown() const;
+    void paintHint(QPainter& painter) const;
+    void paintStages(QPainter& painter) const;
+    void paintLabels(QPainter& painter) const;
+
+    const Document& document_;
+    const Lab& lab_;
+    Channel channel_;
+    QCPAxisRect* lane_;
+    GraphPool graphs_;
+    const HandleKeys& keys_;
+    LaneHandles handles_;
+    CurveEditor editor_;
+    std::optional<QCPRange> zoom_;
+    std::vector<Line> lines_;
+    /// The last design that a drag on this lane made.
+    PlanPtr dragged_;
+    std::map<RunId, RunLine> runLines_;
+    std::vector<Rival> rivals_;
+    Ceiling ceiling_;
+};
+
+} // namespace lrlab::ui

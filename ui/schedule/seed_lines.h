@@ -1,0 +1,21 @@
+#pragma once
+
+#include "ui/schedule/run_lines.h"
+
+namespace lrlab::ui {
+
+/// The mean of some seeds' curves, and the lowest and the highest of them.
+struct Envelope {
+    Polyline low, mean, high;
+};
+
+struct SeedLines {
+    Envelope loss, validationLoss, accuracy;
+};
+
+/// `smoothed` has each seed's smoothed loss. The lines lie where those of `shown` would. A seed that diverged
+/// is left out, unless all did.
+SeedLines seedLines(const ShownRun& shown, const std::vector<ResultPtr>& seeds,
+                    const std::vector<const Numbers*>& smoothed, const RunLines::View& view);
+
+} // namespace lrlab::ui

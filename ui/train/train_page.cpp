@@ -1,0 +1,35 @@
+#include "ui/train/train_page.h"
+
+#include "ui/train/replay_bar.h"
+#include "ui/train/view_controls.h"
+#include "ui/widgets/basics.h"
+
+namespace lrlab::ui {
+
+TrainPage::TrainPage(const PageContext& context)
+    : plot_(new TrainPlot(context.document, context.lab, context.replay)),
+      controls_(new ViewControls(context.document, *plot_)) {
+    QBoxLayout* rows = makeBox(QBoxLayout::TopToBottom, {}, 0, this);
+    rows->addWidget(controls_);
+    rows->addWidget(plot_, 1);
+    rows->addWidget(new ReplayBar(context.replay));
+    setFocusProxy(plot_);
+    relay(*plot_);
+    plot_->followCeiling(context.ceiling);
+    connect(plot_, &TrainPlot::rangeTestWanted, this, &TrainPage::rangeTestWanted);
+}
+
+Plot& TrainPage::plot() const { return *plot_; }
+
+void TrainPage::followTab(const QString& id) {
+    // Other pages save its picture, but a race needs all of each frame.
+    plot_->setAwake(id != "landscape");
+    if (id == "design" || id == "train") {
+        controls_->showResults(id == "train");
+        plot_->showResults(id == "train");
+    }
+}
+
+void TrainPage::setPresenting(bool presenting) { controls_->setHidden(presenting); }
+
+} // namespace lrlab::ui

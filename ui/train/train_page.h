@@ -1,0 +1,28 @@
+#pragma once
+
+#include "ui/pages/page.h"
+
+namespace lrlab::ui {
+
+class TrainPlot;
+class ViewControls;
+
+/// The tabs Design and Train, which are one plot without and with the results.
+class TrainPage : public Page {
+    Q_OBJECT
+public:
+    explicit TrainPage(const PageContext& context);
+
+    Plot& plot() const override;
+    void followTab(const QString& id) override;
+    void setPresenting(bool presenting) override;
+
+signals:
+    void rangeTestWanted(const lrlab::PlanPtr& plan, lrlab::Step from);
+
+private:
+    TrainPlot* plot_;
+    ViewControls* controls_;
+};
+
+} // namespace lrlab::ui

@@ -1,0 +1,66 @@
+#include "ui/window/edit_offers.h"
+
+#include "core/base/input_error.h"
+#include "core/project/rate_offer.h"
+#include "core/project/resizing.h"
+#include "ui/base/qt_text.h"
+#include "ui/widgets/banner.h"
+
+namespace lrlab::ui {
+
+EditOffers::EditOffers(WindowParts& parts, std::function<bool()> isLessonsEdit)
+    : parts_(parts), isLessonsEdit_(std::move(isLessonsEdit)) {
+    connect(&parts.document, &Document::edited, this, &EditOffers::offerRateAfter);
+    connect(&parts.document, &Document::edited, this, &EditOffers::offerOldStepsAfter);
+}
+
+void EditOffers::offerRateAfter(const Plan& before) {
+    const std::optional<RateOffer> offer = offerRate(before, parts_.document.plan());
+    // A design that is brought back whole has a rate that was chosen for it, as has a racer or a lesson's.
+    if (!offer || parts_.lab.runs().hasKeptRunOf(parts_.document.plan()) ||
+        before.project.race != parts_.document.project().race || isLessonsEdit_()) {
+        return;
+    }
+    const QString rate = qt(brief(offer->offered));
+    offerEdit((offer->flattens
+                   ? tr("%1 wants a constant rate, near %2, and this one is a curve that peaks at %3.")
+                   : tr("%1 usually wants a peak near %2, and this one is %3."))
+                  .arg(qt(offer->optimizer), rate, qt(brief(offer->current))),
+              tr("Use %1").arg(rate), tr("Use Offered Rate"), offer->project);
+}
+
+void EditOffers::offerOldStepsAfter(const Plan& before) {
+    const Project& now = parts_.document.project();
+    if (before.timeline.steps == parts_.document.plan().timeline.steps) {
+        return;
+    }
+    Project unstretched = before.project;
+    unstretched.data = now.data;
+    unstretched.described = now.described;
+    unstretched.length = now.length;
+    unstretched.settings = now.settings;
+    try {
+        if (unstretched == now || keepingShape(before, unstretched) != now) {
+            return;
+        }
+        makePlan(unstretched);
+    } catch (const InputError&) {
+        // The old steps do not fit the new run, so there is no choice to offer.
+        return;
+    }
+    offerEdit(tr("The schedule has kept its shape, so its parts are longer or shorter with the run."),
+              tr("Keep their steps"), tr("Keep Steps"), unstretched);
+}
+
+void EditOffers::offerEdit(const QString& text, const QString& button, const QString& undoLabel,
+                           const Project& project) {
+    parts_.banner->showOffer(text, button, [this, undoLabel, project] {
+        try {
+            parts_.document.edit(undoLabel, project);
+        } catch (const InputError& error) {
+            parts_.banner->showError(qt(error.what()));
+        }
+    });
+}
+
+} // namespace lrlab::ui
