@@ -14,7 +14,7 @@ endforeach()
 
 if(LRLAB_GUI)
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/doc/lrlab)
-  foreach(part README.md LICENSE docs resources)
+  foreach(part README.md CHANGELOG.md LICENSE docs resources)
     file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${part} ${PROJECT_BINARY_DIR}/share/doc/lrlab/${part} SYMBOLIC)
   endforeach()
   add_executable(lrlab window/main.cpp)

@@ -21,4 +21,4 @@ python3 packaging/locate_torch.py >/dev/null || python=.deps/venv/bin/python
 files '*.py' ':!tests' | xargs -0 .deps/lint/bin/mypy --python-executable "$python"
 
 echo "clang-tidy"
-python3 packaging/tidy.py build/lint
+python3 -B packaging/tidy.py build/lint

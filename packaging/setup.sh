@@ -103,7 +103,7 @@ fi
 if [[ ${1:-} == --lint ]]; then
   tidy=clang-tidy-22
   apt-cache show "$tidy" >/dev/null 2>&1 || tidy=clang-tidy-19
-  install_packages clang-format-19 "$tidy" git
+  install_packages clang-format-19 "$tidy" "${tidy/-tidy/}" git
   install_lint_tools
 fi
 install_torch

@@ -41,8 +41,6 @@ std::size_t asciiLength(std::string_view bytes) {
                : bytes.size();
 }
 
-} // namespace
-
 std::string encodingOf(std::string_view bytes) {
     static const std::map<std::string_view, std::string> iconvNames{
         {"utf-16le", "UTF-16LE"},        {"utf-16be", "UTF-16BE"},     {"utf-32le", "UTF-32LE"},
@@ -63,6 +61,14 @@ std::string encodingOf(std::string_view bytes) {
     return known == iconvNames.end() ? "UTF-8" : known->second;
 }
 
+} // namespace
+
+std::string wideEncodingOf(std::string_view bytes) {
+    // The mark alone decides, whatever odd characters follow it.
+    const std::string found = encodingOf(bytes.substr(0, 4));
+    return found.starts_with("UTF-16") || found.starts_with("UTF-32") ? found : "";
+}
+
 std::string_view withoutByteOrderMark(std::string_view utf8) {
     return utf8.substr(utf8.starts_with("\uFEFF") ? 3 : 0);
 }
@@ -79,6 +85,7 @@ TextDecoder::TextDecoder(std::unique_ptr<std::istream> bytes, std::string encodi
     : stream_(std::move(bytes)), encoding_(std::move(encoding)), named_(!encoding_.empty()) {
     checkEncoding(encoding_, "encoding");
     readBlock();
+    encoding_ = named_ ? encoding_ : wideEncodingOf(bytes_);
     bytes_ = std::string(withoutByteOrderMark(bytes_));
 }
 
@@ -95,7 +102,8 @@ void TextDecoder::readBlock() {
 
 void TextDecoder::convert() {
     if (!converter_) {
-        encoding_ = named_ ? encoding_ : encodingOf(bytes_);
+        // After a space, no two letters are taken for a byte-order mark.
+        encoding_ = encoding_.empty() ? encodingOf(" " + bytes_) : encoding_;
         converter_ = converterFrom(encoding_);
     }
     if (!converter_) {
@@ -127,8 +135,7 @@ std::string_view TextDecoder::next() {
     if (text.empty() && (metZero_ || !bytes_.empty())) {
         throw EncodingError(
             named_ ? "the file is not text in " + encoding_
-                   : "the file is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark; "
-                     "save it as UTF-8, or name its encoding");
+                   : "the file is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark");
     }
     return text;
 }

@@ -50,8 +50,8 @@ TextDecoder openText(const std::filesystem::path& path, const std::string& encod
 /// All of a text at once.
 std::string decodeText(std::string_view bytes, const std::string& encoding = {});
 
-/// UTF-8, Windows-1252, or with a byte-order mark UTF-16 or UTF-32, as the first bytes suggest.
-std::string encodingOf(std::string_view bytes);
+/// The UTF-16 or UTF-32 that a byte-order mark declares; else empty.
+std::string wideEncodingOf(std::string_view bytes);
 
 std::string_view withoutByteOrderMark(std::string_view utf8);
 

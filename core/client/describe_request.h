@@ -5,6 +5,7 @@
 namespace lrlab {
 
 /// A question to an engine about the user's own data or script.
+/// The window reads no data and runs no script. The answer is part of the project, so planning stays pure.
 class DescribeRequest final : public Experiment {
 public:
     /// `subject` is a `data` or a `python` model, with absolute paths.

@@ -106,6 +106,9 @@ EngineProcess::EngineProcess(const Strings& command, Console console)
         dup2(channels_->input.reader, STDIN_FILENO);
         dup2(channels_->output.writer, STDOUT_FILENO);
         dup2(console == Console::Own ? channels_->errors.writer : STDERR_FILENO, STDERR_FILENO);
+        // Where our own input was closed, the socket has its number already, and dup2 has left it to be
+        // closed.
+        fcntl(STDIN_FILENO, F_SETFD, 0);
         execvp(arguments.front(), arguments.data());
         const int error = errno;
         _exit(write(failure.writer, &error, sizeof error) > 0 ? 127 : 126);
@@ -203,7 +206,7 @@ std::optional<std::string> EngineProcess::loss() const {
     }
     const bool weEndedIt =
         WIFSIGNALED(*status_) && outputClosedAt_ && Clock::now() - *outputClosedAt_ >= timeToExit;
-    const std::string reason = weEndedIt ? "closed its output" : exitText(*status_);
+    std::string reason = weEndedIt ? "closed its output" : exitText(*status_);
     const Strings lines = split(lastErrors_, "\n");
     if (lines.empty()) {
         return reason;

@@ -46,6 +46,7 @@ struct RunOptions {
 };
 
 /// One training run of a plan.
+/// If its engine is lost, it sends its plan again and passes over the steps that it has: a record only grows.
 class Run final : public Experiment {
 public:
     /// Throws an InputError unless the plan can be trained.

@@ -7,6 +7,7 @@
 namespace lrlab {
 
 /// A pure function of the step, which holds its last value past its end.
+/// It is monotone between its turns, so checking or drawing it costs the same at any length.
 class Curve {
 public:
     /// `value` is asked only for steps in [0, steps). It must be monotone between successive `turns`,

@@ -21,6 +21,7 @@ struct CurvePoint {
 };
 
 /// A point of a curve that can be dragged.
+/// Its kind says what a move does, so the plot knows no kind, and the mouse and the keys share one path.
 struct Handle {
     std::string name;
     /// Up to the run's length, which is where the last step ends.

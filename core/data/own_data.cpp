@@ -8,6 +8,7 @@
 #include "core/data/edition.h"
 #include "core/data/inspection.h"
 
+#include <algorithm>
 #include <cmath>
 #include <deque>
 #include <mutex>

@@ -6,6 +6,8 @@
 #include "core/data/own_data.h"
 #include "core/data/picture.h"
 
+#include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <numeric>
 

@@ -102,7 +102,12 @@ NextPiece TableFile::open() {
         share_ =
             std::max(share_, size > 0 ? std::min(1.0, static_cast<double>(lead->bytesRead()) / size) : 1);
         watch_(share_);
-        const std::string_view piece = text->next();
+        std::string_view piece;
+        try {
+            piece = text->next();
+        } catch (const EncodingError& error) {
+            throw InputError("", error.problem() + "; save it as UTF-8, or set encoding");
+        }
         if (!text->encoding().empty()) {
             encoding_ = text->encoding();
         }

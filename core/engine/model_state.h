@@ -28,6 +28,7 @@ struct Slice {
 };
 
 /// A model's parameters and gradients, each in one flat buffer with a slice a group, and its buffers.
+/// Starting weights depend only on the seed and each parameter's name, so regrouping changes no bit.
 class ModelState {
 public:
     /// Initialised from the seed. The groups must hold each parameter once.

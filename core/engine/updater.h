@@ -9,6 +9,7 @@
 namespace lrlab {
 
 /// All of a run's optimizers. They change where a group thaws or switches, and a block of steps ends there.
+/// State belongs to parameters, so a resumed group whose parameters have different counts runs as several.
 class Updater {
 public:
     /// A group has one, or several when it was put together from parameters with different counts.

@@ -15,6 +15,8 @@ struct Compromise {
 };
 
 /// A design on its way to a target.
+/// A target's own scheduler is taken only if its values match the plan's, or it defines the kind. What the
+/// target gives up is noted here, and becomes a refusal or, under `--approximate`, a notice.
 struct Draft {
     /// Its project is the design as exported, with no data or model. A target may simplify the rest.
     Plan plan;

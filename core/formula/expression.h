@@ -26,6 +26,7 @@ struct Operation {
 
 /// A user's formula as a tree. It holds numbers, known variables and known operations, and none of their
 /// text.
+/// muParser only parses, so no character of a formula reaches an export.
 struct Expression {
     enum class Type : std::uint8_t { Number, Variable, Operation, Choice };
 

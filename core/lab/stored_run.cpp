@@ -4,6 +4,7 @@
 #include "core/store/run_folder.h"
 
 #include <charconv>
+#include <utility>
 
 namespace lrlab {
 namespace fs = std::filesystem;

@@ -21,6 +21,7 @@ struct TensorInfo {
 double parameterCount(const std::vector<TensorInfo>& parameters);
 
 /// What a model holds, known without building it.
+/// That lets groups be checked at each keystroke, with no engine.
 struct ModelLayout {
     std::vector<TensorInfo> parameters;
     std::vector<TensorInfo> buffers;

@@ -48,6 +48,7 @@ struct GroupPlan {
 
 /// A project that has been checked and resolved to numbers. Everything that draws, trains or exports
 /// reads a plan, so all of them see the same values.
+/// An undo step is the plan before and the plan after.
 struct Plan {
     Project project;
     Timeline timeline;

@@ -72,7 +72,7 @@ RunResult parseRows(std::string_view bytes, Step steps, bool mayDiverge) {
             throw InputError(cat("the row of step ", step), "missing, or without a loss");
         }
         if (const double value = loss.values()[step];
-            !std::isfinite(value) && !(mayDiverge && step + 1 == steps)) {
+            !std::isfinite(value) && (!mayDiverge || step + 1 < steps)) {
             throw InputError(cat("the row of step ", step), cat("expected a number for ", quote(metric::loss),
                                                                 ", got ", quote(exact(value))));
         }

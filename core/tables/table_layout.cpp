@@ -72,8 +72,7 @@ public:
             const std::size_t filled = filledCells(*row);
             const bool standsApart =
                 ofNumbers_ || (header != rows_.end() && row == header + 1 && row->line > header->line + 1);
-            if ((filled > fullest || (filled == fullest && standsApart)) && 2 * filled >= width_ &&
-                !hasNumber(*row) && overNumbers(*row, isWord) > 0 && !looksLikeTitle(*row)) {
+            if ((filled > fullest || (filled == fullest && standsApart)) && mayNameColumns(*row)) {
                 header = row;
             }
             fullest = std::max(fullest, filled);
@@ -95,8 +94,9 @@ public:
 
     /// For a row that has numbers, or a table that has none.
     bool seemsToBeNames(Row top) const {
-        if (isNumberedHeader(*top)) {
-            return true;
+        // Rates and steps often rise evenly, so among them only pandas' own numbering is a header.
+        if (ofNumbers_ && hasNumber(*top) && overNumbers(*top, isWord) <= overNumbers(*top, isNumber)) {
+            return isNumberedHeader(*top);
         }
         std::size_t words = 0;
         std::size_t recurring = 0;
@@ -125,6 +125,14 @@ public:
     }
 
 private:
+    /// Over numbers, a header need name only some of the columns, but one word over several is a title.
+    bool mayNameColumns(const CsvRow& row) const {
+        const bool isWide =
+            ofNumbers_ ? !row.cells.front().starts_with("sep=") && (filledWidth(row) > 1 || width_ == 1)
+                       : 2 * filledCells(row) >= width_ && !looksLikeTitle(row);
+        return isWide && !hasNumber(row) && overNumbers(row, isWord) > 0;
+    }
+
     bool holdsValues(const CsvRow& row) const {
         return overNumbers(row, isNumber) > 0 && overNumbers(row, isWord) == 0;
     }

@@ -42,7 +42,7 @@ install(FILES ${generated}/lrlab-cli DESTINATION share/bash-completion/completio
 install(FILES ${generated}/_lrlab-cli DESTINATION share/zsh/vendor-completions)
 install(FILES ${generated}/lrlab-cli.fish DESTINATION share/fish/vendor_completions.d)
 install(DIRECTORY resources/python/ DESTINATION share/lrlab/python PATTERN __pycache__ EXCLUDE)
-install(FILES README.md LICENSE ${desktop}/copyright DESTINATION ${doc})
+install(FILES README.md CHANGELOG.md LICENSE ${desktop}/copyright DESTINATION ${doc})
 install(DIRECTORY docs DESTINATION ${doc})
 # Where the manual's links lead.
 install(DIRECTORY resources/examples resources/lessons DESTINATION ${doc}/resources)

@@ -130,6 +130,12 @@ private slots:
         }
     }
 
+    void anEngineStartsWhenOurOwnInputIsClosed() {
+        const Finished done = runProgram("sh", {"-c", "exec \"$0\" train \"$1\" --engine \"'$0' serve\" <&-",
+                                                cliPath(), scratch_.project(shortRun)});
+        QCOMPARE(done.json()["status"], "finished");
+    }
+
     void aBrokenEngineIsExplained() {
         for (const auto& [command, message] : {std::pair("exit 7", "exited with status 7"),
                                                std::pair("echo Welcome; cat >/dev/null", "Welcome")}) {

@@ -224,5 +224,14 @@ private slots:
     }
 };
 
-LRLAB_WINDOW_SUITE(TeachingTest)
+/// The offscreen platform's own screen is narrower than the window, which so could not stay full-screen on
+/// it.
+static int runOnLargeScreen(int argc, char** argv) {
+    if (qgetenv("QT_QPA_PLATFORM") == "offscreen") {
+        qputenv("QT_QPA_PLATFORM", "offscreen:configfile=tests/cases/screen.json");
+    }
+    return runSuite<QApplication, TeachingTest>(argc, argv);
+}
+
+LRLAB_SUITE_WITH_MAIN(TeachingTest, runOnLargeScreen)
 #include "teaching_test.moc"

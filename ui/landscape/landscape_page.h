@@ -30,6 +30,7 @@ public:
     Plot& plot() const override;
     QWidget* sidePanel() const override;
     Room room() const override { return Room::Always; }
+    bool plays() const override { return true; }
     bool showsNewRun() const override;
     /// Shows a run of a network in the design's place, until the next edit.
     void showRun(int number) override;

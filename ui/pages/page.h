@@ -35,6 +35,9 @@ public:
     /// For the right-hand column, in place of the runs; null for those. It is asked again after each edit.
     virtual QWidget* sidePanel() const { return nullptr; }
     virtual Room room() const { return Room::Enough; }
+    /// It plays frame by frame under controls of its own, so other plots sleep and an audience needs no
+    /// toolbar.
+    virtual bool plays() const { return false; }
     /// Whether a run that Train begins can be followed here.
     virtual bool showsNewRun() const { return false; }
 

@@ -1,5 +1,6 @@
 #include "ui/train/train_page.h"
 
+#include "ui/pages/page_tabs.h"
 #include "ui/train/replay_bar.h"
 #include "ui/train/view_controls.h"
 #include "ui/widgets/basics.h"
@@ -7,7 +8,7 @@
 namespace lrlab::ui {
 
 TrainPage::TrainPage(const PageContext& context)
-    : plot_(new TrainPlot(context.document, context.lab, context.replay)),
+    : tabs_(context.tabs), plot_(new TrainPlot(context.document, context.lab, context.replay)),
       controls_(new ViewControls(context.document, *plot_)) {
     QBoxLayout* rows = makeBox(QBoxLayout::TopToBottom, {}, 0, this);
     rows->addWidget(controls_);
@@ -22,8 +23,8 @@ TrainPage::TrainPage(const PageContext& context)
 Plot& TrainPage::plot() const { return *plot_; }
 
 void TrainPage::followTab(const QString& id) {
-    // Other pages save its picture, but a race needs all of each frame.
-    plot_->setAwake(id != "landscape");
+    // It stays awake behind other pages, which may save its picture.
+    plot_->setAwake(!tabs_.current().plays());
     if (id == "design" || id == "train") {
         controls_->showResults(id == "train");
         plot_->showResults(id == "train");

@@ -21,6 +21,7 @@ signals:
     void rangeTestWanted(const lrlab::PlanPtr& plan, lrlab::Step from);
 
 private:
+    const PageTabs& tabs_;
     TrainPlot* plot_;
     ViewControls* controls_;
 };

@@ -220,7 +220,7 @@ void MainWindow::followPresenting(bool presenting) {
 }
 
 void MainWindow::fitToolbar() {
-    toolbar_->setHidden(present_->isChecked() && parts_.tabs->current().room() == Page::Room::Always);
+    toolbar_->setHidden(present_->isChecked() && parts_.tabs->current().plays());
 }
 
 void MainWindow::refreshTitle() {

@@ -4,6 +4,7 @@
 #include "core/data/own_data.h"
 #include "core/data/stored_rows.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace lrlab {

@@ -6,6 +6,8 @@
 #include "core/data/own_data.h"
 #include "core/data/stored_rows.h"
 
+#include <algorithm>
+
 namespace lrlab {
 namespace idx_source {
 

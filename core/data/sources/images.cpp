@@ -5,6 +5,8 @@
 #include "core/data/inspection.h"
 #include "core/data/own_data.h"
 
+#include <algorithm>
+
 namespace lrlab {
 namespace images_source {
 

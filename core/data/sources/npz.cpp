@@ -4,6 +4,7 @@
 #include "core/data/npz_roles.h"
 #include "core/data/own_data.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace lrlab {

@@ -29,10 +29,7 @@ Text readText(const Spec& spec, const Watch& watch) {
     Text text{file.readAll(watch)};
     const std::string named = namedEncoding(spec);
     // The model learns bytes, so only wide encodings, which are half zeros, are converted unasked.
-    const std::string found = encodingOf(text.bytes);
-    text.encoding = named.empty() && (found.starts_with("UTF-16") || found.starts_with("UTF-32"))
-                        ? found.substr(0, 6)
-                        : named;
+    text.encoding = named.empty() ? wideEncodingOf(text.bytes).substr(0, std::size("UTF-16") - 1) : named;
     try {
         text.bytes = text.encoding.empty() ? std::string(withoutByteOrderMark(text.bytes))
                                            : decodeText(text.bytes, named);

@@ -8,6 +8,7 @@ namespace lrlab {
 
 /// A convolution, batch norm, ReLU and pooling, forward and backward, for batches of one size. It takes one
 /// image at a time from its patches to its pooled values, so that all between them stays in the cache.
+/// oneDNN's convolution would allocate, and would not leave its result there.
 class ConvBlock {
 public:
     /// `input.channels` may be more than the kernel has; the rest are zeros.

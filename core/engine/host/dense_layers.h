@@ -7,6 +7,7 @@ namespace lrlab {
 
 /// The model's `fc` layers with ReLU between them, forward and backward, for batches of one size.
 /// Activations have a row for each feature, so that no product needs the weights transposed on its right.
+/// MKL is up to twice as slow with those.
 class DenseLayers {
 public:
     DenseLayers(const ModelState& state, std::int64_t batchRows);

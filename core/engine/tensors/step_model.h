@@ -53,6 +53,7 @@ struct StackShape {
 std::optional<StackShape> stackShapeOf(const RunState& run);
 
 /// Up to `rows` runs of the same shape as `like`, as batched products with the backward pass written out.
+/// A stack outlives its runs, so an edit needs no new capture.
 std::unique_ptr<StepModel> makeStackModel(const RunState& like, std::int64_t rows);
 
 } // namespace lrlab

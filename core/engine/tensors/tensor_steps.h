@@ -8,6 +8,8 @@ namespace lrlab {
 /// Takes blocks of steps in tensor operations. A block's batches and coefficients go to the device at once,
 /// each step looks its own up by a counter there, and the results come back at once. So every step asks for
 /// the same work, which is recorded once and replayed.
+/// Second-order optimizers branch on losses, and surfaces are evaluated on the host, so they are not
+/// recorded.
 class TensorSteps {
 public:
     /// `recorder` must outlive it. While that is empty, or where it returns nothing, steps are not replayed.

@@ -25,8 +25,7 @@ std::string seriesName(std::string_view cell) {
 
 Step stepIn(const Table& table, const CsvRow& row, std::size_t column, Step earliest) {
     const double step = table.count(row, column).value_or(-1);
-    if (!(step >= static_cast<double>(earliest) && step <= limits::scheduleSteps) ||
-        step != std::floor(step)) {
+    if (step < static_cast<double>(earliest) || step > limits::scheduleSteps || step != std::floor(step)) {
         throw InputError(cat("line ", row.line),
                          cat("expected a step from ", earliest, " to ", grouped(limits::scheduleSteps),
                              ", got ", quote(row.cells[column])));

@@ -18,6 +18,10 @@ private slots:
                   "caf\xC3\xA9",
                   "café"},
                  {"caf\xE9", "café"},
+                 {"a\xFF\xFE"
+                  "bc",
+                  "aÿþbc"},
+                 {std::string("\xFF\xFEh\0\xD0\xFD", 6), "h\uFDD0"},
                  {"\xEF\xBB\xBF"
                   "caf\xE9",
                   "café"},
@@ -59,7 +63,7 @@ private slots:
     void whatIsNotTextIsRefused() {
         for (const std::string& bytes : {std::string("a\0b", 3), std::string("\xFF\xFEh\0i", 5),
                                          "é" + std::string(70'000, 'a') + "\xE9 "}) {
-            VERIFY_CONTAINS(refusalOf([&] { decodeText(bytes); }), "name its encoding");
+            VERIFY_CONTAINS(refusalOf([&] { decodeText(bytes); }), "is not text in");
         }
     }
 };

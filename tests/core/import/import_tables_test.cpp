@@ -69,6 +69,7 @@ private slots:
             ",lr\n0,0.5\n1,1.125\n2,2e-5\n",
             ",0\n0,0.5\n1,1.125\n2,2e-5\n",
             "0,0.5\n1,1.125\n2,2e-5\n",
+            ",lr,,,\n0,0.5,7,7,7\n1,1.125,7,7,7\n2,2e-5,7,7,7\n",
             "0.5\n1.125\n2e-5\n",
             "0,5\n1,125\n0,00002\n",
             "Rates, as planned\n\nrate\n0,5\n1,125\n2e-5\n",
@@ -89,6 +90,11 @@ private slots:
         const std::string unmarked = utf16("lr\n0.5\n0.25\n").substr(2);
         QVERIFY(importQuestion(unmarked).value().need == ImportQuestion::Need::Encoding);
         QCOMPARE(importedRates(unmarked, {.encoding = "UTF-16LE"}), (Numbers{0.5, 0.25}));
+    }
+
+    void aFirstRowThatCountsIsNoHeader() {
+        QCOMPARE(importedRates("0,1.0,2\n1,0.5,2\n2,0.25,2\n", {.column = "column 2"}),
+                 (Numbers{1, 0.5, 0.25}));
     }
 
     void otherNumbersShowWhatSeparatesThousands() {
