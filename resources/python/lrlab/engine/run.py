@@ -7,8 +7,8 @@ from collections.abc import Generator
 from typing import Any
 
 from lrlab.engine.checkpoints import KeptCheckpoints
-from lrlab.engine.learner import Learner
 from lrlab.engine.requests import RunSetup, ScheduleTable
+from lrlab.engine.run_state import RunState
 from lrlab.engine.streams import Streams, wire_number
 from lrlab.engine.tensor_files import TensorFile
 
@@ -16,9 +16,9 @@ REPORT_SECONDS = 0.03
 
 
 class Run:
-    def __init__(self, setup: RunSetup, learner: Learner, kept: KeptCheckpoints, streams: Streams) -> None:
-        self.setup, self._learner, self._kept, self._streams = setup, learner, kept, streams
-        self.table = ScheduleTable(setup.groups, learner.step)
+    def __init__(self, setup: RunSetup, state: RunState, kept: KeptCheckpoints, streams: Streams) -> None:
+        self.setup, self._state, self._kept, self._streams = setup, state, kept, streams
+        self.table = ScheduleTable(setup.groups, state.step)
         self.paused = self.ended = False
         self._validating = self._told_flaw = self._owes_snapshot = False
         self._losses: list[float | str] = []
@@ -53,24 +53,24 @@ class Run:
 
     def _train(self) -> Generator[str | None, None, None]:
         """Yields wherever requests can be served, and last of all the status."""
-        learner, setup = self._learner, self.setup
+        state, setup = self._state, self.setup
         while True:
-            batches = yield from learner.fetch()
+            batches = yield from state.fetch()
             self._tell_flaw()
-            every, after = setup.validate_every, learner.step + 1
+            every, after = setup.validate_every, state.step + 1
             is_due = every is not None and (after == setup.steps or (every > 0 and after % every == 0))
-            validation = learner.problem.validation if is_due else None
+            validation = state.problem.validation if is_due else None
             if validation:
                 # This step's loss waits for its validation, lest a client that stops here cut that short.
                 self.report()
-            loss, samples = learner.take_step(batches, self.table.take())
+            loss, samples = state.take_step(batches, self.table.take())
             self._losses.append(wire_number(loss))
             self._samples += samples
             if not math.isfinite(loss):
                 yield "diverged"
             if validation:
                 self._validating = True
-                loss, accuracy = yield from learner.validate(validation)
+                loss, accuracy = yield from state.validate(validation)
                 self._validating = False
                 self._clock()
                 self.report()
@@ -79,14 +79,14 @@ class Run:
                 )
             if after == setup.steps:
                 yield "finished"
-            if self._kept.is_due(setup.run, after) and self._kept.keep(after, learner.checkpoint()):
+            if self._kept.is_due(setup.run, after) and self._kept.keep(after, state.checkpoint()):
                 self._clock()
                 self.report()
                 self._send("kept", step=after)
             yield None
 
     def _tell_flaw(self) -> None:
-        if (flaw := self._learner.feed.flaw) and not self._told_flaw:
+        if (flaw := self._state.feed.flaw) and not self._told_flaw:
             self._told_flaw = True
             if self.setup.resumes_at is None:
                 self._streams.send("notice", message=f"Runs with one seed get different batches: {flaw}.")
@@ -96,7 +96,7 @@ class Run:
     def report(self) -> None:
         """Sends all the steps that have been taken."""
         if self._losses:
-            first = self._learner.step - len(self._losses)
+            first = self._state.step - len(self._losses)
             self._send("metrics", first=first, seconds=self._seconds, loss=self._losses)
         if self._samples:
             self._send("statistics", samples=self._samples)
@@ -113,7 +113,7 @@ class Run:
         if not self._validating:
             self.report()
             self._send_files()
-            self._send("snapshot_sent", step=self._learner.step)
+            self._send("snapshot_sent", step=self._state.step)
 
     def end(self, status: str, send_files: bool) -> None:
         self.report()
@@ -124,9 +124,9 @@ class Run:
 
     def _send_files(self) -> None:
         if self.setup.send_weights:
-            self._send_file("weights", self._learner.weights_file())
+            self._send_file("weights", self._state.weights_file())
         if self.setup.send_checkpoint:
-            self._send_file("checkpoint", self._learner.checkpoint())
+            self._send_file("checkpoint", self._state.checkpoint())
 
     def _send_file(self, name: str, file: TensorFile) -> None:
         for piece in file.pieces():
@@ -135,4 +135,4 @@ class Run:
     def close(self) -> None:
         self.ended = True
         self._work.close()
-        self._learner.close()
+        self._state.close()

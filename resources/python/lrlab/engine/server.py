@@ -13,10 +13,10 @@ import torch
 
 from lrlab.engine.checkpoints import KeptCheckpoints
 from lrlab.engine.device import DeviceChoice, cache_budget, memory_limit
-from lrlab.engine.learner import Learner
 from lrlab.engine.problem import Problem
 from lrlab.engine.requests import read_run, read_task
 from lrlab.engine.run import Run
+from lrlab.engine.run_state import RunState
 from lrlab.engine.script import Script
 from lrlab.engine.streams import Streams
 from lrlab.engine.tensor_files import TensorFile, parse_tensor_file
@@ -167,11 +167,11 @@ class Server:
             with under("checkpoint"):
                 checkpoint = parse_tensor_file(upload)
         with self._answering_cancels():
-            learner = Learner(self._problem(setup.task.function), setup, checkpoint)
+            state = RunState(self._problem(setup.task.function), setup, checkpoint)
         # Even for a run that was stopped meanwhile, since the client takes it to have inherited them.
         if setup.keep_checkpoints:
-            self._kept.hand_to(setup, learner.weights_file().size())
-        self._runs[number] = Run(setup, learner, self._kept, self._streams)
+            self._kept.hand_to(setup, state.weights_file().size())
+        self._runs[number] = Run(setup, state, self._kept, self._streams)
         self._runs[number].ended = number in self._stopped_early
 
     @contextmanager

@@ -40,7 +40,7 @@ def _check_groups(setup: RunSetup, trained: Mapping[str, torch.Tensor]) -> None:
         raise InputError("groups", "a group has no parameter")
 
 
-class Learner:
+class RunState:
     def __init__(self, problem: Problem, setup: RunSetup, checkpoint: TensorFile | None) -> None:
         self.problem, self._setup, self._model = problem, setup, problem.model
         self.step = setup.resumes_at or 0
