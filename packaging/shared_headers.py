@@ -55,7 +55,8 @@ def groups_of(commands: dict[Path, str]) -> list[Group]:
     """The largest first, so that the cores finish together."""
     alike = defaultdict(list)
     for source, command in commands.items():
-        alike[flags_of(command), *(header in headers_of(source) for header in COSTLY)].append(source)
+        costly = tuple(header in headers_of(source) for header in COSTLY)
+        alike[flags_of(command), costly].append(source)
     groups = [Group(flags_of(commands[sources[0]]), sources) for sources in alike.values()]
     return sorted(groups, key=lambda group: -len(group.sources))
 
