@@ -1,7 +1,6 @@
 #include "core/logs/log_format.h"
 
 #include "core/base/input_error.h"
-#include "core/base/text_decoder.h"
 
 #include <algorithm>
 #include <cmath>
@@ -18,14 +17,13 @@ constexpr std::array logFormats{&metricsTable};
 } // namespace
 
 RunResult readLog(std::string_view bytes, Step until) {
-    const std::string text = decodeText(bytes);
     const auto format =
-        std::ranges::find_if(logFormats, [&](const LogFormat* one) { return one->recognises(text); });
+        std::ranges::find_if(logFormats, [&](const LogFormat* one) { return one->recognises(bytes); });
     if (format == logFormats.end()) {
         throw InputError("", "the file is empty");
     }
     RunResult result;
-    (*format)->read(text, until, result);
+    (*format)->read(bytes, until, result);
     const bool diverged = !std::isfinite(result.series(metric::loss).last().value_or(0));
     result.status = diverged ? RunStatus::Diverged : RunStatus::Finished;
     return result;

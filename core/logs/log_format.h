@@ -6,10 +6,10 @@
 namespace lrlab {
 
 struct LogFormat {
-    /// `text` is the whole log.
-    bool (*recognises)(std::string_view text) = nullptr;
+    /// `bytes` are the whole log, which need not be text.
+    bool (*recognises)(std::string_view bytes) = nullptr;
     /// Adds the series. It may leave off at step `until`.
-    void (*read)(std::string_view text, Step until, RunResult& result) = nullptr;
+    void (*read)(std::string_view bytes, Step until, RunResult& result) = nullptr;
 };
 
 /// A log's steps before `until`, as a run that has ended and has no plan. Errors are InputErrors, which leave

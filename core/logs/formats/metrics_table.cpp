@@ -1,5 +1,6 @@
 // A table with a column `step` and one for each series, as a run's metrics.csv is.
 #include "core/base/input_error.h"
+#include "core/base/text_decoder.h"
 #include "core/logs/log_format.h"
 #include "core/tables/cell_number.h"
 #include "core/tables/table.h"
@@ -33,9 +34,12 @@ Step stepIn(const Table& table, const CsvRow& row, std::size_t column, Step earl
     return static_cast<Step>(step);
 }
 
-bool recognises(std::string_view text) { return !trim(text).empty(); }
+bool recognises(std::string_view bytes) { return !trim(bytes).empty(); }
 
-void read(std::string_view text, Step until, RunResult& result) {
+void read(std::string_view bytes, Step until, RunResult& result) {
+    // A crash can leave zeros at the end, after the rows that a checkpoint needs.
+    const bool mayEndInZeros = until != never && wideEncodingOf(bytes).empty();
+    const std::string text = decodeText(mayEndInZeros ? bytes.substr(0, bytes.find('\0')) : bytes);
     const Table table(text);
     Strings names;
     std::ranges::transform(table.names(), std::back_inserter(names), seriesName);

@@ -49,6 +49,12 @@ private slots:
         QVERIFY(readLog("step,loss\n0,1\n1,nan\n").status == RunStatus::Diverged);
     }
 
+    void zerosAfterTheRowsThatAreWantedDoNoHarm() {
+        const std::string table = "step,loss\n0,3\n1,2\n" + std::string(100, '\0');
+        QCOMPARE(readLog(table, 2).loss(), (Numbers{3, 2}));
+        VERIFY_CONTAINS(refusalOf([&] { readLog(table); }), "not text");
+    }
+
     void aFaultyTableIsRefusedWithItsLine() {
         for (const auto& [table, cause] :
              {std::pair("step,loss\n5,1\n5,2\n", "line 3: expected a step from 6"),
