@@ -135,21 +135,22 @@ Project LossMap::withCell(const Plan& design, std::size_t cell) const {
         const std::string& name = axes_[axis].variable.name;
         return name.starts_with("lr/") ? 2 : int{axes_[axis].variable.isField()};
     });
-    // Each axis is set on the plan that the last one left. The first is the caller's, and is not owned.
-    PlanPtr plan(PlanPtr(), &design);
+    // Each axis is set on the plan that the last one left.
+    PlanPtr moved;
     for (const std::size_t axis : order) {
-        const Variable variable = findVariable(*plan, axes_[axis].variable.name);
-        Project project = variable.set(*plan, values[axis]);
+        const Plan& plan = moved ? *moved : design;
+        const Variable variable = findVariable(plan, axes_[axis].variable.name);
+        Project project = variable.set(plan, values[axis]);
         // Fields of a curve may be valid only together, as a mirror's low and high are.
         for (const std::size_t other : order) {
             if (variable.isField() && axes_[other].variable.isField()) {
                 project =
-                    findVariable(*plan, axes_[other].variable.name).set({.project = project}, values[other]);
+                    findVariable(plan, axes_[other].variable.name).set({.project = project}, values[other]);
             }
         }
-        plan = makePlan(std::move(project));
+        moved = makePlan(std::move(project));
     }
-    return plan->project;
+    return moved ? moved->project : design.project;
 }
 
 void LossMap::start() {

@@ -40,7 +40,10 @@ void LiveRun::train(const PlanPtr& plan, const std::string& title, const PlanPtr
     // An example's or a try-out's run is not for edits to steer.
     retrainer_.setRun(title.empty() ? run : nullptr);
     runs_.setDesign(runs_.design() ? runs_.design() : plan);
-    runs_.add({{resultOf(run), design ? design : plan}, {.title = title}, number, {}, run});
+    RunEntry entry{{resultOf(run), design ? design : plan}, {.title = title}};
+    entry.number = number;
+    entry.training = run;
+    runs_.add(std::move(entry));
     work_.begin(workOf(run));
 }
 

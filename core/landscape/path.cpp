@@ -169,8 +169,6 @@ std::function<StepAnatomy(Step)> anatomiesOf(PlanPtr plan) {
     };
 }
 
-StepAnatomy anatomyOf(const Plan& plan, Step step) { return anatomiesOf(PlanPtr(PlanPtr(), &plan))(step); }
-
 std::vector<SharpnessSample> sharpnessAlong(const Plan& plan, const Path& path) {
     const Surface surface(plan.task->model);
     std::vector<SharpnessSample> samples;

@@ -39,9 +39,7 @@ struct StepAnatomy {
 
 /// The plan's model must be a surface. Its `weights` are not read.
 Path tracePath(const Plan& plan);
-/// `step` must be one that its path takes.
-StepAnatomy anatomyOf(const Plan& plan, Step step);
-/// The same for one step after another. It goes on from the last, and starts again only to go back.
+/// For one step after another of those that its path takes. It starts again only to go back.
 std::function<StepAnatomy(Step)> anatomiesOf(PlanPtr plan);
 
 /// At each point of the plan's path, as a probe would measure it.

@@ -19,6 +19,7 @@ public:
     Evidence(PlanPtr plan, Conductor engine) : plan_(std::move(plan)), engine_(std::move(engine)) {}
 
     const Plan& plan() const { return *plan_; }
+    StepAnatomy anatomy(Step step) const { return anatomiesOf(plan_)(step); }
     /// At each step, and on a surface also after the last.
     const Numbers& loss() { return isSurface(plan_->project.model) ? path().loss : run().loss(); }
     /// Only of a surface.

@@ -65,8 +65,7 @@ template <std::size_t Axis> double turnsOf(Evidence& evidence, Arguments steps) 
 }
 
 template <class Read> double ofStep(Evidence& evidence, Arguments step, const Read& read) {
-    return stepOf(step[0]) < evidence.path().steps() ? read(anatomyOf(evidence.plan(), stepOf(step[0])))
-                                                     : none;
+    return stepOf(step[0]) < evidence.path().steps() ? read(evidence.anatomy(stepOf(step[0]))) : none;
 }
 
 /// The mean of what `read` makes of the samples between two steps, or of the nearest to a single step.

@@ -91,7 +91,7 @@ private slots:
         const PlanPtr plan = planOf(members.toStdString());
         const Path path = tracePath(*plan);
         for (Step step = 0; step < path.steps(); ++step) {
-            const StepAnatomy anatomy = anatomyOf(*plan, step);
+            const StepAnatomy anatomy = anatomiesOf(plan)(step);
             QVERIFY(anatomy.from == path.points[step] && anatomy.to == path.points[step + 1]);
             for (std::size_t axis = 0; axis < 2 && !anatomy.notes; ++axis) {
                 const AxisUpdate& update = anatomy.axes.at(axis);
@@ -107,9 +107,8 @@ private slots:
     }
 
     void momentumsPartIsTheOldVelocity() {
-        const StepAnatomy second = anatomyOf(
-            *planOf(
-                R"("model": {"kind": "surface", "name": "bowl", "start": [-4, 1]}, "steps": 2, "lr": 0.05, "momentum": 0.9)"),
+        const StepAnatomy second = anatomiesOf(planOf(
+            R"("model": {"kind": "surface", "name": "bowl", "start": [-4, 1]}, "steps": 2, "lr": 0.05, "momentum": 0.9)"))(
             1);
         QCOMPARE(difference({second.axes[1].ofMomentum, second.axes[1].ofGradient, second.axes[1].rate},
                             {-0.45, -0.25, 0.05}, 1e-12),
@@ -123,9 +122,9 @@ private slots:
             R"("model": {"kind": "surface"}, "steps": 12, "lr": 1, "optimizer": {"kind": "trust_ncg"})");
         int refused = 0;
         for (Step step = 0; step < 11; ++step) {
-            const StepAnatomy now = anatomyOf(*plan, step);
+            const StepAnatomy now = anatomiesOf(plan)(step);
             QVERIFY(now.notes->moves.at(0).length() <= now.notes->radius * (1 + 1e-12));
-            QCOMPARE(now.notes->nextRadius, anatomyOf(*plan, step + 1).notes->radius);
+            QCOMPARE(now.notes->nextRadius, anatomiesOf(plan)(step + 1).notes->radius);
             QVERIFY(now.to == (now.notes->accepted ? now.from.add(now.notes->moves[0]) : now.from));
             refused += now.notes->accepted ? 0 : 1;
         }
