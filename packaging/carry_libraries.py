@@ -1,6 +1,6 @@
 """Copies other people's libraries, with their licences, into an installation. `cmake --install` runs it.
 
-usage: carry_libraries.py torch|cuda|system PREFIX PROGRAMS_FOLDER LIBTORCH_FOLDER QT_PLUGINS_FOLDER
+usage: carry_libraries.py torch|cuda|system|gpu-check PREFIX PROGRAMS_FOLDER LIBTORCH_FOLDER QT_PLUGINS_FOLDER
 """
 
 import re
@@ -96,10 +96,10 @@ class Installation:
             self.carry(library)
         self.carry_wheel_licences(libraries)
 
-    def add_system(self, qt_plugins: str) -> None:
-        plugins = [Path(qt_plugins) / name for name in QT_PLUGINS] if qt_plugins else []
-        waiting = [*self.programs.glob("lrlab*"), *plugins]
-        found = {library.name: library for library in loaded_by(waiting) if is_the_systems(library)}
+    def add_what_is_needed_by(self, binaries: list[Path]) -> None:
+        """The system's libraries that another may lack, and Fashion-MNIST."""
+        found = {library.name: library for library in loaded_by(binaries) if is_the_systems(library)}
+        waiting = list(binaries)
         libraries: set[Path] = set()
         while waiting:
             for name in needed_directly_by(waiting.pop()):
@@ -108,20 +108,39 @@ class Installation:
                     waiting.append(found.pop(name))
         for library in libraries:
             self.carry(library)
-        for plugin in plugins:
-            self.carry(plugin, f"lib/lrlab/plugins/{plugin.parent.name}")
-        (self.prefix / "bin").mkdir(exist_ok=True)
-        (self.prefix / "bin/qt.conf").write_text("[Paths]\nPrefix = ../lib/lrlab\nPlugins = plugins\n")
         data = set(FASHION_MNIST.glob("*.gz"))
         for file in data:
             self.carry(file, "share/lrlab/datasets/fashion-mnist")
         self.carry_package_licences(libraries | data)
+
+    def add_system(self, qt_plugins: str) -> None:
+        plugins = [Path(qt_plugins) / name for name in QT_PLUGINS] if qt_plugins else []
+        self.add_what_is_needed_by([*self.programs.glob("lrlab*"), *plugins])
+        for plugin in plugins:
+            self.carry(plugin, f"lib/lrlab/plugins/{plugin.parent.name}")
+        (self.prefix / "bin").mkdir(exist_ok=True)
+        (self.prefix / "bin/qt.conf").write_text("[Paths]\nPrefix = ../lib/lrlab\nPlugins = plugins\n")
+
+    def add_for_gpu_check(self) -> None:
+        """With the C and C++ libraries too, for a system whose own are older."""
+        cli = self.programs / "lrlab-cli"
+        self.add_what_is_needed_by([cli])
+        runtime = {library for library in loaded_by([cli]) if LEFT_TO_THE_SYSTEM.match(library.name)}
+        for library in runtime:
+            self.carry(library, "lib/runtime")
+        self.carry_package_licences(runtime)
+        # Beside lrlab-cli, which looks for its files from where the running program lies.
+        shutil.copy(
+            re.findall(r"interpreter: (.*)\]", output_of("readelf", "-l", cli))[0], self.prefix / "bin/ld.so"
+        )
 
 
 def main(component: str, prefix: str, programs: str, torch: str, qt_plugins: str = "") -> None:
     installation = Installation(Path(prefix), Path(programs), Path(torch).resolve())
     if component == "system":
         installation.add_system(qt_plugins)
+    elif component == "gpu-check":
+        installation.add_for_gpu_check()
     elif component == "cuda":
         installation.add_cuda()
     else:

@@ -8,7 +8,7 @@ if [[ ${1:-} == --cuda ]]; then
   # Gzip would take many minutes over its gigabytes.
   cuda=ON archive=TZST
 elif (($# > 0)); then
-  echo "lrlab: ./run package takes --cuda or nothing, got '$1'" >&2
+  echo "lrlab: ./run package takes --cuda, --gpu-check or nothing, got '$1'" >&2
   exit 2
 fi
 

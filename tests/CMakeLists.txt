@@ -88,6 +88,16 @@ add_executable(data_memory bench/data_memory.cpp)
 target_link_libraries(data_memory PRIVATE lrlab_core)
 add_dependencies(tests sampling_cost data_memory)
 
+# The GPU's stand-in has the calls of CUDA 13.
+if(TARGET LibTorch::Cuda AND LibTorch_CUDA_VERSION EQUAL 13)
+  file(GLOB sources CONFIGURE_DEPENDS gpu/stand_in/*.cpp)
+  add_library(stand_in SHARED ${sources})
+  target_include_directories(stand_in SYSTEM PRIVATE $<TARGET_PROPERTY:LibTorch::Cuda,INTERFACE_INCLUDE_DIRECTORIES>)
+  set_target_properties(stand_in PROPERTIES OUTPUT_NAME cuda SOVERSION 1 AUTOMOC OFF
+                                            LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/stand_in)
+  add_dependencies(tests stand_in)
+endif()
+
 set(python ${PROJECT_SOURCE_DIR}/.deps/venv/bin/python)
 if(NOT EXISTS ${python})
   set(python python3)

@@ -1,11 +1,13 @@
 #include "app/cli/commands.h"
 #include "core/base/input_error.h"
+#include "core/base/json.h"
 #include "core/engine/gpu_diagnosis.h"
 #include "core/engine/local_link.h"
 #include "core/project/project_file.h"
 #include "generated/version.h"
 
 #include <cmath>
+#include <cstdio>
 #include <iostream>
 #include <thread>
 
@@ -17,14 +19,42 @@ constexpr double tolerance = 1e-3;
 
 struct Check {
     const char* title;
-    const char* task;
+    std::string task;
     int runs;
 };
 
-constexpr const char* spirals = R"("data": {"source": "spirals"}, "model": {"kind": "mlp"})";
-constexpr std::array checks{
-    Check{"an MLP", spirals, 1}, Check{"four MLPs together", spirals, 4},
-    Check{"a CNN", R"("data": {"source": "fashion-mnist", "batch_size": 16}, "model": {"kind": "cnn"})", 1}};
+/// A text to check a transformer on, in a file that goes with it.
+class SampleText {
+public:
+    SampleText() : file_(std::tmpfile(), &std::fclose) {
+        if (!file_) {
+            throw std::system_error(errno, std::generic_category(), "cannot make a temporary file");
+        }
+        for (int number = 0; number < 2000; ++number) {
+            std::fputs(cat(number, " squared is ", number * number, ".\n").c_str(), file_.get());
+        }
+        std::fflush(file_.get());
+    }
+
+    std::string path() const { return cat("/proc/self/fd/", fileno(file_.get())); }
+
+private:
+    std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+};
+
+std::vector<Check> checksOn(const SampleText& text) {
+    const std::string mlp = R"("data": {"source": "spirals"}, "model": {"kind": "mlp")";
+    return {
+        {"an MLP", mlp + "}", 1},
+        {"four MLPs together", mlp + R"(, "activation": "gelu", "norm": "layer", "dropout": 0.1})", 4},
+        {"a CNN", R"("data": {"source": "fashion-mnist", "batch_size": 16}, "model": {"kind": "cnn"})", 1},
+        // Batches of 8,192 bytes are where a large card turns to other kernels.
+        {"a transformer",
+         cat(R"("data": {"source": "text", "context": 16, "batch_size": 512, "path": )",
+             jsonLine(text.path()),
+             R"(}, "model": {"kind": "transformer", "width": 16, "depth": 1, "heads": 2})"),
+         1}};
+}
 
 /// The schedule changes at every step, so a device that replayed stale values would stand out.
 std::vector<PlanPtr> plansOf(const Check& check) {
@@ -84,7 +114,8 @@ bool passes(const Check& check, LocalLink& link, LocalLink& reference) {
     return passed;
 }
 
-bool deviceWorks(const std::string& device, const std::string& name, LocalLink& reference) {
+bool deviceWorks(const std::string& device, const std::string& name, const std::vector<Check>& checks,
+                 LocalLink& reference) {
     std::cout << '\n' << device << ": " << name << '\n';
     try {
         LocalLink link({device});
@@ -108,12 +139,14 @@ void doctor() {
         std::cout << (cuda > 0 ? cat(whose, " CUDA is ", cudaVersionText(cuda), "\n") : "");
     }
     LocalLink reference({"cpu", 1, Stepping::Autograd});
+    const SampleText text;
+    const std::vector<Check> checks = checksOn(text);
     Strings failed;
-    if (!deviceWorks("cpu", counted(std::thread::hardware_concurrency(), "thread"), reference)) {
+    if (!deviceWorks("cpu", counted(std::thread::hardware_concurrency(), "thread"), checks, reference)) {
         failed.emplace_back("cpu");
     }
     for (std::size_t i = 0; i < gpus.cardNames.size(); ++i) {
-        if (!deviceWorks(cat("cuda:", i), gpus.cardNames[i], reference)) {
+        if (!deviceWorks(cat("cuda:", i), gpus.cardNames[i], checks, reference)) {
             failed.push_back(cat("cuda:", i));
         }
     }

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <filesystem>
+
 namespace lrlab {
 
-/// The bytes that this process can hope for: the machine's, or its container's if that is less.
-double memoryLimit();
+/// The bytes that this process can hope for: the machine's, or less under the limit of its container or its
+/// Slurm job. `root` is where /proc and /sys are.
+double memoryLimit(const std::filesystem::path& root = "/");
 
 } // namespace lrlab

@@ -33,6 +33,7 @@ Examples::Examples(Rows rows, const DataInfo& info, std::vector<Scaling> scaling
     };
     if (predicts_ == Targets::NextBytes) {
         targets_ = inputs_ = adoptInputs({rowValues_ + 1});
+        hostInputs_ = inputs_.const_data_ptr<std::uint8_t>();
         return;
     }
     inputs_ = adoptInputs(info.input);
@@ -54,9 +55,6 @@ Examples::Examples(Rows rows, const DataInfo& info, std::vector<Scaling> scaling
     };
     means_ = broadcast(&Scaling::mean);
     scales_ = broadcast(&Scaling::scale);
-    if (inputs_.scalar_type() == at::kByte && !device.is_cpu()) {
-        inputs_ = inputs_.to(at::kFloat).sub_(means_).mul_(scales_);
-    }
     inBytes_ = inputs_.scalar_type() == at::kByte;
 }
 
@@ -73,15 +71,34 @@ at::Tensor Examples::targets(const at::Tensor& rows) const {
     return predicts_ == Targets::NextBytes ? chosen.narrow(1, 1, rowValues_).to(at::kLong) : chosen;
 }
 
-void Examples::copyRow(std::int64_t row, float* standardised) const {
-    if (!inBytes_) {
-        std::memcpy(standardised, hostInputs_ + row * rowValues_ * sizeof(float), rowValues_ * sizeof(float));
-        return;
+void Examples::copyInputs(std::span<const std::int64_t> rows, float* values) const {
+    for (std::size_t i = 0; i < rows.size(); ++i, values += rowValues_) {
+        if (predicts_ == Targets::NextBytes) {
+            std::copy_n(hostInputs_ + rows[i] * (rowValues_ + 1), rowValues_, values);
+            continue;
+        }
+        if (constexpr std::size_t ahead = 4; i + ahead < rows.size()) {
+            prefetch(rows[i + ahead]);
+        }
+        const std::int64_t first = rows[i] * rowValues_;
+        if (!inBytes_) {
+            std::memcpy(values, hostInputs_ + first * sizeof(float), rowValues_ * sizeof(float));
+            continue;
+        }
+        const std::int64_t run = rowValues_ / std::ssize(scalings_);
+        for (std::int64_t channel = 0; channel < std::ssize(scalings_); ++channel) {
+            standardise(hostInputs_ + first + channel * run, run, scalings_[channel], values + channel * run);
+        }
     }
-    const std::int64_t run = rowValues_ / std::ssize(scalings_);
-    for (std::int64_t channel = 0; channel < std::ssize(scalings_); ++channel) {
-        standardise(hostInputs_ + row * rowValues_ + channel * run, run, scalings_[channel],
-                    standardised + channel * run);
+}
+
+void Examples::copyLabels(std::span<const std::int64_t> rows, std::int64_t* labels) const {
+    for (const std::int64_t row : rows) {
+        if (predicts_ == Targets::NextBytes) {
+            labels = std::copy_n(hostInputs_ + row * (rowValues_ + 1) + 1, rowValues_, labels);
+        } else {
+            *labels++ = hostLabels_[row];
+        }
     }
 }
 
@@ -91,7 +108,6 @@ void Examples::prefetch(std::int64_t row) const {
     for (std::size_t offset = 0; offset < bytes; offset += cacheLine) {
         __builtin_prefetch(hostInputs_ + row * bytes + offset);
     }
-    __builtin_prefetch(hostLabels_ ? static_cast<const void*>(hostLabels_ + row) : numbers(row).data());
 }
 
 Dataset::Dataset(ReadyRows ready, const DataInfo& info, c10::Device device)

@@ -9,15 +9,16 @@
 
 namespace lrlab {
 
-/// Rows of inputs and their targets, on a device. Copies share them. On the CPU, images stay bytes and are
-/// standardised as they are read, which moves a quarter of the memory.
+/// Rows of inputs and their targets, on a device. Copies share them. Images stay bytes and are standardised
+/// as they are read, which takes a quarter of the memory.
 class Examples {
 public:
     /// The rows and scalings are those of a `ReadyRows`. On the CPU, their memory becomes the tensors'.
     Examples(Rows rows, const DataInfo& info, std::vector<Scaling> scalings, c10::Device device);
 
     std::int64_t count() const { return inputs_.size(0); }
-    at::IntArrayRef rowShape() const { return inputs_.sizes().slice(1); }
+    /// The inputs in a row.
+    std::int64_t rowValues() const { return rowValues_; }
     Targets predicts() const { return predicts_; }
     /// The same for copies, and for no other rows that are in memory.
     const void* identity() const { return inputs_.unsafeGetTensorImpl(); }
@@ -31,15 +32,16 @@ public:
     at::Tensor standardised(const at::Tensor& raw) const { return raw.sub(means_).mul_(scales_); }
     at::Tensor raw(const at::Tensor& standardised) const { return standardised.div(scales_).add_(means_); }
 
-    // For the CPU alone, and not for a text.
-    void copyRow(std::int64_t row, float* standardised) const;
-    void prefetch(std::int64_t row) const;
-    std::int64_t label(std::int64_t row) const { return hostLabels_[row]; }
+    // For the CPU alone. The first two write what `inputs` and `targets` return.
+    void copyInputs(std::span<const std::int64_t> rows, float* values) const;
+    void copyLabels(std::span<const std::int64_t> rows, std::int64_t* labels) const;
     std::span<const float> numbers(std::int64_t row) const {
         return {hostNumbers_ + row * outputs_, outputs_};
     }
 
 private:
+    void prefetch(std::int64_t row) const;
+
     Targets predicts_;
     std::size_t outputs_;
     std::int64_t rowValues_;

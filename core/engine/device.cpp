@@ -9,6 +9,7 @@
 #include <ATen/Context.h>
 #include <ATen/ops/mm.h>
 #include <ATen/ops/ones.h>
+#include <c10/core/DeviceGuard.h>
 #include <dlfcn.h>
 
 namespace lrlab {
@@ -41,6 +42,18 @@ bool passesCheck(c10::Device device, GpuFacts& facts) {
     }
 }
 
+DeviceChoice withItsMemory(DeviceChoice card) {
+    const c10::DeviceGuard onIt(card.device);
+    // CUDA's runtime came with LibTorch's CUDA library.
+    auto* const ask =
+        reinterpret_cast<int (*)(std::size_t*, std::size_t*)>(dlsym(RTLD_DEFAULT, "cudaMemGetInfo"));
+    if (std::size_t unused = 0, total = 0; ask && ask(&unused, &total) == 0) {
+        card.memory = static_cast<double>(total);
+        card.freeMemory = static_cast<double>(unused);
+    }
+    return card;
+}
+
 } // namespace
 
 GpuFacts findGpus() {
@@ -71,7 +84,7 @@ DeviceChoice chooseDevice(const std::string& wish) {
             at::globalContext().setAllowTF32CuDNN(false);
             // Some of cuDNN's gradients add up in any order, so that a seed would not repeat a run.
             at::globalContext().setDeterministicCuDNN(true);
-            return {device, cat("GPU ", index, " (CUDA)"), ""};
+            return withItsMemory({device, cat("GPU ", index, " (CUDA)")});
         }
     }
     if (wish != "auto") {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/memory_limit.h"
 #include "core/engine/recorder.h"
 
 #include <c10/core/Device.h>
@@ -13,6 +14,9 @@ struct DeviceChoice {
     std::string name = "CPU";
     /// Why an NVIDIA card that is present is not in use.
     std::string note;
+    /// In bytes: all that runs could ever have, and what other programs had left of it at the start.
+    double memory = memoryLimit();
+    double freeMemory = memory;
 };
 
 /// `wish` is `auto`, `cpu`, `cuda` or `cuda:N`. Call it before anything else uses Torch, which looks for

@@ -1,7 +1,6 @@
 #include "core/engine/engine.h"
 
 #include "core/base/input_error.h"
-#include "core/base/memory_limit.h"
 #include "core/base/overloaded.h"
 #include "core/engine/device.h"
 #include "core/engine/device_scheduler.h"
@@ -15,8 +14,8 @@
 namespace lrlab {
 namespace {
 
-std::unique_ptr<DeviceScheduler> makeRounds(EngineOptions options, c10::Device device,
-                                            const SendEvent& send) {
+std::unique_ptr<DeviceScheduler> makeScheduler(EngineOptions options, c10::Device device,
+                                               const SendEvent& send) {
     // LibTorch forgets the count once it is told to use fewer.
     static const int cores = at::get_num_threads();
     options.threads = options.threads > 0 ? options.threads : cores;
@@ -34,10 +33,11 @@ class Engine::Runs {
 public:
     Runs(const EngineOptions& options, SendEvent send)
         : send_(std::move(send)), device_(chooseDevice(options.device)), kept_(options.checkpointBytes),
-          scheduler_(makeRounds(options, device_.device, send_)),
+          scheduler_(makeScheduler(options, device_.device, send_)),
           reader_(device_.device, [this] { scheduler_->makeRoom(); }),
-          waiting_(reader_, {send_, [this](const std::vector<ReadyRun>& runs) { start(runs); },
-                             [this](RunId run) { fail(run); }}) {
+          waiting_(reader_, device_.memory,
+                   {send_, [this](const std::vector<ReadyRun>& runs) { start(runs); },
+                    [this](RunId run) { fail(run); }}) {
         Strings capabilities{"describe", "pause",       "steer",      "many_runs", "weights",
                              "switches", "checkpoints", "statistics", "hold",      "kept_checkpoints",
                              "probes",   "inspect",     "snapshots"};
@@ -46,7 +46,7 @@ public:
         }
         send_(event::Hello{protocolVersion, cat("lrlab ", version, ", ", torchVersion()),
                            device_.device.str(), device_.name, device_.note, capabilities,
-                           scheduler_->runsAtOnce(), memoryLimit()});
+                           scheduler_->runsAtOnce(), device_.freeMemory});
     }
 
     void receive(const Request& request) {

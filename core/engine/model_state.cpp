@@ -2,6 +2,7 @@
 
 #include "core/base/input_error.h"
 #include "core/base/random.h"
+#include "core/engine/host/layers/matrix.h"
 
 #include <ATen/ops/empty.h>
 #include <ATen/ops/zeros.h>
@@ -12,10 +13,7 @@ namespace lrlab {
 namespace {
 
 /// Each parameter starts on a cache line, so that regrouping cannot change how its sums are vectorised.
-std::int64_t paddedSize(const TensorInfo& info) {
-    constexpr std::int64_t line = 16;
-    return (static_cast<std::int64_t>(info.size()) + line - 1) / line * line;
-}
+std::int64_t paddedSize(const TensorInfo& info) { return wholePacks(static_cast<std::int64_t>(info.size())); }
 
 at::Tensor initialValues(const TensorInfo& info, std::int64_t seed) {
     at::Tensor values = at::empty(info.shape, at::kDouble);
@@ -54,8 +52,8 @@ ModelState::ModelState(const ModelLayout& layout, const std::vector<GroupSetup>&
         total += paddedSize(info);
     }
     const auto options = at::TensorOptions(device).dtype(layout.doublePrecision ? at::kDouble : at::kFloat);
-    weights_ = at::zeros({total}, options);
-    gradient_ = at::zeros({total}, options);
+    weights_ = at::zeros({total + widestPack}, options).narrow(0, 0, total).detach();
+    gradient_ = at::zeros({total + widestPack}, options).narrow(0, 0, total).detach();
     Slice whole{weights_, gradient_, {}};
     std::int64_t offset = 0;
     for (const GroupSetup& group : groups) {
@@ -93,16 +91,6 @@ std::vector<DenseTensors> denseLayersOf(const ModelState& state) {
         layers.push_back({state[cat("fc", i, ".weight")], state[cat("fc", i, ".bias")]});
     }
     return layers;
-}
-
-std::vector<ConvTensors> convBlocksOf(const ModelState& state) {
-    std::vector<ConvTensors> blocks;
-    for (int i = 1; state.tensors().contains(cat("conv", i, ".weight")); ++i) {
-        const auto norm = [&](const char* name) { return state[cat("bn", i, ".", name)]; };
-        blocks.push_back({state[cat("conv", i, ".weight")], norm("weight"), norm("bias"),
-                          norm("running_mean"), norm("running_var"), norm("num_batches_tracked")});
-    }
-    return blocks;
 }
 
 } // namespace lrlab

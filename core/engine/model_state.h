@@ -59,16 +59,7 @@ struct DenseTensors {
     at::Tensor weight, bias;
 };
 
-struct ConvTensors {
-    /// PyTorch's defaults for BatchNorm2d.
-    static constexpr double momentum = 0.1;
-    static constexpr double eps = 1e-5;
-
-    at::Tensor kernel, gain, bias, runningMean, runningVariance, batchesSeen;
-};
-
-/// Both from the input up. The blocks must have batch norm.
+/// From the input up.
 std::vector<DenseTensors> denseLayersOf(const ModelState& state);
-std::vector<ConvTensors> convBlocksOf(const ModelState& state);
 
 } // namespace lrlab

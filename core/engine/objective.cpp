@@ -70,16 +70,14 @@ public:
           onDevice_(state.weights().options()),
           network_(info.data.targets == Targets::NextBytes ? makeTransformer(task.model, state)
                                                            : makeFeedForward(task.model, state)),
-          dropout_(task.model.number("dropout"), task.seed, onDevice_.device()),
+          dropoutRate_(task.model.number("dropout")),
           // As many rows as keep the activations near a CPU's cache, or a GPU busy.
           validationRows_(static_cast<std::int64_t>(std::clamp(2e6 / info.model.activations, 1.0, 1000.0) *
                                                     (state.weights().is_cpu() ? 1 : 16))) {}
 
-    void beginStep(Step step) override { dropout_.beginStep(step); }
-
     at::Tensor loss(std::int64_t part, Pass pass) override {
         const at::Tensor rows = rows_.select(0, part);
-        return lossOf(network_->outputs(data_.training.inputs(rows), pass, dropout_.masksOf(part)),
+        return lossOf(network_->outputs(data_.training.inputs(rows), pass, {dropoutRate_, dropoutKey_, part}),
                       data_.training.targets(rows), at::Reduction::Mean);
     }
 
@@ -120,7 +118,7 @@ private:
     bool numeric_;
     at::TensorOptions onDevice_;
     std::unique_ptr<Network> network_;
-    Dropout dropout_;
+    double dropoutRate_;
     std::int64_t validationRows_;
 };
 

@@ -25,10 +25,13 @@ class Objective {
 public:
     virtual ~Objective() = default;
 
-    /// Sets the step's batches: a row of training rows for each, on the device.
-    void useRows(at::Tensor rows) { rows_ = std::move(rows); }
-    /// Says which step's loss is wanted, before any weight has moved in it. It keys a surface's noise, and
-    /// dropout.
+    /// Sets the step's batches, with a row of training rows for each, and the key that `Dropout` takes. Both
+    /// are on the device.
+    void useBatches(at::Tensor rows, at::Tensor dropoutKey = {}) {
+        rows_ = std::move(rows);
+        dropoutKey_ = std::move(dropoutKey);
+    }
+    /// Says which step's loss is wanted, before any weight has moved in it. It keys a surface's noise.
     virtual void beginStep(Step /*step*/) {}
     /// The loss of one of those batches, with its autograd graph.
     virtual at::Tensor loss(std::int64_t part, Pass pass) = 0;
@@ -43,6 +46,7 @@ public:
 
 protected:
     at::Tensor rows_;
+    at::Tensor dropoutKey_;
 };
 
 /// `data` is null for a model that takes none. `state` must outlive the objective.

@@ -17,11 +17,11 @@ RunMemory requireMemory(const RunSetup& setup, const TaskInfo& info, double limi
         }
     };
     const double rowSize = valueCount(info.data.input);
-    // A text stays bytes on every device.
-    const double stored = info.data.targets == Targets::NextBytes ? (rowSize + 1) / valueBytes
-                          : info.data.targets == Targets::Numbers
-                              ? rowSize + static_cast<double>(info.data.classes)
-                              : rowSize;
+    // A text and images stay bytes on every device.
+    const bool inBytes = info.data.targets == Targets::NextBytes || info.data.input.size() == 3;
+    const double ofTargets =
+        info.data.targets == Targets::Numbers ? static_cast<double>(info.data.classes) : 0;
+    const double stored = (inBytes ? (rowSize + 1) / valueBytes : rowSize) + ofTargets;
     add(static_cast<double>(info.data.trainingRows + info.data.validationRows) * stored, "data",
         "this data set");
     const double ofData = needed;

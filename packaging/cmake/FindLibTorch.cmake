@@ -64,6 +64,8 @@ find_path(cuda_runtime_headers cuda_runtime_api.h HINTS ${cuda_folders}
 find_path(cuda_compiler_headers crt/host_defines.h HINTS ${cuda_runtime_headers} ${cuda_folders}
           PATHS $ENV{CUDA_HOME}/include /usr/local/cuda/include NO_CACHE)
 if(torch_cuda AND c10_cuda AND cuda_runtime_headers AND cuda_compiler_headers)
+  file(STRINGS ${cuda_runtime_headers}/cuda_runtime_api.h text REGEX "define CUDART_VERSION")
+  string(REGEX REPLACE ".* ([0-9]+)[0-9][0-9][0-9]$" "\\1" LibTorch_CUDA_VERSION "${text}")
   add_library(LibTorch::Cuda INTERFACE IMPORTED)
   target_include_directories(LibTorch::Cuda INTERFACE ${cuda_runtime_headers} ${cuda_compiler_headers})
   target_link_libraries(LibTorch::Cuda INTERFACE LibTorch::LibTorch ${torch_cuda} ${c10_cuda})

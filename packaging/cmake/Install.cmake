@@ -6,6 +6,7 @@
 #   development  lrlab::core
 #   cuda         the rest of LibTorch, and NVIDIA's libraries; only when asked for
 #   system       Qt, the other libraries that a desktop may lack, and Fashion-MNIST; only when asked for
+#   gpu-check    lrlab-cli without LibTorch, and what checks it on a GPU; only when asked for
 
 include(CMakePackageConfigHelpers)
 set(private lib/lrlab)
@@ -80,6 +81,26 @@ if(TARGET lrlab_cuda)
   install(TARGETS lrlab_cuda DESTINATION ${private} COMPONENT cuda EXCLUDE_FROM_ALL)
 endif()
 install(PROGRAMS ${desktop}/add-to-desktop DESTINATION . COMPONENT system EXCLUDE_FROM_ALL)
+
+set(check COMPONENT gpu-check EXCLUDE_FROM_ALL)
+install(TARGETS lrlab-cli DESTINATION bin ${check})
+if(TARGET lrlab_cuda)
+  install(TARGETS lrlab_cuda DESTINATION ${private} ${check})
+endif()
+install(PROGRAMS packaging/gpu_check/check packaging/gpu_check/lrlab-cli DESTINATION . ${check})
+install(FILES packaging/gpu_check/libraries.py packaging/locate_torch.py LICENSE DESTINATION . ${check})
+install(DIRECTORY resources/python/ DESTINATION share/lrlab/python ${check} PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY tests/gpu tests/bench tests/support tests/cases DESTINATION tests ${check} FILES_MATCHING
+        REGEX "/(report|device_checks|card_tasks|own_models|engine_client)\\.py$"
+        REGEX "/(gpu_speed|side_by_side|workloads|torch_peer|jax_peer)\\.py$"
+        REGEX "/cases/((optimizers|networks)\\.json|[^/]*\\.safetensors)$"
+        REGEX "/(cases/[^./]*|stand_in|__pycache__)$" EXCLUDE)
+install_libraries(gpu-check EXCLUDE_FROM_ALL)
+get_target_property(torch_version lrlab_engine LRLAB_TORCH_VERSION)
+execute_process(COMMAND getconf GNU_LIBC_VERSION OUTPUT_VARIABLE glibc)
+string(REGEX MATCH "[0-9.]+" glibc "${glibc}")
+file(GENERATE OUTPUT ${generated}/built-with.json CONTENT "{\"torch\": \"${torch_version}\", \"glibc\": \"${glibc}\"}\n")
+install(FILES ${generated}/built-with.json DESTINATION . ${check})
 
 set(CPACK_PACKAGE_CONTACT "The lrlab project")
 set(CPACK_PACKAGE_VENDOR "The lrlab project")

@@ -66,10 +66,10 @@ class Record:
 
 
 class Engine:
-    def __init__(self, command, **environment):
+    def __init__(self, command, device="cpu", **environment):
         self.log_file = tempfile.TemporaryFile()  # noqa: SIM115
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": self.log_file}
-        words = [*map(str, command), "--device", "cpu"]
+        words = [*map(str, command), "--device", device]
         self.process = subprocess.Popen(words, env=os.environ | environment, **pipes)
         self.lines = queue.Queue()
         self.reader = threading.Thread(target=self.read, daemon=True)

@@ -44,6 +44,20 @@ inline std::string tensorOf(const RunRecord& record, const std::string& name) {
     return std::string(parseSafetensors(record.weights).tensors.at(name).bytes);
 }
 
+/// Every value of every tensor, running statistics included.
+inline Numbers weightsOf(const RunRecord& record) {
+    Numbers values;
+    for (const auto& [name, tensor] : parseSafetensors(record.weights).tensors) {
+        const auto* floats = reinterpret_cast<const float*>(tensor.bytes.data());
+        if (tensor.type == "F32") {
+            std::copy_n(floats, tensor.bytes.size() / sizeof(float), std::back_inserter(values));
+        } else {
+            values.push_back(tensor.bytes.front());
+        }
+    }
+    return values;
+}
+
 /// A record's losses, scores and samples in one list, to compare.
 inline Numbers figuresOf(const RunResult& result) {
     Numbers figures;

@@ -1,5 +1,7 @@
 #include "core/engine/host/host_network.h"
 
+#include "core/engine/host/architectures.h"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -7,143 +9,98 @@
 namespace lrlab {
 namespace {
 
-/// Returns the loss and the likeliest class.
-std::pair<double, std::int64_t> crossEntropy(const Matrix& logits, std::int64_t column, std::int64_t label,
-                                             float weight) {
-    const auto logit = [&](std::int64_t row) -> float& { return logits.row(row)[column]; };
-    std::int64_t prediction = 0;
-    float largest = logit(0);
-    for (std::int64_t row = 1; row < logits.rows; ++row) {
-        prediction = logit(row) > largest ? row : prediction;
-        largest = std::max(largest, logit(row));
+/// Enough rows for the products to run at full speed, and few enough to stay in the cache.
+std::int64_t examplesInTurn(const RunState& run, std::int64_t places, int threads, bool training) {
+    constexpr std::int64_t rowsOfThread = 256;
+    const std::int64_t enough = threads * ((rowsOfThread + places - 1) / places);
+    if (!training) {
+        return std::clamp<std::int64_t>(static_cast<std::int64_t>(2e6 * threads / run.info.model.activations),
+                                        1, enough);
     }
-    const float shortfall = largest - logit(label);
-    float sum = 0;
-    for (std::int64_t row = 0; row < logits.rows; ++row) {
-        sum += logit(row) = std::exp(logit(row) - largest);
-    }
-    for (std::int64_t row = 0; row < logits.rows; ++row) {
-        logit(row) = (logit(row) / sum - static_cast<float>(row == label)) * weight;
-    }
-    return {shortfall + std::log(sum), prediction};
-}
-
-double meanSquaredError(const Matrix& outputs, std::int64_t column, std::span<const float> targets,
-                        float weight) {
-    const auto count = static_cast<float>(outputs.rows);
-    float sum = 0;
-    for (std::int64_t row = 0; row < outputs.rows; ++row) {
-        const float error = outputs.row(row)[column] - targets[row];
-        sum += error * error;
-        outputs.row(row)[column] = error * (2 * weight / count);
-    }
-    return sum / count;
+    // Batch norm needs all of a batch at once.
+    return run.info.model.buffers.empty() ? enough : run.order->batchRows();
 }
 
 } // namespace
 
-HostNetwork::HostNetwork(const ModelState& state, Examples examples, std::int64_t batchRows, int threads,
-                         bool training)
-    : examples_(std::move(examples)), dense_(state, batchRows) {
-    const at::IntArrayRef shape = examples_.rowShape();
-    for (const ConvTensors& tensors : convBlocksOf(state)) {
-        const ImageSize input =
-            blocks_.empty() ? ImageSize{shape[1], shape[2], shape[0]} : blocks_.back().outputSize();
-        const ImageSize output =
-            blocks_.emplace_back(tensors, input, batchRows, threads, training).outputSize();
-        image_.resize(std::max<std::size_t>({image_.size(), static_cast<std::size_t>(input.values()),
-                                             static_cast<std::size_t>(output.values())}));
-    }
+HostNetwork::HostNetwork(const RunState& run, int threads, bool training)
+    : run_(run), examples_(training ? run.data->training : run.data->validation), threads_(threads),
+      places_(examples_.predicts() == Targets::NextBytes ? run.info.data.input.front() : 1),
+      examplesInTurn_(examplesInTurn(run, places_, threads, training)),
+      drops_(run.setup.task.model.number("dropout") > 0),
+      layers_(layersOf(run.setup.task.model, run.info.data.input, run.state, training)) {}
+
+Matrix HostNetwork::forward(std::span<const std::int64_t> rows, const Turn& turn) {
+    const Matrix inputs = inputs_.shaped(turn.examples * places_, examples_.rowValues() / places_);
+    inShares(threads_, turn.examples, [&](const Share& share) {
+        examples_.copyInputs(rows.subspan(share.first, share.end - share.first),
+                             inputs.row(share.first * places_));
+    });
+    return layers_->forward(inputs, turn);
 }
 
-const Matrix& HostNetwork::forward(std::span<const std::int64_t> rows) {
-    const Matrix& features = dense_.input();
-    const at::IntArrayRef shape = examples_.rowShape();
-    for (std::int64_t i = 0; i < std::ssize(rows); ++i) {
-        if (constexpr std::int64_t ahead = 2; i + ahead < std::ssize(rows)) {
-            examples_.prefetch(rows[i + ahead]);
-        }
-        examples_.copyRow(rows[i], blocks_.empty() ? features.row(i) : image_.data());
-        for (std::int64_t y = 0; !blocks_.empty() && y < shape[1]; ++y) {
-            transpose(&image_[y * shape[2]], shape[1] * shape[2],
-                      blocks_.front().input(i) + y * blocks_.front().inputRowStride(), shape[0], shape[0],
-                      shape[2]);
+HostNetwork::Loss HostNetwork::lossOf(const Matrix& outputs, std::span<const std::int64_t> rows,
+                                      float weight) {
+    if (examples_.predicts() != Targets::Numbers) {
+        labels_.resize(outputs.rows);
+        examples_.copyLabels(rows, labels_.data());
+        const double sum = crossEntropy_.sumOver(outputs, labels_, weight, threads_);
+        return {sum, crossEntropy_.gradient()};
+    }
+    const auto count = static_cast<float>(outputs.columns);
+    double sum = 0;
+    float* output = outputs.data;
+    for (const std::int64_t row : rows) {
+        for (const float target : examples_.numbers(row)) {
+            const float error = *output - target;
+            sum += error * error;
+            *output++ = error * (2 * weight / count);
         }
     }
-    for (std::size_t b = 0; b < blocks_.size(); ++b) {
-        ConvBlock& block = blocks_[b];
-        const ImageSize size = block.outputSize();
-        block.forward();
-        for (std::int64_t i = 0; i < features.rows; ++i) {
-            if (b + 1 < blocks_.size()) {
-                block.writeOutput(i, blocks_[b + 1].input(i), blocks_[b + 1].inputRowStride());
-                continue;
-            }
-            // PyTorch flattens channel by channel.
-            block.writeOutput(i, image_.data(), size.rowValues());
-            transpose(image_.data(), size.channels, features.row(i), size.pixels(), size.pixels(),
-                      block.channels());
-        }
-    }
-    return dense_.forward();
+    return {sum / count, outputs};
 }
 
-void HostNetwork::backward(bool adds) {
-    const std::int64_t lowest = std::ranges::find_if(blocks_, &ConvBlock::trains) - blocks_.begin();
-    dense_.backward(adds, lowest < std::ssize(blocks_));
-    if (lowest == std::ssize(blocks_)) {
-        return;
+std::int64_t HostNetwork::countCorrect(const Matrix& outputs) const {
+    std::int64_t correct = 0;
+    for (std::int64_t row = 0; row < std::ssize(labels_); ++row) {
+        correct +=
+            std::max_element(outputs.row(row), outputs.row(row + 1)) == outputs.row(row) + labels_[row];
     }
-    const ConvBlock& top = blocks_.back();
-    const ImageSize size = top.outputSize();
-    for (std::int64_t i = 0; i < dense_.input().rows; ++i) {
-        transpose(dense_.input().row(i), size.pixels(), top.outputGradient(i), size.channels, top.channels(),
-                  size.pixels());
-    }
-    for (std::int64_t b = std::ssize(blocks_) - 1; b >= lowest; --b) {
-        blocks_[b].backward(adds, b > lowest ? &blocks_[b - 1] : nullptr);
-    }
+    return correct;
 }
 
-HostNetwork::RowScore HostNetwork::scoreRow(const Matrix& outputs, std::int64_t column, std::int64_t row,
-                                            float weight) const {
-    if (examples_.predicts() == Targets::Numbers) {
-        return {meanSquaredError(outputs, column, examples_.numbers(row), weight), std::nan("")};
-    }
-    const auto [loss, prediction] = crossEntropy(outputs, column, examples_.label(row), weight);
-    return {loss, prediction == examples_.label(row) ? 1.0 : 0.0};
-}
-
-double HostNetwork::computeGradient(std::span<const std::int64_t> rows) {
-    const std::int64_t batchRows = dense_.input().rows;
-    const float weight = 1 / static_cast<float>(rows.size());
-    double loss = 0;
-    for (std::int64_t first = 0; first < std::ssize(rows); first += batchRows) {
-        const Matrix& outputs = forward(rows.subspan(first, batchRows));
-        for (std::int64_t i = 0; i < batchRows; ++i) {
-            loss += scoreRow(outputs, i, rows[first + i], weight).loss;
-        }
-        backward(first > 0);
+double HostNetwork::computeGradient(std::span<const std::int64_t> rows, Step step) {
+    const std::int64_t batchRows = run_.order->batchRows();
+    const auto predictions = static_cast<float>(std::ssize(rows) * places_);
+    Turn turn{.key = drops_ ? dropoutKey(run_.setup.task.seed, step) : DropoutKey(), .threads = threads_};
+    double sum = 0;
+    for (std::int64_t first = 0; first < std::ssize(rows); first += turn.examples) {
+        turn.part = first / batchRows;
+        turn.firstExample = first % batchRows;
+        turn.examples = std::min(examplesInTurn_, batchRows - turn.firstExample);
+        const std::span<const std::int64_t> own = rows.subspan(first, turn.examples);
+        const Loss loss = lossOf(forward(own, turn), own, 1 / predictions);
+        layers_->backward(loss.gradient, turn, false);
+        sum += loss.sum;
     }
     // A float, as autograd's is, so that both overflow alike.
-    return static_cast<float>(loss) / static_cast<float>(rows.size());
+    return static_cast<float>(sum) / predictions;
 }
 
 Scores HostNetwork::score() {
-    std::vector<std::int64_t> rows(dense_.input().rows);
-    double loss = 0;
-    double correct = 0;
-    for (std::int64_t first = 0; first < examples_.count(); first += std::ssize(rows)) {
-        rows.resize(std::min(std::ssize(rows), examples_.count() - first));
+    std::vector<std::int64_t> rows;
+    double sum = 0;
+    std::int64_t correct = 0;
+    for (std::int64_t first = 0; first < examples_.count(); first += examplesInTurn_) {
+        rows.resize(std::min(examplesInTurn_, examples_.count() - first));
         std::iota(rows.begin(), rows.end(), first);
-        const Matrix& outputs = forward(rows);
-        for (std::int64_t i = 0; i < std::ssize(rows); ++i) {
-            const RowScore row = scoreRow(outputs, i, rows[i], 0);
-            loss += row.loss;
-            correct += row.correct;
-        }
+        const Matrix outputs = forward(rows, {.examples = std::ssize(rows), .threads = threads_});
+        sum += lossOf(outputs, rows, 0).sum;
+        correct += countCorrect(outputs);
     }
-    return Scores::of(loss, correct, examples_.count());
+    return Scores::of(sum,
+                      examples_.predicts() == Targets::Numbers ? std::nan("") : static_cast<double>(correct),
+                      examples_.count() * places_);
 }
 
 } // namespace lrlab

@@ -1,44 +1,47 @@
 #pragma once
 
-#include "core/engine/host/conv_block.h"
-#include "core/engine/host/dense_layers.h"
-#include "core/engine/objective.h"
+#include "core/engine/host/layers/cross_entropy.h"
+#include "core/engine/host/layers/layer.h"
+#include "core/engine/run_state.h"
 
 namespace lrlab {
 
-/// An `mlp` or a `cnn` with its default layers, on the CPU with its backward pass written out, for batches of
-/// one size. It allocates nothing once it is made. Autograd's `Objective` is the reference that the tests
-/// hold it to.
+/// A run's model on the CPU with its backward pass written out. It allocates only in its first step.
+/// Autograd's `Objective` is the reference that the tests hold it to.
 class HostNetwork {
 public:
-    /// Without `training`, batch norm uses its running statistics. `state` must outlive it.
-    HostNetwork(const ModelState& state, Examples examples, std::int64_t batchRows, int threads,
-                bool training);
+    /// For the run's training rows, or without `training` for those that it validates on. `run` must outlive
+    /// it, and it is good until a parameter thaws.
+    HostNetwork(const RunState& run, int threads, bool training);
 
-    /// Fills the model's gradient with the mean over `rows`, which are whole batches, and returns their loss.
-    double computeGradient(std::span<const std::int64_t> rows);
+    /// Fills the model's gradient with the mean over `rows`, which are the step's batches, and returns their
+    /// loss.
+    double computeGradient(std::span<const std::int64_t> rows, Step step);
     /// Over all its examples.
     Scores score();
 
 private:
-    struct RowScore {
-        double loss;
-        /// 1 or 0; NaN when the targets are numbers.
-        double correct;
+    struct Loss {
+        double sum;
+        Matrix gradient;
     };
 
-    /// Of the example `row`, whose outputs are that column. It leaves there the loss's gradient, times
-    /// `weight`.
-    RowScore scoreRow(const Matrix& outputs, std::int64_t column, std::int64_t row, float weight) const;
-    /// Rows past those given keep the last batch's values.
-    const Matrix& forward(std::span<const std::int64_t> rows);
-    void backward(bool adds);
+    Matrix forward(std::span<const std::int64_t> rows, const Turn& turn);
+    /// The gradient is that of the sum times `weight`. It may take the outputs' place.
+    Loss lossOf(const Matrix& outputs, std::span<const std::int64_t> rows, float weight);
+    std::int64_t countCorrect(const Matrix& outputs) const;
 
-    Examples examples_;
-    std::vector<ConvBlock> blocks_;
-    DenseLayers dense_;
-    /// One image, on its way between layouts.
-    std::vector<float> image_;
+    const RunState& run_;
+    const Examples& examples_;
+    int threads_;
+    /// The predictions in an example: a text's context, or one.
+    std::int64_t places_;
+    std::int64_t examplesInTurn_;
+    bool drops_;
+    LayerPtr layers_;
+    Buffer inputs_;
+    std::vector<std::int64_t> labels_;
+    CrossEntropy crossEntropy_;
 };
 
 } // namespace lrlab

@@ -9,8 +9,7 @@ namespace lrlab {
 /// Takes a run's steps on the CPU, one after another, with fused updates.
 class HostSteps {
 public:
-    /// `run` must outlive it. Autograd serves second-order optimizers, and models without default layers,
-    /// whatever is asked.
+    /// `run` must outlive it. Autograd serves second-order optimizers, whatever is asked.
     HostSteps(RunState& run, int threads, bool byAutograd);
 
     /// At least one step, and no more after the deadline or a loss that is not finite.
@@ -23,6 +22,8 @@ private:
     bool byAutograd_;
     GroupProbe probe_;
     std::optional<HostNetwork> training_;
+    /// The step at which the optimizers next change, and so a parameter may thaw.
+    Step trainingUntil_ = 0;
     std::optional<HostNetwork> validating_;
 };
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
+
 namespace lrlab {
 
 void runOnThreads(int count, void (*call)(const void* work, int index), const void* work);
@@ -9,6 +12,20 @@ void runOnThreads(int count, void (*call)(const void* work, int index), const vo
 template <class Work> void onThreads(int count, const Work& work) {
     runOnThreads(
         count, [](const void* erased, int index) { (*static_cast<const Work*>(erased))(index); }, &work);
+}
+
+/// One thread's part of some items.
+struct Share {
+    std::int64_t first = 0;
+    std::int64_t end = 0;
+    int index = 0;
+};
+
+/// Calls `work(share)` on up to `threads` threads. The shares depend on the two counts alone, so sums repeat.
+template <class Work> void inShares(int threads, std::int64_t items, const Work& work) {
+    const std::int64_t count = std::min<std::int64_t>(threads, items);
+    onThreads(static_cast<int>(count),
+              [&](int index) { work(Share{items * index / count, items * (index + 1) / count, index}); });
 }
 
 /// Denormal numbers, which decayed optimizer state is full of, are many times slower than others. This

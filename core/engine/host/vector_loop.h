@@ -28,6 +28,4 @@ using Pack = float __attribute__((vector_size(packWidth * sizeof(float))));
     std::memcpy(values, &pack, sizeof(pack));
 }
 
-inline std::int64_t wholePacks(std::int64_t count) { return (count + packWidth - 1) / packWidth * packWidth; }
-
 } // namespace lrlab

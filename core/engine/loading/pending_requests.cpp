@@ -1,7 +1,6 @@
 #include "core/engine/loading/pending_requests.h"
 
 #include "core/base/input_error.h"
-#include "core/base/memory_limit.h"
 #include "core/data/inspection.h"
 #include "core/data/own_data.h"
 #include "core/protocol/run_memory.h"
@@ -67,7 +66,7 @@ void PendingRequests::serve(Waiter& waiter, const std::shared_ptr<const Inspecti
     if (auto* run = std::get_if<ReadyRun>(&waiter.purpose)) {
         const std::optional<Spec>& data = run->setup.task.data;
         run->info = describeWith(run->setup.task, inspection);
-        requireMemory(run->setup, run->info, memoryLimit());
+        requireMemory(run->setup, run->info, memory_);
         if (inspection) {
             waiter.reading = reader_.load(*data, inspection);
             waiter.shareBefore = waiter.shareTold;

@@ -28,8 +28,9 @@ public:
         std::function<void(RunId)> fail;
     };
 
-    /// `reader` must outlive it.
-    PendingRequests(DataReader& reader, Exits exits) : reader_(reader), exits_(std::move(exits)) {}
+    /// `reader` must outlive it. A run that needs more than `memory` bytes is refused.
+    PendingRequests(DataReader& reader, double memory, Exits exits)
+        : reader_(reader), memory_(memory), exits_(std::move(exits)) {}
 
     void admit(const request::Describe& asked);
     void admit(const request::Inspect& asked);
@@ -73,6 +74,7 @@ private:
     void startWholeParties();
 
     DataReader& reader_;
+    double memory_;
     Exits exits_;
     std::list<Waiter> waiters_;
     std::int64_t party_ = 0;

@@ -1,53 +1,24 @@
 #include "core/engine/networks/dropout.h"
 
-#include "core/base/random.h"
-
 #include <ATen/ops/arange.h>
-#include <ATen/ops/zeros.h>
 
 namespace lrlab {
-namespace {
 
-std::int32_t nextWord(Random& random) { return static_cast<std::int32_t>(random.next()); }
-
-/// A product spreads low bits upwards, and wraps round; the shift brings high bits back down.
-void stir(const at::Tensor& words, std::uint32_t odd) {
-    words.mul_(static_cast<std::int32_t>(odd));
-    words.bitwise_xor_(words.bitwise_right_shift(16));
-}
-
-} // namespace
-
-Dropout::Dropout(double rate, std::int64_t seed, c10::Device device)
-    : rate_(rate), seed_(static_cast<std::uint64_t>(seed)) {
-    for (at::Tensor& word : key_) {
-        word = at::zeros({}, at::TensorOptions(device).dtype(at::kInt));
-    }
-}
-
-void Dropout::beginStep(Step step) {
-    if (rate_ > 0) {
-        Random random(seed_, "dropout", static_cast<std::uint64_t>(step));
-        for (const at::Tensor& word : key_) {
-            word.fill_(nextWord(random));
-        }
-    }
-}
-
-at::Tensor Dropout::Masks::operator()(const at::Tensor& values) {
-    if (!dropout_) {
+at::Tensor Dropout::operator()(const at::Tensor& values) {
+    if (next_.rate == 0) {
         return values;
     }
-    Random salt(static_cast<std::uint64_t>(part_), "dropout layer", layer_++);
-    const auto& [first, second] = dropout_->key_;
-    const at::Tensor words = at::arange(values.numel(), first.options());
-    // With a second word of key, no mask is another one moved along. The factors are MurmurHash3's.
-    stir(words.add_(first.add(nextWord(salt))), 0xcc9e2d51U);
-    stir(words.add_(second.add(nextWord(salt))), 0x85ebca6bU);
-    words.mul_(static_cast<std::int32_t>(0xc2b2ae35U));
-    const double rate = dropout_->rate_;
-    const auto lowestKept = static_cast<std::int32_t>(std::floor(rate * 0x1p32) - 0x1p31);
-    return values.mul(words.ge_(lowestKept).to(values.scalar_type()).mul_(1 / (1 - rate)).view_as(values));
+    // The key is added on the device.
+    const DropoutMask mask = next_.maskOf({}, part_);
+    ++next_.number;
+    at::Tensor hash = at::arange(values.numel() / keys_.size(1), keys_.options());
+    for (std::int64_t round = 0; round < std::ssize(mask.offsets); ++round) {
+        hash = hash.add(keys_.select(0, round).unsqueeze(1).add(mask.offsets[round]));
+        hash.mul_(static_cast<std::int32_t>(maskFactors[round]));
+        hash.bitwise_xor_(hash.bitwise_right_shift(16));
+    }
+    hash.mul_(static_cast<std::int32_t>(maskFactors.back()));
+    return values.mul(hash.ge_(mask.lowestKept).to(values.scalar_type()).mul_(mask.scale).view_as(values));
 }
 
 } // namespace lrlab

@@ -1,5 +1,6 @@
 #include "core/engine/networks/network.h"
 #include "core/models/kinds/layers.h"
+#include "core/models/kinds/norm_constants.h"
 
 #include <ATen/ops/batch_norm.h>
 #include <ATen/ops/conv2d.h>
@@ -36,7 +37,7 @@ public:
             return pass == Pass::Repeat ? at::Tensor() : statistic;
         };
         return at::batch_norm(values, gain, bias, running(runningMean_), running(runningVariance_),
-                              pass != Pass::Validation, ConvTensors::momentum, ConvTensors::eps, true);
+                              pass != Pass::Validation, batchNormMomentum, normEpsilon, true);
     }
 
 private:
@@ -50,7 +51,7 @@ private:
 class FeedForward final : public Network {
 public:
     FeedForward(const Spec& model, const ModelState& state)
-        : activation_(activationOf(model)), poolsFirst_(model.text("activation") == "relu"),
+        : activation_(activationOf(model)), poolsFirst_(poolsFirst(model)),
           dropsInputs_(model.find("channels") != nullptr) {
         const auto normOf = [&](std::size_t number) {
             return Norm(state, normName(model.text("norm"), number));
@@ -63,7 +64,7 @@ public:
         }
     }
 
-    at::Tensor outputs(at::Tensor values, Pass pass, Dropout::Masks drop) const override {
+    at::Tensor outputs(at::Tensor values, Pass pass, Dropout drop) const override {
         for (const auto& [kernel, norm] : blocks_) {
             // Pooling and oneDNN's convolutions are several times faster with channels last.
             values = at::conv2d(values.to(at::MemoryFormat::ChannelsLast), kernel.weight, kernel.bias, 1, 1);
@@ -88,7 +89,6 @@ private:
     };
 
     Activation activation_;
-    /// ReLU and max-pooling commute, and this order has a quarter of the work.
     bool poolsFirst_;
     /// Those of the first dense layer, as a `cnn` does.
     bool dropsInputs_;

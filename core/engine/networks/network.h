@@ -15,7 +15,7 @@ public:
     virtual ~Network() = default;
 
     /// For each row, or for each place of each row of a text.
-    virtual at::Tensor outputs(at::Tensor inputs, Pass pass, Dropout::Masks drop) const = 0;
+    virtual at::Tensor outputs(at::Tensor inputs, Pass pass, Dropout drop) const = 0;
 };
 
 /// An `mlp` or a `cnn`.

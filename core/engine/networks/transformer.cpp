@@ -1,7 +1,7 @@
 #include "core/engine/networks/network.h"
 
+#include <ATen/ops/arange.h>
 #include <ATen/ops/baddbmm.h>
-#include <ATen/ops/embedding.h>
 #include <ATen/ops/full.h>
 #include <ATen/ops/layer_norm.h>
 #include <ATen/ops/linear.h>
@@ -41,8 +41,8 @@ public:
         }
     }
 
-    at::Tensor outputs(at::Tensor bytes, Pass, Dropout::Masks drop) const override {
-        at::Tensor values = at::embedding(bytes_, bytes).add(places_).flatten(0, 1);
+    at::Tensor outputs(at::Tensor bytes, Pass, Dropout drop) const override {
+        at::Tensor values = embedded(bytes).add(places_).flatten(0, 1);
         const auto addOn = [&](const DenseTensors& norm, const auto& branch) {
             values = normFirst_ ? values.add(drop(branch(normalised(norm, values))))
                                 : normalised(norm, values.add(drop(branch(values))));
@@ -61,8 +61,15 @@ private:
         DenseTensors inward, outward, linear1, linear2, norm1, norm2;
     };
 
+    /// As a product, since on a large card LibTorch sums an embedding's gradient in any order, and a seed
+    /// would not repeat its run.
+    at::Tensor embedded(const at::Tensor& bytes) const {
+        const at::Tensor isEach = bytes.unsqueeze(2).eq(at::arange(bytes_.size(0), bytes.options()));
+        return isEach.to(bytes_.scalar_type()).matmul(bytes_);
+    }
+
     /// Written out, since LibTorch's fused attention has no second derivative and draws its own dropout.
-    at::Tensor attend(const Layer& layer, const at::Tensor& values, Dropout::Masks& drop) const {
+    at::Tensor attend(const Layer& layer, const at::Tensor& values, Dropout& drop) const {
         const std::int64_t context = places_.size(0);
         const std::int64_t headWidth = places_.size(1) / heads_;
         // Queries, keys and values, each [row and head, place, feature].

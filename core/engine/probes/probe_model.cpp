@@ -34,7 +34,7 @@ ProbeModel::ProbeModel(const RunState& original)
     : run(original), state(run.info.model, run.setup.groups, 0, run.state.weights().device()),
       objective(
           makeObjective(withoutDropout(run.setup.task), run.info, run.data ? &*run.data : nullptr, state)) {
-    objective->useRows(sampleRows(run, run.setup.probes.rows).unsqueeze(0));
+    objective->useBatches(sampleRows(run, run.setup.probes.rows).unsqueeze(0));
 }
 
 void ProbeModel::catchUp() {

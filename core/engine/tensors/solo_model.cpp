@@ -11,8 +11,8 @@ public:
         gradient = run.state.gradient().unsqueeze(0);
     }
 
-    at::Tensor computeGradient(const at::Tensor& rows) override {
-        run_.objective->useRows(rows.select(1, 0));
+    at::Tensor computeGradient(const at::Tensor& rows, const at::Tensor& dropoutKeys) override {
+        run_.objective->useBatches(rows.select(1, 0), dropoutKeys);
         return lrlab::computeGradient(*run_.objective, run_.state, run_.setup.task.accumulate, Pass::First)
             .unsqueeze(0);
     }

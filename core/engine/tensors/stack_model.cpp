@@ -1,11 +1,10 @@
-#include "core/engine/tensors/step_model.h"
-#include "core/models/kinds/layers.h"
+#include "core/engine/tensors/stacked_norm.h"
 
 #include <ATen/ops/baddbmm.h>
 #include <ATen/ops/bmm.h>
 #include <ATen/ops/sum.h>
-#include <ATen/ops/threshold_backward.h>
 #include <ATen/ops/zeros.h>
+#include <torch/csrc/autograd/autograd.h>
 
 #include <algorithm>
 
@@ -28,17 +27,13 @@ TermsAndSlope squaredErrors(const at::Tensor& outputs, const at::Tensor& targets
 
 class StackModel final : public StepModel {
 public:
-    StackModel(const RunState& like, std::int64_t rows) : examples_(like.data->training) {
+    StackModel(const RunState& like, std::int64_t rows)
+        : examples_(like.data->training), activation_(activationOf(like.setup.task.model)),
+          dropoutRate_(like.setup.task.model.number("dropout")) {
         weights = at::zeros({rows, like.state.weights().numel()}, like.state.weights().options());
         gradient = weights.clone();
-        const auto stacked = [&](const at::Tensor& leaf) {
-            const Shape shape{rows, leaf.dim() == 1 ? 1 : leaf.size(0), leaf.size(-1)};
-            return Parameter{weights.narrow(1, leaf.storage_offset(), leaf.numel()).view(shape),
-                             gradient.narrow(1, leaf.storage_offset(), leaf.numel()).view(shape),
-                             leaf.requires_grad()};
-        };
         for (const auto& [weight, bias] : denseLayersOf(like.state)) {
-            layers_.push_back({stacked(weight), stacked(bias)});
+            layers_.push_back({{*this, weight}, {*this, bias}, {*this, like, layers_.size() + 1}});
         }
         for (const Updater::Separate& one : like.updater.separate()) {
             const at::Tensor& own = one.optimizer->slice().weights;
@@ -57,7 +52,7 @@ public:
         forEachPair(runs, [](const at::Tensor& row, const at::Tensor& own) { own.copy_(row); });
     }
 
-    at::Tensor computeGradient(const at::Tensor& rows) override {
+    at::Tensor computeGradient(const at::Tensor& rows, const at::Tensor& dropoutKeys) override {
         const bool numeric = examples_.predicts() == Targets::Numbers;
         const std::int64_t perRow = numeric ? layers_.back().bias.values.size(2) : 1;
         const double share = 1 / static_cast<double>(rows.size(0) * rows.size(2) * perRow);
@@ -65,11 +60,12 @@ public:
         for (std::int64_t part = 0; part < rows.size(0); ++part) {
             const at::Tensor chosen = rows.select(0, part).flatten();
             const Shape byRun{rows.size(1), rows.size(2), -1};
-            std::vector<at::Tensor> inputs{examples_.inputs(chosen).view(byRun)};
+            const std::vector<Passage> passages =
+                forward(examples_.inputs(chosen).view(byRun), {dropoutRate_, dropoutKeys, part});
             const auto [terms, slope] = (numeric ? squaredErrors : logChancesOfLabels)(
-                forward(inputs), examples_.targets(chosen).view(byRun), share);
+                passages.back().output, examples_.targets(chosen).view(byRun), share);
             total = part == 0 ? terms.sum({1, 2}) : total.add(terms.sum({1, 2}));
-            backward(inputs, slope, part > 0);
+            backward(passages, slope, part > 0);
         }
         return total.mul(numeric ? share : -share);
     }
@@ -82,20 +78,31 @@ public:
     }
 
 private:
-    /// [run, output, input], or for a bias [run, 1, output].
-    struct Parameter {
-        at::Tensor values;
-        at::Tensor gradient;
-        bool trains;
-    };
     struct Layer {
-        Parameter weight;
-        Parameter bias;
+        StackedParameter weight;
+        StackedParameter bias;
+        /// Of its output.
+        StackedNorm norm;
+
+        bool trains() const { return weight.trains || bias.trains || !norm.trained().empty(); }
+    };
+    /// A batch's way through one layer.
+    struct Passage {
+        at::Tensor input;
+        at::Tensor sums;
+        /// After the norm, the activation and dropout, which autograd follows from the sums.
+        at::Tensor output;
     };
 
     template <class Copy> void forEachPair(const RunStates& runs, const Copy& copy) const {
         for (std::int64_t row = 0; row < std::ssize(runs); ++row) {
             copy(weights.select(0, row), runs[row]->state.weights());
+            for (const Layer& layer : layers_) {
+                for (const auto& [name, stacked] : layer.norm.buffers()) {
+                    const at::Tensor& own = runs[row]->state[name];
+                    copy(stacked.select(0, row).view_as(own), own);
+                }
+            }
             for (std::size_t i = 0; i < optimizers_.size(); ++i) {
                 copy(optimizers_[i]->state().select(1, row),
                      runs[row]->updater.separate()[i].optimizer->state());
@@ -103,37 +110,54 @@ private:
         }
     }
 
-    /// Adds each later layer's input to `inputs`, and returns the outputs.
-    at::Tensor forward(std::vector<at::Tensor>& inputs) const {
-        const auto through = [&](const Layer& layer) {
-            return at::baddbmm(layer.bias.values, inputs.back(), layer.weight.values.transpose(1, 2));
-        };
-        for (std::size_t i = 0; i + 1 < layers_.size(); ++i) {
-            inputs.push_back(through(layers_[i]).relu_());
+    std::vector<Passage> forward(at::Tensor input, Dropout drop) const {
+        std::vector<Passage> passages;
+        for (const Layer& layer : layers_) {
+            const at::Tensor sums =
+                at::baddbmm(layer.bias.values, input, layer.weight.values.transpose(1, 2));
+            const bool isHead = &layer == &layers_.back();
+            passages.push_back(
+                {input, sums, isHead ? sums : drop(activation_(layer.norm(sums.requires_grad_())))});
+            input = passages.back().output.detach();
         }
-        return through(layers_.back());
+        return passages;
     }
 
-    void backward(const std::vector<at::Tensor>& inputs, at::Tensor outputGradient, bool adds) {
-        const auto trains = [](const Layer& layer) { return layer.weight.trains || layer.bias.trains; };
-        const std::int64_t lowest = std::ranges::find_if(layers_, trains) - layers_.begin();
+    /// The products' gradients are written out, so that they land in the flat buffer with no copy.
+    void backward(const std::vector<Passage>& passages, at::Tensor slope, bool adds) {
+        const std::int64_t lowest = std::ranges::find_if(layers_, &Layer::trains) - layers_.begin();
         for (std::int64_t i = std::ssize(layers_) - 1; i >= lowest; --i) {
-            auto& [weight, bias] = layers_[i];
+            auto& [weight, bias, norm] = layers_[i];
+            if (i + 1 < std::ssize(layers_)) {
+                slope = backToSums(passages[i], norm, at::bmm(slope, layers_[i + 1].weight.values), adds);
+            }
             if (weight.trains) {
-                weight.gradient.baddbmm_(outputGradient.transpose(1, 2), inputs[i], adds ? 1 : 0);
+                weight.gradient.baddbmm_(slope.transpose(1, 2), passages[i].input, adds ? 1 : 0);
             }
             if (bias.trains && adds) {
-                bias.gradient.add_(outputGradient.sum(1, true));
+                bias.gradient.add_(slope.sum(1, true));
             } else if (bias.trains) {
-                at::sum_out(bias.gradient, outputGradient, 1, true);
-            }
-            if (i > lowest) {
-                outputGradient = at::threshold_backward(at::bmm(outputGradient, weight.values), inputs[i], 0);
+                at::sum_out(bias.gradient, slope, 1, true);
             }
         }
+    }
+
+    static at::Tensor backToSums(const Passage& passage, const StackedNorm& norm, const at::Tensor& slope,
+                                 bool adds) {
+        const std::vector<StackedParameter> trained = norm.trained();
+        std::vector<at::Tensor> leaves;
+        std::ranges::transform(trained, std::back_inserter(leaves), &StackedParameter::values);
+        leaves.push_back(passage.sums);
+        const std::vector<at::Tensor> gradients = torch::autograd::grad({passage.output}, leaves, {slope});
+        for (std::size_t i = 0; i < trained.size(); ++i) {
+            adds ? trained[i].gradient.add_(gradients[i]) : trained[i].gradient.copy_(gradients[i]);
+        }
+        return gradients.back();
     }
 
     Examples examples_;
+    Activation activation_;
+    double dropoutRate_;
     std::vector<Layer> layers_;
     std::vector<std::unique_ptr<GroupOptimizer>> optimizers_;
 };
@@ -141,7 +165,7 @@ private:
 } // namespace
 
 std::optional<StackShape> stackShapeOf(const RunState& run) {
-    if (!hasDefaultLayers(run.setup.task.model) || !run.info.model.buffers.empty() || run.updater.isJoint()) {
+    if (run.setup.task.model.kind().name != "mlp" || run.updater.isJoint()) {
         return std::nullopt;
     }
     StackShape shape{run.setup.task, run.data->training.identity(), {}, {}};

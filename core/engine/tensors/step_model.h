@@ -16,8 +16,9 @@ public:
     virtual void load(const RunStates&) {}
     virtual void store(const RunStates&) const {}
 
-    /// `rows` are [batch of the step, run, place in the batch]. Returns each run's loss.
-    virtual at::Tensor computeGradient(const at::Tensor& rows) = 0;
+    /// `rows` are [batch of the step, run, place in the batch], and the keys as `Dropout` takes them. Returns
+    /// each run's loss.
+    virtual at::Tensor computeGradient(const at::Tensor& rows, const at::Tensor& dropoutKeys) = 0;
     /// `coefficients` are [optimizer, coefficient, run].
     virtual void update(const at::Tensor& coefficients) = 0;
 
@@ -49,10 +50,10 @@ struct StackShape {
     bool operator==(const StackShape&) const = default;
 };
 
-/// Empty unless the run is of an MLP with default layers, and its present optimizers are element-wise.
+/// Empty unless the run is of an MLP, and its present optimizers are element-wise.
 std::optional<StackShape> stackShapeOf(const RunState& run);
 
-/// Up to `rows` runs of the same shape as `like`, as batched products with the backward pass written out.
+/// Up to `rows` runs of the same shape as `like`, as batched products.
 /// A stack outlives its runs, so an edit needs no new capture.
 std::unique_ptr<StepModel> makeStackModel(const RunState& like, std::int64_t rows);
 

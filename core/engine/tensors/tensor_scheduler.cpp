@@ -2,7 +2,6 @@
 #include "core/engine/tensors/tensor_steps.h"
 
 #include <algorithm>
-#include <list>
 
 namespace lrlab {
 namespace {
@@ -50,7 +49,9 @@ public:
     }
 
     void remove(RunId run) override { seats_.erase(run); }
-    void makeRoom() override { recent_.clear(); }
+    void makeRoom() override {
+        std::erase_if(recent_, [](const StackPtr& stack) { return stack.use_count() == 1; });
+    }
     int runsAtOnce() const override { return stacks_ ? 32 : 1; }
     bool stacks() const override { return stacks_; }
 
@@ -66,33 +67,36 @@ public:
                         together.push_back(run);
                     }
                 }
-                advance(together, shape ? stackFor(*shape, *left.front()) : soloFor(*left.front()));
+                advance(together, shape ? stackFor(*shape, together) : soloFor(*left.front()));
             } catch (const std::exception&) {
-                // Their memory may be what was lacking.
-                recent_.clear();
                 for (Trainer* run : together) {
+                    std::erase(recent_, std::exchange(seatOf(*run).stack, nullptr));
                     if (!run->ended()) {
                         run->fail();
                     }
                 }
+                // Memory may be what was lacking.
+                makeRoom();
             }
             std::erase_if(left, [&](Trainer* run) { return std::ranges::count(together, run) > 0; });
         }
     }
 
 private:
+    struct Stack {
+        StackShape shape;
+        std::int64_t rows;
+        TensorSteps steps;
+    };
+    using StackPtr = std::shared_ptr<Stack>;
     struct Seat {
         /// Runs that started together and alike share a stack. Its size stays as they end, since the order of
         /// a batched product's sums may depend on it.
         RunId cohort = 0;
         std::int64_t cohortSize = 1;
+        StackPtr stack;
         std::unique_ptr<TensorSteps> solo;
         Step soloUntil = 0;
-    };
-    struct Stack {
-        StackShape shape;
-        std::int64_t rows;
-        TensorSteps steps;
     };
 
     Seat& seatOf(const Trainer& run) { return seats_.at(run.id()); }
@@ -107,27 +111,39 @@ private:
         Seat& seat = seatOf(trainer);
         RunState& run = trainer.runState();
         if (run.step >= seat.soloUntil) {
+            seat.stack.reset();
+            seat.solo.reset();
+            makeRoom();
             seat.solo = std::make_unique<TensorSteps>(makeSoloModel(run), run, recorder_);
             seat.soloUntil = run.updater.nextChange(run.step);
         }
         return *seat.solo;
     }
 
-    /// A stack outlives its runs, so that the next design of the same shape need not be recorded again.
-    TensorSteps& stackFor(const StackShape& shape, const Trainer& lead) {
-        const std::int64_t rows = seatOf(lead).cohortSize;
-        const auto found = std::ranges::find_if(
-            recent_, [&](const Stack& stack) { return stack.rows == rows && stack.shape == shape; });
-        if (found != recent_.end()) {
-            recent_.splice(recent_.begin(), recent_, found);
-            return recent_.front().steps;
+    /// A stack outlives its runs, so that the next design of the same shape need not be recorded again. It
+    /// goes when another is made, since graphs share their memory, and that is freed only with the last of
+    /// them.
+    TensorSteps& stackFor(const StackShape& shape, const Trainers& runs) {
+        Seat& lead = seatOf(*runs.front());
+        const auto found = std::ranges::find_if(recent_, [&](const StackPtr& stack) {
+            return stack->rows == lead.cohortSize && stack->shape == shape &&
+                   (stack == lead.stack || !stack->steps.failedToRecord());
+        });
+        StackPtr stack = found == recent_.end() ? nullptr : *found;
+        for (const Trainer* run : runs) {
+            seatOf(*run).solo.reset();
+            seatOf(*run).stack.reset();
         }
-        while (recent_.size() > seats_.size()) {
-            recent_.pop_back();
+        if (!stack) {
+            makeRoom();
+            const RunState& like = runs.front()->runState();
+            stack = recent_.emplace_back(std::make_shared<Stack>(
+                Stack{shape, lead.cohortSize, {makeStackModel(like, lead.cohortSize), like, recorder_}}));
         }
-        const RunState& like = lead.runState();
-        recent_.push_front({shape, rows, TensorSteps(makeStackModel(like, rows), like, recorder_)});
-        return recent_.front().steps;
+        for (const Trainer* run : runs) {
+            seatOf(*run).stack = stack;
+        }
+        return stack->steps;
     }
 
     static void advance(const Trainers& trainers, TensorSteps& steps) {
@@ -149,14 +165,18 @@ private:
 
     std::function<void()> tryToRecord(const Recorder& record, const std::function<void()>& work) {
         try {
-            return recordingFailed_ ? nullptr : record(work);
+            std::function<void()> play = record(work);
+            lastFailure_.clear();
+            return play;
         } catch (const std::exception&) {
-            recordingFailed_ = true;
-            const std::string reason = currentFailure(0).message;
-            send_(
-                event::Notice{cat("Steps could not be captured in a CUDA graph, so training goes on without "
-                                  "one, more slowly: ",
-                                  reason.substr(0, reason.find('\n')))});
+            const std::string whole = engineFailure(0, "the card").message;
+            const std::string reason = whole.substr(0, whole.find('\n'));
+            // Each run tries again, and one notice does for them all.
+            if (std::exchange(lastFailure_, reason) != reason) {
+                send_(event::Notice{cat("Steps could not be captured in a CUDA graph, so this run goes on "
+                                        "without one, more slowly: ",
+                                        reason)});
+            }
             return nullptr;
         }
     }
@@ -164,10 +184,9 @@ private:
     bool stacks_;
     SendEvent send_;
     Recorder recorder_;
-    bool recordingFailed_ = false;
+    std::string lastFailure_;
     std::map<RunId, Seat> seats_;
-    /// The last used first.
-    std::list<Stack> recent_;
+    std::vector<StackPtr> recent_;
 };
 
 } // namespace

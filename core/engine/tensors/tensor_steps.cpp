@@ -30,6 +30,9 @@ TensorSteps::TensorSteps(std::unique_ptr<StepModel> model, const RunState& like,
     const at::TensorOptions real = model_->weights.options();
     counter_ = at::zeros({1}, real.dtype(at::kLong));
     rows_ = at::zeros({steps, parts, runs, batchRows}, counter_.options());
+    if (like.data && like.setup.task.model.number("dropout") > 0) {
+        dropoutKeys_ = at::zeros({steps, std::tuple_size_v<DropoutKey>, runs}, real.dtype(at::kInt));
+    }
     coefficients_ = at::zeros({steps, optimizers, coefficients, runs}, real);
     results_ = at::zeros({steps, 1 + std::ssize(trackedOffsets_), runs}, real);
     sums_ = at::zeros({steps, 3, std::ssize(groups_), runs}, real.dtype(at::kDouble));
@@ -40,6 +43,8 @@ std::vector<Block> TensorSteps::take(const RunStates& runs, Step most, Clock::du
     const Step length = std::min({most, fitting_, results_.size(0)});
     sendTables(runs, length);
     model_->load(runs);
+    const bool samples =
+        std::ranges::any_of(runs, [](RunState* run) { return run->setup.statisticsEvery > 0; });
     for (Step i = 0; i < length; ++i) {
         const bool measures = std::ranges::any_of(
             runs, [i](RunState* run) { return !run->sampledGroups(run->step + i).empty(); });
@@ -53,7 +58,7 @@ std::vector<Block> TensorSteps::take(const RunStates& runs, Step most, Clock::du
             // Nor can a surface, which is evaluated on the host.
             firstOrderStep(measures);
         } else {
-            replayStep(measures);
+            replayStep(measures, samples);
         }
     }
     model_->store(runs);
@@ -89,16 +94,40 @@ void TensorSteps::sendTables(const RunStates& runs, Step length) {
             }
         }
     }
+    if (dropoutKeys_.defined()) {
+        const at::Tensor keys = onHost(dropoutKeys_, at::kInt);
+        auto keyAt = keys.accessor<std::int32_t, 3>();
+        for (std::int64_t r = 0; r < std::ssize(runs); ++r) {
+            for (Step i = 0; i < length; ++i) {
+                const DropoutKey key = dropoutKey(runs[r]->setup.task.seed, runs[r]->step + i);
+                keyAt[i][0][r] = key[0];
+                keyAt[i][1][r] = key[1];
+            }
+        }
+        dropoutKeys_.narrow(0, 0, length).copy_(keys);
+    }
     rows_.narrow(0, 0, length).copy_(rows);
     coefficients_.narrow(0, 0, length).copy_(coefficients);
     counter_.zero_();
 }
 
-void TensorSteps::replayStep(bool measures) {
-    // The first steps load kernels and set libraries up, which cannot be done while recording.
-    constexpr Step rehearsals = 2;
+bool TensorSteps::failedToRecord() const {
+    return std::ranges::any_of(replays_, [](const Replay& one) { return one.wasTried && !one.play; });
+}
+
+void TensorSteps::replayStep(bool measures, bool samples) {
+    // The first steps load kernels and set libraries up, which cannot be done while recording. One that
+    // measures does that for both kinds, so that none needs memory of its own beside a recorded one's.
+    constexpr int rehearsals = 2;
+    if (replays_[samples ? 1 : 0].rehearsals < rehearsals) {
+        firstOrderStep(samples);
+        ++replays_[0].rehearsals;
+        replays_[1].rehearsals += samples ? 1 : 0;
+        return;
+    }
     Replay& replay = replays_[measures ? 1 : 0];
-    if (const Step taken = replay.stepsTaken++; recorder_ && taken == rehearsals) {
+    if (recorder_ && !replay.wasTried && !failedToRecord()) {
+        replay.wasTried = true;
         replay.play = recorder_([&] { firstOrderStep(measures); });
     }
     if (replay.play) {
@@ -119,7 +148,9 @@ void TensorSteps::firstOrderStep(bool measures) {
 
 void TensorSteps::step(bool measures, const std::function<void(const at::Tensor&)>& update) {
     const at::Tensor rows = rows_.numel() == 0 ? rows_ : rows_.index_select(0, counter_);
-    const at::Tensor loss = model_->computeGradient(rows.select(0, 0));
+    const at::Tensor keys =
+        dropoutKeys_.defined() ? dropoutKeys_.index_select(0, counter_).select(0, 0) : at::Tensor();
+    const at::Tensor loss = model_->computeGradient(rows.select(0, 0), keys);
     std::vector<at::Tensor> results{loss};
     for (const auto& [name, offset] : trackedOffsets_) {
         results.push_back(model_->weights.select(1, offset));

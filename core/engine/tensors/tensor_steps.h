@@ -17,10 +17,12 @@ public:
 
     /// Takes the same number of steps for each run: at most `most`, and as many as fit in about `time`.
     std::vector<Block> take(const RunStates& runs, Step most, Clock::duration time);
+    bool failedToRecord() const;
 
 private:
     struct Replay {
-        Step stepsTaken = 0;
+        int rehearsals = 0;
+        bool wasTried = false;
         std::function<void()> play;
     };
 
@@ -28,7 +30,8 @@ private:
     /// `update` takes the loss and moves the weights.
     void step(bool measures, const std::function<void(const at::Tensor&)>& update);
     void firstOrderStep(bool measures);
-    void replayStep(bool measures);
+    /// `samples` says whether any step of these runs measures.
+    void replayStep(bool measures, bool samples);
     at::Tensor groupSums(const at::Tensor& values) const;
     std::vector<Block> readBack(const RunStates& runs, Step length) const;
 
@@ -40,8 +43,10 @@ private:
     std::map<std::string, std::int64_t> trackedOffsets_;
     /// Which of the block's steps is next.
     at::Tensor counter_;
-    /// These four have a row for each step of a block.
+    /// These have a row for each step of a block.
     at::Tensor rows_;
+    /// [step, word, run]; undefined for a model with no dropout.
+    at::Tensor dropoutKeys_;
     at::Tensor coefficients_;
     /// [step, the loss and then the tracked values, run].
     at::Tensor results_;

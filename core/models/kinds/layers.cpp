@@ -2,7 +2,6 @@
 
 #include "core/base/input_error.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace lrlab {
@@ -61,12 +60,7 @@ Field newHeadField() {
             .advanced = true};
 }
 
-bool hasDefaultLayers(const Spec& model) {
-    return std::ranges::all_of(std::array{"activation", "dropout", "norm"}, [&](const char* name) {
-        const Field* field = model.kind().findField(name);
-        return field && *model.find(name) == *field->fallback;
-    });
-}
+bool poolsFirst(const Spec& model) { return model.text("activation").ends_with("relu"); }
 
 std::string normName(std::string_view norm, std::size_t number) {
     return cat(norm == "batch" ? "bn" : "ln", number);

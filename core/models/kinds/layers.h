@@ -15,8 +15,9 @@ Field dropoutField(const char* help);
 Field normField(const char* fallback, const char* help);
 Field newHeadField();
 
-/// True for an `mlp` or a `cnn` with its default activation, dropout and norm.
-bool hasDefaultLayers(const Spec& model);
+/// Whether a `cnn` may pool before its activation, which is a quarter of the work. That gives the same where
+/// the activation keeps its values' order.
+bool poolsFirst(const Spec& model);
 
 /// The name of the norm in a model's `number`th layer or block: `bn1` or `ln1`.
 std::string normName(std::string_view norm, std::size_t number);

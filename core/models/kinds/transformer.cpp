@@ -32,7 +32,7 @@ double activationsOfPlace(const Spec& spec, const DataInfo& data) {
     // two sums.
     const double layer =
         14 * width + 2 * (scores + widened) + keptByDropout(spec) * (scores + widened + 2 * width);
-    return 3 * width + spec.number("depth") * layer + 2 * static_cast<double>(data.classes);
+    return 3 * width + spec.number("depth") * layer + 3 * static_cast<double>(data.classes);
 }
 
 ModelLayout layOut(const Spec& spec, const DataInfo& data) {

@@ -59,10 +59,15 @@ private slots:
         // The list of losses doubles as it grows.
         constexpr std::int64_t forTheLosses = 8;
         QVERIFY(allocationsIn(spiralsTask, 128, true) > 1000);
-        QVERIFY(allocationsIn(spiralsTask, 128, false) <= forTheLosses);
-        QVERIFY(
-            allocationsIn(R"("data": {"source": "fashion-mnist", "batch_size": 2}, "model": {"kind": "cnn"})",
-                          128, false) <= forTheLosses);
+        for (
+            const char* data :
+            {R"("spirals"}, "model": {"kind": "mlp", "norm": "batch")",
+             R"("fashion-mnist", "batch_size": 2}, "model": {"kind": "cnn", "norm": "layer")",
+             R"("text", "path": "LICENSE", "batch_size": 5}, "model": {"kind": "transformer", "width": 8)"}) {
+            const std::string task =
+                cat(R"("data": {"source": )", data, R"(, "activation": "gelu", "dropout": 0.1})");
+            QVERIFY2(allocationsIn(task, 128, false) <= forTheLosses, data);
+        }
     }
 };
 

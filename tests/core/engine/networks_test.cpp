@@ -1,5 +1,6 @@
 // Before Qt, whose `slots` is a name in Torch.
 #include <ATen/ops/ones.h>
+#include <ATen/ops/tensor.h>
 
 #include "core/base/json.h"
 #include "core/base/random.h"
@@ -101,9 +102,8 @@ private slots:
     void dropoutDropsItsShareIndependentlyAndScalesTheRest() {
         const at::Tensor ones = at::ones({400, 500});
         const auto mask = [&](std::int64_t seed, Step step, std::int64_t part, int layer) {
-            Dropout dropout(0.25, seed, c10::kCPU);
-            dropout.beginStep(step);
-            Dropout::Masks drop = dropout.masksOf(part);
+            const DropoutKey key = dropoutKey(seed, step);
+            Dropout drop(0.25, at::tensor(at::ArrayRef(key), at::kInt).unsqueeze(1), part);
             for (; layer > 0; --layer) {
                 drop(ones);
             }

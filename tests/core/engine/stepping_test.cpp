@@ -4,8 +4,6 @@
 
 #include <c10/util/Exception.h>
 
-#include <QLibrary>
-
 using namespace lrlab;
 using namespace lrlab::test;
 
@@ -13,20 +11,6 @@ namespace {
 
 const std::string steppedCycle =
     R"("lr": {"kind": "one_cycle", "peak": 0.05}, "momentum": {"kind": "mirror"}, )";
-
-/// Every value of every tensor, running statistics included.
-Numbers weightsOf(const RunRecord& record) {
-    Numbers values;
-    for (const auto& [name, tensor] : parseSafetensors(record.weights).tensors) {
-        const auto* floats = reinterpret_cast<const float*>(tensor.bytes.data());
-        if (tensor.type == "F32") {
-            std::copy_n(floats, tensor.bytes.size() / sizeof(float), std::back_inserter(values));
-        } else {
-            values.push_back(tensor.bytes.front());
-        }
-    }
-    return values;
-}
 
 /// Runs that differ in seed, rate and length; the third diverges.
 std::vector<PlanPtr> sweep() {
@@ -111,7 +95,6 @@ private slots:
         }
     }
 
-    /// The explicit pass pools before it normalises, which must heed a gain's sign.
     void negativeAndZeroGainsPoolAsInAutograd() {
         const std::string model = R"("model": {"kind": "cnn", "channels": [3], "hidden": [])";
         const std::string start = train(imageData(8) + model + R"(}, "steps": 1, "lr": 0)").weights;
@@ -187,7 +170,7 @@ private slots:
         }
     }
 
-    void aFailedCaptureIsSaidOnceAndTrainingGoesOn() {
+    void aFailedCaptureLeavesNoTraceInTheRun() {
         LocalLink link({"cpu", 1, Stepping::Tensors, [](const std::function<void()>& work) {
                             return recordOperations([&] {
                                 work();
@@ -220,17 +203,6 @@ private slots:
                         "is out of memory; use a smaller batch");
         full = false;
         QCOMPARE(trainTogether({sweep().front()}, link).front().steps(), 90);
-    }
-
-    /// All of capture that can be tried with no GPU.
-    void theCudaModuleFindsItsSymbols() {
-        QLibrary module(QFileInfo(cliPath()).dir().filePath("liblrlab_cuda.so"));
-        if (!QFile::exists(module.fileName())) {
-            QVERIFY2(qEnvironmentVariableIsEmpty("CI"), "the CUDA module was not built");
-            QSKIP("built without CUDA's headers");
-        }
-        module.setLoadHints(QLibrary::ResolveAllSymbolsHint | QLibrary::PreventUnloadHint);
-        QVERIFY2(module.resolve("lrlabMakeGraphRecorder"), qPrintable(module.errorString()));
     }
 };
 

@@ -16,6 +16,9 @@ class DeviceChoice:
     name: str = "CPU"
     note: str = ""
 
+    def free_memory(self) -> int:
+        return torch.cuda.mem_get_info(self.device)[0] if self.device.type == "cuda" else memory_limit()
+
 
 def choose_device(wish: str) -> DeviceChoice:
     if wish == "cpu":
@@ -30,16 +33,22 @@ def choose_device(wish: str) -> DeviceChoice:
     if index >= (count := torch.cuda.device_count()):
         raise InputError("--device", f"there is no {wish}; this computer's CUDA devices number {count}")
     torch.cuda.set_device(index)
-    # Some of cuDNN's gradients add up in any order, so that a seed would not repeat a run.
-    torch.backends.cudnn.deterministic = True
     return DeviceChoice(torch.device("cuda", index), torch.cuda.get_device_name(index))
 
 
-def memory_limit() -> int:
-    machine = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    with contextlib.suppress(OSError, ValueError):
-        return min(machine, int(Path("/sys/fs/cgroup/memory.max").read_text()))
-    return machine
+def memory_limit(root: Path = Path("/")) -> int:
+    """The machine's bytes, or fewer under the limit of this process's container or Slurm job."""
+    limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
+    groups = root / "proc/self/cgroup"
+    for line in groups.read_text().splitlines() if groups.exists() else ():
+        _, controller, own = line.split(":", 2)
+        # Version 2 of control groups names no controller.
+        if file := {"": "memory.max", "memory": "memory.limit_in_bytes"}.get(controller):
+            # A job's limit is on a group above its tasks', and a container sees its own group as the top one.
+            for group in Path(own.lstrip("/"), file).parents:
+                with contextlib.suppress(OSError, ValueError):
+                    limits.append(int((root / "sys/fs/cgroup" / controller / group / file).read_text()))
+    return min(limits)
 
 
 def cache_budget() -> int:

@@ -11,6 +11,7 @@ import torch
 from torch.amp.grad_scaler import GradScaler
 
 from lrlab.engine.batches import Cache, Feed, TrainingBatches, ValidationBatches, length_of
+from lrlab.engine.determinism import Determinism
 from lrlab.engine.nested import row_count
 from lrlab.engine.objective import evaluate
 from lrlab.engine.script import Script
@@ -26,6 +27,7 @@ SEEDS_REMEMBERED = 8
 class Problem:
     def __init__(self, script: Script, function: str, device: torch.device, budget: int) -> None:
         self._script, self._function, self.device = script, function, device
+        self.determinism = Determinism(device)
         # Always under seed 0, so that the data's split and the fixed weights do not depend on who asks first.
         self.task = task = script.call(function, 0)
         self.model = SharedModel(task.model, device)
@@ -115,7 +117,9 @@ class Problem:
         try:
             for parameter in self.model.trained.values():
                 parameter.requires_grad_(True)
-            passing = usual_seconds(one_pass, self.device)
+            passing = usual_seconds(
+                lambda number: self.determinism.attempt(lambda: one_pass(number)), self.device
+            )
         finally:
             self.model.release(weights)
         return passing + update_seconds(sum(one.numel() for one in self.model.trained.values()), self.device)

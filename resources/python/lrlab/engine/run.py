@@ -56,7 +56,6 @@ class Run:
         state, setup = self._state, self.setup
         while True:
             batches = yield from state.fetch()
-            self._tell_flaw()
             every, after = setup.validate_every, state.step + 1
             is_due = every is not None and (after == setup.steps or (every > 0 and after % every == 0))
             validation = state.problem.validation if is_due else None
@@ -64,6 +63,7 @@ class Run:
                 # This step's loss waits for its validation, lest a client that stops here cut that short.
                 self.report()
             loss, samples = state.take_step(batches, self.table.take())
+            self._tell_flaw()
             self._losses.append(wire_number(loss))
             self._samples += samples
             if not math.isfinite(loss):
@@ -86,10 +86,12 @@ class Run:
             yield None
 
     def _tell_flaw(self) -> None:
-        if (flaw := self._state.feed.flaw) and not self._told_flaw:
+        of_batches = self._state.feed.flaw
+        if (flaw := of_batches or self._state.problem.determinism.flaw) and not self._told_flaw:
             self._told_flaw = True
             if self.setup.resumes_at is None:
-                self._streams.send("notice", message=f"Runs with one seed get different batches: {flaw}.")
+                effect = "get different batches" if of_batches else "can differ"
+                self._streams.send("notice", message=f"Runs with one seed {effect}: {flaw}.")
             else:
                 self._send("inexact", reason=flaw)
 

@@ -1,5 +1,6 @@
 """One run's weights, optimizers and batches, and the steps that it takes."""
 
+import functools
 import json
 import math
 from collections.abc import Generator, Iterable, Mapping, Sequence
@@ -140,7 +141,7 @@ class RunState:
         for group, members in zip(self._updater.groups, self._updater.members, strict=True):
             for parameter in members.values():
                 parameter.requires_grad_(group.thaws_at <= self.step)
-        loss = self._gradient(batches)
+        loss = self.problem.determinism.attempt(lambda: self._gradient(batches))
         samples = (
             self._update(batches, values, loss) if math.isfinite(loss) and not self._overflowed() else []
         )
@@ -178,7 +179,8 @@ class RunState:
             self._model.lend(self._weights, training=False)
             reseed(0, "validation", index)
             with torch.no_grad():
-                outcome = evaluate(self.problem.task, batch, self.problem.device)
+                scoring = functools.partial(evaluate, self.problem.task, batch, self.problem.device)
+                outcome = self.problem.determinism.attempt(scoring)
             rows += (count := row_count(batch))
             loss += float(outcome.loss) * count
             accuracy += outcome.accuracy() * count

@@ -12,7 +12,7 @@ from typing import Any
 import torch
 
 from lrlab.engine.checkpoints import KeptCheckpoints
-from lrlab.engine.device import DeviceChoice, cache_budget, memory_limit
+from lrlab.engine.device import DeviceChoice, cache_budget
 from lrlab.engine.problem import Problem
 from lrlab.engine.requests import read_run, read_task
 from lrlab.engine.run import Run
@@ -74,7 +74,7 @@ class Server:
             device_note=self._device.note,
             capabilities=CAPABILITIES,
             lanes=1,
-            memory=memory_limit(),
+            memory=self._device.free_memory(),
         )
         self._streams.listen()
         while True:

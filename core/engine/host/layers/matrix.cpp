@@ -1,10 +1,8 @@
-#include "core/engine/host/matrix.h"
+#include "core/engine/host/layers/matrix.h"
 
 #include "core/engine/host/vector_loop.h"
 
-#include <ATen/ops/addmm_cpu_dispatch.h>
-#include <ATen/ops/mm_cpu_dispatch.h>
-#include <ATen/ops/zeros.h>
+#include <array>
 
 namespace lrlab {
 namespace {
@@ -50,22 +48,6 @@ LRLAB_VECTOR_LOOP void transposeInTiles(const float* from, std::int64_t fromStri
 }
 
 } // namespace
-
-Matrix::Matrix(std::int64_t rowCount, std::int64_t columnCount)
-    : Matrix(at::zeros({rowCount, columnCount}, at::kFloat)) {}
-
-Matrix::Matrix(const at::Tensor& values)
-    : tensor(values.detach().view({values.size(0), -1})), transposed(tensor.t()),
-      data(tensor.data_ptr<float>()), rows(tensor.size(0)), columns(tensor.size(1)) {}
-
-void multiply(Matrix& out, const at::Tensor& left, const at::Tensor& right, bool adds) {
-    // Straight to the kernels: the dispatcher would cost as much as a small product.
-    if (adds) {
-        at::cpu::addmm_(out.tensor, left, right);
-    } else {
-        at::cpu::mm_out(out.tensor, left, right);
-    }
-}
 
 void transpose(const float* from, std::int64_t fromStride, float* to, std::int64_t toStride,
                std::int64_t rows, std::int64_t columns) {
