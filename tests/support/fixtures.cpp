@@ -68,7 +68,7 @@ QByteArray idx(const std::vector<int>& shape, const QByteArray& values) {
     QByteArray bytes("\0\0\x08", 3);
     bytes += static_cast<char>(shape.size());
     for (const int side : shape) {
-        bytes += QByteArray(3, '\0') + static_cast<char>(side);
+        bytes += QByteArray(2, '\0') + static_cast<char>(side / 256) + static_cast<char>(side);
     }
     return bytes + values;
 }
