@@ -31,9 +31,12 @@ void RunQueue::start() {
 }
 
 bool RunQueue::fitsBesideOthers(const Run& run) const {
-    double bytes = run.memory().data + run.memory().own;
+    const auto bytesOf = [stacks = engine_.can("stacks")](const RunMemory& needs) {
+        return needs.own + (stacks ? needs.inStack : 0);
+    };
+    double bytes = run.memory().data + bytesOf(run.memory());
     for (const Going& other : going_) {
-        bytes += other.run->memory().own;
+        bytes += bytesOf(other.run->memory());
     }
     // Half is left for the machine's other work.
     return going_.empty() || bytes < memory() / 2;

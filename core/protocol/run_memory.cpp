@@ -28,6 +28,7 @@ RunMemory requireMemory(const RunSetup& setup, const TaskInfo& info, double limi
     const double parameters = parameterCount(info.model.parameters);
     // The weights, their gradient and the optimizer's state.
     add(parameters * (2 + mostSlots), "model", cat("a model of ", brief(parameters), " parameters"));
+    const double ofModel = needed - ofData;
     double historyLength = 0;
     double batchesHeld = 1;
     for (const GroupSetup& group : setup.groups) {
@@ -59,7 +60,7 @@ RunMemory requireMemory(const RunSetup& setup, const TaskInfo& info, double limi
                     (rowSize + info.model.activations),
             "probes", "measuring this model along its run");
     }
-    return {ofData, needed - ofData};
+    return {.data = ofData, .own = needed - ofData, .inStack = 2 * ofModel};
 }
 
 } // namespace lrlab

@@ -8,6 +8,8 @@ namespace lrlab {
 struct RunMemory {
     double data = 0;
     double own = 0;
+    /// What it takes besides in a stack: a second copy of its model, and as much again during an update.
+    double inStack = 0;
 };
 
 /// Refuses, before anything is allocated, a task that cannot fit in `limit` bytes.

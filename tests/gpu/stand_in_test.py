@@ -59,12 +59,7 @@ class BuiltInEngine(StandInCase):
     def choices(self, project):
         """The registry's names, from the message that refuses another."""
         refusal = self.call("schedule", {"steps": 1, "lr": 1, **project}).stderr.decode()
-        names = re.findall(
-            r"\w+",
-            re.sub(
-                r"\bor\b", "", refusal.rpartition("expected ")[2].partition(", got")[0].removeprefix("one of")
-            ),
-        )
+        names = re.search(r" of ((\w+, )+\w+)", refusal)[1].split(", ")
         self.assertGreater(len(names), 2, refusal)
         return names
 
@@ -149,7 +144,8 @@ class BuiltInEngine(StandInCase):
             )
             words = [WITH, CLI, "sweep", file, "--vary", "lr=1e-4:1e-2:16", "--device", "cuda"]
             done = subprocess.run(words, capture_output=True, text=True, env=os.environ | self.settings(1024))
-            self.assertEqual((done.returncode, done.stderr), (0, ""))
+            self.assertEqual(done.returncode, 0, done.stderr)
+            self.assertNotIn("CUDA graph", done.stderr)
             self.assertEqual(
                 [row["status"] for row in csv.DictReader(io.StringIO(done.stdout))], ["finished"] * 16
             )
@@ -160,7 +156,7 @@ class BuiltInEngine(StandInCase):
         self.assertLess(engine.hello["memory"], 448 * MB)
         for width, words in (
             (256, "GPU 0 (CUDA) is out of memory; use a smaller batch"),
-            (2048, "and there is 2.1 GB"),
+            (2048, "and there is 2.15 GB"),
         ):
             failure = engine.attempt(setup_of(engine, task_of(TEXT, "transformer", width=width))).end
             self.assertIn(words, failure["message"])

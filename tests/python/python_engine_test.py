@@ -1,6 +1,7 @@
 """What only the Python engine has: the user's code, with all that it may do."""
 
 import functools
+import json
 import math
 import os
 import re
@@ -12,7 +13,7 @@ import time
 import unittest
 from pathlib import Path
 
-from engine_client import PACKAGE, PATIENCE, Engine, curves, group, header_of
+from engine_client import PACKAGE, PATIENCE, ROOT, Engine, curves, group, header_of
 from torch_case import TorchCase
 
 SCRIPT = Path(__file__).parent / "scripts/tasks.py"
@@ -289,6 +290,19 @@ class UsersCodeTest(TorchCase):
         self.assertEqual((len(rows), bool(rows[-1]["val_accuracy"])), (20, True))
         self.assertNotRegex(self.messages, "afresh|change|other batches")
         self.assertEqual(self.weights()["1.num_batches_tracked"], 20)
+
+
+class MemoryLimitTest(TorchCase):
+    def test_it_is_the_least_of_the_own_groups(self):
+        sys.path.insert(0, str(PACKAGE))
+        from lrlab.engine.device import memory_limit
+
+        for case in json.loads((ROOT / "tests/cases/memory-limits.json").read_text()):
+            root = self.folder / case["name"]
+            for name, text in case["files"].items():
+                (root / name).parent.mkdir(parents=True, exist_ok=True)
+                (root / name).write_text(text)
+            self.assertEqual(memory_limit(root), case["bytes"], case["name"])
 
 
 if __name__ == "__main__":
