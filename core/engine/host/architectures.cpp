@@ -82,18 +82,19 @@ private:
         }
     }
 
+    LayerPtr batchNorm(std::size_t number, std::optional<ImageSize> pooled = {}) const {
+        const std::string name = normName("batch", number) + ".";
+        return makeBatchNorm(affine(name),
+                             {valuesOf<float>(name + "running_mean"), valuesOf<float>(name + "running_var"),
+                              valuesOf<std::int64_t>(name + "num_batches_tracked")},
+                             training_, pooled);
+    }
+
     /// `span` is the rows of one example.
     void addNorm(Layers& layers, std::size_t number, std::int64_t span) const {
-        const std::string& norm = model_.text("norm");
-        const std::string name = normName(norm, number) + ".";
-        if (norm == "batch") {
-            layers.push_back(
-                makeBatchNorm(affine(name),
-                              {valuesOf<float>(name + "running_mean"), valuesOf<float>(name + "running_var"),
-                               valuesOf<std::int64_t>(name + "num_batches_tracked")},
-                              training_));
-        } else if (norm == "layer") {
-            layers.push_back(makeLayerNorm(affine(name), span));
+        if (const std::string& norm = model_.text("norm"); norm != "none") {
+            layers.push_back(norm == "batch" ? batchNorm(number)
+                                             : makeLayerNorm(affine(normName(norm, number) + "."), span));
         }
     }
 
@@ -104,8 +105,12 @@ private:
         const Numbers& channels = model_.numbers("channels");
         for (std::size_t i = 1; i <= channels.size(); ++i, size = size.halved()) {
             layers.push_back(makeConvolution(affine(cat("conv", i, ".")), size));
-            addNorm(layers, i, size.pixels());
-            layers.push_back(makePooling(size));
+            if (poolsFirst(model_) && model_.text("norm") == "batch" && size.isEven()) {
+                layers.push_back(batchNorm(i, size));
+            } else {
+                addNorm(layers, i, size.pixels());
+                layers.push_back(makePooling(size));
+            }
             layers.insert(layers.end() - (poolsFirst(model_) ? 0 : 1), activation());
         }
         layers.push_back(

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <cstring>
 
-/// Compiles a function once more for AVX2, and picks between the two at run time. Both give the same bits.
+/// Compiles a function for AVX2 and AVX-512 too, and picks among them at run time. All give the same bits.
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(__clang__)
-#define LRLAB_VECTOR_LOOP __attribute__((target_clones("avx2", "default")))
+#define LRLAB_VECTOR_LOOP __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define LRLAB_VECTOR_LOOP
 #endif
@@ -14,7 +14,7 @@ namespace lrlab {
 
 inline constexpr std::int64_t packWidth = 8;
 
-/// A function that takes or returns these must be inlined, since the two builds of a loop pass them
+/// A function that takes or returns these must be inlined, since the builds of a loop pass them
 /// differently.
 using Pack = float __attribute__((vector_size(packWidth * sizeof(float))));
 

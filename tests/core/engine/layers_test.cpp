@@ -52,11 +52,11 @@ class LayersTest : public QObject {
 private slots:
     void initTestCase() {
         Random random(0, "files");
-        QByteArray bytes(qsizetype{300} * 7 * 6, 0);
+        QByteArray bytes(qsizetype{300} * 10 * 6, 0);
         std::ranges::generate(bytes, [&] { return static_cast<char>('a' + random.below(26)); });
         files_.write("text.txt", bytes.first(2000));
         for (const QString part : {"train", "t10k"}) {
-            files_.write(part + "-images-idx3-ubyte", idx({300, 7, 6}, bytes));
+            files_.write(part + "-images-idx3-ubyte", idx({300, 10, 6}, bytes));
             files_.write(part + "-labels-idx1-ubyte", idx({300}, QByteArray("\1\2\3\4").repeated(75)));
         }
     }
@@ -123,6 +123,7 @@ private slots:
             ++i;
         }
         add(images(8), R"("cnn", "channels": [], "dropout": 0.2)");
+        add(images(8), R"("cnn", "channels": [17, 3])");
         add(images(8), R"("mlp", "norm": "layer")", thawing(R"("fc1.*", "ln2.bias")"));
         add(images(8), R"("mlp", "norm": "batch")", thawing(R"("fc1.*", "bn1.*", "bn2.weight")"));
         add(text(), R"("transformer", "width": 8)", thawing(R"("bytes.*", "layers.1.*")"));

@@ -17,7 +17,7 @@ private:
     Matrix gradient_;
     Buffer gradientValues_;
     /// These two are by thread.
-    Buffer scratch_;
+    std::vector<Buffer> scratch_;
     std::vector<double> losses_;
 };
 

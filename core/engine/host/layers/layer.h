@@ -5,6 +5,7 @@
 #include "core/engine/networks/dropout_mask.h"
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -72,6 +73,7 @@ struct ImageSize {
     std::int64_t width = 0;
 
     std::int64_t pixels() const { return height * width; }
+    bool isEven() const { return height % 2 == 0 && width % 2 == 0; }
     ImageSize halved() const { return {height / 2, width / 2}; }
 };
 
@@ -94,8 +96,10 @@ LayerPtr makeAttention(std::int64_t heads, const DropoutSite& dropout);
 /// `name` is a choice of a model's `activation`.
 LayerPtr makeActivation(const std::string& name);
 LayerPtr makeDropout(const DropoutSite& site);
-/// Each column over all rows. Without `training` it uses the running statistics.
-LayerPtr makeBatchNorm(const Affine& parameters, const RunningStatistics& running, bool training);
+/// Each column over all rows. Without `training` it uses the running statistics. Given the even size of
+/// images, it pools them too, in half of the passes that two layers would take.
+LayerPtr makeBatchNorm(const Affine& parameters, const RunningStatistics& running, bool training,
+                       std::optional<ImageSize> pooled = {});
 /// Each `span` rows together: one for PyTorch's `LayerNorm`, or an image's for its `GroupNorm` of one group.
 LayerPtr makeLayerNorm(const Affine& parameters, std::int64_t span);
 
