@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-import os
 
 import jax
 import jax.numpy as jnp
@@ -15,14 +14,6 @@ ACTIVATIONS = {
     **{name: getattr(jax.nn, name) for name in ("relu", "tanh", "silu", "sigmoid", "leaky_relu")},
     "gelu": functools.partial(jax.nn.gelu, approximate=False),
 }
-
-
-def keep_to_one_core():
-    """Before any other use of JAX, which then starts a thread for each core that it may use."""
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {max(cores)})
-    jax.devices("cpu")
-    os.sched_setaffinity(0, cores)
 
 
 class Layers:
@@ -100,7 +91,10 @@ class Layers:
 
 
 def prepare(work, device, _, clock):
-    """Returns what trains a run and gives its seconds. Compiling and drawing the batches are not counted."""
+    """Returns what trains a run and gives its seconds. Compiling and drawing the batches are not counted.
+
+    At its first use, JAX starts a thread for each core that the caller may use.
+    """
     inputs, labels = load(work.source)
     classes, batches = int(labels.max()) + 1, len(labels) // work.batch
 

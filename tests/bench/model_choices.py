@@ -21,7 +21,6 @@ CHOICES = {
 
 
 def main(cli):
-    jax_peer.keep_to_one_core()
     print(HEADER)
     for title, work, peer in (
         ("spirals MLP", SPIRALS, jax_peer),
@@ -33,7 +32,7 @@ def main(cli):
             for value in values:
                 if work.model.get(field, value) != value:
                     chosen = replace(work.choosing(**{field: value}), steps=work.steps // 2)
-                    compare(cli, f"{title}, {field} {value}", chosen, peer, 1, turns=3)
+                    compare(cli, f"{title}, {field} {value}", chosen, peer, 1, turns=5)
     compare(cli, "CNN", replace(CNN, steps=12), jax_peer, 1, turns=1)
 
 

@@ -1,8 +1,10 @@
 """Times lrlab's engine and a peer by turns, so that a drifting machine slows both."""
 
+import contextlib
 import ctypes
 import itertools
 import json
+import os
 import statistics
 import subprocess
 import time
@@ -71,7 +73,18 @@ class Engine:
         return clock() - start
 
 
-def report(title, peer_name, target, ours, theirs, turns=5):
+@contextlib.contextmanager
+def on_one_core():
+    """With the threads and processes that start meanwhile. A shared machine's cores differ in speed."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+def report(title, peer_name, target, ours, theirs, turns=11):
     """Each of the two returns seconds a step. Their first turn warms them up. Returns the median ratio."""
     pairs = [(ours(), theirs()) for _ in range(turns + 1)][1:]
     ratios = sorted(other / own for own, other in pairs)
@@ -82,11 +95,11 @@ def report(title, peer_name, target, ours, theirs, turns=5):
     return statistics.median(ratios)
 
 
-def compare(cli, title, work, peer, target=None, device="cpu", threads=1, count=1, turns=5):
-    """In CPU time on one thread, and otherwise by the clock. The peer has one run to lrlab's `count`."""
+def compare(cli, title, work, peer, target=None, device="cpu", threads=1, count=1, turns=11):
+    """In CPU time on one core, and otherwise by the clock. The peer has one run to lrlab's `count`."""
     by_cpu_time = device == "cpu" and threads == 1
-    train = peer.prepare(work, device, threads, time.process_time if by_cpu_time else time.perf_counter)
-    with Engine(cli, device, threads) as engine:
+    with on_one_core() if by_cpu_time else contextlib.nullcontext(), Engine(cli, device, threads) as engine:
+        train = peer.prepare(work, device, threads, time.process_time if by_cpu_time else time.perf_counter)
         clock = engine.cpu_time if by_cpu_time else time.perf_counter
         return report(
             title,

@@ -27,12 +27,11 @@ def two_cores_against_one(cli):
 
     with Engine(cli, "cpu", 2) as two, Engine(cli, "cpu", 1) as one, Engine(cli, "cpu", 1) as other:
         title = f"{runs} runs of the MLP 64, 32 on two cores"
-        report(title, "lrlab on one", 1.8, lambda: seconds_of(two), lambda: seconds_of(one), 9)
+        report(title, "lrlab on one", 1.8, lambda: seconds_of(two), lambda: seconds_of(one))
         report("the same", "two engines", None, lambda: seconds_of(two), lambda: seconds_of(one, other))
 
 
 def main(cli):
-    jax_peer.keep_to_one_core()
     print(HEADER)
     for row in (
         ("spirals, MLP 32, 32", SPIRALS, jax_peer, 2),

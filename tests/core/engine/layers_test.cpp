@@ -1,5 +1,6 @@
 #include "core/base/json.h"
 #include "core/base/random.h"
+#include "core/engine/host/layers/layer.h"
 #include "core/engine/host/layers/product.h"
 #include "core/project/variables.h"
 #include "tests/support/training.h"
@@ -93,6 +94,32 @@ private slots:
                 }
                 multiply(product, 1 + trial % 3);
                 QVERIFY(std::equal(wanted.begin(), wanted.end(), out.data));
+            }
+        });
+    }
+
+    void smoothActivationsAreWithinRoundingOverAllFloats() {
+        const std::map<std::string, double (*)(double)> functions{
+            {"tanh", [](double x) { return std::tanh(x); }},
+            {"sigmoid", [](double x) { return 1 / (1 + std::exp(-x)); }},
+            {"silu", [](double x) { return x / (1 + std::exp(-x)); }},
+            {"gelu", [](double x) { return x * std::erfc(-x / std::sqrt(2.0)) / 2; }}};
+        std::vector<float> inputs;
+        for (int power = -4000; power <= 8800; ++power) {
+            const auto size = static_cast<float>(std::exp(power / 100.0));
+            inputs.insert(inputs.end(), {size, -size});
+        }
+        forEachInstructionSet([&] {
+            for (const auto& [name, function] : functions) {
+                Buffer buffer;
+                const Matrix values = buffer.shaped(1, std::ssize(inputs));
+                std::ranges::copy(inputs, values.data);
+                Numbers wanted(inputs.size());
+                std::ranges::transform(inputs, wanted.begin(), function);
+                makeActivation(name)->forward(values, {});
+                QCOMPARE(difference(Numbers(values.data, values.row(1)), wanted, 5e-7,
+                                    name == "gelu" ? 5e-7 : 1e-30),
+                         "");
             }
         });
     }

@@ -9,8 +9,9 @@
 
 #include "core/engine/host/layers/layer.h"
 
-#include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
+
+#include <numbers>
 
 HWY_BEFORE_NAMESPACE();
 namespace lrlab::HWY_NAMESPACE {
@@ -70,9 +71,29 @@ template <class Work> HWY_INLINE void forEachPackOf(const Matrix& values, int th
     });
 }
 
-/// For exponents up to 0. A NaN stays one, so that a run that diverges is seen to.
-HWY_INLINE Pack exponential(Pack exponent) {
-    return hn::IfThenElse(exponent == exponent, hn::Exp(floats, exponent), exponent);
+/// `factors` are those of the highest power first.
+template <class... Factors> HWY_INLINE Pack polynomial(Pack x, float highest, Factors... factors) {
+    Pack sum = all(highest);
+    ((sum = hn::MulAdd(sum, x, all(factors))), ...);
+    return sum;
+}
+
+/// For x up to 0, which makes it faster than Highway's. A NaN stays one, so that a run that diverges is seen
+/// to.
+HWY_INLINE Pack exponential(Pack x) {
+    // Adding this rounds to a whole number n, and leaves the exponent's bits of 2ⁿ at the float's low end.
+    const Pack rounder = all(0x1.8p23F + 127);
+    const Pack rounded = hn::MulAdd(x, all(std::numbers::log2e_v<float>), rounder);
+    const Pack n = rounded - rounder;
+    const Pack power =
+        hn::BitCast(floats, hn::ShiftLeft<23>(hn::BitCast(hn::RebindToUnsigned<Floats>(), rounded)));
+    // ln 2 in two parts, the first so short that its product is exact.
+    constexpr float most = 0x1.63p-1F;
+    const Pack rest =
+        hn::NegMulAdd(n, all(static_cast<float>(std::numbers::ln2 - most)), hn::NegMulAdd(n, all(most), x));
+    const Pack series =
+        polynomial(rest, 1 / 5040.0F, 1 / 720.0F, 1 / 120.0F, 1 / 24.0F, 1 / 6.0F, 0.5F, 1.0F, 1.0F);
+    return hn::IfThenZeroElse(x < all(-87), series * power);
 }
 
 struct Exponentials {
