@@ -92,7 +92,7 @@ if [[ ${1:-} == --remote ]]; then
   install_packages openssh-client openssh-server munge slurm-client slurmctld slurmd
 fi
 if [[ ${1:-} == --sanitize ]]; then
-  install_packages clang-19 libclang-rt-19-dev libomp-19-dev llvm-19 lld-19
+  install_packages clang-19 libclang-rt-19-dev llvm-19 lld-19
 fi
 if [[ ${1:-} == --package ]]; then
   install_packages dpkg-dev file appstream desktop-file-utils shared-mime-info libglib2.0-bin

@@ -1,7 +1,5 @@
 find_package(LibTorch 2.7 REQUIRED)
 
-find_package(OpenMP COMPONENTS CXX)
-
 find_package(hwy 1.0 REQUIRED)
 
 # The loops that a step's time goes on. They alone gain from these flags.
@@ -27,10 +25,6 @@ set_target_properties(lrlab_engine PROPERTIES LRLAB_TORCH_ROOT ${LibTorch_ROOT_D
 target_link_libraries(lrlab_engine PUBLIC lrlab_core hwy::hwy PRIVATE LibTorch::LibTorch ${CMAKE_DL_LIBS})
 # Vectors are passed only to inlined functions.
 target_compile_options(lrlab_engine PRIVATE -Wno-psabi)
-if(OpenMP_CXX_FOUND)
-  set_source_files_properties(host/threads.cpp PROPERTIES COMPILE_OPTIONS ${OpenMP_CXX_FLAGS} SKIP_PRECOMPILE_HEADERS ON)
-  target_link_options(lrlab_engine INTERFACE ${OpenMP_CXX_FLAGS})
-endif()
 
 # CUDA graphs are in a module beside the programs, so that only those with a GPU load LibTorch's CUDA library.
 if(TARGET LibTorch::Cuda)

@@ -26,21 +26,25 @@ def jax_peer_on(device):
 
 
 def main(cli, device="cuda"):
-    """Returns 1 when a target is missed."""
-    # On the CPU, which only proves the script, the runs are short.
-    longer = {"cpu": 0.2}.get(device, 10)
-    mlp = replace(MLP, steps=937)
-    cnn, transformer = (replace(work, steps=round(longer * work.steps)) for work in (CNN, TRANSFORMER))
+    """Returns which targets were missed, if any."""
+    # The CPU only proves the script, so there the runs are short and have no targets.
+    on_card = device != "cpu"
+    mlp, cnn, transformer = (
+        replace(work, steps=steps if on_card else steps // 30)
+        for work, steps in ((MLP, 937), (CNN, 600), (TRANSFORMER, 300))
+    )
     rows = [("MLP 64, 32", mlp, 5, 1), ("CNN 16, 32, 128", cnn, 5, 1), ("64 stacked MLPs", mlp, 100, 64)]
     print(HEADER)
-    met = [
-        compare(cli, title, work, torch_peer, target, device, count=count, turns=3) >= target
+    missed = [
+        title
         for title, work, target, count in rows
+        if compare(cli, title, work, torch_peer, target * on_card, device, count=count, turns=3)
+        < target * on_card
     ]
     if peer := jax_peer_on(device):
         for title, work, *_ in (*rows[:2], ("the default transformer, batch 32", transformer)):
             compare(cli, title, work, peer, device=device, turns=3)
-    return int(not all(met))
+    return f"\nUnder its target: {'; '.join(missed)}" if missed else None
 
 
 if __name__ == "__main__":

@@ -7,8 +7,9 @@ namespace lrlab {
 
 void runOnThreads(int count, void (*call)(const void* work, int index), const void* work);
 
-/// Calls `work(index)` for each index below `count`, each on a thread of the OpenMP pool that LibTorch uses
-/// too, so that the two do not fight for the cores. Within `work`, LibTorch keeps to the calling thread.
+/// Calls `work(index)` for each index below `count`, each on a thread of its own if one is at hand. The
+/// caller does the rest. OpenMP would wait for every thread, which beside one busy program is slower than
+/// using none.
 template <class Work> void onThreads(int count, const Work& work) {
     runOnThreads(
         count, [](const void* erased, int index) { (*static_cast<const Work*>(erased))(index); }, &work);
@@ -23,7 +24,7 @@ struct Share {
 
 /// Calls `work(share)` on up to `threads` threads. The shares depend on the two counts alone, so sums repeat.
 template <class Work> void inShares(int threads, std::int64_t items, const Work& work) {
-    const std::int64_t count = std::min<std::int64_t>(threads, items);
+    const std::int64_t count = std::clamp<std::int64_t>(items, 1, threads);
     onThreads(static_cast<int>(count),
               [&](int index) { work(Share{items * index / count, items * (index + 1) / count, index}); });
 }
