@@ -58,12 +58,12 @@ class EngineCase(unittest.TestCase):
 
     def require_exact_repeat_and_fork(self, engine, setup):
         losses = engine.train(setup).loss
-        self.assertLess(losses[-1], losses[0])
         self.assertEqual(engine.train(setup).loss, losses)
         middle = setup["steps"] // 2
         checkpoint = engine.stop_at(middle, setup).files["checkpoint"]
         fork = engine.train(setup | {"resumes_at": middle}, checkpoint=checkpoint)
         self.assertEqual((fork.loss, fork.of("inexact")), (losses[middle:], []))
+        self.assertLess(losses[-1], losses[0])
 
 
 class ReferenceCases(unittest.TestCase):
