@@ -17,8 +17,9 @@ RunMemory requireMemory(const RunSetup& setup, const TaskInfo& info, double limi
         }
     };
     const double rowSize = valueCount(info.data.input);
-    // A text and images stay bytes on every device.
-    const bool inBytes = info.data.targets == Targets::NextBytes || info.data.input.size() == 3;
+    // A text and images stay bytes on every device, but NumPy's images may be floats.
+    const bool inBytes = info.data.targets == Targets::NextBytes ||
+                         (info.data.input.size() == 3 && task.data->kind().name != "npz");
     const double ofTargets =
         info.data.targets == Targets::Numbers ? static_cast<double>(info.data.classes) : 0;
     const double stored = (inBytes ? (rowSize + 1) / valueBytes : rowSize) + ofTargets;

@@ -11,7 +11,7 @@ import unittest
 from pathlib import Path
 
 from card_tasks import IMAGES, OWN_MODELS, SPIRALS, TEXT, own_task, setup_of, task_of
-from engine_client import PACKAGE, Engine, curves
+from engine_client import PACKAGE, Engine, curves, group
 from torch_case import TorchCase
 
 CLI = os.environ["LRLAB_CLI"]
@@ -202,6 +202,12 @@ class PythonEngine(StandInCase):
                 ["adaptive_avg_pool2d_backward_cuda" in one["reason"] for one in fork.of("inexact")],
                 [True] * reasons,
             )
+
+    def test_the_repeated_passes_of_lbfgs_are_deterministic_too(self):
+        engine = self.start((sys.executable, "-B", "-m", "lrlab", OWN_MODELS), PYTHONPATH=PACKAGE)
+        setup = setup_of(engine, own_task("attention"), steps=2)
+        names = [name for one in setup["groups"] for name in one["parameters"]]
+        engine.train(setup | {"groups": [group(names, "lbfgs")]})
 
 
 if __name__ == "__main__":

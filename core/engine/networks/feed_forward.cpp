@@ -26,9 +26,12 @@ public:
         if (!gain.defined()) {
             return values;
         }
+        if (!batchesSeen_.defined() && values.dim() == 2) {
+            return at::layer_norm(values, gain.sizes(), gain, bias);
+        }
         if (!batchesSeen_.defined()) {
-            return values.dim() == 2 ? at::layer_norm(values, gain.sizes(), gain, bias)
-                                     : at::group_norm(values, 1, gain, bias);
+            // LibTorch's backward pass crashes on a channels-last input that needs no gradient.
+            return at::group_norm(values.requires_grad() ? values : values.contiguous(), 1, gain, bias);
         }
         if (pass == Pass::First) {
             batchesSeen_.add_(1);

@@ -153,6 +153,8 @@ private slots:
         add(images(8), R"("cnn", "channels": [17, 3])");
         add(images(8), R"("mlp", "norm": "layer")", thawing(R"("fc1.*", "ln2.bias")"));
         add(images(8), R"("mlp", "norm": "batch")", thawing(R"("fc1.*", "bn1.*", "bn2.weight")"));
+        add(images(8), R"("cnn", "norm": "layer")", thawing(R"("conv1.*")"));
+        add(images(8), R"("cnn")", thawing(R"("conv1.*", "bn2.*")"));
         add(text(), R"("transformer", "width": 8)", thawing(R"("bytes.*", "layers.1.*")"));
         add(text(), R"("transformer", "width": 8)", thawing(R"("bytes.*", "places.*", "layers.0.norm1.*")"));
     }

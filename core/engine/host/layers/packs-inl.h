@@ -44,7 +44,14 @@ struct LastPack {
         return hn::IfThenElse(hn::FirstN(floats, count), pack, rest);
     }
     HWY_INLINE void put(float* values, Pack pack) const {
+#if HWY_ARCH_X86
         hn::BlendedStore(pack, hn::FirstN(floats, count), floats, values);
+#else
+        // Elsewhere that writes the rest back too, over what another thread may have put there.
+        float lanes[packWidth];
+        store(lanes, pack);
+        std::copy_n(lanes, count, values);
+#endif
     }
 };
 

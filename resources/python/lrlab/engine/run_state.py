@@ -156,7 +156,7 @@ class RunState:
         def again() -> float:
             # Running statistics take in a batch once, however often it is evaluated.
             buffers = copies(self._model.buffers())
-            repeated = self._gradient(batches)
+            repeated = self.problem.determinism.attempt(lambda: self._gradient(batches))
             self._model.fill(buffers)
             return repeated
 
