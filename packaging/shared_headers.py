@@ -48,7 +48,8 @@ def headers_of(file: Path) -> list[str]:
 def flags_of(command: str) -> tuple[str, ...]:
     words = shlex.split(command)
     first = next(place for place, word in enumerate(words) if word.startswith("-"))
-    return tuple(words[first : words.index("-o")])
+    # Each program has a folder of its own for moc's files, which no header includes.
+    return tuple(word for word in words[first : words.index("-o")] if "_autogen/" not in word)
 
 
 def groups_of(commands: dict[Path, str]) -> list[Group]:
