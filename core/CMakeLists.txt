@@ -12,6 +12,8 @@ find_library(CSV_LIBRARY csv REQUIRED)
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(MAGIC_LIBRARY magic REQUIRED)
 find_path(MAGIC_INCLUDE_DIR magic.h REQUIRED)
+find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
+find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
 find_library(B64_LIBRARY b64 REQUIRED)
 find_path(B64_INCLUDE_DIR b64/cencode.h REQUIRED)
 
@@ -47,10 +49,11 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 list(FILTER sources EXCLUDE REGEX "^(engine|api)/")
 add_library(lrlab_core STATIC ${sources})
 target_include_directories(lrlab_core PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
-target_include_directories(lrlab_core SYSTEM PRIVATE ${B64_INCLUDE_DIR} ${CSV_INCLUDE_DIR} ${MAGIC_INCLUDE_DIR} ${ZIP_INCLUDE_DIR})
+target_include_directories(lrlab_core SYSTEM PRIVATE ${B64_INCLUDE_DIR} ${CSV_INCLUDE_DIR} ${MAGIC_INCLUDE_DIR}
+                                                     ${UTF8PROC_INCLUDE_DIR} ${ZIP_INCLUDE_DIR})
 target_link_libraries(lrlab_core PUBLIC nlohmann_json::nlohmann_json
                       PRIVATE ZLIB::ZLIB muparser::muparser ${B64_LIBRARY} ${CSV_LIBRARY} ${ZIP_LIBRARY}
-                              ${MAGIC_LIBRARY} PNG::PNG JPEG::JPEG Threads::Threads
+                              ${MAGIC_LIBRARY} ${UTF8PROC_LIBRARY} PNG::PNG JPEG::JPEG Threads::Threads
                               # Its target was renamed in 0.8.
                               $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 

@@ -4,6 +4,7 @@
 #include "core/export/export_target.h"
 #include "core/export/python_text.h"
 #include "core/project/patterns.h"
+#include "core/project/read_files.h"
 #include "core/schema/field_text.h"
 
 #include <CLI/CLI.hpp>
@@ -61,10 +62,9 @@ void exportTo(ExportFlags flags) {
         throw InputError("--spare-norms",
                          "only the target transformers has this; for another, use a group with no decay");
     }
-    const PlanPtr plan = loadPlan(flags.project, flags.script);
-    if (std::error_code absent; std::filesystem::equivalent(flags.project, flags.output, absent)) {
-        throw InputError("--output", flags.output + " is the project itself, which would be lost");
-    }
+    const Project written = readChecked(flags.project);
+    const PlanPtr plan = loadPlan(flags.project, written, flags.script);
+    under("--output", [&] { requireUnread(flags.output, written, flags.project); });
     for (const std::string& text : flags.matches) {
         addMatch(flags.options, text, *plan);
     }

@@ -2,7 +2,9 @@
 #include "app/cli/shared_flags.h"
 #include "app/cli/suggestion_json.h"
 #include "core/base/files.h"
+#include "core/experiments/rate_finder.h"
 #include "core/experiments/search_tables.h"
+#include "core/project/read_files.h"
 
 #include <iostream>
 
@@ -75,12 +77,10 @@ Json resultOf(const RateFinder& finder) {
 }
 
 void find(const FindArguments& given) {
-    EngineSession session(given.project, given.flags);
+    EngineSession session(given.project, readChecked(given.project), given.flags);
     const PlanPtr& plan = session.plan();
     const SweepOptions options = optionsOf(given, *plan);
-    if (std::error_code absent; std::filesystem::equivalent(given.curves, given.project, absent)) {
-        throw InputError("--curves", "that is the project itself; choose another file");
-    }
+    under("--curves", [&] { requireUnread(given.curves, plan->project, given.project); });
     if (options.from > 0) {
         session.require("checkpoints", "sweep from a step");
     }
@@ -97,7 +97,7 @@ void find(const FindArguments& given) {
         result["device"] = session.device();
         std::cout << jsonLine(result) << '\n' << std::flush;
         if (!given.curves.empty()) {
-            writeFile(given.curves, [&](std::ostream& out) { writeSweeps(out, finder); });
+            writeFile(given.curves, [&](std::ostream& out) { writeSweeps(out, finder.report()); });
         }
     });
 }

@@ -1,4 +1,5 @@
 #include "app/cli/inspect.h"
+#include "app/cli/progress_bar.h"
 #include "app/cli/shared_flags.h"
 #include "core/base/input_error.h"
 #include "core/protocol/wire.h"
@@ -99,6 +100,7 @@ ExitCode run(int argc, char** argv) {
     app.require_subcommand(1);
     app.footer("Exit status: 0 for success (a run that diverged is a result), 2 for bad input, 1 for any "
                "other failure.");
+    WorkLine workLine;
     MainArguments arguments;
     addCommands(app, arguments);
     if (argc < 2) {

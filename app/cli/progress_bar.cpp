@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <iostream>
 
 namespace lrlab::cli {
@@ -17,6 +18,15 @@ Step terminalColumns() {
 }
 
 } // namespace
+
+bool WorkLine::show(const std::string& activity, double share) {
+    if (isatty(STDERR_FILENO) == 1) {
+        std::cerr << cat(wipeLine, activity, ": ", std::lround(100 * share), "%");
+    }
+    return true;
+}
+
+void WorkLine::hide() { std::cerr << (isatty(STDERR_FILENO) == 1 ? wipeLine : ""); }
 
 ProgressBar::ProgressBar() : onTerminal_(isatty(STDERR_FILENO) == 1) {}
 
@@ -36,11 +46,12 @@ void ProgressBar::show(const Experiment& experiment) {
     const Step columns = terminalColumns();
     const Step width = std::clamp<Step>(columns - 56, 4, 30);
     const Step filled = width * progress.done / std::max<Step>(1, progress.total);
-    const std::string line =
-        cat("[", std::string(static_cast<std::size_t>(filled), '#'),
-            std::string(static_cast<std::size_t>(width - filled), '-'), "] ", progress.done, "/",
-            progress.total, progress.loss ? "  loss " + brief(*progress.loss) : "",
-            progress.secondsLeft ? "  " + timeSpan(*progress.secondsLeft) + " left" : "");
+    const std::string line = cat(
+        "[", std::string(static_cast<std::size_t>(filled), '#'),
+        std::string(static_cast<std::size_t>(width - filled), '-'), "] ", progress.done, "/", progress.total,
+        progress.validating > 0 ? cat("  validating ", std::lround(100 * progress.validating), "%")
+                                : (progress.loss ? "  loss " + brief(*progress.loss) : ""),
+        progress.secondsLeft ? "  " + timeSpan(*progress.secondsLeft) + " left" : "");
     std::cerr << wipeLine + line.substr(0, static_cast<std::size_t>(columns - 1));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/long_work.h"
 #include "core/client/experiment.h"
 
 #include <chrono>
@@ -19,6 +20,13 @@ public:
 private:
     bool onTerminal_;
     std::optional<std::chrono::steady_clock::time_point> lastShown_;
+};
+
+/// A line on a terminal for work that is no experiment. Ctrl-C stops that by ending the program.
+class WorkLine final : public WorkDisplay {
+public:
+    bool show(const std::string& activity, double share) override;
+    void hide() override;
 };
 
 } // namespace lrlab::cli

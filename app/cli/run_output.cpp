@@ -2,7 +2,9 @@
 
 #include "app/cli/session.h"
 #include "core/base/files.h"
+#include "core/project/own_task.h"
 #include "core/project/project_file.h"
+#include "core/project/same_design.h"
 
 #include <utility>
 
@@ -26,18 +28,18 @@ std::unique_ptr<FolderLock> claimOutput(const std::filesystem::path& folder) {
     return lock;
 }
 
-RunOutput::RunOutput(const RunFlags& flags, const std::string& projectFile, const Spec& model,
+RunOutput::RunOutput(const RunFlags& flags, const std::string& projectFile, const Project& project,
                      const SavedRun* resumed)
     : folder_(flags.out), lock_(claimOutput(folder_)), resumed_(resumed), interval_(flags.checkpointEvery),
       wait_(interval_) {
     if (resumed && resumed->liesIn(folder_)) {
         checkpointed_ = resumed->header.step;
+        mustKeepEarlier_ = !resumed->project || !sameDesign(*resumed->project, project) ||
+                           fileHasChanged(*resumed->project, project);
     }
     // A run that goes on in its own folder may read the project there, unless rewriting would lose comments.
     const bool mayRewrite = checkpointed_ && !readProject(projectFile).hasComments;
-    prepareRunFolder(folder_,
-                     {mayRewrite ? "" : projectFile, model.find("weights") ? model.text("weights") : ""},
-                     resumed);
+    prepareRunFolder(folder_, project, mayRewrite ? "" : projectFile, resumed);
 }
 
 void RunOutput::keepUpWith(Run& run) {
@@ -66,6 +68,10 @@ void RunOutput::keepUpWith(Run& run) {
 }
 
 void RunOutput::write(const RunRecord& record) {
+    if (mustKeepEarlier_) {
+        earlier_ = keepEarlierRun(folder_);
+        mustKeepEarlier_ = false;
+    }
     try {
         writeRunFolder(folder_, record, {record.weights, record.checkpoint}, resumed_,
                        checkpointed_.has_value());
@@ -84,6 +90,9 @@ void RunOutput::write(const RunRecord& record) {
 void RunOutput::finish(const Run& run) {
     const RunRecord& record = run.record();
     write(record);
+    if (!earlier_.empty() && !dropIfRepeated(earlier_, folder_)) {
+        printNotice(cat("the run that was in ", folder_, " is kept in ", earlier_.string()));
+    }
     if (record.checkpoint.empty() && checkpointed_) {
         printNotice(
             cat("the checkpoint and weights in ", folder_, " are still those of step ", *checkpointed_));

@@ -16,7 +16,7 @@ std::unique_ptr<FolderLock> claimOutput(const std::filesystem::path& folder);
 class RunOutput {
 public:
     /// Throws an InputError when the folder may not be written. `resumed` is null for a run from step 0.
-    RunOutput(const RunFlags& flags, const std::string& projectFile, const Spec& model,
+    RunOutput(const RunFlags& flags, const std::string& projectFile, const Project& project,
               const SavedRun* resumed);
 
     /// Has the run's state written when that is due. A failure is a notice, since the run is worth more.
@@ -40,6 +40,9 @@ private:
     std::pair<Step, Step> progress_;
     /// The step of this run's checkpoint in the folder.
     std::optional<Step> checkpointed_;
+    /// The folder holds another run, which the first write must keep.
+    bool mustKeepEarlier_ = true;
+    std::filesystem::path earlier_;
     bool warned_ = false;
 };
 

@@ -6,7 +6,7 @@
 namespace lrlab::cli {
 
 void schedule(const std::string& file, const TrainingFlags& flags) {
-    prepareExport(findExportTarget("csv"), loadPlan(file, flags), {}).write(std::cout);
+    prepareExport(findExportTarget("csv"), loadPlan(file, readChecked(file), flags), {}).write(std::cout);
 }
 
 } // namespace lrlab::cli

@@ -45,14 +45,6 @@ std::string forwarded(const EngineOptions& options) {
     return flags;
 }
 
-Project readChecked(const std::string& file) {
-    return concerning(file, [&] {
-        Project project = readProject(file).project;
-        checkSpecs(project);
-        return project;
-    });
-}
-
 PlanPtr planAndTell(const std::string& file, Project project) {
     PlanPtr plan = concerning(file, [&] { return makePlan(std::move(project)); });
     for (const std::string& notice : plan->notices) {
@@ -65,10 +57,17 @@ PlanPtr planAndTell(const std::string& file, Project project) {
 
 void printNotice(const std::string& text) { std::cerr << "lrlab-cli: notice: " << text << '\n'; }
 
-PlanPtr loadPlan(const std::string& file, const TrainingFlags& flags) {
-    Project project = readChecked(file);
+Project readChecked(const std::string& file) {
+    return concerning(file, [&] {
+        Project project = readProject(file).project;
+        checkSpecs(project);
+        return project;
+    });
+}
+
+PlanPtr loadPlan(const std::string& file, Project project, const TrainingFlags& flags) {
     if (isScript(project.model) && flags.allowPython) {
-        return EngineSession(file, flags).plan();
+        return EngineSession(file, project, flags).plan();
     }
     if (isScript(project.model) && !project.described) {
         printNotice(cat(file, ": model: without --allow-python its script is not run, so its parameters and "
@@ -77,8 +76,8 @@ PlanPtr loadPlan(const std::string& file, const TrainingFlags& flags) {
     return planAndTell(file, withoutRunningScript(std::move(project)));
 }
 
-EngineSession::EngineSession(const std::string& file, TrainingFlags flags) : flags_(std::move(flags)) {
-    Project project = readChecked(file);
+EngineSession::EngineSession(const std::string& file, Project project, TrainingFlags flags)
+    : flags_(std::move(flags)) {
     if (const std::optional<Spec> subject = subjectOf(project)) {
         script_ = scriptOf(subject);
         if (!script_.empty() && !flags_.allowPython) {
@@ -96,6 +95,9 @@ EngineSession::EngineSession(const std::string& file, TrainingFlags flags) : fla
 Description EngineSession::describe(const Spec& subject) {
     DescribeRequest request(subject, sender());
     conduct(request);
+    // Until the run begins there is nothing to save, and planning may take long.
+    std::signal(SIGINT, SIG_DFL);
+    std::signal(SIGTERM, SIG_DFL);
     if (!request.answer()) {
         throw std::runtime_error("stopped before the run began");
     }

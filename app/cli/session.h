@@ -9,16 +9,19 @@ namespace lrlab::cli {
 
 void printNotice(const std::string& text);
 
-/// Reads and checks a project that is not to be trained, and prints its notices. Where its data is missing or
-/// its script may not run, it goes by what the file says of them.
-PlanPtr loadPlan(const std::string& file, const TrainingFlags& flags = {});
+/// Throws an InputError that names the file.
+Project readChecked(const std::string& file);
+
+/// Plans the project of that file, which is not to be trained, and prints its notices. Where its data is
+/// missing or its script may not run, it goes by what the file says of them.
+PlanPtr loadPlan(const std::string& file, Project project, const TrainingFlags& flags = {});
 
 /// A project on the engines that the flags ask for, with a progress bar and Ctrl-C.
 class EngineSession {
 public:
     explicit EngineSession(TrainingFlags flags) : flags_(std::move(flags)) {}
-    /// Reads and checks the project, asks the engine about its own data or script, and prints its notices.
-    EngineSession(const std::string& file, TrainingFlags flags);
+    /// Plans the project of that file, asks the engine about its own data or script, and prints its notices.
+    EngineSession(const std::string& file, Project project, TrainingFlags flags);
 
     const PlanPtr& plan() const { return plan_; }
     /// Of a script's step, as its engine timed it. The plan leaves this out, so that it is the same each

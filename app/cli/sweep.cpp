@@ -1,9 +1,11 @@
 #include "app/cli/run_output.h"
 #include "app/cli/session.h"
 #include "app/cli/shared_flags.h"
+#include "core/data/first_reading.h"
 #include "core/experiments/map_axis_text.h"
 #include "core/experiments/map_folder.h"
 #include "core/experiments/search_tables.h"
+#include "core/project/same_design.h"
 
 #include <iostream>
 
@@ -29,8 +31,25 @@ MapAxis axisOf(const std::string& text, const Plan& plan) {
     return axis;
 }
 
+/// A sweep goes on with the reading of the data that it began with.
+Project projectToSweep(const MapArguments& given) {
+    Project project = readChecked(given.project);
+    const std::optional<Project> begun = given.out.empty() ? std::nullopt : projectIn(given.out);
+    if (!begun || !project.data || sameTask(*begun, project)) {
+        return project;
+    }
+    Project asBegun = project;
+    asBegun.data = withFirstReading(*project.data);
+    if (!sameTask(*begun, asBegun)) {
+        return project;
+    }
+    printNotice(cat(given.project, ": data: read as it was when the sweep began, under an earlier lrlab's "
+                                   "defaults; a new folder gets today's"));
+    return asBegun;
+}
+
 void sweep(const MapArguments& given) {
-    EngineSession session(given.project, given.flags);
+    EngineSession session(given.project, projectToSweep(given), given.flags);
     const PlanPtr& plan = session.plan();
     concerning(given.project, [&] { trainableTask(*plan); });
     std::vector<MapAxis> axes;

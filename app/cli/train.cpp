@@ -23,6 +23,11 @@ Json summary(const RunResult& record, const std::string& device) {
               {"val_accuracy", orNull(record.finalValue(metric::accuracy))},
               {"seconds", record.seconds},
               {"device", device}};
+    for (const std::string_view name : metric::ofRegression) {
+        if (record.plan->taskInfo.data.targets == Targets::Numbers) {
+            json[std::string(name)] = orNull(record.finalValue(name));
+        }
+    }
     if (record.status == RunStatus::Diverged) {
         json["diverged_at"] = record.steps() - 1;
     }
@@ -43,11 +48,29 @@ PlanPtr planToResume(const std::string& file, PlanPtr plan, std::optional<std::i
                         "; --seed gives another"));
         plan = makePlan(withSeed(plan->project, saved.header.seed));
     }
-    for (const std::string& notice :
-         concerning(file, [&] { return checkResuming(*plan, saved.checkpoint); })) {
+    return plan;
+}
+
+Project projectToRun(const std::string& file, const std::optional<SavedRun>& saved) {
+    const Project written = readChecked(file);
+    Project project = saved ? readingAsCheckpoint(written, saved->header) : written;
+    if (project.data != written.data) {
+        printNotice(cat(file, ": data: read as it was when the run began, under an earlier lrlab's defaults; "
+                              "a new run gets today's"));
+    }
+    return project;
+}
+
+void prepareToResume(const std::string& file, const Plan& plan, SavedRun& saved, RunOptions& options) {
+    const ResumingNotes notes = concerning(file, [&] { return checkResuming(plan, saved); });
+    for (const std::string& notice : notes.notices) {
         printNotice(cat(file, ": ", notice));
     }
-    return plan;
+    if (!notes.inexact.empty()) {
+        printNotice("the run does not go on exactly as it would have: " + notes.inexact);
+    }
+    options.inexact = notes.inexact;
+    options.resume = {std::move(saved.checkpoint), saved.rows.loss(), owesValidation(plan, saved)};
 }
 
 } // namespace
@@ -64,11 +87,11 @@ void train(const std::string& file, const TrainingFlags& flags, const RunFlags& 
                                               " that the checkpoint has taken, got ", wanted.stopAt));
         }
     }
-    EngineSession session(file, flags);
+    EngineSession session(file, projectToRun(file, saved), flags);
     const PlanPtr plan = saved ? planToResume(file, session.plan(), flags.seed, *saved) : session.plan();
-    const Spec model = concerning(file, [&] { return trainableTask(*plan).model; });
+    concerning(file, [&] { trainableTask(*plan); });
     if (saved) {
-        options.resume = {std::move(saved->checkpoint), saved->rows.loss()};
+        prepareToResume(file, *plan, *saved, options);
     }
     const SavedRun* const resumed = saved ? &*saved : nullptr;
     if (resumed) {
@@ -81,7 +104,7 @@ void train(const std::string& file, const TrainingFlags& flags, const RunFlags& 
     if (keep) {
         // Ctrl-C also ends a `tee` that reads the output. An engine would inherit SIG_IGN.
         std::signal(SIGPIPE, carryOn);
-        under("--out", [&] { output.emplace(wanted, file, model, resumed); });
+        under("--out", [&] { output.emplace(wanted, file, plan->project, resumed); });
     } else if (wanted.stopAt < plan->timeline.steps) {
         printNotice("without --out, no checkpoint is kept to resume from");
     }

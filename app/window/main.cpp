@@ -1,6 +1,7 @@
 #include "generated/version.h"
 #include "ui/theme/theme.h"
 #include "ui/window/main_window.h"
+#include "ui/window/work_dialog.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -27,6 +28,7 @@ int main(int argc, char** argv) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
     }
     const QApplication app(argc, argv);
+    lrlab::ui::WorkDialog workDialog;
     QApplication::setOrganizationName("lrlab");
     QApplication::setApplicationName("lrlab");
     QApplication::setApplicationVersion(lrlab::version);

@@ -129,6 +129,20 @@ void writeFile(const fs::path& path, std::string_view bytes) {
     writeFile(path, [&](std::ostream& stream) { stream << bytes; });
 }
 
+void refuseLfsPointer(std::string_view bytes) {
+    if (bytes.starts_with("version https://git-lfs")) {
+        throw InputError(
+            "",
+            "this is a Git LFS pointer, and not the file that it stands for; fetch that with git lfs pull");
+    }
+}
+
+fs::path realFileOf(const fs::path& path) {
+    std::error_code leadsNowhere;
+    const fs::path real = fs::is_symlink(path, leadsNowhere) ? fs::canonical(path, leadsNowhere) : fs::path();
+    return real.empty() ? fs::absolute(path) : real;
+}
+
 TemporaryFolder::TemporaryFolder() {
     std::string name = std::filesystem::temp_directory_path() / "lrlab-XXXXXX";
     if (!mkdtemp(name.data())) {

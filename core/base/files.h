@@ -14,6 +14,12 @@ std::string readFile(const std::filesystem::path& path, std::size_t maxBytes);
 void writeFile(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
 void writeFile(const std::filesystem::path& path, std::string_view bytes);
 
+/// Throws an InputError when the bytes are only Git LFS's pointer to a file.
+void refuseLfsPointer(std::string_view bytes);
+
+/// The file that a symbolic link leads to, or else the path itself, from the root.
+std::filesystem::path realFileOf(const std::filesystem::path& path);
+
 /// A new, private folder that is removed with all that it holds.
 class TemporaryFolder {
 public:

@@ -62,6 +62,18 @@ Strings split(std::string_view text, std::string_view separators) {
     return pieces;
 }
 
+std::string listed(Strings items) {
+    constexpr std::size_t mostListed = 6;
+    if (items.size() > mostListed) {
+        items[mostListed - 1] =
+            cat(grouped(static_cast<std::int64_t>(items.size() - mostListed + 1)), " more");
+        items.resize(mostListed);
+    }
+    const std::string last = std::move(items.back());
+    items.pop_back();
+    return items.empty() ? last : cat(join(items, ", "), " and ", last);
+}
+
 std::string counted(std::int64_t count, std::string_view noun) {
     return cat(grouped(count), " ", noun, count == 1 ? "" : "s");
 }

@@ -34,6 +34,9 @@ std::string join(const Strings& parts, std::string_view separator);
 /// The trimmed, non-empty pieces between any of the `separators`.
 Strings split(std::string_view text, std::string_view separators);
 
+/// The first few items, and how many more there are: `a, b and c`.
+std::string listed(Strings items);
+
 /// A count with its noun: `1 step`, `1,874 steps`.
 std::string counted(std::int64_t count, std::string_view noun);
 

@@ -1,5 +1,6 @@
 #include "core/client/engine_process.h"
 
+#include "core/base/json.h"
 #include "core/data/data_file.h"
 
 #include <fcntl.h>
@@ -9,6 +10,7 @@
 
 #include <csignal>
 #include <cstring>
+#include <iostream>
 #include <system_error>
 #include <thread>
 
@@ -81,7 +83,7 @@ struct EngineProcess::Channels {
 };
 
 EngineProcess::EngineProcess(const Strings& command, Console console)
-    : channels_(std::make_shared<Channels>()) {
+    : channels_(std::make_shared<Channels>()), console_(console) {
     guard_.emplace();
     Strings words = command;
     std::vector<char*> arguments;
@@ -173,16 +175,9 @@ void EngineProcess::exchange() {
     if (!unsent_.empty()) {
         flush();
     }
-    errorsOpen_ = drain(channels_->errors.reader, [this](std::string_view bytes) {
-        constexpr std::size_t mostKept = 2000;
-        log_ += bytes;
-        lastErrors_ += bytes;
-        lastErrors_.erase(0, lastErrors_.size() - std::min(lastErrors_.size(), mostKept));
-    });
-    const bool outputOpen = drain(channels_->output.reader, [this](std::string_view bytes) {
-        heardFrom_ = true;
-        lines_.append(bytes);
-    });
+    errorsOpen_ = drain(channels_->errors.reader, [this](std::string_view bytes) { addToLog(bytes); });
+    const bool outputOpen =
+        drain(channels_->output.reader, [this](std::string_view bytes) { lines_.append(bytes); });
     if (!outputOpen && !outputClosedAt_) {
         outputClosedAt_ = Clock::now();
         // It is most likely on its way out, and its own status says more than our signal's would.
@@ -191,9 +186,39 @@ void EngineProcess::exchange() {
     }
 }
 
+void EngineProcess::addToLog(std::string_view bytes) {
+    constexpr std::size_t mostKept = 2000;
+    if (console_ == Console::Shared) {
+        std::cerr << bytes;
+    } else {
+        log_ += bytes;
+    }
+    lastErrors_ += bytes;
+    lastErrors_.erase(0, lastErrors_.size() - std::min(lastErrors_.size(), mostKept));
+}
+
+std::string EngineProcess::withoutBanner(const std::string& line) {
+    constexpr std::size_t longestBanner = std::size_t{1} << 20;
+    // A prompt has no line end, so the hello may follow it directly.
+    const std::size_t start = line.find('{');
+    const bool hasMessage =
+        start != std::string::npos && Json::parse(line.substr(start), nullptr, false).contains("type");
+    if (const std::string banner = hasMessage ? line.substr(0, start) : line; !banner.empty()) {
+        addToLog(banner + '\n');
+    }
+    if (!hasMessage && (bannerBytes_ += line.size() + 1) > longestBanner) {
+        throw ProtocolError(cat("it has printed over 1 MB with no hello, such as ", quote(line)));
+    }
+    return hasMessage ? line.substr(start) : "";
+}
+
 std::optional<Event> EngineProcess::nextEvent() {
-    while (const std::optional<std::string> line = lines_.next()) {
+    while (std::optional<std::string> line = lines_.next()) {
+        if (!sentEvent_ && (line = withoutBanner(*line))->empty()) {
+            continue;
+        }
         if (std::optional<Event> event = decodeEvent(*line)) {
+            heardFrom_ = sentEvent_ = true;
             return event;
         }
     }

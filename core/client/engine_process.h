@@ -36,7 +36,7 @@ public:
     void exchange();
     /// From the bytes so far. Throws a ProtocolError.
     std::optional<Event> nextEvent();
-    /// What it has written to a standard error of its own since the last call.
+    /// What it has written to a standard error of its own, and before its hello, since the last call.
     std::string takeLog() { return std::exchange(log_, {}); }
     /// Once it has exited, how: the rest of the sentence "The engine …".
     std::optional<std::string> loss() const;
@@ -48,6 +48,9 @@ private:
     struct Channels;
     using Clock = std::chrono::steady_clock;
 
+    void addToLog(std::string_view bytes);
+    /// The part of a line that is a message. What a login shell or a container prints first goes to the log.
+    std::string withoutBanner(const std::string& line);
     void flush();
     void end();
 
@@ -60,6 +63,9 @@ private:
     LineBuffer lines_;
     std::string log_;
     std::string lastErrors_;
+    Console console_;
+    std::size_t bannerBytes_ = 0;
+    bool sentEvent_ = false;
     bool heardFrom_ = false;
     bool errorsOpen_ = true;
     std::optional<Clock::time_point> outputClosedAt_;

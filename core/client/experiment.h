@@ -9,6 +9,8 @@ struct Progress {
     Step total = 0;
     std::optional<double> secondsLeft;
     std::optional<double> loss;
+    /// The share that is done of a long validation under way; else 0.
+    double validating = 0;
 };
 
 /// Work that is done by talking to an engine. It never waits: it sends requests and is handed events, so

@@ -3,6 +3,7 @@
 #include "core/base/overloaded.h"
 #include "core/project/first_difference.h"
 #include "core/project/grouping.h"
+#include "core/project/same_design.h"
 #include "core/protocol/wire.h"
 
 #include <algorithm>
@@ -36,6 +37,7 @@ RunSetup setupOf(const Plan& plan, const RunOptions& options) {
                    options.sampleGroups ? statisticsInterval(plan) : 0};
     if (options.resume) {
         setup.resumesAt = std::ssize(options.resume->loss);
+        setup.validatesFirst = options.resume->owesValidation;
     }
     setup.keepsCheckpoints = options.keepCheckpoints;
     setup.sharesCores = options.shareCores;
@@ -65,15 +67,13 @@ void dropFirst(Numbers& values, Step count) {
 } // namespace
 
 Run::Run(PlanPtr plan, SendRequest send, RunOptions options)
-    : send_(std::move(send)), setup_(setupOf(*plan, options)), stopAt_(options.stopAt) {
+    : send_(std::move(send)), setup_(setupOf(*plan, options)), startEdition_(startEditionOf(*plan)),
+      stopAt_(options.stopAt), stopsToResume_(options.stopsToResume) {
     setup_.run = record_.id;
     record_.plan = std::move(plan);
     record_.started = false;
     if (options.resume) {
-        upload_ = std::move(options.resume->checkpoint);
-        for (const double loss : options.resume->loss) {
-            record_.add(metric::loss, record_.steps(), loss);
-        }
+        inherit(std::move(*options.resume));
     } else if (options.branch) {
         inherit(*options.branch);
     }
@@ -90,6 +90,24 @@ Run::Run(PlanPtr plan, SendRequest send, RunOptions options)
         record_.inexact = std::move(options.inexact);
     }
     sent_ = reached_ = record_.inheritedSteps = record_.steps();
+}
+
+void Run::inherit(Resumption resume) {
+    upload_ = std::move(resume.checkpoint);
+    for (const double loss : resume.loss) {
+        record_.add(metric::loss, record_.steps(), loss);
+    }
+    if (!resume.earlier) {
+        return;
+    }
+    record_.inexact = resume.earlier->inexact;
+    record_.clock = resume.earlier->clock.until(record_.steps());
+    for (const auto& [name, series] : resume.earlier->allSeries()) {
+        // A stored run has its rates as series, which from here on the plan gives.
+        if (!name.starts_with("lr/") && !name.starts_with("momentum/")) {
+            record_.set(name, series.before(record_.steps()));
+        }
+    }
 }
 
 void Run::inherit(const Branch& branch) {
@@ -139,7 +157,8 @@ void Run::startTogether(const std::vector<Run*>& runs) {
 }
 
 Step Run::firstDifferenceFrom(const Plan& other) const {
-    if (setup_.statisticsEvery > 0 && setup_.statisticsEvery != statisticsInterval(other)) {
+    if ((setup_.statisticsEvery > 0 && setup_.statisticsEvery != statisticsInterval(other)) ||
+        startHasChanged(other, startEdition_)) {
         return 0;
     }
     return firstDifference(*plan(), other, std::max(sent_, record_.steps()));
@@ -240,6 +259,10 @@ void Run::receive(const Event& event) {
         Overloaded{
             [&](const event::Metrics& metrics) { addMetrics(metrics); },
             [&](const event::Validation& validation) { addValidation(validation); },
+            [&](const event::Validating& validating) {
+                record_.validating = validating.share;
+                record_.secondsWhileValidating = validating.seconds;
+            },
             [&](const event::Statistics& statistics) { addStatistics(statistics); },
             [&](const event::Boundary& boundary) { addInOrder(record_.boundaries, boundary, movedAt_); },
             [&](const event::Sharpness& sharpness) { addInOrder(record_.sharpness, sharpness, movedAt_); },
@@ -347,6 +370,12 @@ void Run::addValidation(const event::Validation& validation) {
         record_.add(metric::validationLoss, validation.step, validation.loss);
         record_.add(metric::accuracy, validation.step, validation.accuracy);
     }
+    for (const auto& [name, value] : validation.extras) {
+        if (!metric::isReserved(name) && validation.step >= record_.series(name).end()) {
+            record_.add(name, validation.step, value);
+        }
+    }
+    record_.validating = 0;
 }
 
 void Run::addStatistics(const event::Statistics& statistics) {
@@ -420,7 +449,7 @@ void Run::cancel(bool sendFiles) {
     }
     cancelled_ = true;
     if (started()) {
-        send_(request::Cancel{setup_.run, sendFiles});
+        send_(request::Cancel{setup_.run, sendFiles, sendFiles && stopsToResume_});
     } else {
         record_.status = RunStatus::Stopped;
     }
@@ -430,8 +459,9 @@ RunMemory Run::memory(double limit) const { return requireMemory(setup_, plan()-
 
 Progress Run::progress() const {
     const Step total = std::min(setup_.steps, stopAt_);
-    const std::optional<double> left = record_.secondsLeft(total);
-    return {record_.steps(), total, left, left ? record_.series(metric::loss).last() : std::nullopt};
+    const std::optional<double> left = record_.secondsLeft(total, setup_.validateEvery.has_value());
+    return {record_.steps(), total, left, left ? record_.series(metric::loss).last() : std::nullopt,
+            record_.validating};
 }
 
 } // namespace lrlab

@@ -15,6 +15,10 @@ struct Resumption {
     std::string checkpoint;
     /// Of each step before it.
     Numbers loss;
+    /// It was stopped inside the validation of its last step.
+    bool owesValidation = false;
+    /// If not null, its other series are taken over too.
+    ResultPtr earlier;
 };
 
 class Run;
@@ -43,6 +47,8 @@ struct RunOptions {
     Probes probes;
     /// What is known beforehand to set it apart from an unbroken run of its plan.
     std::string inexact;
+    /// `stop` fetches its weights and its checkpoint, whatever else is asked.
+    bool stopsToResume = false;
 };
 
 /// One training run of a plan.
@@ -101,6 +107,7 @@ public:
 
 private:
     void inherit(const Branch& branch);
+    void inherit(Resumption resume);
     /// Starts again on another engine. The record stays, and goes on once that engine has caught up.
     void move();
     void settleSteering();
@@ -118,6 +125,7 @@ private:
 
     SendRequest send_;
     RunSetup setup_;
+    std::string startEdition_;
     RunRecord record_;
     std::optional<event::Failed> failure_;
     /// The checkpoint to go on from, until the run ends.
@@ -136,6 +144,7 @@ private:
     /// The record's steps at the last move.
     Step movedAt_ = 0;
     Step hold_ = never;
+    bool stopsToResume_;
     bool paused_ = false;
     bool cancelled_ = false;
 };

@@ -153,7 +153,13 @@ Progress RunQueue::progress() const {
     Progress progress{stepsBehind_, stepsBehind_, {}, {}};
     Step timed = stepsTimed_;
     double seconds = seconds_;
+    double ofGoing = 0;
     for (const Going& one : going_) {
+        // A job's steps may be fewer than its run's, as a sweep's are.
+        const Progress own = one.run->progress();
+        if (one.job.steps == own.total - one.run->inheritedSteps()) {
+            ofGoing = std::max(ofGoing, own.secondsLeft.value_or(0));
+        }
         const Step taken = one.run->record().steps() - one.run->inheritedSteps();
         progress.done += std::min(taken, one.job.steps);
         progress.total += one.job.steps;
@@ -168,6 +174,10 @@ Progress RunQueue::progress() const {
         const auto atOnce = static_cast<double>(std::max<std::size_t>(1, going_.size()));
         progress.secondsLeft = seconds / static_cast<double>(timed) *
                                static_cast<double>(progress.total - progress.done) / atOnce;
+    }
+    // Their own count knows of the validations still to come.
+    if (ofGoing > progress.secondsLeft.value_or(0)) {
+        progress.secondsLeft = ofGoing;
     }
     return progress;
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/base/long_work.h"
+
 namespace lrlab {
 
 Curve::Curve(Step steps, std::function<double(Step)> value, std::vector<Step> turns)
@@ -69,7 +71,9 @@ std::vector<Step> scannedTurns(const std::function<double(Step)>& value, Step st
     constexpr Step stretches = 2048;
     const Step length = stairCount(stairCount(steps, every), stretches) * every;
     std::vector<Step> turns;
+    LongWork work("checking the curve at each step");
     for (Step first = 0; first < steps; first += length) {
+        work.reach(first, steps);
         std::pair lowest(std::numeric_limits<double>::infinity(), first);
         std::pair highest(-lowest.first, first);
         for (Step step = first; step < std::min(first + length, steps); step += every) {

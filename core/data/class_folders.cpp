@@ -3,6 +3,7 @@
 #include "core/data/data_file.h"
 
 #include <algorithm>
+#include <set>
 
 namespace lrlab {
 namespace {
@@ -27,7 +28,8 @@ struct Passed {
 
 class Lister {
 public:
-    Lister(fs::path root, const Watch& watch) : root_(std::move(root)), watch_(watch) {}
+    Lister(fs::path root, const Strings& leftOut, const Watch& watch)
+        : root_(std::move(root)), leftOut_(leftOut.begin(), leftOut.end()), watch_(watch) {}
 
     Classes classesIn(const fs::path& folder) {
         Classes classes;
@@ -68,15 +70,16 @@ private:
             // A link to a folder could lead in a circle.
             if (std::error_code unreadable; isFolder(entry) && !entry.is_symlink(unreadable)) {
                 gather(entry, files);
-            } else if (isNamedAsImage(entry)) {
-                files.push_back(entry.path());
-            } else {
+            } else if (!isNamedAsImage(entry)) {
                 others_.add(entry);
+            } else if (!leftOut_.contains(entry.path())) {
+                files.push_back(entry.path());
             }
         }
     }
 
     fs::path root_;
+    std::set<std::string> leftOut_;
     const Watch& watch_;
     Passed others_;
     Passed loose_;
@@ -107,9 +110,9 @@ bool isNamedAsImage(const fs::path& file) {
     return extension == ".png" || extension == ".jpg" || extension == ".jpeg" || extension == ".jfif";
 }
 
-Strings listClassFolders(const fs::path& root, StoredRows& rows, const Watch& watch) {
+Strings listClassFolders(const fs::path& root, const Strings& leftOut, StoredRows& rows, const Watch& watch) {
     const std::vector<fs::directory_entry> entries = entriesOf(root);
-    Lister lister(root, watch);
+    Lister lister(root, leftOut, watch);
     // A folder `train` with no folders in it is a class of trains.
     const fs::path trainingPart = partNamed(entries, {"train", "training"}, [](const auto&) { return true; });
     const Classes training = lister.classesIn(trainingPart.empty() ? root : trainingPart);

@@ -2,6 +2,7 @@
 
 #include "core/schema/spec.h"
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -35,9 +36,17 @@ struct DataInfo {
     Targets targets = Targets::Classes;
     /// Changes when the user's files do; empty when that is not known.
     std::string edition;
+    /// These change only with what the inputs and the outputs stand for: the columns, and the classes.
+    std::string inputsEdition;
+    std::string outputsEdition;
 
     bool operator==(const DataInfo&) const = default;
 };
+
+/// As files and messages name them.
+inline constexpr std::array editionKeys{std::pair("edition", &DataInfo::edition),
+                                        std::pair("inputs_edition", &DataInfo::inputsEdition),
+                                        std::pair("outputs_edition", &DataInfo::outputsEdition)};
 
 /// Rows of raw inputs, one after another, and their targets. A text's row has one byte more than its context,
 /// and no other targets.
@@ -52,6 +61,8 @@ struct Rows {
 struct LoadedData {
     Rows training;
     Rows validation;
+    /// For each number that is predicted, what 1 stands for in the data's own units.
+    Numbers targetUnits;
 };
 
 /// Is told, many times a second, what share of the reading is done. It cancels the reading by throwing.
@@ -72,6 +83,9 @@ struct DataSource : Kind {
     bool (*recognises)(const std::filesystem::path&) = nullptr;
     /// The first rows' columns, for correcting a table that was refused. May be null.
     std::vector<ColumnReport> (*preview)(const Spec&) = nullptr;
+    /// For a source that reads many files, from its folder or beside the one that is named: whether it would
+    /// take one of that name.
+    bool (*takesName)(const std::filesystem::path&) = nullptr;
 
     bool isOwn() const { return inspect != nullptr; }
 };

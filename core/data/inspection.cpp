@@ -2,6 +2,7 @@
 
 #include "core/base/base64.h"
 #include "core/base/json_values.h"
+#include "core/data/data_file.h"
 
 namespace lrlab {
 namespace {
@@ -15,6 +16,8 @@ Json columnJson(const ColumnReport& column) {
     if (column.type == "number") {
         json["mean"] = wire::fromNumber(column.mean);
         json["deviation"] = wire::fromNumber(column.deviation);
+    } else if (column.type == "date") {
+        json["parts"] = column.parts;
     } else {
         json["categories"] = column.categories;
     }
@@ -23,10 +26,15 @@ Json columnJson(const ColumnReport& column) {
 }
 
 ColumnReport parseColumn(const Json& json) {
-    return {json.at("name").get<std::string>(),          json.at("type").get<std::string>(),
-            json.at("role").get<std::string>(),          wire::whole(json, "missing"),
-            wire::toNumber(json.value("mean", Json(0))), wire::toNumber(json.value("deviation", Json(0))),
-            json.value("categories", std::int64_t{0}),   json.value("examples", Strings())};
+    return {json.at("name").get<std::string>(),
+            json.at("type").get<std::string>(),
+            json.at("role").get<std::string>(),
+            wire::whole(json, "missing"),
+            wire::toNumber(json.value("mean", Json(0))),
+            wire::toNumber(json.value("deviation", Json(0))),
+            json.value("categories", std::int64_t{0}),
+            json.value("examples", Strings()),
+            json.value("parts", Strings())};
 }
 
 SampleImage parseSample(const Json& json) {
@@ -50,15 +58,19 @@ void writeDataInfo(const DataInfo& info, Json& object) {
         object["outputs"] = info.classes;
         object["targets"] = targetWords.at(static_cast<std::size_t>(info.targets));
     }
-    if (!info.edition.empty()) {
-        object["edition"] = info.edition;
+    for (const auto& [key, edition] : editionKeys) {
+        if (!(info.*edition).empty()) {
+            object[key] = info.*edition;
+        }
     }
 }
 
 DataInfo readDataInfo(const Json& object) {
     DataInfo info{wire::whole(object, "training_rows", 0, mostRows),
                   wire::whole(object, "validation_rows", 0, mostRows)};
-    info.edition = object.value("edition", "");
+    for (const auto& [key, edition] : editionKeys) {
+        info.*edition = object.value(key, "");
+    }
     if (!object.contains("input")) {
         return info;
     }
@@ -82,8 +94,10 @@ Json inspectionJson(const Inspection& inspection, bool forProtocol) {
               {"format", inspection.format},
               {"rows", info.trainingRows + info.validationRows}};
     writeDataInfo(info, json);
-    if (!forProtocol) {
-        json.erase("edition");
+    for (const auto& [key, edition] : editionKeys) {
+        if (!forProtocol) {
+            json.erase(key);
+        }
     }
     json["target"] = inspection.target.empty() ? Json() : Json(inspection.target);
     json["columns"] = json["classes"] = Json::array();
@@ -102,6 +116,12 @@ Json inspectionJson(const Inspection& inspection, bool forProtocol) {
     if (!inspection.excerpt.empty()) {
         json["excerpt"] = inspection.excerpt;
     }
+    if (info.targets == Targets::Numbers) {
+        json["scaled_target"] = inspection.scalesTarget;
+    }
+    if (!inspection.unreadable.empty()) {
+        std::ranges::transform(inspection.unreadable, std::back_inserter(json["unreadable"]), legible);
+    }
     json["notices"] = inspection.notices;
     if (!inspection.refusal.empty()) {
         json["refusal"] = inspection.refusal;
@@ -116,7 +136,9 @@ Inspection parseInspection(const Json& json) {
                           .target = json.at("target").is_null() ? "" : json.at("target").get<std::string>(),
                           .excerpt = json.value("excerpt", ""),
                           .notices = json.at("notices").get<Strings>(),
-                          .refusal = json.value("refusal", "")};
+                          .refusal = json.value("refusal", ""),
+                          .scalesTarget = json.value("scaled_target", false),
+                          .unreadable = json.value("unreadable", Strings())};
     for (const Json& column : json.at("columns")) {
         inspection.columns.push_back(parseColumn(column));
     }

@@ -3,11 +3,14 @@
 #include "core/base/json_fwd.h"
 #include "core/data/data_source.h"
 
+#include <algorithm>
+#include <memory>
+
 namespace lrlab {
 
 struct ColumnReport {
     std::string name;
-    /// `number` or `category`.
+    /// `number`, `category` or `date`.
     std::string type;
     /// `input`, `target` or `ignored`.
     std::string role;
@@ -19,6 +22,11 @@ struct ColumnReport {
     std::int64_t categories = 0;
     /// Its first few cells.
     Strings examples;
+    /// What a date becomes: the time passed, and any cycles.
+    Strings parts;
+
+    /// The inputs that it gives.
+    std::int64_t width() const { return std::max<std::int64_t>({categories, 2 * std::ssize(parts) - 1, 1}); }
 };
 
 struct ClassReport {
@@ -34,6 +42,8 @@ struct SampleImage {
     /// One channel after another.
     std::string pixels;
 };
+
+struct TableReading;
 
 /// How the user's own data was read.
 struct Inspection {
@@ -54,14 +64,22 @@ struct Inspection {
     Strings notices;
     /// Why the data cannot be used as it is read. There are then only `columns`, from its first rows.
     std::string refusal;
+    bool scalesTarget = false;
+    /// Images that could not be decoded, and are left out.
+    Strings unreadable;
+
+    // The rest stays in the engine.
+    /// All that were read, where there are several.
+    Strings files;
+    std::shared_ptr<const TableReading> table;
 };
 
-/// What `lrlab-cli inspect` prints. The protocol's also has the samples' pixels and the edition.
+/// What `lrlab-cli inspect` prints. The protocol's also has the samples' pixels and the editions.
 Json inspectionJson(const Inspection& inspection, bool forProtocol);
 /// Throws an InputError or a JSON error for anything but the protocol's form.
 Inspection parseInspection(const Json& json);
 
-/// Adds the keys `training_rows`, `validation_rows`, `input`, `outputs`, `targets` and `edition`.
+/// Adds the keys `training_rows`, `validation_rows`, `input`, `outputs`, `targets` and the editions.
 void writeDataInfo(const DataInfo& info, Json& object);
 DataInfo readDataInfo(const Json& object);
 

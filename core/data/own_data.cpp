@@ -1,12 +1,13 @@
 #include "core/data/own_data.h"
 
+#include "core/base/files.h"
 #include "core/base/input_error.h"
 #include "core/base/memory_limit.h"
-#include "core/base/random.h"
 #include "core/base/text_decoder.h"
 #include "core/data/data_file.h"
 #include "core/data/edition.h"
 #include "core/data/inspection.h"
+#include "core/data/table/row_split.h"
 
 #include <algorithm>
 #include <cmath>
@@ -39,14 +40,14 @@ std::string stampOf(const fs::path& path, int levels) {
 
 std::string stampOf(const Spec& data) {
     // One file of these stands for the others in its folder.
-    const bool readsSiblings = data.kind().name == "idx" || data.kind().name == "cifar";
+    const bool readsSiblings = dataSource(data).takesName != nullptr;
     std::string stamps;
     for (const Field& field : data.kind().fields) {
         if (field.type == FieldType::Path && data.find(field.name)) {
             const fs::path path = data.text(field.name);
             std::error_code unreadable;
             stamps += readsSiblings && fs::is_regular_file(path, unreadable) ? stampOf(path.parent_path(), 0)
-                                                                             : stampOf(path, 2);
+                                                                             : stampOf(path, 4);
             stamps += ' ';
         }
     }
@@ -90,8 +91,23 @@ std::string namedEncoding(const Spec& data) {
 }
 
 Inspection inspectAfresh(const Spec& data, const Watch& watch) {
+    constexpr std::size_t longestPointer = 1024;
+    if (std::error_code unreadable; fs::file_size(data.text("path"), unreadable) < longestPointer) {
+        try {
+            refuseLfsPointer(readFile(data.text("path"), longestPointer));
+        } catch (const InputError& error) {
+            throw InputError("path", cat(data.text("path"), ": ", error.problem()));
+        }
+    }
     Inspection inspection = dataSource(data).inspect(data, watch);
     inspection.source = data.kind().name;
+    Strings outputs{inspection.classes.empty() ? inspection.target : ""};
+    std::ranges::transform(inspection.classes, std::back_inserter(outputs), &ClassReport::name);
+    inspection.info.outputsEdition = editionOfNames(outputs);
+    if (inspection.scalesTarget) {
+        inspection.notices.push_back(
+            cat(quote(inspection.target), " is standardised, so a loss of 1 is no better than its mean"));
+    }
     return inspection;
 }
 
@@ -116,13 +132,26 @@ std::shared_ptr<const Inspection> inspectionOf(const Spec& data, const Watch& wa
     }
     constexpr double inspecting = 0.9;
     Inspection inspection = inspectAfresh(data, stepOf(watch, 0, inspecting));
-    inspection.info.edition = editionOf(data.text("path"), stepOf(watch, inspecting, 1));
+    const Watch rest = stepOf(watch, inspecting, 1);
+    const Strings files = std::exchange(inspection.files, {});
+    inspection.info.edition =
+        files.empty() ? editionOf(data.text("path"), rest) : editionOfFiles(files, rest);
     wanted.inspection = std::make_shared<const Inspection>(std::move(inspection));
     const std::scoped_lock lock(mutex);
     if (known.size() == mostKnown) {
         known.pop_front();
     }
     return known.emplace_back(std::move(wanted)).inspection;
+}
+
+LoadedData loadAsInspected(const Spec& data, const Watch& watch,
+                           const std::function<LoadedData(const Inspection&, const Watch&)>& load) {
+    double start = 0;
+    const auto inspection = inspectionOf(data, [&](double share) {
+        start = 0.5;
+        watch(share / 2);
+    });
+    return load(*inspection, stepOf(watch, start, 1));
 }
 
 std::shared_ptr<const Inspection> previewOf(const Spec& data, std::string refusal) try {
@@ -136,10 +165,19 @@ std::shared_ptr<const Inspection> previewOf(const Spec& data, std::string refusa
     return nullptr;
 }
 
-bool wantsScaling(const Inspection& inspection) {
-    const auto target = std::ranges::find(inspection.columns, "target", &ColumnReport::role);
-    return inspection.info.targets == Targets::Numbers && target != inspection.columns.end() &&
-           (std::hypot(target->mean, target->deviation) > 10 || target->deviation < 0.1);
+Field scaleTargetField() {
+    return {.name = "scale_target",
+            .label = "Scale target",
+            .help =
+                "Standardises a numeric target by the training rows. By default, one far from 0 and 1 is.",
+            .type = FieldType::Flag,
+            .advanced = true};
+}
+
+bool scalesTarget(const Spec& data, const RunningMoments& target) {
+    return data.find("scale_target")
+               ? data.flag("scale_target")
+               : std::hypot(target.mean(), target.deviation()) > 10 || target.deviation() < 0.1;
 }
 
 DataInfo describeByInspecting(const Spec& data) { return inspectionOf(data)->info; }
@@ -167,14 +205,7 @@ std::int64_t heldOutCount(const Spec& data, std::int64_t rows) {
 }
 
 std::vector<bool> heldOutRows(const Spec& data, std::int64_t rows) {
-    Random random(0, "held out");
-    std::vector<bool> held(rows);
-    std::uint64_t wanted = heldOutCount(data, rows);
-    for (std::int64_t row = 0; row < rows; ++row) {
-        held[row] = random.below(rows - row) < wanted;
-        wanted -= held[row] ? 1 : 0;
-    }
-    return held;
+    return randomSplit(rows, heldOutCount(data, rows), EqualRows());
 }
 
 void requireRoom(double bytes) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/data/data_source.h"
+#include "core/data/running_moments.h"
 
 #include <memory>
 #include <span>
@@ -23,11 +24,17 @@ std::string namedEncoding(const Spec& data);
 Inspection inspectAfresh(const Spec& data, const Watch& watch = unwatched);
 /// The same with its edition. The last few are remembered until their files change. Any thread may call it.
 std::shared_ptr<const Inspection> inspectionOf(const Spec& data, const Watch& watch = unwatched);
+/// For a source whose loading goes by its inspection, which is half of the work unless it is remembered.
+LoadedData loadAsInspected(const Spec& data, const Watch& watch,
+                           const std::function<LoadedData(const Inspection&, const Watch&)>& load);
 /// What can still be shown of data that was refused; null when nothing can.
 std::shared_ptr<const Inspection> previewOf(const Spec& data, std::string refusal);
 
-/// A numeric target so far from a mean of 0 and a deviation of 1 that the usual rates do not suit it.
-bool wantsScaling(const Inspection& inspection);
+/// For a source whose target may be numbers.
+Field scaleTargetField();
+/// Unless the spec says, a target is standardised when it lies so far from a mean of 0 and a deviation of 1
+/// that the usual rates do not suit it.
+bool scalesTarget(const Spec& data, const RunningMoments& target);
 
 /// A `DataSource::describe` for any source that has `inspect`.
 DataInfo describeByInspecting(const Spec& data);

@@ -126,6 +126,39 @@ void reportClasses(const Spec& data, const StoredRows& rows, Inspection& found) 
     }
 }
 
+/// Of each number that is predicted, over the rows that `skips` is false for.
+std::vector<RunningMoments> targetMoments(const StoredRows& rows, const std::vector<bool>& skips) {
+    std::vector<RunningMoments> moments(rows.valuesPerRow);
+    for (std::size_t i = 0; i < rows.values.size(); ++i) {
+        if (!skips[i / moments.size()]) {
+            moments[i % moments.size()].add(rows.values[i]);
+        }
+    }
+    return moments;
+}
+
+bool scalesTargets(const Spec& data, const StoredRows& rows) {
+    return std::ranges::any_of(targetMoments(rows, std::vector<bool>(rowCount(rows))),
+                               [&](const RunningMoments& one) { return scalesTarget(data, one); });
+}
+
+/// Standardises them by the training rows if the spec has it so, and returns their units.
+Numbers scaleTargets(const Spec& data, StoredRows& rows, const std::vector<bool>& validates) {
+    Numbers units(rows.valuesPerRow, 1);
+    if (!scalesTargets(data, rows)) {
+        return units;
+    }
+    const std::vector<RunningMoments> moments = targetMoments(rows, validates);
+    std::ranges::transform(moments, units.begin(), [](const RunningMoments& one) {
+        return one.deviation() > 0 ? one.deviation() : 1;
+    });
+    for (std::size_t i = 0; i < rows.values.size(); ++i) {
+        rows.values[i] =
+            static_cast<float>((rows.values[i] - moments[i % units.size()].mean()) / units[i % units.size()]);
+    }
+    return units;
+}
+
 /// Makes room for the part, and returns where its inputs start.
 std::uint8_t* allocate(Rows& part, const StoredRows& rows, std::int64_t count) {
     part.labels.reserve(rows.labels.empty() ? 0 : count);
@@ -167,7 +200,12 @@ void numberClasses(const std::vector<double>& labels, StoredRows& rows) {
 
 Inspection inspectRows(const Spec& data, const Watch& watch, const RowOpener& open) {
     const StoredRows rows = open(data, stepOf(watch, 0, openingShare));
-    Inspection found{.info = infoOf(data, rows), .format = rows.format, .notices = rows.notices};
+    Inspection found{.info = infoOf(data, rows),
+                     .format = rows.format,
+                     .notices = rows.notices,
+                     .scalesTarget = scalesTargets(data, rows),
+                     .unreadable = rows.unreadable,
+                     .files = rows.files};
     if (rows.testRows == 0) {
         found.format.emplace_back(found.info.validationRows > 0 ? "random rows validate"
                                                                 : "nothing validates");
@@ -195,10 +233,10 @@ Inspection inspectRows(const Spec& data, const Watch& watch, const RowOpener& op
 }
 
 LoadedData loadRows(const Spec& data, const Watch& watch, const RowOpener& open) {
-    const StoredRows rows = open(data, stepOf(watch, 0, openingShare));
+    StoredRows rows = open(data, stepOf(watch, 0, openingShare));
     const DataInfo info = infoOf(data, rows);
     const std::vector<bool> validates = validatingRows(data, rows);
-    LoadedData loaded;
+    LoadedData loaded{.targetUnits = scaleTargets(data, rows, validates)};
     std::array next{allocate(loaded.training, rows, info.trainingRows),
                     allocate(loaded.validation, rows, info.validationRows)};
     std::vector<std::uint8_t*> places(validates.size());

@@ -27,6 +27,9 @@ struct StoredRows {
     std::string testPart;
     Strings format;
     Strings notices;
+    /// As an inspection has them.
+    Strings files;
+    Strings unreadable;
     std::function<void(Places, const Watch&)> readInputs;
 };
 

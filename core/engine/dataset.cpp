@@ -1,5 +1,6 @@
 #include "core/engine/dataset.h"
 
+#include "core/data/running_moments.h"
 #include "core/engine/host/vector_loop.h"
 
 #include <ATen/ops/from_blob.h>
@@ -21,6 +22,17 @@ LRLAB_VECTOR_LOOP void standardise(const std::uint8_t* __restrict bytes, std::in
     for (std::int64_t i = 0; i < count; ++i) {
         values[i] = (static_cast<float>(bytes[i]) - mean) * by.scale;
     }
+}
+
+Numbers variancesOf(const std::vector<float>& rows, std::size_t width) {
+    std::vector<RunningMoments> moments(width);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        moments[i % width].add(rows[i]);
+    }
+    Numbers variances(width);
+    std::ranges::transform(moments, variances.begin(),
+                           [](const RunningMoments& one) { return one.deviation() * one.deviation(); });
+    return variances;
 }
 
 } // namespace
@@ -111,7 +123,9 @@ void Examples::prefetch(std::int64_t row) const {
 }
 
 Dataset::Dataset(ReadyRows ready, const DataInfo& info, c10::Device device)
-    : training(std::move(ready.rows.training), info, ready.scalings, device),
+    : targetUnits(ready.rows.targetUnits),
+      validationVariances(variancesOf(ready.rows.validation.values, targetUnits.size())),
+      training(std::move(ready.rows.training), info, ready.scalings, device),
       validation(std::move(ready.rows.validation), info, ready.scalings, device) {}
 
 } // namespace lrlab

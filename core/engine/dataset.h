@@ -60,6 +60,10 @@ private:
 struct Dataset {
     Dataset(ReadyRows ready, const DataInfo& info, c10::Device device);
 
+    /// For each number that is predicted: its unit as `LoadedData` has it, and in that unit its variance over
+    /// the rows that validate.
+    Numbers targetUnits;
+    Numbers validationVariances;
     Examples training;
     /// It may have no rows.
     Examples validation;

@@ -175,10 +175,12 @@ private:
     static void steer(Trainer& run, const request::Pause& pause) { run.setPaused(pause.paused); }
     static void steer(Trainer& run, const request::Snapshot&) { run.sendSnapshot(); }
     static void steer(Trainer& run, const request::Cancel& cancel) {
-        run.end(RunStatus::Stopped, cancel.sendFiles);
+        run.end(RunStatus::Stopped, cancel.sendFiles, cancel.toResume);
     }
     void steer(Trainer& run, const request::Hold& hold) {
         run.runState().table.dropFrom(hold.step);
+        run.releaseSteps();
+        sendEventsOf(run);
         send_(event::Held{hold.run});
     }
 

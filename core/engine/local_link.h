@@ -3,6 +3,7 @@
 #include "core/client/engine_link.h"
 #include "core/engine/engine.h"
 
+#include <chrono>
 #include <deque>
 
 namespace lrlab {
@@ -16,8 +17,9 @@ public:
     void send(Request request) override { engine_.receive(request); }
 
     std::optional<Event> receive() override {
-        if (events_.empty()) {
-            engine_.work();
+        // A round of a validation may have nothing to tell.
+        const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(200);
+        while (events_.empty() && engine_.work() && std::chrono::steady_clock::now() < deadline) {
         }
         if (events_.empty()) {
             return std::nullopt;

@@ -6,7 +6,6 @@
 #include <ATen/ops/arange.h>
 #include <ATen/ops/cross_entropy_loss.h>
 #include <ATen/ops/mse_loss.h>
-#include <ATen/ops/zeros.h>
 #include <c10/core/GradMode.h>
 
 #include <algorithm>
@@ -76,32 +75,31 @@ public:
                                                     (state.weights().is_cpu() ? 1 : 16))) {}
 
     at::Tensor loss(std::int64_t part, Pass pass) override {
-        const at::Tensor rows = rows_.select(0, part);
+        const at::Tensor rows = rows_.select(0, part % rows_.size(0));
         return lossOf(network_->outputs(data_.training.inputs(rows), pass, {dropoutRate_, dropoutKey_, part}),
                       data_.training.targets(rows), at::Reduction::Mean);
     }
 
-    std::optional<Scores> validate() override {
+    void addScores(ScoreSums& sums) override {
         const Examples& examples = data_.validation;
-        if (examples.count() == 0) {
-            return std::nullopt;
-        }
         const c10::NoGradGuard noGradients;
-        const at::Tensor lossSum = at::zeros({}, onDevice_.dtype(at::kDouble));
-        const at::Tensor correct = lossSum.clone();
-        std::int64_t predictions = 0;
-        for (const at::Tensor& rows :
-             at::arange(examples.count(), onDevice_.dtype(at::kLong)).split(validationRows_)) {
-            const at::Tensor targets = examples.targets(rows);
-            const at::Tensor outputs = predict(examples.inputs(rows));
-            lossSum.add_(lossOf(outputs, targets, at::Reduction::Sum));
-            predictions += targets.numel();
-            if (!numeric_) {
-                correct.add_(outputs.argmax(1).eq(targets.flatten()).sum());
-            }
+        const std::int64_t end = std::min(sums.rows + validationRows_, examples.count());
+        const at::Tensor rows = at::arange(std::exchange(sums.rows, end), end, onDevice_.dtype(at::kLong));
+        const at::Tensor targets = examples.targets(rows);
+        const at::Tensor outputs = predict(examples.inputs(rows));
+        sums.loss += lossOf(outputs, targets, at::Reduction::Sum).item<double>();
+        if (!numeric_) {
+            sums.correct += outputs.argmax(1).eq(targets.flatten()).sum().item<double>();
+            return;
         }
-        return Scores::of(lossSum.item<double>(), numeric_ ? std::nan("") : correct.item<double>(),
-                          predictions);
+        const at::Tensor errors = outputs.sub(targets).to(at::kDouble);
+        for (const auto& [terms, totals] :
+             {std::pair(errors.square(), &sums.squares), {errors.abs(), &sums.sizes}}) {
+            const at::Tensor byOutput = terms.sum(0).cpu();
+            totals->resize(byOutput.numel());
+            std::transform(totals->begin(), totals->end(), byOutput.const_data_ptr<double>(), totals->begin(),
+                           std::plus());
+        }
     }
 
     at::Tensor predict(const at::Tensor& inputs) override {

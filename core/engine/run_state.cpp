@@ -45,7 +45,7 @@ std::string RunState::checkpointFile() const {
         tensors[modelPrefix + name] = tensor;
     }
     updater.save(tensors);
-    return tensorFile(tensors, checkpointMetadata(checkpointHeader(setup.task, step)));
+    return tensorFile(tensors, checkpointMetadata(checkpointHeader(setup.task, info.data, step)));
 }
 
 const GroupIndices& RunState::sampledGroups(Step at) {

@@ -25,7 +25,10 @@ event::Failed engineFailure(RunId run, const std::string& deviceName) {
 }
 
 Trainer::Trainer(std::unique_ptr<RunState> run, KeptCheckpoints& kept, std::string deviceName)
-    : run_(std::move(run)), kept_(kept), deviceName_(std::move(deviceName)) {
+    : run_(std::move(run)), kept_(kept), deviceName_(std::move(deviceName)), blockStart_(run_->step) {
+    if (run_->setup.validatesFirst) {
+        validation_.emplace();
+    }
     if (run_->setup.probes.every > 0) {
         prober_ = std::make_unique<Prober>(*run_);
     }
@@ -44,40 +47,88 @@ Step Trainer::mostSteps() const {
 bool Trainer::validationIsDue() const {
     const auto every = run_->setup.validateEvery;
     const Step step = run_->step;
-    return every && (step == run_->setup.steps || (*every > 0 && step % *every == 0));
+    return every && run_->info.data.validationRows > 0 &&
+           (step == run_->setup.steps || (*every > 0 && step % *every == 0));
 }
 
-void Trainer::report(Block block, double seconds, const std::function<std::optional<Scores>()>& validate) {
-    const auto start = Clock::now();
+void Trainer::report(Block block, double seconds) {
+    seconds_ += seconds;
+    if (block.loss.empty()) {
+        return;
+    }
     RunState& run = *run_;
-    const Step first = std::exchange(run.step, run.step + std::ssize(block.loss));
+    blockStart_ = std::exchange(run.step, run.step + std::ssize(block.loss));
     run.table.dropBefore(run.step);
-    const bool diverged = !std::isfinite(block.loss.back());
-    const std::optional<Scores> scores = !diverged && validationIsDue() ? validate() : std::nullopt;
-    const bool kept = !diverged && run.step < run.setup.steps && kept_.nextDue(id(), first) == run.step &&
-                      kept_.keep(run.step, run.checkpointFile());
-    seconds_ += seconds + secondsSince(start);
-
     // The weights may have moved on since the loss that diverged, so its place comes from the block.
-    if (diverged) {
+    if (!std::isfinite(block.loss.back())) {
         divergence_ = {id(), RunStatus::Diverged, seconds_, {}};
         for (const auto& [name, values] : block.extras) {
             divergence_->extras[name] = values.back();
         }
     }
-    outbox_.emplace_back(
-        event::Metrics{id(), first, std::move(block.loss), std::move(block.extras), seconds_});
+    unsentSteps_.emplace_back(
+        event::Metrics{id(), blockStart_, std::move(block.loss), std::move(block.extras)});
     if (!block.samples.empty()) {
-        outbox_.emplace_back(event::Statistics{id(), std::move(block.samples)});
+        unsentSteps_.emplace_back(event::Statistics{id(), std::move(block.samples)});
     }
-    if (scores) {
-        outbox_.emplace_back(event::Validation{id(), run.step - 1, scores->loss, scores->accuracy});
+    if (!divergence_ && validationIsDue()) {
+        validation_.emplace();
+        validationToldAt_ = Clock::now();
+    } else {
+        closeBlock();
     }
-    if (kept) {
-        outbox_.emplace_back(event::Kept{id(), run.step});
+}
+
+void Trainer::validate(Clock::time_point deadline, const std::function<void(ScoreSums&)>& addScores) {
+    constexpr std::chrono::milliseconds betweenReports{100};
+    const auto start = Clock::now();
+    const std::int64_t rows = run_->info.data.validationRows;
+    for (bool isFirst = true; validation_->rows < rows && (isFirst || Clock::now() < deadline);
+         isFirst = false) {
+        addScores(*validation_);
+    }
+    seconds_ += secondsSince(start);
+    if (validation_->rows < rows) {
+        if (Clock::now() - validationToldAt_ > betweenReports) {
+            validationToldAt_ = Clock::now();
+            outbox_.emplace_back(event::Validating{
+                id(), static_cast<double>(validation_->rows) / static_cast<double>(rows), seconds_});
+        }
+        return;
+    }
+    if (rows > 0) {
+        event::Validation scores = scoresOf(*validation_, run_->data.value());
+        scores.run = id();
+        scores.step = run_->step - 1;
+        unsentSteps_.emplace_back(std::move(scores));
+    }
+    validation_.reset();
+    closeBlock();
+}
+
+void Trainer::releaseSteps() {
+    for (Event& event : std::exchange(unsentSteps_, {})) {
+        if (auto* metrics = std::get_if<event::Metrics>(&event)) {
+            metrics->seconds = seconds_;
+        }
+        outbox_.push_back(std::move(event));
+    }
+}
+
+void Trainer::closeBlock() {
+    const auto start = Clock::now();
+    const RunState& run = *run_;
+    if (!divergence_ && run.step < run.setup.steps && kept_.nextDue(id(), blockStart_) == run.step &&
+        kept_.keep(run.step, run.checkpointFile())) {
+        unsentSteps_.emplace_back(event::Kept{id(), run.step});
+        seconds_ += secondsSince(start);
+    }
+    releaseSteps();
+    if (std::exchange(owesSnapshot_, false)) {
+        sendSnapshot();
     }
     if (prober_) {
-        prober_->follow(diverged);
+        prober_->follow(divergence_.has_value());
     }
     endIfOver();
 }
@@ -109,28 +160,30 @@ void Trainer::endIfOver() {
     }
 }
 
-void Trainer::postFiles() {
+void Trainer::postFiles(bool both) {
     const RunState& run = *run_;
     const auto post = [this](FilePiece piece) { outbox_.emplace_back(std::move(piece)); };
-    if (run.setup.sendWeights) {
+    if (run.setup.sendWeights || both) {
         sendInPieces(id(), weightsPiece, tensorFile(run.state.tensors()), post);
     }
-    if (run.setup.sendCheckpoint) {
+    if (run.setup.sendCheckpoint || both) {
         sendInPieces(id(), checkpointPiece, run.checkpointFile(), post);
     }
 }
 
 void Trainer::sendSnapshot() {
-    if (!divergence_) {
-        postFiles();
+    owesSnapshot_ = isValidating();
+    if (!divergence_ && !owesSnapshot_) {
+        postFiles(false);
         outbox_.emplace_back(event::SnapshotSent{id(), run_->step});
     }
 }
 
-void Trainer::end(RunStatus status, bool sendFiles) {
+void Trainer::end(RunStatus status, bool sendFiles, bool toResume) {
     const RunState& run = *run_;
+    releaseSteps();
     if (sendFiles) {
-        postFiles();
+        postFiles(toResume);
     }
     event::Ended ended{id(), status, seconds_, {}};
     for (const std::string& name : run.objective->tracked()) {
@@ -141,6 +194,7 @@ void Trainer::end(RunStatus status, bool sendFiles) {
 }
 
 void Trainer::fail() {
+    releaseSteps();
     outbox_.emplace_back(engineFailure(id(), deviceName_));
     ended_ = true;
 }

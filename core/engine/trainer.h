@@ -25,14 +25,23 @@ public:
     bool canProbe() const { return isProbing() && !paused_; }
     /// Does some of that work, and no more after the deadline.
     void probe(Clock::time_point deadline);
-    bool canAdvance() const { return !ended_ && !paused_ && !isProbing() && run_->table.end() > run_->step; }
+    bool canAdvance() const {
+        return !ended_ && !paused_ && !isProbing() && (isValidating() || run_->table.end() > run_->step);
+    }
 
     /// How long the next block may be.
     Step mostSteps() const;
     /// Moves the run past a block that took `seconds`.
-    void report(Block block, double seconds, const std::function<std::optional<Scores>()>& validate);
+    void report(Block block, double seconds);
+    /// While it is, it advances by `validate` and takes no step.
+    bool isValidating() const { return validation_.has_value(); }
+    /// `addScores` adds some rows each time, and is not called again after the deadline.
+    void validate(Clock::time_point deadline, const std::function<void(ScoreSums&)>& addScores);
+    /// Sends the steps that wait for their validation. They do, lest a client that stops there cut it short.
+    void releaseSteps();
+    /// Within a validation it follows that, or the step's row would lack it.
     void sendSnapshot();
-    void end(RunStatus status, bool sendFiles = true);
+    void end(RunStatus status, bool sendFiles = true, bool toResume = false);
     /// Ends the run with the exception being handled.
     void fail();
 
@@ -40,7 +49,9 @@ public:
 
 private:
     bool validationIsDue() const;
-    void postFiles();
+    /// What follows a block and its validation.
+    void closeBlock();
+    void postFiles(bool both);
     /// Ends a run that has taken its last step, once its probes are done.
     void endIfOver();
 
@@ -49,6 +60,12 @@ private:
     std::string deviceName_;
     std::unique_ptr<Prober> prober_;
     std::optional<event::Ended> divergence_;
+    std::optional<ScoreSums> validation_;
+    Clock::time_point validationToldAt_;
+    std::vector<Event> unsentSteps_;
+    /// Where the last block began.
+    Step blockStart_ = 0;
+    bool owesSnapshot_ = false;
     std::vector<Event> outbox_;
     double seconds_ = 0;
     bool paused_ = false;

@@ -4,6 +4,7 @@
 #include "core/analysis/smoothing.h"
 #include "core/base/input_error.h"
 #include "core/project/resizing.h"
+#include "core/project/same_design.h"
 
 #include <algorithm>
 #include <cmath>
@@ -71,8 +72,10 @@ double MapCell::score() const {
         .value_or(std::nan(""));
 }
 
-LossMap::LossMap(PlanPtr design, std::vector<MapAxis> axes, SendRequest send)
-    : design_(std::move(design)), axes_(std::move(axes)), send_(std::move(send)) {
+LossMap::LossMap(PlanPtr design, std::vector<MapAxis> axes, SendRequest send,
+                 std::optional<std::string> startEdition)
+    : design_(std::move(design)), axes_(std::move(axes)), send_(std::move(send)),
+      startEdition_(startEdition ? std::move(*startEdition) : startEditionOf(*design_)) {
     trainableTask(*design_);
     double count = 1;
     for (const MapAxis& axis : axes_) {

@@ -48,11 +48,15 @@ public:
     static constexpr std::size_t mostCells = 100'000;
 
     /// Throws an InputError when the axes are wrong or there is nothing to train.
-    LossMap(PlanPtr design, std::vector<MapAxis> axes, SendRequest send);
+    /// A stored map gives the `startEdition` that it had.
+    LossMap(PlanPtr design, std::vector<MapAxis> axes, SendRequest send,
+            std::optional<std::string> startEdition = {});
 
     void start() override;
 
     const PlanPtr& design() const { return design_; }
+    /// Of the weights that its runs start from.
+    const std::string& startEdition() const { return startEdition_; }
     const std::vector<MapAxis>& axes() const { return axes_; }
     /// The last axis changes fastest.
     const std::vector<MapCell>& cells() const { return cells_; }
@@ -80,6 +84,7 @@ private:
     PlanPtr design_;
     std::vector<MapAxis> axes_;
     SendRequest send_;
+    std::string startEdition_;
     std::vector<MapCell> cells_;
     std::size_t settled_ = 0;
 };

@@ -226,6 +226,30 @@ Step RateFinder::stepsUsed() const {
     return steps;
 }
 
+RangeTest RateFinder::report() const {
+    RangeTest test{.design = design_,
+                   .startEdition = startEdition_,
+                   .options = options_,
+                   .label = variable_.label,
+                   .stage = stage_,
+                   .sweeps = sweeps(),
+                   .overlays = overlays(),
+                   .trialSteps = trialSteps_,
+                   .suggestion = suggestion(),
+                   .done = done(),
+                   .failed = failure() != nullptr};
+    for (const Trial& trial : trials_) {
+        const Numbers& all = trial.run->record().loss();
+        test.trials.push_back(
+            {trial.value, {all.begin() + std::min(options_.from, std::ssize(all)), all.end()}, trial.loss()});
+        test.seconds += trial.run->record().seconds;
+    }
+    for (const RunPtr& run : sweeps_) {
+        test.seconds += run->record().seconds;
+    }
+    return test;
+}
+
 Suggestion RateFinder::fromSweeps() const {
     if (sweeps_.empty()) {
         return {.reason = trunk_->record().status == RunStatus::Diverged

@@ -2,7 +2,8 @@
 
 #include "core/analysis/trial_search.h"
 #include "core/client/run_queue.h"
-#include "core/experiments/sweep_plans.h"
+#include "core/experiments/range_test.h"
+#include "core/project/same_design.h"
 
 namespace lrlab {
 
@@ -11,7 +12,7 @@ namespace lrlab {
 /// over to the design's length. Rates are values of the swept variable, so groups keep their ratios.
 class RateFinder final : public QueuedExperiment {
 public:
-    enum class Stage : std::uint8_t { Trunk, Sweeps, Trials };
+    using Stage = RangeTest::Stage;
 
     /// With the usual options, the sweeps and trials together take no more steps.
     static constexpr Step mostSteps = 1500;
@@ -45,6 +46,7 @@ public:
     /// What the evidence so far supports, at any stage.
     Suggestion suggestion() const;
     Step stepsUsed() const;
+    RangeTest report() const;
 
 private:
     void addSweeps();
@@ -64,6 +66,7 @@ private:
     PlanPtr design_;
     SendRequest send_;
     SweepOptions options_;
+    std::string startEdition_ = startEditionOf(*design_);
     Variable variable_;
     Numbers values_;
     Step seeds_ = 1;

@@ -7,21 +7,21 @@
 
 namespace lrlab {
 
-void writeSweeps(std::ostream& out, const RateFinder& finder) {
-    const SweepOptions& options = finder.options();
+void writeSweeps(std::ostream& out, const RangeTest& test) {
+    const SweepOptions& options = test.options;
     const bool overlaid = !options.overlayValues.empty();
     out << "seed," << (overlaid ? csvText(options.overlay) + "," : "")
         << (options.sweepsRate() ? "lr" : options.variable) << ",loss\n";
     const auto write = [&](const Sweep& sweep, std::int64_t seed, std::optional<double> overlay) {
         for (std::size_t i = 0; i < sweep.losses.size(); ++i) {
-            out << cat(laterSeed(*finder.design(), seed), ",", overlaid ? csvNumber(overlay) + "," : "",
+            out << cat(laterSeed(*test.design, seed), ",", overlaid ? csvNumber(overlay) + "," : "",
                        sweep.rates[i], ",", sweep.losses[i], "\n");
         }
     };
-    for (std::int64_t seed = 0; const Sweep& sweep : finder.sweeps()) {
+    for (std::int64_t seed = 0; const Sweep& sweep : test.sweeps) {
         write(sweep, seed++, {});
     }
-    for (std::size_t i = 0; const Sweep& sweep : finder.overlays()) {
+    for (std::size_t i = 0; const Sweep& sweep : test.overlays) {
         write(sweep, 0, options.overlayValues[i++]);
     }
 }

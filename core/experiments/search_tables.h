@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/experiments/loss_map.h"
-#include "core/experiments/rate_finder.h"
+#include "core/experiments/range_test.h"
 
 #include <iosfwd>
 
@@ -9,7 +9,7 @@
 namespace lrlab {
 
 /// A row for each step of each sweep: `seed`, the overlaid variable if any, the swept one, and `loss`.
-void writeSweeps(std::ostream& out, const RateFinder& finder);
+void writeSweeps(std::ostream& out, const RangeTest& test);
 
 /// The header of `writeMap`, without its line's end.
 std::string mapHeader(const LossMap& grid);

@@ -9,7 +9,8 @@ RunOptions cardedRunOptions(const Plan& plan) {
     // Each run holds its final weights in memory, for another to start from.
     constexpr double mostWeightsKept = 2e7;
     return {.fetchWeights = parameterCount(plan.taskInfo.model.parameters) <= mostWeightsKept,
-            .sampleGroups = true};
+            .sampleGroups = true,
+            .stopsToResume = true};
 }
 
 void EngineAccess::allowScript(EngineScript script) {

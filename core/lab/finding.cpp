@@ -2,14 +2,18 @@
 
 #include <algorithm>
 
+#include "core/project/own_task.h"
+#include "core/project/same_design.h"
+
 namespace lrlab {
 
 std::string Finding::changeIn(const Plan& plan) const {
-    if (!design) {
+    if (!test) {
         return {};
     }
-    if (design->project.data != plan.project.data || design->project.model != plan.project.model ||
-        design->taskInfo.data.edition != plan.taskInfo.data.edition) {
+    const PlanPtr& design = test->design;
+    if (!sameTask(design->project, plan.project) || fileHasChanged(design->project, plan.project) ||
+        startHasChanged(plan, test->startEdition)) {
         return "task";
     }
     if (design->timeline.steps != plan.timeline.steps) {

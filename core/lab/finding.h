@@ -1,16 +1,15 @@
 #pragma once
 
-#include "core/analysis/suggestion.h"
-#include "core/project/plan.h"
+#include "core/experiments/range_test.h"
 
 namespace lrlab {
 
-/// What the latest range test says so far, or the curve that was opened in its place.
+/// What the range test that is shown says so far, or the curve that was opened in its place.
 struct Finding {
     Suggestion suggestion;
     std::string variable = "lr";
     /// What was tested; null for a curve from a file.
-    PlanPtr design;
+    std::shared_ptr<const RangeTest> test;
     /// Of a curve from a file.
     Sweep curve;
     std::string fileName;

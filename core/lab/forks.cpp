@@ -2,6 +2,7 @@
 
 #include "core/base/input_error.h"
 #include "core/project/variables.h"
+#include "core/store/resuming.h"
 
 #include <cmath>
 
@@ -22,12 +23,28 @@ bool isCheckpointed(const Run& run, Step step) {
     return run.record().steps() == step && !run.record().checkpoint.empty();
 }
 
+std::optional<SavedRun> savedRunOf(const RunEntry& entry) {
+    if (entry.training && !entry.training->record().checkpoint.empty()) {
+        const std::string& checkpoint = entry.training->record().checkpoint;
+        return SavedRun{
+            .checkpoint = checkpoint, .header = parseCheckpoint(checkpoint).header, .rows = *entry.result};
+    }
+    const std::filesystem::path folder = entry.weightsFile.parent_path();
+    std::error_code absent;
+    return !folder.empty() && std::filesystem::exists(folder / checkpointFileName, absent)
+               ? std::optional(readSavedRun(folder))
+               : std::nullopt;
+}
+
 } // namespace
 
 PlanPtr Forks::prepareToTrainAgain(int number) {
     PlanPtr plan = runs_.change(number).result->plan;
     if (!plan) {
         throw InputError("", cat("run #", number, " has no design to train again"));
+    }
+    if (startHasChanged(*plan, runs_.change(number).startEdition)) {
+        throw InputError("", cat("the weights that run #", number, " started from have changed since"));
     }
     engines_.prepare(*plan);
     if (runs_.change(number).current) {
@@ -78,6 +95,28 @@ void Forks::addForks(Step step, const std::vector<Fork>& forks, const Run* prefi
         queue_->add(run);
         runs_.add(std::move(entry));
     }
+}
+
+void Forks::resume(int number) {
+    if (!runs_.change(number).canBeContinued()) {
+        return;
+    }
+    const PlanPtr plan = prepareToTrainAgain(number);
+    RunEntry& entry = runs_.change(number);
+    RunOptions options = cardedRunOptions(*plan);
+    if (std::optional<SavedRun> saved = savedRunOf(entry)) {
+        options.inexact = checkResuming(*plan, *saved).inexact;
+        options.resume = {std::move(saved->checkpoint), saved->rows.loss(), owesValidation(*plan, *saved),
+                          entry.result};
+    }
+    const auto run = std::make_shared<Run>(plan, engines_.sender(), std::move(options));
+    entry.firstResult = entry.identity();
+    entry.result = resultOf(run);
+    entry.training = run;
+    entry.queued = true;
+    queue_->add(run);
+    runs_.show(number);
+    begin();
 }
 
 void Forks::repeat(int number, Step seeds) {

@@ -11,8 +11,8 @@ struct Fork {
     std::string title;
 };
 
-/// Runs that are made from others and take turns in one queue: forks, and repeats over seeds. Each call
-/// throws an InputError when a plan cannot be trained.
+/// Runs that are made from others and take turns in one queue: forks, repeats over seeds and continued runs.
+/// Each call throws an InputError when a plan cannot be trained.
 class Forks {
 public:
     Forks(RunList& runs, WorkList& work, EngineAccess& engines, const Retrainer& retrainer)
@@ -24,6 +24,9 @@ public:
     void trainBeside(const std::vector<Fork>& runs);
     /// Trains the run's plan under further seeds, until it has `seeds` in all.
     void repeat(int number, Step seeds);
+
+    /// Takes a stopped or failed run on to its end: from its checkpoint, or with none from step 0.
+    void resume(int number);
 
     /// Of the runs since the queue was last idle.
     Progress progress() const { return queue_->progress(); }

@@ -49,7 +49,8 @@ void LiveRun::train(const PlanPtr& plan, const std::string& title, const PlanPtr
 
 bool LiveRun::showKeptRun(const Plan& plan, const Plan& design) {
     const auto kept = std::ranges::find_if(runs_, [&](const RunEntry& entry) {
-        return !entry.current && entry.isOf(design) && entry.result->plan->project == plan.project &&
+        return !entry.current && entry.isOf(design) &&
+               sameDesign(entry.result->plan->project, plan.project) &&
                (!entry.result->done() || entry.result->isComplete());
     });
     if (kept == runs_.end()) {
@@ -107,6 +108,7 @@ void LiveRun::replaceCurrent(const RunPtr& run) {
         const RunEntry next = currentEntryOf(run);
         static_cast<ShownRun&>(entry) = next;
         entry.training = run;
+        entry.startEdition = startEditionOf(*run->plan());
         entry.expectedSeconds = next.expectedSeconds;
         if (!comparable(*before.result, *entry.result)) {
             entry.ghost.reset();

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/client/run.h"
+#include "core/project/own_task.h"
+#include "core/project/same_design.h"
 #include "core/store/kept_run.h"
 
 namespace lrlab {
@@ -37,6 +39,8 @@ struct RunEntry : ShownRun, RunCard {
     bool queued = false;
     /// Where its weights are, when it was read from disk.
     std::filesystem::path weightsFile;
+    /// The result that it had before it was first continued; else 0.
+    RunId firstResult = 0;
 
     /// It follows the design on screen, so that its run is replaced at each edit.
     bool current = false;
@@ -47,7 +51,16 @@ struct RunEntry : ShownRun, RunCard {
     /// How long the run in progress should take, when it is known to be short.
     std::optional<double> expectedSeconds;
 
-    bool isOf(const Plan& wanted) const { return design && design->project == wanted.project; }
+    /// The same for as long as the card stands for one run.
+    RunId identity() const { return firstResult != 0 ? firstResult : result->id; }
+    bool isOf(const Plan& wanted) const {
+        return design && sameDesign(design->project, wanted.project) &&
+               !fileHasChanged(design->project, wanted.project) && !startHasChanged(wanted, startEdition);
+    }
+    bool canBeContinued() const {
+        return result->done() && !result->isComplete() && result->steps() > 0 && result->plan &&
+               result->plan->task;
+    }
     /// Its result and those of its repeats that have come to an end of their own.
     std::vector<ResultPtr> seeds() const {
         std::vector<ResultPtr> all{result};

@@ -14,7 +14,7 @@ constexpr int mostRunsShown = 8;
 
 bool comparable(const Project& a, const Project& b) {
     if (subjectOf(a) || subjectOf(b)) {
-        return subjectOf(a) == subjectOf(b) && (isScript(a.model) || !fileHasChanged(a, b));
+        return sameFiles(subjectOf(a), subjectOf(b)) && (isScript(a.model) || !fileHasChanged(a, b));
     }
     return a.data && b.data ? rowsOf(*a.data) == rowsOf(*b.data) : !a.data && !b.data;
 }
@@ -66,6 +66,7 @@ bool RunList::isOutdated(const Plan& plan) const {
 void RunList::add(RunEntry entry) {
     const int number = entry.number = entry.number > 0 ? entry.number : lastNumber_ + 1;
     lastNumber_ = std::max(lastNumber_, number);
+    entry.startEdition = entry.result->plan ? startEditionOf(*entry.result->plan) : "";
     const auto place = entries_.begin() + (current() ? 1 : 0);
     entries_.insert(place, std::move(entry));
     show(number);

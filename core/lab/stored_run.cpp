@@ -8,6 +8,14 @@
 
 namespace lrlab {
 namespace fs = std::filesystem;
+namespace {
+
+std::string bytesIfAny(const fs::path& file) {
+    std::error_code gone;
+    return fs::exists(file, gone) ? readFile(file, std::numeric_limits<std::ptrdiff_t>::max()) : "";
+}
+
+} // namespace
 
 StoredRun::StoredRun(fs::path folder, const fs::path& home, RunEntry& entry) : folder_(std::move(folder)) {
     KeptRun kept = readKeptRun(folder_, home);
@@ -22,17 +30,21 @@ StoredRun::StoredRun(fs::path folder, const fs::path& home, RunEntry& entry) : f
 
 void StoredRun::update(const RunEntry& entry) {
     const KeptRun kept{entry, entry.result, entry.design};
-    if (written_ != extentOf(*entry.result)) {
-        writeKeptRun(folder_, kept, entry.training ? entry.training->record().weights : std::string_view());
-        if (std::error_code gone; fs::exists(entry.weightsFile, gone)) {
-            writeFile(folder_ / weightsFileName,
-                      readFile(entry.weightsFile, std::numeric_limits<std::ptrdiff_t>::max()));
+    if (lacksSteps(*entry.result)) {
+        if (entry.training) {
+            const RunRecord& record = entry.training->record();
+            writeKeptRun(folder_, kept, {record.weights, record.checkpoint});
+        } else {
+            const fs::path source = entry.weightsFile.parent_path();
+            writeKeptRun(folder_, kept,
+                         {bytesIfAny(entry.weightsFile),
+                          source.empty() ? "" : bytesIfAny(source / checkpointFileName)});
         }
         written_ = extentOf(*entry.result);
-    } else if (card_ != kept.card) {
+    } else if (card_ != kept.card && written_ == extentOf(*entry.result)) {
         amendRunCard(folder_, kept, card_.value_or(kept.card));
     }
-    card_ = kept.card;
+    card_ = written_ == extentOf(*entry.result) ? kept.card : card_;
     for (const ResultPtr& repeat : entry.repeats) {
         if (lacks(repeat)) {
             writeRepeat(folder_, *repeat);
@@ -41,13 +53,19 @@ void StoredRun::update(const RunEntry& entry) {
     }
 }
 
+bool StoredRun::lacksSteps(const RunResult& result) const {
+    // One that is continued with no checkpoint starts over, and is no news until it has caught up.
+    return written_ != extentOf(result) &&
+           (!written_ || result.steps() >= written_->first || result.isComplete());
+}
+
 bool StoredRun::lacks(const ResultPtr& repeat) const {
     return repeat->isComplete() && !repeats_.contains(repeat->id);
 }
 
 bool StoredRun::isBehind(const RunEntry& entry) const {
     return !card_ || card_->title != entry.title || card_->pinned != entry.pinned ||
-           written_ != extentOf(*entry.result) ||
+           lacksSteps(*entry.result) ||
            std::ranges::any_of(entry.repeats, [this](const ResultPtr& repeat) { return lacks(repeat); });
 }
 

@@ -24,8 +24,9 @@ public:
     const std::filesystem::path& folder() const { return folder_; }
 
 private:
-    using Extent = std::pair<Step, bool>;
-    static Extent extentOf(const RunResult& result) { return {result.steps(), result.done()}; }
+    using Extent = std::pair<Step, std::optional<RunStatus>>;
+    static Extent extentOf(const RunResult& result) { return {result.steps(), result.status}; }
+    bool lacksSteps(const RunResult& result) const;
     bool lacks(const ResultPtr& repeat) const;
 
     std::filesystem::path folder_;

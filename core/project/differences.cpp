@@ -2,6 +2,7 @@
 
 #include "core/base/json.h"
 #include "core/curves/curves.h"
+#include "core/project/same_design.h"
 #include "core/schema/spec_json.h"
 
 #include <algorithm>
@@ -35,8 +36,8 @@ class Settings {
 public:
     explicit Settings(const Plan& plan) {
         const Project project = relocated(plan.project, {});
-        addSpec("data", project.data);
-        addSpec("model", project.model);
+        addSpec("data", withRealPaths(project.data));
+        addSpec("model", withRealPaths(project.model));
         if (const std::string& edition = plan.taskInfo.data.edition; !edition.empty()) {
             addText("the file's contents", edition);
         }

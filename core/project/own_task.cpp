@@ -1,8 +1,10 @@
 #include "core/project/own_task.h"
 
 #include "core/base/input_error.h"
+#include "core/data/edition.h"
 #include "core/project/regrouping.h"
 #include "core/project/resizing.h"
+#include "core/project/same_design.h"
 
 namespace lrlab {
 namespace {
@@ -78,11 +80,8 @@ Project withoutRunningScript(Project project) {
 }
 
 bool fileHasChanged(const Project& a, const Project& b) {
-    const auto isKnown = [](const Project& one) {
-        return one.described && !one.described->data.edition.empty();
-    };
-    return isKnown(a) && isKnown(b) && a.described->data.edition != b.described->data.edition &&
-           subjectOf(a) == subjectOf(b);
+    return a.described && b.described && hasChanged(a.described->data, b.described->data) &&
+           sameFiles(subjectOf(a), subjectOf(b));
 }
 
 Project withDescription(Project project, Description described) {

@@ -5,6 +5,7 @@
 #include "core/base/json_values.h"
 #include "core/base/text_decoder.h"
 #include "core/curves/curves.h"
+#include "core/data/first_reading.h"
 #include "core/models/description_json.h"
 #include "core/models/model_kind.h"
 #include "core/schema/spec_json.h"
@@ -267,6 +268,17 @@ std::string spaced(const Json& json) {
     return json.is_object() ? "{" + join(items, ", ") + "}" : "[" + join(items, ", ") + "]";
 }
 
+/// Whether the file says how a stored run or map was made, by a lrlab that did not yet record its classes.
+bool isOfFirstFormatRun(const Project& project, const fs::path& file) {
+    const auto isBeside = [&](const char* name) {
+        std::error_code unreadable;
+        return fs::exists(file.parent_path() / name, unreadable);
+    };
+    return project.data && project.described && project.described->data.outputsEdition.empty() &&
+           (file.filename() == "project.json" || file.filename() == "design.json") &&
+           (isBeside("metrics.csv") || isBeside("sweep.csv"));
+}
+
 } // namespace
 
 ProjectFile parseProject(std::string_view bytes) {
@@ -279,7 +291,11 @@ ProjectFile parseProject(std::string_view bytes) {
 
 ProjectFile readProject(const fs::path& path) {
     ProjectFile file = parseProject(readFile(path, limits::projectBytes));
-    file.project.folder = fs::absolute(path).parent_path();
+    Project& project = file.project;
+    project.folder = realFileOf(path).parent_path();
+    if (isOfFirstFormatRun(project, realFileOf(path))) {
+        project.data = withFirstReading(*project.data);
+    }
     return file;
 }
 
@@ -322,7 +338,7 @@ std::string projectText(const Project& project) {
 }
 
 void writeProject(const Project& project, const fs::path& path) {
-    writeFile(path, projectText(relocated(project, fs::absolute(path).parent_path())));
+    writeFile(path, projectText(relocated(project, realFileOf(path).parent_path())));
 }
 
 } // namespace lrlab

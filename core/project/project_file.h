@@ -14,6 +14,8 @@ struct ProjectFile {
 
 /// Checks syntax, keys and types, and throws InputError. `makePlan` checks the values.
 ProjectFile parseProject(std::string_view bytes);
+/// Relative paths start at the real file, if `path` is a link. The project of a run that was stored in format
+/// 1 gets the reading of its data spelled out.
 ProjectFile readProject(const std::filesystem::path& path);
 
 std::string projectText(const Project& project);

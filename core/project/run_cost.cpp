@@ -21,7 +21,23 @@ double stepCost(const Plan& plan) {
     return 1e4 + parameters + rowsPerStep(plan) * (0.07 * uses * parameters + 2 * model.activations);
 }
 
+double stepsWithValidation(const Plan& plan) {
+    const Step steps = plan.timeline.steps;
+    return static_cast<double>(steps) +
+           static_cast<double>(validationsWithin(plan, steps)) * validationCost(plan);
+}
+
 } // namespace
+
+Step validationsWithin(const Plan& plan, Step steps) {
+    const Step every = plan.validateEvery > 0 ? plan.validateEvery : plan.timeline.steps;
+    return steps >= plan.timeline.steps ? stairCount(plan.timeline.steps, every) : steps / every;
+}
+
+double validationCost(const Plan& plan) {
+    // A row costs about a third as much to validate as to train on.
+    return static_cast<double>(plan.taskInfo.data.validationRows) / 3 / std::max(1.0, rowsPerStep(plan));
+}
 
 std::optional<double> measuredSeconds(const Plan& plan, Step steps) {
     const std::optional<Description>& described = plan.project.described;
@@ -33,16 +49,8 @@ std::optional<double> measuredSeconds(const Plan& plan, Step steps) {
 }
 
 std::optional<double> expectedSeconds(const Plan& plan) {
-    const Step steps = plan.timeline.steps;
-    const std::optional<double> training = measuredSeconds(plan, steps);
-    if (!training) {
-        return std::nullopt;
-    }
-    // A row costs about a third as much to validate as to train on.
-    const auto validations =
-        static_cast<double>(plan.validateEvery > 0 ? stairCount(steps, plan.validateEvery) : 1);
-    const double validated = validations * static_cast<double>(plan.taskInfo.data.validationRows);
-    return *training * (1 + validated / 3 / std::max(1.0, static_cast<double>(steps) * rowsPerStep(plan)));
+    const std::optional<double> step = measuredSeconds(plan, 1);
+    return step ? std::optional(*step * stepsWithValidation(plan)) : std::nullopt;
 }
 
 bool isQuick(const Plan& plan) {
@@ -53,7 +61,9 @@ bool isQuick(const Plan& plan) {
         return std::ranges::all_of(
             group.stages, [](const Stage& stage) { return stage.kind().traits.reach == Reach::EachWeight; });
     });
-    return static_cast<double>(plan.timeline.steps) * stepCost(plan) * (elementWise ? 1 : 20) < 5e9;
+    return (stepsWithValidation(plan) + static_cast<double>(elementWise ? 0 : 19 * plan.timeline.steps)) *
+               stepCost(plan) <
+           5e9;
 }
 
 } // namespace lrlab

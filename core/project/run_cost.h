@@ -7,6 +7,11 @@ namespace lrlab {
 /// True for a plan with a model that one core would train within a few seconds, by a rough count of its work.
 bool isQuick(const Plan& plan);
 
+/// How many validations follow the first `steps` steps.
+Step validationsWithin(const Plan& plan, Step steps);
+/// The work of one validation, counted in steps.
+double validationCost(const Plan& plan);
+
 /// What that many steps take, by the engine's timing of a script's batch. Empty for a built-in model.
 std::optional<double> measuredSeconds(const Plan& plan, Step steps);
 

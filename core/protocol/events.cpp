@@ -55,11 +55,22 @@ Json toJson(const event::Metrics& metrics) {
 }
 
 Json toJson(const event::Validation& validation) {
-    return {{"type", "validation"},
-            {"run", validation.run},
-            {"step", validation.step},
-            {"loss", fromNumber(validation.loss)},
-            {"accuracy", fromNumber(validation.accuracy)}};
+    Json json{{"type", "validation"},
+              {"run", validation.run},
+              {"step", validation.step},
+              {"loss", fromNumber(validation.loss)},
+              {"accuracy", fromNumber(validation.accuracy)}};
+    for (const auto& [name, value] : validation.extras) {
+        json["extras"][name] = fromNumber(value);
+    }
+    return json;
+}
+
+Json toJson(const event::Validating& validating) {
+    return {{"type", "validating"},
+            {"run", validating.run},
+            {"share", validating.share},
+            {"seconds", validating.seconds}};
 }
 
 Json toJson(const event::Statistics& statistics) {
@@ -164,7 +175,11 @@ std::optional<Event> toEvent(const std::string& type, const Json& json) {
     }
     if (type == "validation") {
         return event::Validation{whole(json, "run"), whole(json, "step"), toNumber(json.at("loss")),
-                                 toNumber(json.at("accuracy"))};
+                                 toNumber(json.at("accuracy")), readExtras(json, toNumber)};
+    }
+    if (type == "validating") {
+        return event::Validating{whole(json, "run"), std::clamp(json.at("share").get<double>(), 0.0, 1.0),
+                                 json.value("seconds", 0.0)};
     }
     if (type == "file") {
         return wire::toPiece(json);

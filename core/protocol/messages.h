@@ -59,6 +59,8 @@ struct RunSetup {
     /// It is one of many, so it takes one core even if it starts alone.
     bool sharesCores = false;
     Probes probes;
+    /// The run that it goes on from was stopped inside the validation of its last step.
+    bool validatesFirst = false;
 };
 
 /// The next piece of a named file. It travels both ways.
@@ -129,6 +131,8 @@ struct Cancel {
     RunId run = 0;
     /// False to do without the files that the run was to send.
     bool sendFiles = true;
+    /// Both files, even for a run that was to send none.
+    bool toResume = false;
 };
 
 } // namespace request
@@ -196,6 +200,16 @@ struct Validation {
     Step step = 0;
     double loss = 0;
     double accuracy = 0;
+    /// Other measures by name, such as a regression's `val_rmse`.
+    std::map<std::string, double> extras;
+};
+
+/// The engine is inside a long validation.
+struct Validating {
+    RunId run = 0;
+    double share = 0;
+    /// As in `Metrics`.
+    double seconds = 0;
 };
 
 struct Statistics {
@@ -280,10 +294,11 @@ struct Failed {
 
 using Request = std::variant<request::Describe, request::Inspect, request::Start, request::Table,
                              request::Hold, request::Pause, request::Snapshot, request::Cancel, FilePiece>;
-using Event = std::variant<event::Hello, event::Described, event::Inspected, event::Loading, event::Inexact,
-                           event::Moved, event::Metrics, event::Validation, event::Statistics,
-                           event::Boundary, event::Sharpness, event::LossSlice, FilePiece, event::Kept,
-                           event::Held, event::SnapshotSent, event::Notice, event::Ended, event::Failed>;
+using Event =
+    std::variant<event::Hello, event::Described, event::Inspected, event::Loading, event::Inexact,
+                 event::Moved, event::Metrics, event::Validation, event::Validating, event::Statistics,
+                 event::Boundary, event::Sharpness, event::LossSlice, FilePiece, event::Kept, event::Held,
+                 event::SnapshotSent, event::Notice, event::Ended, event::Failed>;
 
 using SendRequest = std::function<void(Request)>;
 using SendEvent = std::function<void(Event)>;

@@ -98,6 +98,9 @@ Json fromRun(const RunSetup& run) {
     if (run.resumesFrom != 0) {
         json["resumes_from"] = run.resumesFrom;
     }
+    if (run.validatesFirst) {
+        json["validate_first"] = true;
+    }
     if (run.keepsCheckpoints) {
         json["keep_checkpoints"] = true;
     }
@@ -126,7 +129,9 @@ RunSetup toRun(const Json& json) {
                  json.value("send_checkpoint", false),
                  json.contains("statistics_every") ? whole(json, "statistics_every") : 0};
     if (json.contains("resumes_at")) {
-        run.resumesAt = whole(json, "resumes_at", 0, run.steps - 1);
+        run.validatesFirst = json.value("validate_first", false);
+        run.resumesAt =
+            whole(json, "resumes_at", run.validatesFirst ? 1 : 0, run.steps - (run.validatesFirst ? 0 : 1));
         run.resumesFrom = json.contains("resumes_from") ? whole(json, "resumes_from", 1) : 0;
     }
     run.keepsCheckpoints = json.value("keep_checkpoints", false);
@@ -174,7 +179,8 @@ Request toRequest(const std::string& type, const Json& json) {
         return request::Snapshot{whole(json, "run", 1)};
     }
     if (type == "cancel") {
-        return request::Cancel{whole(json, "run", 1), json.value("send_files", true)};
+        return request::Cancel{whole(json, "run", 1), json.value("send_files", true),
+                               json.value("to_resume", false)};
     }
     if (type == "file") {
         return wire::toPiece(json);
@@ -219,7 +225,10 @@ std::string encode(const Request& request) {
         [](const request::Snapshot& snapshot) { return Json{{"type", "snapshot"}, {"run", snapshot.run}}; },
         [](const FilePiece& piece) { return wire::fromPiece(piece); },
         [](const request::Cancel& cancel) {
-            return Json{{"type", "cancel"}, {"run", cancel.run}, {"send_files", cancel.sendFiles}};
+            return Json{{"type", "cancel"},
+                        {"run", cancel.run},
+                        {"send_files", cancel.sendFiles},
+                        {"to_resume", cancel.toResume}};
         }};
     return jsonLine(std::visit(toJson, request)) + '\n';
 }

@@ -40,8 +40,8 @@ RunMemory requireMemory(const RunSetup& setup, const TaskInfo& info, double limi
                 historyLength =
                     std::max(historyLength, std::min(iterations, stage.optimizer.number("history_size")));
             } else if (stage.takesWholeModel()) {
-                // Hessian products keep the forward and the backward pass of all of a step's batches.
-                batchesHeld = 3 * static_cast<double>(task.accumulate);
+                // Hessian products keep the forward and the backward pass of a batch.
+                batchesHeld = 3;
             }
         }
     }

@@ -2,6 +2,8 @@
 
 #include "core/base/text.h"
 
+#include <array>
+
 // The names of the series that lrlab gives a meaning. They are the columns of metrics.csv, so they are
 // released. A series of any other name is kept, stored and read back all the same.
 namespace lrlab::metric {
@@ -11,6 +13,12 @@ inline constexpr std::string_view loss = "loss";
 /// After the step's update. The accuracy is NaN where the targets are numbers.
 inline constexpr std::string_view validationLoss = "val_loss";
 inline constexpr std::string_view accuracy = "val_accuracy";
+
+/// Of numeric targets, in their own units.
+inline constexpr std::string_view rootMeanSquare = "val_rmse";
+inline constexpr std::string_view meanAbsolute = "val_mae";
+inline constexpr std::string_view explained = "val_r2";
+inline constexpr std::array ofRegression{rootMeanSquare, meanAbsolute, explained};
 
 /// These have a series for each group.
 inline constexpr std::string_view gradientNorm = "grad_norm";

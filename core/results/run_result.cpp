@@ -4,6 +4,8 @@
 #include <atomic>
 #include <cmath>
 
+#include "core/project/run_cost.h"
+
 namespace lrlab {
 
 RunId newRunId() {
@@ -55,11 +57,16 @@ std::optional<double> RunResult::score() const {
                : std::nullopt;
 }
 
-std::optional<double> RunResult::secondsLeft(Step total) const {
-    const Step taken = steps_ - inheritedSteps;
-    return taken > 0
-               ? std::optional(seconds * static_cast<double>(total - steps_) / static_cast<double>(taken))
-               : std::nullopt;
+std::optional<double> RunResult::secondsLeft(Step total, bool validates) const {
+    const double cost = validates && plan ? validationCost(*plan) : 0;
+    const auto workUntil = [&](Step step) {
+        return static_cast<double>(step) +
+               (cost > 0 ? cost * static_cast<double>(validationsWithin(*plan, step)) : 0);
+    };
+    const double reached = workUntil(steps_) + cost * validating;
+    const double done = reached - workUntil(inheritedSteps);
+    const double spent = validating > 0 ? secondsWhileValidating : seconds;
+    return done > 0 ? std::optional(spent * std::max(0.0, workUntil(total) - reached) / done) : std::nullopt;
 }
 
 std::optional<double> scoreOf(std::optional<double> validationLoss, std::optional<double> lastLoss) {

@@ -28,6 +28,9 @@ public:
     Step inheritedSteps = 0;
     /// Of the steps that it took itself.
     double seconds = 0;
+    /// The share that is done of a validation under way, and the time spent by then.
+    double validating = 0;
+    double secondsWhileValidating = 0;
     /// With the time of the steps that it inherited from a trunk.
     RunClock clock;
     /// An engine's own values after the last update.
@@ -59,8 +62,8 @@ public:
     std::optional<double> finalValue(std::string_view name) const;
     /// What runs are ranked by. Empty unless it finished.
     std::optional<double> score() const;
-    /// Until it has taken `total` steps, at its pace so far.
-    std::optional<double> secondsLeft(Step total) const;
+    /// Until it has taken `total` steps, at its pace so far, and with the validations on the way.
+    std::optional<double> secondsLeft(Step total, bool validates = true) const;
 
 private:
     SeriesByName series_;

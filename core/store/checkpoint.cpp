@@ -20,32 +20,41 @@ std::int64_t wholeEntry(const Metadata& metadata, const char* key, double most) 
 
 } // namespace
 
-CheckpointHeader checkpointHeader(const Task& task, Step step) {
-    CheckpointHeader header{step, task.seed, "no data", cat("accumulate ", task.accumulate)};
-    if (!task.data) {
-        return header;
-    }
-    const Spec& data = *task.data;
-    header.rows = data.kind().name;
-    header.batching = cat("batch_size ", data.whole("batch_size"), ", shuffle ",
-                          data.flag("shuffle") ? "true" : "false", ", ", header.batching);
+std::string rowsText(const Spec& data) {
+    std::string words = data.kind().name;
     const Spec rows = rowsOf(data);
     for (const Field& field : data.kind().fields) {
         // Files may move between a stop and its resuming.
         const bool tells = rows.given().contains(field.name) && field.type != FieldType::Path;
         if (const std::string text = tells ? fieldText(data, field) : ""; !text.empty()) {
-            header.rows += cat(" with ", field.name, " ", text);
+            words += cat(" with ", field.name, " ", text);
         }
+    }
+    return words;
+}
+
+CheckpointHeader checkpointHeader(const Task& task, const DataInfo& data, Step step) {
+    CheckpointHeader header{step, task.seed, "no data", cat("accumulate ", task.accumulate), data};
+    if (task.data) {
+        header.rows = rowsText(*task.data);
+        header.batching = cat("batch_size ", task.data->whole("batch_size"), ", shuffle ",
+                              task.data->flag("shuffle") ? "true" : "false", ", ", header.batching);
     }
     return header;
 }
 
 Metadata checkpointMetadata(const CheckpointHeader& header) {
-    return {{formatKey, format},
-            {"step", cat(header.step)},
-            {"seed", cat(header.seed)},
-            {"rows", header.rows},
-            {"batching", header.batching}};
+    Metadata metadata{{formatKey, format},
+                      {"step", cat(header.step)},
+                      {"seed", cat(header.seed)},
+                      {"rows", header.rows},
+                      {"batching", header.batching}};
+    for (const auto& [key, edition] : editionKeys) {
+        if (!(header.data.*edition).empty()) {
+            metadata[key] = header.data.*edition;
+        }
+    }
+    return metadata;
 }
 
 Checkpoint parseCheckpoint(std::string_view file) {
@@ -58,8 +67,12 @@ Checkpoint parseCheckpoint(std::string_view file) {
         throw InputError("", cat("checkpoint format ", quote(metadata[formatKey]),
                                  " is from a newer lrlab; this one reads format ", format));
     }
+    DataInfo data;
+    for (const auto& [key, edition] : editionKeys) {
+        data.*edition = metadata[key];
+    }
     return {{wholeEntry(metadata, "step", limits::runSteps),
-             wholeEntry(metadata, "seed", limits::wholeNumber), metadata["rows"], metadata["batching"]},
+             wholeEntry(metadata, "seed", limits::wholeNumber), metadata["rows"], metadata["batching"], data},
             std::move(parsed.tensors)};
 }
 

@@ -15,9 +15,13 @@ struct CheckpointHeader {
     /// Which rows are trained on, and how they are batched, in words that are equal when those are.
     std::string rows;
     std::string batching;
+    /// Of the user's data or script, only the editions.
+    DataInfo data;
 };
 
-CheckpointHeader checkpointHeader(const Task& task, Step step);
+/// As a header's `rows`.
+std::string rowsText(const Spec& data);
+CheckpointHeader checkpointHeader(const Task& task, const DataInfo& data, Step step);
 Metadata checkpointMetadata(const CheckpointHeader& header);
 
 struct Checkpoint {

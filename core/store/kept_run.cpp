@@ -1,12 +1,11 @@
 #include "core/store/kept_run.h"
 
 #include "core/base/files.h"
-#include "core/base/json_values.h"
-#include "core/base/text_decoder.h"
 #include "core/logs/log_format.h"
 #include "core/project/project_file.h"
 #include "core/project/variables.h"
 #include "core/store/run_folder.h"
+#include "core/store/stored_json.h"
 
 namespace lrlab {
 namespace fs = std::filesystem;
@@ -33,16 +32,6 @@ Json outcomeOf(const RunResult& record) {
         json["inexact"] = record.inexact;
     }
     return json;
-}
-
-/// Runs `read` and puts `place`, a file or a key, on its errors, those of the JSON library too.
-template <class Read> auto reading(const std::string& place, const Read& read) {
-    try {
-        return concerning(place, read);
-    } catch (const Json::exception& error) {
-        const std::string_view detail = error.what();
-        throw InputError(place, std::string(detail.substr(detail.find(']') + 2)));
-    }
 }
 
 template <class Value> Value valueOr(const Json& json, const char* key, const Value& absent) {
@@ -82,22 +71,12 @@ RunCard cardOf(const Json& json) {
             valueOr(json, "visible", true),
             valueOr(json, "pinned", false),
             valueOr<std::string>(json, "device", ""),
-            json.contains("forked_at") ? wire::whole(json, "forked_at") : 0};
-}
-
-PlanPtr readPlan(const fs::path& file, const fs::path& home) {
-    return reading(file, [&] { return makePlan(relocated(readProject(file).project, home)); });
+            json.contains("forked_at") ? wire::whole(json, "forked_at") : 0,
+            valueOr<std::string>(json, "start_edition", "")};
 }
 
 Json readCardFile(const fs::path& file) {
-    return reading(file, [&] {
-        Json parsed = parseJson(decodeText(readFile(file, limits::projectBytes)));
-        if (const auto format = wire::whole(parsed, "lrlab_run", 1); format > keptRunFormat) {
-            throw InputError("lrlab_run", cat("format ", format, " is from a newer lrlab; this one reads ",
-                                              keptRunFormat));
-        }
-        return parsed;
-    });
+    return readStoredJson(file, "lrlab_run", [](const Json& json) { return json; });
 }
 
 /// Nothing where it has been removed or damaged.
@@ -113,7 +92,7 @@ KeptRun readOne(const fs::path& folder, const fs::path& home) {
     const fs::path file = folder / cardFileName;
     const Json json = readCardFile(file);
     const bool hasPlan = reading(file, [&] { return valueOr(json, "has_plan", true); });
-    const PlanPtr plan = hasPlan ? readPlan(folder / projectFileName, home) : nullptr;
+    const PlanPtr plan = hasPlan ? readStoredPlan(folder / projectFileName, home) : nullptr;
     const Step steps =
         reading(file, [&] { return wire::whole(json, "steps", 0, plan ? plan->timeline.steps : never); });
     RunResult record = reading(folder / metricsFileName, [&] {
@@ -140,15 +119,17 @@ std::vector<fs::path> repeatFolders(const fs::path& folder) {
     return folders;
 }
 
-void writeFiles(const fs::path& folder, const RunResult& result, std::string_view weights) {
+void writeFiles(const fs::path& folder, const RunResult& result, RunFiles files, bool again) {
     fs::create_directories(folder);
-    writeRunFolder(folder, result, {.weights = weights});
+    writeRunFolder(folder, result, files, nullptr, again);
 }
 
 } // namespace
 
-void writeKeptRun(const fs::path& folder, const KeptRun& kept, std::string_view weights) {
-    writeFiles(folder, *kept.result, weights);
+void writeKeptRun(const fs::path& folder, const KeptRun& kept, RunFiles files) {
+    // A run that has gone on and failed can still go on from its last stop.
+    const bool keepsStop = !kept.result->isComplete() && holdsKeptRun(folder);
+    writeFiles(folder, *kept.result, files, keepsStop);
     if (kept.design && kept.design->project != kept.result->plan->project) {
         writeProject(kept.design->project, folder / designName);
     }
@@ -164,6 +145,9 @@ void writeRunCard(const fs::path& folder, const KeptRun& kept) {
                  {"pinned", card.pinned},
                  {"device", card.deviceName},
                  {"forked_at", card.forkedAt}});
+    if (!card.startEdition.empty()) {
+        json["start_edition"] = card.startEdition;
+    }
     writeFile(folder / cardFileName, jsonLine(json) + '\n');
 }
 
@@ -183,7 +167,7 @@ void amendRunCard(const fs::path& folder, KeptRun kept, const RunCard& before) {
 
 void writeRepeat(const fs::path& folder, const RunResult& repeat) {
     const fs::path own = folder / cat(repeatPrefix, seedOf(*repeat.plan));
-    writeFiles(own, repeat, {});
+    writeFiles(own, repeat, {}, false);
     writeFile(own / cardFileName, jsonLine(outcomeOf(repeat)) + '\n');
 }
 
@@ -195,7 +179,7 @@ bool holdsKeptRun(const fs::path& folder) {
 KeptRun readKeptRun(const fs::path& folder, const fs::path& home) {
     KeptRun kept = readOne(folder, home);
     if (fs::exists(folder / designName)) {
-        kept.design = readPlan(folder / designName, home);
+        kept.design = readStoredPlan(folder / designName, home);
     }
     for (const fs::path& repeat : repeatFolders(folder)) {
         kept.repeats.push_back(readOne(repeat, home).result);
@@ -211,7 +195,8 @@ void removeKeptRun(const fs::path& folder) {
     for (const fs::path& repeat : repeatFolders(folder)) {
         removeKeptRun(repeat);
     }
-    for (const char* name : {cardFileName, projectFileName, metricsFileName, weightsFileName, designName}) {
+    for (const char* name :
+         {cardFileName, projectFileName, metricsFileName, weightsFileName, checkpointFileName, designName}) {
         fs::remove(folder / name);
     }
     std::error_code notEmpty;

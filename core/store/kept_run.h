@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/results/run_result.h"
+#include "core/store/run_folder.h"
 
 // A run that is kept with its project: a folder as `train --out` writes it, and a `run.json` with what the
 // window knows besides. docs/runs.md gives the format.
@@ -20,6 +20,8 @@ struct RunCard {
     std::string deviceName;
     /// The step at which it left another run, or 0.
     Step forkedAt = 0;
+    /// Of the weights that it started from, if any.
+    std::string startEdition;
 
     bool operator==(const RunCard&) const = default;
 };
@@ -34,7 +36,7 @@ struct KeptRun {
 };
 
 /// Writes the run as far as it has come. `run.json` comes last, so a folder without one holds no run.
-void writeKeptRun(const std::filesystem::path& folder, const KeptRun& kept, std::string_view weights = {});
+void writeKeptRun(const std::filesystem::path& folder, const KeptRun& kept, RunFiles files = {});
 /// For a run whose other files are there.
 void writeRunCard(const std::filesystem::path& folder, const KeptRun& kept);
 /// Writes only what differs from `before`, since another window may have changed the rest.

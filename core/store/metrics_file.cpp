@@ -29,7 +29,7 @@ std::vector<Column> columnsOf(const RunResult& result, const RunResult& earlier)
     };
     add(metric::loss);
     for (const auto& [name, series] : result.allSeries()) {
-        if (!metric::isReserved(name)) {
+        if (!metric::isReserved(name) && std::ranges::count(metric::ofRegression, name) == 0) {
             add(name);
         }
     }
@@ -54,6 +54,11 @@ std::vector<Column> columnsOf(const RunResult& result, const RunResult& earlier)
             if (const std::string name = metric::ofGroup(kind, group.name); result.has(name)) {
                 add(name);
             }
+        }
+    }
+    for (const std::string_view name : metric::ofRegression) {
+        if (result.has(name) || earlier.has(name)) {
+            add(name);
         }
     }
     for (const RunResult* source : {&result, &earlier}) {
@@ -103,8 +108,12 @@ void writeMetrics(std::ostream& out, const RunResult& result, const RunResult& e
     for (Step step = 0; step < result.steps(); ++step) {
         out << cat(step);
         for (std::size_t i = 0; i < columns.size(); ++i) {
-            const std::optional<double> value =
+            std::optional<double> value =
                 step < earlier.steps() ? inherited[i]->at(step) : columns[i].at(step);
+            // The validation that a stop cut short was made by the run that went on.
+            if (!value && step + 1 == earlier.steps() && columns[i].name.starts_with("val_")) {
+                value = columns[i].at(step);
+            }
             out << ',' << (value ? exact(*value) : "");
         }
         out << '\n';

@@ -1,21 +1,72 @@
 #include "core/store/resuming.h"
 
 #include "core/base/input_error.h"
+#include "core/data/edition.h"
+#include "core/data/first_reading.h"
 #include "core/project/combinations.h"
-#include "core/store/checkpoint.h"
+#include "core/project/own_task.h"
+#include "core/project/run_cost.h"
 
 namespace lrlab {
+namespace {
 
-Strings checkResuming(const Plan& plan, std::string_view checkpoint) {
-    const Checkpoint parsed = parseCheckpoint(checkpoint);
-    const CheckpointHeader& saved = parsed.header;
-    const StoredTensors& tensors = parsed.tensors;
-    const CheckpointHeader planned = checkpointHeader(trainableTask(plan), saved.step);
-    if (planned.rows != saved.rows) {
-        throw InputError("data", cat("the checkpoint is of a run on ", saved.rows, ", not on ", planned.rows,
-                                     "; to train its weights on other data, name them in model.weights"));
+bool isOfFirstFormat(const CheckpointHeader& header) { return header.data.outputsEdition.empty(); }
+
+/// Returns why the run will be inexact, if its data has changed in a way that the weights can follow.
+std::string checkData(const Plan& plan, const CheckpointHeader& saved) {
+    constexpr const char* remedy = "; to train its weights on other data, name them in model.weights";
+    const std::optional<Spec>& data = trainableTask(plan).data;
+    const std::string rows = data ? rowsText(*data) : "no data";
+    const bool isSpelledOut =
+        data && isOfFirstFormat(saved) &&
+        rowsText(withoutFirstReading(*data)) == replaceAll(saved.rows, " with scale_target false", "");
+    if (rows != saved.rows && !isSpelledOut) {
+        throw InputError("data",
+                         cat("the checkpoint is of a run on ", saved.rows, ", not on ", rows, remedy));
     }
-    if (plan.timeline.steps <= saved.step) {
+    const DataInfo& now = plan.taskInfo.data;
+    const std::optional<Spec> subject = subjectOf(plan.project);
+    const std::string name = subject ? fileNameOf(*subject) : "";
+    const auto differs = [&](auto edition) {
+        return !(now.*edition).empty() && !(saved.data.*edition).empty() &&
+               now.*edition != saved.data.*edition;
+    };
+    if (differs(&DataInfo::inputsEdition)) {
+        throw InputError(
+            "data", cat("the columns of ", name,
+                        " are not the checkpoint's: they have other names, another order or other categories",
+                        remedy));
+    }
+    if (differs(&DataInfo::outputsEdition)) {
+        throw InputError(
+            "data", cat(name, now.targets == Targets::Classes ? " has other classes" : " has another target",
+                        " than the checkpoint had", remedy));
+    }
+    return hasChanged(saved.data, now) ? cat(name, " has changed since step ", saved.step) : "";
+}
+
+} // namespace
+
+Project readingAsCheckpoint(Project project, const CheckpointHeader& saved) {
+    if (project.data && (isOfFirstFormat(saved) || rowsText(withFirstReading(*project.data)) == saved.rows)) {
+        project.data = withFirstReading(*project.data);
+    }
+    return project;
+}
+
+bool owesValidation(const Plan& plan, const SavedRun& saved) {
+    const Step step = saved.header.step;
+    return step > 0 && step <= plan.timeline.steps && plan.taskInfo.data.validationRows > 0 &&
+           validationsWithin(plan, step) > validationsWithin(plan, step - 1) &&
+           !saved.rows.series(metric::validationLoss).at(step - 1);
+}
+
+ResumingNotes checkResuming(const Plan& plan, const SavedRun& run) {
+    const CheckpointHeader& saved = run.header;
+    const StoredTensors tensors = parseCheckpoint(run.checkpoint).tensors;
+    const CheckpointHeader planned = checkpointHeader(trainableTask(plan), {}, saved.step);
+    const std::string inexact = checkData(plan, saved);
+    if (plan.timeline.steps <= saved.step && !owesValidation(plan, run)) {
         throw InputError(lengthKey(plan.project),
                          cat("the checkpoint is after ", counted(saved.step, "step"), " and the project has ",
                              grouped(plan.timeline.steps), ", so none is left to take"));
@@ -49,7 +100,7 @@ Strings checkResuming(const Plan& plan, std::string_view checkpoint) {
             }
         }
     }
-    return notices;
+    return {notices, inexact};
 }
 
 } // namespace lrlab

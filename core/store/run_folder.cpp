@@ -3,6 +3,8 @@
 #include "core/base/files.h"
 #include "core/base/input_error.h"
 #include "core/project/project_file.h"
+#include "core/project/read_files.h"
+#include "core/project/same_design.h"
 
 #include <unistd.h>
 
@@ -22,7 +24,15 @@ template <class Read> auto readPart(const fs::path& path, const Read& read) {
     return concerning(path, [&] { return read(readFile(path, std::numeric_limits<std::ptrdiff_t>::max())); });
 }
 
+constexpr std::array runFileNames{projectFileName, metricsFileName, weightsFileName, checkpointFileName};
+
 } // namespace
+
+std::optional<Project> projectIn(const fs::path& folder) try {
+    return readProject(folder / projectFileName).project;
+} catch (const InputError&) {
+    return std::nullopt;
+}
 
 bool SavedRun::liesIn(const fs::path& other) const {
     std::error_code unreadable;
@@ -47,10 +57,19 @@ SavedRun readSavedRun(const fs::path& folder) {
     saved.rows = readPart(folder / metricsFileName, [&](const std::string& bytes) {
         return parseCheckpointedRows(bytes, saved.header.step);
     });
+    saved.project = projectIn(folder);
+    // Format 1 kept the data's edition only there.
+    if (saved.header.data.edition.empty() && saved.project && saved.project->described) {
+        const DataInfo& data = saved.project->described->data;
+        saved.header.data = {.trainingRows = data.trainingRows,
+                             .validationRows = data.validationRows,
+                             .edition = data.edition};
+    }
     return saved;
 }
 
-void prepareRunFolder(const fs::path& folder, const Strings& inputs, const SavedRun* resumed) {
+void prepareRunFolder(const fs::path& folder, const Project& project, const fs::path& projectFile,
+                      const SavedRun* resumed) {
     std::error_code error;
     fs::create_directories(folder, error);
     if (error || ::access(folder.c_str(), W_OK) != 0) {
@@ -61,18 +80,60 @@ void prepareRunFolder(const fs::path& folder, const Strings& inputs, const Saved
         throw InputError("",
                          cat(folder.string(), " holds a run that the window keeps; choose another folder"));
     }
-    for (const char* name : {projectFileName, metricsFileName, weightsFileName, checkpointFileName}) {
-        for (const std::string& input : inputs) {
-            if (fs::equivalent(folder / name, input, error) || fs::equivalent(folder, input, error)) {
-                throw InputError(
-                    "", cat("this run reads ", input, " and would overwrite it; choose another folder"));
-            }
-        }
+    for (const char* name : runFileNames) {
+        requireUnread(folder / name, project, projectFile);
         if (fs::exists(folder / name) && !holdsRun(folder) && !(resumed && resumed->liesIn(folder))) {
             throw InputError("", cat(folder.string(), " is not a run's folder and its ", name,
                                      " would be lost; choose another"));
         }
     }
+}
+
+fs::path keepEarlierRun(const fs::path& folder) {
+    if (!fs::exists(folder / metricsFileName)) {
+        return {};
+    }
+    int number = 1;
+    std::error_code absent;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder / "earlier", absent)) {
+        number = std::max(
+            number,
+            static_cast<int>(std::min(parseNumber(entry.path().filename().string()).value_or(0), 1e9)) + 1);
+    }
+    const fs::path earlier = folder / "earlier" / cat(number);
+    fs::create_directories(earlier);
+    const std::optional<Project> project = projectIn(folder);
+    for (const char* name : runFileNames) {
+        if (project && name == projectFileName) {
+            // Its paths start somewhere else now.
+            writeProject(*project, earlier / name);
+        } else if (std::error_code noLinks; fs::exists(folder / name)) {
+            // Files are replaced and never rewritten, so a link keeps the old one and takes no room.
+            if (fs::create_hard_link(fs::canonical(folder / name), earlier / name, noLinks); noLinks) {
+                fs::copy_file(folder / name, earlier / name);
+            }
+        }
+    }
+    return earlier;
+}
+
+bool dropIfRepeated(const fs::path& earlier, const fs::path& folder) {
+    const auto isRepeated = [&](const char* name) {
+        const auto bytes = [](std::string read) { return read; };
+        return fs::exists(earlier / name) == fs::exists(folder / name) &&
+               (!fs::exists(folder / name) ||
+                readPart(earlier / name, bytes) == readPart(folder / name, bytes));
+    };
+    const std::optional<Project> before = projectIn(earlier);
+    const std::optional<Project> now = projectIn(folder);
+    if (!before || !now || !sameDesign(*before, *now) || !isRepeated(metricsFileName) ||
+        !isRepeated(checkpointFileName)) {
+        return false;
+    }
+    fs::remove_all(earlier);
+    std::error_code notEmpty;
+    fs::remove(earlier.parent_path(), notEmpty);
+    return true;
 }
 
 void writeRunFolder(const fs::path& folder, const RunResult& result, RunFiles files, const SavedRun* resumed,

@@ -12,6 +12,9 @@ inline constexpr const char* checkpointFileName = "checkpoint.safetensors";
 /// Only the runs that the window keeps have one.
 inline constexpr const char* cardFileName = "run.json";
 
+/// Of a run or a map; empty when its file is gone or damaged.
+std::optional<Project> projectIn(const std::filesystem::path& folder);
+
 /// What a run's folder holds to go on from.
 struct SavedRun {
     std::filesystem::path folder;
@@ -19,6 +22,8 @@ struct SavedRun {
     std::string checkpoint;
     CheckpointHeader header;
     RunResult rows;
+    /// As it was run.
+    std::optional<Project> project;
 
     bool liesIn(const std::filesystem::path& other) const;
 };
@@ -27,9 +32,16 @@ struct SavedRun {
 SavedRun readSavedRun(const std::filesystem::path& folder);
 
 /// Makes the folder, before any time is spent on training. Throws an InputError when it cannot be written,
-/// when it holds files of a run's names and is not a run of `train`, or when the run would overwrite one of
-/// its `inputs`. `resumed` is null for a run from step 0.
-void prepareRunFolder(const std::filesystem::path& folder, const Strings& inputs, const SavedRun* resumed);
+/// when it holds files of a run's names and is not a run of `train`, or when the run would overwrite what the
+/// project reads, as `requireUnread` has it. `resumed` is null for a run from step 0.
+void prepareRunFolder(const std::filesystem::path& folder, const Project& project,
+                      const std::filesystem::path& projectFile, const SavedRun* resumed);
+
+/// Copies the run that the folder holds to a new `earlier/NUMBER` in it, and returns that. Empty when it
+/// holds none.
+std::filesystem::path keepEarlierRun(const std::filesystem::path& folder);
+/// Removes that copy if the folder's run is the same over again, and says whether it did.
+bool dropIfRepeated(const std::filesystem::path& earlier, const std::filesystem::path& folder);
 
 /// A run's files, each empty where it has none.
 struct RunFiles {

@@ -77,7 +77,10 @@ void writeRuns(std::ostream& out, const std::vector<NamedRun>& runs) {
 }
 
 void writeResults(std::ostream& out, const std::vector<NamedRun>& runs) {
-    out << "run,name,seed,status,steps,peak,train_loss,val_loss,val_accuracy,seconds\n";
+    const bool regresses = std::ranges::any_of(
+        runs, [](const NamedRun& one) { return one.result->has(metric::rootMeanSquare); });
+    out << "run,name,seed,status,steps,peak,train_loss,val_loss,val_accuracy,seconds"
+        << (regresses ? ",val_rmse,val_mae,val_r2\n" : "\n");
     for (const NamedRun& named : runs) {
         const RunResult& result = *named.result;
         const PlanPtr& plan = result.plan;
@@ -86,7 +89,11 @@ void writeResults(std::ostream& out, const std::vector<NamedRun>& runs) {
                    result.steps(), ",", plan ? cat(plan->peakRate(fastestGroup(*plan))) : "", ",",
                    csvNumber(lateTrainingLoss(result)), ",",
                    lossCell(result.finalValue(metric::validationLoss)), ",",
-                   csvNumber(result.finalValue(metric::accuracy)), ",", result.clock.seconds(), "\n");
+                   csvNumber(result.finalValue(metric::accuracy)), ",", result.clock.seconds());
+        for (const std::string_view name : metric::ofRegression) {
+            out << (regresses ? "," + csvNumber(result.finalValue(name)) : "");
+        }
+        out << '\n';
     }
 }
 

@@ -96,7 +96,45 @@ void endRow(int ending, void* state) {
     calledBack(state, [&](RowMaker& maker) { maker.endRow(ending); });
 }
 
+/// Leaves one space between the cells of a line and none at its ends. What is quoted stays as it is.
+class BlankSqueezer {
+public:
+    explicit BlankSqueezer(NextPiece next) : next_(std::move(next)) {}
+
+    std::string_view operator()() {
+        squeezed_.clear();
+        for (std::string_view piece; squeezed_.empty() && !(piece = next_()).empty();) {
+            std::ranges::for_each(piece, [this](char letter) { add(letter); });
+        }
+        return squeezed_;
+    }
+
+private:
+    void add(char letter) {
+        if (!inQuotes_ && (letter == ' ' || letter == '\t')) {
+            afterBlank_ = true;
+            return;
+        }
+        const bool endsLine = letter == '\n' || letter == '\r';
+        squeezed_ += afterBlank_ && inLine_ && !endsLine ? " " : "";
+        squeezed_ += letter;
+        inQuotes_ = inQuotes_ != (letter == '"');
+        inLine_ = !endsLine;
+        afterBlank_ = false;
+    }
+
+    NextPiece next_;
+    std::string squeezed_;
+    bool inQuotes_ = false;
+    bool inLine_ = false;
+    bool afterBlank_ = false;
+};
+
 } // namespace
+
+std::string rowText(const CsvRow& row, char separator) {
+    return quote(join(row.cells, std::string(1, separator == runOfBlanks ? ' ' : separator)));
+}
 
 std::string csvText(std::string_view text) {
     const bool needsQuotes = text.find_first_of(",;\"\t\r\n") != std::string_view::npos;
@@ -124,6 +162,10 @@ NextPiece piecesOf(std::string_view text) {
 }
 
 void readCsvRows(const NextPiece& next, char separator, const std::function<bool(const CsvRow&)>& take) {
+    if (separator == runOfBlanks) {
+        readCsvRows(BlankSqueezer(next), ' ', take);
+        return;
+    }
     csv_parser parser;
     csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
     const std::unique_ptr<csv_parser, void (*)(csv_parser*)> freeing(&parser, csv_free);

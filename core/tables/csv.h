@@ -27,6 +27,12 @@ using NextPiece = std::function<std::string_view()>;
 
 NextPiece piecesOf(std::string_view text);
 
+/// As a separator, it stands for any run of spaces and tabs.
+inline constexpr char runOfBlanks = '\v';
+
+/// The row as a message quotes it.
+std::string rowText(const CsvRow& row, char separator);
+
 /// Hands each row that is not blank to `take`, until that returns false. Bad quoting is an InputError. One
 /// from `next` gets the line that was reached.
 void readCsvRows(const NextPiece& next, char separator, const std::function<bool(const CsvRow&)>& take);

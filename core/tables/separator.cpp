@@ -53,6 +53,29 @@ Candidate candidateOf(const OpenText& text, char separator) {
     return one;
 }
 
+std::ptrdiff_t numbersIn(const Sample& rows) {
+    std::ptrdiff_t count = 0;
+    for (const CsvRow& row : rows) {
+        count += std::ranges::count_if(row.cells, isNumber);
+    }
+    return count;
+}
+
+/// Spaces stand inside many cells, so they separate only where the `other` candidate leaves a mess.
+bool isAligned(const Candidate& blanks, const Candidate& other) {
+    const std::ptrdiff_t gained = numbersIn(blanks.rows) - numbersIn(other.rows);
+    if (2 * blanks.evenRows <= blanks.rows.size() || gained < 0) {
+        return false;
+    }
+    if (2 * other.evenRows < blanks.evenRows) {
+        // A column of numbers such as `1 000` is not two.
+        return 2 * numbersIn(other.rows) < std::ssize(other.rows) + 1;
+    }
+    const std::ptrdiff_t tooFew = (numbersIn(other.rows) == 0 ? 1 : 3) * std::ssize(blanks.rows);
+    return other.separator == '\t' && blanks.evenRows == blanks.rows.size() &&
+           (other.evenRows < blanks.evenRows || gained > tooFew);
+}
+
 } // namespace
 
 char findSeparator(const OpenText& text, bool mayBeOneColumn) {
@@ -68,6 +91,9 @@ char findSeparator(const OpenText& text, bool mayBeOneColumn) {
     const bool convinces =
         mayBeOneColumn || (byNumbers.numberedRows > 0 && 5 * byNumbers.evenRows >= 4 * evenest.evenRows);
     const char found = convinces || evenest.evenRows == 0 ? byNumbers.separator : evenest.separator;
+    if (isAligned(candidateOf(text, runOfBlanks), evenest)) {
+        return runOfBlanks;
+    }
     return found == ',' && mayBeOneColumn && isOneColumn(all[1].rows, comma.rows) ? ';' : found;
 }
 

@@ -4,8 +4,8 @@
 
 namespace lrlab {
 
-/// The tab, semicolon, bar or comma that cuts the first rows most evenly. With `mayBeOneColumn`, rows such as
-/// `0,001` may be one number each.
+/// The tab, semicolon, bar, comma or run of blanks that cuts the first rows most evenly. With
+/// `mayBeOneColumn`, rows such as `0,001` may be one number each.
 char findSeparator(const OpenText& text, bool mayBeOneColumn);
 
 } // namespace lrlab

@@ -36,7 +36,7 @@ void Table::readRows(const std::function<bool(const CsvRow&)>& take) const {
             throw InputError(
                 cat("line ", row.line),
                 cat("expected ", counted(std::ssize(names()), "cell"), ", got ", row.cells.size(), " in ",
-                    quote(join(row.cells, std::string(1, separator))),
+                    rowText(row, separator),
                     tooMany && separator == ',' ? "; is one of the commas part of a number?" : ""));
         }
         return take(row);

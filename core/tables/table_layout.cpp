@@ -6,6 +6,7 @@
 #include "core/tables/table_sample.h"
 
 #include <algorithm>
+#include <set>
 
 namespace lrlab {
 using namespace sampling;
@@ -168,16 +169,30 @@ bool isPadded(const Strings& header) {
     });
 }
 
+/// R's write.table gives its column of row names no place in the header.
+bool startsWithRowNames(const CsvRow& header, std::span<const CsvRow> body, char separator) {
+    std::set<std::string_view> names;
+    return (separator == '\t' || separator == runOfBlanks) && header.cells.size() > 1 && !hasNumber(header) &&
+           body.size() > 2 && body.front().line == header.line + 1 &&
+           std::ranges::all_of(body, [&](const CsvRow& row) {
+               return filledWidth(row) == header.cells.size() + 1 && names.insert(row.cells.front()).second;
+           });
+}
+
 } // namespace
 
 TableLayout layoutOf(const OpenText& text, const TableChoices& choices) {
     TableLayout layout{.separator =
                            choices.separator ? *choices.separator : findSeparator(text, choices.ofNumbers)};
-    const Sample rows = firstRows(text, layout.separator);
+    Sample rows = firstRows(text, layout.separator);
+    if (CsvRow& first = rows.front();
+        choices.hasHeader != false &&
+        startsWithRowNames(first, std::span(rows).subspan(1), layout.separator)) {
+        first.cells.insert(first.cells.begin(), "");
+    }
     if (choices.ofNumbers && std::ranges::none_of(rows, hasNumber)) {
-        throw InputError(cat("line ", rows.back().line),
-                         cat("expected rows of numbers by here, got ",
-                             quote(join(rows.back().cells, std::string(1, layout.separator)))));
+        throw InputError(cat("line ", rows.back().line), cat("expected rows of numbers by here, got ",
+                                                             rowText(rows.back(), layout.separator)));
     }
     const TopFinder finder(rows, choices.ofNumbers);
     const auto header = finder.plainHeader();

@@ -43,7 +43,7 @@ private slots:
             {{"train", file, "--seed", "x"}, "--seed: expected a whole number"},
             {{"train", file, "--device", "a;b", "--engine", "true"}, "expected auto, cpu"},
             {{"train", file, "--threads", "0"}, "--threads"},
-            {{"train", file, "--out", scratch_.path()}, "would overwrite it"},
+            {{"train", file, "--out", scratch_.path()}, "which would be lost"},
             {{"train", file, "--out", QFileInfo(scratch_.write("other/metrics.csv", "mine")).path()},
              "metrics.csv would be lost"},
             {{"find", file, "--start", "2"}, "--end: expected a number above 2"},
@@ -81,7 +81,8 @@ private slots:
         QCOMPARE(cli({"train", scratch_.project(shortRun), "--out", out}).code, 0);
         const QString next = scratch_.project(
             replaceAll(shortRun, "[16, 8]", R"([16, 8], "weights": "trunk/weights.safetensors")"));
-        VERIFY_CONTAINS(cli({"train", next, "--out", out}).err, "weights.safetensors and would overwrite it");
+        VERIFY_CONTAINS(cli({"train", next, "--out", out}).err,
+                        "is the weights that the project starts from");
         QCOMPARE(cli({"train", next, "--out", scratch_.filePath("branch")}).code, 0);
     }
 
@@ -137,8 +138,8 @@ private slots:
     }
 
     void aBrokenEngineIsExplained() {
-        for (const auto& [command, message] : {std::pair("exit 7", "exited with status 7"),
-                                               std::pair("echo Welcome; cat >/dev/null", "Welcome")}) {
+        for (const auto& [command, message] :
+             {std::pair("exit 7", "exited with status 7"), std::pair("echo Welcome", "Welcome")}) {
             const Finished done = cli({"train", scratch_.project(shortRun), "--engine", command});
             VERIFY_CONTAINS(done.err, message);
             QCOMPARE(done.code, 1);

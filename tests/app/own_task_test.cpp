@@ -57,6 +57,21 @@ private slots:
         QCOMPARE(csvRows(withPython({"schedule", project}).out).size(), 48);
     }
 
+    void aChangeToAFileThatTheScriptReadsIsNoticed() {
+        const Scratch scratch;
+        // The note is there only the second time, as a cache is.
+        scratch.write("model.py",
+                      modelScript("import glob; [open(name).read() for name in glob.glob('*.txt')]"));
+        scratch.write("labels.txt", "0 1");
+        const QString project = scratch.project(schedule + scriptModel);
+        const QString out = scratch.filePath("run");
+        QCOMPARE(withPython({"train", project, "--stop-at", "20", "--out", out}).code, 0);
+        scratch.write("note.txt", "");
+        QVERIFY(!withPython({"train", project, "--resume", out}).err.contains("has changed"));
+        scratch.write("labels.txt", "1 0");
+        VERIFY_CONTAINS(withPython({"train", project, "--resume", out}).err, "has changed since step 20");
+    }
+
     void anExceptionShowsItsTraceback() {
         const Scratch scratch;
         scratch.write("model.py", modelScript("raise ValueError('no such split')"));

@@ -75,7 +75,7 @@ private slots:
         scratch_.write("risky/project.json", "// mine\n" + QByteArray::fromStdString(projectOf(design_)));
         VERIFY_CONTAINS(
             cli({"train", at("risky/project.json"), "--resume", at("risky"), "--out", at("risky")}).err,
-            "would overwrite it");
+            "which would be lost");
         QCOMPARE(train(design_, "risky", {"--resume", at("risky")}).json()["status"].toString(), "finished");
         train(wild, "risky");
         VERIFY_CONTAINS(train(design_, "other", {"--resume", at("risky")}).err, "has no checkpoint");

@@ -46,8 +46,9 @@ QStringList cellsOf(const WindowDriver& app) {
     return cells;
 }
 
-QStringList cellsOnThisComputer(const QString& project) {
-    WindowDriver app(project);
+QStringList cellsOnThisComputer() {
+    const Scratch scratch;
+    WindowDriver app(scratch.project(design));
     startMap(app);
     return QTest::qWaitFor([&] { return app.lab().searches().map()->allSettled(); }, 60000) ? cellsOf(app)
                                                                                             : QStringList();
@@ -97,7 +98,7 @@ private slots:
 
     void aMapSpreadsAndALostEnginesRunsGoToAnother() {
         const QString project = scratch_.project(design);
-        const QStringList expected = cellsOnThisComputer(project);
+        const QStringList expected = cellsOnThisComputer();
         WindowDriver app(project);
         addEngine(app, "command", {{"name", "box"}, {"command", "exec " + cliPath() + " serve --threads 1"}});
         app.chooseFromMenuOf("device", "share with cpu");
@@ -136,7 +137,7 @@ private slots:
         const auto jobs = [] { return runProgram("squeue", {"--noheader", "--format=%t"}).out.simplified(); };
 
         const QString project = scratch_.project(design);
-        const QStringList expected = cellsOnThisComputer(project);
+        const QStringList expected = cellsOnThisComputer();
         WindowDriver app(project);
         // Each job takes the whole node, so the second waits for the first.
         addEngine(app, "slurm",

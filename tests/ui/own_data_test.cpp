@@ -51,7 +51,7 @@ private slots:
         app.choose("column height", "Target");
         EVENTUALLY(isRead(app) && app.text("dataSummary").contains("1 number to predict"));
         app.click("useData");
-        QVERIFY(app.plan().project.data->flag("scale_target"));
+        QVERIFY(!app.plan().project.data->find("scale_target"));
         EVENTUALLY(hasTrainedDesign(app));
         QVERIFY(std::isnan(app.newestRun().finalValue(metric::accuracy).value()));
         app.press(QKeySequence::Undo);
@@ -62,7 +62,7 @@ private slots:
     void aDamagedTableIsExplainedAndChangesNothing() {
         WindowDriver app(scratch_.project(shortRun));
         const Project before = app.plan().project;
-        app.choose("data.kind", "CSV");
+        app.choose("data.kind", "Table");
         app.type("own.path", scratch_.write("cut.csv", plantTable() + "3,17"));
         EVENTUALLY(app.text("dataState").contains("line 202"));
         QVERIFY(!isRead(app));

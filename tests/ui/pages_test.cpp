@@ -62,7 +62,9 @@ private slots:
         const QAbstractItemModel* table = app.find<QTableView>("results")->model();
         QStringList best;
         for (int column = 0; column < table->columnCount(); ++column) {
-            best << table->index(0, column).data().toString();
+            if (!app.find<QTableView>("results")->isColumnHidden(column)) {
+                best << table->index(0, column).data().toString();
+            }
         }
         QCOMPARE(best.join('|'), "#1|Cluster|0.750|80.0%|0.400|–|2,501|–|1");
         VERIFY_CONTAINS(app.text("compareVerdict"), "#1 ends 0.2 below #2");

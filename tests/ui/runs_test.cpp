@@ -1,4 +1,5 @@
 #include "tests/support/window_driver.h"
+#include "ui/compare/result_model.h"
 #include "ui/lab/run_text.h"
 #include "ui/lab/run_weights.h"
 #include "ui/schedule/train_plot.h"
@@ -104,10 +105,11 @@ private slots:
         app.click("saveResults");
         const QByteArrayList saved = contentsOf(scratch.filePath("results.csv")).split('\n').at(1).split(',');
         QCOMPARE(saved.at(5), "0.02");
-        QVERIFY(std::abs(saved.at(6).toDouble() - columnOf(results, 4).at(0).toDouble()) < 1e-3);
+        QVERIFY(std::abs(saved.at(6).toDouble() -
+                         columnOf(results, ui::ResultModel::TrainingLoss).at(0).toDouble()) < 1e-3);
         app.click("repeatRivals");
         settle(app);
-        QCOMPARE(columnOf(results, 8).join(""), "511151");
+        QCOMPARE(columnOf(results, ui::ResultModel::Seeds).join(""), "511151");
         VERIFY_CONTAINS(app.text("compareVerdict"), "beyond the noise");
     }
 

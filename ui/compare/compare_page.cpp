@@ -157,6 +157,9 @@ std::vector<const RunEntry*> ComparePage::compared() const {
 void ComparePage::refresh() {
     if (isVisible()) {
         model_->refresh();
+        for (int column = 0; column < ResultModel::ColumnCount; ++column) {
+            results_->setColumnHidden(column, !model_->isUsed(static_cast<ResultModel::Column>(column)));
+        }
         const std::vector<const RunEntry*> runs = compared();
         showDifferences(runs);
         showVerdict(runs);

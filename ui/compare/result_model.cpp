@@ -11,14 +11,15 @@
 namespace lrlab::ui {
 namespace {
 
-Spread trainingLossOf(const RunEntry& entry) {
-    Numbers losses;
+Spread spreadOverSeeds(const RunEntry& entry,
+                       const std::function<std::optional<double>(const RunResult&)>& measure) {
+    Numbers values;
     for (const ResultPtr& seed : entry.seeds()) {
-        if (const auto loss = lateTrainingLoss(*seed)) {
-            losses.push_back(*loss);
+        if (const std::optional<double> value = measure(*seed); value && std::isfinite(*value)) {
+            values.push_back(*value);
         }
     }
-    return spreadOf(losses);
+    return spreadOf(values);
 }
 
 QString outcomeWord(const RunResult& result) {
@@ -36,7 +37,7 @@ QString outcomeWord(const RunResult& result) {
 ResultModel::Row ResultModel::rowOf(const RunEntry& entry) const {
     const RunResult& result = *entry.result;
     const SeedResults results = resultsOf(entry.seeds());
-    const Spread training = trainingLossOf(entry);
+    const Spread training = spreadOverSeeds(entry, lateTrainingLoss);
     const Cell missing{"–", qInf()};
     Row row{entry.number, runColor(lab_, entry), entry.visible, wentWrong(result)};
     row.cells[Number] = {QString("#%1").arg(entry.number), entry.number};
@@ -55,6 +56,13 @@ ResultModel::Row ResultModel::rowOf(const RunEntry& entry) const {
             : Cell{qt(cat(fixed(100 * accuracy.mean, 1),
                           accuracy.count > 1 ? " ± " + fixed(100 * accuracy.deviation, 1) : "", "%")),
                    accuracy.mean};
+    for (std::size_t column = RootMeanSquare; const std::string_view name : metric::ofRegression) {
+        const Spread spread = spreadOverSeeds(entry, [name](const RunResult& seed) {
+            return seed.score() ? seed.finalValue(name) : std::nullopt;
+        });
+        row.cells.at(column++) = spread.count == 0 ? Cell{"–", name == metric::explained ? -qInf() : qInf()}
+                                                   : Cell{qt(brief(spread.mean, 4)), spread.mean};
+    }
     row.cells[TrainingLoss] =
         training.count == 0 ? missing : Cell{qt(lossText(training.mean)), training.mean};
     row.cells[Peak] = missing;
@@ -92,6 +100,16 @@ void ResultModel::refresh() {
     }
 }
 
+bool ResultModel::isUsed(Column column) const {
+    const auto anyHas = [this](Column wanted) {
+        return std::ranges::any_of(rows_, [&](const Row& row) { return row.cells.at(wanted).text != "–"; });
+    };
+    if (column == Accuracy) {
+        return anyHas(Accuracy) || !anyHas(RootMeanSquare);
+    }
+    return column < RootMeanSquare || column > Explained || anyHas(RootMeanSquare);
+}
+
 int ResultModel::rowCount(const QModelIndex& parent) const {
     return parent.isValid() ? 0 : static_cast<int>(rows_.size());
 }
@@ -126,6 +144,9 @@ QVariant ResultModel::headerData(int section, Qt::Orientation orientation, int r
          {tr("Name"), tr("Double-click to rename")},
          {tr("Val loss"), tr("After the last step: the mean ± the standard deviation over its seeds")},
          {tr("Accuracy"), tr("On the validation data, after the last step")},
+         {tr("RMSE"), tr("The root of the mean squared error on the validation data, in the target's units")},
+         {tr("MAE"), tr("The mean size of the error on the validation data, in the target's units")},
+         {tr("R²"), tr("The share of the validation targets' variance that is explained")},
          {tr("Train loss"), tr("The mean over the last 5% of the steps")},
          {tr("Peak"), tr("The highest rate of any group")},
          {tr("Steps"), tr("How many it took")},
@@ -139,7 +160,8 @@ QVariant ResultModel::headerData(int section, Qt::Orientation orientation, int r
     case Qt::ToolTipRole: return columns.at(section).second;
     case Qt::TextAlignmentRole:
         return static_cast<int>(Qt::AlignVCenter | (section > Name ? Qt::AlignRight : Qt::AlignLeft));
-    case Qt::InitialSortOrderRole: return section == Accuracy ? Qt::DescendingOrder : Qt::AscendingOrder;
+    case Qt::InitialSortOrderRole:
+        return section == Accuracy || section == Explained ? Qt::DescendingOrder : Qt::AscendingOrder;
     default: return {};
     }
 }

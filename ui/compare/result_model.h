@@ -16,6 +16,9 @@ public:
         Name,
         ValidationLoss,
         Accuracy,
+        RootMeanSquare,
+        MeanAbsolute,
+        Explained,
         TrainingLoss,
         Peak,
         Steps,
@@ -30,6 +33,8 @@ public:
 
     /// Reads the lab again. Until then the model stays as it is.
     void refresh();
+    /// False for a column of measures that no run has.
+    bool isUsed(Column column) const;
     int numberAt(int row) const { return rows_.at(static_cast<std::size_t>(row)).number; }
 
     int rowCount(const QModelIndex& parent = {}) const override;

@@ -1,5 +1,6 @@
 #include "ui/document/document.h"
 
+#include "core/base/files.h"
 #include "core/base/input_error.h"
 #include "core/project/edits.h"
 #include "core/project/own_task.h"
@@ -207,7 +208,7 @@ QString Document::save(const QString& path) {
         }
         std::filesystem::copy_file(path.toStdString(), backup.toStdString());
     }
-    const std::filesystem::path file = std::filesystem::absolute(path.toStdString());
+    const std::filesystem::path file = realFileOf(path.toStdString());
     writeProject(withNearSubject(committed_->project, file.parent_path()), file);
     path_ = path;
     fileDigest_ = digestOf(path);

@@ -5,14 +5,25 @@
 #include "core/import/loss_curve.h"
 #include "core/project/run_cost.h"
 #include "ui/finder/finder_form.h"
+#include "ui/widgets/history_box.h"
 #include "ui/widgets/variable_choices.h"
 
 namespace lrlab::ui {
 namespace {
 
 /// The design may have lost the variable that was swept.
-QString labelOf(const RateFinder* finder, const std::optional<Variable>& current) {
-    return qt(finder ? finder->variable().label : current.value_or(Variable()).label);
+QString labelOf(const RangeTest* test, const std::optional<Variable>& current) {
+    return qt(test ? test->label : current.value_or(Variable()).label);
+}
+
+HistoryBox::Items titlesOf(const Searches::RangeTests& tests) {
+    HistoryBox::Items items;
+    for (const auto& [number, test] : tests) {
+        const std::optional<double> peak = test->done ? test->suggestion.peak : std::nullopt;
+        items.emplace_back(number, qt(cat(test->options.variable, peak ? " " + brief(*peak) : "", ", ",
+                                          test->design->groups.front().stages.front().kind().label)));
+    }
+    return items;
 }
 
 QString stressed(const QString& answer, const QString& rest) {
@@ -28,7 +39,8 @@ FinderPage::FinderPage(const PageContext& context)
                       tr("Puts it in the design. A schedule is scaled, and groups keep their ratios"))),
       confirm_(makeButton("confirmRate", "", {},
                           tr("Sweeps again, and checks the answer with short runs of your own schedule"))),
-      save_(makeButton("saveSweeps", "link", tr("Save CSV…"), tr("The loss at each step of each sweep"))) {
+      save_(makeButton("saveSweeps", "link", tr("Save CSV…"), tr("The loss at each step of each sweep"))),
+      history_(new HistoryBox("rangeTests", tr("range test"))) {
     verdict_->setTextFormat(Qt::RichText);
     verdict_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     use_->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Using %1").arg("6.8e-3")) + 44);
@@ -66,6 +78,14 @@ FinderPage::FinderPage(const PageContext& context)
             followOptions();
         });
     });
+    connect(history_, &HistoryBox::chosen, this, [this](int number) {
+        lab_.searches().showTest(number);
+        startOver();
+    });
+    connect(history_, &HistoryBox::removalWanted, this, [this] {
+        lab_.searches().removeShownTest();
+        startOver();
+    });
     connect(form_, &FinderForm::edited, this, &FinderPage::followOptions);
     connect(plot_, &FinderPlot::outdated, this, &FinderPage::refresh);
     connect(smoothing_, &QSlider::valueChanged, this, &FinderPage::refresh);
@@ -79,6 +99,18 @@ FinderPage::FinderPage(const PageContext& context)
 
 Plot& FinderPage::plot() const { return *plot_; }
 
+const RangeTest* FinderPage::shownTest() const {
+    const std::optional<Finding>& finding = lab_.searches().finding();
+    return finding ? finding->test.get() : nullptr;
+}
+
+void FinderPage::startOver() {
+    if (shownTest()) {
+        form_->setOptions(shownTest()->options);
+    }
+    refresh();
+}
+
 QLayout* FinderPage::makeTools() {
     QPushButton* open =
         makeButton("openCurve", "link", tr("Open a curve…"),
@@ -91,26 +123,26 @@ QLayout* FinderPage::makeTools() {
         }
     });
     connect(save_, &QPushButton::clicked, this, [this] {
-        plot_->saveTable("range-test.csv",
-                         [this](std::ostream& out) { writeSweeps(out, *lab_.searches().finder()); });
+        plot_->saveTable("range-test.csv", [this](std::ostream& out) { writeSweeps(out, *shownTest()); });
     });
     QBoxLayout* row = makeBox(QBoxLayout::LeftToRight, {8, 0, 20, 0}, 8);
     row->addWidget(open);
     row->addWidget(save_);
+    row->addWidget(history_);
     row->addStretch(1);
     row->addWidget(makeLabel("muted", tr("smoothing")));
     row->addWidget(smoothing_);
     return row;
 }
 
-void FinderPage::find(const PlanPtr& plan) {
+void FinderPage::find(const PlanPtr& plan, bool replaces) {
     form_->refresh();
     if (!plan->task) {
         emit plot_->problem(tr("A rate is found by training, so choose a Model on the left first."));
         return;
     }
     try {
-        lab_.searches().findRate(plan, form_->options());
+        lab_.searches().findRate(plan, form_->options(), replaces);
     } catch (const InputError& error) {
         emit plot_->problem(tr("Could not run the range test: %1").arg(qt(error.what())));
     }
@@ -125,8 +157,8 @@ void FinderPage::findFrom(const PlanPtr& plan, Step step) {
 }
 
 void FinderPage::followOptions() {
-    if (lab_.searches().finder() && isQuick(document_.plan())) {
-        find(document_.sharedPlan());
+    if (shownTest() && isQuick(document_.plan())) {
+        find(document_.sharedPlan(), true);
     }
     refresh();
 }
@@ -148,28 +180,28 @@ void FinderPage::showEvent(QShowEvent*) {
 }
 
 FinderPlot::Content FinderPage::content() const {
-    const RateFinder* finder = lab_.searches().finder();
+    const RangeTest* test = shownTest();
     const std::optional<Finding>& finding = lab_.searches().finding();
     const SweepOptions& next = form_->options();
-    const SweepOptions shown = finder ? finder->options() : (finding ? SweepOptions() : next);
+    const SweepOptions shown = test ? test->options : (finding ? SweepOptions() : next);
     const std::optional<Variable> variable = variableNamed(document_.plan(), shown.variable);
     FinderPlot::Content content{
         .suggestion = finding ? finding->suggestion : Suggestion(),
         .spacing = shown.spacing(),
         .ofRate = shown.sweepsRate(),
-        .valueLabel = shown.variable == "lr" ? tr("learning rate") : labelOf(finder, variable),
+        .valueLabel = shown.variable == "lr" ? tr("learning rate") : labelOf(test, variable),
         .lossLabel = shown.byValidation ? tr("validation loss") : tr("loss"),
         .designValue = variable ? std::optional(variable->value) : std::nullopt,
         .smoothing = 0.2 * std::pow(smoothing_->value() / 100.0, 2),
-        .hint = finder && !finder->done() ? tr("Starting…")
-                : document_.plan().task   ? tr("Press Find rate to train briefly at ever higher rates")
-                                          : tr("Choose a Model on the left, and then press Find rate")};
-    if ((finder || !finding) && next.variable == shown.variable && next.logarithmic == shown.logarithmic) {
+        .hint = test && !test->done     ? tr("Starting…")
+                : document_.plan().task ? tr("Press Find rate to train briefly at ever higher rates")
+                                        : tr("Choose a Model on the left, and then press Find rate")};
+    if ((test || !finding) && next.variable == shown.variable && next.logarithmic == shown.logarithmic) {
         content.ends.emplace(next.start, next.end);
     }
-    if (finder) {
-        content.sweeps = finder->sweeps();
-        for (const Sweep& sweep : finder->overlays()) {
+    if (test) {
+        content.sweeps = test->sweeps;
+        for (const Sweep& sweep : test->overlays) {
             const double value = shown.overlayValues[content.overlays.size()];
             content.overlays.emplace_back(qt(cat(replaceAll(shown.overlay, "_", " "), " ", brief(value, 6))),
                                           sweep);
@@ -177,7 +209,7 @@ FinderPlot::Content FinderPage::content() const {
     } else if (finding) {
         content.sweeps = {finding->curve};
     }
-    const bool swept = !finder || finder->done() || finder->stage() == RateFinder::Stage::Trials;
+    const bool swept = !test || test->done || test->stage == RangeTest::Stage::Trials;
     if (swept && shown.sweepsRate() && !content.sweeps.empty()) {
         content.rules = fastaiRules(content.sweeps.front());
     }
@@ -189,23 +221,24 @@ void FinderPage::refresh() {
     if (!isVisible()) {
         return;
     }
-    plot_->setContent(content(), lab_.searches().finder());
+    plot_->setContent(content(), shownTest());
     const std::optional<double> peak = plot_->content().suggestion.peak;
     const bool inUse = peak && std::abs(*peak - plot_->content().designValue.value_or(-1)) <= 1e-9 * *peak;
     use_->setVisible(peak.has_value());
     const std::optional<Finding>& finding = lab_.searches().finding();
     use_->setEnabled(!inUse && finding && finding->speaksFor(document_.plan()));
     use_->setText((inUse ? tr("Using %1") : tr("Use %1")).arg(qt(brief(peak.value_or(0), 6))));
-    save_->setEnabled(lab_.searches().finder() != nullptr);
+    save_->setEnabled(shownTest() != nullptr);
+    history_->setItems(titlesOf(lab_.searches().rangeTests()), lab_.searches().shownTest());
     verdict_->setText(verdict());
     offerTrials();
 }
 
 void FinderPage::offerTrials() {
-    const RateFinder* finder = lab_.searches().finder();
+    const RangeTest* test = shownTest();
     const bool timed = measuredSeconds(document_.plan(), 1).has_value();
-    confirm_->setVisible(timed && finder && finder->done() && !finder->options().trials &&
-                         lab_.searches().finding() && lab_.searches().finding()->suggestion.peak &&
+    confirm_->setVisible(timed && test && test->done && !test->options.trials && lab_.searches().finding() &&
+                         lab_.searches().finding()->suggestion.peak &&
                          lab_.searches().finding()->speaksFor(document_.plan()));
     if (timed) {
         const Step trialSteps = std::min(RateFinder::longestTrial, document_.plan().timeline.steps);
@@ -218,22 +251,22 @@ void FinderPage::offerTrials() {
 
 QString FinderPage::verdict() const {
     const std::optional<Finding>& finding = lab_.searches().finding();
-    const RateFinder* finder = lab_.searches().finder();
+    const RangeTest* test = shownTest();
     if (const auto seconds = measuredSeconds(document_.plan(), form_->options().steps); seconds && !finding) {
         return (form_->options().trials
                     ? tr("A sweep of this model takes about %1.")
                     : tr("This model is slow, so one quick sweep comes first. It takes about %1."))
             .arg(qt(timeSpan(*seconds)));
     }
-    if (!finding || (finder && finder->failure())) {
+    if (!finding || (test && test->failed)) {
         return {};
     }
     const Suggestion& found = finding->suggestion;
-    if (finder && !finder->done()) {
+    if (test && !test->done) {
         const QString activity =
-            std::array{tr("Training up to step %1…").arg(qt(grouped(finder->options().from))),
-                       tr("Sweeping…"), tr("Checking with short trials of your schedule…")}
-                .at(static_cast<std::size_t>(finder->stage()));
+            std::array{tr("Training up to step %1…").arg(qt(grouped(test->options.from))), tr("Sweeping…"),
+                       tr("Checking with short trials of your schedule…")}
+                .at(static_cast<std::size_t>(test->stage));
         return found.peak
                    ? tr("%1 So far %2 looks best; Stop keeps that.").arg(activity, qt(brief(*found.peak, 6)))
                    : activity;
@@ -242,13 +275,13 @@ QString FinderPage::verdict() const {
         return stressed(tr("The design has another %1 than this test had.").arg(qt(change)),
                         tr("Press Find rate to test it as it is now."));
     }
-    QString opening = finder ? QString() : qt(finding->fileName) + ": ";
-    if (finder && finder->options() != form_->options()) {
+    QString opening = test ? QString() : qt(finding->fileName) + ": ";
+    if (test && test->options != form_->options()) {
         opening = tr("Press Find rate to use the new options. ");
-    } else if (finder && finder->options().from > 0) {
-        opening = tr("After step %1: ").arg(qt(grouped(finder->options().from)));
+    } else if (test && test->options.from > 0) {
+        opening = tr("After step %1: ").arg(qt(grouped(test->options.from)));
     }
-    const QString reason = qt(found.reason) + (finder ? QString() : curveNotices_);
+    const QString reason = qt(found.reason) + (test ? QString() : curveNotices_);
     if (!found.peak) {
         return stressed(opening + tr("No suggestion."), reason);
     }

@@ -9,6 +9,7 @@
 namespace lrlab::ui {
 
 class FinderForm;
+class HistoryBox;
 
 /// The range test: its options, its plot and what it suggests.
 class FinderPage : public Page {
@@ -17,9 +18,11 @@ public:
 
     Plot& plot() const override;
     Room room() const override { return Room::WhenCramped; }
+    /// Takes the options of the test that is shown.
+    void startOver() override;
 
     /// These report what goes wrong as a problem of the plot.
-    void find(const PlanPtr& plan);
+    void find(const PlanPtr& plan, bool replaces = false);
     void findFrom(const PlanPtr& plan, Step step);
     void openCurve(const QString& path);
 
@@ -27,6 +30,7 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
+    const RangeTest* shownTest() const;
     QLayout* makeTools();
     /// A quick task is tested again at once.
     void followOptions();
@@ -45,6 +49,7 @@ private:
     QPushButton* use_;
     QPushButton* confirm_;
     QPushButton* save_;
+    HistoryBox* history_;
     /// What the reader of the last curve left out.
     QString curveNotices_;
 };

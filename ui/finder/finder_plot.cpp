@@ -39,11 +39,11 @@ FinderPlot::FinderPlot(QWidget* parent)
     restyle = [this] { emit outdated(); };
 }
 
-void FinderPlot::setContent(Content content, const RateFinder* finder) {
+void FinderPlot::setContent(Content content, const RangeTest* test) {
     content_ = std::move(content);
     lane_->setObjectName(content_.lossLabel);
     stepAxis(lane_)->setLabel(content_.valueLabel);
-    trials_.refresh(finder);
+    trials_.refresh(test);
     drawSweeps();
     replot(rpQueuedReplot);
 }

@@ -31,8 +31,8 @@ public:
 
     explicit FinderPlot(QWidget* parent = nullptr);
 
-    /// The finder is read at once, and may be null.
-    void setContent(Content content, const RateFinder* finder);
+    /// The test is read at once, and may be null.
+    void setContent(Content content, const RangeTest* test);
     const Content& content() const { return content_; }
     /// On the smoothed curve.
     QPointF positionOf(double value) const;

@@ -46,46 +46,44 @@ void TrialLanes::setShown(bool shown) {
     }
 }
 
-void TrialLanes::refresh(const RateFinder* finder) {
-    setShown(finder && finder->options().trials && (!finder->done() || !finder->trials().empty()));
+void TrialLanes::refresh(const RangeTest* test) {
+    setShown(test && test->options.trials && (!test->done || !test->trials.empty()));
     marks_.clear();
     graphs_.begin();
-    if (finder && curves_->visible()) {
-        hint_ = finder->trials().empty() ? QObject::tr("Trials of your schedule follow") : QString();
-        drawCurves(*finder);
-        fitResults(*finder);
+    if (test && curves_->visible()) {
+        hint_ = test->trials.empty() ? QObject::tr("Trials of your schedule follow") : QString();
+        drawCurves(*test);
+        fitResults(*test);
     }
     graphs_.end();
 }
 
-void TrialLanes::drawCurves(const RateFinder& finder) {
-    std::vector<RateFinder::Trial> trials = finder.trials();
-    std::ranges::sort(trials, {}, &RateFinder::Trial::value);
+void TrialLanes::drawCurves(const RangeTest& test) {
+    std::vector<RangeTest::Trial> trials = test.trials;
+    std::ranges::sort(trials, {}, &RangeTest::Trial::value);
     std::vector<Polyline> lines;
     Numbers heights;
     double start = 0;
-    for (const RateFinder::Trial& trial : trials) {
-        const Numbers& all = trial.run->record().loss();
-        const std::span<const double> losses =
-            finiteStart(std::span(all).subspan(std::min<Step>(finder.options().from, std::ssize(all))));
+    for (const RangeTest::Trial& trial : trials) {
+        const std::span<const double> losses = finiteStart(trial.losses);
         Polyline& line = lines.emplace_back(Polyline{Numbers(losses.size()), runningMean(losses, 6)});
         std::iota(line.steps.begin(), line.steps.end(), 0);
         heights.insert(heights.end(), line.values.begin(), line.values.end());
         start = losses.empty() ? start : losses.front();
-        marks_.push_back({trial.value, trial.loss(),
-                          static_cast<double>(losses.size()) / static_cast<double>(finder.trialSteps()),
+        marks_.push_back({trial.value, trial.loss,
+                          static_cast<double>(losses.size()) / static_cast<double>(test.trialSteps),
                           groupColor(marks_.size(), trials.size())});
     }
-    setStepScale(stepAxis(curves_), std::max<Step>(finder.trialSteps(), trials.empty() ? 150 : 1));
+    setStepScale(stepAxis(curves_), std::max<Step>(test.trialSteps, trials.empty() ? 150 : 1));
     stepAxis(curves_)->setLabel(QObject::tr("step of a trial"));
-    fitLoss(curves_, heights, start + (finder.options().from > 0 ? std::abs(start) : 0));
+    fitLoss(curves_, heights, start + (test.options.from > 0 ? std::abs(start) : 0));
     for (std::size_t i = 0; i < lines.size(); ++i) {
         graphs_.draw(curves_, std::move(lines[i]), QPen(marks_[i].color, 1));
     }
 }
 
-void TrialLanes::fitResults(const RateFinder& finder) {
-    const SweepOptions& options = finder.options();
+void TrialLanes::fitResults(const RangeTest& test) {
+    const SweepOptions& options = test.options;
     Numbers values;
     Numbers losses;
     for (const Mark& mark : marks_) {
@@ -98,7 +96,7 @@ void TrialLanes::fitResults(const RateFinder& finder) {
     axis_.show(options.sweepsRate() ? Spacing::Log : options.spacing(),
                spread ? marks_.front().value : options.start, spread ? marks_.back().value : options.end,
                0.08);
-    stepAxis(results_)->setLabel(QObject::tr("%1 of a trial").arg(qt(finder.variable().label).toLower()));
+    stepAxis(results_)->setLabel(QObject::tr("%1 of a trial").arg(qt(test.label).toLower()));
     // One poor trial would flatten the differences between the good ones.
     const double best = losses.empty() ? 0 : std::ranges::min(losses);
     fitLoss(results_, losses,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiments/rate_finder.h"
+#include "core/experiments/range_test.h"
 #include "ui/plotting/spaced_axis.h"
 
 namespace lrlab::ui {
@@ -10,8 +10,8 @@ class TrialLanes {
 public:
     explicit TrialLanes(Plot& plot);
 
-    /// They take no room while `finder` is null or is to run no trials.
-    void refresh(const RateFinder* finder);
+    /// They take no room while `test` is null or is to run no trials.
+    void refresh(const RangeTest* test);
 
 private:
     struct Mark {
@@ -23,8 +23,8 @@ private:
     };
 
     void setShown(bool shown);
-    void drawCurves(const RateFinder& finder);
-    void fitResults(const RateFinder& finder);
+    void drawCurves(const RangeTest& test);
+    void fitResults(const RangeTest& test);
     void paintResults(QPainter& painter) const;
 
     Plot& plot_;

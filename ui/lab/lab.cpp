@@ -3,6 +3,8 @@
 #include "ui/base/qt_text.h"
 #include "ui/lab/saved_engines.h"
 
+#include <QCoreApplication>
+
 namespace lrlab::ui {
 
 using namespace std::chrono_literals;
@@ -79,6 +81,18 @@ void Lab::engineLost(const QString& what, bool wasLast) {
 void Lab::stop() {
     core_.stop();
     awaitStop();
+}
+
+void Lab::stopAndWait() {
+    stop();
+    const auto isTraining = [](const RunEntry& entry) {
+        return !entry.result->done() && entry.result->steps() > 0;
+    };
+    // The deadline ends an engine that does not answer.
+    while (std::ranges::any_of(runs(), isTraining) && stopDeadline_.isActive()) {
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents | QEventLoop::ExcludeUserInputEvents);
+    }
+    emit updated();
 }
 
 void Lab::setAside() {

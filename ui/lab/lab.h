@@ -32,6 +32,8 @@ public:
 
     /// As the core's, and engines that do not answer in time are ended.
     void stop();
+    /// Stops, and waits for the runs' last steps and checkpoints.
+    void stopAndWait();
     void setAside();
 
     /// True while an `updated` is yet to be sent.

@@ -168,7 +168,7 @@ void Recovery::writeRuns(const std::vector<const RunEntry*>& atRisk) {
     const bool unfinishedToo = unfinishedDue_.hasExpired();
     std::set<RunId> wanted;
     for (const RunEntry* entry : atRisk) {
-        const RunId run = entry->result->id;
+        const RunId run = entry->identity();
         wanted.insert(run);
         if (!runs_.contains(run)) {
             runs_.try_emplace(run, folder() / cat(++lastRunFolder_)).first->second.update(*entry);

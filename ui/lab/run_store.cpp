@@ -1,22 +1,11 @@
 #include "ui/lab/run_store.h"
 
-#include "core/store/run_folder.h"
+#include "core/base/files.h"
+#include "core/store/runs_home.h"
 #include "ui/base/qt_text.h"
-
-#include <QDir>
 
 namespace lrlab::ui {
 namespace fs = std::filesystem;
-namespace {
-
-fs::path folderBeside(const QString& projectPath) {
-    const QFileInfo project(projectPath);
-    return projectPath.isEmpty()
-               ? fs::path()
-               : fs::path(project.absoluteDir().filePath(project.completeBaseName() + "-runs").toStdString());
-}
-
-} // namespace
 
 RunStore::RunStore(Lab& lab, QObject* parent) : QObject(parent), lab_(lab) {
     connect(&lab, &Lab::runsChanged, this, [this] { sync(false); });
@@ -24,11 +13,14 @@ RunStore::RunStore(Lab& lab, QObject* parent) : QObject(parent), lab_(lab) {
 }
 
 void RunStore::open(const QString& projectPath) {
-    guests_.clear();
-    for (const RunEntry& entry : lab_.runs()) {
-        guests_.insert(entry.result->id);
-    }
-    folder_ = folderBeside(projectPath);
+    projectFile_ = projectPath.toStdString();
+    const fs::path home = projectPath.isEmpty() ? fs::path() : findRunsFolder(projectFile_);
+    // First, so that nothing is written while it is read.
+    SearchStore searches(home);
+    const Strings unreadSearches =
+        home.empty() ? Strings() : searches.read(lab_.searches(), lab_.access().sender());
+    searches_.emplace(home, std::move(searches));
+    folder_ = home;
     failed_ = false;
     std::vector<RunEntry> entries;
     QStringList damage;
@@ -37,7 +29,7 @@ void RunStore::open(const QString& projectPath) {
         try {
             RunEntry entry{.number = number};
             StoredRun stored(folder, folder_.parent_path(), entry);
-            stored_.emplace(entry.result->id, std::move(stored));
+            stored_.emplace(entry.identity(), std::move(stored));
             entries.push_back(std::move(entry));
         } catch (const std::exception& error) {
             damage << qt(error.what());
@@ -49,15 +41,27 @@ void RunStore::open(const QString& projectPath) {
         emit problem(tr("Left out %1 that could not be read. %2")
                          .arg(qt(counted(damage.size(), "run")), damage.mid(0, 3).join('\n')));
     }
+    if (!unreadSearches.empty()) {
+        emit problem(
+            tr("Left out a range test or a map that could not be read. %1").arg(qt(unreadSearches.front())));
+    }
     emit changed();
 }
 
 void RunStore::saveBeside(const QString& projectPath) {
-    if (const fs::path folder = folderBeside(projectPath); folder != folder_) {
+    const bool isRenamed =
+        realFileOf(projectPath.toStdString()) != (projectFile_.empty() ? "" : realFileOf(projectFile_));
+    projectFile_ = projectPath.toStdString();
+    if (const fs::path folder = runsFolderOf(projectFile_); isRenamed && folder != folder_) {
+        if (const fs::path aside = earlier_.contains(folder) ? fs::path() : setRunsAside(folder);
+            !aside.empty()) {
+            emit notice(
+                tr("The runs of the project that had this name are now in %1.").arg(qt(aside.string())));
+        }
         earlier_[folder_] = std::exchange(stored_, std::exchange(earlier_[folder], {}));
         folder_ = folder;
     }
-    guests_.clear();
+    announceUse();
     failed_ = false;
     sync(false);
     emit changed();
@@ -65,6 +69,7 @@ void RunStore::saveBeside(const QString& projectPath) {
 
 void RunStore::flush() {
     sync(true);
+    markOwner(folder_, projectFile_);
     purgeRemoved(folder_, stored_);
     for (const auto& [folder, stored] : earlier_) {
         purgeRemoved(folder, stored);
@@ -78,9 +83,7 @@ void RunStore::purgeRemoved(const fs::path& folder, const StoredRuns& runs) {
     }
     for (const auto& [run, stored] : runs) {
         // After a failure, one that was brought back may have its only files here.
-        const bool listed = failed_ && std::ranges::count(lab_.runs(), run, [](const RunEntry& entry) {
-                                           return entry.result->id;
-                                       }) > 0;
+        const bool listed = failed_ && std::ranges::count(lab_.runs(), run, &RunEntry::identity) > 0;
         try {
             // Another window may have given it its card again.
             if (stored.withdrawn() && !listed && !holdsKeptRun(stored.folder())) {
@@ -98,8 +101,10 @@ void RunStore::close() {
     const bool hadFolder = !std::exchange(folder_, {}).empty();
     const StoredRuns stored = std::exchange(stored_, {});
     earlier_.clear();
+    searches_.clear();
+    projectFile_.clear();
     for (const RunEntry& entry : std::vector(lab_.runs().begin(), lab_.runs().end())) {
-        const auto found = stored.find(entry.result->id);
+        const auto found = stored.find(entry.identity());
         if ((found != stored.end() && !found->second.isBehind(entry)) ||
             (hadFolder && entry.current && !isKept(entry))) {
             lab_.runs().remove(entry.number);
@@ -110,9 +115,8 @@ void RunStore::close() {
 std::vector<int> RunStore::unstored() const {
     std::vector<int> numbers;
     for (const RunEntry& entry : lab_.runs()) {
-        const RunId run = entry.result->id;
-        if (isKept(entry) && (!stored_.contains(run) || stored_.at(run).isBehind(entry)) &&
-            (folder_.empty() || failed_ || guests_.contains(run))) {
+        const RunId run = entry.identity();
+        if (isKept(entry) && (!stored_.contains(run) || stored_.at(run).isBehind(entry)) && !isStoring()) {
             numbers.push_back(entry.number);
         }
     }
@@ -122,6 +126,7 @@ std::vector<int> RunStore::unstored() const {
 void RunStore::announceUse() {
     if (std::error_code absent; fs::is_directory(folder_, absent)) {
         locks_.try_emplace(folder_, folder_).first->second.share();
+        markOwner(folder_, projectFile_);
     }
 }
 
@@ -136,7 +141,7 @@ fs::path RunStore::claimFolder(int number) {
 }
 
 void RunStore::store(const RunEntry& entry) {
-    if (const auto known = stored_.find(entry.result->id); known != stored_.end()) {
+    if (const auto known = stored_.find(entry.identity()); known != stored_.end()) {
         known->second.update(entry);
         return;
     }
@@ -152,19 +157,18 @@ void RunStore::store(const RunEntry& entry) {
     if (!entry.weightsFile.empty()) {
         lab_.runs().change(entry.number).weightsFile = stored.folder() / weightsFileName;
     }
-    stored_.emplace(entry.result->id, std::move(stored));
+    stored_.emplace(entry.identity(), std::move(stored));
 }
 
 void RunStore::sync(bool unfinishedToo) {
-    if (folder_.empty() || failed_) {
+    if (!isStoring()) {
         return;
     }
     try {
         std::set<RunId> listed;
         for (const RunEntry& entry : lab_.runs()) {
-            listed.insert(entry.result->id);
-            if (isKept(entry) && (entry.result->done() || unfinishedToo) &&
-                (entry.pinned || !guests_.contains(entry.result->id) || stored_.contains(entry.result->id))) {
+            listed.insert(entry.identity());
+            if (isKept(entry) && (entry.result->done() || unfinishedToo)) {
                 store(entry);
             }
         }
@@ -172,6 +176,10 @@ void RunStore::sync(bool unfinishedToo) {
             if (!listed.contains(run)) {
                 stored.withdraw();
             }
+        }
+        searches_.try_emplace(folder_, folder_).first->second.update(lab_.searches(), unfinishedToo);
+        if (!locks_.contains(folder_)) {
+            announceUse();
         }
     } catch (const std::exception& error) {
         failed_ = true;

@@ -1,21 +1,21 @@
 #pragma once
 
 #include "core/base/folder_lock.h"
+#include "core/lab/search_store.h"
 #include "core/lab/stored_run.h"
 #include "ui/lab/lab.h"
 
 namespace lrlab::ui {
 
-/// Mirrors the lab's kept runs in the folder `NAME-runs` beside the project, as they end and change.
-/// Several windows may do so at once: a new run gets a folder that nobody has, and no run's files are deleted
-/// while another window could have it in its list.
+/// Mirrors the lab's kept runs, range tests and maps in the folder `NAME-runs` beside the project, as they
+/// end and change. Several windows may do so at once: a new run gets a folder that nobody has, and no run's
+/// files are deleted while another window could have it in its list.
 class RunStore : public QObject {
     Q_OBJECT
 public:
     explicit RunStore(Lab& lab, QObject* parent = nullptr);
 
-    /// Adds the project's stored runs to the lab. Those that the lab has already are stored at the next save.
-    /// `projectPath` is empty for a project with no file.
+    /// Adds what the project has stored to the lab. `projectPath` is empty for a project with no file.
     void open(const QString& projectPath);
     /// For when the project has been saved, perhaps under a new name.
     void saveBeside(const QString& projectPath);
@@ -25,12 +25,15 @@ public:
     void flush();
     /// Flushes, and takes the stored runs out of the lab.
     void close();
+    /// False while the project has no file, or writing has failed.
+    bool isStoring() const { return !folder_.empty() && !failed_; }
 
     /// The numbers of the kept runs that a restart would lose.
     std::vector<int> unstored() const;
 
 signals:
     void problem(const QString& message);
+    void notice(const QString& message);
     /// Runs have been stored, or there is another folder for them.
     void changed();
 
@@ -46,13 +49,14 @@ private:
 
     Lab& lab_;
     /// Empty while the project has no file.
+    std::filesystem::path projectFile_;
     std::filesystem::path folder_;
     StoredRuns stored_;
     /// What lies beside the names that the project had before Save As.
     std::map<std::filesystem::path, StoredRuns> earlier_;
     std::map<std::filesystem::path, FolderLock> locks_;
-    /// Runs that were made under another project.
-    std::set<RunId> guests_;
+    /// For the present folder and those earlier ones.
+    std::map<std::filesystem::path, SearchStore> searches_;
     /// Nothing more is tried until the next save.
     bool failed_ = false;
 };

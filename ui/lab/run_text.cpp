@@ -23,7 +23,9 @@ std::string accuracyText(const RunResult& result) {
 std::string scoreText(const RunResult& result) {
     if (const std::optional<double> validated = result.series(metric::validationLoss).last()) {
         const std::string accuracy = accuracyText(result);
-        return cat("val loss ", lossText(*validated), accuracy.empty() ? "" : " · accuracy ", accuracy);
+        const std::optional<double> error = result.series(metric::rootMeanSquare).last();
+        return cat("val loss ", lossText(*validated), accuracy.empty() ? "" : " · accuracy ", accuracy,
+                   error ? " · RMSE " + brief(*error, 4) : "");
     }
     std::string text = result.loss().empty() ? "" : "loss " + brief(result.loss().back());
     for (const auto& [name, value] : result.finalExtras) {

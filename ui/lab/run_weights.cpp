@@ -15,7 +15,8 @@ std::string finalWeights(const RunEntry& entry) {
     if (entry.training && !entry.training->record().weights.empty()) {
         return entry.training->record().weights;
     }
-    if (const std::filesystem::path& file = entry.weightsFile; !file.empty()) {
+    // Those of a run that has been continued are of its stop.
+    if (const std::filesystem::path& file = entry.weightsFile; !file.empty() && !entry.training) {
         return concerning(file, [&] { return readFile(file, std::numeric_limits<std::ptrdiff_t>::max()); });
     }
     if (!entry.result->plan) {
@@ -32,7 +33,8 @@ std::string finalWeights(const RunEntry& entry) {
 
 std::filesystem::path keepWeights(const RunEntry& entry, const QString& projectPath) {
     const std::string weights = finalWeights(entry);
-    const QFileInfo project(projectPath);
+    const QFileInfo project(projectPath.isEmpty() ? std::filesystem::path()
+                                                  : realFileOf(projectPath.toStdString()));
     const QString folder =
         projectPath.isEmpty() ? QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/weights"
                               : project.dir().filePath(project.completeBaseName() + "-weights");

@@ -7,6 +7,7 @@
 #include "core/project/run_cost.h"
 #include "ui/map/axis_form.h"
 #include "ui/map/map_plot.h"
+#include "ui/widgets/history_box.h"
 #include "ui/widgets/variable_choices.h"
 
 namespace lrlab::ui {
@@ -25,9 +26,12 @@ Strings driftOf(const LossMap& map, const Plan& design) {
             }
         }
     } catch (const InputError&) {
-        if (design.project != map.design()->project) {
+        if (!sameDesign(design.project, map.design()->project)) {
             settings.emplace_back("what it varies");
         }
+    }
+    if (startHasChanged(design, map.startEdition()) && sameTask(design.project, map.design()->project)) {
+        settings.emplace_back("the weights that it starts from");
     }
     return settings;
 }
@@ -55,6 +59,19 @@ Numbers valuesOnAxes(const LossMap& map, const Plan& design) {
     return own;
 }
 
+HistoryBox::Items titlesOf(const Searches::Maps& maps) {
+    HistoryBox::Items items;
+    for (const auto& [number, map] : maps) {
+        Strings axes;
+        for (const MapAxis& axis : map->axes()) {
+            axes.push_back(
+                cat(axis.variable.name, " ", brief(axis.values.front()), " to ", brief(axis.values.back())));
+        }
+        items.emplace_back(number, qt(join(axes, ", ")));
+    }
+    return items;
+}
+
 bool liesAtEdge(const LossMap& map, std::size_t cell) {
     for (std::size_t axis = 0; const std::size_t place : map.placesOf(cell)) {
         const MapAxis& along = map.axes()[axis++];
@@ -77,11 +94,11 @@ MapPage::MapPage(const PageContext& context)
           "runMap", "primary", {},
           tr("Trains the design once for each cell, a coarse grid first. A stopped map can be continued"))),
       back_(makeButton("leaveMap", "link", tr("‹ Back"), tr("Returns to the map that this one refines"))),
-      save_(makeButton("saveMap", "link", tr("Save CSV…"),
-                       tr("A row for each cell that has run. The map itself is not saved with the project"))),
+      save_(makeButton("saveMap", "link", tr("Save CSV…"), tr("A row for each cell that has run"))),
       use_(makeButton("useBestCell", "", tr("Use the best"),
                       tr("Puts the values of the cell with the star in the design"))),
-      metric_(new ChoiceBox), verdict_(makeVerdict("mapVerdict")) {
+      history_(new HistoryBox("maps", tr("map"))), metric_(new ChoiceBox),
+      verdict_(makeVerdict("mapVerdict")) {
     metric_->setObjectName("mapMetric");
     metric_->setAccessibleName(tr("What the colours show"));
     metric_->setToolTip(metric_->accessibleName());
@@ -96,6 +113,7 @@ MapPage::MapPage(const PageContext& context)
     top->addLayout(tools);
     tools->addWidget(run_);
     tools->addWidget(back_);
+    tools->addWidget(history_);
     tools->addStretch(1);
     tools->addWidget(save_);
     tools->addWidget(metric_);
@@ -112,6 +130,14 @@ MapPage::MapPage(const PageContext& context)
     connect(run_, &QPushButton::clicked, this, &MapPage::runOrStop);
     connect(back_, &QPushButton::clicked, this, [this] {
         lab_.searches().leaveMap();
+        showAxes();
+    });
+    connect(history_, &HistoryBox::chosen, this, [this](int number) {
+        lab_.searches().showMap(number);
+        showAxes();
+    });
+    connect(history_, &HistoryBox::removalWanted, this, [this] {
+        lab_.searches().removeShownMap();
         showAxes();
     });
     connect(save_, &QPushButton::clicked, this, [this] {
@@ -199,7 +225,7 @@ void MapPage::refine(std::size_t first, std::size_t second) {
 }
 
 void MapPage::showAxes() {
-    for (std::size_t i = 0; i < axes_.size(); ++i) {
+    for (std::size_t i = 0; lab_.searches().map() && i < axes_.size(); ++i) {
         axes_.at(i)->setAxis(lab_.searches().map()->axes()[i]);
     }
     followDesign();
@@ -232,6 +258,7 @@ void MapPage::refresh() {
     run_->setText(map && !map->done() ? tr("Stop map") : idle);
     run_->setEnabled(!complete || !isUpToDate());
     back_->setVisible(lab_.searches().mapIsRefined());
+    history_->setItems(titlesOf(lab_.searches().maps()), lab_.searches().shownMap());
     save_->setEnabled(map && map->settledCount() > 0);
     const DataInfo& data = (map ? *map->design() : document_.plan()).taskInfo.data;
     metric_->setEnabled(data.validationRows > 0 && data.targets != Targets::Numbers);

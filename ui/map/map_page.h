@@ -8,6 +8,7 @@
 namespace lrlab::ui {
 
 class AxisForm;
+class HistoryBox;
 class MapPlot;
 
 /// The map: its two axes, its cells and what they say.
@@ -17,6 +18,7 @@ public:
 
     Plot& plot() const override;
     Room room() const override { return Room::WhenCramped; }
+    void startOver() override { showAxes(); }
 
     /// Maps the design over those two axes. What goes wrong, in `axes` too, is reported as a problem.
     void start(const std::function<std::vector<MapAxis>()>& axes);
@@ -46,6 +48,7 @@ private:
     QPushButton* back_;
     QPushButton* save_;
     QPushButton* use_;
+    HistoryBox* history_;
     QComboBox* metric_;
     QLabel* verdict_;
     /// The settings in which the design has left the map's, other than along its axes.

@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/base/input_error.h"
+#include "ui/widgets/file_dialogs.h"
 
 #include <QBuffer>
 #include <QClipboard>
@@ -78,15 +79,14 @@ void saveImage(Plot& plot, const QString& path) {
 void chooseAndSaveImage(Plot& plot) {
     QFileDialog dialog(plot.window(), QObject::tr("Save Plot"), "plot",
                        QObject::tr("PNG image (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)"));
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix("png");
     QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog, [&dialog](const QString& filter) {
         dialog.setDefaultSuffix(filter.section('.', -1).chopped(1));
     });
-    if (dialog.exec() != QDialog::Accepted) {
+    const QString path = OutputGuard::ask(dialog);
+    if (path.isEmpty()) {
         return;
     }
-    const QString path = dialog.selectedFiles().value(0);
     try {
         saveImage(plot, path);
         emit plot.done(QObject::tr("Saved %1").arg(path));

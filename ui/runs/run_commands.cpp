@@ -105,6 +105,11 @@ void RunCommands::addCardCommands(const std::function<void()>& rename) {
 }
 
 void RunCommands::addDesignCommands() {
+    add(*menu_, "continueRun", tr("Con&tinue"), [this](Runs runs) {
+        for (const int number : runs) {
+            lab_.forks().resume(number);
+        }
+    });
     add(*menu_, "restoreDesign", tr("&Bring Back This Design"), [this](Runs runs) {
         if (const PlanPtr design = lab_.runs().entry(runs.front())->design) {
             document_.edit(tr("Bring Back Design"), design->project);
@@ -177,6 +182,7 @@ void RunCommands::refresh() {
     named("toggleRun")->setText(first.visible ? tr("&Hide") : tr("S&how"));
     named("isolateRun")->setText(numbers.size() == 1 ? tr("Show &Only This") : tr("Show &Only These"));
     named("pinRun")->setText(first.pinned ? tr("Un&pin") : tr("&Pin"));
+    named("continueRun")->setVisible(first.canBeContinued());
     named("repeatRun")->setEnabled(first.canBeRepeated());
     for (const char* name : {"restoreDesign", "replayRun", "startFromWeights", "saveWeights"}) {
         named(name)->setVisible(numbers.size() == 1);

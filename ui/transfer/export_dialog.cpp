@@ -224,10 +224,6 @@ void ExportDialog::save() {
     if (path.isEmpty()) {
         return;
     }
-    if (!projectPath_.isEmpty() && QFileInfo(path) == QFileInfo(projectPath_)) {
-        report("error", tr("%1 is the project itself, which would be lost.").arg(path));
-        return;
-    }
     // A long table takes a while to write, and the window must not wait for it.
     const auto failure = std::make_shared<QString>();
     QThread* writer = QThread::create([write = export_->write, path, failure] {

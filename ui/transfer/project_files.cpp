@@ -6,6 +6,7 @@
 #include "core/import/sniff.h"
 #include "core/lessons/lesson.h"
 #include "core/project/project_file.h"
+#include "core/project/read_files.h"
 #include "ui/base/qt_text.h"
 #include "ui/base/resources.h"
 #include "ui/document/recent_files.h"
@@ -48,6 +49,9 @@ ProjectFiles::ProjectFiles(Document& document, Banner& banner, QWidget* window)
     window->setAcceptDrops(true);
     // On the application, since text fields would otherwise take a file's name as text.
     qApp->installEventFilter(this);
+    new OutputGuard(window, [this](const QString& path) {
+        requireUnread(path.toStdString(), document_.project(), document_.path().toStdString());
+    });
 }
 
 void ProjectFiles::startNew(Project project) {
@@ -183,6 +187,7 @@ void ProjectFiles::announceReplacement(const QString& opening, const Strings& no
     if (const QString text = lines.join('\n').trimmed(); !text.isEmpty()) {
         banner_.showNotice(text);
     }
+    emit opened();
     emit replaced();
 }
 
@@ -209,7 +214,7 @@ bool ProjectFiles::saveAs() {
     const QString path =
         askWhereToSave(window_, tr("Save Project"),
                        document_.path().isEmpty() ? startingFolder({}) + "/project.json" : document_.path(),
-                       tr("lrlab projects"));
+                       tr("lrlab projects"), document_.path());
     return !path.isEmpty() && saveTo(path);
 }
 

@@ -30,11 +30,13 @@ public:
     /// False when the user would rather keep the project open, or it or its runs could not be saved.
     bool offerToSave(const std::function<bool()>& wouldLoseRuns = [] { return false; });
     /// The same, for a project that another is to replace.
-    bool mayDiscard() { return !veto_() && offerToSave(); }
-    /// A further reason to keep it open.
-    void setVeto(std::function<bool()> veto) { veto_ = std::move(veto); }
+    bool mayDiscard() { return mayLeave_(); }
+    /// What decides that, with any questions of its own.
+    void setLeaving(std::function<bool()> mayLeave) { mayLeave_ = std::move(mayLeave); }
 
 signals:
+    /// The user has opened another project, and `replaced` follows.
+    void opened();
     /// Another project took the place of the last.
     void replaced();
     void aboutToSave();
@@ -59,7 +61,7 @@ private:
     Document& document_;
     Banner& banner_;
     QWidget* window_;
-    std::function<bool()> veto_ = [] { return false; };
+    std::function<bool()> mayLeave_ = [this] { return offerToSave(); };
 };
 
 } // namespace lrlab::ui

@@ -32,9 +32,8 @@ Spec withFiles(const Spec& old, const Kind& source, const std::optional<Value>& 
 
 } // namespace
 
-void DataDialog::open(Lab& lab, const Spec& data, bool isNew, Use use, QWidget* parent) {
+void DataDialog::open(Lab& lab, const Spec& data, Use use, QWidget* parent) {
     auto* dialog = new DataDialog(lab, data, std::move(use), parent);
-    dialog->mayScale_ = isNew;
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->QDialog::open();
 }
@@ -146,6 +145,9 @@ void DataDialog::refresh() {
         if (!folded || everything_ || given) {
             FormRow row = fieldRow("own.", data_, field, [this](const Spec& changed) { read(changed); });
             row.type = row.type == FormRow::Type::WideText ? FormRow::Type::Text : row.type;
+            if (field.name == "scale_target" && inspection_) {
+                row.value = inspection_->scalesTarget ? "true" : "false";
+            }
             rows.push_back(field.name == "target" ? targetRow(std::move(row)) : std::move(row));
         }
     }
@@ -206,7 +208,6 @@ void DataDialog::setPath(const QString& path) {
     // A file that has moved is read as before.
     const bool hasMoved = &source == &data_.kind() && data_.find("path") &&
                           fileNameOf(data_) == fileNameOf(data_.with("path", whole));
-    mayScale_ = mayScale_ || !hasMoved;
     read(hasMoved ? data_.with("path", whole) : withFiles(data_, source, whole));
 }
 
@@ -242,8 +243,6 @@ void DataDialog::cancelReading() {
 
 void DataDialog::read(const Spec& data) {
     cancelReading();
-    const auto targetOf = [](const Spec& one) { return one.find("target") ? one.text("target") : ""; };
-    mayScale_ = mayScale_ || targetOf(data) != targetOf(data_);
     data_ = data;
     inspection_.reset();
     if (data_.find("path")) {
@@ -253,7 +252,7 @@ void DataDialog::read(const Spec& data) {
     } else {
         report("muted",
                tr("Choose a file or a folder, and see here how it is read.\n\n"
-                  "• A table, as CSV or TSV, with a column to predict\n• NumPy arrays in an .npz file\n"
+                  "• A table, such as a CSV file, with a column to predict\n• NumPy arrays in an .npz file\n"
                   "• A folder with a folder of PNG or JPEG images for each class\n"
                   "• MNIST's IDX files, or CIFAR's binary ones\n• A text, for the transformer\n\n"
                   "You can also drop any of these on the main window."));
@@ -275,11 +274,6 @@ void DataDialog::collect() {
     const DescribeRequestPtr request = std::exchange(request_, nullptr);
     const std::shared_ptr<const Inspection>& found = request->inspection();
     inspection_ = request->failure() ? nullptr : found;
-    if (inspection_ && std::exchange(mayScale_, false) && wantsScaling(*found) &&
-        data_.kind().findField("scale_target") && !data_.flag("scale_target")) {
-        read(data_.with("scale_target", true));
-        return;
-    }
     if (found) {
         preview_->present(*found, data_.kind().findField("ignore") != nullptr);
         preview_->show();

@@ -20,8 +20,8 @@ public:
     /// May throw an InputError, which the dialog shows.
     using Use = std::function<void(const Spec& data, const DataInfo&)>;
 
-    /// `data` may lack its path. `isNew` is false for the design's own.
-    static void open(Lab& lab, const Spec& data, bool isNew, Use use, QWidget* parent);
+    /// `data` may lack its path.
+    static void open(Lab& lab, const Spec& data, Use use, QWidget* parent);
 
     void reject() override;
 
@@ -47,8 +47,6 @@ private:
     /// Of the table that was last read, to choose the target from.
     Strings columns_;
     bool everything_ = false;
-    /// The file or the target is new, so a target that needs scaling gets it.
-    bool mayScale_ = false;
     Form* form_;
     DataPreview* preview_;
     QLabel* state_;

@@ -2,6 +2,7 @@
 
 #include "core/data/inspection.h"
 #include "core/models/model_kind.h"
+#include "core/tables/cell_time.h"
 #include "ui/base/qt_text.h"
 #include "ui/theme/theme.h"
 #include "ui/widgets/basics.h"
@@ -45,6 +46,9 @@ QString classesText(const std::vector<ClassReport>& classes) {
 }
 
 QString valuesText(const ColumnReport& column) {
+    if (column.type == "date") {
+        return column.parts.empty() ? QString() : qt(counted(column.width(), "number"));
+    }
     if (column.type != "number") {
         // Counting stops one past the most that a column may have.
         if (column.role == "ignored" && column.categories == 1001) {
@@ -146,9 +150,14 @@ void DataPreview::present(const Inspection& inspection, bool correctable) {
         notices << sentence(qt(notice))
                            .replace("name it in categories", tr("read it as a Category"))
                            .replace("name it in numbers", tr("read it as a Number"))
+                           .replace("set split to random", tr("validate on random rows"))
                            .replace("set target to choose another",
                                     tr("read another as the Target to change that")) +
                        '.';
+    }
+    // The notice names only the first few.
+    if (inspection.unreadable.size() > 6) {
+        notices << tr("All that cannot be read:\n%1").arg(qt(join(inspection.unreadable, "\n")));
     }
     if (inspection.columns.size() > mostColumnsShown) {
         notices << tr("The table above shows the target and the first %1 columns.").arg(mostColumnsShown);
@@ -160,7 +169,8 @@ void DataPreview::present(const Inspection& inspection, bool correctable) {
 }
 
 void DataPreview::showColumns(const Inspection& inspection, bool correctable) {
-    const std::array<std::pair<QString, QString>, 4> uses{{{"number", tr("Number")},
+    const std::array<std::pair<QString, QString>, 5> uses{{{"number", tr("Number")},
+                                                           {"date", tr("Date")},
                                                            {"category", tr("Category")},
                                                            {"target", tr("Target")},
                                                            {"ignored", tr("Leave out")}}};
@@ -187,8 +197,12 @@ void DataPreview::showColumns(const Inspection& inspection, bool correctable) {
             box->setObjectName("column " + qt(column.name));
             box->setAccessibleName(tr("Read %1 as").arg(qt(column.name)));
             box->setToolTip(tr("Whether this column is an input, what is to be predicted, or left out"));
+            const bool mayBeDate =
+                column.type == "date" || (!column.examples.empty() && cellTime(column.examples.front()));
             for (const auto& [use, label] : uses) {
-                box->addItem(label, use);
+                if (use != "date" || mayBeDate) {
+                    box->addItem(label, use);
+                }
             }
             box->setCurrentIndex(box->findData(qt(useOf(column))));
             connect(box, &QComboBox::activated, this, [this, box, name = qt(column.name)] {

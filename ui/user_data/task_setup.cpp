@@ -56,7 +56,7 @@ void TaskSetup::chooseData(const std::optional<Spec>& data) {
         first = *own;
     }
     DataDialog::open(
-        lab_, first, first != own,
+        lab_, first,
         [this](const Spec& chosen, const DataInfo& info) {
             const PlanPtr before = document_.sharedPlan();
             lastQuestionFailed_ = false;

@@ -45,8 +45,9 @@ ProjectSession::ProjectSession(WindowParts& parts) : parts_(parts) {
 
 void ProjectSession::followFiles() {
     new FileWatch(parts_.document, *parts_.banner, &parts_.window);
-    parts_.files->setVeto([this] { return !mayInterrupt(false); });
+    parts_.files->setLeaving([this] { return mayLeave(false); });
     connect(&parts_.store, &RunStore::problem, parts_.banner, &Banner::showError);
+    connect(&parts_.store, &RunStore::notice, parts_.banner, &Banner::showNotice);
     connect(&parts_.recovery, &Recovery::problem, parts_.banner, &Banner::showError);
     connect(&parts_.document, &Document::aboutToReset, &parts_.store, &RunStore::close);
     // Or a project that does not retrain would get it as a kept run.
@@ -63,7 +64,14 @@ void ProjectSession::followFiles() {
     });
     connect(parts_.files, &ProjectFiles::curveFound, this,
             [this](const QString& path) { parts_.tabs->open<FinderPage>().openCurve(path); });
+    connect(parts_.files, &ProjectFiles::opened, this, &ProjectSession::dropRuns);
     connect(parts_.files, &ProjectFiles::replaced, this, &ProjectSession::followReplacement);
+}
+
+void ProjectSession::dropRuns() {
+    for (const RunEntry& entry : std::vector(parts_.lab.runs().begin(), parts_.lab.runs().end())) {
+        parts_.lab.runs().remove(entry.number);
+    }
 }
 
 void ProjectSession::followReplacement() {
@@ -133,6 +141,7 @@ bool ProjectSession::recover(const Leftover& leftover) {
                 tr("lrlab did not close in good order. Your unsaved work on %1 is back.")
                     .arg(nameOf(leftover)) +
                 more);
+            dropRuns();
             emit parts_.files->replaced();
         });
     } catch (const std::exception& error) {
@@ -160,24 +169,48 @@ bool ProjectSession::mayInterrupt(bool closing) {
                          : kind == WorkKind::RangeTest ? tr("A range test is still running.")
                                                        : tr("A run is still training."),
                          QMessageBox::Close | QMessageBox::Cancel, &parts_.window);
-    question.setInformativeText(tr("It cannot go on from where it stops."));
+    question.setInformativeText(kind == WorkKind::RangeTest ? tr("It cannot go on from where it stops.")
+                                : parts_.store.isStoring()
+                                    ? tr("It is kept with the project, and can be continued later.")
+                                    : tr("It can be continued later only if you save the project."));
     question.button(QMessageBox::Close)->setText(closing ? tr("Stop and Close") : tr("Stop It"));
     question.setDefaultButton(QMessageBox::Cancel);
     return question.exec() == QMessageBox::Close;
 }
 
-bool ProjectSession::mayClose(bool isLesson) {
-    const auto wouldLoseRuns = [this] {
-        // Now, while a failure can still be seen.
-        parts_.store.storeUnfinished();
-        return std::ranges::any_of(parts_.store.unstored(), [this](int number) {
-            const RunEntry& entry = *parts_.lab.runs().entry(number);
-            const auto seeds = static_cast<double>(entry.repeats.size() + 1);
-            return entry.pinned || seeds * entry.result->seconds > secondsWorthAsking;
-        });
+bool ProjectSession::wouldLoseRuns() {
+    // Now, while a failure can still be seen.
+    parts_.store.storeUnfinished();
+    const auto isDearRun = [this](int number) {
+        const RunEntry& entry = *parts_.lab.runs().entry(number);
+        const auto seeds = static_cast<double>(entry.repeats.size() + 1);
+        return entry.pinned || seeds * entry.result->seconds > secondsWorthAsking;
     };
-    const bool isJustALesson = isLesson && parts_.document.path().isEmpty() && !wouldLoseRuns();
-    return isJustALesson || (mayInterrupt(true) && parts_.files->offerToSave(wouldLoseRuns));
+    const auto isDearMap = [](const auto& numbered) {
+        return trainingTimeOf(*numbered.second) > secondsWorthAsking;
+    };
+    const auto isDearTest = [](const auto& numbered) {
+        return numbered.second->seconds > secondsWorthAsking;
+    };
+    const Searches& searches = parts_.lab.searches();
+    return std::ranges::any_of(parts_.store.unstored(), isDearRun) ||
+           (!parts_.store.isStoring() && (std::ranges::any_of(searches.maps(), isDearMap) ||
+                                          std::ranges::any_of(searches.rangeTests(), isDearTest)));
+}
+
+bool ProjectSession::mayLeave(bool closing) {
+    if (!mayInterrupt(closing) || !parts_.files->offerToSave([this] { return wouldLoseRuns(); })) {
+        return false;
+    }
+    const auto isUnfinished = [](const RunEntry& entry) { return isKept(entry) && !entry.result->done(); };
+    if (parts_.store.isStoring() && std::ranges::any_of(parts_.lab.runs(), isUnfinished)) {
+        parts_.lab.stopAndWait();
+    }
+    return true;
+}
+
+bool ProjectSession::mayClose(bool isLesson) {
+    return (isLesson && parts_.document.path().isEmpty() && !wouldLoseRuns()) || mayLeave(true);
 }
 
 } // namespace lrlab::ui

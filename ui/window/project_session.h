@@ -19,10 +19,16 @@ public:
 
 private:
     void followFiles();
+    /// They belong to the project that was open.
+    void dropRuns();
     void followReplacement();
     void followOwnTask();
     /// Asks about work in progress that is worth it. False when the user would rather let it run.
     bool mayInterrupt(bool closing);
+    /// Whether any that are pinned or took long have no place on disk.
+    bool wouldLoseRuns();
+    /// Asks, and on a yes stops the runs so that they can be continued.
+    bool mayLeave(bool closing);
 
     WindowParts& parts_;
     /// Since the lab was last idle.

@@ -50,6 +50,12 @@ void StatusLine::refresh() {
     status_->setText(active ? activityText(*active) : outcomeText());
     const bool movedOn = !lab_.runs().empty() && document_.plan().task && lab_.runs().runOfDesign() == 0;
     const bool newcomer = lab_.runs().size() == 1 && !lab_.searches().finder() && !lab_.searches().map();
+    const RunEntry* own = lab_.runs().entry(lab_.runs().runOfDesign());
+    if (own && own->canBeContinued() && !active) {
+        hint_->setText(tr("To continue run #%1, right-click its card").arg(own->number));
+        setStyleProperty(hint_, "role", "muted");
+        return;
+    }
     hint_->setText(movedOn ? tr("This design has not been run. Press Train to try it.")
                            : (newcomer ? (lab_.runs().current() ? tr("Drag a handle, and the loss follows")
                                                                 : tr("Drag a handle to change the schedule"))
@@ -87,6 +93,9 @@ QString StatusLine::activityText(const Experiment& experiment) const {
         activity = lab_.searches().finder()->stage() == RateFinder::Stage::Trials ? tr("Running trials")
                                                                                   : tr("Sweeping");
     }
+    if (progress.validating > 0) {
+        activity = tr("Validating (%1%)").arg(qRound(100 * progress.validating));
+    }
     return tr("%1 on %2 · %3 · %4 left")
         .arg(activity, qt(busy > 1 ? counted(busy, "engine") : hello->deviceName), place,
              qt(timeSpan(*progress.secondsLeft)));
@@ -99,7 +108,7 @@ QString StatusLine::outcomeText() const {
                                                     : tr("The range test took %1"))
             .arg(qt(counted(lab_.searches().finder()->stepsUsed(), "step")));
     }
-    if (const LossMap* map = lab_.searches().map(); latest == WorkKind::Map) {
+    if (const LossMap* map = lab_.searches().map(); map && latest == WorkKind::Map) {
         return tr("Mapped %1 of %2")
             .arg(map->settledCount())
             .arg(qt(counted(std::ssize(map->cells()), "cell")));

@@ -173,6 +173,7 @@ StoredRows open(const Spec& spec, const Watch& watch) {
                     .format = {edition.name, "32 × 32 in colour"}};
     rows.classNames = classNames(found.folder / edition.nameFiles[labelByte], classes, rows.notices);
     const std::vector<fs::path> files = filesOf(found, rows.notices);
+    rows.files.assign(files.begin(), files.end());
     for (std::size_t i = 0; i < files.size(); ++i) {
         const auto count = static_cast<std::int64_t>(forEachRecord(
             files[i], edition, stepForFile(watch, i, files.size()), [&](Record record, std::size_t row) {
@@ -220,6 +221,14 @@ bool recognises(const fs::path& path) {
     return found.edition || isPythonVersion(path);
 }
 
+bool takesName(const fs::path& file) {
+    const std::string name = file.filename();
+    return std::ranges::any_of(editions(), [&](const Edition& one) {
+        return name == one.testFile ||
+               std::ranges::count(one.trainingFiles, name) + std::ranges::count(one.nameFiles, name) > 0;
+    });
+}
+
 } // namespace cifar_source
 
 const DataSource& cifarSource() {
@@ -238,7 +247,9 @@ const DataSource& cifarSource() {
         describeByInspecting,
         [](const Spec& spec, const Watch& watch) { return loadRows(spec, watch, open); },
         [](const Spec& spec, const Watch& watch) { return inspectRows(spec, watch, open); },
-        recognises};
+        recognises,
+        nullptr,
+        takesName};
     return source;
 }
 

@@ -152,7 +152,11 @@ const DataSource& fashionMnistSource() {
                                 .advanced = true}}),
          .check = check},
         describe,
-        load};
+        load,
+        nullptr,
+        nullptr,
+        nullptr,
+        [](const fs::path& file) { return file.filename().string().find("-ubyte") != std::string::npos; }};
     return source;
 }
 

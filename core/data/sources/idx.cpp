@@ -143,6 +143,7 @@ StoredRows open(const Spec& spec, const Watch& watch) {
         rows.input = input;
         rows.testRows = shapes.empty() ? 0 : shape[0];
         shapes.push_back(shape);
+        rows.files.insert(rows.files.end(), {part.images, part.labels});
     }
     numberClasses(labels, rows);
     rows.format = {"IDX", shapeWords({rows.input[1], rows.input[2]}) + " in grey"};
@@ -172,7 +173,9 @@ const DataSource& idxSource() {
         describeByInspecting,
         [](const Spec& spec, const Watch& watch) { return loadRows(spec, watch, open); },
         [](const Spec& spec, const Watch& watch) { return inspectRows(spec, watch, open); },
-        recognises};
+        recognises,
+        nullptr,
+        [](const fs::path& file) { return roleOf(file).has_value(); }};
     return source;
 }
 

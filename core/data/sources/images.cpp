@@ -1,4 +1,5 @@
 // A folder of PNG or JPEG files for each class.
+#include "core/base/input_error.h"
 #include "core/data/class_folders.h"
 #include "core/data/data_file.h"
 #include "core/data/image_file.h"
@@ -63,9 +64,48 @@ void describe(const std::vector<ImageHeader>& headers, StoredRows& rows) {
     note(&ImageHeader::has16Bits, "rounded", "from 16 bits to 8");
 }
 
-StoredRows open(const Spec& spec, const Watch& watch) {
-    StoredRows rows;
-    Strings files = listClassFolders(spec.text("path"), rows, watch);
+/// Decodes every image. Past a few bad ones, something else is wrong than a download that broke off.
+Strings findUnreadable(const Spec& spec, const Watch& watch) {
+    StoredRows unused;
+    const Strings files = listClassFolders(spec.text("path"), {}, unused, watch);
+    const std::size_t mostLeftOut =
+        spec.flag("skip_corrupt") ? std::max<std::size_t>(3, files.size() / 20) : 0;
+    const auto share = [&](std::size_t row) {
+        return static_cast<double>(row) / static_cast<double>(files.size());
+    };
+    Strings unreadable;
+    std::string firstFault;
+    for (std::size_t row = 0; row < files.size(); ++row) {
+        watch(share(row));
+        try {
+            std::uint8_t pixel = 0;
+            ImageFile(files[row]).read({1, 1, 1}, &pixel, stepOf(watch, share(row), share(row + 1)));
+        } catch (const InputError& error) {
+            unreadable.push_back(files[row]);
+            firstFault = firstFault.empty() ? error.problem() : firstFault;
+            if (unreadable.size() > mostLeftOut || 2 * unreadable.size() >= files.size()) {
+                throw InputError("path", unreadable.size() == 1
+                                             ? firstFault
+                                             : cat(firstFault, "; at least ", unreadable.size(), " of the ",
+                                                   grouped(std::ssize(files)),
+                                                   " images cannot be read, which is too many to leave out"));
+            }
+        }
+    }
+    return unreadable;
+}
+
+StoredRows open(const Strings& unreadable, const Spec& spec, const Watch& watch) {
+    StoredRows rows{.unreadable = unreadable};
+    Strings files = rows.files = listClassFolders(spec.text("path"), unreadable, rows, watch);
+    if (!unreadable.empty()) {
+        Strings names;
+        for (const fs::path file : unreadable) {
+            names.push_back(legible(file.lexically_relative(spec.text("path"))));
+        }
+        rows.notices.push_back(
+            cat("left out ", counted(std::ssize(names), "image"), " that cannot be read: ", listed(names)));
+    }
     std::vector<ImageHeader> headers;
     headers.reserve(files.size());
     for (const std::string& file : files) {
@@ -85,6 +125,18 @@ StoredRows open(const Spec& spec, const Watch& watch) {
         }
     };
     return rows;
+}
+
+Inspection inspect(const Spec& spec, const Watch& watch) {
+    constexpr double decoding = 0.9;
+    const Strings unreadable = findUnreadable(spec, stepOf(watch, 0, decoding));
+    return inspectRows(spec, stepOf(watch, decoding, 1), std::bind_front(open, unreadable));
+}
+
+LoadedData load(const Spec& spec, const Watch& watch) {
+    return loadAsInspected(spec, watch, [&](const Inspection& found, const Watch& rest) {
+        return loadRows(spec, rest, std::bind_front(open, found.unreadable));
+    });
 }
 
 bool recognises(const fs::path& path) {
@@ -115,24 +167,32 @@ const DataSource& imagesSource() {
         {.name = "images",
          .label = "Folders of images",
          .help = "A folder of PNG or JPEG files for each class.",
-         .fields =
-             ownDataFields("The folder that holds the classes' folders, or train and val.",
-                           {{.name = "size",
-                             .label = "Size",
-                             .help = "Each image's middle square is scaled to this many pixels a side.",
-                             .type = FieldType::Whole,
-                             .bounds = Bounds::between(1, 1024),
-                             .placeholder = "automatic"},
-                            {.name = "colour",
-                             .label = "Colour",
-                             .help = "One channel or three; auto takes three if any image is in colour.",
-                             .type = FieldType::Choice,
-                             .fallback = std::string("auto"),
-                             .choices = {"auto", "grey", "colour"}}})},
+         .fields = ownDataFields(
+             "The folder that holds the classes' folders, or train and val.",
+             {{.name = "size",
+               .label = "Size",
+               .help = "Each image's middle square is scaled to this many pixels a side.",
+               .type = FieldType::Whole,
+               .bounds = Bounds::between(1, 1024),
+               .placeholder = "automatic"},
+              {.name = "colour",
+               .label = "Colour",
+               .help = "One channel or three; auto takes three if any image is in colour.",
+               .type = FieldType::Choice,
+               .fallback = std::string("auto"),
+               .choices = {"auto", "grey", "colour"}},
+              {.name = "skip_corrupt",
+               .label = "Skip corrupt",
+               .help = "Leaves out a few images that cannot be read, which are otherwise refused.",
+               .type = FieldType::Flag,
+               .fallback = true,
+               .advanced = true}})},
         describeByInspecting,
-        [](const Spec& spec, const Watch& watch) { return loadRows(spec, watch, open); },
-        [](const Spec& spec, const Watch& watch) { return inspectRows(spec, watch, open); },
-        recognises};
+        load,
+        inspect,
+        recognises,
+        nullptr,
+        isNamedAsImage};
     return source;
 }
 

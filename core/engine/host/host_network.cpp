@@ -69,38 +69,52 @@ std::int64_t HostNetwork::countCorrect(const Matrix& outputs) const {
     return correct;
 }
 
-double HostNetwork::computeGradient(std::span<const std::int64_t> rows, Step step) {
-    const std::int64_t batchRows = run_.order->batchRows();
-    const auto predictions = static_cast<float>(std::ssize(rows) * places_);
+std::optional<double> HostNetwork::computeGradient(BatchOrder& order, Step step, Clock::time_point deadline) {
+    const std::int64_t parts = run_.setup.task.accumulate;
+    const auto predictions = static_cast<float>(parts * order.batchRows() * places_);
     Turn turn{.key = drops_ ? dropoutKey(run_.setup.task.seed, step) : DropoutKey(), .threads = threads_};
-    double sum = 0;
-    for (std::int64_t first = 0; first < std::ssize(rows); first += turn.examples) {
-        turn.part = first / batchRows;
-        turn.firstExample = first % batchRows;
-        turn.examples = std::min(examplesInTurn_, batchRows - turn.firstExample);
-        const std::span<const std::int64_t> own = rows.subspan(first, turn.examples);
-        const Loss loss = lossOf(forward(own, turn), own, 1 / predictions);
-        layers_->backward(loss.gradient, turn, false);
-        sum += loss.sum;
+    while (nextPart_ < parts) {
+        turn.part = nextPart_++;
+        const std::span<const std::int64_t> rows = order.batch(step, turn.part);
+        for (turn.firstExample = 0; turn.firstExample < std::ssize(rows);
+             turn.firstExample += turn.examples) {
+            turn.examples = std::min(examplesInTurn_, std::ssize(rows) - turn.firstExample);
+            const std::span<const std::int64_t> own = rows.subspan(turn.firstExample, turn.examples);
+            const Loss loss = lossOf(forward(own, turn), own, 1 / predictions);
+            layers_->backward(loss.gradient, turn, false);
+            lossSum_ += loss.sum;
+        }
+        // Batch norm's statistics have moved by now, and a checkpoint must be of a whole step.
+        if (nextPart_ < parts && run_.info.model.buffers.empty() && Clock::now() > deadline) {
+            return std::nullopt;
+        }
     }
+    nextPart_ = 0;
     // A float, as autograd's is, so that both overflow alike.
-    return static_cast<float>(sum) / predictions;
+    return static_cast<float>(std::exchange(lossSum_, 0)) / predictions;
 }
 
-Scores HostNetwork::score() {
-    std::vector<std::int64_t> rows;
-    double sum = 0;
-    std::int64_t correct = 0;
-    for (std::int64_t first = 0; first < examples_.count(); first += examplesInTurn_) {
-        rows.resize(std::min(examplesInTurn_, examples_.count() - first));
-        std::iota(rows.begin(), rows.end(), first);
-        const Matrix outputs = forward(rows, {.examples = std::ssize(rows), .threads = threads_});
-        sum += lossOf(outputs, rows, 0).sum;
-        correct += countCorrect(outputs);
+void HostNetwork::addScores(ScoreSums& sums) {
+    std::vector<std::int64_t> rows(std::min(examplesInTurn_, examples_.count() - sums.rows));
+    std::iota(rows.begin(), rows.end(), sums.rows);
+    sums.rows += std::ssize(rows);
+    const Matrix outputs = forward(rows, {.examples = std::ssize(rows), .threads = threads_});
+    if (examples_.predicts() != Targets::Numbers) {
+        sums.loss += lossOf(outputs, rows, 0).sum;
+        sums.correct += static_cast<double>(countCorrect(outputs));
+        return;
     }
-    return Scores::of(sum,
-                      examples_.predicts() == Targets::Numbers ? std::nan("") : static_cast<double>(correct),
-                      examples_.count() * places_);
+    sums.squares.resize(outputs.columns);
+    sums.sizes.resize(outputs.columns);
+    const float* output = outputs.data;
+    for (const std::int64_t row : rows) {
+        for (std::size_t i = 0; const float target : examples_.numbers(row)) {
+            const float error = *output++ - target;
+            sums.loss += error * error;
+            sums.squares[i] += error * error;
+            sums.sizes[i++] += std::abs(error);
+        }
+    }
 }
 
 } // namespace lrlab

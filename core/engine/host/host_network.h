@@ -14,11 +14,11 @@ public:
     /// it, and it is good until a parameter thaws.
     HostNetwork(const RunState& run, int threads, bool training);
 
-    /// Fills the model's gradient with the mean over `rows`, which are the step's batches, and returns their
-    /// loss.
-    double computeGradient(std::span<const std::int64_t> rows, Step step);
-    /// Over all its examples.
-    Scores score();
+    /// Fills the model's gradient with the mean over the step's batches, and returns their loss. Between two
+    /// batches it may heed the deadline and return nothing; the next call then goes on from there.
+    std::optional<double> computeGradient(BatchOrder& order, Step step, Clock::time_point deadline);
+    /// Adds its next few examples.
+    void addScores(ScoreSums& sums);
 
 private:
     struct Loss {
@@ -42,6 +42,9 @@ private:
     Buffer inputs_;
     std::vector<std::int64_t> labels_;
     CrossEntropy crossEntropy_;
+    /// Of the step that is under way.
+    std::int64_t nextPart_ = 0;
+    double lossSum_ = 0;
 };
 
 } // namespace lrlab

@@ -79,8 +79,12 @@ private:
                 if (!seat.steps) {
                     seat.steps.emplace(run.runState(), seat.threads, byAutograd_);
                 }
+                if (run.isValidating()) {
+                    run.validate(deadline, [&](ScoreSums& sums) { seat.steps->addScores(sums); });
+                    continue;
+                }
                 Block block = seat.steps->take(std::min(run.mostSteps(), longestBlock), deadline);
-                run.report(std::move(block), secondsSince(start), [&] { return seat.steps->validate(); });
+                run.report(std::move(block), secondsSince(start));
             } while (run.canAdvance() && Clock::now() < deadline);
         } catch (const std::exception&) {
             run.fail();

@@ -33,9 +33,12 @@ Block HostSteps::take(Step most, Clock::time_point deadline) {
             }
             loss = computeGradient(*run.objective, run.state, run.setup.task.accumulate, Pass::First);
             block.loss.push_back(loss.item<double>());
+        } else if (const std::optional<double> value =
+                       run.data ? training_->computeGradient(*run.order, step, deadline)
+                                : run.objective->gradientOnHost()) {
+            block.loss.push_back(*value);
         } else {
-            block.loss.push_back(run.data ? training_->computeGradient(run.order->rows(step), step)
-                                          : run.objective->gradientOnHost().value());
+            break;
         }
         for (const std::string& name : tracked) {
             block.extras[name].push_back(run.state[name].item<double>());
@@ -55,17 +58,15 @@ Block HostSteps::take(Step most, Clock::time_point deadline) {
     return block;
 }
 
-std::optional<Scores> HostSteps::validate() {
-    if (!run_.data || byAutograd_) {
-        return run_.objective->validate();
-    }
-    if (run_.data->validation.count() == 0) {
-        return std::nullopt;
+void HostSteps::addScores(ScoreSums& sums) {
+    if (byAutograd_) {
+        run_.objective->addScores(sums);
+        return;
     }
     if (!validating_) {
         validating_.emplace(run_, threads_, false);
     }
-    return validating_->score();
+    validating_->addScores(sums);
 }
 
 } // namespace lrlab

@@ -12,9 +12,10 @@ public:
     /// `run` must outlive it. Autograd serves second-order optimizers, whatever is asked.
     HostSteps(RunState& run, int threads, bool byAutograd);
 
-    /// At least one step, and no more after the deadline or a loss that is not finite.
+    /// No more steps after the deadline or a loss that is not finite. A step of many batches may take several
+    /// calls, which give empty blocks.
     Block take(Step most, Clock::time_point deadline);
-    std::optional<Scores> validate();
+    void addScores(ScoreSums& sums);
 
 private:
     RunState& run_;

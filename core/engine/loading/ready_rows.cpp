@@ -106,7 +106,8 @@ bool fits(const Rows& rows, std::int64_t count, const DataInfo& info) {
 
 ReadyRows readRows(const Spec& data, const DataInfo& info, const Watch& watch) {
     ReadyRows ready{under("data", [&] { return dataSource(data).load(data, watch); }), {}};
-    auto& [training, validation] = ready.rows;
+    Rows& training = ready.rows.training;
+    Rows& validation = ready.rows.validation;
     if (!fits(training, info.trainingRows, info) || !fits(validation, info.validationRows, info)) {
         throw InputError("data", "the files changed while they were read");
     }

@@ -79,6 +79,18 @@ double FixedBatch::lossAlone() {
 }
 
 FixedBatch::HessianProduct FixedBatch::hessian() {
+    if (parts_ > 1) {
+        // A batch at a time, lest the passes of all of them be held at once.
+        return [this](const at::Tensor& vector) {
+            at::Tensor product = vector.mul(decay_);
+            for (std::int64_t part = 0; part < parts_; ++part) {
+                const at::Tensor gradient =
+                    derivative(objective_.loss(part, Pass::Repeat).div(parts_), parameters_, true);
+                product.add_(derivative(gradient.dot(vector), parameters_, false));
+            }
+            return product;
+        };
+    }
     return [this, gradient = derivative(meanLoss(), parameters_, true)](const at::Tensor& vector) {
         return derivative(gradient.dot(vector), parameters_, false).add_(vector, decay_);
     };

@@ -29,7 +29,7 @@ class StackModel final : public StepModel {
 public:
     StackModel(const RunState& like, std::int64_t rows)
         : examples_(like.data->training), activation_(activationOf(like.setup.task.model)),
-          dropoutRate_(like.setup.task.model.number("dropout")) {
+          dropoutRate_(like.setup.task.model.number("dropout")), accumulate_(like.setup.task.accumulate) {
         weights = at::zeros({rows, like.state.weights().numel()}, like.state.weights().options());
         gradient = weights.clone();
         for (const auto& [weight, bias] : denseLayersOf(like.state)) {
@@ -55,10 +55,10 @@ public:
     at::Tensor computeGradient(const at::Tensor& rows, const at::Tensor& dropoutKeys) override {
         const bool numeric = examples_.predicts() == Targets::Numbers;
         const std::int64_t perRow = numeric ? layers_.back().bias.values.size(2) : 1;
-        const double share = 1 / static_cast<double>(rows.size(0) * rows.size(2) * perRow);
+        const double share = 1 / static_cast<double>(accumulate_ * rows.size(2) * perRow);
         at::Tensor total;
-        for (std::int64_t part = 0; part < rows.size(0); ++part) {
-            const at::Tensor chosen = rows.select(0, part).flatten();
+        for (std::int64_t part = 0; part < accumulate_; ++part) {
+            const at::Tensor chosen = rows.select(0, part % rows.size(0)).flatten();
             const Shape byRun{rows.size(1), rows.size(2), -1};
             const std::vector<Passage> passages =
                 forward(examples_.inputs(chosen).view(byRun), {dropoutRate_, dropoutKeys, part});
@@ -158,6 +158,7 @@ private:
     Examples examples_;
     Activation activation_;
     double dropoutRate_;
+    std::int64_t accumulate_;
     std::vector<Layer> layers_;
     std::vector<std::unique_ptr<GroupOptimizer>> optimizers_;
 };

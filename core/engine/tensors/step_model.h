@@ -16,8 +16,8 @@ public:
     virtual void load(const RunStates&) {}
     virtual void store(const RunStates&) const {}
 
-    /// `rows` are [batch of the step, run, place in the batch], and the keys as `Dropout` takes them. Returns
-    /// each run's loss.
+    /// `rows` are [different batch of the step, run, place in the batch], and the keys as `Dropout` takes
+    /// them. Returns each run's loss.
     virtual at::Tensor computeGradient(const at::Tensor& rows, const at::Tensor& dropoutKeys) = 0;
     /// `coefficients` are [optimizer, coefficient, run].
     virtual void update(const at::Tensor& coefficients) = 0;

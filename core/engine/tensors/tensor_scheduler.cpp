@@ -2,6 +2,7 @@
 #include "core/engine/tensors/tensor_steps.h"
 
 #include <algorithm>
+#include <set>
 
 namespace lrlab {
 namespace {
@@ -57,6 +58,15 @@ public:
 
     void work(const Trainers& ready) override {
         Trainers left = ready;
+        // A stack's runs wait for each other's validations, so that they go on together.
+        std::set<RunId> held;
+        for (Trainer* run : ready) {
+            if (run->isValidating()) {
+                held.insert(seatOf(*run).cohort);
+                validate(*run);
+            }
+        }
+        std::erase_if(left, [&](const Trainer* run) { return held.contains(seatOf(*run).cohort); });
         while (!left.empty()) {
             Trainers together{left.front()};
             try {
@@ -158,9 +168,15 @@ private:
         std::vector<Block> blocks = steps.take(runs, most, (runs.size() > 1 ? 8 : 2) * roundTime);
         const double seconds = secondsSince(start);
         for (std::size_t i = 0; i < runs.size(); ++i) {
-            trainers[i]->report(std::move(blocks[i]), seconds,
-                                [&] { return runs[i]->objective->validate(); });
+            trainers[i]->report(std::move(blocks[i]), seconds);
         }
+    }
+
+    static void validate(Trainer& run) try {
+        run.validate(Clock::now() + 2 * roundTime,
+                     [&](ScoreSums& sums) { run.runState().objective->addScores(sums); });
+    } catch (const std::exception&) {
+        run.fail();
     }
 
     std::function<void()> tryToRecord(const Recorder& record, const std::function<void()>& work) {

@@ -8,6 +8,12 @@
 #include <algorithm>
 
 namespace lrlab {
+namespace {
+
+/// A graph holds the kernels of each batch of a step, so it would grow with them.
+constexpr std::int64_t mostRecordedBatches = 256;
+
+} // namespace
 
 TensorSteps::TensorSteps(std::unique_ptr<StepModel> model, const RunState& like, const Recorder& recorder)
     : model_(std::move(model)), recorder_(recorder), clipNorm_(like.setup.task.clipNorm) {
@@ -19,7 +25,7 @@ TensorSteps::TensorSteps(std::unique_ptr<StepModel> model, const RunState& like,
         trackedOffsets_[name] = like.state[name].storage_offset();
     }
     const std::int64_t runs = model_->weights.size(0);
-    const std::int64_t parts = like.order ? like.setup.task.accumulate : 0;
+    const std::int64_t parts = like.order ? like.order->batchesInStep() : 0;
     const std::int64_t batchRows = like.order ? like.order->batchRows() : 0;
     const std::int64_t optimizers = std::ssize(like.updater.separate());
     constexpr std::int64_t coefficients = mostCoefficients;
@@ -54,7 +60,7 @@ std::vector<Block> TensorSteps::take(const RunStates& runs, Step most, Clock::du
             // It branches on losses, so it waits for the device and cannot be recorded.
             step(measures,
                  [&](const at::Tensor& loss) { run.updater.updateJointly(run.table, run.step + i, loss); });
-        } else if (!run.data) {
+        } else if (!run.data || run.setup.task.accumulate > mostRecordedBatches) {
             // Nor can a surface, which is evaluated on the host.
             firstOrderStep(measures);
         } else {
@@ -78,13 +84,11 @@ void TensorSteps::sendTables(const RunStates& runs, Step length) {
     const at::Tensor coefficients = onHost(coefficients_, at::kDouble);
     auto rowAt = rows.accessor<std::int64_t, 4>();
     auto coefficientAt = coefficients.accessor<double, 4>();
-    const std::int64_t batchRows = rows.size(3);
     for (std::int64_t r = 0; r < std::ssize(runs); ++r) {
         RunState& run = *runs[r];
         for (Step i = 0; i < length; ++i) {
             for (std::int64_t part = 0; part < rowAt.size(1); ++part) {
-                std::ranges::copy(run.order->rows(run.step + i).subspan(part * batchRows, batchRows),
-                                  rowAt[i][part][r].data());
+                std::ranges::copy(run.order->batch(run.step + i, part), rowAt[i][part][r].data());
             }
             for (std::int64_t o = 0; o < coefficientAt.size(1); ++o) {
                 const Coefficients k = run.updater.next(run.updater.separate()[o], run.table, run.step + i);

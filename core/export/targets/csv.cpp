@@ -1,4 +1,5 @@
 #include "core/tables/csv.h"
+#include "core/base/long_work.h"
 #include "core/export/draft.h"
 #include "core/export/template.h"
 
@@ -18,7 +19,11 @@ void write(const Plan& plan, std::ostream& out) {
     }
     out << '\n';
     std::string row;
+    LongWork work("writing the table");
     for (Step step = 0; step < plan.timeline.steps && out; ++step) {
+        if (constexpr Step betweenLooks = 256; step % betweenLooks == 0) {
+            work.reach(step, plan.timeline.steps);
+        }
         for (std::size_t group = 0; group < names.size(); ++group) {
             row.assign(std::to_string(step)).append(",").append(names[group]);
             for (const Channel channel : allChannels) {

@@ -55,6 +55,22 @@ private slots:
         QCOMPARE(inspected(spec).info.input, (onItsSide ? Shape{3, 8, 6} : Shape{3, 6, 8}));
     }
 
+    void aFewCorruptImagesAreLeftOut() {
+        put({"a/1.png", "a/2.png", "a/3.png", "b/1.png", "b/2.png", "b/3.png"});
+        scratch_->write("a/0.png", "<html>");
+        // Its header is sound.
+        scratch_->write("b/4.png", image("colour.png").chopped(30));
+        const Inspection found = inspected(folder());
+        QCOMPARE(classesOf(found), "a 3, b 3");
+        QCOMPARE(found.unreadable.size(), 2U);
+        VERIFY_CONTAINS(lines(found.notices), "left out 2 images that cannot be read: a/0.png and b/4.png");
+        QCOMPARE(loaded(folder({{"validation", 0.0}})).training.labels, (Labels{0, 0, 0, 1, 1, 1}));
+        VERIFY_CONTAINS(refusal(folder({{"skip_corrupt", false}})), "0.png is neither");
+        scratch_->write("a/5.png", "<html>");
+        scratch_->write("a/6.png", "<html>");
+        VERIFY_CONTAINS(refusal(folder()), "too many to leave out");
+    }
+
     void colourIsKeptWhereAnyImageHasIt() {
         for (const char* name : {"grey.png", "grey-palette.png", "grey-alpha.png", "deep.png", "grey.jpg"}) {
             QCOMPARE(inspected(twice(image(name))).info.input[0], 1);
@@ -158,13 +174,14 @@ private slots:
                         "more than 200 progressive");
     }
 
-    void inspectingDecodesOnlyTheSamples() {
+    void anImageThatIsCutShortIsFoundBeforeTraining() {
         for (int i = 10; i < 30; ++i) {
             put({QString("a/%1.png").arg(i), QString("b/%1.png").arg(i)});
         }
         scratch_->write("b/30.png", image("grey.png").chopped(20));
         QCOMPARE(inspected(folder()).samples.size(), 16);
-        VERIFY_CONTAINS(refusalOf([&] { loaded(folder()); }), "b/30.png is cut short");
+        QCOMPARE(inspected(folder()).unreadable.size(), 1);
+        VERIFY_CONTAINS(refusal(folder().with("skip_corrupt", false)), "b/30.png is cut short");
     }
 
     void canBeCancelledInsideADecoder() {

@@ -84,7 +84,7 @@ private slots:
     }
 
     void heldOutRowsKeepTheirTargets() {
-        const Spec spec = predicting("pairs").with("validation", 0.25);
+        const Spec spec = predicting("pairs").with("validation", 0.25).with("scale_target", false);
         QCOMPARE(inspected(spec).info, (DataInfo{45, 15, {1}, 2, Targets::Numbers}));
         const LoadedData data = loaded(spec);
         QSet<float> seen;
@@ -122,10 +122,12 @@ private slots:
         QCOMPARE(loaded(predicting("from_one")).training.labels[25], 25);
         VERIFY_CONTAINS(lines(inspected(predicting("from_one")).notices),
                         "1 to 26 are the model's outputs 0 to 25");
-        QCOMPARE(loaded(predicting("prices")).training.values[59], 59000);
+        QCOMPARE(loaded(predicting("prices").with("scale_target", false)).training.values[59], 59000);
+        QVERIFY(std::abs(loaded(predicting("prices")).training.values[59] - 29.5 / std::sqrt(3599.0 / 12)) <
+                1e-5);
         VERIFY_CONTAINS(lines(inspected(predicting("prices")).notices), "in \"prices\" for amounts");
         QCOMPARE(inspected(predicting("labels_apart")).info.classes, 30);
-        QCOMPARE(loaded(predicting("halves")).training.values[3], 1.5);
+        QCOMPARE(loaded(predicting("halves").with("scale_target", false)).training.values[3], 1.5);
 
         QCOMPARE(inspected(predicting("prices", "classes")).info, (DataInfo{60, 0, {1}, 60}));
         QCOMPARE(inspected(predicting("one_hot", "numbers")).info,

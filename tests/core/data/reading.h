@@ -42,6 +42,8 @@ inline QString classesOf(const Inspection& inspection) {
 inline QString cancellingFault(const Spec& data) {
     struct Cancelled {};
     using Reading = std::function<void(const Watch&)>;
+    // Only the first load inspects.
+    dataSource(data).load(data, unwatched);
     for (const Reading& read : {Reading(std::bind_front(dataSource(data).inspect, data)),
                                 Reading(std::bind_front(dataSource(data).load, data))}) {
         Numbers shares;

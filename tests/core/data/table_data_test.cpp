@@ -151,9 +151,10 @@ private slots:
     }
 
     void predictsClassesOrNumbers() {
-        const Spec few = table(numbered("a,y", "%1,1%2", 12));
+        const Spec few = table(numbered("a,y", "%1.5,1%2", 12));
         QCOMPARE(classesOf(inspected(few)), "10 4, 11 4, 12 4");
-        QCOMPARE(loaded(few.with("predict", "numbers"s)).training.values.at(2), 12.F);
+        QCOMPARE(loaded(few.with("predict", "numbers"s).with("scale_target", false)).training.values.at(2),
+                 12.F);
         QVERIFY(inspected(table(numbered("a,y", "%2,%1", 40))).info.targets == Targets::Numbers);
         QCOMPARE(loaded(table("a,y\n1,100.5\n2,300.5\n", {{"scale_target", true}})).training.values,
                  (Floats{-1, 1}));
@@ -165,14 +166,16 @@ private slots:
                  (Floats{0.5, 1200.5, 1, 0, 0.25, -3, 0, 1}));
     }
 
-    void tellsOfValuesThatAreNearlyTheSame() {
-        const Spec data = table("a,kind,id\n1,big cat,1\n2,big\u00a0cat,2\n3,Big Cat.,3\n");
-        QCOMPARE(classesOf(inspected(data)), "Big Cat. 1, big cat 2");
-        VERIFY_CONTAINS(lines(inspected(data).notices), R"(kept apart: "big cat" and "Big Cat." in "kind")");
+    void tellsOfSpellingsThatItMerged() {
+        const Spec data = table("a,kind,id\n1,big cat,1\n2,big\u00a0cat,2\n3,Big Cat.,3\n4,dog,4\n");
+        QCOMPARE(classesOf(inspected(data)), "big cat 3, dog 1");
+        VERIFY_CONTAINS(lines(inspected(data).notices),
+                        R"(merged, such as "big cat" and "Big Cat." in "kind")");
     }
 
     void theHeldOutRowsTeachNothing() {
-        const Spec data = table(numbered("a,y", "%1,k%2", 9) + ",k0\n" + ",k1\n", {{"validation", 0.4}});
+        const Spec data = table(numbered("a,y", "%1,k%2", 9) + ",k0\n" + ",k1\n",
+                                {{"validation", 0.4}, {"numbers", Strings{"a"}}, {"equal_rows", "apart"s}});
         const LoadedData rows = loaded(data);
         QCOMPARE(rows.validation.labels.size(), 4U);
         const std::vector<bool> held = heldOutRows(data, 11);
@@ -187,7 +190,8 @@ private slots:
     }
 
     void readsALongTableWholeAndCanBeCancelled() {
-        const Spec data = table(numbered("a,b,y", "%1,\"two\nlines %2\",k%2", 8000));
+        const Spec data =
+            table(numbered("a,b,y", "%1,\"two\nlines %2\",k%2", 8000), {{"numbers", Strings{"a"}}});
         const Floats inputs = inputsOf(data);
         QCOMPARE(inputs.size(), 4 * 8000U);
         for (std::size_t row = 0; row < 8000; ++row) {

@@ -54,7 +54,8 @@ const DataSource gatedSource{
         if (contentsOf(QString::fromStdString(spec.text("path"))) == "damaged") {
             throw InputError("path", "the file is damaged");
         }
-        return LoadedData{{std::vector<float>(2 * rowCount), {}, std::vector<float>(rowCount, length)}, {}};
+        return LoadedData{
+            {std::vector<float>(2 * rowCount), {}, std::vector<float>(rowCount, length)}, {}, {1}};
     },
     [](const Spec&, const Watch& watch) {
         inspecting.pass(watch);

@@ -9,6 +9,11 @@ using namespace lrlab::test;
 
 namespace {
 
+Strings resumingNotices(const Plan& plan, const std::string& checkpoint) {
+    return checkResuming(plan, {.checkpoint = checkpoint, .header = parseCheckpoint(checkpoint).header})
+        .notices;
+}
+
 const std::string surface = R"("model": {"kind": "surface"}, )";
 const std::string smallCnn =
     R"("data": {"source": "fashion-mnist", "batch_size": 16, "classes": [1, 7]}, "model": {"kind": "cnn", "channels": [2], "hidden": []}, )";
@@ -65,7 +70,7 @@ private slots:
             planOf(cat(common, R"(, "groups": [{"name": "a", "match": ["fc2.*"], "frozen": )",
                        frozen.toStdString(), R"(}, {"name": "b", "match": ["*"]}])"));
         const RunRecord stopped = train(split, {.stopAt = 7});
-        QVERIFY(checkResuming(*planOf(common), stopped.checkpoint).empty());
+        QVERIFY(resumingNotices(*planOf(common), stopped.checkpoint).empty());
         QVERIFY(resume(planOf(common), stopped).checkpoint == train(split).checkpoint);
     }
 
@@ -73,7 +78,7 @@ private slots:
         const std::string common = surface + R"("steps": 20, "lr": 0.01, "optimizer": )";
         const RunRecord stopped = train(planOf(common + R"({"kind": "adam"})"), {.stopAt = 8});
         const PlanPtr later = planOf(common + R"({"kind": "rmsprop"})");
-        VERIFY_CONTAINS(checkResuming(*later, stopped.checkpoint).at(0).c_str(), "no rmsprop state for x");
+        VERIFY_CONTAINS(resumingNotices(*later, stopped.checkpoint).at(0).c_str(), "no rmsprop state for x");
         QVERIFY(resume(later, stopped).loss() ==
                 train(common + R"([{"kind": "adam"}, {"kind": "rmsprop", "at": 8}])").loss());
     }
@@ -83,20 +88,22 @@ private slots:
         const PlanPtr later = planOf(
             common +
             R"(, "groups": [{"name": "x", "match": ["x"], "frozen": true}, {"name": "y", "match": ["y"]}])");
-        VERIFY_CONTAINS(checkResuming(*later, train(planOf(common), {.stopAt = 4}).checkpoint).at(0).c_str(),
-                        "starts afresh");
+        VERIFY_CONTAINS(
+            resumingNotices(*later, train(planOf(common), {.stopAt = 4}).checkpoint).at(0).c_str(),
+            "starts afresh");
     }
 
     void aCheckpointOfAnotherTaskIsRefused() {
         const RunRecord stopped =
             train(planOf(cat(spiralsTask, R"(, "steps": 9, "lr": 0.1)")), {.stopAt = 4});
         VERIFY_CONTAINS(refusalOf([&] {
-                            checkResuming(*planOf(smallCnn + R"("steps": 9, "lr": 0.1)"), stopped.checkpoint);
+                            resumingNotices(*planOf(smallCnn + R"("steps": 9, "lr": 0.1)"),
+                                            stopped.checkpoint);
                         }),
                         "a run on spirals");
         VERIFY_CONTAINS(refusalOf([&] {
-                            checkResuming(*planOf(cat(spiralsTask, R"(, "steps": 4, "lr": 0.1)")),
-                                          stopped.checkpoint);
+                            resumingNotices(*planOf(cat(spiralsTask, R"(, "steps": 3, "lr": 0.1)")),
+                                            stopped.checkpoint);
                         }),
                         "none is left");
         const PlanPtr wider = planOf(

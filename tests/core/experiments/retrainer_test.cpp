@@ -109,6 +109,28 @@ private slots:
         }
     }
 
+    void changedStartingWeightsRestartFromStepZero() {
+        const Scratch scratch;
+        const auto startFrom = [&](Step steps) {
+            const RunRecord source = train(dropping(5, 0.001, {}, steps), withEverything());
+            return scratch.write("start.safetensors", QByteArray::fromStdString(source.weights))
+                .toStdString();
+        };
+        const std::string path = startFrom(10);
+        const auto design = [&](Step drop) {
+            Project project = dropping(drop)->project;
+            project.model = project.model->with("weights", path);
+            return makePlan(project);
+        };
+        Desk desk;
+        desk.train(design(300));
+        QCOMPARE(desk.train(design(400)).inheritedSteps(), 256);
+        startFrom(20);
+        const Run& run = desk.train(design(500));
+        QCOMPARE(run.inheritedSteps(), 0);
+        QVERIFY(sameBits(run));
+    }
+
     void restartsMatchAcrossThawsSwitchesAndLengths() {
         const auto design = [](Step thaw, Step change, Step steps) {
             return dropping(

@@ -28,6 +28,8 @@ class Problem:
     def __init__(self, script: Script, function: str, device: torch.device, budget: int) -> None:
         self._script, self._function, self.device = script, function, device
         self.determinism = Determinism(device)
+        self.edition, self.validation_rows = "", 0
+        """As last described."""
         # Always under seed 0, so that the data's split and the fixed weights do not depend on who asks first.
         self.task = task = script.call(function, 0)
         self.model = SharedModel(task.model, device)
@@ -88,12 +90,14 @@ class Problem:
                 first = feed.wait_for(0)
                 batch_rows, seconds = row_count(first), self._time_step(feed, first)
             length, validation = self.training.loader.length, self.task.validation
+            self.edition = self._script.edition()
+            self.validation_rows = 0 if validation is None else _rows_of(validation, batch_rows)
             self._description = {
                 "training_rows": _rows_of(self.task.train, batch_rows),
-                "validation_rows": 0 if validation is None else _rows_of(validation, batch_rows),
+                "validation_rows": self.validation_rows,
                 **({"batches": length} if length else {}),
                 "seconds_per_batch": seconds,
-                "edition": self._script.edition(),
+                "edition": self.edition,
                 "parameters": _shapes(self.model.trained),
                 "fixed": _shapes(self.model.fixed),
             }

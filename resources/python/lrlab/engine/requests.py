@@ -40,6 +40,7 @@ class RunSetup:
     resumes_at: int | None
     resumes_from: int
     keep_checkpoints: bool
+    validate_first: bool
 
 
 def read_task(holder: Json, folder: Path) -> TaskSetup:
@@ -79,7 +80,9 @@ def read_run(run: Json, folder: Path) -> RunSetup:
     if "probes" in run:
         raise InputError("probes", "a python model cannot be probed")
     steps = whole(run, "steps", None, 1, MOST_STEPS)
-    resumes_at = whole(run, "resumes_at", None, 0, steps - 1) if "resumes_at" in run else None
+    validate_first = "resumes_at" in run and typed(run, "validate_first", bool, False)
+    last = steps if validate_first else steps - 1
+    resumes_at = whole(run, "resumes_at", None, int(validate_first), last) if "resumes_at" in run else None
     return RunSetup(
         whole(run, "run", None, 1),
         read_task(run, folder),
@@ -92,6 +95,7 @@ def read_run(run: Json, folder: Path) -> RunSetup:
         resumes_at,
         0 if resumes_at is None else whole(run, "resumes_from", 0),
         typed(run, "keep_checkpoints", bool, False),
+        validate_first,
     )
 
 

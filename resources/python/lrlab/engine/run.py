@@ -3,7 +3,7 @@
 import base64
 import math
 import time
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from typing import Any
 
 from lrlab.engine.checkpoints import KeptCheckpoints
@@ -13,6 +13,7 @@ from lrlab.engine.streams import Streams, wire_number
 from lrlab.engine.tensor_files import TensorFile
 
 REPORT_SECONDS = 0.03
+VALIDATING_SECONDS = 0.5
 
 
 class Run:
@@ -20,7 +21,8 @@ class Run:
         self.setup, self._state, self._kept, self._streams = setup, state, kept, streams
         self.table = ScheduleTable(setup.groups, state.step)
         self.paused = self.ended = False
-        self._validating = self._told_flaw = self._owes_snapshot = False
+        self._validating = setup.validate_first
+        self._told_flaw = self._owes_snapshot = False
         self._losses: list[float | str] = []
         self._samples: list[dict[str, Any]] = []
         self._seconds = 0.0
@@ -54,6 +56,9 @@ class Run:
     def _train(self) -> Generator[str | None, None, None]:
         """Yields wherever requests can be served, and last of all the status."""
         state, setup = self._state, self.setup
+        if setup.validate_first:
+            yield from self._validate(state.problem.validation)
+            yield "finished" if state.step == setup.steps else None
         while True:
             batches = yield from state.fetch()
             every, after = setup.validate_every, state.step + 1
@@ -68,15 +73,7 @@ class Run:
             self._samples += samples
             if not math.isfinite(loss):
                 yield "diverged"
-            if validation:
-                self._validating = True
-                loss, accuracy = yield from state.validate(validation)
-                self._validating = False
-                self._clock()
-                self.report()
-                self._send(
-                    "validation", step=after - 1, loss=wire_number(loss), accuracy=wire_number(accuracy)
-                )
+            yield from self._validate(validation)
             if after == setup.steps:
                 yield "finished"
             if self._kept.is_due(setup.run, after) and self._kept.keep(after, state.checkpoint()):
@@ -84,6 +81,27 @@ class Run:
                 self.report()
                 self._send("kept", step=after)
             yield None
+
+    def _validate(self, batches: Iterable[Any] | None) -> Generator[None, None, None]:
+        self._validating = batches is not None
+        if batches is None:
+            return
+        validating, told_at = self._state.validate(batches), time.perf_counter()
+        try:
+            while True:
+                share = next(validating)
+                if share and (now := self._clock()) > told_at + VALIDATING_SECONDS:
+                    told_at = now
+                    self._send("validating", share=share, seconds=self._seconds)
+                yield
+        except StopIteration as done:
+            loss, accuracy = done.value
+        self._validating = False
+        self._clock()
+        self.report()
+        self._send(
+            "validation", step=self._state.step - 1, loss=wire_number(loss), accuracy=wire_number(accuracy)
+        )
 
     def _tell_flaw(self) -> None:
         of_batches = self._state.feed.flaw
@@ -117,17 +135,17 @@ class Run:
             self._send_files()
             self._send("snapshot_sent", step=self._state.step)
 
-    def end(self, status: str, send_files: bool) -> None:
+    def end(self, status: str, send_files: bool, to_resume: bool = False) -> None:
         self.report()
         if send_files:
-            self._send_files()
+            self._send_files(both=to_resume)
         self._send("ended", status=status, seconds=self._seconds)
         self.ended = True
 
-    def _send_files(self) -> None:
-        if self.setup.send_weights:
+    def _send_files(self, both: bool = False) -> None:
+        if self.setup.send_weights or both:
             self._send_file("weights", self._state.weights_file())
-        if self.setup.send_checkpoint:
+        if self.setup.send_checkpoint or both:
             self._send_file("checkpoint", self._state.checkpoint())
 
     def _send_file(self, name: str, file: TensorFile) -> None:

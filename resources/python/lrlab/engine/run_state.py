@@ -3,7 +3,7 @@
 import functools
 import json
 import math
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import torch
@@ -14,12 +14,14 @@ from lrlab.engine.nested import fingerprint, row_count
 from lrlab.engine.objective import evaluate
 from lrlab.engine.problem import Problem
 from lrlab.engine.requests import RunSetup
-from lrlab.engine.seeding import reseed
+from lrlab.engine.seeding import keeping_random_state, reseed
 from lrlab.engine.shared_model import Weights, copies
 from lrlab.engine.streams import wire_number
 from lrlab.engine.tensor_files import TensorFile, Tensors
 from lrlab.errors import InputError, under
 from lrlab.optim.updater import Updater
+
+MOST_HELD_BATCHES = 32
 
 
 def _norm(tensors: Iterable[torch.Tensor | None]) -> float:
@@ -81,36 +83,50 @@ class RunState:
 
     def checkpoint(self) -> TensorFile:
         file = make_checkpoint(self._setup, self.step, self.weights_file().tensors, self._updater.save())
+        file.metadata["edition"] = self.problem.edition
         file.metadata["last_batch"] = self._last_batch
         if self._scaler:
             file.metadata["scaler"] = json.dumps(self._scaler.state_dict())
         return file
 
     def fetch(self) -> Generator[None, None, list[Any]]:
-        """Returns the next step's batches, and yields wherever requests can be served."""
+        """Returns the next step's first batches, and yields wherever requests can be served."""
         parts = self._setup.task.accumulate
         if self._checks_replay:
             self._checks_replay = False
             if str(fingerprint((yield from self.feed.fetch(self.step * parts - 1)))) != self._last_batch:
                 self.feed.flaw = self.feed.flaw or "the training loader gave other batches than before"
         batches = []
-        for part in range(parts):
+        for part in range(min(parts, MOST_HELD_BATCHES)):
             batches.append((yield from self.feed.fetch(self.step * parts + part)))
         return batches
+
+    def _all_batches(self, first: list[Any]) -> Iterator[Any]:
+        """Those past the few that were fetched ahead come one at a time, so that memory does not grow."""
+        parts = self._setup.task.accumulate
+        for part in range(parts):
+            if part < len(first):
+                batch = first[part]
+            else:
+                with keeping_random_state():
+                    batch = self.feed.wait_for(self.step * parts + part)
+            if part == parts - 1:
+                self._last_batch = str(fingerprint(batch))
+            yield batch
 
     def _gradient(self, batches: list[Any]) -> float:
         self._model.clear_gradients()
         reseed(self._setup.task.seed, "step", self.step)
-        shares = []
-        for batch in batches:
+        parts, total = self._setup.task.accumulate, 0.0
+        for batch in self._all_batches(batches):
             loss = evaluate(self.problem.task, batch, self.problem.device).loss
-            share = loss / len(batches) if len(batches) > 1 else loss
+            share = loss / parts if parts > 1 else loss
             if share.requires_grad:
                 torch.autograd.backward(self._scaler.scale(share) if self._scaler else share)
             elif len(self._updater.thawed(self.step)) == len(self._setup.groups):
                 raise InputError("model", "the loss has no gradient; is it detached from the model?")
-            shares.append(share.detach())
-        return sum(map(float, shares))
+            total += float(share.detach())
+        return total
 
     def _overflowed(self) -> bool:
         """Unscales the gradients. When they are not finite the scaler backs off, and there is no update."""
@@ -146,7 +162,6 @@ class RunState:
             self._update(batches, values, loss) if math.isfinite(loss) and not self._overflowed() else []
         )
         self._model.clear_gradients()
-        self._last_batch = str(fingerprint(batches[-1]))
         self.step += 1
         return loss, samples
 
@@ -172,8 +187,8 @@ class RunState:
             samples.append({"step": self.step, "group": index, **norms})
         return samples
 
-    def validate(self, batches: Iterable[Any]) -> Generator[None, None, tuple[float, float]]:
-        """Returns the loss and the accuracy over all rows, and yields after each batch."""
+    def validate(self, batches: Iterable[Any]) -> Generator[float, None, tuple[float, float]]:
+        """Returns the loss and the accuracy over all rows. After each batch it yields the share done, or 0."""
         loss = accuracy = rows = 0.0
         for index, batch in enumerate(batches):
             self._model.lend(self._weights, training=False)
@@ -184,7 +199,7 @@ class RunState:
             rows += (count := row_count(batch))
             loss += float(outcome.loss) * count
             accuracy += outcome.accuracy() * count
-            yield
+            yield min(1.0, rows / self.problem.validation_rows) if self.problem.validation_rows else 0
         if not rows:
             raise InputError("model", "the validation loader gives no batches")
         return loss / rows, accuracy / rows

@@ -14,6 +14,7 @@ from typing import Any
 import torch
 from torch.amp.grad_scaler import GradScaler
 
+from lrlab.engine.read_files import ReadFiles
 from lrlab.engine.seeding import reseed
 from lrlab.errors import InputError
 from lrlab.task import Task
@@ -28,6 +29,7 @@ class Script:
         self.path = path.absolute()
         self._module: types.ModuleType | None = None
         self._checksum = 0
+        self._read_files = ReadFiles(self.path.parent)
 
     def _run(self) -> types.ModuleType:
         try:
@@ -53,6 +55,10 @@ class Script:
         return module
 
     def call(self, function: str, seed: int) -> Task:
+        with self._read_files.watching():
+            return self._call(function, seed)
+
+    def _call(self, function: str, seed: int) -> Task:
         self._module = self._module or self._run()
         make = getattr(self._module, function, None)
         if not callable(make):
@@ -62,7 +68,7 @@ class Script:
         return _as_task(make(), f"{function}()")
 
     def edition(self) -> str:
-        """A checksum of the script as it was run, and of the modules that it imported from its folder."""
+        """Checksums of the script as it was run with the modules from its folder, and of the data it read."""
         files = {
             vars(one).get("__file__")
             for one in list(sys.modules.values())
@@ -74,7 +80,7 @@ class Script:
         ):
             with contextlib.suppress(OSError):
                 checksum = zlib.crc32(Path(file).read_bytes(), checksum)
-        return str(checksum)
+        return f"{checksum}{self._read_files.edition()}"
 
     def failure(self, error: BaseException) -> dict[str, Any]:
         """The keys of the `failed` event."""

@@ -138,7 +138,9 @@ class Server:
         elif kind == "snapshot":
             run.snapshot()
         else:
-            run.end("stopped", typed(request, "send_files", bool, True))
+            run.end(
+                "stopped", typed(request, "send_files", bool, True), typed(request, "to_resume", bool, False)
+            )
 
     def _receive_piece(self, number: int, request: Json) -> None:
         try:

@@ -11,6 +11,9 @@ Inspection scanTable(const Spec& data, const Watch& watch);
 /// The columns as the first rows show them, whatever their cells hold.
 std::vector<ColumnReport> previewColumns(const Spec& data);
 
+/// Whether the file's first lines are rows of cells.
+bool holdsTable(const std::filesystem::path& path);
+
 /// Another pass, which makes the rows that the scan describes.
 LoadedData loadTable(const Spec& data, const Inspection& scanned, const Watch& watch);
 

@@ -1,7 +1,8 @@
 #include "core/base/input_error.h"
 #include "core/data/own_data.h"
-#include "core/data/table_column.h"
-#include "core/data/table_data.h"
+#include "core/data/table/table_column.h"
+#include "core/data/table/table_data.h"
+#include "core/data/table/table_reading.h"
 
 #include <cmath>
 #include <utility>
@@ -67,25 +68,57 @@ struct Input {
     }
 };
 
+/// The same for a column of dates, which gives several.
+struct DateInput {
+    std::size_t column = 0;
+    std::size_t place = 0;
+    DateReading reading;
+    std::vector<RunningMoments> training = std::vector<RunningMoments>(reading.width());
+
+    void read(const CsvRow& row, bool trains, float* values) {
+        const std::span own(values + place, training.size());
+        if (!reading.write(row.cells[column], own.data())) {
+            std::ranges::fill(own, pending);
+            return;
+        }
+        for (std::size_t i = 0; trains && i < own.size(); ++i) {
+            training[i].add(own[i]);
+        }
+    }
+
+    void finish(float* row) const {
+        for (std::size_t i = 0; i < training.size(); ++i) {
+            row[place + i] =
+                std::isnan(row[place + i]) ? static_cast<float>(training[i].mean()) : row[place + i];
+        }
+    }
+};
+
 class Loader {
 public:
     Loader(const Spec& data, const Inspection& scanned, const Watch& watch)
-        : data_(data), info_(scanned.info), watch_(watch), file_(data, watch),
+        : scanned_(scanned), info_(scanned.info), watch_(watch), file_(data, watch),
           width_(static_cast<std::size_t>(info_.input.front())) {
         if (scanned.columns.size() != file_.names().size() ||
             scanned.target != file_.names()[file_.target()]) {
             refuseChange();
         }
+        const Categories none(data.flag("merge_spellings"));
         std::size_t place = 0;
         for (std::size_t i = 0; i < scanned.columns.size(); ++i) {
             const ColumnReport& report = scanned.columns[i];
-            if (report.role == "input") {
-                const bool isRemote = report.deviation > 0 && std::abs(report.mean) > 1000 * report.deviation;
-                inputs_.push_back({i, &report, place, isRemote ? report.mean : 0});
-                place += static_cast<std::size_t>(std::max<std::int64_t>(report.categories, 1));
+            if (report.role != "input") {
+                continue;
             }
+            if (report.type == "date") {
+                dates_.push_back({i, place, scanned.table->dates.at(i)});
+            } else {
+                const bool isRemote = report.deviation > 0 && std::abs(report.mean) > 1000 * report.deviation;
+                inputs_.push_back({i, &report, place, isRemote ? report.mean : 0, {}, none});
+            }
+            place += static_cast<std::size_t>(report.width());
         }
-        target_ = {file_.target(), &scanned.columns[file_.target()]};
+        target_ = {.column = file_.target(), .report = &scanned.columns[file_.target()], .categories = none};
     }
 
     LoadedData run() && {
@@ -94,14 +127,8 @@ public:
                     (static_cast<double>(width_) * sizeof(float) + 2 * sizeof(double)));
         training_.reserve(info_.trainingRows, width_);
         validation_.reserve(info_.validationRows, width_);
-        const std::vector<bool> held = heldOutRows(data_, rows);
         std::int64_t done = 0;
-        file_.forEachExample([&](const CsvRow& row) {
-            if (done == rows) {
-                refuseChange();
-            }
-            add(row, !held[done++]);
-        });
+        file_.readExamples(rows, [&](const CsvRow& row) { add(row, !scanned_.table->held[done++]); });
         if (done != rows) {
             refuseChange();
         }
@@ -111,7 +138,7 @@ public:
             input.ranks = input.categories.ranks();
         }
         target_.ranks = target_.categories.ranks();
-        return {finished(std::move(training_)), finished(std::move(validation_))};
+        return {finished(std::move(training_)), finished(std::move(validation_)), {targetUnit()}};
     }
 
 private:
@@ -133,6 +160,9 @@ private:
         for (Input& input : inputs_) {
             values[input.place] = input.read(file_, row, trains);
         }
+        for (DateInput& date : dates_) {
+            date.read(row, trains, values);
+        }
         const float target = target_.read(file_, row, trains);
         if (std::isnan(target)) {
             refuseChange();
@@ -141,12 +171,14 @@ private:
                                                     : *file_.table().numberIfAny(row, target_.column));
     }
 
+    double targetUnit() const {
+        return scanned_.scalesTarget && target_.training.deviation() > 0 ? target_.training.deviation() : 1;
+    }
+
     Rows finished(Part part) const {
         constexpr std::size_t rowsPerWatch = 4096;
-        const bool scales = data_.flag("scale_target");
-        const double mean = scales ? target_.training.mean() : 0;
-        const double deviation =
-            scales && target_.training.deviation() > 0 ? target_.training.deviation() : 1;
+        const double mean = scanned_.scalesTarget ? target_.training.mean() : 0;
+        const double deviation = targetUnit();
         Rows rows;
         rows.labels.reserve(target_.isCategory() ? part.targets.size() : 0);
         rows.values.reserve(target_.isCategory() ? 0 : part.targets.size());
@@ -156,6 +188,9 @@ private:
             }
             for (const Input& input : inputs_) {
                 input.finish(&part.inputs[row * width_]);
+            }
+            for (const DateInput& date : dates_) {
+                date.finish(&part.inputs[row * width_]);
             }
             if (const double target = part.targets[row]; target_.isCategory()) {
                 rows.labels.push_back(
@@ -168,12 +203,13 @@ private:
         return rows;
     }
 
-    const Spec& data_;
+    const Inspection& scanned_;
     const DataInfo& info_;
     const Watch& watch_;
     TableFile file_;
     std::size_t width_;
     std::vector<Input> inputs_;
+    std::vector<DateInput> dates_;
     Input target_;
     Part training_;
     Part validation_;

@@ -1,8 +1,9 @@
-#include "core/data/table_file.h"
+#include "core/data/table/table_file.h"
 
 #include "core/base/input_error.h"
 #include "core/data/own_data.h"
 #include "core/tables/cell_number.h"
+#include "core/tables/spelling.h"
 
 #include <algorithm>
 #include <array>
@@ -17,8 +18,9 @@ struct Separator {
     char character;
 };
 
-constexpr std::array separators{Separator{"comma", ','}, Separator{"semicolon", ';'}, Separator{"tab", '\t'},
-                                Separator{"bar", '|'}, Separator{"space", ' '}};
+constexpr std::array separators{Separator{"comma", ','}, Separator{"semicolon", ';'},
+                                Separator{"tab", '\t'},  Separator{"bar", '|'},
+                                Separator{"space", ' '}, Separator{"aligned", runOfBlanks}};
 
 TableChoices choicesOf(const Spec& data) {
     TableChoices choices;
@@ -71,14 +73,6 @@ Strings separatorChoices() {
     return choices;
 }
 
-std::string foldedName(std::string_view name) {
-    std::string folded(name);
-    for (char& letter : folded) {
-        letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-    }
-    return folded;
-}
-
 TableFile::TableFile(const Spec& data, Watch watch)
     : data_(data), watch_(std::move(watch)), table_([this] { return open(); }, choicesOf(data)),
       names_(distinctNames(table_)) {
@@ -94,7 +88,7 @@ TableFile::TableFile(const Spec& data, Watch watch)
 NextPiece TableFile::open() {
     const auto text = std::make_shared<TextDecoder>(openText(data_.text("path"), namedEncoding(data_)));
     std::error_code unknown;
-    const auto size = static_cast<double>(std::filesystem::file_size(data_.text("path"), unknown));
+    const auto size = static_cast<double>(size_ = std::filesystem::file_size(data_.text("path"), unknown));
     if (lead_.expired()) {
         lead_ = text;
     }
@@ -108,6 +102,7 @@ NextPiece TableFile::open() {
         } catch (const EncodingError& error) {
             throw InputError("", error.problem() + "; save it as UTF-8, or set encoding");
         }
+        mostRead_ = std::max(mostRead_, text->bytesRead());
         if (!text->encoding().empty()) {
             encoding_ = text->encoding();
         }
@@ -153,25 +148,29 @@ std::size_t TableFile::guessTarget() const {
     return last;
 }
 
-TableFile::Skipped TableFile::forEachExample(const std::function<void(const CsvRow&)>& take) const {
-    const bool skips = data_.flag("skip_unlabelled");
-    const bool amongNumbers = table_.isNumeric(target_);
-    Skipped skipped;
-    table_.forEachRow([&](const CsvRow& row) {
-        const std::string_view cell = table_.text(row, target_);
-        if (!isMissing(cell, amongNumbers)) {
+bool TableFile::hasTarget(const CsvRow& row) const {
+    const std::string_view cell = table_.text(row, target_);
+    if (!isMissing(cell, table_.isNumeric(target_))) {
+        return true;
+    }
+    if (!data_.flag("skip_unlabelled")) {
+        throw InputError(
+            cat("line ", row.line),
+            cat("the target ", quote(names_[target_]), " is missing",
+                cell.empty() ? "" : cat(" (", quote(cell), ")"),
+                "; fill it in, choose another target, or set skip_unlabelled to leave such rows out"));
+    }
+    return false;
+}
+
+void TableFile::readExamples(std::int64_t count, const std::function<void(const CsvRow&)>& take) const {
+    table_.readRows([&](const CsvRow& row) {
+        if (count > 0 && hasTarget(row)) {
             take(row);
-        } else if (skips) {
-            skipped.firstLine = skipped.rows++ == 0 ? row.line : skipped.firstLine;
-        } else {
-            throw InputError(
-                cat("line ", row.line),
-                cat("the target ", quote(names_[target_]), " is missing",
-                    cell.empty() ? "" : cat(" (", quote(cell), ")"),
-                    "; fill it in, choose another target, or set skip_unlabelled to leave such rows out"));
+            --count;
         }
+        return count > 0;
     });
-    return skipped;
 }
 
 std::string TableFile::category(const CsvRow& row, std::size_t column) const {
@@ -191,7 +190,8 @@ std::string TableFile::category(const CsvRow& row, std::size_t column) const {
 
 Strings TableFile::format() const {
     const TableLayout& layout = table_.layout();
-    Strings words{cat(std::ranges::find(separators, layout.separator, &Separator::character)->name, "s")};
+    const char* separator = std::ranges::find(separators, layout.separator, &Separator::character)->name;
+    Strings words{cat(separator, layout.separator == runOfBlanks ? " columns" : "s")};
     if (table_.hasDecimalCommas()) {
         words.emplace_back("decimal commas");
     }

@@ -1,10 +1,7 @@
-#include "core/data/table_column.h"
-
-#include "core/tables/cell_number.h"
+#include "core/data/table/table_column.h"
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace lrlab {
 namespace {
@@ -16,7 +13,13 @@ constexpr std::size_t columnsWithExamples = 1000;
 constexpr std::size_t manyWords = 10;
 constexpr std::int64_t convincingNumbers = 200;
 
-/// The smaller reading of `1,234`, for where it does not matter much.
+std::string shortened(std::string_view cell) {
+    const std::string quoted = quote(cell);
+    return quoted.substr(1, quoted.size() - 2);
+}
+
+} // namespace
+
 std::optional<double> roughNumber(const CellNumber& readings) {
     const auto& [withPoint, withComma] = readings;
     if (withPoint && withComma) {
@@ -25,55 +28,36 @@ std::optional<double> roughNumber(const CellNumber& readings) {
     return withPoint ? withPoint : withComma;
 }
 
-std::string shortened(std::string_view cell) {
-    const std::string quoted = quote(cell);
-    return quoted.substr(1, quoted.size() - 2);
-}
-
-} // namespace
-
-std::size_t Categories::add(std::string name) {
-    const auto [place, isNew] = numbers_.try_emplace(std::move(name), found_.size());
-    if (isNew) {
-        found_.push_back({place->first, 0});
-    }
-    ++found_[place->second].rows;
-    return place->second;
-}
-
-std::vector<std::size_t> Categories::ranks() const {
-    std::vector<std::tuple<double, std::string_view, std::size_t>> sorted;
-    for (const ClassReport& one : found_) {
-        const std::optional<double> number = roughNumber(cellNumber(one.name));
-        sorted.emplace_back(number && fitsFloat(*number) ? *number : HUGE_VAL, one.name, sorted.size());
-    }
-    std::ranges::sort(sorted);
-    std::vector<std::size_t> ranks(sorted.size());
-    for (std::size_t rank = 0; rank < sorted.size(); ++rank) {
-        ranks[std::get<2>(sorted[rank])] = rank;
-    }
-    return ranks;
-}
-
-double RunningMoments::mean() const { return count_ > 0 ? origin_ + sum_ / static_cast<double>(count_) : 0; }
-
-double RunningMoments::deviation() const {
-    const auto count = static_cast<double>(std::max<std::int64_t>(count_, 1));
-    return std::sqrt(std::max(0.0, squares_ / count - (sum_ / count) * (sum_ / count)));
-}
-
-void ColumnTally::add(const TableFile& file, const CsvRow& row) {
+std::optional<double> ColumnTally::numberIn(const TableFile& file, const CsvRow& row) const {
     const Table& table = file.table();
-    const std::string& cell = row.cells[column];
     const bool exactly = !ignored && (words == 0 || table.isNumeric(column));
     const std::optional<double> number =
-        exactly ? table.numberIfAny(row, column) : roughNumber(table.readingsOf(cell));
-    if (number && fitsFloat(*number)) {
+        exactly ? table.numberIfAny(row, column) : roughNumber(table.readingsOf(row.cells[column]));
+    return number && fitsFloat(*number) ? number : std::nullopt;
+}
+
+void ColumnTally::add(const TableFile& file, const CsvRow& row, std::optional<double> number,
+                      std::uint64_t rowHash) {
+    const std::string& cell = row.cells[column];
+    if (dates.isOpen()) {
+        dates.add(cell, row.line);
+    }
+    if (trend) {
+        trend->add(number);
+    }
+    if (counter.isOpen() && number) {
+        counter.add(*number, rowHash);
+    } else if (counter.isOpen() && !isGap(cell)) {
+        counter.ruleOut();
+    }
+    if (number) {
         numbers.add(*number);
+        lowest = std::min(lowest, *number);
+        highest = std::max(highest, *number);
+        allWhole = allWhole && *number == std::floor(*number);
         if (plainlyNumbers) {
             return;
         }
-        allWhole = allWhole && *number == std::floor(*number);
         plainlyNumbers = !countsValues && words == 0 && numbers.count() >= convincingNumbers;
     } else if (isMissing(cell, false)) {
         ++gaps;
@@ -113,8 +97,11 @@ bool ColumnTally::hardlyRepeats() const {
     return (different > 20 && 2 * different > filled) || (different >= 8 && 10 * different >= 9 * filled);
 }
 
-ColumnReport ColumnTally::report(const std::string& name, bool asNumbers) const {
-    if (asNumbers) {
+ColumnReport ColumnTally::report(const std::string& name, const std::string& type) const {
+    if (type == "date") {
+        return {.name = name, .type = type, .role = "input", .missing = dates.gaps(), .examples = examples};
+    }
+    if (type == "number") {
         return {name, "number", "input", gaps + nones, numbers.mean(), numbers.deviation(), 0, examples};
     }
     const auto categories = static_cast<std::int64_t>(values.size()) + (gaps > 0 ? 1 : 0);

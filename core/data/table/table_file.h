@@ -14,12 +14,6 @@ bool isMissing(std::string_view cell, bool amongNumbers);
 /// The table that a `csv` spec names, opened as its fields say. It holds one block of the file at a time.
 class TableFile {
 public:
-    /// Rows with no target, which `skip_unlabelled` passed over.
-    struct Skipped {
-        std::int64_t rows = 0;
-        std::size_t firstLine = 0;
-    };
-
     TableFile(const Spec& data, Watch watch);
     TableFile(const TableFile&) = delete;
     TableFile& operator=(const TableFile&) = delete;
@@ -31,8 +25,14 @@ public:
     /// For each column, whether that list of the spec names it.
     std::vector<bool> namedIn(const char* field) const;
 
-    /// Hands over each row that has a target.
-    Skipped forEachExample(const std::function<void(const CsvRow&)>& take) const;
+    /// False for a row that `skip_unlabelled` passes over. Without that, such a row is refused.
+    bool hasTarget(const CsvRow& row) const;
+    /// Hands over the first `count` rows that have a target.
+    void readExamples(std::int64_t count, const std::function<void(const CsvRow&)>& take) const;
+    /// In bytes.
+    std::size_t size() const { return size_; }
+    /// False while no reading has come near the last rows.
+    bool nearsEnd() const { return mostRead_ + (std::size_t{2} << 20) >= size_; }
 
     /// The cell as a category's name, in which `1.0` is `1`.
     std::string category(const CsvRow& row, std::size_t column) const;
@@ -50,6 +50,8 @@ private:
     /// The reading whose progress is told, when another starts within it.
     std::weak_ptr<TextDecoder> lead_;
     double share_ = 0;
+    std::size_t size_ = 0;
+    std::size_t mostRead_ = 0;
     std::string encoding_;
     Table table_;
     Strings names_;
@@ -58,8 +60,5 @@ private:
 
 /// The choices of the field `separator`.
 Strings separatorChoices();
-
-/// With ASCII letters in lower case.
-std::string foldedName(std::string_view name);
 
 } // namespace lrlab

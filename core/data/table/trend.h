@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <vector>
+
+namespace lrlab {
+
+/// Whether a column only rises or only falls, and at which rows it moves on.
+class Trend {
+public:
+    /// Once for each row; empty for a gap.
+    void add(std::optional<double> value) {
+        const bool moves = value && last_ && *value != *last_;
+        moves_.push_back(moves);
+        moveCount_ += moves ? 1 : 0;
+        if (value) {
+            longestMove_ = std::max(longestMove_, std::abs(*value - last_.value_or(*value)));
+            low_ = std::min(low_, *value);
+            high_ = std::max(high_, *value);
+            worstFall_ = std::max(worstFall_, high_ - *value);
+            worstRise_ = std::max(worstRise_, *value - low_);
+            last_ = value;
+        }
+    }
+
+    double span() const { return last_ ? high_ - low_ : 0; }
+    /// A hundredth of the span is forgiven, for a clock that is put back.
+    bool rises() const { return moveCount_ > 1 && worstFall_ <= span() / 100; }
+    bool falls() const { return moveCount_ > 1 && worstRise_ <= span() / 100; }
+    bool isInOrder() const { return rises() || falls(); }
+    double longestMove() const { return longestMove_; }
+    /// For each row, whether it differs from the one before.
+    const std::vector<bool>& moves() const { return moves_; }
+
+private:
+    std::optional<double> last_;
+    double low_ = HUGE_VAL;
+    double high_ = -HUGE_VAL;
+    double worstFall_ = 0;
+    double worstRise_ = 0;
+    double longestMove_ = 0;
+    std::size_t moveCount_ = 0;
+    std::vector<bool> moves_;
+};
+
+} // namespace lrlab
