@@ -3,6 +3,7 @@
 #include "core/base/files.h"
 #include "core/base/text_decoder.h"
 #include "core/import/import_format.h"
+#include "core/import/other_files.h"
 #include "core/project/plan.h"
 
 namespace lrlab {
@@ -33,21 +34,37 @@ std::string decodeOrAsk(std::string_view bytes, const std::string& encoding) try
     throw ImportQuestion(ImportQuestion::Need::Encoding, "", error.problem());
 }
 
-Source sourceOf(std::string_view bytes, const std::string& encoding) {
-    if (bytes.starts_with("PK\x03\x04")) {
-        throw InputError("", "the file is a zip archive, as workbooks and training_args.bin are; save a "
-                             "workbook as CSV, and arguments with their to_json_string()");
-    }
-    Source source{.text = unfenced(decodeOrAsk(bytes, encoding))};
+Source sourceOf(std::string_view bytes, const std::string& encoding, const std::filesystem::path& file) {
+    refuseOtherBytes(bytes, file);
+    Source source{.text = unfenced(decodeOrAsk(bytes, encoding)), .file = file};
     if (trim(source.text).empty()) {
         throw InputError("", "the file is empty");
     }
-    source.document = readDocument(source.text);
+    refuseOtherText(source);
     return source;
 }
 
-Imported importFrom(std::string_view bytes, const ImportOptions& options,
-                    const std::filesystem::path& folder) {
+Imported readAnyFormat(Source source, const ImportOptions& options) try {
+    source.document = readDocument(source);
+    const auto format =
+        std::ranges::find_if(formats, [&](const Format* one) { return one->recognises(source); });
+    if (format == formats.end()) {
+        refuseOtherConfig(source.document.value());
+    }
+    return (*format)->read(source, options);
+} catch (const ImportQuestion&) {
+    throw;
+} catch (const InputError& error) {
+    // Such tags do no harm on settings that are not needed.
+    if (source.text.find("!!python/") == std::string::npos) {
+        throw;
+    }
+    throw InputError("", cat("the file is YAML with Python tags, whose objects lrlab never builds, and "
+                             "without them it fails: ",
+                             error.what()));
+}
+
+Imported importFrom(std::string_view bytes, const ImportOptions& options, const std::filesystem::path& file) {
     for (const auto& [name, count] :
          {std::pair("steps", options.steps), std::pair("steps_per_epoch", options.stepsPerEpoch)}) {
         if (count && (*count < 1 || *count > limits::scheduleSteps)) {
@@ -55,17 +72,9 @@ Imported importFrom(std::string_view bytes, const ImportOptions& options,
                                        grouped(*count)));
         }
     }
-    const Source source = sourceOf(bytes, options.encoding);
-    const auto format =
-        std::ranges::find_if(formats, [&](const Format* one) { return one->recognises(source); });
-    if (format == formats.end()) {
-        throw InputError("", "found no schedule; expected the key lrlab (a project), learning_rate "
-                             "(Transformers arguments), log_history (a trainer state), or scheduler or "
-                             "optimizer with a type (DeepSpeed)");
-    }
-    Imported imported = (*format)->read(source, options);
+    Imported imported = readAnyFormat(sourceOf(bytes, options.encoding, file), options);
     Project& project = imported.project;
-    project.folder = folder;
+    project.folder = file.parent_path();
     if (options.stepsPerEpoch && !project.data && !project.settings.find("steps_per_epoch")) {
         project.settings =
             project.settings.with("steps_per_epoch", static_cast<double>(*options.stepsPerEpoch));
@@ -88,7 +97,7 @@ Imported importText(std::string_view bytes, const ImportOptions& options) {
 
 Imported importFile(const std::filesystem::path& path, const ImportOptions& options) {
     const std::string bytes = readFile(path, limits::projectBytes);
-    return importing::importFrom(bytes, options, std::filesystem::absolute(path).parent_path());
+    return importing::importFrom(bytes, options, realFileOf(path));
 }
 
 } // namespace lrlab

@@ -6,14 +6,6 @@
 
 namespace lrlab::importing {
 
-std::string lowerCase(std::string_view text) {
-    std::string lower(text);
-    for (char& letter : lower) {
-        letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-    }
-    return lower;
-}
-
 Spec curveOf(const Json& json) { return readSpec(json, curveKinds(), ""); }
 
 Spec formulaCurve(const std::string& expression, double scale) {

@@ -2,6 +2,7 @@
 
 #include "core/base/json.h"
 #include "core/import/import.h"
+#include "core/tables/spelling.h"
 
 // What a format provides, and what formats share.
 namespace lrlab::importing {
@@ -10,6 +11,8 @@ struct Source {
     std::string text;
     /// The text's value, when it is JSON or YAML.
     std::optional<Json> document;
+    /// Empty for text that is in no file.
+    std::filesystem::path file;
 
     bool has(const char* key) const { return document && document->contains(key); }
 };
@@ -27,9 +30,11 @@ bool isPython(std::string_view text);
 bool isOwnExport(std::string_view text);
 
 /// JSON or YAML; empty for any other text.
-std::optional<Json> readDocument(const std::string& text);
+std::optional<Json> readDocument(const Source& source);
 
-std::string lowerCase(std::string_view text);
+/// The starts of the first lines that are not blank, indented or comments. They are cut short, since
+/// std::regex recurses for each character.
+Strings outerLines(std::string_view text);
 
 /// A curve as a project file spells it.
 Spec curveOf(const Json& json);

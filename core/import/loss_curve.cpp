@@ -15,7 +15,7 @@ namespace {
 
 /// In lower case, without a logger's prefix such as `train/`, and without spaces, dashes or underscores.
 std::string plainName(std::string_view name) {
-    std::string plain = importing::lowerCase(name.substr(name.rfind('/') + 1));
+    std::string plain = foldedName(name.substr(name.rfind('/') + 1));
     std::erase_if(plain, [](char letter) { return letter == ' ' || letter == '_' || letter == '-'; });
     return plain;
 }
@@ -54,9 +54,27 @@ struct Tally {
     }
 };
 
+/// A range test that was sorted from its highest rate has even ratios over a wide range, and no steps that
+/// count up.
+void refuseTrainingLog(const Sweep& sweep, bool falls, bool hasRisingSteps) {
+    const Numbers& rates = sweep.rates;
+    const auto [lowest, highest] = std::ranges::minmax(rates);
+    const double middle = std::log(rates[rates.size() / 2] / lowest) / std::log(highest / lowest);
+    const bool wasSorted = !hasRisingSteps && highest >= 100 * lowest &&
+                           std::abs(middle - 0.5) < 0.1 + 0.5 / static_cast<double>(rates.size());
+    const auto atHighest = std::ranges::count(rates, highest);
+    if (falls ? !wasSorted : atHighest > 2 && 3 * atHighest > std::ssize(rates)) {
+        throw InputError(
+            "", cat(falls ? "the rate falls as the run goes on" : "the rate rises and then holds",
+                    ", so this is a training log, whose loss follows time and not the rate; expected a "
+                    "range test, in which the rate keeps rising"));
+    }
+}
+
 } // namespace
 
 LossCurve parseLossCurve(std::string_view bytes, const std::string& encoding) {
+    refuseLfsPointer(bytes);
     const std::string text = decodeText(bytes, encoding);
     if (trim(text).empty()) {
         throw InputError("", "the file is empty");
@@ -67,10 +85,12 @@ LossCurve parseLossCurve(std::string_view bytes, const std::string& encoding) {
         table, {"loss", "losses", "trainloss", "trainingloss", "valloss", "validloss", "validationloss"});
     LossCurve curve;
     Sweep& sweep = curve.sweep;
-    curve.hasSteps = std::ranges::any_of(table.names(), [](const std::string& name) {
+    const auto clock = std::ranges::find_if(table.names(), [](const std::string& name) {
         const std::string plain = plainName(name);
         return plain.ends_with("step") || plain.starts_with("iter") || plain == "epoch";
     });
+    curve.hasSteps = clock != table.names().end();
+    Numbers steps;
     if (!table.titleNotice().empty()) {
         curve.notices.push_back(table.titleNotice());
     }
@@ -80,7 +100,7 @@ LossCurve parseLossCurve(std::string_view bytes, const std::string& encoding) {
     table.forEachRow([&](const CsvRow& row) {
         const std::optional<double> rate = table.number(row, rates);
         // To a table NaN is a gap, and here it is a result.
-        const bool isNan = importing::lowerCase(unpadded(row.cells[losses])) == "nan";
+        const bool isNan = foldedName(unpadded(row.cells[losses])) == "nan";
         const std::optional<double> loss = isNan ? std::nan("") : table.number(row, losses);
         if (!rate || !loss || *rate == 0) {
             (rate && loss ? zeros : gaps).add(row);
@@ -93,15 +113,23 @@ LossCurve parseLossCurve(std::string_view bytes, const std::string& encoding) {
         const int move =
             sweep.rates.empty() ? 0 : int{*rate > sweep.rates.back()} - int{*rate < sweep.rates.back()};
         if (move * direction < 0) {
-            throw InputError(line, cat("the rate turns round here, from ", sweep.rates.back(), " to ", *rate,
-                                       "; expected one range test, in which it only rises"));
+            throw InputError(line,
+                             cat("the rate turns round here, from ", sweep.rates.back(), " to ", *rate,
+                                 ", as in a training log; expected one range test, in which it only rises"));
         }
         direction = move != 0 ? move : direction;
+        if (curve.hasSteps) {
+            steps.push_back(cellNumber(row.cells[static_cast<std::size_t>(clock - table.names().begin())])
+                                .withPoint.value_or(0));
+        }
         sweep.rates.push_back(*rate);
         sweep.losses.push_back(*loss);
     });
     gaps.report(curve.notices, "with no rate or no loss");
     zeros.report(curve.notices, "with a rate of 0");
+    if (direction != 0) {
+        refuseTrainingLog(sweep, direction < 0, curve.hasSteps && steps.back() > steps.front());
+    }
     if (direction < 0) {
         std::ranges::reverse(sweep.rates);
         std::ranges::reverse(sweep.losses);

@@ -17,7 +17,7 @@ std::string wordsOf(std::string_view name) {
     if (const std::size_t dash = name.rfind(" - "); dash != std::string_view::npos) {
         name.remove_prefix(dash + 3);
     }
-    return '_' + join(split(lowerCase(unpadded(name)), " \t\r\n_-/.:#()[]"), "_") + '_';
+    return '_' + join(split(foldedName(unpadded(name)), " \t\r\n_-/.:#()[]"), "_") + '_';
 }
 
 class Finder {
@@ -31,6 +31,7 @@ public:
         const std::optional<std::size_t> rate =
             chosen.empty() ? std::nullopt : std::optional(chosenColumn(chosen));
         findStep(rate);
+        found_.epoch = found_.step && !found_.inEpochs ? named({"epoch", "train_epoch"}) : std::nullopt;
         if (!rate && !found_.group) {
             addGroupColumns();
         }
@@ -86,7 +87,7 @@ private:
     /// Those that could be chosen as the rate. W&B adds the least and greatest of each bucket of steps.
     Columns candidates() const {
         return where([&](std::size_t i) {
-            const std::string name = lowerCase(unpadded(table_.names()[i]));
+            const std::string name = foldedName(unpadded(table_.names()[i]));
             return (table_.isNumeric(i) || soundsLikeRate(i)) && i != found_.step && i != found_.group &&
                    !name.ends_with("__min") && !name.ends_with("__max") &&
                    (soundsLikeRate(i) || !(isTime(i) || mentions(i, {"step", "epoch"})));
@@ -116,11 +117,11 @@ private:
     }
 
     std::size_t chosenColumn(const std::string& chosen) const {
-        const std::string loose = lowerCase(trim(chosen));
+        const std::string loose = foldedName(trim(chosen));
         Columns columns = where([&](std::size_t i) { return table_.label(i) == chosen; });
         if (columns.empty()) {
             columns = where([&](std::size_t i) {
-                return lowerCase(trim(table_.label(i))) == loose || cat("column ", i + 1) == loose;
+                return foldedName(trim(table_.label(i))) == loose || cat("column ", i + 1) == loose;
             });
         }
         if (columns.size() != 1) {
@@ -183,6 +184,7 @@ private:
             mentions(all.front(), {"loss", "acc", "accuracy", "norm", "momentum", "decay"})) {
             ask("no column is named as a rate; those with numbers are ", all);
         }
+        found_.isGuessed = true;
         if (!table_.names()[all.front()].empty()) {
             notices_.push_back(
                 cat("no column is named lr, so ", quote(table_.label(all.front())), " is read as the rate"));
@@ -216,7 +218,7 @@ private:
             const std::string opening = cat(channelName(channel), "/");
             for (std::size_t i = 0; i < words_.size(); ++i) {
                 const std::string& name = table_.names()[i];
-                if (lowerCase(name).starts_with(opening) &&
+                if (foldedName(name).starts_with(opening) &&
                     (channel == Channel::Lr || !found_.values.empty())) {
                     found_.values.push_back({i, channel, name.substr(opening.size())});
                     found_.isOwn = channel == Channel::Momentum && !found_.inEpochs;

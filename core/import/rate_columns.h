@@ -17,10 +17,14 @@ struct RateColumns {
     /// With none, each row is a step.
     std::optional<std::size_t> step;
     bool inEpochs = false;
+    /// Beside the steps.
+    std::optional<std::size_t> epoch;
     std::optional<std::size_t> group;
     std::vector<ValueColumn> values;
     /// The table is laid out as lrlab writes them.
     bool isOwn = false;
+    /// Neither its name nor the user says that the column holds rates.
+    bool isGuessed = false;
 };
 
 /// True when some column is named as a rate, or the table has just one column of values beside its steps.

@@ -38,14 +38,21 @@ std::vector<Step> lengthsBetween(Step first, Step last) {
     return lengths;
 }
 
+/// To four digits or fewer. It is quicker than `roundest`.
+bool isRound(double value) {
+    const double scaled = value / std::pow(10.0, std::floor(std::log10(value)) - 3);
+    return std::abs(scaled - std::round(scaled)) < 1e-6;
+}
+
 Spec warmedUp(const Spec& curve, Step warmup) {
     return warmup == 0 ? curve : curve.with("warmup", Duration::ofSteps(warmup));
 }
 
 class Search {
 public:
-    Search(const Samples& samples, Step steps)
-        : samples_(samples), steps_(steps), top_(std::ranges::max_element(samples, {}, &Sample::value)) {}
+    Search(const Samples& samples, Step steps, bool maySkip)
+        : samples_(samples), steps_(steps), maySkip_(maySkip),
+          top_(std::ranges::max_element(samples, {}, &Sample::value)) {}
 
     std::optional<Recognised> run() {
         const auto after =
@@ -64,6 +71,9 @@ private:
 
     Curve built(const Spec& curve) const { return buildCurve(curve, {{.steps = steps_}}); }
 
+    /// The scaler skips some updates while it finds its scale, and about one in 2,000 after that.
+    Step mostSkippedIn(Step steps) const { return maySkip_ ? 24 + steps / 1000 : 0; }
+
     /// The warm-up ends between the samples either side of the highest.
     void tryDecays() {
         std::vector<Spec> shapes;
@@ -73,8 +83,10 @@ private:
         for (const double power : {0.5, 2.0, 3.0}) {
             shapes.push_back(curveOf({{"kind", "polynomial"}, {"peak", 1}, {"power", power}}));
         }
-        for (const Step warmup :
-             lengthsBetween(top_ == samples_.begin() ? 0 : top_[-1].step + 1, top_[1].step)) {
+        for (const Step warmup : lengthsBetween(
+                 top_ == samples_.begin() ? 0
+                                          : std::max<Step>(0, top_[-1].step + 1 - mostSkippedIn(top_->step)),
+                 top_[1].step)) {
             for (const Spec& shape : shapes) {
                 if (warmup > 0 || shape.kind().name != "inverse_sqrt") {
                     tryLevels(warmedUp(shape, warmup), warmup, warmup);
@@ -86,26 +98,36 @@ private:
     /// The peak is known, so any sample of the warm-up gives its length.
     void tryPlateau(Place after) {
         const bool rises = top_ != samples_.begin() && top_[-1].value > 0;
-        const double length = rises ? static_cast<double>(top_[-1].step) * top_->value / top_[-1].value : 0;
-        const Step warmup = std::llround(std::min(length, static_cast<double>(top_->step)));
-        if (after == samples_.end()) {
-            offer(warmup == 0 ? constantCurve(top_->value) : straightLines({{0, 0}, {warmup, top_->value}}),
-                  0);
-        } else {
-            for (const Step start : lengthsBetween(after[-1].step, after->step - 1)) {
-                for (const char* shape : {"linear", "cosine", "sqrt"}) {
-                    const Json json{
-                        {"kind", "wsd"}, {"peak", 1}, {"decay", steps_ - start}, {"shape", shape}};
-                    tryLevels(warmedUp(curveOf(json), warmup), warmup, start);
-                }
+        for (Step delay = 0; delay <= (rises ? mostSkippedIn(top_->step) : 0) && !best_; ++delay) {
+            const double length =
+                rises ? static_cast<double>(top_[-1].step - delay) * top_->value / top_[-1].value : 0;
+            if (length < 0 || (delay > 0 && std::abs(length - std::round(length)) > 1e-6)) {
+                continue;
             }
+            tryAfterWarmup(std::llround(std::min(length, static_cast<double>(top_->step))), after);
         }
         if (best_ && !rises && top_->step > 0) {
             best_->hasRivals = true;
         }
     }
 
-    /// A value is peak·a + end·b, where `shape` gives a. The highest and the last sample settle the two.
+    void tryAfterWarmup(Step warmup, Place after) {
+        if (after == samples_.end()) {
+            offer(warmup == 0 ? constantCurve(top_->value) : straightLines({{0, 0}, {warmup, top_->value}}),
+                  0);
+            return;
+        }
+        for (const Step start :
+             lengthsBetween(std::max(warmup, after[-1].step - mostSkippedIn(after->step)), after->step - 1)) {
+            for (const char* shape : {"linear", "cosine", "sqrt"}) {
+                const Json json{{"kind", "wsd"}, {"peak", 1}, {"decay", steps_ - start}, {"shape", shape}};
+                tryLevels(warmedUp(curveOf(json), warmup), warmup, start);
+            }
+        }
+    }
+
+    /// A value is peak·a + end·b, where `shape` gives a. The highest and the last sample settle the two, once
+    /// it is said how far each lags.
     void tryLevels(const Spec& shape, Step warmup, Step decayStart) {
         const auto decaying =
             samples_.end() - std::ranges::upper_bound(samples_, decayStart, {}, &Sample::step);
@@ -114,15 +136,40 @@ private:
         }
         const Curve unit = built(shape);
         const Sample& last = samples_.back();
-        const double topA = unit.at(top_->step);
-        const double topB = top_->step < warmup ? 0 : 1 - topA;
-        const double lastA = unit.at(last.step);
-        const double lastB = 1 - lastA;
         const bool mayEndAbove = decaying > 2 && shape.kind().findField("end");
-        const double determinant = topA * lastB - topB * lastA;
-        const double end = mayEndAbove ? (topA * last.value - lastA * top_->value) / determinant : 0;
-        const double peak = (top_->value - end * topB) / topA;
-        if (!std::isfinite(peak) || peak <= 0 || end < -0.1 * tolerance * peak || end >= peak) {
+        Numbers lastAs;
+        for (Step delay = 0; mayEndAbove && delay <= std::min<Step>(mostSkippedIn(last.step), 64); ++delay) {
+            lastAs.push_back(unit.at(last.step - delay));
+        }
+        for (Step delay = 0; delay <= mostSkippedIn(top_->step); ++delay) {
+            const double topA = unit.at(top_->step - delay);
+            const double topB = top_->step - delay < warmup ? 0 : 1 - topA;
+            const auto tryEnd = [&](double end) {
+                const double peak = (top_->value - end * topB) / topA;
+                // With so many delays to choose from, only round levels are evidence.
+                if (std::isfinite(peak) && peak > 0 && end >= -0.1 * tolerance * peak && end < peak &&
+                    (!maySkip_ || end == 0 || (isRound(peak) && isRound(end)))) {
+                    tryCurve(shape, unit, warmup, peak, end);
+                }
+            };
+            if (maySkip_ || !mayEndAbove) {
+                tryEnd(0);
+            }
+            for (const double lastA : lastAs | std::views::drop(delay)) {
+                tryEnd((topA * last.value - lastA * top_->value) / (topA * (1 - lastA) - topB * lastA));
+            }
+            if (topA == 1 && decayStart > warmup) {
+                break;
+            }
+        }
+    }
+
+    void tryCurve(const Spec& shape, const Curve& unit, Step warmup, double peak, double end) {
+        const auto valueAt = [&](Step step) {
+            const double share = unit.at(step);
+            return peak * share + (step < warmup ? 0 : end * (1 - share));
+        };
+        if (!delayUnder(valueAt)) {
             return;
         }
         const Level high = roundest(peak, peak);
@@ -131,31 +178,56 @@ private:
         offer(low.value > 0 ? curve.with("end", low.value) : curve, high.digits + low.digits);
     }
 
-    void offer(const Spec& curve, int digits) {
-        const Curve values = built(curve);
-        const auto misses = [&](const Sample& sample) {
-            return !(std::abs(values.at(sample.step) - sample.value) <= tolerance * top_->value);
+    /// How far the last sample lags behind the curve; empty unless each lies on it.
+    template <class ValueAt> std::optional<Step> delayUnder(const ValueAt& valueAt) const {
+        const auto delayOf = [&](const Sample& sample, Step least, Step most) -> std::optional<Step> {
+            for (Step delay = least; delay <= most; ++delay) {
+                if (std::abs(valueAt(sample.step - delay) - sample.value) <= tolerance * top_->value) {
+                    return delay;
+                }
+            }
+            return std::nullopt;
         };
-        if (misses(samples_.front()) || std::any_of(samples_.rbegin(), samples_.rend(), misses)) {
+        // Most wrong curves have a warm-up that fits, so they are first tried further on.
+        const Sample& late =
+            samples_[(samples_.size() + static_cast<std::size_t>(top_ - samples_.begin())) / 2];
+        std::optional<Step> delay =
+            delayOf(late, 0, mostSkippedIn(late.step)) ? std::optional<Step>(0) : std::nullopt;
+        for (auto sample = samples_.begin(); delay && sample != samples_.end(); ++sample) {
+            delay = delayOf(*sample, *delay, mostSkippedIn(sample->step));
+        }
+        return delay;
+    }
+
+    void offer(const Spec& curve, int digits) {
+        const std::optional<Step> delay =
+            delayUnder([values = built(curve)](Step step) { return values.at(step); });
+        if (!delay || (best_ && best_->curve == curve)) {
             return;
         }
         const bool hasRivals = best_.has_value();
-        if (!best_ || digits < best_->digits) {
-            best_ = {curve, digits};
+        if (!best_ || std::pair(digits, *delay) < std::pair(best_->digits, best_->delay)) {
+            best_ = {.curve = curve, .digits = digits, .delay = *delay};
         }
         best_->hasRivals = hasRivals;
     }
 
     const Samples& samples_;
     Step steps_;
+    bool maySkip_;
     Place top_;
     std::optional<Recognised> best_;
 };
 
 } // namespace
 
-std::optional<Recognised> recogniseSchedule(const Samples& samples, Step steps) {
-    return samples.size() < 3 ? std::nullopt : Search(samples, steps).run();
+std::optional<Recognised> recogniseSchedule(const Samples& samples, Step steps, bool maySkip) {
+    if (samples.size() < 2) {
+        return std::nullopt;
+    }
+    // Some curve goes through any two, so those must give a round peak.
+    const std::optional<Recognised> found = Search(samples, steps, maySkip).run();
+    return found && (samples.size() > 2 || found->digits <= 2) ? found : std::nullopt;
 }
 
 } // namespace lrlab::importing

@@ -10,9 +10,12 @@ struct Recognised {
     int digits = 0;
     /// The samples would allow another warm-up too.
     bool hasRivals = false;
+    /// How many steps the last sample lags behind the curve.
+    Step delay = 0;
 };
 
 /// A warm-up and a usual decay over `steps` that has every one of the settled samples, to 1e-9 of the peak.
-std::optional<Recognised> recogniseSchedule(const Samples& samples, Step steps);
+/// With `maySkip` the samples may fall ever further behind it, as when fp16's scaler skips updates.
+std::optional<Recognised> recogniseSchedule(const Samples& samples, Step steps, bool maySkip = false);
 
 } // namespace lrlab::importing

@@ -1,7 +1,6 @@
 #include "core/import/samples.h"
 
 #include "core/curves/curves.h"
-#include "core/curves/fitting.h"
 #include "core/import/import_format.h"
 
 #include <cmath>
@@ -51,16 +50,54 @@ Spec tabulated(Numbers values, Step stair) {
                     static_cast<Step>(period) * stair);
 }
 
-Curve joined(const Samples& samples) {
-    const auto value = [&samples](Step step) {
-        const auto next = std::ranges::lower_bound(samples, step, {}, &Sample::step);
-        return next->step == step || next == samples.begin()
-                   ? next->value
-                   : evenlySpaced(next[-1].value, next->value, next->step - next[-1].step + 1,
-                                  step - next[-1].step);
-    };
-    const Step highest = std::ranges::max_element(samples, {}, &Sample::value)->step;
-    return {samples.back().step + 1, value, {highest}};
+/// A value for each step up to the last sample's, on straight lines between them.
+Numbers joined(const Samples& samples) {
+    Numbers values(samples.front().step + 1, samples.front().value);
+    for (auto next = samples.begin() + 1; next != samples.end(); ++next) {
+        const Step length = next->step - next[-1].step;
+        for (Step step = 1; step <= length; ++step) {
+            values.push_back(evenlySpaced(next[-1].value, next->value, length + 1, step));
+        }
+    }
+    return values;
+}
+
+/// Those between which straight lines pass within `tolerance` of the rest, and the highest. One pass does,
+/// since the slopes that suit all samples so far only narrow.
+Samples simplified(const Samples& samples, double tolerance) {
+    const auto highest = std::ranges::max_element(samples, {}, &Sample::value);
+    Samples kept{samples.front()};
+    double lowestSlope = -HUGE_VAL;
+    double highestSlope = HUGE_VAL;
+    for (auto next = samples.begin() + 1; next != samples.end(); ++next) {
+        const auto slopeTo = [&](double value) {
+            return (value - kept.back().value) / static_cast<double>(next->step - kept.back().step);
+        };
+        if (const double slope = slopeTo(next->value);
+            next[-1].step > kept.back().step &&
+            (slope < lowestSlope || slope > highestSlope || next - 1 == highest)) {
+            kept.push_back(next[-1]);
+            lowestSlope = -HUGE_VAL;
+            highestSlope = HUGE_VAL;
+        }
+        lowestSlope = std::max(lowestSlope, slopeTo(next->value - tolerance));
+        highestSlope = std::min(highestSlope, slopeTo(next->value + tolerance));
+    }
+    kept.push_back(samples.back());
+    return kept;
+}
+
+/// The start of a warm-up that the first two samples point back to, if they do.
+std::optional<Sample> warmupStart(const Samples& samples) {
+    if (samples.size() < 3 || samples[0].step == 0 || samples[0].value == 0 ||
+        samples[1].value <= samples[0].value) {
+        return std::nullopt;
+    }
+    const double slope =
+        (samples[1].value - samples[0].value) / static_cast<double>(samples[1].step - samples[0].step);
+    const double start = samples[0].value - slope * static_cast<double>(samples[0].step);
+    return std::abs(start) < samples[0].value / 5 ? std::optional(Sample{0, start < 1e-6 * slope ? 0 : start})
+                                                  : std::nullopt;
 }
 
 /// Without those inside a flat stretch.
@@ -102,43 +139,70 @@ void settle(Samples& samples, const PlaceName& placeName) {
     samples.erase(repeats.begin(), repeats.end());
 }
 
+void requireSeveral(const Samples& samples, const std::string& place) {
+    if (samples.size() == 1) {
+        throw InputError(place,
+                         cat("only one rate is logged, ", brief(samples.front().value), " at step ",
+                             samples.front().step,
+                             ", and one value is no curve; import the run's config, or log more often"));
+    }
+}
+
+bool isErratic(const Numbers& values) {
+    // A cycle turns too, but after equal stretches.
+    std::map<std::size_t, std::size_t> stretches;
+    std::size_t turns = 0;
+    std::size_t lastTurn = 0;
+    double lastMove = 0;
+    for (std::size_t i = 1; i < values.size(); ++i) {
+        const double move = values[i] - values[i - 1];
+        if (move * lastMove < 0) {
+            ++stretches[i - std::exchange(lastTurn, i)];
+            ++turns;
+        }
+        lastMove = move != 0 ? move : lastMove;
+    }
+    return turns >= 3 && 4 * turns >= values.size() && stretches.size() > 1;
+}
+
+Spec stairsThrough(const Samples& samples) {
+    Samples changes = samples;
+    changes.erase(std::ranges::unique(changes, {}, &Sample::value).begin(), changes.end());
+    return changes.size() == 1 ? constantCurve(changes.front().value) : pointsCurve(changes, 1, "hold");
+}
+
 Spec straightLines(const Samples& corners) { return pointsCurve(corners, 1, "linear"); }
 
-Spec curveThrough(const Samples& samples, Step stair, const std::string& name, Strings& notices) {
+Spec curveThrough(Samples samples, Step stair, const std::string& name, Strings& notices) {
     const Step span = samples.back().step + 1;
     const Step known = std::ssize(samples);
-    if (samples.front().step > 0) {
+    if (const std::optional<Sample> start = warmupStart(samples)) {
+        notices.push_back(cat(name, ": the first value is at step ", samples.front().step * stair,
+                              ", and its warm-up is drawn back to step 0"));
+        samples.insert(samples.begin(), *start);
+    } else if (samples.front().step > 0) {
         notices.push_back(cat(name, ": the first value is at step ", samples.front().step * stair,
                               ", and is used for the steps before it too"));
     }
-    if (span - samples.front().step > known) {
+    if (span - samples.front().step > std::ssize(samples)) {
         notices.push_back(cat(name, ": ", counted(known, "value"), " for ", counted(span * stair, "step"),
                               "; the steps between them are interpolated"));
     }
     if (std::ranges::adjacent_find(samples, std::not_equal_to(), &Sample::value) == samples.end()) {
         return constantCurve(samples.front().value);
     }
-    const Curve curve = joined(samples);
     const Samples corners = known == span ? Samples() : cornersOf(samples);
     if (known == span || (corners.size() > fewPoints && span <= 2 * known)) {
-        Numbers values;
-        for (Step step = 0; step < span; ++step) {
-            values.push_back(known == span ? samples[values.size()].value : curve.at(step));
-        }
-        return tabulated(std::move(values), stair);
+        return tabulated(joined(samples), stair);
     }
     if (corners.size() <= mostPoints || stair > 1) {
         return inStairs(pointsCurve(corners, stair, "linear"), stair);
     }
-    Spec fitted = fittedPoints(curve, fittingTolerance);
-    const Curve built = buildCurve(fitted, {{.steps = span}});
-    double error = 0;
-    for (const Sample& sample : samples) {
-        error = std::max(error, std::abs(built.at(sample.step) - sample.value));
-    }
-    notices.push_back(cat(name, ": simplified to ", counted(std::ssize(fitted.points("points")), "point"),
-                          ", which miss the file's values by up to ", brief(error)));
-    return fitted;
+    const double tolerance = fittingTolerance * std::ranges::max(samples, {}, &Sample::value).value;
+    const Samples fewer = simplified(corners, tolerance);
+    notices.push_back(cat(name, ": simplified to ", counted(std::ssize(fewer), "point"),
+                          ", which miss the file's values by up to ", brief(tolerance)));
+    return straightLines(fewer);
 }
 
 } // namespace lrlab::importing

@@ -25,11 +25,20 @@ Step checkedStep(double number);
 /// Puts samples in order, each step once. A step with two values is an InputError.
 void settle(Samples& samples, const PlaceName& placeName);
 
+/// Throws an InputError at `place` for a single one, which is no curve.
+void requireSeveral(const Samples& samples, const std::string& place);
+
+/// Whether the values go up and down at random, as a batch's loss does, and no schedule.
+bool isErratic(const Numbers& values);
+
+/// A curve on which each value holds until the next.
+Spec stairsThrough(const Samples& samples);
+
 /// A `points` curve.
 Spec straightLines(const Samples& corners);
 
 /// The plainest curve that has the settled samples' values, each of which lasts `stair` steps. What it makes
 /// up for the other steps goes in the notices, under `name`.
-Spec curveThrough(const Samples& samples, Step stair, const std::string& name, Strings& notices);
+Spec curveThrough(Samples samples, Step stair, const std::string& name, Strings& notices);
 
 } // namespace lrlab::importing

@@ -55,7 +55,7 @@ bool Section::flag(const std::string& key, bool fallback) const {
         return fallback;
     }
     const Json& value = object_.at(key);
-    const std::string word = lowerCase(value.is_string() ? value.get<std::string>() : jsonLine(value));
+    const std::string word = foldedName(value.is_string() ? value.get<std::string>() : jsonLine(value));
     const bool on = word == "true" || word == "yes" || word == "1";
     if (!on && word != "false" && word != "no" && word != "0") {
         refuseJson(path(key), "true or false", value);
@@ -78,7 +78,7 @@ std::string Section::text(const std::string& key, const std::optional<std::strin
 
 std::string Section::choice(const std::string& key, const Strings& known) const {
     const std::string given = text(key, known.front());
-    const auto found = std::ranges::find(known, lowerCase(given), lowerCase);
+    const auto found = std::ranges::find(known, foldedName(given), foldedName);
     if (found == known.end()) {
         throw InputError(path(key), unknownName("choice", given, known));
     }

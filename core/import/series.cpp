@@ -86,8 +86,10 @@ Group groupOf(GroupSeries& own, const Series& series, Step steps, Strings& notic
             samples = filled(samples, channels[Channel::Lr]);
         }
         const std::string name = channelName(channel) + owner;
-        group.curves[channel] = curveThrough(samples, series.stair, name, notices);
-        if (const Step end = (samples.back().step + 1) * series.stair; end != steps) {
+        group.curves[channel] = series.holdsUntil > 0 ? stairsThrough(samples)
+                                                      : curveThrough(samples, series.stair, name, notices);
+        if (const Step end = std::max(series.holdsUntil, (samples.back().step + 1) * series.stair);
+            end != steps) {
             notices.push_back(cat(name, ": the values cover ", counted(end, "step"), " of a run of ",
                                   grouped(steps),
                                   end < steps ? ", so the last one holds" : ", so the rest go unused"));
@@ -128,11 +130,15 @@ void setFromSeries(Imported& imported, Series series, const ImportOptions& optio
     if (repeats) {
         notices.emplace_back("some steps are given twice with the same value, and are counted once");
     }
+    const auto rateCount = [](const GroupSeries& group) { return group.channels[Channel::Lr].size(); };
+    if (!series.gapsMeanAbsent) {
+        requireSeveral(std::ranges::max_element(series.groups, {}, rateCount)->channels[Channel::Lr], "");
+    }
     const Step first = countsFromOne(series) ? 1 : 0;
     if (first == 1) {
         notices.emplace_back("the rows count from 1 and lrlab counts from 0, so each is moved back by one");
     }
-    Step span = 0;
+    Step span = series.holdsUntil;
     forEachChannel(series, [&](Samples& samples) {
         std::ranges::for_each(samples, [first](Sample& sample) { sample.step -= first; });
         span = std::max(span, samples.empty() ? 0 : (samples.back().step + 1) * series.stair);
@@ -154,7 +160,7 @@ void setFromSeries(Imported& imported, Series series, const ImportOptions& optio
     if (project.groups.size() > 1) {
         notices.emplace_back(
             "the table does not say which parameters a group has, so each match is made up from its name");
-    } else if (lowerCase(project.groups.front().name) == "all") {
+    } else if (foldedName(project.groups.front().name) == "all") {
         project.groups.clear();
     }
 }

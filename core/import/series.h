@@ -15,6 +15,8 @@ struct Series {
     std::vector<GroupSeries> groups;
     /// The steps in each of the samples' own, for a table that counts epochs.
     Step stair = 1;
+    /// If not 0, each value holds until the next, and the last until the run has taken so many steps.
+    Step holdsUntil = 0;
     /// The table is lrlab's, where a channel is empty when the optimizer lacks it.
     bool gapsMeanAbsent = false;
     PlaceName placeName;

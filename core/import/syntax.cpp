@@ -8,24 +8,6 @@
 namespace lrlab::importing {
 namespace {
 
-/// The starts of the first lines that are not blank, indented or comments. They are cut short, since
-/// std::regex recurses for each character.
-Strings outerLines(std::string_view text) {
-    constexpr std::size_t enough = 200;
-    Strings lines;
-    std::size_t margin = std::string_view::npos;
-    while (!text.empty() && lines.size() < enough) {
-        const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-        text.remove_prefix(std::min(line.size() + 1, text.size()));
-        const std::size_t indent = line.find_first_not_of(" \t");
-        if (indent != std::string_view::npos && indent <= margin && line[indent] != '#') {
-            margin = indent;
-            lines.emplace_back(trim(line).substr(0, enough));
-        }
-    }
-    return lines;
-}
-
 bool isYaml(const Strings& lines) {
     static const std::regex entry(R"(^(---|%YAML|- |[\]}]$|[^,;\t]+:(\s|$)))");
     const auto isEntry = [](const std::string& line) { return std::regex_search(line, entry); };
@@ -55,6 +37,22 @@ std::string withNonFiniteQuoted(std::string_view text) {
 
 } // namespace
 
+Strings outerLines(std::string_view text) {
+    constexpr std::size_t enough = 200;
+    Strings lines;
+    std::size_t margin = std::string_view::npos;
+    while (!text.empty() && lines.size() < enough) {
+        const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+        text.remove_prefix(std::min(line.size() + 1, text.size()));
+        const std::size_t indent = line.find_first_not_of(" \t");
+        if (indent != std::string_view::npos && indent <= margin && line[indent] != '#') {
+            margin = indent;
+            lines.emplace_back(trim(line).substr(0, enough));
+        }
+    }
+    return lines;
+}
+
 bool isPython(std::string_view text) {
     static const std::regex statement(
         R"(^(import [a-z_][\w.]*( as \w+|, .*)?$|from [\w.]+ import |def \w+\(|class \w+[(:]|\w+ = (dict\(|[\[{])))");
@@ -62,14 +60,23 @@ bool isPython(std::string_view text) {
                                [](const std::string& line) { return std::regex_search(line, statement); });
 }
 
-std::optional<Json> readDocument(const std::string& text) {
+std::optional<Json> readDocument(const Source& source) {
+    const std::string& text = source.text;
     const std::string_view start = trim(text);
+    const bool isNamedYaml = source.file.extension() == ".yml" || source.file.extension() == ".yaml";
     if (std::ranges::any_of(std::array{"{", "[", "//", "/*"},
                             [&](const char* opening) { return start.starts_with(opening); })) {
+        // YAML may be written in braces too, but would pass JSON's slips, such as a decimal comma.
+        if (isNamedYaml && !Json::accept(text, true) && !start.starts_with('/')) {
+            return parseYaml(text);
+        }
         const bool finite = text.find("NaN") == text.npos && text.find("Infinity") == text.npos;
         return finite ? parseJson(text) : parseJson(withNonFiniteQuoted(text));
     }
-    return isYaml(outerLines(text)) && !isPython(text) ? std::optional(parseYaml(text)) : std::nullopt;
+    const Strings lines = outerLines(text);
+    const bool bracesFollowComment = !lines.empty() && lines.front().find_first_of("{[") == 0;
+    return (bracesFollowComment || isYaml(lines)) && !isPython(text) ? std::optional(parseYaml(text))
+                                                                     : std::nullopt;
 }
 
 } // namespace lrlab::importing

@@ -33,7 +33,7 @@ private slots:
 
     void questionsNameTheirFlag() {
         const QList<std::tuple<QByteArray, QString, QString>> cases{
-            {"learning_rate: 0.1", "--steps", "8"},
+            {"learning_rate: 0.1\nlr_scheduler_type: linear", "--steps", "8"},
             {"epoch,lr\n0,1\n1,2", "--steps-per-epoch", "4"},
             {"step,a,b\n0,1,2\n7,1,2", "--column", "B"}};
         for (const auto& [text, flag, answer] : cases) {

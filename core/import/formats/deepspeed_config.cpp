@@ -1,18 +1,48 @@
 // A DeepSpeed config's optimizer, scheduler, accumulation and clipping.
 #include "core/import/deepspeed_schedules.h"
 #include "core/import/import_format.h"
+#include "core/import/other_files.h"
+#include "core/import/schedule_keys.h"
 #include "core/import/torch_optimizer.h"
 
 namespace lrlab::importing {
 namespace deepspeed_config_format {
 
 bool recognises(const Source& source) {
-    const auto hasType = [&](const char* key) {
-        return source.has(key) && source.document->at(key).contains("type");
+    static const Strings shared{
+        "optimizer", "scheduler", "gradient_clipping", "gradient_accumulation_steps", "fp16", "bf16", "amp"};
+    static const Strings own{"zero_optimization", "train_micro_batch_size_per_gpu", "steps_per_print",
+                             "wall_clock_breakdown"};
+    if (!source.document || !source.document->is_object() || source.has("learning_rate") ||
+        !otherTrainerOf(*source.document).empty()) {
+        return false;
+    }
+    bool hasOwn = false;
+    bool hasOthers = false;
+    for (const auto& entry : source.document->items()) {
+        hasOwn |= std::ranges::count(own, entry.key()) > 0;
+        hasOthers |= std::ranges::count(shared, entry.key()) == 0;
+    }
+    const auto hasKey = [&](const char* section, const char* key) {
+        return source.has(section) && source.document->at(section).contains(key);
     };
-    return !source.has("learning_rate") &&
-           (hasType("scheduler") || hasType("optimizer") || source.has("zero_optimization") ||
-            source.has("train_micro_batch_size_per_gpu") || source.has("train_batch_size"));
+    const auto hasSection = [&](const char* section) {
+        return hasKey(section, "type") || hasKey(section, "params");
+    };
+    return hasOwn ||
+           ((hasSection("scheduler") || hasSection("optimizer")) &&
+            (!hasOthers || source.has("train_batch_size"))) ||
+           (source.has("train_batch_size") &&
+            (hasKey("fp16", "enabled") || hasKey("bf16", "enabled") || source.document->size() == 1));
+}
+
+bool isDeepSpeeds(const std::string& path) {
+    // These have schedules of other things than the rate.
+    static const Strings sections{
+        "optimizer.params",     "scheduler",         "curriculum_learning",    "data_efficiency",
+        "compression_training", "quantize_training", "progressive_layer_drop", "autotuning",
+        "zero_optimization"};
+    return std::ranges::count(sections, path) > 0;
 }
 
 /// The section without those of its values that are "auto", except a rate, which no default can stand for.
@@ -36,7 +66,7 @@ double readOptimizer(const Section& optimizer, Imported& imported) {
     const Section params =
         withoutAuto(optimizer.child("params"), {"betas", "eps", "weight_decay"}, imported.notices);
     const std::string type = optimizer.text("type");
-    std::string kind = lowerCase(type);
+    std::string kind = foldedName(type);
     if (!defaultRates.contains(kind)) {
         kind = kind.ends_with("sgd") ? "sgd" : "adamw";
         imported.notices.push_back(
@@ -61,6 +91,13 @@ Imported read(const Source& source, const ImportOptions& options) {
         {*source.document, ""}, {"gradient_accumulation_steps", "gradient_clipping"}, imported.notices);
     const Section optimizer = config.child("optimizer");
     const Section scheduler = config.child("scheduler");
+    refuseUnknownScheduleKeys(*source.document, "DeepSpeed", isDeepSpeeds);
+    if (scheduler.json().empty() &&
+        (optimizer.json().empty() || optimizer.child("params").json().value("lr", Json()) == "auto")) {
+        throw InputError(
+            "", "this DeepSpeed config has no scheduler and no rate, so it holds no schedule; import the "
+                "training arguments that it is used with, such as those of Transformers");
+    }
     for (const Section& section : {optimizer, scheduler}) {
         // DeepSpeed ignores other keys, but one in place of `params` is a typo.
         if (!section.has("params")) {

@@ -1,7 +1,10 @@
 // A table of rates: lrlab's own, a run's metrics, a download from TensorBoard or W&B, or a bare column.
+#include "core/import/epoch_stairs.h"
 #include "core/import/import_format.h"
+#include "core/import/other_tables.h"
 #include "core/import/rate_columns.h"
 #include "core/import/series.h"
+#include "core/tables/cell_number.h"
 
 #include <cmath>
 
@@ -23,7 +26,7 @@ public:
         }
     }
 
-    Series run() {
+    Series run(const std::filesystem::path& file) {
         table_.forEachRow([this](const CsvRow& row) { addRow(row); });
         for (const GroupSeries& group : series_.groups) {
             if (group.channels[Channel::Lr].empty()) {
@@ -35,6 +38,14 @@ public:
                 "", cat("no row has a value for ", quote(table_.label(columns_.values.front().index))));
         }
         checkGroupsMatch();
+        const std::string rate = table_.label(columns_.values.front().index);
+        if (columns_.isGuessed) {
+            requireRatelike(series_.groups.front().channels[Channel::Lr], file, rate);
+        }
+        if (holdForEpochs(series_, logRows_, rate.starts_with("lr-"))) {
+            notices_.emplace_back("the rate is logged once an epoch, so each value holds for its epoch");
+            gaps_ = 0;
+        }
         noteLayout();
         return std::move(series_);
     }
@@ -107,10 +118,23 @@ private:
             }
             samples.push_back({*step, *value, row.line});
         }
+        if (columns_.step && !columns_.inEpochs && !columns_.isOwn) {
+            noteRow(row, step.has_value());
+        }
         if (rows_++ > 0 && row.line > lastLine_ + 1 && firstBlank_ == 0) {
             firstBlank_ = lastLine_ + 1;
         }
         lastLine_ = row.line;
+    }
+
+    void noteRow(const CsvRow& row, bool hasRate) {
+        const std::optional<double> step =
+            table_.readingsOf(row.cells[*columns_.step]) ? table_.count(row, *columns_.step) : std::nullopt;
+        if (step && *step >= 0 && *step < limits::scheduleSteps) {
+            logRows_.push_back({std::llround(*step),
+                                columns_.epoch ? table_.numberIfAny(row, *columns_.epoch) : std::nullopt,
+                                hasRate});
+        }
     }
 
     /// lrlab writes every group at every step, so a shorter one is misspelt or the file is cut off.
@@ -134,7 +158,7 @@ private:
             notices_.push_back(
                 "there is no step column, so each row is one step" +
                 (firstBlank_ > 0 ? cat("; blank rows, as at ", lineName(firstBlank_), ", are not") : ""));
-        } else if (lowerCase(table_.label(*columns_.step)) == "step" &&
+        } else if (foldedName(table_.label(*columns_.step)) == "step" &&
                    std::ranges::any_of(table_.names(),
                                        [](const std::string& name) { return name.ends_with("__MIN"); })) {
             notices_.emplace_back("W&B's Step counts calls to log unless the run sets it; if those are not "
@@ -146,6 +170,7 @@ private:
     RateColumns columns_;
     Strings& notices_;
     Series series_;
+    std::vector<LogRow> logRows_;
     std::map<std::string, std::size_t, std::less<>> indices_;
     /// 0 unless the step column has fractions of epochs.
     Step stepsInEpoch_ = 0;
@@ -162,7 +187,8 @@ Imported read(const Source& source, const ImportOptions& options) {
     if (!table.titleNotice().empty()) {
         imported.notices.push_back(table.titleNotice());
     }
-    setFromSeries(imported, Reader(table, options, imported.notices).run(), options);
+    refuseSearchResults(table);
+    setFromSeries(imported, Reader(table, options, imported.notices).run(source.file), options);
     return imported;
 }
 

@@ -1,6 +1,10 @@
 // The fields of `TrainingArguments`, versions 4 and 5, at any depth of a JSON or YAML file.
+#include "core/base/files.h"
+#include "core/base/text_decoder.h"
 #include "core/curves/curves.h"
 #include "core/import/import_format.h"
+#include "core/import/other_files.h"
+#include "core/import/schedule_keys.h"
 #include "core/import/torch_optimizer.h"
 #include "core/import/transformers_schedules.h"
 
@@ -25,14 +29,44 @@ bool holdsArguments(const Json& object) {
     return object.contains("learning_rate") || object.contains("lr_scheduler_type");
 }
 
+const std::set<std::string>& argumentsRead() {
+    static const std::set<std::string> read{"learning_rate",
+                                            "lr_scheduler_type",
+                                            "lr_scheduler_kwargs",
+                                            "warmup_steps",
+                                            "warmup_ratio",
+                                            "max_steps",
+                                            "num_train_epochs",
+                                            "optim",
+                                            "optim_args",
+                                            "weight_decay",
+                                            "adam_beta1",
+                                            "adam_beta2",
+                                            "adam_epsilon",
+                                            "max_grad_norm",
+                                            "gradient_accumulation_steps"};
+    return read;
+}
+
+/// Nearly every trainer has a `learning_rate`, so it takes a key that is Transformers' alone, or a file of
+/// nothing but its arguments.
 bool recognises(const Source& source) {
-    bool found = false;
-    if (source.document) {
-        visitObjects(*source.document, "", [&](const Json& object, const std::string&) {
-            found |= holdsArguments(object) || object.contains("per_device_train_batch_size");
-        });
+    static const Strings own{"lr_scheduler_type", "num_train_epochs", "per_device_train_batch_size",
+                             "evaluation_strategy", "eval_strategy"};
+    static const Strings usual{"output_dir", "logging_steps", "save_steps", "eval_steps", "seed",
+                               "fp16",       "bf16",          "deepspeed",  "report_to"};
+    if (!source.document || !otherTrainerOf(*source.document).empty()) {
+        return false;
     }
-    return found;
+    bool hasOwn = false;
+    visitObjects(*source.document, "", [&](const Json& object, const std::string&) {
+        hasOwn |= std::ranges::any_of(own, [&](const std::string& key) { return object.contains(key); });
+    });
+    bool hasOthers = false;
+    for (const auto& entry : source.document->items()) {
+        hasOthers |= !argumentsRead().contains(entry.key()) && std::ranges::count(usual, entry.key()) == 0;
+    }
+    return hasOwn || (source.has("learning_rate") && source.document->size() > 1 && !hasOthers);
 }
 
 Section findArguments(const Json& document) {
@@ -59,42 +93,52 @@ Section findArguments(const Json& document) {
 }
 
 /// Tools built on Transformers add keys of their own that shape the schedule, and a typo would too.
-void noteUnread(const Json& document, const Section& arguments, Strings& notices) {
-    static const std::set<std::string> read{"learning_rate",
-                                            "lr_scheduler_type",
-                                            "lr_scheduler_kwargs",
-                                            "warmup_steps",
-                                            "warmup_ratio",
-                                            "max_steps",
-                                            "num_train_epochs",
-                                            "optim",
-                                            "optim_args",
-                                            "weight_decay",
-                                            "adam_beta1",
-                                            "adam_beta2",
-                                            "adam_epsilon",
-                                            "max_grad_norm",
-                                            "gradient_accumulation_steps"};
+void checkUnread(const Json& document, const Section& arguments, Strings& notices) {
+    const auto isRead = [&](const std::string& path) {
+        return std::ranges::any_of(argumentsRead(),
+                                   [&](const std::string& key) { return path == arguments.path(key); });
+    };
+    refuseUnknownScheduleKeys(document, "Transformers", [&](const std::string& path) {
+        // LLaMA-Factory's default, which does nothing without loraplus_lr_ratio.
+        return isRead(path) || path.ends_with("loraplus_lr_embedding");
+    });
     visitObjects(document, "", [&](const Json& object, const std::string& path) {
         for (const auto& entry : object.items()) {
-            const std::string key = '_' + lowerCase(entry.key()) + '_';
-            const bool isRead = path == arguments.path("") ? read.contains(entry.key())
-                                                           : path == arguments.path("lr_scheduler_kwargs");
-            const bool matters =
-                read.contains(lowerCase(entry.key())) ||
-                std::ranges::any_of(
-                    std::array{"_lr_", "learning_rate", "sched", "warm", "_epochs_", "_optimizer_"},
-                    [&](const char* part) { return key.find(part) != std::string::npos; });
-            if (!isRead && matters && !entry.value().is_null() && !entry.value().is_object()) {
+            const std::string key = foldedName(entry.key());
+            const bool matters = argumentsRead().contains(key) || key == "optimizer" || key == "use_muon";
+            if (matters && !isRead(childPath(path, entry.key())) && !entry.value().is_null() &&
+                entry.value() != false && entry.value() != "auto" && !entry.value().is_object()) {
                 notices.push_back(childPath(path, entry.key()) + ": left out, since it is not among the "
                                                                  "Transformers arguments");
             }
         }
     });
-    if (arguments.has("deepspeed")) {
-        notices.push_back(arguments.path("deepspeed") +
-                          ": a scheduler or optimizer in that config replaces the one imported from here");
+}
+
+/// A scheduler in the DeepSpeed config takes the place of the arguments' own.
+void checkDeepSpeed(const Section& arguments, const std::filesystem::path& file, Strings& notices) {
+    if (!arguments.has("deepspeed") || !arguments.json().at("deepspeed").is_string()) {
+        return;
     }
+    const std::string name = arguments.text("deepspeed");
+    // It is named from where training is started, which is often some folders up.
+    for (std::filesystem::path folder = file.parent_path(); folder.has_relative_path();
+         folder = folder.parent_path()) {
+        if (std::error_code absent; std::filesystem::is_regular_file(folder / name, absent)) {
+            const Json config = under(arguments.path("deepspeed"), [&] {
+                return parseJson(decodeText(readFile(folder / name, limits::projectBytes)));
+            });
+            if (config.contains("scheduler")) {
+                throw InputError(arguments.path("deepspeed"),
+                                 cat("the scheduler in ", quote(name),
+                                     " takes the place of these arguments' own; import that file, with these "
+                                     "values for its \"auto\""));
+            }
+            return;
+        }
+    }
+    notices.push_back(cat(arguments.path("deepspeed"), ": ", quote(name),
+                          " was not found; a scheduler in it would replace the one imported from here"));
 }
 
 Step lengthOf(const Section& arguments, const ImportOptions& options, Strings& notices) {
@@ -161,7 +205,7 @@ void readOptimizer(const Section& arguments, Imported& imported) {
         "adamw_torch", "adamw_torch_fused", "adamw_torch_xla", "adamw_torch_npu_fused",
         "sgd",         "adagrad",           "rmsprop"};
     const std::string name =
-        arguments.flag("adafactor", false) ? "adafactor" : lowerCase(arguments.text("optim", "adamw_torch"));
+        arguments.flag("adafactor", false) ? "adafactor" : foldedName(arguments.text("optim", "adamw_torch"));
     std::string kind = "adamw";
     for (const char* family : {"sgd", "adagrad", "rmsprop", "lion", "radam"}) {
         kind = name.find(family) != std::string::npos ? family : kind;
@@ -210,7 +254,8 @@ Imported read(const Source& source, const ImportOptions& options) {
                 cat(arguments.path(key), ": not given, so it is Transformers' default, ", fallback));
         }
     }
-    noteUnread(*source.document, arguments, imported.notices);
+    checkUnread(*source.document, arguments, imported.notices);
+    checkDeepSpeed(arguments, source.file, imported.notices);
     const TransformersRun run =
         runOf(arguments, lengthOf(arguments, options, imported.notices), imported.notices);
     imported.project.length = Duration::ofSteps(run.steps);

@@ -1,5 +1,6 @@
 // A list of rates, or TensorBoard's JSON download, whose items are [wall time, step, value].
 #include "core/import/import_format.h"
+#include "core/import/other_tables.h"
 #include "core/import/section.h"
 #include "core/import/series.h"
 
@@ -40,6 +41,9 @@ Imported read(const Source& source, const ImportOptions& options) {
     for (const Json& item : items) {
         rates.push_back(
             under(itemPath("", rates.size()), [&] { return sampleOf(item, rates.size(), fromTensorBoard); }));
+    }
+    if (options.column.empty()) {
+        requireRatelike(rates, source.file, "Value");
     }
     setFromSeries(imported, std::move(series), options);
     return imported;

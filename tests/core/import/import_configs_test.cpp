@@ -92,7 +92,7 @@ private slots:
         QCOMPARE(importQuestion(inEpochs).value().need, Need::StepsPerEpoch);
         QCOMPARE(importedRates(inEpochs, {.stepsPerEpoch = 7}).size(), 14U);
         QCOMPARE(importedRates(inEpochs, {.steps = 5}).size(), 5U);
-        QCOMPARE(importQuestion("learning_rate: 0.1").value().need, Need::Steps);
+        QCOMPARE(importQuestion("learning_rate: 0.1\nwarmup_steps: 2").value().need, Need::Steps);
         QCOMPARE(importQuestion(scheduler("WarmupLR", "\"warmup_max_lr\": 1")).value().need, Need::Steps);
         const std::string open =
             scheduler("WarmupDecayLR", "\"total_num_steps\": \"auto\", \"warmup_num_steps\": 2");
@@ -116,10 +116,9 @@ private slots:
         const Sayings cases{
             {tenSteps, "lr_scheduler_type: not given"},
             {tenSteps + "optim: adafactor", "optim: lrlab has no \"adafactor\", so adamw"},
-            {tenSteps + "warmup_step: 4", "warmup_step: left out"},
-            {tenSteps + "more:\n  warmup_steps: 4", "more.warmup_steps: left out"},
+            {tenSteps + "lr_scheduler_type: linear\nmore:\n  weight_decay: 4", "more.weight_decay: left out"},
             {tenSteps + "lr_scheduler_type: constant\nwarmup_steps: 4", "has no warm-up"},
-            {tenSteps + "deepspeed: zero.json", "deepspeed: a scheduler"},
+            {tenSteps + "deepspeed: zero.json", "a scheduler in it would replace"},
             {"{\"optimizer\": {\"type\": \"Lamb\"}}", "optimizer.type: lrlab has no \"Lamb\""},
             {"{\"optimizer\": {\"type\": \"AdamW\", \"params\": {\"betas\": \"auto\"}}}",
              "params.betas: left out"},
@@ -135,14 +134,14 @@ private slots:
             {tenSteps + "lr_scheduler_type: cosin",
              "lr_scheduler_type: unknown choice \"cosin\"; did you mean \"cosine\""},
             {tenSteps + "lr_scheduler_type: reduce_lr_on_plateau", "follows the loss"},
-            {tenSteps + "lr_scheduler: cosine", "call it lr_scheduler_type"},
+            {tenSteps + "num_train_epochs: 1\nlr_scheduler: cosine", "call it lr_scheduler_type"},
             {tenSteps + "lr_scheduler_type: cosine_with_min_lr", "either min_lr or min_lr_rate"},
             {tenSteps + "lr_scheduler_type: cosine\nlr_scheduler_kwargs: {min_lr: 0}",
              "kwargs.min_lr: unknown key"},
             {tenSteps + "warmup_ratio: 10", "warmup_ratio: expected a number from 0 to 1, got 10"},
-            {"a:\n  learning_rate: fast\n  max_steps: 3",
+            {"a:\n  learning_rate: fast\n  num_train_epochs: 1\n  max_steps: 3",
              "a.learning_rate: expected a number of at least 0, got the text \"fast\""},
-            {"a:\n  learning_rate: 1\nb:\n  learning_rate: 2",
+            {"a:\n  learning_rate: 1\nb:\n  learning_rate: 2\n  num_train_epochs: 1",
              "b.learning_rate: the file has a.learning_rate too"},
             {scheduler("WarmupLR", "\"warmup_max_lr\": \"auto\""),
              "scheduler.params.warmup_max_lr: \"auto\""},

@@ -98,7 +98,7 @@ private slots:
     }
 
     void otherNumbersShowWhatSeparatesThousands() {
-        for (const char* table : {"step;lr\n1.000;0,25", "step;lr\n0;1E-4\n1.000;2E-4",
+        for (const char* table : {"step;lr\n2;0,5\n1.000;0,25", "step;lr\n0;1E-4\n1.000;2E-4",
                                   "step,lr\n0,0.5\n\"1,000\",0.25", "step;lr\n0;0,5\n1\u00a0000;0,25"}) {
             QCOMPARE(importedRates(table).size(), 1001U);
         }
@@ -123,8 +123,9 @@ private slots:
         QCOMPARE(importedRates(table, {.column = runs[1]}),
                  Numbers({0.5, 0.4375, 0.375, 0.3125, 0.25, 0.1875, 0.125}));
         VERIFY_CONTAINS(importNotices(table, {.column = runs[1]}), "missing in 1 cell, first at line 3");
-        const std::string twins = "step,lr,lr\n0,0.1,0.2\n";
-        QCOMPARE(importedRates(twins, {.column = importQuestion(twins).value().choices[1]}), Numbers({0.2}));
+        const std::string twins = "step,lr,lr\n0,0.1,0.2\n1,0.1,0.3\n";
+        QCOMPARE(importedRates(twins, {.column = importQuestion(twins).value().choices[1]}),
+                 Numbers({0.2, 0.3}));
         QVERIFY(importQuestion("step,loss\n0,2.3\n1,2.2"));
     }
 
@@ -138,12 +139,12 @@ private slots:
 
     void whatIsSkippedOrMovedIsSaid() {
         const Sayings cases{
-            {"My run\n\nstep,lr\n0,1\n", "left out 1 row above line 3 as a title: \"My run\""},
+            {"My run\n\nstep,lr\n0,1\n1,1\n", "left out 1 row above line 3 as a title: \"My run\""},
             {"0.1\n\n0.2\n", "blank rows, as at line 2"},
             {"step,lr\n1,0.1\n2,0.2\n", "count from 1"},
             {"step,lr\n10,0.1\n20,0.2\n", "the first value is at step 10"},
-            {"step,lr\n0,0.1\n0,0.1\n", "given twice"},
-            {"step,a\n0,0.1\n", "\"a\" is read as the rate"}};
+            {"step,lr\n0,0.1\n0,0.1\n1,0.2\n", "given twice"},
+            {"step,a\n0,0.1\n1,0.2\n", "\"a\" is read as the rate"}};
         for (const auto& [text, notice] : cases) {
             VERIFY_CONTAINS(importNotices(text), notice);
         }
