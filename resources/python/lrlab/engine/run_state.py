@@ -188,7 +188,7 @@ class RunState:
         return samples
 
     def validate(self, batches: Iterable[Any]) -> Generator[float, None, tuple[float, float]]:
-        """Returns the loss and the accuracy over all rows. After each batch it yields the share done, or 0."""
+        """Returns the loss and the accuracy over all rows. After a batch it yields the share done, or 0."""
         loss = accuracy = rows = 0.0
         for index, batch in enumerate(batches):
             self._model.lend(self._weights, training=False)
