@@ -2,6 +2,7 @@
 #include "app/cli/session.h"
 #include "app/cli/shared_flags.h"
 #include "core/project/project_file.h"
+#include "core/project/read_files.h"
 #include "core/schema/field_text.h"
 
 #include <CLI/CLI.hpp>
@@ -38,6 +39,7 @@ void importProject(const ImportFlags& flags) {
             throw InputError(question.field(), cat(question.problem(), "; give ", flagsFor(question.need)));
         }
     });
+    under("--output", [&] { requireUnread(flags.output, imported.project, flags.file); });
     printNotice(cat(flags.file, ": read as ", imported.source));
     for (const std::string& notice : imported.notices) {
         printNotice(cat(flags.file, ": ", notice));

@@ -206,7 +206,8 @@ std::string EngineProcess::withoutBanner(const std::string& line) {
     if (const std::string banner = hasMessage ? line.substr(0, start) : line; !banner.empty()) {
         addToLog(banner + '\n');
     }
-    if (!hasMessage && (bannerBytes_ += line.size() + 1) > longestBanner) {
+    bannerBytes_ += hasMessage ? 0 : line.size() + 1;
+    if (bannerBytes_ > longestBanner) {
         throw ProtocolError(cat("it has printed over 1 MB with no hello, such as ", quote(line)));
     }
     return hasMessage ? line.substr(start) : "";
@@ -214,8 +215,11 @@ std::string EngineProcess::withoutBanner(const std::string& line) {
 
 std::optional<Event> EngineProcess::nextEvent() {
     while (std::optional<std::string> line = lines_.next()) {
-        if (!sentEvent_ && (line = withoutBanner(*line))->empty()) {
-            continue;
+        if (!sentEvent_) {
+            line = withoutBanner(*line);
+            if (line->empty()) {
+                continue;
+            }
         }
         if (std::optional<Event> event = decodeEvent(*line)) {
             heardFrom_ = sentEvent_ = true;

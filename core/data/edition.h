@@ -8,14 +8,14 @@ namespace lrlab {
 /// Of a file's bytes.
 std::string editionOf(const std::filesystem::path& file, const Watch& watch = unwatched);
 
-/// Of the bytes of some files, and where each one's folder lies from the first one's.
-std::string editionOfFiles(const Strings& files, const Watch& watch);
+/// Of the bytes of the files that `path` stands for, and where each one's folder lies from the first one's.
+/// It ends with what format 1 took for their edition, so that stored runs can be compared.
+std::string editionOfFiles(const std::filesystem::path& path, const Strings& files, const Watch& watch);
 
 /// Blind to how they are spelled.
 std::string editionOfNames(const Strings& names);
 
-/// False when either is not known. Format 1 went by the sizes of a folder's files, which says nothing of
-/// their bytes, so there only the rows are compared.
-bool hasChanged(const DataInfo& a, const DataInfo& b);
+/// False when either is not known.
+bool hasChanged(const std::string& a, const std::string& b);
 
 } // namespace lrlab

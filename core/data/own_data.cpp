@@ -13,6 +13,7 @@
 #include <cmath>
 #include <deque>
 #include <mutex>
+#include <utility>
 
 namespace lrlab {
 namespace fs = std::filesystem;
@@ -135,7 +136,7 @@ std::shared_ptr<const Inspection> inspectionOf(const Spec& data, const Watch& wa
     const Watch rest = stepOf(watch, inspecting, 1);
     const Strings files = std::exchange(inspection.files, {});
     inspection.info.edition =
-        files.empty() ? editionOf(data.text("path"), rest) : editionOfFiles(files, rest);
+        files.empty() ? editionOf(data.text("path"), rest) : editionOfFiles(data.text("path"), files, rest);
     wanted.inspection = std::make_shared<const Inspection>(std::move(inspection));
     const std::scoped_lock lock(mutex);
     if (known.size() == mostKnown) {

@@ -1,6 +1,8 @@
 #include "core/import/epoch_stairs.h"
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace lrlab::importing {
 namespace {
@@ -10,12 +12,13 @@ bool comesOnceAnEpoch(const std::vector<LogRow>& rows) {
     std::optional<double> epoch;
     std::optional<double> ofLaterRate;
     int matches = 0;
-    for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
-        epoch = row->epoch ? row->epoch : epoch;
+    for (std::size_t left = rows.size(); left > 0; --left) {
+        const LogRow& row = rows[left - 1];
+        epoch = row.epoch ? row.epoch : epoch;
         if (epoch && *epoch != std::floor(*epoch)) {
             return false;
         }
-        if (row->hasRate && epoch) {
+        if (row.hasRate && epoch) {
             if (ofLaterRate && *ofLaterRate != *epoch + 1) {
                 return false;
             }
@@ -40,7 +43,7 @@ bool holdForEpochs(Series& series, const std::vector<LogRow>& rows, bool isLight
     // By the step, Lightning's monitor logs at 49, 99 and on, and by the epoch at each one's start.
     const bool isAtStarts = steps.front() <= 1 || (isLightnings && !rows.front().epoch &&
                                                    steps.front() % (steps[1] - steps[0]) == 0);
-    if (!comesOnceAnEpoch(rows) && !(isLightnings && steps.front() == 0)) {
+    if (!comesOnceAnEpoch(rows) && (!isLightnings || steps.front() != 0)) {
         return false;
     }
     // Where the steps are counts of updates, such as 50, 100 and 150, an epoch's last is the next one's

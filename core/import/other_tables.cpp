@@ -4,6 +4,7 @@
 #include "core/tables/spelling.h"
 
 #include <algorithm>
+#include <set>
 
 namespace lrlab::importing {
 namespace {
@@ -66,16 +67,27 @@ void refuseSearchResults(const Table& table) {
     if (rate == columns.end() || !hasResults) {
         return;
     }
-    const bool hasClock = any([](const ColumnGlance& one) {
+    const auto isClock = [](const ColumnGlance& one) {
         return one.varies && (hasWord(one.words, {"step", "iter", "iteration", "update"}) ||
                               one.isNamed({"epoch", "train epoch", "t"}) ||
-                              (hasWord(one.words, {"steps", "epochs", "iterations", "updates"}) &&
+                              (hasWord(one.words, {"epoch", "steps", "epochs", "iterations", "updates"}) &&
                                std::ranges::is_sorted(one.numbers)));
+    };
+    // A cycle that is logged seldom looks erratic. But a search has iterations too, each with a new rate.
+    const bool ratesRecur =
+        2 * std::set(rate->numbers.begin(), rate->numbers.end()).size() < rate->numbers.size();
+    const bool ticks = any([&](const ColumnGlance& one) {
+        return isClock(one) && (ratesRecur || !hasWord(one.words, {"iter", "iteration"})) &&
+               std::ranges::adjacent_find(one.numbers, std::greater_equal()) == one.numbers.end();
     });
-    const bool hasTrials =
-        hasWord(rate->words, {"params", "param", "best"}) || any([](const ColumnGlance& one) {
-            return one.varies && (hasWord(one.words, {"trial"}) || one.isNamed({"run id", "sweep"}));
-        });
+    const bool hasTrials = any([](const ColumnGlance& one) {
+        return one.varies && (hasWord(one.words, {"trial"}) || one.isNamed({"run id", "sweep"}));
+    });
+    const bool isSetting =
+        (hasWord(rate->words, {"params", "param", "best"}) && !hasWord(rate->words, {"group", "groups"})) ||
+        isErratic(rate->numbers);
+    const bool fallsInStairs = std::ranges::is_sorted(rate->numbers, std::greater()) &&
+                               std::ranges::adjacent_find(rate->numbers) != rate->numbers.end();
     const bool hasSettings = any([](const ColumnGlance& one) {
         return one.isNamed({"status", "state"}) ||
                (one.varies && hasWord(one.words, {"seed", "dropout", "hidden", "layers", "depth", "optimizer",
@@ -83,8 +95,8 @@ void refuseSearchResults(const Table& table) {
     });
     // A range test has a rate and a loss at each step, and more steps than this.
     constexpr std::size_t fewRows = 20;
-    if (hasTrials || isErratic(rate->numbers) ||
-        (!hasClock && (hasSettings || rate->numbers.size() < fewRows))) {
+    if (hasTrials || (isSetting && !ticks) ||
+        (!any(isClock) && (hasSettings || (rate->numbers.size() < fewRows && !fallsInStairs)))) {
         throw InputError(
             "", "the table looks like the results of a search, with a run in each row, and those are no "
                 "schedule; if it is one run's log, keep only its steps and rates");

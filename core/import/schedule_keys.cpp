@@ -28,7 +28,7 @@ bool shapesRate(const std::string& key) {
 /// A tool that writes out all of its settings has these for what is off.
 bool isSet(const Json& value) {
     const bool isZero = value.is_number() && value.get<double>() == 0;
-    return !value.empty() && !isZero && value != false && value != "" && value != "auto";
+    return !value.empty() && !isZero && value != false && value != Json("") && value != "auto";
 }
 
 void gatherScheduleKeys(const Json& object, const std::string& path, const IsKnown& isKnown, Strings& found) {

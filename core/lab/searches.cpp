@@ -15,7 +15,9 @@ void Searches::findRate(const PlanPtr& plan, const SweepOptions& options, bool r
     engines_.prepare(*plan);
     auto finder = std::make_shared<RateFinder>(plan, engines_.sender(), options,
                                                retrainer_.branchFor(*plan, options.from));
-    tests_.erase(replaces ? finderNumber_ : 0);
+    constexpr double soonRepeated = 10;
+    const bool isCheap = tests_.contains(finderNumber_) && tests_.at(finderNumber_)->seconds < soonRepeated;
+    tests_.erase(replaces && isCheap && shownTest_ == finderNumber_ ? finderNumber_ : 0);
     dropFinder();
     finder_ = std::move(finder);
     shownTest_ = finderNumber_ = ++lastNumber_;

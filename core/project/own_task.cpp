@@ -80,7 +80,7 @@ Project withoutRunningScript(Project project) {
 }
 
 bool fileHasChanged(const Project& a, const Project& b) {
-    return a.described && b.described && hasChanged(a.described->data, b.described->data) &&
+    return a.described && b.described && hasChanged(a.described->data.edition, b.described->data.edition) &&
            sameFiles(subjectOf(a), subjectOf(b));
 }
 

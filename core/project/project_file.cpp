@@ -270,13 +270,18 @@ std::string spaced(const Json& json) {
 
 /// Whether the file says how a stored run or map was made, by a lrlab that did not yet record its classes.
 bool isOfFirstFormatRun(const Project& project, const fs::path& file) {
-    const auto isBeside = [&](const char* name) {
-        std::error_code unreadable;
-        return fs::exists(file.parent_path() / name, unreadable);
-    };
-    return project.data && project.described && project.described->data.outputsEdition.empty() &&
-           (file.filename() == "project.json" || file.filename() == "design.json") &&
-           (isBeside("metrics.csv") || isBeside("sweep.csv"));
+    if (!project.data || !project.described || !project.described->data.outputsEdition.empty() ||
+        (file.filename() != "project.json" && file.filename() != "design.json")) {
+        return false;
+    }
+    std::error_code unreadable;
+    const fs::path folder = file.parent_path();
+    const auto has = [&](const char* name) { return fs::exists(folder / name, unreadable); };
+    // A user's own project may have a table of either name beside it, among other things.
+    const auto entries = std::distance(fs::directory_iterator(folder, unreadable), {});
+    return ((has("metrics.csv") || has("sweep.csv")) && entries == 2) ||
+           (has("metrics.csv") &&
+            (has("run.json") || has("checkpoint.safetensors") || has("weights.safetensors")));
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "core/base/files.h"
 #include "core/base/input_error.h"
 
+#include <algorithm>
 #include <fstream>
 
 namespace lrlab {
@@ -42,25 +43,32 @@ bool isOfData(const fs::path& output, const Spec& data) {
     });
 }
 
+/// An earlier export may well be replaced by the next.
+bool isExport(const fs::path& file) {
+    std::string start(40, ' ');
+    std::ifstream(file).read(start.data(), std::ssize(start));
+    return std::ranges::any_of(
+        std::array{R"("""A schedule of )", "{\n  \"lrlab\": ", "lrlab: ", "step,group,lr,momentum,"},
+        [&](const char* opening) { return start.starts_with(opening); });
+}
+
 /// A script is not run to find out, so this goes by the names in its text.
 bool isNamedInScript(const fs::path& output, const fs::path& script) {
-    std::string firstLine;
-    std::getline(std::ifstream(output), firstLine);
     std::error_code unreadable;
-    // An earlier export may well be replaced by the next.
     if (!fs::is_regular_file(output, unreadable) || !fs::is_regular_file(script, unreadable) ||
-        !depthIn(script.parent_path(), output) || firstLine.find("lrlab") != std::string::npos) {
+        isExport(output)) {
         return false;
     }
     const std::string text = readFile(script, limits::projectBytes);
     if (output.extension() != ".py") {
-        const Strings words = split(text, "\"'/\n");
-        return std::ranges::count(words, output.filename().string()) > 0;
+        // Its folder may be worked out in any way, so the name decides.
+        return std::ranges::count(split(text, "\"'/\n"), output.filename().string()) > 0;
     }
-    return std::ranges::any_of(split(text, "\n"), [&](const std::string& line) {
-        return (line.starts_with("import ") || line.starts_with("from ")) &&
-               std::ranges::count(split(line, " ,."), output.stem().string()) > 0;
-    });
+    return depthIn(script.parent_path(), output) &&
+           std::ranges::any_of(split(text, "\n"), [&](const std::string& line) {
+               return (line.starts_with("import ") || line.starts_with("from ")) &&
+                      std::ranges::count(split(line, " ,."), output.stem().string()) > 0;
+           });
 }
 
 const char* roleOf(const fs::path& output, const Project& placed, const fs::path& projectFile) {

@@ -42,7 +42,8 @@ std::string checkData(const Plan& plan, const CheckpointHeader& saved) {
             "data", cat(name, now.targets == Targets::Classes ? " has other classes" : " has another target",
                         " than the checkpoint had", remedy));
     }
-    return hasChanged(saved.data, now) ? cat(name, " has changed since step ", saved.step) : "";
+    return hasChanged(saved.data.edition, now.edition) ? cat(name, " has changed since step ", saved.step)
+                                                       : "";
 }
 
 } // namespace
@@ -100,7 +101,7 @@ ResumingNotes checkResuming(const Plan& plan, const SavedRun& run) {
             }
         }
     }
-    return {notices, inexact};
+    return {notices, inexact.empty() ? run.inexact : inexact};
 }
 
 } // namespace lrlab

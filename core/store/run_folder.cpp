@@ -24,7 +24,10 @@ template <class Read> auto readPart(const fs::path& path, const Read& read) {
     return concerning(path, [&] { return read(readFile(path, std::numeric_limits<std::ptrdiff_t>::max())); });
 }
 
-constexpr std::array runFileNames{projectFileName, metricsFileName, weightsFileName, checkpointFileName};
+/// Says why the run differs from an unbroken one, if it does.
+constexpr const char* inexactFileName = "inexact.txt";
+constexpr std::array runFileNames{projectFileName, metricsFileName, weightsFileName, checkpointFileName,
+                                  inexactFileName};
 
 } // namespace
 
@@ -58,12 +61,12 @@ SavedRun readSavedRun(const fs::path& folder) {
         return parseCheckpointedRows(bytes, saved.header.step);
     });
     saved.project = projectIn(folder);
+    if (fs::exists(folder / inexactFileName, unreadable)) {
+        saved.inexact = trim(readFile(folder / inexactFileName, limits::projectBytes));
+    }
     // Format 1 kept the data's edition only there.
     if (saved.header.data.edition.empty() && saved.project && saved.project->described) {
-        const DataInfo& data = saved.project->described->data;
-        saved.header.data = {.trainingRows = data.trainingRows,
-                             .validationRows = data.validationRows,
-                             .edition = data.edition};
+        saved.header.data.edition = saved.project->described->data.edition;
     }
     return saved;
 }
@@ -149,6 +152,11 @@ void writeRunFolder(const fs::path& folder, const RunResult& result, RunFiles fi
               [&](std::ostream& out) { writeMetrics(out, result, resumed ? resumed->rows : none); });
     if (result.plan) {
         writeProject(result.plan->project, folder / projectFileName);
+    }
+    if (result.inexact.empty()) {
+        fs::remove(folder / inexactFileName);
+    } else {
+        writeFile(folder / inexactFileName, result.inexact + '\n');
     }
     if (!files.checkpoint.empty()) {
         writeFile(folder / checkpointFileName, files.checkpoint);

@@ -24,6 +24,8 @@ struct SavedRun {
     RunResult rows;
     /// As it was run.
     std::optional<Project> project;
+    /// Why it already differs from an unbroken run; empty when it does not.
+    std::string inexact;
 
     bool liesIn(const std::filesystem::path& other) const;
 };

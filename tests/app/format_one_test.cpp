@@ -41,7 +41,7 @@ private slots:
         const auto lossesIn = [this](const char* folder) {
             return column(csvRows(contentsOf(at(folder) + "/metrics.csv")), "loss");
         };
-        const Numbers then = lossesIn("table/sales-runs/1");
+        const lrlab::Numbers then = lossesIn("table/sales-runs/1");
         // In two goes, as a script would, so that the second is from a checkpoint of today.
         for (const char* stop : {"20", "30"}) {
             const Finished rest = cli({"train", at("table/sales.json"), "--resume", at("table/stopped"),

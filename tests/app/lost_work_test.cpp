@@ -42,13 +42,14 @@ private slots:
                         "is the project's data");
         VERIFY_CONTAINS(cli({"find", project, "--quick", "--curves", at("r/weights.safetensors")}).err,
                         "the weights that the project starts from");
+        VERIFY_CONTAINS(cli({"import", project, "-o", at("d.csv")}).err, "is the project's data");
         QCOMPARE(contentsOf(at("d.csv")), data);
 
-        scratch_->write("helper.py", "x = 1\n");
-        scratch_->write("model.py", "from helper import x\nrows = open('d.csv')\n");
-        const QString script =
-            scratch_->project(R"("steps": 5, "lr": 0.1, "model": {"kind": "python", "script": "model.py"})");
-        for (const char* name : {"model.py", "helper.py", "d.csv"}) {
+        scratch_->write("src/helper.py", "from lrlab import Task as x\n");
+        scratch_->write("src/model.py", "from helper import x\nrows = open('../d.csv')\n");
+        const QString script = scratch_->project(
+            R"("steps": 5, "lr": 0.1, "model": {"kind": "python", "script": "src/model.py"})");
+        for (const char* name : {"src/model.py", "src/helper.py", "d.csv"}) {
             VERIFY_CONTAINS(cli({"export", script, "--to", "pytorch", "-o", at(name)}).err,
                             "which would be lost");
         }
@@ -76,6 +77,8 @@ private slots:
         writeClouds("a,b,label", "zebra");
         VERIFY_CONTAINS(cli(resume).err, "d.csv has other classes");
         writeClouds("a,b,label", "cat", 110);
+        QCOMPARE(cli(resume).json()["inexact"].toString(), "d.csv has changed since step 15");
+        cli(resume + QStringList{"--out", at("r"), "--stop-at", "17"});
         QCOMPARE(cli(resume).json()["inexact"].toString(), "d.csv has changed since step 15");
     }
 

@@ -173,6 +173,8 @@ private slots:
                 refusal->accept();
             } else if (auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget())) {
                 dialog->setOption(QFileDialog::DontConfirmOverwrite);
+                // A file that is selected in the list would count in place of the name.
+                dialog->findChild<QListView*>("listView")->clearSelection();
                 dialog->findChild<QLineEdit*>("fileNameEdit")->setText(table);
                 QMetaObject::invokeMethod(dialog, said.isEmpty() ? "accept" : "reject");
             }

@@ -21,9 +21,10 @@ std::size_t Categories::add(std::string name) {
     }
     ClassReport& one = found_[spelling.number];
     ++one.rows;
+    ++spelling.rows;
     // A tie goes by the alphabet, so that the rows' order does not matter.
     if (std::int64_t& most = commonest_[spelling.number];
-        ++spelling.rows > most || (spelling.rows == most && text < one.name)) {
+        spelling.rows > most || (spelling.rows == most && text < one.name)) {
         most = spelling.rows;
         one.name = text;
     }

@@ -58,7 +58,15 @@ std::size_t CounterTally::countDistinct() {
     return 20 * distinct >= 19 * seen_.size() ? distinct : 0;
 }
 
-bool CounterTally::isCounter() {
+bool CounterTally::isCounter(bool targetIsNumeric) {
+    constexpr std::int64_t mostSettings = 100;
+    if (targetIsNumeric && (spacing_ > 1 || (low_ != 0 && low_ != 1 && rows_ <= mostSettings))) {
+        return false;
+    }
+    // Such as each age for each sex. Rounds of one length give nothing away.
+    if (mayRestart_ && restarts_ > 0 && rows_ == (restarts_ + 1) * (high_ - low_ + 1)) {
+        return false;
+    }
     // A few rows can look like anything, and the days of a year start again too.
     constexpr std::int64_t fewestInOrder = 8;
     constexpr std::size_t fewestInDisorder = 30;

@@ -21,7 +21,8 @@ public:
     void ruleOut();
 
     bool isOpen() const { return mayBeDistinct_ || mayRestart_; }
-    bool isCounter();
+    /// Beside a numeric target, even steps are more often a dose or a setting that was gone through.
+    bool isCounter(bool targetIsNumeric);
 
 private:
     void followSteps(std::int64_t value);

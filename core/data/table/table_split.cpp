@@ -59,7 +59,7 @@ std::vector<bool> splitTable(const Spec& data, TableTally& tally, Inspection& fo
                        : randomSplit(tally.rows, wanted, groups);
     };
     std::vector<bool> held = split(equal);
-    if (wanted > 0 && std::ranges::count(held, true) == 0) {
+    if (2 * std::ranges::count(held, true) < wanted) {
         held = split(EqualRows());
         found.notices.emplace_back("so few rows differ that those which validate have copies that train");
     } else if (equal.repeats() > 0) {

@@ -71,9 +71,16 @@ TableTally::TableTally(const Spec& data, const TableFile& file)
     }
     std::ranges::for_each(last, [this](const CsvRow& row) { totals.add(row); });
     // With no other input, it is what a numeric target is a function of.
-    const ColumnTally& target = columns[file.target()];
-    usesCounters_ = inputs().empty() && target.seemsToBeNumbers() &&
-                    (!target.allWhole || target.hardlyRepeats() || target.values.size() > fewClasses);
+    usesCounters_ = targetIsNumeric() && std::ranges::none_of(inputs(), [this](std::size_t column) {
+                        const ColumnTally& tally = columns[column];
+                        return tally.lowest < tally.highest || tally.values.size() > 1;
+                    });
+}
+
+bool TableTally::targetIsNumeric() const {
+    const ColumnTally& target = columns[file_.target()];
+    return target.seemsToBeNumbers() &&
+           (!target.allWhole || target.hardlyRepeats() || target.values.size() > fewClasses);
 }
 
 void TableTally::add(const CsvRow& row) {
@@ -116,7 +123,9 @@ std::string TableTally::reasonToLeaveOut(std::size_t column) {
         if (tally.countsValues && tally.allWhole && (tally.hasTooManyValues() || tally.hardlyRepeats())) {
             return " as an id; to use such a column, name it in numbers";
         }
-        return !usesCounters_ && tally.counter.isCounter()
+        // A trend over the years is worth learning, and the split by time keeps it honest.
+        const bool isTrend = targetIsNumeric() && tally.trend && tally.trend->isInOrder();
+        return !usesCounters_ && !isTrend && tally.counter.isCounter(targetIsNumeric())
                    ? ", which only numbers the rows; to use such a column, name it in numbers"
                    : "";
     }

@@ -46,6 +46,7 @@ public:
     Skipped totals;
 
 private:
+    bool targetIsNumeric() const;
     void add(const CsvRow& row);
 
     const TableFile& file_;

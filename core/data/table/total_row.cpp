@@ -14,6 +14,8 @@ struct SumEvidence {
     /// Sums that lie beyond all of their column's values.
     int outlyingSums = 0;
     int means = 0;
+    /// Numbers outside their column's range, as a sum is that has gone stale.
+    int outlying = 0;
     /// Cells that are empty in this row alone.
     int newGaps = 0;
     bool isLabelled = false;
@@ -68,11 +70,14 @@ bool sumsUp(const CsvRow& row, const TableFile& file, const std::vector<ColumnTa
             found.sums += is(sum) ? 1 : 0;
             found.outlyingSums +=
                 is(sum) && (sum > tally.highest + reach || sum < tally.lowest - reach) ? 1 : 0;
+            const double number = readings.withPoint ? *readings.withPoint : *readings.withComma;
+            found.outlying += number > tally.highest + reach || number < tally.lowest - reach ? 1 : 0;
             found.means += is(tally.numbers.mean()) ? 1 : 0;
         }
     }
-    if (found.saysOnlyTotal ||
-        (found.isLabelled && found.numbers > 0 && 2 * (found.sums + found.means) >= found.numbers)) {
+    if ((found.saysOnlyTotal && (found.numbers == 0 || found.sums + found.outlying + found.newGaps > 0)) ||
+        ((found.isLabelled || found.saysOnlyTotal) && found.numbers > 0 &&
+         2 * (found.sums + found.means) >= found.numbers)) {
         return true;
     }
     return found.outlyingSums > 0 && 2 * found.sums >= found.numbers &&

@@ -66,6 +66,38 @@ private slots:
         }
     }
 
+    void aSettingThatWasGoneThroughStaysBesideANumericTarget() {
+        const auto roleOf = [&](const char* name, int rows, const Cell& cell) {
+            std::string text = cat(name, ",noise,y\n");
+            for (int row = 0; row < rows; ++row) {
+                text += cat(cell(row), ",", noise(row), ",", row + noise(row, "y"), "\n");
+            }
+            return inspected(file(text)).columns[0].role;
+        };
+        QCOMPARE(roleOf("rpm", 51, [](int row) { return cat(1000 + 100 * row); }), "input");
+        QCOMPARE(roleOf("heat", 12, [](int row) { return cat(20 + row); }), "input");
+        QCOMPARE(roleOf("age", 202, [](int row) { return cat(row % 101); }), "input");
+        QCOMPARE(roleOf("year", 150, [](int row) { return cat(1870 + row); }), "input");
+        QCOMPARE(roleOf("No", 51, [](int row) { return cat(1 + row); }), "ignored");
+        QCOMPARE(roleOf("case", 150, [](int row) { return cat(5001 + row); }), "ignored");
+    }
+
+    void copiesOfEarlierRowsDoNotEmptyASplitByTime() {
+        std::string text = "t,a,b,y\n";
+        for (int row = 0; row < 500; ++row) {
+            text +=
+                cat(row, ",", row % 10, ",", row == 499 ? 99 : row / 10 % 9, row % 3 == 0 ? ",u\n" : ",v\n");
+        }
+        QCOMPARE(inspected(file(text)).info.validationRows, 100);
+    }
+
+    void aRowThatIsOnlyCalledSumStays() {
+        QCOMPARE(
+            rowsIn(file(
+                "op,a,y\nmin,1,0.5\nmax,5,0.1\nmin,2,0.9\nmax,7,0.2\nmin,9,0.8\nmax,1,0.3\nsum,3,0.7\n")),
+            7);
+    }
+
     void aMeasurementStaysThoughItIsSorted() {
         const std::vector<std::pair<const char*, Cell>> measurements{
             {"ages", [](int row) { return cat(18 + row / 5); }},
@@ -104,7 +136,7 @@ private slots:
         QCOMPARE(std::ranges::count(held, true), 540);
         QVERIFY(std::equal(held.begin() + originals, held.end(), held.begin()));
         QCOMPARE(loaded(data).validation.labels.size(), 540U);
-        QVERIFY(heldOf(data.with("equal_rows", "apart"s)) == heldOutRows(data, 3 * originals));
+        QVERIFY(heldOf(data.with("equal_rows", "apart"s)) == heldOutRows(data, std::int64_t{3} * originals));
     }
 
     void aFewKindsOfRowAreSeparateCases() {

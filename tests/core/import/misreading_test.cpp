@@ -132,6 +132,13 @@ private slots:
               rows("lr,batch_size,accuracy", 4, [](int i) { return cat(0.25 * i, ",64,0.9"); })}) {
             VERIFY_CONTAINS(importRefusal(table), "results of a search");
         }
+        for (const std::string& log :
+             {rows("step,loss,lr", 60,
+                   [](int i) { return cat(100 * i, ",2,", 0.01 * (1 + std::abs(i % 5 - 2))); }),
+              rows("step,loss,lr/param_group_0", 60, [](int i) { return cat(i, ",2,", 0.01 * (60 - i)); }),
+              rows("loss,val_loss,lr", 15, [](int i) { return cat("2,3,", i < 9 ? 0.1 : 0.01); })}) {
+            QVERIFY(!importRefusal(log).contains("search"));
+        }
     }
 
     void aTrainingLogIsNoRangeTest() {
