@@ -9,6 +9,7 @@
 #include "core/project/read_files.h"
 #include "core/project/same_design.h"
 #include "core/store/run_folder.h"
+#include "core/store/runs_home.h"
 #include "core/store/stored_json.h"
 #include "core/tables/table.h"
 
@@ -85,7 +86,7 @@ MapFolder::MapFolder(fs::path folder, LossMap& grid) : folder_(std::move(folder)
     }
     if (!fs::exists(folder_ / rowsName)) {
         writeFile(folder_ / rowsName, mapHeader(grid) + '\n');
-        writeProject(project, folder_ / projectFileName);
+        writeStoredProject(project, folder_ / projectFileName);
         writeCard();
         return;
     }

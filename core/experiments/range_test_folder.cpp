@@ -1,6 +1,7 @@
 #include "core/experiments/range_test_folder.h"
 
 #include "core/store/run_folder.h"
+#include "core/store/runs_home.h"
 #include "core/store/stored_json.h"
 
 namespace lrlab {
@@ -72,7 +73,7 @@ void writeRangeTest(const fs::path& folder, const RangeTest& test) {
                                   {"loss", numberOrNull(trial.loss)},
                                   {"losses", wire::fromNumbers(trial.losses)}});
     }
-    writeProject(test.design->project, folder / projectFileName);
+    writeStoredProject(test.design->project, folder / projectFileName);
     writeFile(folder / testName, jsonLine(json) + '\n');
 }
 

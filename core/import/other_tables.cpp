@@ -120,7 +120,7 @@ void requireRatelike(const Samples& samples, const std::filesystem::path& file, 
         throw ImportQuestion(ImportQuestion::Need::Column, "",
                              cat(isNamedOtherwise ? cat("the file is named for ", quote(join(words, " ")))
                                                   : "the values look like a loss or another result",
-                                 ", which is no schedule; they are read as rates only if you choose ",
+                                 ", which is no schedule; to take it for rates all the same, choose ",
                                  quote(column)),
                              {column});
     }

@@ -30,6 +30,7 @@ public:
 
     /// Of the runs since the queue was last idle.
     Progress progress() const { return queue_->progress(); }
+    bool stopped() const { return queue_->stopped(); }
     /// For when the task may have changed under the same plan.
     void forgetPrefix() { prefix_.reset(); }
 

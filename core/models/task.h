@@ -14,7 +14,7 @@ struct Task {
     std::int64_t seed = 0;
     std::int64_t accumulate = 1;
     std::optional<double> clipNorm;
-    /// Of the user's data or script. An engine is not told it, and reads what is there.
+    /// Of the user's data or script. An engine refuses a run on data that has changed since.
     std::string edition;
 
     bool operator==(const Task&) const = default;

@@ -24,6 +24,9 @@ Json fromTask(const Task& task) {
     if (task.clipNorm) {
         json["clip_norm"] = *task.clipNorm;
     }
+    if (task.data && !task.edition.empty()) {
+        json["edition"] = task.edition;
+    }
     return json;
 }
 
@@ -33,7 +36,9 @@ Task toTask(const Json& json) {
     const auto data = json.contains("data")
                           ? std::optional(checkedSpec(json, "data", dataSources(), "source"))
                           : std::nullopt;
-    return makeTask(data, checkedSpec(json, "model", modelKinds()), settings);
+    Task task = makeTask(data, checkedSpec(json, "model", modelKinds()), settings);
+    task.edition = json.value("edition", "");
+    return task;
 }
 
 /// A list only when there is a switch, which an engine that knows none then refuses and does not overlook.

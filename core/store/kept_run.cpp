@@ -5,6 +5,7 @@
 #include "core/project/project_file.h"
 #include "core/project/variables.h"
 #include "core/store/run_folder.h"
+#include "core/store/runs_home.h"
 #include "core/store/stored_json.h"
 
 namespace lrlab {
@@ -131,7 +132,7 @@ void writeKeptRun(const fs::path& folder, const KeptRun& kept, RunFiles files) {
     const bool keepsStop = !kept.result->isComplete() && holdsKeptRun(folder);
     writeFiles(folder, *kept.result, files, keepsStop);
     if (kept.design && kept.design->project != kept.result->plan->project) {
-        writeProject(kept.design->project, folder / designName);
+        writeStoredProject(kept.design->project, folder / designName);
     }
     writeRunCard(folder, kept);
 }

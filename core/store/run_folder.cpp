@@ -5,6 +5,7 @@
 #include "core/project/project_file.h"
 #include "core/project/read_files.h"
 #include "core/project/same_design.h"
+#include "core/store/runs_home.h"
 
 #include <unistd.h>
 
@@ -151,7 +152,7 @@ void writeRunFolder(const fs::path& folder, const RunResult& result, RunFiles fi
     writeFile(folder / metricsFileName,
               [&](std::ostream& out) { writeMetrics(out, result, resumed ? resumed->rows : none); });
     if (result.plan) {
-        writeProject(result.plan->project, folder / projectFileName);
+        writeStoredProject(result.plan->project, folder / projectFileName);
     }
     if (result.inexact.empty()) {
         fs::remove(folder / inexactFileName);

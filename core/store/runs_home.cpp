@@ -2,6 +2,7 @@
 
 #include "core/base/checksum.h"
 #include "core/base/folder_lock.h"
+#include "core/project/own_task.h"
 #include "core/store/stored_json.h"
 
 #include <sys/stat.h>
@@ -133,6 +134,14 @@ fs::path setRunsAside(const fs::path& folder) {
     }
     const fs::path aside = cat(name, "-earlier-", number, runsEnding);
     return isPresent(folder) && moveUnlessInUse(folder, aside) ? aside : fs::path();
+}
+
+bool isInUse(const fs::path& folder) { return isPresent(folder) && !FolderLock(folder).holdAlone(); }
+
+void writeStoredProject(const Project& project, const fs::path& file) {
+    const fs::path runs = realFileOf(file).parent_path().parent_path();
+    writeProject(runs.string().ends_with(runsEnding) ? withNearSubject(project, runs.parent_path()) : project,
+                 file);
 }
 
 void markOwner(const fs::path& folder, const fs::path& project) try {

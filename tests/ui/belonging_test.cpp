@@ -150,6 +150,30 @@ private slots:
         QVERIFY(app.lab().runs().size() == 1 && app.lab().runs().runOfDesign() == 1);
     }
 
+    void aMapDoesNotGoOnOverDataThatChangedMeanwhile() {
+        const QByteArray rows = "a,y\n1.5,u\n2.5,v\n0.5,u\n3.5,v\n1.1,u\n";
+        const QString table = scratch_->write("d.csv", rows);
+        WindowDriver app(
+            scratch_->project(cat(R"("data": {"source": "csv", "path": ")", table.toStdString(),
+                                  R"("}, "model": {"kind": "mlp"}, "steps": 100000, "lr": 0.1)")));
+        EVENTUALLY(!app.plan().awaitsDescription);
+        app.settle();
+        app.showPage("map");
+        app.click("runMap");
+        EVENTUALLY(app.lab().searches().map()->settledCount() > 0);
+        app.click("runMap");
+        app.settle();
+        const auto settled = app.lab().searches().map()->settledCount();
+        scratch_->write("d.csv", QByteArray(rows).replace("1.5", "99.5"));
+        app.type("map.across.count", "3");
+        app.click("finishMap");
+        app.settle();
+        VERIFY_CONTAINS(app.text("banner"), "d.csv has changed since it was read");
+        QCOMPARE(app.lab().searches().map()->settledCount(), settled);
+        // It was given by its whole path, and can still move with the project.
+        VERIFY_CONTAINS(contentsOf(at("project-runs/map-1/project.json")), R"("path": "../../d.csv")");
+    }
+
     void aRunOfFormatOneOpensWithItsReading() {
         std::filesystem::copy("tests/cases/format-1/table", scratch_->path().toStdString(),
                               std::filesystem::copy_options::recursive);

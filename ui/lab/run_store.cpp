@@ -67,6 +67,11 @@ void RunStore::saveBeside(const QString& projectPath) {
     emit changed();
 }
 
+bool RunStore::isOpenElsewhere(const QString& projectPath) const {
+    const fs::path folder = runsFolderOf(projectPath.toStdString());
+    return folder != folder_ && !locks_.contains(folder) && isInUse(folder);
+}
+
 void RunStore::flush() {
     sync(true);
     markOwner(folder_, projectFile_);

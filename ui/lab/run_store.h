@@ -23,6 +23,8 @@ public:
     void storeUnfinished() { sync(true); }
     /// For the end: does that, and makes removals final.
     void flush();
+    /// Whether another window has the runs of the project at that path.
+    bool isOpenElsewhere(const QString& projectPath) const;
     /// Flushes, and takes the stored runs out of the lab.
     void close();
     /// False while the project has no file, or writing has failed.

@@ -67,6 +67,9 @@ HistoryBox::Items titlesOf(const Searches::Maps& maps) {
             axes.push_back(
                 cat(axis.variable.name, " ", brief(axis.values.front()), " to ", brief(axis.values.back())));
         }
+        if (!map->allSettled() && map->done()) {
+            axes.emplace_back("unfinished");
+        }
         items.emplace_back(number, qt(join(axes, ", ")));
     }
     return items;
@@ -94,6 +97,8 @@ MapPage::MapPage(const PageContext& context)
           "runMap", "primary", {},
           tr("Trains the design once for each cell, a coarse grid first. A stopped map can be continued"))),
       back_(makeButton("leaveMap", "link", tr("‹ Back"), tr("Returns to the map that this one refines"))),
+      finish_(makeButton("finishMap", "link", tr("Finish this one"),
+                         tr("Trains its remaining cells under the design that it began with"))),
       save_(makeButton("saveMap", "link", tr("Save CSV…"), tr("A row for each cell that has run"))),
       use_(makeButton("useBestCell", "", tr("Use the best"),
                       tr("Puts the values of the cell with the star in the design"))),
@@ -114,6 +119,7 @@ MapPage::MapPage(const PageContext& context)
     tools->addWidget(run_);
     tools->addWidget(back_);
     tools->addWidget(history_);
+    tools->addWidget(finish_);
     tools->addStretch(1);
     tools->addWidget(save_);
     tools->addWidget(metric_);
@@ -140,6 +146,8 @@ MapPage::MapPage(const PageContext& context)
         lab_.searches().removeShownMap();
         showAxes();
     });
+    connect(finish_, &QPushButton::clicked, this,
+            [this] { plot_->attempt([this] { lab_.searches().continueMap(); }); });
     connect(save_, &QPushButton::clicked, this, [this] {
         plot_->saveTable("map.csv", [this](std::ostream& out) { writeMap(out, *lab_.searches().map()); });
     });
@@ -257,6 +265,7 @@ void MapPage::refresh() {
     const QString idle = isUpToDate() && !complete ? tr("Continue") : tr("Run map");
     run_->setText(map && !map->done() ? tr("Stop map") : idle);
     run_->setEnabled(!complete || !isUpToDate());
+    finish_->setVisible(map && map->done() && !complete && !isUpToDate());
     back_->setVisible(lab_.searches().mapIsRefined());
     history_->setItems(titlesOf(lab_.searches().maps()), lab_.searches().shownMap());
     save_->setEnabled(map && map->settledCount() > 0);

@@ -46,6 +46,7 @@ private:
     MapPlot* plot_;
     QPushButton* run_;
     QPushButton* back_;
+    QPushButton* finish_;
     QPushButton* save_;
     QPushButton* use_;
     HistoryBox* history_;

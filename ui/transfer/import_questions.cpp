@@ -65,7 +65,8 @@ bool ask(const ImportQuestion& question, ImportOptions& options, const QString& 
                                      QObject::tr("Reads the file with this answer"));
     QPushButton* cancel =
         makeButton("cancelAnswer", "", QObject::tr("Cancel"), QObject::tr("Imports nothing"));
-    accept->setDefault(true);
+    // With a single column the question is a doubt, which Enter should not wave aside.
+    (question.choices.size() == 1 ? cancel : accept)->setDefault(true);
     QObject::connect(cancel, &QPushButton::clicked, &dialog, &QDialog::reject);
     QObject::connect(accept, &QPushButton::clicked, &dialog, [&] {
         if (form->firstError().isEmpty()) {

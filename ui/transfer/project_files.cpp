@@ -51,6 +51,11 @@ ProjectFiles::ProjectFiles(Document& document, Banner& banner, QWidget* window)
     qApp->installEventFilter(this);
     new OutputGuard(window, [this](const QString& path) {
         requireUnread(path.toStdString(), document_.project(), document_.path().toStdString());
+        if (isOpenElsewhere_ && isProjectFile(path) && isOpenElsewhere_(path)) {
+            throw InputError("",
+                             cat(path.toStdString(), " is open in another window, with its runs; close that "
+                                                     "or choose another name"));
+        }
     });
 }
 

@@ -33,6 +33,8 @@ public:
     bool mayDiscard() { return mayLeave_(); }
     /// What decides that, with any questions of its own.
     void setLeaving(std::function<bool()> mayLeave) { mayLeave_ = std::move(mayLeave); }
+    /// What knows whether another window has the project at a path.
+    void setOthersTest(std::function<bool(const QString&)> isOpen) { isOpenElsewhere_ = std::move(isOpen); }
 
 signals:
     /// The user has opened another project, and `replaced` follows.
@@ -62,6 +64,7 @@ private:
     Banner& banner_;
     QWidget* window_;
     std::function<bool()> mayLeave_ = [this] { return offerToSave(); };
+    std::function<bool(const QString&)> isOpenElsewhere_;
 };
 
 } // namespace lrlab::ui

@@ -173,7 +173,9 @@ void TaskSetup::offerScript() {
 }
 
 void TaskSetup::offerRemedy() {
-    if (lastQuestionFailed_) {
+    if (banner_.text().contains("has changed since it was read")) {
+        banner_.addOffer(tr("Reload"), [this] { reload(); });
+    } else if (lastQuestionFailed_) {
         const bool isData = scriptOf(subject_).empty();
         banner_.addOffer(isData ? tr("Locate or correct…") : tr("Change…"),
                          [this, isData] { isData ? chooseData() : chooseScript(); });

@@ -46,6 +46,7 @@ ProjectSession::ProjectSession(WindowParts& parts) : parts_(parts) {
 void ProjectSession::followFiles() {
     new FileWatch(parts_.document, *parts_.banner, &parts_.window);
     parts_.files->setLeaving([this] { return mayLeave(false); });
+    parts_.files->setOthersTest([this](const QString& path) { return parts_.store.isOpenElsewhere(path); });
     connect(&parts_.store, &RunStore::problem, parts_.banner, &Banner::showError);
     connect(&parts_.store, &RunStore::notice, parts_.banner, &Banner::showNotice);
     connect(&parts_.recovery, &Recovery::problem, parts_.banner, &Banner::showError);

@@ -113,6 +113,9 @@ QString StatusLine::outcomeText() const {
             .arg(map->settledCount())
             .arg(qt(counted(std::ssize(map->cells()), "cell")));
     }
+    if (latest == WorkKind::Forks && lab_.forks().stopped()) {
+        return tr("Stopped");
+    }
     if (latest == WorkKind::Forks) {
         return tr("Trained %1").arg(qt(counted(lab_.forks().progress().done, "step")));
     }

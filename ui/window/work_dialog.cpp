@@ -14,6 +14,7 @@ bool WorkDialog::show(const std::string& activity, double share) {
                                       QApplication::activeWindow());
         dialog_->setObjectName("longWork");
         dialog_->setWindowModality(Qt::ApplicationModal);
+        dialog_->findChild<QProgressBar*>()->setTextVisible(false);
         dialog_->show();
     }
     // The dialog's own setValue would also let the engines' events in, into the middle of the work.

@@ -1,8 +1,10 @@
 #include "core/engine/loading/pending_requests.h"
 
 #include "core/base/input_error.h"
+#include "core/data/edition.h"
 #include "core/data/inspection.h"
 #include "core/data/own_data.h"
+#include "core/project/own_task.h"
 #include "core/protocol/run_memory.h"
 
 #include <set>
@@ -65,6 +67,9 @@ void PendingRequests::closeParty() {
 void PendingRequests::serve(Waiter& waiter, const std::shared_ptr<const Inspection>& inspection) {
     if (auto* run = std::get_if<ReadyRun>(&waiter.purpose)) {
         const std::optional<Spec>& data = run->setup.task.data;
+        if (inspection && hasChanged(run->setup.task.edition, inspection->info.edition)) {
+            throw InputError("data", cat(fileNameOf(*data), " has changed since it was read"));
+        }
         run->info = describeWith(run->setup.task, inspection);
         requireMemory(run->setup, run->info, memory_);
         if (inspection) {
