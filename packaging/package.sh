@@ -26,7 +26,6 @@ cpack --config build/release/CPackConfig.cmake -G "DEB;$archive" -D "LRLAB_CUDA=
   -D "CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS=$work/driver"
 # From a copy, since pip builds in the source folder.
 cp -r resources/python "$work/python"
-cp LICENSE "$work/python"
 python3 -m venv "$work/venv"
 "$work/venv/bin/python" -m pip wheel -q --no-deps --wheel-dir "$work" "$work/python"
 

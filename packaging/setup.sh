@@ -77,13 +77,14 @@ print(torch.version, torch.locate_file(""))')
   else
     python=python3
   fi
-  wanted="$(cat "$list") torch==$version $packages_folder"
+  wanted="$(cat "${list%.txt}"*.txt) torch==$version $packages_folder"
   [[ $(cat "$venv/installed" 2>/dev/null) != "$wanted" ]] || return 0
   say "installing the frameworks of packaging/targets.txt into .deps/targets (about 1.6 GB)"
   "$python" -m venv --clear "$venv"
   # With the project's PyTorch on its path, pip does not download another.
   echo "$packages_folder" >"$("$venv/bin/python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))')/torch.pth"
   TMPDIR=$venv "$venv/bin/python" -m pip install -q -r "$list" "torch==$version"
+  "$venv/bin/python" -m pip install -q --no-deps --target "$venv/transformers4" -r "${list%.txt}-transformers4.txt"
   echo "$wanted" >"$venv/installed"
 }
 

@@ -58,10 +58,6 @@ Export prepareOrAdvise(const ExportTarget& target, const PlanPtr& plan, const Ex
 
 void exportTo(ExportFlags flags) {
     const ExportTarget& target = findExportTarget(flags.target, "--to");
-    if (flags.options.spareNorms && target.name != "transformers") {
-        throw InputError("--spare-norms",
-                         "only the target transformers has this; for another, use a group with no decay");
-    }
     const Project written = readChecked(flags.project);
     const PlanPtr plan = loadPlan(flags.project, written, flags.script);
     under("--output", [&] { requireUnread(flags.output, written, flags.project); });
@@ -119,7 +115,7 @@ void addExportCommand(CLI::App& app) {
     command.add_flag("--approximate", given->options.approximate,
                      "Take the nearest that the target can do, and state the largest error");
     command.add_flag("--spare-norms", given->options.spareNorms,
-                     "For transformers: no weight decay on biases and norms, as Trainer usually has it");
+                     "No weight decay on biases and norms, as with the project's spare_norms");
     addPythonOptions(command, given->script);
     command.callback([given] { exportTo(*given); });
 }

@@ -2,6 +2,7 @@
 #include "app/cli/commands.h"
 #include "core/base/text.h"
 #include "core/export/export_target.h"
+#include "core/export/registry_text.h"
 #include "generated/version.h"
 
 #include <CLI/CLI.hpp>
@@ -136,17 +137,20 @@ void writeFish(const Commands& commands) {
 } // namespace
 
 void addGenerateCommand(CLI::App& app) {
-    CLI::App& command = *app.add_subcommand("generate", "Print the manual page, or a shell's completions");
+    CLI::App& command = *app.add_subcommand(
+        "generate", "Print the manual page, a shell's completions, or all kinds and fields");
     const auto write = [&app](const std::string& kind) {
         const Commands commands = std::as_const(app).get_subcommands(nullptr);
         if (kind == "man") {
             writeManual(app, commands);
+        } else if (kind == "registry") {
+            std::cout << registryText();
         } else {
             (kind == "bash" ? writeBash : (kind == "zsh" ? writeZsh : writeFish))(commands);
         }
     };
-    command.add_option_function<std::string>("KIND", write, "man, bash, zsh or fish")
-        ->check(CLI::IsMember({"man", "bash", "zsh", "fish"}).description(""))
+    command.add_option_function<std::string>("KIND", write, "man, bash, zsh, fish or registry")
+        ->check(CLI::IsMember({"man", "bash", "zsh", "fish", "registry"}).description(""))
         ->required();
 }
 

@@ -10,6 +10,7 @@
 #include "core/engine/local_link.h"
 #include "core/project/own_task.h"
 #include "core/project/project_file.h"
+#include "core/project/script_groups.h"
 #include "core/project/spec_checks.h"
 #include "core/project/variables.h"
 
@@ -84,7 +85,7 @@ EngineSession::EngineSession(const std::string& file, Project project, TrainingF
             throw InputError(file, cat("model: this would run the script ", script_,
                                        "; if you trust it, add --allow-python"));
         }
-        project.described = concerning(file, [&] { return describe(*subject); });
+        project = followingScript(project, concerning(file, [&] { return describe(*subject); }));
         if (const double seconds = std::exchange(project.described->secondsPerBatch, 0); seconds > 0) {
             secondsPerStep_ = seconds * project.settings.number("accumulate");
         }

@@ -46,8 +46,12 @@ RunSetup setupOf(const Plan& plan, const RunOptions& options) {
         setup.validateEvery = plan.validateEvery;
     }
     for (const GroupPlan& group : plan.groups) {
-        setup.groups.push_back({group.name, namesOf(group.parameters), group.stages, group.curves,
-                                group.lrScale, std::min(group.thawsAt, setup.steps)});
+        std::vector<TensorInfo> parameters = group.parameters;
+        // Side by side, those that are spared are updated in one pass.
+        std::ranges::stable_partition(
+            parameters, [&](const TensorInfo& one) { return !group.sparesNorms || !one.isBiasOrNorm(); });
+        setup.groups.push_back({group.name, namesOf(parameters), group.stages, group.curves, group.lrScale,
+                                std::min(group.thawsAt, setup.steps), group.sparesNorms});
     }
     return setup;
 }
@@ -167,7 +171,8 @@ Step Run::firstDifferenceFrom(const Plan& other) const {
 bool Run::canFollow(const Plan& other) const {
     const RunSetup wanted = setupOf(other, {.validate = setup_.validateEvery.has_value()});
     const auto shape = [](const GroupSetup& group) {
-        return std::tie(group.parameters, group.stages, group.curves, group.lrScale, group.thawsAt);
+        return std::tie(group.parameters, group.stages, group.curves, group.lrScale, group.thawsAt,
+                        group.sparesNorms);
     };
     return wanted.task == setup_.task && wanted.steps == setup_.steps &&
            wanted.validateEvery == setup_.validateEvery &&

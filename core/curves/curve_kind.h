@@ -50,24 +50,12 @@ struct Replaced {
     double peak = 0;
 };
 
-/// A curve in exported Python: an expression in `step` and `total`, and the definitions that it calls.
-struct PythonCurve {
-    std::string expression;
-    Strings definitions;
-};
-
 /// How `every` turns a kind into a staircase.
 enum class Stairs : std::uint8_t {
     /// The curve is laid out with one step a stair. Its functions then see only stairs.
     LaidOut,
     /// The curve is sampled at each stair's first step.
     Sampled
-};
-
-/// How a momentum curve follows a rate of some kind.
-struct Mirroring {
-    Curve (*build)(const Spec& rate, const CurveContext&, double low, double high) = nullptr;
-    PythonCurve (*python)(const Spec& rate, const CurveContext&, double low, double high) = nullptr;
 };
 
 /// Everything that lrlab knows of one kind of curve.
@@ -80,7 +68,6 @@ struct CurveKind : Kind {
         Curve (*build)(const Spec&, const CurveContext&) = nullptr;
         /// A spec of this kind to replace `old` when the user switches kind.
         Spec (*replacing)(const Replaced& old, const CurveContext&) = nullptr;
-        PythonCurve (*python)(const Spec&, const CurveContext&) = nullptr;
         std::vector<Handle> (*handles)(const Spec&, const CurveContext&) = nullptr;
         Spec (*drag)(const Spec&, const CurveContext&, const Handle&, const Move&) = nullptr;
         /// For kinds with a list of points or milestones. `at` has both a step and a value.
@@ -94,7 +81,8 @@ struct CurveKind : Kind {
         std::string (*notice)(const Spec&, const CurveContext&) = nullptr;
         /// True when the curve is best seen on a logarithmic axis.
         bool (*spansDecades)(const Spec&) = nullptr;
-        Mirroring mirroring;
+        /// The momentum that follows a rate of this kind.
+        Curve (*mirrored)(const Spec& rate, const CurveContext&, double low, double high) = nullptr;
     } does;
 };
 

@@ -28,15 +28,4 @@ double shaped(SegmentShape shape, double from, double to, double share) {
     return from;
 }
 
-std::string pythonShape(SegmentShape shape) {
-    constexpr std::array bodies{
-        "first + (last - first) * share",
-        "last + (first - last) * (1 + math.cos(math.pi * share)) / 2 if share else first",
-        "first * math.pow(last / first, share)", "first + (last - first) * math.sqrt(share)", "first"};
-    const auto index = static_cast<std::size_t>(shape);
-    return cat("def ", shapeNames()[index],
-               "_between(first: float, last: float, share: float) -> float:\n    return ", bodies[index],
-               "\n");
-}
-
 } // namespace lrlab

@@ -13,7 +13,4 @@ SegmentShape shapeNamed(const std::string& name);
 /// The value `share` of the way from `from` to `to`.
 double shaped(SegmentShape shape, double from, double to, double share);
 
-/// The same in Python, operation for operation: a function called `NAME_between`.
-std::string pythonShape(SegmentShape shape);
-
 } // namespace lrlab

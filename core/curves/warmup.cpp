@@ -1,7 +1,6 @@
 #include "core/curves/warmup.h"
 
 #include "core/base/input_error.h"
-#include "core/curves/python_curve.h"
 
 namespace lrlab {
 
@@ -69,22 +68,6 @@ Spec dragWarmupHandle(const Spec& spec, const CurveContext& context, const Handl
     }
     const Spec raised = withLevel(spec, "peak", move);
     return move.step ? withSteps(raised, "warmup", *move.step, move, context.timeline) : raised;
-}
-
-PythonCurve pythonWithWarmup(const Spec& spec, const CurveContext& context, const char* summary,
-                             const Strings& numbers, const std::string& body, const std::string& more,
-                             const std::string& moreGiven) {
-    const std::string name = "warmup_" + spec.kind().name;
-    std::string parameters = "step: int, total: int, peak: float, warmup: int";
-    std::string call = cat(name, "(step, total, peak=", spec.number("peak"),
-                           ", warmup=", pythonSteps(spec, "warmup", context.timeline));
-    for (const std::string& field : numbers) {
-        parameters += cat(", ", field, ": float");
-        call += cat(", ", field, "=", spec.number(field));
-    }
-    return {cat(call, moreGiven, ")"),
-            {cat("def ", name, "(", parameters, more, ") -> float:\n    \"\"\"", summary, "\"\"\"\n",
-                 "    if step < warmup:\n        return peak * (step / warmup)\n", body)}};
 }
 
 } // namespace lrlab

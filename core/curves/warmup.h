@@ -23,10 +23,4 @@ Spec replacingWithWarmup(const Kind& kind, const Replaced& old, const CurveConte
 std::vector<Handle> warmupHandles(const Spec& spec, const CurveContext& context);
 Spec dragWarmupHandle(const Spec& spec, const CurveContext& context, const Handle& handle, const Move& move);
 
-/// A Python function `name(step, total, peak, warmup, …)` that ends in `body`, and a call of it. Each of
-/// `numbers` is a field that it takes too; `more` is any further parameter and `moreGiven` its argument.
-PythonCurve pythonWithWarmup(const Spec& spec, const CurveContext& context, const char* summary,
-                             const Strings& numbers, const std::string& body, const std::string& more = {},
-                             const std::string& moreGiven = {});
-
 } // namespace lrlab

@@ -59,10 +59,15 @@ void Updater::startGroup(std::size_t group, const Stage& stage, const StoredTens
         const std::string key = optimizerKey(slice.members[member].name, stage.kind(), countsSlot);
         return checkpoint && checkpoint->contains(key) ? checkpoint->at(key).bytes : std::string_view();
     };
+    const auto isSpared = [&](std::size_t member) {
+        return setup_.groups[group].sparesNorms && slice.members[member].shape.size() < 2;
+    };
     const auto make = stage.kind().traits.reach == Reach::EachMatrix ? makeMuon : makeRuleOptimizer;
     for (std::size_t first = 0, end = 1; end <= slice.members.size(); ++end) {
-        if (end == slice.members.size() || savedCounts(end) != savedCounts(first)) {
-            separate_.push_back({group, make(stage.optimizer, slice.part(std::exchange(first, end), end))});
+        if (end == slice.members.size() || savedCounts(end) != savedCounts(first) ||
+            isSpared(end) != isSpared(first)) {
+            separate_.push_back({group, make(stage.optimizer, slice.part(first, end)), isSpared(first)});
+            first = end;
             if (checkpoint) {
                 separate_.back().optimizer->restore(*checkpoint);
             }
@@ -101,7 +106,9 @@ void Updater::beginAt(Step step) {
 }
 
 Coefficients Updater::next(const Separate& one, const ScheduleTable& table, Step step) {
-    return one.optimizer->next(step, table.values(setup_.groups[one.group], step));
+    ChannelValues values = table.values(setup_.groups[one.group], step);
+    values[Channel::WeightDecay] *= one.isSpared ? 0 : 1;
+    return one.optimizer->next(step, values);
 }
 
 void Updater::updateJointly(const ScheduleTable& table, Step step, const at::Tensor& loss) {

@@ -12,10 +12,11 @@ namespace lrlab {
 /// State belongs to parameters, so a resumed group whose parameters have different counts runs as several.
 class Updater {
 public:
-    /// A group has one, or several when it was put together from parameters with different counts.
+    /// A group has one, or several when it spares its norms or has parameters with different counts.
     struct Separate {
         std::size_t group;
         std::unique_ptr<GroupOptimizer> optimizer;
+        bool isSpared = false;
     };
 
     /// The arguments must outlive it.

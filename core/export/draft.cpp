@@ -5,6 +5,7 @@
 #include "core/project/resizing.h"
 
 #include <algorithm>
+#include <cmath>
 #include <ostream>
 
 namespace lrlab {
@@ -120,6 +121,12 @@ bool Draft::freezes() const {
     return std::ranges::any_of(plan.groups, [](const GroupPlan& group) { return group.thawsAt > 0; });
 }
 
+bool Draft::sparesNorms() const {
+    return std::ranges::any_of(plan.groups, [&](const GroupPlan& group) {
+        return group.sparesNorms && plan.curves[*group.curves[Channel::WeightDecay]].curve.peak() > 0;
+    });
+}
+
 void Draft::compromise(Compromise made) {
     if (std::ranges::find(compromises, made) == compromises.end()) {
         compromises.push_back(std::move(made));
@@ -133,8 +140,16 @@ void Draft::notice(const std::string& text) {
 }
 
 Draft makeDraft(const Plan& design, const ExportOptions& options) {
-    Draft draft{
-        .plan = resized(design, options), .perEpoch = options.perEpoch, .spareNorms = options.spareNorms};
+    Draft draft{.plan = resized(design, options), .perEpoch = options.perEpoch};
+    if (design.project.data || (design.project.described && design.project.described->batches > 0)) {
+        draft.tunedRows = design.awaitsDescription ? 0 : std::llround(rowsPerStep(design));
+    }
+    if (options.spareNorms) {
+        draft.plan.project.settings = draft.plan.project.settings.with("spare_norms", true);
+    }
+    for (std::size_t i = 0; const Group& group : effectiveGroups(draft.plan.project)) {
+        draft.plan.groups[i++].sparesNorms = sparesNorms(draft.plan.project, group);
+    }
     for (const auto& [name, patterns] : options.patterns) {
         rematch(draft.plan, name, patterns);
     }

@@ -23,12 +23,15 @@ struct Draft {
     bool perEpoch = false;
     std::vector<Compromise> compromises;
     Strings notices;
-    bool spareNorms = false;
+    /// The rows of one update in the design's own task; 0 when that is not known.
+    Step tunedRows = 0;
 
     Step steps() const { return plan.timeline.steps; }
     Step accumulate() const { return plan.project.settings.whole("accumulate"); }
     std::optional<double> clipNorm() const;
     bool freezes() const;
+    /// Whether some group that decays spares its biases and norms.
+    bool sparesNorms() const;
 
     /// Both drop repeats, since groups share what they inherit.
     void compromise(Compromise made);

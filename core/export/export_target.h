@@ -18,7 +18,7 @@ struct ExportOptions {
     std::map<std::string, Strings> patterns;
     /// Take the nearest that the target can do in place of a refusal.
     bool approximate = false;
-    /// For Transformers: Trainer chooses what is decayed, and spares biases and norms.
+    /// As if the project had `spare_norms`.
     bool spareNorms = false;
 
     /// Stepping by epochs needs their length, and the design's says nothing of a run of another length.

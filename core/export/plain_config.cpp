@@ -4,7 +4,6 @@
 #include "core/curves/curves.h"
 #include "core/export/python_file.h"
 #include "core/export/template.h"
-#include "core/formula/python_expression.h"
 
 #include <algorithm>
 
@@ -69,32 +68,14 @@ std::vector<const Spec*> curvesOf(const Project& project) {
     return all;
 }
 
-/// The blocks of the loader that work out a kind, besides the one of its own name.
-const std::map<std::string, Strings>& loaderBlocks() {
-    static const std::map<std::string, Strings> blocks{{"one_cycle", {}},
-                                                       {"torch_one_cycle", {"between"}},
-                                                       {"mirror", {}},
-                                                       {"range", {"between"}},
-                                                       {"list", {}},
-                                                       {"points", {"between"}},
-                                                       {"formula", {}},
-                                                       {"exponential", {}},
-                                                       {"step", {}},
-                                                       {"linear", {"warmup"}},
-                                                       {"cosine", {"warmup", "between"}},
-                                                       {"polynomial", {"warmup"}},
-                                                       {"inverse_sqrt", {"warmup"}},
-                                                       {"wsd", {"warmup", "between"}},
-                                                       {"restarts", {"between"}},
-                                                       {"cyclic", {}}};
-    return blocks;
-}
-
 } // namespace
 
 Project spelledOut(const Plan& plan) {
     Project project = plan.project;
     project.settings = spelledOut(project.settings, plan.timeline).with("seed", std::nullopt);
+    if (!project.settings.flag("spare_norms")) {
+        project.settings = project.settings.with("spare_norms", std::nullopt);
+    }
     for (std::size_t i = 0; i < plan.groups.size(); ++i) {
         const bool inherits = project.groups.empty() ||
                               std::ranges::all_of(project.groups, &Optimizers::empty, &Group::optimizers);
@@ -121,34 +102,28 @@ Project spelledOut(const Plan& plan) {
 
 std::string configLoader(const Project& project, const std::string& format) {
     Conditions needs{format};
-    Strings definitions;
+    std::map<std::string, std::string> kinds;
     Keywords formulas;
     for (const Spec* curve : curvesOf(project)) {
-        const std::string& kind = curve->kind().name;
-        const auto blocks = loaderBlocks().find(kind);
-        if (blocks == loaderBlocks().end()) {
-            throw ExportRefusal("",
-                                cat("the lines that load ", format, " cannot work out a ", kind, " curve"));
+        const Kind& kind = curve->kind();
+        needs.insert(kind.name);
+        if (!behaviour(*curve).followsRate) {
+            kinds[kind.name] =
+                cat("(", curve->find("expr") ? "translated_curve" : pythonFunctionOf(kind), ", ",
+                    pythonStairsOf(kind), ", ", behaviour(*curve).mirrored ? "True" : "False", ")");
         }
-        needs.insert(blocks->second.begin(), blocks->second.end());
-        needs.insert({kind, "curves"});
-        if (curve->duration("every") != Duration::ofSteps(1)) {
-            needs.insert("stairs");
-        }
-        if (kind == "formula" &&
+        if (curve->find("expr") &&
             std::ranges::count(formulas, curve->text("expr"), &Keywords::value_type::first) == 0) {
-            const Expression expression = parseFormula(curve->text("expr"), {"t", "T"});
-            formulas.emplace_back(curve->text("expr"),
-                                  "lambda step, total: " +
-                                      pythonExpression(expression, {"step", "total"}, definitions));
+            formulas.emplace_back(curve->text("expr"), "lambda step, total: " + pythonFormulaOf(*curve));
         }
     }
-    for (const Group& group : project.groups) {
-        needs.insert({"groups", group.frozen ? "frozen" : ""});
+    for (const Group& group : effectiveGroups(project)) {
+        needs.insert({project.groups.empty() ? "" : "groups", group.frozen ? "frozen" : "",
+                      sparesNorms(project, group) ? "spare_norms" : ""});
     }
-    const std::string translated =
-        cat(join(definitions, "\n"), "\n", pythonDictionary("FORMULAS = ", formulas), "\n");
-    return pythonModule({fillTemplate("config_loader", {{"formulas", translated}}, needs)});
+    const Sections sections{{"formulas", pythonDictionary("FORMULAS = ", formulas) + "\n"},
+                            {"kinds", pythonDictionary("KINDS = ", {kinds.begin(), kinds.end()}) + "\n"}};
+    return pythonModule({fillTemplate("config_loader", sections, needs)}, needs);
 }
 
 } // namespace lrlab

@@ -2,62 +2,43 @@
 
 #include "core/base/checksum.h"
 #include "core/base/json.h"
+#include "core/export/standalone_code.h"
 #include "core/project/project_file.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <sstream>
 
 namespace lrlab {
 namespace {
 
-bool isWordLetter(char letter) {
-    return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
-           (letter >= '0' && letter <= '9') || letter == '_';
-}
-
-/// A module counts only where one of its members is named.
-bool uses(const std::string& code, const std::string& name, bool isModule) {
-    const std::string sought = isModule ? name + "." : name;
-    for (std::size_t at = code.find(sought); at != std::string::npos; at = code.find(sought, at + 1)) {
-        const bool starts = at == 0 || (!isWordLetter(code[at - 1]) && code[at - 1] != '.');
-        if (starts && isWordLetter(code[at + sought.size()]) == isModule) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/// The import of those of its names that the code uses; empty for none.
-std::string neededImport(const std::string& line, const std::string& code) {
-    const Strings words = split(line, " ,");
-    if (words.front() == "import") {
-        return uses(code, words.back(), true) ? line : "";
-    }
-    Strings names;
-    std::copy_if(words.begin() + 3, words.end(), std::back_inserter(names),
-                 [&](const std::string& name) { return uses(code, name, false); });
-    return names.empty() ? "" : cat("from ", words[1], " import ", join(names, ", "));
-}
-
-/// The standard library's first, and in each block `import` before `from`.
+/// Those that the code uses: the standard library's first, and in each block `import` before `from`.
 std::string importBlocks(const std::set<std::string>& lines, const std::string& code) {
-    const Strings standard{"collections.abc", "csv",     "fnmatch", "itertools", "json", "math",
-                           "typing",          "warnings"};
-    std::string text;
-    for (const bool wantStandard : {true, false}) {
-        std::string block;
-        for (const char* opening : {"import ", "from "}) {
-            for (const std::string& line : lines) {
-                const bool isStandard = std::ranges::count(standard, split(line, " ")[1]) > 0;
-                const bool due = line.starts_with(opening) && isStandard == wantStandard;
-                const std::string needed = due ? neededImport(line, code) : "";
-                block += needed.empty() ? "" : needed + "\n";
+    static const Strings standard{"bisect",  "collections.abc", "csv",  "fnmatch", "fractions", "functools",
+                                  "inspect", "itertools",       "json", "math",    "typing",    "warnings"};
+    const Strings names = namesIn(code);
+    const std::set used(names.begin(), names.end());
+    // By whether they are third parties', and then whether they are `from`.
+    std::map<std::tuple<bool, bool, std::string>, std::set<std::string>> needed;
+    for (const std::string& line : lines) {
+        const Strings words = split(line, " ,");
+        const bool isOthers = std::ranges::count(standard, words[1]) == 0;
+        if (words.front() == "import" && used.contains(words.back())) {
+            needed[{isOthers, false, line}];
+        }
+        for (std::size_t i = 3; words.front() == "from" && i < words.size(); ++i) {
+            if (used.contains(words[i])) {
+                needed[{isOthers, true, cat("from ", words[1], " import ")}].insert(words[i]);
             }
         }
-        text += block.empty() ? "" : block + "\n";
     }
-    return text;
+    std::array<std::string, 2> blocks;
+    for (const auto& [key, members] : needed) {
+        const auto& [isOthers, isFrom, opening] = key;
+        blocks.at(isOthers ? 1 : 0) += cat(opening, join({members.begin(), members.end()}, ", "), "\n");
+    }
+    return cat(blocks[0], blocks[0].empty() ? "" : "\n", blocks[1], blocks[1].empty() ? "" : "\n");
 }
 
 bool opensDefinition(std::string_view line) {
@@ -88,12 +69,12 @@ std::string designNote(std::string code, const Project& project, const CurveFunc
 
 } // namespace
 
-std::string pythonModule(const Strings& parts) {
-    std::set<std::string> imports{"import math", "from collections.abc import Callable"};
+std::string pythonModule(const Strings& parts, const Conditions& conditions) {
+    std::set<std::string> imports{"from fractions import Fraction"};
     std::string code;
     std::size_t blanks = 0;
     bool inDefinition = false;
-    std::istringstream lines(join(parts, "\n"));
+    std::istringstream lines(join(withStandaloneCode(parts, conditions), "\n"));
     for (std::string line; std::getline(lines, line);) {
         if (line.starts_with("import ") || line.starts_with("from ")) {
             imports.insert(line);
@@ -112,11 +93,15 @@ std::string pythonModule(const Strings& parts) {
     return cat(head, !head.empty() && opensDefinition(code) ? "\n" : "", code);
 }
 
-Export pythonExport(const Draft& draft, const std::string& usage, const Strings& parts,
-                    const CurveFunctions& functions) {
-    const std::string code = cat("\"\"\"A schedule of ", counted(draft.steps(), "step"),
-                                 ", designed in lrlab. It is yours, with no conditions.\n\n", usage,
-                                 "\"\"\"\n\n", pythonModule(parts), "\n\n");
+Export pythonExport(const Draft& draft, const PythonFile& file, const CurveFunctions& functions) {
+    const std::string tuning = draft.tunedRows > 0
+                                   ? cat("\nIt was tuned at a batch size of ", grouped(draft.tunedRows),
+                                         " for each update, over all devices and accumulation.")
+                                   : "";
+    const std::string code =
+        cat("\"\"\"A schedule of ", counted(draft.steps(), "step"),
+            ", designed in lrlab. It is yours, with no conditions.\nIt needs ", file.oldest, " or later.",
+            tuning, "\n\n", file.usage, "\"\"\"\n\n", pythonModule(file.parts, file.conditions), "\n\n");
     return textExport("schedule.py", code + designNote(code, draft.plan.project, functions));
 }
 

@@ -1,5 +1,7 @@
 #include "core/export/python_text.h"
 
+#include <cctype>
+
 namespace lrlab {
 namespace {
 
@@ -21,6 +23,34 @@ std::string enclosed(const std::string& head, const Strings& items, const char* 
 std::string pythonNumber(double value) {
     const std::string text = exact(value);
     return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
+}
+
+Strings namesIn(std::string_view code) {
+    const auto isInName = [&](std::size_t at) {
+        return at < code.size() &&
+               (std::isalnum(static_cast<unsigned char>(code[at])) != 0 || code[at] == '_');
+    };
+    Strings names;
+    for (std::size_t at = 0, end = 0; at < code.size(); at = end) {
+        end = at + 1;
+        if (code[at] == '#') {
+            end = code.find('\n', at);
+        } else if (code[at] == '"') {
+            const std::string_view mark = code.substr(at).starts_with(R"(""")") ? R"(""")" : "\"";
+            for (end = at + mark.size(); end < code.size() && !code.substr(end).starts_with(mark);) {
+                end += code[end] == '\\' ? 2 : 1;
+            }
+            end += mark.size();
+        } else if (isInName(at)) {
+            while (isInName(end)) {
+                ++end;
+            }
+            if (code[at] > '9' && (at == 0 || code[at - 1] != '.')) {
+                names.emplace_back(code.substr(at, end - at));
+            }
+        }
+    }
+    return names;
 }
 
 std::string hexDigits(std::uint32_t value) {

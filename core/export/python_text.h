@@ -15,6 +15,9 @@ std::string pythonNumber(double value);
 std::string pythonString(std::string_view text);
 std::string pythonStrings(const Strings& texts);
 
+/// The names that the code uses, in order, but for attributes and what is in strings and comments.
+Strings namesIn(std::string_view code);
+
 /// All eight, in lower case.
 std::string hexDigits(std::uint32_t value);
 

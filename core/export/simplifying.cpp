@@ -118,6 +118,11 @@ std::size_t keepOneRate(Draft& draft, const std::string& who) {
     for (std::size_t i = 0; i < plan.groups.size(); ++i) {
         const GroupPlan& group = plan.groups[i];
         const bool frozen = group.thawsAt > 0;
+        if (group.sparesNorms != plan.groups[leader].sparesNorms && draft.sparesNorms()) {
+            draft.compromise({itemPath("groups", i) + ".spare_norms",
+                              cat(who, " cannot spare the norms of some groups alone"),
+                              cat("all follow group ", quote(plan.groups[leader].name))});
+        }
         if (!frozen && (i == leader || changesUnder(design, i, design, leader).empty())) {
             continue;
         }

@@ -9,7 +9,8 @@ namespace lrlab {
 namespace {
 
 bool importsTemplate(const std::string& line) {
-    return line.starts_with("from ") && exportTemplates().contains(split(line, " ")[1]);
+    return line.starts_with("from lrlab.") ||
+           (line.starts_with("from ") && exportTemplates().contains(split(line, " ")[1]));
 }
 
 } // namespace
@@ -19,7 +20,9 @@ std::string fillTemplate(std::string_view name, const Sections& sections, const 
     std::vector<bool> keeping;
     std::istringstream lines{std::string(exportTemplates().at(name))};
     std::string line;
-    for (std::getline(lines, line); std::getline(lines, line);) {
+    while (std::getline(lines, line) && !line.ends_with(R"(""")")) {
+    }
+    while (std::getline(lines, line)) {
         const bool kept = std::find(keeping.begin(), keeping.end(), false) == keeping.end();
         const Strings words = split(line, " ");
         const std::string mark = words.size() == 3 && words[0] == "#" ? words[1] : "";
@@ -35,6 +38,16 @@ std::string fillTemplate(std::string_view name, const Sections& sections, const 
         }
     }
     return std::string(trim(filled)) + '\n';
+}
+
+Strings standaloneModules() {
+    Strings names;
+    for (const auto& [name, text] : exportTemplates()) {
+        if (name.starts_with("standalone/")) {
+            names.emplace_back(name);
+        }
+    }
+    return names;
 }
 
 } // namespace lrlab

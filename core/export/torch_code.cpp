@@ -4,6 +4,9 @@
 #include "core/export/python_file.h"
 #include "core/export/simplifying.h"
 #include "core/project/combinations.h"
+#include "core/project/edits.h"
+
+#include <algorithm>
 
 namespace lrlab {
 
@@ -13,17 +16,24 @@ TorchCode::TorchCode(Draft& draft, TorchHost host)
     if (needIf(draft.perEpoch && host_.stepsPerEpoch, {"per_epoch"})) {
         checkEpochs();
     }
-    needIf(host_.ownLoop, {"own_loop"});
-    sections_["heading"] =
-        cat("class Schedule(torch.optim.lr_scheduler.LRScheduler):\n", R"(    """Call `step()` after each )",
-            needs_.contains("per_epoch") ? "epoch" : "`optimizer.step()`", ".\"\"\"\n\n");
-    sections_["construction"] = "        super().__init__(optimizer)\n";
-    if (const auto optimizer = soleTorchOptimizer(plan_)) {
-        writePlain(*optimizer);
-    } else {
-        writeGrouped();
+    needIf(host_.makesOptimizer, {"trainers_optimizer"});
+    needIf(plan_.groups.size() > 1, {"groups"});
+    needIf(!host_.ownLoop && draft.freezes() && draft.clipNorm(), {"hook", "clip"});
+    std::vector<Keywords> groups;
+    groups.reserve(plan_.groups.size());
+    for (std::size_t i = 0; i < plan_.groups.size(); ++i) {
+        groups.push_back(groupEntries(i));
     }
-    writePosition();
+    groups_ = "GROUPS: list[dict[str, Any]] = [\n";
+    for (Keywords& entries : groups) {
+        for (const auto& [block, flag] : {std::pair("hook", "hooked"), {"uneven", "uneven"}}) {
+            if (needs_.contains(block)) {
+                entries.emplace_back(flag, "True");
+            }
+        }
+        groups_ += cat("    ", pythonDictionary("", entries, 1), ",\n");
+    }
+    groups_ += "]\n";
 }
 
 std::optional<double> TorchCode::hostClipNorm() const {
@@ -31,27 +41,25 @@ std::optional<double> TorchCode::hostClipNorm() const {
 }
 
 Export TorchCode::file(const std::string& usage, const std::string& hostPart) const {
-    Strings parts;
-    const auto addIf = [&](bool holds, const char* name) {
-        parts.push_back(holds ? fillTemplate(name, sections_, needs_) : "");
-    };
-    addIf(needs_.contains("lion"), "torch_lion");
-    parts.push_back(functions_.text(constants_, groups_, needs_.contains("stretch")));
-    addIf(true, needs_.contains("grouped") ? "torch_groups" : "torch_plain");
-    addIf(true, needs_.contains("lambda") ? "torch_lambda" : "torch_schedule");
-    addIf(needs_.contains("hook"), "torch_hooks");
-    addIf(needs_.contains("mixed"), "torch_mixed");
-    parts.push_back(hostPart);
-    return pythonExport(draft_, usage, parts, functions_);
+    Keywords constants = constants_;
+    if (std::ranges::count(namesIn(hostPart), "ACCUMULATE") > 0) {
+        constants.emplace_back("ACCUMULATE", cat(draft_.accumulate()));
+    }
+    const std::string torch = needs_.contains("muon") ? "PyTorch 2.9" : "PyTorch 2.7";
+    return pythonExport(draft_,
+                        {.oldest = host_.oldest.empty() ? torch : cat(torch, " and ", host_.oldest),
+                         .usage = usage,
+                         .parts = {functions_.constants(constants), functions_.definitions() + groups_,
+                                   fillTemplate("for_torch", {}, needs_), hostPart},
+                         .conditions = needs_},
+                        functions_);
 }
 
 void TorchCode::checkOptimizers() {
     for (std::size_t group = 0; group < plan_.groups.size(); ++group) {
         for (std::size_t stage = 0; stage < plan_.groups[group].stages.size(); ++stage) {
             const TorchOptimizer optimizer = torchOptimizer(plan_, group, stage);
-            if (optimizer.className.ends_with("Muon")) {
-                draft_.notice("torch.optim has Muon from PyTorch 2.9 on");
-            }
+            needIf(optimizer.className.ends_with("Muon"), {"muon"});
             if (needIf(optimizer.needs.contains("closure"), {"closure"}) && !host_.takesClosure) {
                 throw ExportRefusal(optimizerPath(plan_.project, group, stage),
                                     cat(host_.name, " cannot give ", optimizer.spec.kind().name,
@@ -81,140 +89,30 @@ void TorchCode::checkEpochs() {
     constants_ = {{"EPOCH_STEPS", cat(epoch)}, {"DESIGN_EPOCHS", cat(stairCount(draft_.steps(), epoch))}};
 }
 
-void TorchCode::writePosition() {
-    const bool perEpoch = needs_.contains("per_epoch");
-    const std::string count =
-        needs_.contains("grouped") ? "self.last_epoch" : "min(self.last_epoch, self.total_steps - 1)";
-    // With only constants there is no position to work out.
-    const bool moves =
-        needs_.contains("grouped") || sections_["values"].find("(step, total)") != std::string::npos;
-    const std::string position =
-        perEpoch ? cat("        epoch = ", count, " * DESIGN_EPOCHS // self.total_steps\n",
-                       "        step, total = epoch * EPOCH_STEPS, DESIGN_STEPS\n")
-                 : cat("        step, total = ", count, ", self.total_steps\n");
-    sections_["position"] = moves ? position : "";
-}
-
-std::string TorchCode::plainValue(Channel channel, const char* place) {
-    const PlannedCurve& curve = *plan_.curve(0, channel);
-    const double scale = plan_.groups.front().scale(channel);
-    if (isConstant(curve.spec) || needs_.contains("torch_class")) {
-        return pythonNumber(curve.curve.at(0) * scale);
-    }
-    return cat("float(", functionOf(curve), place, ")", scale == 1 ? "" : cat(" * ", scale));
-}
-
-/// The scheduler's lines for the channels besides the rate. The export's own optimizer has its constants
-/// already.
-std::string TorchCode::plainSettings(bool withMomentum) {
-    std::string lines;
-    for (const Channel channel : {Channel::Momentum, Channel::Beta2, Channel::WeightDecay}) {
-        const PlannedCurve* curve = plan_.curve(0, channel);
-        if (!curve || !curve->given || needs_.contains("closure") ||
-            (!host_.ownLoop && isConstant(curve->spec)) || (channel == Channel::Momentum && !withMomentum)) {
-            continue;
-        }
-        const std::string value = plainValue(channel, "(step, total)");
-        if (channel != Channel::WeightDecay) {
-            needs_.insert({"set_channel", channelName(channel)});
-            lines += cat("            set_channel(group, \"", channelName(channel), "\", ", value, ")\n");
-        } else {
-            lines += cat("            group[\"weight_decay\"] = ",
-                         needIf(host_.ownLoop || draft_.spareNorms, {"spared"}) ? "0.0 if spared else " : "",
-                         value, "\n");
-        }
-    }
-    const char* loop = needs_.contains("spared")
-                           ? "        for group, spared in zip(self.optimizer.param_groups, self.spared):\n"
-                           : "        for group in self.optimizer.param_groups:\n";
-    return lines.empty() ? "" : loop + lines;
-}
-
-void TorchCode::writeTorchClass(const TorchScheduler& scheduler) {
-    needs_.insert("torch_class");
-    sections_["heading"] = cat("from torch.optim.lr_scheduler import ", scheduler.className,
-                               "\nclass Schedule(", scheduler.className, "):\n",
-                               R"(    """Starts from the design's rate, whatever the optimizer's was. )",
-                               R"(Past the end its last values hold.""")", "\n\n");
-    sections_["first_rate"] =
-        cat("            group[\"initial_lr\"] = ", pythonNumber(scheduler.baseRate), "\n");
-    Keywords arguments = scheduler.arguments;
-    arguments.emplace(arguments.begin(), "", "optimizer");
-    for (auto& argument : arguments) {
-        argument.second = replaceAll(argument.second, "total", "total_steps");
-    }
-    const std::string call = pythonCall("super().__init__", arguments, 2);
-    needIf(call.find("stretch(") != std::string::npos, {"stretch"});
-    sections_["construction"] = cat(
-        replaceAll(plainSettings(!scheduler.setsMomentum), "self.optimizer", "optimizer"),
-        scheduler.comment.empty() ? "" : cat("        # ", scheduler.comment, "\n"), "        ", call, "\n");
-    sections_["values"] = "        return super().get_lr()\n";
-}
-
-void TorchCode::writePlain(const TorchOptimizer& optimizer) {
-    bool onlyRate = false;
-    if (const auto scheduler = torchScheduler(plan_); scheduler && !needs_.contains("per_epoch")) {
-        writeTorchClass(*scheduler);
-    } else {
-        const std::string rate = plainValue(Channel::Lr, "(step, total)");
-        const std::string settings = plainSettings();
-        sections_["values"] =
-            cat(settings, "        return [", rate, "] * len(self.optimizer.param_groups)\n");
-        onlyRate = settings.empty() && !needs_.contains("range_check") && !needs_.contains("per_epoch");
-    }
-    Keywords arguments = constructorArguments(
-        optimizer, [&](Channel channel) { return plainValue(channel, "(0, DESIGN_STEPS)"); });
-
-    // LambdaLR scales the optimizer's first rate, and the user's own optimizer may have any.
-    if (needIf(!host_.ownLoop && onlyRate && varies(plan_.rate(0).curve), {"lambda"})) {
-        const double scale = plan_.groups.front().lrScale;
-        constants_.emplace_back("PEAK", pythonNumber(plan_.rate(0).peak()));
-        arguments.front().second = scale == 1 ? "PEAK" : cat("PEAK * ", scale);
-    }
-    if (host_.ownLoop) {
-        groups_ = cat(R"(GROUPS: list[dict[str, Any]] = [{"name": )", pythonString(plan_.groups.front().name),
-                      R"(, "match": ["*"]}])", "\n");
-    }
-    arguments.emplace(arguments.begin(), "",
-                      host_.ownLoop ? R"([{"params": list(trained.values()), "name": GROUPS[0]["name"]}])"
-                                    : "trained.values()");
-    sections_["optimizer"] = cat("    ", pythonCall("return " + optimizer.className, arguments, 1), "\n");
-}
-
-void TorchCode::writeGrouped() {
-    needs_.insert({"grouped", "set_channel", "momentum", "beta2"});
-    needIf(plan_.groups.size() == 1, {"one_group"});
-    groups_ = "GROUPS: list[dict[str, Any]] = [\n";
-    for (std::size_t i = 0; i < plan_.groups.size(); ++i) {
-        groups_ += cat("    ", groupEntry(i), ",\n");
-    }
-    groups_ += "]\n";
-    for (const char* block : {"frozen", "interval", "coupled", "decoupled", "late_momentum"}) {
-        needIf(needs_.contains(block), {"each_parameter"});
-    }
-    if (needIf(!host_.ownLoop && draft_.freezes() && draft_.clipNorm(), {"clip"})) {
-        constants_.emplace_back("CLIP_NORM", pythonNumber(*draft_.clipNorm()));
-    }
-}
-
 /// The entries that say how the group is updated under one of its optimizers.
 Keywords TorchCode::stageEntries(std::size_t index, std::size_t stage) {
-    const TorchOptimizer optimizer = torchOptimizer(plan_, index, stage);
+    if (host_.makesOptimizer) {
+        return {{"curves", pythonDictionary("", {{"lr", curveOf(plan_.rate(index))}})}};
+    }
+    TorchOptimizer optimizer = torchOptimizer(plan_, index, stage);
     needs_.insert(optimizer.needs.begin(), optimizer.needs.end());
-    needIf(optimizer.className != torchOptimizer(plan_, 0, 0).className, {"mixed"});
+    needIf(optimizer.className != torchOptimizer(plan_, 0, 0).className, {"mixed", "uneven"});
     Keywords curves;
     for (const Channel channel : allChannels) {
         const bool takes = optimizerKind(optimizer.spec).fallback(channel) &&
                            (channel == Channel::Lr || !optimizer.needs.contains("closure"));
         if (const PlannedCurve* curve = plan_.curve(index, channel); curve && takes && curve->given) {
-            curves.emplace_back(channelName(channel), functionOf(*curve));
+            curves.emplace_back(channelName(channel), curveOf(*curve));
         }
+    }
+    if (needs_.contains("clip")) {
+        optimizer.options.emplace_back("clip_norm", pythonNumber(*draft_.clipNorm()));
     }
     const std::size_t depth = stage == 0 ? 2 : 4;
     Keywords entries{{"optimizer", optimizer.className},
                      {"options", pythonDictionary("", optimizer.options, depth)},
                      {"curves", pythonDictionary("", curves, depth)}};
-    if (needIf(optimizer.spec.whole("interval") > 1, {"hook", "interval"})) {
+    if (needIf(optimizer.spec.whole("interval") > 1, {"hook", "uneven"})) {
         entries.emplace_back("interval", cat(optimizer.spec.whole("interval")));
         if (needIf(optimizer.spec.flag("average"), {"average"})) {
             entries.emplace_back("average", "True");
@@ -223,14 +121,19 @@ Keywords TorchCode::stageEntries(std::size_t index, std::size_t stage) {
     return entries;
 }
 
-std::string TorchCode::groupEntry(std::size_t index) {
+Keywords TorchCode::groupEntries(std::size_t index) {
     const GroupPlan& group = plan_.groups[index];
-    Keywords entries{{"name", pythonString(group.name)}, {"match", pythonStrings(group.match)}};
+    Keywords entries{{"name", pythonString(group.name)},
+                     {"match", pythonStrings(group.match)},
+                     {"peak", pythonNumber(appliedPeak(plan_, index))}};
     std::ranges::move(stageEntries(index, 0), std::back_inserter(entries));
     if (group.lrScale != 1) {
         entries.emplace_back("lr_scale", exact(group.lrScale));
     }
-    if (needIf(group.thawsAt > 0, {"hook", "frozen", "stretch"})) {
+    if (needIf(group.sparesNorms && !host_.makesOptimizer && !needs_.contains("closure"), {"spare_norms"})) {
+        entries.emplace_back("spare_norms", "True");
+    }
+    if (needIf(group.thawsAt > 0, {"hook", "uneven"})) {
         entries.emplace_back("thaws_at", group.thawsAt == never ? "None" : cat(group.thawsAt));
     }
     Strings switches;
@@ -239,23 +142,20 @@ std::string TorchCode::groupEntry(std::size_t index) {
         later.emplace(later.begin(), "at", cat(group.stages[stage].from));
         switches.push_back(pythonDictionary("", later, 3));
     }
-    if (needIf(!switches.empty(), {"hook", "mixed", "switch", "stretch"})) {
+    if (needIf(!switches.empty(), {"hook", "mixed", "switch", "uneven"})) {
         entries.emplace_back("switches", pythonList("", switches, 2));
     }
-    return pythonDictionary("", entries, 1);
+    return entries;
 }
 
-std::string TorchCode::functionOf(const PlannedCurve& curve) {
-    std::string name = functions_.nameOf(curve);
-    // These can grow without bound, and so leave the channel's range in a longer run.
-    const bool open = curve.spec.find("expr") || (curve.spec.find("gamma") && curve.spec.number("gamma") > 1);
-    if (needIf(open && !needs_.contains("per_epoch"), {"range_check"})) {
-        const std::string line =
-            cat("            check_range(\"", channelName(curve.channel), "\", ", name, ", total_steps)\n");
-        std::string& checks = sections_["range_checks"];
-        checks += checks.find(line) == std::string::npos ? line : "";
+std::string TorchCode::curveOf(const PlannedCurve& curve) {
+    if (isConstant(curve.spec)) {
+        return pythonNumber(curve.spec.number("value"));
     }
-    return name;
+    // These can grow without bound, and so leave the channel's range in a longer run.
+    needIf(curve.spec.find("expr") || (curve.spec.find("gamma") && curve.spec.number("gamma") > 1),
+           {"range_check"});
+    return functions_.nameOf(curve);
 }
 
 bool TorchCode::needIf(bool holds, std::initializer_list<const char*> blocks) {

@@ -63,7 +63,7 @@ TorchOptimizer torchOptimizer(const Plan& plan, std::size_t group, std::size_t s
     } else if (fitting.empty()) {
         // The class applies decay the other way, so a hook does it.
         const std::string way = decoupled ? "decoupled" : "coupled";
-        made.needs = {"hook", way};
+        made.needs = {"hook", "own_decay"};
         made.options.emplace_back(way + "_decay", pythonNumber(decay.curve.at(stage.from)));
         if (!decoupled) {
             made.options.emplace_back("weight_decay", "0.0");
@@ -72,16 +72,15 @@ TorchOptimizer torchOptimizer(const Plan& plan, std::size_t group, std::size_t s
         made.options.emplace_back("weight_decay", pythonNumber(decay.curve.at(stage.from)));
     }
 
-    if (made.className == "Lion") {
-        made.needs.insert("lion");
-    }
     if (made.spec.given().contains("initial_accumulator_value")) {
-        made.needs.insert({"mixed", "first_sum"});
+        made.needs.insert("mixed");
     }
+    // These two have a velocity only once they have had momentum.
+    const bool isRmsprop = made.className.ends_with("RMSprop");
     if (const PlannedCurve* momentum = plan.curve(group, Channel::Momentum);
-        made.className.ends_with("RMSprop") && momentum->curve.at(momentum->curve.lowestStep()) == 0 &&
-        momentum->curve.peak() > 0) {
-        made.needs.insert({"hook", "late_momentum"});
+        (isRmsprop || made.className.ends_with("SGD")) && momentum && momentum->curve.peak() > 0 &&
+        momentum->curve.at(momentum->curve.lowestStep()) == 0) {
+        made.needs.insert({"uneven", isRmsprop ? "hook" : "", isRmsprop ? "late_momentum" : ""});
     }
     return made;
 }
@@ -105,20 +104,6 @@ Keywords constructorArguments(const TorchOptimizer& optimizer,
     }
     std::ranges::move(ownOptions(optimizer.spec), std::back_inserter(arguments));
     return arguments;
-}
-
-std::optional<TorchOptimizer> soleTorchOptimizer(const Plan& plan) {
-    const GroupPlan& group = plan.groups.front();
-    TorchOptimizer optimizer = torchOptimizer(plan, 0, 0);
-    const bool alike = plan.groups.size() == 1 && group.match == Strings{"*"} && group.thawsAt == 0 &&
-                       group.stages.size() == 1 && optimizer.spec.whole("interval") == 1;
-    // SGD's constructor refuses this, though its step does not.
-    const bool lateNesterov = optimizer.spec.kind().name == "sgd" && optimizer.spec.flag("nesterov") &&
-                              plan.value(0, Channel::Momentum, 0) == 0.0;
-    if (!alike || lateNesterov || optimizer.needs.contains("hook") || optimizer.needs.contains("lion")) {
-        return std::nullopt;
-    }
-    return optimizer;
 }
 
 } // namespace lrlab

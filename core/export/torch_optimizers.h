@@ -21,10 +21,7 @@ struct TorchOptimizer {
 /// Throws an ExportRefusal that names what PyTorch cannot be given.
 TorchOptimizer torchOptimizer(const Plan& plan, std::size_t group, std::size_t stage);
 
-/// The optimizer of a design that one call of a torch.optim class on all parameters covers.
-std::optional<TorchOptimizer> soleTorchOptimizer(const Plan& plan);
-
-/// All the arguments of that call, but for the parameters.
+/// All the arguments of its class, but for the parameters.
 Keywords constructorArguments(const TorchOptimizer& optimizer,
                               const std::function<std::string(Channel)>& valueOf);
 

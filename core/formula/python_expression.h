@@ -4,8 +4,8 @@
 
 namespace lrlab {
 
-/// Python that gives the same doubles. It uses `math`, and adds the helpers that it calls to `definitions`.
+/// Python that gives the same doubles. It uses `math` and the package's `standalone/arithmetic.py`.
 /// `variables` is the Python for each of the formula's own.
-std::string pythonExpression(const Expression& expression, const Strings& variables, Strings& definitions);
+std::string pythonExpression(const Expression& expression, const Strings& variables);
 
 } // namespace lrlab

@@ -15,6 +15,7 @@ struct TensorInfo {
     bool normal = false;
 
     double size() const { return valueCount(shape); }
+    bool isBiasOrNorm() const { return shape.size() < 2; }
     bool operator==(const TensorInfo&) const = default;
 };
 

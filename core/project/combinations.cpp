@@ -50,6 +50,11 @@ void checkWholeModelAt(const Plan& plan, Step step) {
     const auto leadIndex = static_cast<std::size_t>(lead - plan.groups.begin());
     for (std::size_t i = 0; lead != plan.groups.end() && i < plan.groups.size(); ++i) {
         const GroupPlan& group = plan.groups[i];
+        if (step >= group.thawsAt && group.sparesNorms &&
+            plan.curve(i, Channel::WeightDecay)->curve.peak() > 0) {
+            throw InputError("spare_norms", cat(stageAt(lead->stages, step).kind().label,
+                                                " takes all parameters as one group, with one decay"));
+        }
         const std::string difference = step < group.thawsAt ? "" : differenceAt(plan, leadIndex, i, step);
         if (!difference.empty()) {
             const std::string holding =

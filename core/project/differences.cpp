@@ -88,6 +88,9 @@ private:
         addText(prefix + "lr_scale", brief(group.lrScale, 12));
         addText(prefix + "frozen",
                 group.thaw ? "until " + group.thaw->text() : (group.frozen ? "true" : "false"));
+        if (group.sparesNorms) {
+            addText(prefix + "spare_norms", *group.sparesNorms ? "true" : "false");
+        }
         addOptimizers(prefix, group.optimizers);
         for (const Channel channel : allChannels) {
             addSpec(prefix + channelName(channel), group.curves[channel]);

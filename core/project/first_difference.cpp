@@ -41,7 +41,8 @@ Step firstOtherValue(const Plan& a, const Plan& b, std::size_t group, Channel ch
 
 Step firstDifference(const Plan& a, const Plan& b, Step horizon) {
     const auto sameMembers = [](const GroupPlan& one, const GroupPlan& other) {
-        return std::ranges::equal(one.parameters, other.parameters, {}, &TensorInfo::name, &TensorInfo::name);
+        return one.sparesNorms == other.sparesNorms &&
+               std::ranges::equal(one.parameters, other.parameters, {}, &TensorInfo::name, &TensorInfo::name);
     };
     if (a.task != b.task || !std::ranges::equal(a.groups, b.groups, sameMembers)) {
         return 0;

@@ -149,6 +149,21 @@ Project withOwnCurve(const Plan& plan, const GroupIndices& groups, Channel chann
     return project;
 }
 
+Project withSparedNorms(const Plan& plan, const GroupIndices& groups, bool spared) {
+    Project project = plan.project;
+    if (groups.size() == plan.groups.size()) {
+        project.settings =
+            project.settings.with("spare_norms", spared ? std::optional<Value>(true) : std::nullopt);
+    }
+    for (std::size_t i = 0; i < project.groups.size(); ++i) {
+        if (std::ranges::binary_search(groups, i)) {
+            project.groups[i].sparesNorms =
+                spared == project.settings.flag("spare_norms") ? std::nullopt : std::optional(spared);
+        }
+    }
+    return project;
+}
+
 Project withGroupPeaks(const Plan& plan, const std::map<std::size_t, double>& peaks) {
     Project project = withExplicitGroups(plan.project);
     for (const auto& [group, peak] : peaks) {

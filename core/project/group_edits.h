@@ -33,4 +33,7 @@ Project spreadRates(const Plan& plan, const GroupIndices& groups, double firstPe
 /// after it. A norm counts with the layer before it, and a group with its last layer.
 Project decayRatesByLayer(const Plan& plan, const GroupIndices& groups, double topPeak, double factor);
 
+/// For all of the groups it is the project's setting, and for some of them their own.
+Project withSparedNorms(const Plan& plan, const GroupIndices& groups, bool spared);
+
 } // namespace lrlab

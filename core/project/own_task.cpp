@@ -5,6 +5,7 @@
 #include "core/project/regrouping.h"
 #include "core/project/resizing.h"
 #include "core/project/same_design.h"
+#include "core/project/script_groups.h"
 
 namespace lrlab {
 namespace {
@@ -85,7 +86,7 @@ bool fileHasChanged(const Project& a, const Project& b) {
 }
 
 Project withDescription(Project project, Description described) {
-    project.described = std::move(described);
+    project = followingScript(std::move(project), std::move(described));
     if (const Project whole = placed(project); whole.model) {
         const ModelLayout model = describeTask({whole.data, *whole.model}, project.described).model;
         project.groups = fittedGroups(std::move(project.groups), model);

@@ -2,6 +2,7 @@
 
 #include "core/base/input_error.h"
 #include "core/curves/curves.h"
+#include "core/models/surface.h"
 #include "core/project/combinations.h"
 #include "core/project/grouping.h"
 #include "core/project/spec_checks.h"
@@ -163,6 +164,8 @@ private:
     void planGroup(const Group& group, const std::string& path, std::vector<TensorInfo> parameters) {
         GroupPlan planned{group.name, group.match,  std::move(parameters), stagesOf(plan_.groups.size()),
                           {},         group.lrScale};
+        // A surface's coordinates are neither.
+        planned.sparesNorms = sparesNorms(project_, group) && !isSurface(project_.model);
         if (group.frozen) {
             const Step thaw = group.thaw ? group.thaw->steps(plan_.timeline, path + ".frozen") : never;
             planned.thawsAt = thaw < plan_.timeline.steps ? thaw : never;

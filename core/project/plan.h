@@ -38,6 +38,8 @@ struct GroupPlan {
     double lrScale = 1;
     /// The first step at which it is not frozen, or `never`.
     Step thawsAt = 0;
+    /// Its biases and norms get no decay.
+    bool sparesNorms = false;
 
     double scale(Channel channel) const { return channel == Channel::Lr ? lrScale : 1; }
     /// False when it is frozen all through that stage.

@@ -33,6 +33,12 @@ const Kind& settingsKind() {
                     .bounds = Bounds::above(0),
                     .placeholder = "off",
                     .advanced = true},
+                   {.name = "spare_norms",
+                    .label = "Spare norms",
+                    .help = "No weight decay on biases and norms: what has fewer than two dimensions.",
+                    .type = FieldType::Flag,
+                    .fallback = false,
+                    .advanced = true},
                    {.name = "validate_every",
                     .label = "Validate every",
                     .help = "How often to validate: steps, a share such as 10%, or epochs such as 1ep.",
@@ -69,6 +75,10 @@ std::vector<Group> effectiveGroups(const Project& project) {
 Project withExplicitGroups(Project project) {
     project.groups = effectiveGroups(project);
     return project;
+}
+
+bool sparesNorms(const Project& project, const Group& group) {
+    return group.sparesNorms.value_or(project.settings.flag("spare_norms"));
 }
 
 const Optimizers& optimizersOf(const Project& project, std::size_t group) {

@@ -24,6 +24,7 @@ struct Group {
     bool frozen = false;
     /// When a frozen group starts to train; empty for never.
     std::optional<Duration> thaw;
+    std::optional<bool> sparesNorms;
 
     bool operator==(const Group&) const = default;
 };
@@ -85,6 +86,8 @@ std::vector<Group> effectiveGroups(const Project& project);
 
 /// The project with its groups written out, so that one of them can be changed.
 Project withExplicitGroups(Project project);
+
+bool sparesNorms(const Project& project, const Group& group);
 
 /// The group's own optimizers, or else the project's.
 const Optimizers& optimizersOf(const Project& project, std::size_t group);

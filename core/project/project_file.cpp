@@ -96,7 +96,8 @@ Strings readPatterns(const Json& group, const std::string& groupPath) {
 }
 
 Group readGroup(const Json& json, const std::string& path) {
-    requireKeys(json, withChannelKeys({"name", "match", "optimizer", "lr_scale", "frozen"}), path);
+    requireKeys(json, withChannelKeys({"name", "match", "optimizer", "lr_scale", "frozen", "spare_norms"}),
+                path);
     const Json& name = required(json, "name", path, "a name in quotes");
     if (!name.is_string()) {
         refuseJson(childPath(path, "name"), "a name in quotes", name);
@@ -108,6 +109,10 @@ Group readGroup(const Json& json, const std::string& path) {
     }
     if (json.contains("lr_scale")) {
         group.lrScale = std::get<double>(readValue(json.at("lr_scale"), {}, childPath(path, "lr_scale")));
+    }
+    if (json.contains("spare_norms")) {
+        group.sparesNorms = std::get<bool>(
+            readValue(json.at("spare_norms"), {.type = FieldType::Flag}, childPath(path, "spare_norms")));
     }
     const Json frozen = json.value("frozen", Json(false));
     group.frozen = !frozen.is_boolean() || frozen.get<bool>();
@@ -129,6 +134,9 @@ Json writeGroup(const Group& group) {
     writeCurves(group.curves, json);
     if (group.lrScale != 1) {
         json["lr_scale"] = group.lrScale;
+    }
+    if (group.sparesNorms) {
+        json["spare_norms"] = *group.sparesNorms;
     }
     if (group.frozen) {
         json["frozen"] = group.thaw ? writeValue({}, *group.thaw) : Json(true);

@@ -30,6 +30,7 @@ FilledGroup joinedLayers(const Plan& plan, const std::string& name, const String
         kept = joined.parameters.empty() ? settingsOf(source) : kept;
         kept.optimizers = kept.optimizers == source.optimizers ? kept.optimizers : Optimizers();
         kept.lrScale = kept.lrScale == source.lrScale ? kept.lrScale : 1;
+        kept.sparesNorms = kept.sparesNorms == source.sparesNorms ? kept.sparesNorms : std::nullopt;
         kept.frozen = kept.frozen && source.frozen && kept.thaw == source.thaw;
         kept.thaw = kept.frozen ? kept.thaw : std::nullopt;
         for (const Channel channel : allChannels) {
@@ -114,7 +115,7 @@ Project splitBodyAndHead(const Plan& plan) {
 }
 
 Project splitOffNoDecay(const Plan& plan) {
-    return splitEach(plan, {[](const TensorInfo& one) { return one.shape.size() < 2; },
+    return splitEach(plan, {[](const TensorInfo& one) { return one.isBiasOrNorm(); },
                             "no decay",
                             "weights",
                             {"*.bias", "bn*"},

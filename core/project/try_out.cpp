@@ -52,8 +52,12 @@ TryOut tryOutOf(const Plan& design, const Plan& smallTask) {
     project.described = task.described;
     project.length = task.length;
     project.folder = task.folder;
-    const Value* clipping = design.project.settings.find("clip_norm");
-    project.settings = task.settings.with("clip_norm", clipping ? std::optional(*clipping) : std::nullopt);
+    project.settings = task.settings;
+    for (const char* name : {"clip_norm", "spare_norms"}) {
+        const Spec::Values& given = design.project.settings.given();
+        project.settings =
+            project.settings.with(name, given.contains(name) ? std::optional(given.at(name)) : std::nullopt);
+    }
     project = keepingShape(design, std::move(project));
 
     const std::vector<Group> fitted = fittedGroups(project.groups, smallTask.taskInfo.model);

@@ -24,6 +24,7 @@ struct GroupSetup {
     double lrScale = 1;
     /// At or past the run's end for a group that stays frozen.
     Step thawsAt = 0;
+    bool sparesNorms = false;
 };
 
 /// What is measured of a run's weights, before its first step, before each multiple of `every` and after its

@@ -42,29 +42,36 @@ Task toTask(const Json& json) {
 }
 
 /// A list only when there is a switch, which an engine that knows none then refuses and does not overlook.
-Json fromStages(const Stages& stages) {
+/// `spare_norms` stands in each optimizer for the same reason.
+Json fromStages(const Stages& stages, bool sparesNorms) {
     Json list = Json::array();
     for (const Stage& stage : stages) {
         list.push_back(writeSpec(
             stage.from == 0 ? stage.optimizer : stage.optimizer.with("at", Duration::ofSteps(stage.from))));
+        if (sparesNorms) {
+            list.back()["spare_norms"] = true;
+        }
     }
     return list.size() == 1 ? list.front() : list;
 }
 
-Stages toStages(const Json& json) {
-    Stages stages;
-    for (const Json& item : json.is_array() && !json.empty() ? json : Json::array({json})) {
+void readStages(const Json& json, GroupSetup& group) {
+    Stages& stages = group.stages;
+    for (Json item : json.is_array() && !json.empty() ? json : Json::array({json})) {
+        if (item.contains("spare_norms")) {
+            group.sparesNorms = item.at("spare_norms").get<bool>();
+            item.erase("spare_norms");
+        }
         const Spec optimizer = checkedSpec({{"optimizer", item}}, "optimizer", optimizerKinds());
         const Step from = stages.empty() ? 0 : whole(item, "at", stages.back().from + 1);
         stages.push_back({from, optimizer.with("at", std::nullopt)});
     }
-    return stages;
 }
 
 Json fromGroup(const GroupSetup& group) {
     Json json{{"name", group.name},
               {"parameters", group.parameters},
-              {"optimizer", fromStages(group.stages)},
+              {"optimizer", fromStages(group.stages, group.sparesNorms)},
               {"lr_scale", group.lrScale},
               {"thaws_at", group.thawsAt}};
     for (const Channel channel : allChannels) {
@@ -76,10 +83,11 @@ Json fromGroup(const GroupSetup& group) {
 }
 
 GroupSetup toGroup(const Json& json) {
-    GroupSetup group{
-        json.at("name").get<std::string>(), json.at("parameters").get<Strings>(),
-        toStages(json.at("optimizer")),     {},
-        json.value("lr_scale", 1.0),        json.contains("thaws_at") ? whole(json, "thaws_at") : 0};
+    GroupSetup group{.name = json.at("name").get<std::string>(),
+                     .parameters = json.at("parameters").get<Strings>(),
+                     .lrScale = json.value("lr_scale", 1.0),
+                     .thawsAt = json.contains("thaws_at") ? whole(json, "thaws_at") : 0};
+    readStages(json.at("optimizer"), group);
     for (const Channel channel : allChannels) {
         if (std::ranges::any_of(group.stages, [&](const Stage& stage) {
                 return stage.kind().fallback(channel).has_value();

@@ -1,20 +1,37 @@
 """What hands the torch code to fastai's Learner."""
 
+import torch
 from design import ACCUMULATE, CLIP_NORM
 from fastai.callback.core import Callback
 from fastai.callback.training import GradientAccumulation, GradientClip
 from fastai.optimizer import OptimWrapper
-from torch_groups import make_optimizer
-from torch_schedule import make_scheduler
+from for_torch import make_optimizer, make_scheduler
+
+
+def make_wrapper(model: torch.nn.Module) -> OptimWrapper:
+    """Make this `learn.opt` before `learn.load`, and a fit with `start_epoch` goes on from its state."""
+    return OptimWrapper(opt=make_optimizer(model))
 
 
 class Scheduled(Callback):
-    """Gives each fit a new optimizer and takes it through the design."""
+    """Gives each fit a new optimizer and takes it through the design, from the fit's `start_epoch`."""
+
+    def __init__(self, total_steps: int | None = None) -> None:
+        super().__init__()
+        self.total_steps = total_steps
 
     def before_fit(self) -> None:
-        optimizer = make_optimizer(self.model)
-        self.scheduler = make_scheduler(optimizer)
-        self.learn.opt = OptimWrapper(opt=optimizer)
+        self.earlier, self.learn.opt = self.learn.opt, make_wrapper(self.model)
+        self.scheduler = make_scheduler(self.learn.opt.opt, self.total_steps)
+
+    def before_train(self) -> None:
+        if self.earlier is not None and self.epoch > 0:
+            if hasattr(getattr(self.earlier, "opt", None), "design_hooks"):
+                self.learn.opt.load_state_dict(self.earlier.state_dict())
+            # section resumed
+            self.scheduler.load_state_dict({"last_epoch": self.epoch})
+            # end
+        self.earlier = None
 
     # unless per_epoch
     def after_step(self) -> None:

@@ -30,15 +30,35 @@ class Schedule(schedules.LearningRateSchedule):
 
 
 # end
-# if subclass
 @keras.saving.register_keras_serializable(package="schedule")
 # section class
 class Optimizer(keras.optimizers.SGD):
     # end
+    @classmethod
+    def from_config(cls, config: dict[str, Any], custom_objects: object = None) -> Any:
+        """A saved model gives the step and the state. The values are the design's."""
+        return make_optimizer()
+
+    # unless schedule
+    def load_own_variables(self, store: Any) -> None:
+        rate = float(self.learning_rate)
+        super().load_own_variables(store)
+        self.learning_rate: Any = rate
+
+    # end
+    # if spare_norms
+    def build(self, variables: list[Any]) -> None:
+        if not self.built:
+            self.exclude_from_weight_decay([one for one in variables if len(one.shape) < 2])
+        super().build(variables)
+
+    # end
+    # if own_step
     def update_step(self, gradient: Any, variable: Any, learning_rate: Any) -> None:
         # if coupled
         # Keras' own weight_decay is decoupled, and the design's joins the gradient.
-        gradient = keras.ops.add(gradient, WEIGHT_DECAY * variable)
+        if self._use_weight_decay(variable):
+            gradient = keras.ops.add(gradient, WEIGHT_DECAY * variable)
         # end
         # unless velocity
         super().update_step(gradient, variable, learning_rate)
@@ -54,8 +74,9 @@ class Optimizer(keras.optimizers.SGD):
         self.assign_sub(variable, keras.ops.cast(learning_rate, variable.dtype) * direction)
         # end
 
+    # end
 
-# end
+
 def make_optimizer() -> keras.optimizers.Optimizer:
     # section optimizer
     return Optimizer(Schedule())

@@ -3,8 +3,7 @@
 from typing import Any
 
 import torch
-from torch_groups import make_optimizer
-from torch_schedule import make_scheduler
+from for_torch import make_optimizer, make_scheduler
 
 # section arguments
 TRAINER_ARGUMENTS: dict[str, Any] = {}

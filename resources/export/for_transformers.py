@@ -1,38 +1,72 @@
-"""Arguments for Transformers' Trainer, and a subclass for what they cannot say."""
+"""Arguments for Transformers' Trainer, and a subclass that follows the design."""
 
+import warnings
 from typing import Any
 
 import torch
 import transformers
-from torch_groups import make_optimizer
-from torch_schedule import make_scheduler
+from design import GROUPS, LENGTH
+from for_torch import make_optimizer, make_scheduler
+
+from lrlab.standalone.groups import build_optimizer
+from lrlab.standalone.names import split_parameters
+from lrlab.standalone.schedule import Schedule, innermost
 
 # section arguments
 ARGUMENTS: dict[str, Any] = {}
 # end
 
 
-# if subclass
 class ScheduledTrainer(transformers.Trainer):
+    """Follows the design, stretched to the run's length, also when it resumes another's checkpoint."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.is_deepspeed_enabled:
+            config = self.accelerator.state.deepspeed_plugin.hf_ds_config.config
+            for key in sorted(config.keys() & {"optimizer", "scheduler"}):
+                warnings.warn(f"the design's {key} takes the place of the DeepSpeed config's", stacklevel=2)
+                del config[key]
+            config.setdefault("zero_force_ds_cpu_optimizer", False)
+            config.setdefault("gradient_clipping", self.args.max_grad_norm)
+
     # if decay_all
     def get_decay_parameter_names(self, model: torch.nn.Module) -> list[str]:
         """The design decays every parameter. Trainer itself would spare biases and norms."""
         return [name for name, _ in model.named_parameters()]
 
     # end
-    # unless decay_all
+    # unless trainers_optimizer
     def create_optimizer(self, model: torch.nn.Module | None = None) -> torch.optim.Optimizer:
-        # unless own_optimizer
-        self.optimizer = make_optimizer(self.model if model is None else model)
+        model = self.model if model is None else model
+        # unless spare_norms
+        self.optimizer = make_optimizer(model)
         # end
-        # if own_optimizer
-        # Trainer's own AdamW, which spares biases and norms the decay.
-        super().create_optimizer(*([] if model is None else [model]))
+        # if spare_norms
+        # Trainer's own choice of biases and norms, so that its checkpoints fit.
+        decayed = set(self.get_decay_parameter_names(model))
+        spared = {parameter for name, parameter in model.named_parameters() if name not in decayed}
+        self.optimizer = build_optimizer(
+            split_parameters(model, None, GROUPS), GROUPS, LENGTH, spared.__contains__
+        )
         # end
-        self.lr_scheduler = make_scheduler(self.optimizer)
         return self.optimizer
 
     # end
+    def create_scheduler(self, num_training_steps: int, optimizer: object = None) -> Schedule:
+        self.lr_scheduler = make_scheduler(innermost(optimizer or self.optimizer), num_training_steps)
+        # if trainers_optimizer
+        # Another learning_rate scales the design.
+        self.lr_scheduler.full_rate = ARGUMENTS["learning_rate"]
+        self.lr_scheduler.load_state_dict({"last_epoch": 0})
+        # end
+        return self.lr_scheduler
 
+    # if groups
+    def _get_learning_rate(self) -> float:
+        """What is logged: the rate of the group with the highest peak, and not of the first."""
+        return float(
+            max(self.lr_scheduler.optimizer.param_groups, key=lambda group: group["initial_lr"])["lr"]
+        )
 
-# end
+    # end

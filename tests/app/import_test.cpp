@@ -14,7 +14,8 @@ private slots:
         QCOMPARE(run.code, 0);
         QCOMPARE(run.json()["steps"].toInt(), 1000);
         VERIFY_CONTAINS(run.err, "arguments.yaml: read as Transformers training arguments");
-        VERIFY_CONTAINS(run.err, "training.weight_decay: Trainer spares");
+        VERIFY_CONTAINS(run.err, "shared.max_steps: left out");
+        QVERIFY(run.json()["spare_norms"].toBool());
     }
 
     void aRunsMetricsGiveItsSchedule() {

@@ -132,7 +132,6 @@ private slots:
         app.take("designer");
         app.press(Qt::CTRL | Qt::Key_E);
         app.choose("target", "Transformers");
-        app.find<QAbstractButton>("export.spareNorms")->click();
         take(app.find("exportDialog"), "export");
     }
 

@@ -141,7 +141,7 @@ class TasksTest(TorchCase):
     def test_what_it_cannot_do_is_refused_by_name(self):
         self.assertNotIn("probes", self.engine.hello["capabilities"])
         for change, word in [
-            ({"groups": [group(NAMES, [{"kind": "sgd"}, {"kind": "lion", "at": 9}])]}, "has no lion"),
+            ({"groups": [group(NAMES, [{"kind": "sgd"}, {"kind": "ftrl", "at": 9}])]}, "has no ftrl"),
             ({"groups": [group(NAMES, "trust_ncg")]}, "has no trust_ncg"),
             ({"probes": {"every": 1}}, "probed"),
             ({"task": {"model": {"kind": "surface"}}}, "surface"),

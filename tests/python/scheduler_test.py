@@ -1,8 +1,10 @@
 """`lrlab.scheduler` and `lrlab.load`, held to `lrlab-cli`."""
 
-import copy
+import inspect
 import io
 import json
+import os
+import subprocess
 import sys
 import unittest
 import warnings
@@ -12,9 +14,13 @@ from designs import GROUPED, RATES, RUN, VALLEY
 from engine_client import PACKAGE, ROOT
 from target_case import ExportCase
 from torch_case import closure_of, rosenbrock, surface, torch
+from torch_target import values_of
 
 sys.path.insert(0, str(PACKAGE))
 import lrlab
+from lrlab import registry
+from lrlab.optim.slots import SLOTS
+from lrlab.standalone import curves
 
 FORMULAS = [
     "2^-1^2 * 3 - -2^2 + 2**3**0.5 / 4 / 2",
@@ -37,12 +43,7 @@ class SchedulerCase(ExportCase):
     def walk(self, optimizer, scheduler, updates):
         rows = []
         for _ in range(updates):
-            rows.append(
-                [
-                    {key: value for key, value in one.items() if key != "params"}
-                    for one in optimizer.param_groups
-                ]
-            )
+            rows.append([values_of(one) | {"name": one.get("name")} for one in optimizer.param_groups])
             optimizer.step()
             scheduler.step()
         return rows
@@ -61,6 +62,25 @@ class SchedulerCase(ExportCase):
             {"name": name, "match": [f"p{i}"], "lr": rate} for i, (name, rate) in enumerate(rates.items())
         ]
         return {**RUN, **GROUPED, "groups": groups, **keys}
+
+
+class RegistryTest(SchedulerCase):
+    def test_the_packages_copy_is_up_to_date(self):
+        printed = subprocess.run(
+            [os.environ["LRLAB_CLI"], "generate", "registry"], capture_output=True, text=True
+        )
+        stored = (PACKAGE / "lrlab/registry.json").read_text(encoding="utf-8")
+        self.assertEqual(stored, printed.stdout, "write it anew with: lrlab-cli generate registry")
+
+    def test_every_entry_has_its_python(self):
+        for name, kind in registry.CURVES.items():
+            if not kind["follows_rate"]:
+                taken = inspect.signature(getattr(curves, f"{name}_curve")).parameters.keys()
+                fields = kind["fields"].keys() - {"every"} | ({"levels"} if kind["has_mirror"] else set())
+                self.assertEqual(taken - {"step", "length"}, fields, name)
+        self.assertEqual(
+            SLOTS.keys(), {name for name, kind in registry.OPTIMIZERS.items() if any(kind["classes"])}
+        )
 
 
 class CurvesTest(SchedulerCase):
@@ -173,9 +193,6 @@ class TrainingTest(SchedulerCase):
             ):
                 part.load_state_dict(state)
             self.assertEqual(self.descend(*parts, 14), rest)
-            # PyTorch's L-BFGS does not survive a copy.
-            if "lbfgs" not in json.dumps(project):
-                self.assertEqual(copy.deepcopy(parts[1]).state_dict()["updated_until"], 24)
 
     def test_it_drives_an_optimizer_of_your_own(self):
         project = {**RUN, **GROUPED, "groups": []}
@@ -195,7 +212,7 @@ class TrainingTest(SchedulerCase):
     def test_what_your_own_optimizer_cannot_follow_gets_a_warning(self):
         for design, words in (
             ({"momentum": 0.5}, "no momentum"),
-            ({"optimizer": {"kind": "sgd", "interval": 2}}, "intervals"),
+            ({"optimizer": [{"kind": "sgd"}, {"kind": "adam", "at": 2}]}, "can switch"),
         ):
             with self.assertWarnsRegex(UserWarning, words):
                 lrlab.scheduler(torch.optim.Adagrad(surface([0, 0]).parameters()), self.file(VALLEY | design))

@@ -56,9 +56,6 @@ RATES = {
 IN_PHASES = RATES.keys() - {"torch_one_cycle between steps", "list", "formula", "inverse_sqrt", "wsd"}
 IN_PHASES -= {"restarts", "cyclic", "halving"}
 
-# Those that a class of torch.optim.lr_scheduler gives.
-IN_TORCH = ("torch_one_cycle", "torch_one_cycle between steps", "step", "halving", "restarts", "cyclic")
-
 HOSTILE_NAMES = [
     '"""\n# end\nraise SystemExit("\\") {x} $TABLE é\x01\x7f',
     "=1+1, {{$NO_SUCH_VARIABLE:}} {{_base_.x}}\r\u2028\x85 😀 '\\ud83d: #",

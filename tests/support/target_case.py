@@ -98,7 +98,7 @@ class TargetContract(Trainee):
         for name, project, wanted in self.each_rate({**self.base, "accumulate": 3}):
             with self.subTest(name):
                 self.assert_applies(project, wanted=wanted)
-                self.assertEqual("def lr_at" not in self.text, name in ("constant", *self.own_rates))
+                self.assertEqual("lr_at" not in self.text, name in ("constant", *self.own_rates))
 
     def test_without_accumulation(self):
         for name in "cosine", "step", "exponential":

@@ -3,7 +3,7 @@
 import math
 import sys
 
-from designs import GROUPED, IN_TORCH, ONE_CYCLE, RATES, RUN, VALLEY
+from designs import GROUPED, ONE_CYCLE, RATES, RUN, VALLEY
 from target_case import TargetContract, Trainee
 from torch_case import torch
 
@@ -22,7 +22,9 @@ class TorchTrainee(Trainee):
         def leave(optimizer, *_):
             nonlocal depth
             depth -= 1
-            if depth == 0:
+            # An export tries its optimizers on a probe, to see what state they keep.
+            own = {id(one) for group in optimizer.param_groups for one in group["params"]}
+            if depth == 0 and own & set(map(id, model.parameters())):
                 records.append(read(optimizer))
 
         hooks = sys.modules["torch.optim.optimizer"]
@@ -48,8 +50,6 @@ class TorchTrainee(Trainee):
 
 
 class TorchContract(TorchTrainee, TargetContract):
-    own_rates = IN_TORCH
-
     def test_momentum_follows_the_rate(self):
         for kind in "sgd", "adamw":
             design = {"optimizer": {"kind": kind}, "lr": ONE_CYCLE, "momentum": {"kind": "mirror"}}
@@ -91,7 +91,7 @@ class Valley(torch.nn.Module):
 
 
 def values_of(group):
-    momentum, beta2 = group.get("betas", (group.get("momentum"), group.get("alpha")))
+    momentum, beta2 = group.get("betas", (group.get("momentum"), group.get("alpha", group.get("rho"))))
     return {"lr": group["lr"], "momentum": momentum, "beta2": beta2, "weight_decay": group["weight_decay"]}
 
 

@@ -10,6 +10,7 @@ os.environ.update(DS_ACCELERATOR="cpu", GLOO_SOCKET_IFNAME="lo", LOCAL_RANK="0",
 
 import deepspeed
 from designs import GROUPED, RATES, RUN, VALLEY
+from situations import CONSTANT, PLAIN, Situations
 from target_case import PARAMETERS, ExportCase
 from torch_case import torch
 from torch_target import TorchTrainee
@@ -107,6 +108,27 @@ class DeepspeedTest(TorchTrainee, ExportCase):
         like = {**RUN, "lr": RATES["linear"], "momentum": 0.785}
         self.assert_applies(project, "--approximate", like=like)
         self.assertIn("holds 0.785; the largest error is 0.115", self.notices)
+
+
+class ConfigSituationsTest(Situations, ExportCase):
+    target, loop = "deepspeed", "in_deepspeed"
+    designs = CONSTANT, PLAIN
+    closeness = 2e-5
+    stretches = False
+    lacks = {  # noqa: RUF012
+        "a_skipped_update": "it skips updates only under ZeRO or in halves, and the config sets neither",
+        "a_wrapped_model": "the config names no parameters",
+    }
+
+
+class ZeroSituationsTest(Situations, ExportCase):
+    target, loop, variant = "pytorch", "in_deepspeed", "2"
+    closeness = 2e-5
+    lacks = {"a_wrapped_model": "its engine is the wrapper, and comes after the optimizer"}  # noqa: RUF012
+
+    def test_what_cannot_work_is_refused_by_name(self):
+        self.target = None
+        self.assertRaisesRegex(ValueError, "clip_norm", self.end_of, PLAIN | {"clip_norm": 1})
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import unittest
 
 from fastai.basics import DataLoader, DataLoaders, Learner
+from situations import Situations
 from target_case import ExportCase
 from torch_target import TorchContract, epoch_of_rows, epochs_for
 
@@ -19,9 +20,16 @@ class FastaiTest(TorchContract, ExportCase):
         learn = Learner(batches, model, loss_func=lambda made, _: made.float(), path=self.folder)
         with learn.no_logging():
             exec(
-                schedule.__doc__.split("\n")[2].strip(),
+                schedule.__doc__.split("\n\n")[1].strip(),
                 {"schedule": schedule, "learn": learn, "epochs": epochs_for(updates)},
             )
+
+
+class FastaiSituationsTest(Situations, ExportCase):
+    target, loop = "fastai", "in_fastai"
+    waits_for_updates = False
+    # Its losses are floats.
+    closeness = 1e-6
 
 
 if __name__ == "__main__":

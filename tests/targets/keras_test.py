@@ -8,6 +8,7 @@ os.environ.update(KERAS_BACKEND="jax", JAX_PLATFORMS="cpu")
 import keras
 import numpy as np
 from designs import IN_PHASES, RATES, RUN, VALLEY
+from situations import CONSTANT, PLAIN, Situations
 from target_case import PARAMETERS, ExportCase, TargetContract
 
 
@@ -71,6 +72,19 @@ class KerasTest(TargetContract, ExportCase):
             with self.subTest(**optimizer):
                 self.assert_walks_like_the_engine({**VALLEY, **channels, "optimizer": optimizer})
 
+    def test_norms_are_spared(self):
+        for decoupled in True, False:
+            design = {
+                **RUN,
+                "lr": 0.1,
+                "optimizer": {"kind": "sgd", "decoupled": decoupled},
+                "weight_decay": 0.5,
+            }
+            layer = keras.layers.Dense(1, kernel_initializer="ones", bias_initializer="ones")
+            model = keras.Sequential([keras.Input((1,)), layer, keras.layers.Rescaling(0)])
+            self.fit(model, design | {"spare_norms": True}, (), np.ones((1, 1), "float32"))
+            self.assert_close([one.item() for one in model.get_weights()], [0.95, 1], "the weights")
+
     def test_a_saved_model_keeps_its_optimizer_and_its_place_in_the_schedule(self):
         project = {**RUN, "lr": RATES["one_cycle"], "momentum": 0.9}
         model = keras.Sequential([keras.Input((1,)), keras.layers.Dense(1)])
@@ -80,6 +94,20 @@ class KerasTest(TargetContract, ExportCase):
         optimizer = keras.saving.load_model(self.folder / "model.keras").optimizer
         self.assertIs(type(optimizer), type(model.optimizer))
         self.assert_close([float(optimizer.learning_rate)], [self.planned(project, "lr")[5]], "lr")
+
+
+class KerasSituationsTest(Situations, ExportCase):
+    target, loop = "keras", "in_keras"
+    designs = CONSTANT, PLAIN
+    stretches = False
+    closeness = 2e-5
+    lacks = {  # noqa: RUF012
+        "two_processes": "the step is counted in the optimizer's state, whatever the devices",
+        "a_wrapped_model": "it has no wrappers that rename parameters",
+    }
+
+    def test_weights_alone_are_loaded_under_a_new_constant(self):
+        self.assert_resumes(CONSTANT, CONSTANT | {"lr": 0.001}, variant="weights")
 
 
 if __name__ == "__main__":

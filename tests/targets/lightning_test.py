@@ -5,6 +5,7 @@ import unittest
 
 import lightning
 from designs import RUN, VALLEY
+from situations import Situations
 from target_case import ExportCase
 from torch_case import torch
 from torch_target import TorchContract, epoch_of_rows
@@ -42,6 +43,11 @@ class LightningTest(TorchContract, ExportCase):
         project = {**VALLEY, "lr": 0.1, "optimizer": {"kind": "lbfgs", "max_iter": 2}}
         torch.testing.assert_close(self.path(project), self.engine_path(project), rtol=1e-6, atol=0)
         self.assertRegex(self.refusal({**project, "accumulate": 2}, self.target), "lbfgs.*is pytorch")
+
+
+class LightningSituationsTest(Situations, ExportCase):
+    target, loop = "lightning", "in_lightning"
+    waits_for_updates = False
 
 
 if __name__ == "__main__":

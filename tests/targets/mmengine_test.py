@@ -4,9 +4,9 @@ import unittest
 from unittest import mock
 
 from designs import RUN
-from mmengine.config import Config
 from mmengine.model import BaseModel
 from mmengine.runner import Runner
+from situations import Situations
 from target_case import ExportCase
 from torch_case import torch
 from torch_target import TorchContract, epoch_of_rows, epochs_for
@@ -27,17 +27,9 @@ class Model(BaseModel):
 
 class MmengineTest(TorchContract, ExportCase):
     target = "mmengine"
-    own_rates = (
-        *TorchContract.own_rates,
-        *("one_cycle", "range", "points", "exponential"),
-        *("linear", "linear to a floor", "cosine", "cosine to a floor", "wsd to a floor"),
-    )
 
     def fit(self, model, project, updates, *flags):
         config = vars(self.module(project, *flags))
-        if "DesignScheduler" not in config:
-            (self.folder / "mine.py").write_text('_base_ = ["schedule.py"]\n')
-            config = Config.fromfile(self.folder / "mine.py")
         settings = {key: config[key] for key in SETTINGS}
         loop, accumulate = settings["train_cfg"], project.get("accumulate", 1)
         key, length = (
@@ -60,6 +52,11 @@ class MmengineTest(TorchContract, ExportCase):
                 experiment_name=self.folder.name,
                 **settings,
             ).train()
+
+
+class MmengineSituationsTest(Situations, ExportCase):
+    target, loop = "mmengine", "in_mmengine"
+    waits_for_updates = False
 
 
 if __name__ == "__main__":

@@ -9,6 +9,8 @@ import jax
 import jax.numpy as jnp
 import optax
 from designs import GROUPED, HOSTILE_NAMES, IN_PHASES, ONE_CYCLE, RUN, VALLEY
+from situations import CONSTANT, PLAIN, Situations
+from situations import GROUPED as IN_GROUPS
 from target_case import PARAMETERS, ExportCase, TargetContract
 
 
@@ -69,6 +71,14 @@ class OptaxTest(TargetContract, ExportCase):
                     {**VALLEY, **channels, "optimizer": optimizer, "accumulate": 1 + index % 2}
                 )
 
+    def test_norms_are_spared(self):
+        fading = {"kind": "linear", "peak": 0.5}
+        for optimizer, decay in ("adamw", 0.5), ("adamw", fading), ("sgd", 0.5), ("sgd", fading):
+            design = {**RUN, "lr": 0.1, "optimizer": {"kind": optimizer}, "weight_decay": decay}
+            params = {"kernel": jnp.ones((1, 1)), "bias": jnp.ones(1)}
+            _, changes = self.steps(design | {"spare_norms": True}, (), 1, params, lambda _: 0.0)
+            self.assert_close([-changes["kernel"].item(), changes["bias"].item()], [0.05, 0], optimizer)
+
     def test_its_defaults_do_not_leak_in(self):
         for kind in "adamw", "lion":
             self.assert_walks_like_the_engine({**VALLEY, "lr": 0.05, "optimizer": {"kind": kind}})
@@ -92,6 +102,17 @@ class OptaxTest(TargetContract, ExportCase):
         self.assertRaisesRegex(
             ValueError, "no group: other", optimizer.init, {"fc1": {"w": 1.0}, "other": 1.0}
         )
+
+
+class OptaxSituationsTest(Situations, ExportCase):
+    target, loop = "optax", "in_optax"
+    designs = PLAIN, CONSTANT, IN_GROUPS
+    stretches = False
+    closeness = 2e-5
+    lacks = {  # noqa: RUF012
+        "two_processes": "the step is counted in the optimizer's state, whatever the devices",
+        "a_wrapped_model": "it has no wrappers that rename parameters",
+    }
 
 
 if __name__ == "__main__":

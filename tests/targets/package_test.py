@@ -38,6 +38,7 @@ class PackageTest(TorchCase):
         source = shutil.copytree(PACKAGE, self.folder / "source")
         self.python("-m", "pip", "install", "--no-deps", "--target", "site", source)
         self.assertTrue((self.folder / "site/lrlab/py.typed").exists())
+        self.assertIn("MIT", next(self.folder.glob("site/lrlab-*/METADATA")).read_text())
 
         (script := self.folder / "mine.py").write_text(SCRIPT)
         engine = Engine([sys.executable, "-m", "lrlab", script], PYTHONPATH=str(self.folder / "site"))
@@ -48,7 +49,7 @@ class PackageTest(TorchCase):
 
         design = {"lrlab": 1, "steps": 10, "lr": {"kind": "formula", "expr": "t / T"}}
         (self.folder / "project.json").write_text(json.dumps(design))
-        for line, wanted in (SCHEDULER, "SGD 0.0001\n"), (LOAD, "DesignOptimizer 0.5\n"):
+        for line, wanted in (SCHEDULER, "SGD 0.0001\n"), (LOAD, "SGD 0.5\n"):
             self.assertEqual(self.python("-c", f"import lrlab\n{SCRIPT}{LOOP.format(line)}"), wanted)
 
 

@@ -1,4 +1,5 @@
 #include "core/analysis/schedule_advice.h"
+#include "core/models/surface.h"
 #include "core/project/edits.h"
 #include "core/project/group_edits.h"
 #include "core/schema/field_text.h"
@@ -117,6 +118,17 @@ void addCurveRows(RowList& list, Channel channel) {
     list.addFields(id + '.', curve.spec, [changeCurves](const RowList::Change& change) {
         return changeCurves([&](const PlannedCurve& old) { return change(old.spec); });
     });
+    if (channel == Channel::WeightDecay && !isSurface(plan->project.model)) {
+        const Field& field = *settingsKind().findField("spare_norms");
+        list.add({.id = id + ".spare_norms",
+                  .type = FormRow::Type::Flag,
+                  .label = qt(field.label),
+                  .help = qt(field.help),
+                  .value = group.sparesNorms ? "true" : "false"},
+                 qt(field.label), [plan, groups](const std::string& on) {
+                     return withSparedNorms(*plan, groups, on == "true");
+                 });
+    }
     const CurveCommands commands(list.document(), channel);
     if (commands.isKind("points")) {
         addPointRows(list, commands);

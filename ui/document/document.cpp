@@ -5,6 +5,7 @@
 #include "core/project/edits.h"
 #include "core/project/own_task.h"
 #include "core/project/project_file.h"
+#include "core/project/script_groups.h"
 #include "ui/base/qt_text.h"
 
 #include <QCryptographicHash>
@@ -81,9 +82,8 @@ QString Document::learn(const Spec& subject, const Description& described) {
     if (subjectOf(project) != subject || !differs(*project.described, described)) {
         return {};
     }
-    project.described = described;
     try {
-        show(committed_ = makePlan(project));
+        show(committed_ = makePlan(followingScript(project, described)));
     } catch (const InputError& error) {
         edit(tr("Fit Groups"), withDescription(project, described));
         return qt(error.what());

@@ -96,15 +96,6 @@ std::vector<FormRow> exportRows(const PlanPtr& plan, ExportChoices& choices, QWi
                                 options.stepsPerEpoch,
                                 options.steps ? std::nullopt : plan->timeline.stepsPerEpoch));
     }
-    if (choices.target == "transformers" && (plan->groups.size() == 1 || options.spareNorms)) {
-        rows.push_back(
-            {.id = "export.spareNorms",
-             .type = Type::Flag,
-             .label = QObject::tr("Spare norms"),
-             .help = QObject::tr("No weight decay on biases and norms, as Trainer usually has it."),
-             .value = options.spareNorms ? "true" : "false",
-             .commit = [&options](const QString& on) { options.spareNorms = on == "true"; }});
-    }
     if (!plan->project.groups.empty()) {
         rows.push_back(
             {.id = "export:model", .type = Type::Heading, .label = QObject::tr("GROUPS IN YOUR MODEL")});

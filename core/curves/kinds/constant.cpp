@@ -10,8 +10,6 @@ Curve build(const Spec& spec, const CurveContext& context) {
 
 Spec replacing(const Replaced& old, const CurveContext&) { return constantCurve(old.peak); }
 
-PythonCurve python(const Spec& spec, const CurveContext&) { return {exact(spec.number("value")), {}}; }
-
 std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {
     return {{"value", context.timeline.steps / 2, spec.number("value")}};
 }
@@ -36,7 +34,6 @@ const CurveKind& constantKind() {
                                 {.stairs = Stairs::Sampled,
                                  .build = build,
                                  .replacing = replacing,
-                                 .python = python,
                                  .handles = handles,
                                  .drag = drag}};
     return kind;

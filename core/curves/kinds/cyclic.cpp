@@ -1,7 +1,6 @@
 // Smith's cyclical rates (arXiv:1506.01186), as PyTorch's CyclicLR.
 #include "core/curves/curves.h"
 #include "core/curves/fields.h"
-#include "core/curves/python_curve.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,16 +10,6 @@ namespace lrlab {
 const CurveKind& cyclicKind();
 
 namespace cyclic_curve {
-
-constexpr const char* pythonCyclic = R"(def cyclic(
-    step: int, base: float, tip: float, up: int, down: int, per_cycle: float = 1, per_step: float = 1
-) -> float:
-    """Triangles from `base` to `tip` and back, whose height shrinks by the two factors."""
-    cycle, place = divmod(step, up + down)
-    share = place / up if place <= up else (up + down - place) / down
-    share *= math.pow(per_cycle, cycle) * math.pow(per_step, step)
-    return tip if share == 1 else base + (tip - base) * share
-)";
 
 bool fadesEachStep(const Spec& spec) { return spec.text("mode") == "exp_range"; }
 const char* downField(const Spec& spec) { return spec.find("down") ? "down" : "up"; }
@@ -74,24 +63,6 @@ Spec replacing(const Replaced& old, const CurveContext& context) {
     return Spec(cyclicKind(), {{"low", floor > 0 ? floor : roundToDigits(old.peak / 10, 12)},
                                {"high", old.peak},
                                {"up", Duration::ofSteps(stairCount(context.timeline.steps, 6))}});
-}
-
-PythonCurve pythonTriangles(const Spec& spec, const CurveContext& context, double base, double tip) {
-    std::string fading = spec.text("mode") == "triangular2" ? ", per_cycle=0.5" : "";
-    if (fadesEachStep(spec)) {
-        fading = cat(", per_step=math.pow(", spec.number("gamma"), ", DESIGN_STEPS / total)");
-    }
-    return {cat("cyclic(step, ", base, ", ", tip, ", up=", pythonSteps(spec, "up", context.timeline),
-                ", down=", pythonSteps(spec, downField(spec), context.timeline), fading, ")"),
-            {pythonCyclic}};
-}
-
-PythonCurve python(const Spec& spec, const CurveContext& context) {
-    return pythonTriangles(spec, context, spec.number("low"), spec.number("high"));
-}
-
-PythonCurve pythonMirror(const Spec& rate, const CurveContext& context, double low, double high) {
-    return pythonTriangles(rate, context, high, low);
 }
 
 std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {
@@ -163,12 +134,11 @@ const CurveKind& cyclicKind() {
         {.stairs = Stairs::Sampled,
          .build = build,
          .replacing = replacing,
-         .python = python,
          .handles = handles,
          .drag = drag,
          .resized = resized,
          .notice = notice,
-         .mirroring = {mirror, pythonMirror}}};
+         .mirrored = mirror}};
     return kind;
 }
 

@@ -13,8 +13,6 @@ const CurveKind& polynomialKind();
 
 namespace decays_curve {
 
-constexpr const char* pythonShare = "    share = (step - warmup) / (total - warmup)\n";
-
 /// `fall` takes the peak, the end and the share of the fall that has passed.
 template <class Fall> Curve falling(const Spec& spec, const Timeline& timeline, Fall fall) {
     const Step warmup = warmupSteps(spec, timeline);
@@ -30,28 +28,12 @@ Curve buildShaped(const Spec& spec, const CurveContext& context) {
     return falling(spec, context.timeline, std::bind_front(shaped, shapeNamed(spec.kind().name)));
 }
 
-PythonCurve pythonShaped(const Spec& spec, const CurveContext& context) {
-    const std::string& shape = spec.kind().name;
-    PythonCurve code =
-        pythonWithWarmup(spec, context, "Rises from 0 to `peak`, then falls to reach `end` as the run ends.",
-                         {"end"}, cat(pythonShare, "    return ", shape, "_between(peak, end, share)\n"));
-    code.definitions.insert(code.definitions.begin(), pythonShape(shapeNamed(shape)));
-    return code;
-}
-
 double polynomial(double power, double peak, double end, double share) {
     return share == 0 ? peak : end + (peak - end) * std::pow(1 - share, power);
 }
 
 Curve buildPolynomial(const Spec& spec, const CurveContext& context) {
     return falling(spec, context.timeline, std::bind_front(polynomial, spec.number("power")));
-}
-
-PythonCurve pythonPolynomial(const Spec& spec, const CurveContext& context) {
-    return pythonWithWarmup(
-        spec, context, "Rises from 0 to `peak`, then falls as a power of the time that is left.",
-        {"end", "power"},
-        cat(pythonShare, "    return end + (peak - end) * math.pow(1 - share, power) if share else peak\n"));
 }
 
 std::vector<Handle> polynomialHandles(const Spec& spec, const CurveContext& context) {
@@ -87,7 +69,6 @@ CurveKind shapedKind(const char* name, const char* label, const char* help) {
             {.stairs = Stairs::Sampled,
              .build = buildShaped,
              .replacing = replacing<Of>,
-             .python = pythonShaped,
              .handles = warmupHandles,
              .drag = dragWarmupHandle}};
 }
@@ -124,7 +105,6 @@ const CurveKind& polynomialKind() {
         {.stairs = Stairs::Sampled,
          .build = buildPolynomial,
          .replacing = replacing<polynomialKind>,
-         .python = pythonPolynomial,
          .handles = polynomialHandles,
          .drag = dragPolynomial}};
     return kind;

@@ -24,13 +24,6 @@ Spec replacing(const Replaced& old, const CurveContext& context) {
     return Spec(exponentialKind(), {{"start", old.peak}, {"gamma", gamma}});
 }
 
-PythonCurve python(const Spec& spec, const CurveContext& context) {
-    const Step stairs = stairCount(context.timeline.steps, stairLength(spec, context.timeline));
-    return {
-        cat(spec.number("start"), " * math.pow(", spec.number("gamma"), ", step * (", stairs, " / total))"),
-        {}};
-}
-
 std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {
     std::vector<Handle> all{{"start", 0, spec.number("start")}};
     // Early, where the curve is still clear of the axis.
@@ -68,12 +61,7 @@ const CurveKind& exponentialKind() {
          .fields = {levelField("start", "Start", "The value at the first step."),
                     gammaField("Factor", "Each step, or each stair, is this times the one before."),
                     everyField()}},
-        {.build = build,
-         .replacing = replacing,
-         .python = python,
-         .handles = handles,
-         .drag = drag,
-         .resized = resized}};
+        {.build = build, .replacing = replacing, .handles = handles, .drag = drag, .resized = resized}};
     return kind;
 }
 

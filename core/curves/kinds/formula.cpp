@@ -2,7 +2,7 @@
 #include "core/base/input_error.h"
 #include "core/curves/curves.h"
 #include "core/curves/fields.h"
-#include "core/formula/python_expression.h"
+#include "core/formula/expression.h"
 
 #include <algorithm>
 #include <cmath>
@@ -104,15 +104,6 @@ Spec replacing(const Replaced& old, const CurveContext& context) {
     return Spec(formulaKind(), {{"expr", shape}, {"scale", old.peak}});
 }
 
-PythonCurve python(const Spec& spec, const CurveContext&) {
-    PythonCurve code;
-    code.expression = pythonExpression(expressionOf(spec), {"step", "total"}, code.definitions);
-    if (spec.number("scale") != 1) {
-        code.expression = cat(spec.number("scale"), " * (", code.expression, ")");
-    }
-    return code;
-}
-
 /// One handle, at the highest of a few samples, since it is asked for at every move of the mouse.
 std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {
     const Step steps = context.timeline.steps;
@@ -155,7 +146,6 @@ const CurveKind& formulaKind() {
         {.stairs = Stairs::Sampled,
          .build = build,
          .replacing = replacing,
-         .python = python,
          .handles = handles,
          .drag = drag,
          .resized = resized}};

@@ -20,11 +20,6 @@ Spec replacing(const Replaced& old, const CurveContext& context) {
     return replacingWithWarmup(inverseSqrtKind(), old, context);
 }
 
-PythonCurve python(const Spec& spec, const CurveContext& context) {
-    return pythonWithWarmup(spec, context, "Rises from 0 to `peak`, then falls with the root of the step.",
-                            {}, "    return peak * math.sqrt(warmup / step)\n");
-}
-
 } // namespace inverse_sqrt_curve
 
 const CurveKind& inverseSqrtKind() {
@@ -37,7 +32,6 @@ const CurveKind& inverseSqrtKind() {
         {.stairs = Stairs::Sampled,
          .build = build,
          .replacing = replacing,
-         .python = python,
          .handles = warmupHandles,
          .drag = dragWarmupHandle}};
     return kind;

@@ -71,22 +71,6 @@ Spec resized(const Spec& old, const CurveContext& from, Spec scaled, const Timel
     return scaled.with("values", std::move(resampled));
 }
 
-PythonCurve python(const Spec& spec, const CurveContext&) {
-    constexpr std::size_t lineWidth = 78;
-    std::string rows;
-    std::string row;
-    for (const double value : spec.numbers("values")) {
-        const std::string item = exact(value) + ",";
-        if (row.size() + item.size() >= lineWidth) {
-            rows += "   " + row + "\n";
-            row.clear();
-        }
-        row += " " + item;
-    }
-    return {"$TABLE[min(step, len($TABLE) - 1)]",
-            {cat("$TABLE = [\n", rows, "   ", row, "\n]  # fmt: skip\n")}};
-}
-
 Spec stroke(const Spec& spec, const CurveContext&, CurvePoint from, CurvePoint to) {
     Numbers values = spec.numbers("values");
     const Step lastAllowed = std::max(lengthOf(values), longestExtension) - 1;
@@ -133,7 +117,6 @@ const CurveKind& listKind() {
         {.isTable = true,
          .build = build,
          .replacing = replacing,
-         .python = python,
          .resized = resized,
          .stroke = stroke,
          .notice = notice}};

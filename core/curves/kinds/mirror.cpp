@@ -2,7 +2,6 @@
 #include "core/base/input_error.h"
 #include "core/curves/curves.h"
 #include "core/curves/fields.h"
-#include "core/curves/python_curve.h"
 
 #include <algorithm>
 
@@ -12,11 +11,11 @@ const CurveKind& mirrorKind();
 
 namespace mirror_curve {
 
-const Mirroring& mirroringOf(const CurveContext& context) {
+auto mirroringOf(const CurveContext& context) {
     if (context.channel != Channel::Momentum || !context.rate) {
         throw InputError("kind", "mirror follows the rate, so only momentum can use it");
     }
-    return behaviour(*context.rate).mirroring;
+    return behaviour(*context.rate).mirrored;
 }
 
 void check(const Spec& spec) {
@@ -27,29 +26,20 @@ void check(const Spec& spec) {
 }
 
 Curve build(const Spec& spec, const CurveContext& context) {
-    const Mirroring& mirroring = mirroringOf(context);
-    if (!mirroring.build) {
+    const auto mirrored = mirroringOf(context);
+    if (!mirrored) {
         return buildCurve(constantCurve(spec.number("high")), context);
     }
     return withStairsOf(*context.rate, context, [&](const CurveContext& own) {
-        return mirroring.build(*context.rate, own, spec.number("low"), spec.number("high"));
+        return mirrored(*context.rate, own, spec.number("low"), spec.number("high"));
     });
 }
 
 Spec replacing(const Replaced&, const CurveContext&) { return Spec(mirrorKind()); }
 
-PythonCurve python(const Spec& spec, const CurveContext& context) {
-    const Mirroring& mirroring = mirroringOf(context);
-    if (!mirroring.python) {
-        return {exact(spec.number("high")), {}};
-    }
-    return withStairsOf(*context.rate, context.timeline,
-                        mirroring.python(*context.rate, context, spec.number("low"), spec.number("high")));
-}
-
 std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {
     std::vector<Handle> all{{"high", 0, spec.number("high")}};
-    if (mirroringOf(context).build) {
+    if (mirroringOf(context)) {
         // Under the rate's peak, even when low equals high.
         all.push_back({"low", build(Spec(mirrorKind()), context).lowestStep(), spec.number("low")});
     }
@@ -65,7 +55,7 @@ Spec drag(const Spec& spec, const CurveContext&, const Handle& handle, const Mov
 }
 
 std::string notice(const Spec& spec, const CurveContext& context) {
-    if (mirroringOf(context).build) {
+    if (mirroringOf(context)) {
         return {};
     }
     return cat(context.rate->kind().name.find_first_of("aeiou") == 0 ? "an " : "a ",
@@ -94,7 +84,6 @@ const CurveKind& mirrorKind() {
          .followsRate = true,
          .build = build,
          .replacing = replacing,
-         .python = python,
          .handles = handles,
          .drag = drag,
          .notice = notice}};

@@ -1,7 +1,6 @@
 // Smith's one-cycle policy (arXiv:1803.09820): two straight phases of equal length, up to the peak and
 // back, then a tail down to the end value.
 #include "core/curves/fields.h"
-#include "core/curves/python_definitions.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,30 +10,6 @@ namespace lrlab {
 const CurveKind& oneCycleKind();
 
 namespace one_cycle_curve {
-
-constexpr const char* pythonCycle = R"(def cycle(
-    step: int, total: int, phase_ratio: float, start: float, turn: float, end: float
-) -> float:
-    """From `start` to `turn` and back in two equal phases, then on to `end`."""
-    phase = int(phase_ratio * total)
-    if step < phase:
-        return evenly_spaced(start, turn, phase, step)
-    if step < 2 * phase:
-        return evenly_spaced(turn, start, phase, step - phase)
-    return evenly_spaced(start, end, total - 2 * phase, step - 2 * phase)
-)";
-
-constexpr const char* pythonOneCycle = R"(def one_cycle(
-    step: int,
-    total: int,
-    peak: float,
-    phase_ratio: float = 0.45,
-    start_div: float = 10,
-    end_div: float = 100,
-) -> float:
-    """Smith's one-cycle policy (arXiv:1803.09820)."""
-    return cycle(step, total, phase_ratio, peak / start_div, peak, peak / end_div)
-)";
 
 Step phaseLength(const Spec& spec, Step steps) {
     return static_cast<Step>(std::floor(spec.number("phase_ratio") * static_cast<double>(steps)));
@@ -70,19 +45,6 @@ Spec replacing(const Replaced& old, const CurveContext& context) {
     return floor.value > 0.0
                ? withDivisor(withDivisor(fresh, "start_div", old.peak, floor), "end_div", old.peak, floor)
                : fresh;
-}
-
-PythonCurve python(const Spec& spec, const CurveContext&) {
-    std::string call = "one_cycle(step, total";
-    for (const char* name : {"peak", "phase_ratio", "start_div", "end_div"}) {
-        call += spec.given().contains(name) ? cat(", ", name, "=", spec.number(name)) : "";
-    }
-    return {call + ")", {pythonEvenlySpaced, pythonCycle, pythonOneCycle}};
-}
-
-PythonCurve pythonMirror(const Spec& rate, const CurveContext&, double low, double high) {
-    return {cat("cycle(step, total, ", rate.number("phase_ratio"), ", ", high, ", ", low, ", ", high, ")"),
-            {pythonEvenlySpaced, pythonCycle}};
 }
 
 std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {
@@ -133,12 +95,7 @@ const CurveKind& oneCycleKind() {
                     divisorField("start_div", "Start", "The value at the first step.", 10),
                     divisorField("end_div", "End", "The value at the last step.", 100),
                     everyField()}},
-        {.build = build,
-         .replacing = replacing,
-         .python = python,
-         .handles = handles,
-         .drag = drag,
-         .mirroring = {mirror, pythonMirror}}};
+        {.build = build, .replacing = replacing, .handles = handles, .drag = drag, .mirrored = mirror}};
     return kind;
 }
 

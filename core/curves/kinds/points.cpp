@@ -3,7 +3,6 @@
 #include "core/curves/curves.h"
 #include "core/curves/fields.h"
 #include "core/curves/fitting.h"
-#include "core/curves/python_curve.h"
 #include "core/curves/shapes.h"
 
 #include <algorithm>
@@ -12,17 +11,6 @@
 
 namespace lrlab {
 namespace points_curve {
-
-constexpr const char* pythonThrough =
-    R"(def through(step: int, points: list[tuple[int, float, Callable[..., float]]]) -> float:
-    """Each point is a step, its value, and the shape of the way to the next point."""
-    start, first, shape = points[0]
-    for end, last, following in points:
-        if step < end:
-            return shape(first, last, (step - start) / (end - start)) if end > start else first
-        start, first, shape = end, last, following
-    return first
-)";
 
 /// As a share of the curve's height: about a pixel.
 constexpr double conversionTolerance = 0.002;
@@ -95,20 +83,6 @@ Spec replacing(const Replaced& old, const CurveContext& context) {
     Points points = fitted.points("points");
     points.back().at = *Duration::parse("100%");
     return fitted.with("points", std::move(points));
-}
-
-PythonCurve python(const Spec& spec, const CurveContext& context) {
-    std::set<SegmentShape> shapes;
-    std::string rows;
-    for (const Point& point : spec.points("points")) {
-        shapes.insert(shapeNamed(point.shape));
-        rows += cat("        (", pythonSteps(point.at, context.timeline), ", ", point.value, ", ",
-                    point.shape, "_between),\n");
-    }
-    PythonCurve code{cat("through(step, [\n", rows, "    ])"), {}};
-    std::ranges::transform(shapes, std::back_inserter(code.definitions), pythonShape);
-    code.definitions.emplace_back(pythonThrough);
-    return code;
 }
 
 std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {
@@ -204,7 +178,6 @@ const CurveKind& pointsKind() {
         {.stairs = Stairs::Sampled,
          .build = build,
          .replacing = replacing,
-         .python = python,
          .handles = handles,
          .drag = drag,
          .insert = insert,

@@ -1,7 +1,6 @@
 // A sweep from one value to another, as in Smith's range test (arXiv:1506.01186).
 #include "core/base/input_error.h"
 #include "core/curves/fields.h"
-#include "core/curves/python_definitions.h"
 
 #include <cmath>
 
@@ -10,13 +9,6 @@ namespace lrlab {
 const CurveKind& rangeKind();
 
 namespace range_curve {
-
-constexpr const char* pythonLogSpaced =
-    R"(def log_spaced(first: float, last: float, count: int, index: int) -> float:
-    """Value `index` of `count` with a constant ratio, both ends included."""
-    share = index / max(count - 1, 1)
-    return float(first ** (1 - share) * last**share)
-)";
 
 bool isLogarithmic(const Spec& spec) { return spec.text("scale") == "log"; }
 
@@ -51,13 +43,6 @@ Spec replacing(const Replaced& old, const CurveContext& context) {
         {{"start", usualFloor(old, context.channel)}, {"end", peak}, {"scale", std::string("linear")}});
 }
 
-PythonCurve python(const Spec& spec, const CurveContext&) {
-    const bool logarithmic = isLogarithmic(spec);
-    return {cat(logarithmic ? "log" : "evenly", "_spaced(", spec.number("start"), ", ", spec.number("end"),
-                ", total, step)"),
-            {logarithmic ? pythonLogSpaced : pythonEvenlySpaced}};
-}
-
 std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {
     return {{"start", 0, spec.number("start")}, {"end", context.timeline.steps - 1, spec.number("end")}};
 }
@@ -83,7 +68,6 @@ const CurveKind& rangeKind() {
          .check = check},
         {.build = build,
          .replacing = replacing,
-         .python = python,
          .handles = handles,
          .drag = drag,
          .spansDecades = isLogarithmic}};

@@ -1,7 +1,6 @@
 // Cosine annealing with warm restarts (arXiv:1608.03983), as PyTorch's CosineAnnealingWarmRestarts.
 #include "core/curves/curves.h"
 #include "core/curves/fields.h"
-#include "core/curves/python_curve.h"
 #include "core/curves/shapes.h"
 
 #include <algorithm>
@@ -11,14 +10,6 @@ namespace lrlab {
 const CurveKind& restartsKind();
 
 namespace restarts_curve {
-
-constexpr const char* pythonRestarts =
-    R"(def restarts(step: int, peak: float, end: float, period: int, mult: int) -> float:
-    """Half a cosine from `peak` toward `end`, over and over, each `mult` times as long as the last."""
-    while mult > 1 and step >= period:
-        step, period = step - period, period * mult
-    return cosine_between(peak, end, step % period / period)
-)";
 
 constexpr Step highestMult = 1000;
 
@@ -51,12 +42,6 @@ Spec replacing(const Replaced& old, const CurveContext& context) {
                                       {"period", Duration::ofSteps(stairCount(context.timeline.steps, 3))}});
     const double floor = usualFloor(old, context.channel);
     return floor > 0 ? fresh.with("end", floor) : fresh;
-}
-
-PythonCurve python(const Spec& spec, const CurveContext& context) {
-    return {cat("restarts(step, peak=", spec.number("peak"), ", end=", spec.number("end"), ", period=",
-                pythonSteps(spec, "period", context.timeline), ", mult=", spec.whole("mult"), ")"),
-            {pythonShape(SegmentShape::Cosine), pythonRestarts}};
 }
 
 std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {
@@ -102,7 +87,6 @@ const CurveKind& restartsKind() {
         {.stairs = Stairs::Sampled,
          .build = build,
          .replacing = replacing,
-         .python = python,
          .handles = handles,
          .drag = drag}};
     return kind;

@@ -1,7 +1,6 @@
 // PyTorch's MultiStepLR.
 #include "core/base/input_error.h"
 #include "core/curves/fields.h"
-#include "core/curves/python_curve.h"
 
 #include <algorithm>
 #include <cmath>
@@ -42,16 +41,6 @@ Spec replacing(const Replaced& old, const CurveContext& context) {
         {{"start", old.peak}, {"milestones", Durations{*Duration::parse("50%"), *Duration::parse("75%")}}});
     const double floor = usualFloor(old, context.channel);
     return floor > 0 ? fresh.with("gamma", factorFor(floor / old.peak, 2)) : fresh;
-}
-
-PythonCurve python(const Spec& spec, const CurveContext& context) {
-    Strings milestones;
-    for (const Duration& milestone : spec.durations("milestones")) {
-        milestones.push_back(pythonSteps(milestone, context.timeline));
-    }
-    return {cat(spec.number("start"), " * math.pow(", spec.number("gamma"), ", sum(step >= at for at in [",
-                join(milestones, ", "), "]))"),
-            {}};
 }
 
 std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {
@@ -133,7 +122,6 @@ const CurveKind& stepKind() {
         {.stairs = Stairs::Sampled,
          .build = build,
          .replacing = replacing,
-         .python = python,
          .handles = handles,
          .drag = drag,
          .insert = insert,

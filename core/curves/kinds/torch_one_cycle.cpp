@@ -11,19 +11,6 @@ const CurveKind& torchOneCycleKind();
 
 namespace torch_one_cycle_curve {
 
-constexpr const char* pythonPhases =
-    R"(def phases(step: int, ends: list[float], values: list[float], shape: Callable[..., float]) -> float:
-    """From each of `values` to the next, reaching it at the matching one of `ends`."""
-    start = 0.0
-    for index, end in enumerate(ends):
-        if step < end:
-            return shape(values[index], values[index + 1], (step - start) / (end - start))
-        if step == end:
-            return values[index + 1]
-        start = end
-    return values[-1]
-)";
-
 SegmentShape shapeOf(const Spec& spec) {
     return spec.text("anneal") == "cos" ? SegmentShape::Cosine : SegmentShape::Linear;
 }
@@ -79,23 +66,6 @@ Spec replacing(const Replaced& old, const CurveContext& context) {
     return floor > 0
                ? withDivisor(fresh, "div_factor", old.peak, {.value = floor}).with("final_div_factor", 1.0)
                : fresh;
-}
-
-PythonCurve pythonOf(const Spec& spec, const Numbers& levels) {
-    const std::string rise = cat(spec.number("pct_start"), " * total");
-    Strings values;
-    std::ranges::transform(levels, std::back_inserter(values), exact);
-    const SegmentShape shape = shapeOf(spec);
-    return {cat("phases(step, [", rise, " - 1, ", spec.flag("three_phase") ? cat("2 * ", rise, " - 2, ") : "",
-                "total - 1], [", join(values, ", "), "], ", shapeNames()[static_cast<std::size_t>(shape)],
-                "_between)"),
-            {pythonShape(shape), pythonPhases}};
-}
-
-PythonCurve python(const Spec& spec, const CurveContext&) { return pythonOf(spec, rateLevels(spec)); }
-
-PythonCurve pythonMirror(const Spec& rate, const CurveContext&, double low, double high) {
-    return pythonOf(rate, levelsOf(rate, high, low, high));
 }
 
 std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {
@@ -166,12 +136,7 @@ const CurveKind& torchOneCycleKind() {
                      .type = FieldType::Flag,
                      .fallback = false},
                     everyField()}},
-        {.build = build,
-         .replacing = replacing,
-         .python = python,
-         .handles = handles,
-         .drag = drag,
-         .mirroring = {mirror, pythonMirror}}};
+        {.build = build, .replacing = replacing, .handles = handles, .drag = drag, .mirrored = mirror}};
     return kind;
 }
 

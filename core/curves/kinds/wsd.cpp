@@ -1,6 +1,5 @@
 // Warm-up, stable, decay (arXiv:2404.06395).
 #include "core/base/input_error.h"
-#include "core/curves/python_curve.h"
 #include "core/curves/shapes.h"
 #include "core/curves/warmup.h"
 
@@ -54,19 +53,6 @@ Spec replacing(const Replaced& old, const CurveContext& context) {
         replacingWithWarmup(wsdKind(), old, context).with("decay", Duration::parse("20%")), context.timeline);
 }
 
-PythonCurve python(const Spec& spec, const CurveContext& context) {
-    PythonCurve code = pythonWithWarmup(
-        spec, context, "Rises from 0 to `peak`, stays, and falls to `end` over the last `decay` steps.",
-        {"end"},
-        "    start = total - decay\n    return peak if step < start else shape(peak, end, (step - start) / "
-        "decay)\n",
-        ", decay: int, shape: Callable[..., float]",
-        cat(", decay=", pythonSteps(spec, "decay", context.timeline), ", shape=", spec.text("shape"),
-            "_between"));
-    code.definitions.insert(code.definitions.begin(), pythonShape(shapeNamed(spec.text("shape"))));
-    return code;
-}
-
 std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {
     std::vector<Handle> all = warmupHandles(spec, context);
     all.push_back(
@@ -114,7 +100,6 @@ const CurveKind& wsdKind() {
         {.stairs = Stairs::Sampled,
          .build = build,
          .replacing = replacing,
-         .python = python,
          .handles = handles,
          .drag = drag,
          .resized = resized}};

@@ -44,6 +44,9 @@ Strings omissions(const Draft& draft) {
     if (const auto norm = draft.clipNorm()) {
         notes.push_back(cat("the table does not show that gradients are clipped to a norm of ", *norm));
     }
+    if (draft.sparesNorms()) {
+        notes.emplace_back("the table does not show that biases and norms get no decay");
+    }
     for (const GroupPlan& group : draft.plan.groups) {
         const std::string opening = cat("the table does not show that group ", quote(group.name));
         for (const Stage& stage : group.stages) {

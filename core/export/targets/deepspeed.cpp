@@ -13,6 +13,18 @@ import deepspeed
 with open("ds_config.json", encoding="utf-8") as file:
     config = json.load(file) | {"train_micro_batch_size_per_gpu": batch_size}
 engine, *_ = deepspeed.initialize(model=model, model_parameters=model.parameters(), config=config)
+
+
+def resume(folder):
+    """The checkpoint gives the step and the state, and this config the values."""
+    names = {"lr", "betas", "momentum", "alpha", "rho", "weight_decay", "eps"}
+    kept = [{name: group[name] for name in names & group.keys()} for group in engine.optimizer.param_groups]
+    first = engine.lr_scheduler and engine.lr_scheduler.last_batch_iteration - engine.global_steps
+    engine.load_checkpoint(folder)
+    for group, values in zip(engine.optimizer.param_groups, kept):
+        group.update(values)
+    if engine.lr_scheduler:
+        engine.lr_scheduler.step(first + engine.global_steps - engine.skipped_steps)
 )";
 
 Json optimizerConfig(Draft& draft, std::size_t index, double baseRate) {
@@ -67,6 +79,10 @@ Export prepare(Draft& draft) {
     Json config{{"gradient_accumulation_steps", draft.accumulate()},
                 {"gradient_clipping", draft.clipNorm().value_or(0)},
                 {"optimizer", optimizerConfig(draft, index, schedule.baseRate)}};
+    if (draft.sparesNorms()) {
+        draft.compromise({"spare_norms", "a DeepSpeed config has one decay for all parameters",
+                          "biases and norms decay too"});
+    }
     const bool scheduled = !schedule.config.is_null();
     if (scheduled) {
         config["scheduler"] = schedule.config;

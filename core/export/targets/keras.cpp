@@ -95,13 +95,13 @@ std::string writeRate(const Draft& draft, CurveFunctions& functions, Sections& s
     const auto phases = phasesOf(draft.plan, rate, scale);
     std::string& value = sections["value"];
     if (!phases || !suitCompiledSchedules(*phases)) {
+        needs.insert("table");
         const Step every = stairLength(rate.spec, draft.plan.timeline);
-        sections["rate"] =
-            cat("# Worked out once, in double precision, so that compiled code only looks it up.\nRATES = "
-                "np.fromiter((",
-                scale == 1 ? "" : cat(scale, " * "), functions.nameOf(rate),
-                "(step, DESIGN_STEPS) for step in range(",
-                every > 1 ? cat("0, DESIGN_STEPS, ", every) : "DESIGN_STEPS", ")), np.float32)\n");
+        sections["rate"] = cat(
+            "# Worked out once, in double precision, so that compiled code only looks it up.\nRATES = "
+            "np.fromiter((",
+            scale == 1 ? "" : cat(scale, " * "), functions.nameOf(rate), "(step, LENGTH) for step in range(",
+            every > 1 ? cat("0, DESIGN_STEPS, ", every) : "DESIGN_STEPS", ")), np.float32)\n");
         value = cat("        return keras.ops.take(RATES, step", every > 1 ? cat(" // ", every) : "", ")\n");
     } else {
         value = phases->every == 1 ? ""
@@ -109,9 +109,6 @@ std::string writeRate(const Draft& draft, CurveFunctions& functions, Sections& s
                                          phases->stride > 1 ? cat(" * ", phases->stride) : "", "\n");
         if (const std::string sole = soleSchedule(*phases); !sole.empty()) {
             sections["rate"] = sole + "\n";
-            if (value.empty() && draft.accumulate() == 1 && !phases->overrun(draft.steps())) {
-                return "RATE";
-            }
             value += "        return RATE(step)\n";
         } else {
             Strings items;
@@ -152,7 +149,7 @@ void compareRules(Draft& draft, const Spec& spec, const std::string& path, Condi
     const bool velocityDiffers =
         varies(draft.plan.rate(0).curve) && draft.plan.value(0, Channel::Momentum, 0) > 0.0;
     if (kind == "sgd" && velocityDiffers) {
-        needs.insert({"subclass", "velocity", spec.flag("nesterov") ? "nesterov" : ""});
+        needs.insert({"own_step", "velocity", spec.flag("nesterov") ? "nesterov" : ""});
     }
     if (kind == "sgd" && spec.number("dampening") != 0) {
         draft.compromise({path + ".dampening", "Keras' SGD has no dampening", "it is left out"});
@@ -192,7 +189,7 @@ Export prepare(Draft& draft) {
     const double decay = *draft.plan.value(0, Channel::WeightDecay, 0);
     const bool coupled = decay > 0 && !spec.flag("decoupled");
     if (coupled) {
-        needs.insert({"subclass", "coupled"});
+        needs.insert({"own_step", "coupled"});
         sections["rate"] += cat("WEIGHT_DECAY = ", pythonNumber(decay), "\n");
     }
     if ((decay > 0 && !coupled) || optimizer->className == "AdamW") {
@@ -206,11 +203,15 @@ Export prepare(Draft& draft) {
         constants.emplace_back("ACCUMULATE", cat(draft.accumulate()));
         arguments.emplace_back("gradient_accumulation_steps", "ACCUMULATE");
     }
-    const std::string made =
-        needs.contains("subclass") ? "Optimizer" : "keras.optimizers." + optimizer->className;
-    sections["optimizer"] = cat("    ", pythonCall("return " + made, arguments, 1), "\n");
-    return pythonExport(draft, "    model.compile(optimizer=schedule.make_optimizer(), loss=loss)\n",
-                        {functions.text(constants), fillTemplate("for_keras", sections, needs)}, functions);
+    needs.insert(draft.sparesNorms() ? "spare_norms" : "");
+    sections["optimizer"] = cat("    ", pythonCall("return Optimizer", arguments, 1), "\n");
+    return pythonExport(
+        draft,
+        {.oldest = "Keras 3.11",
+         .usage = "    model.compile(optimizer=schedule.make_optimizer(), loss=loss)\n",
+         .parts = {functions.constants(constants), needs.contains("table") ? functions.definitions() : "",
+                   fillTemplate("for_keras", sections, needs)}},
+        functions);
 }
 
 } // namespace keras_target

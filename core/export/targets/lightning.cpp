@@ -14,6 +14,7 @@ Export prepare(Draft& draft) {
     // Lightning's closure runs only the last of the batches that a step accumulates.
     const bool accumulates = draft.accumulate() > 1;
     const TorchCode code(draft, {.name = accumulates ? "Lightning with accumulation" : "Lightning",
+                                 .oldest = "Lightning 2.2",
                                  .takesClosure = !accumulates});
     Keywords arguments{{"max_steps", "DESIGN_STEPS"}};
     if (accumulates) {

@@ -30,8 +30,12 @@ public:
         const std::string body = optimizerBody();
         const Sections sections{{"schedules", schedules_.definitions() + patterns_}, {"optimizer", body}};
         const bool counts = needs_.contains("table") || needs_.contains("holding");
-        return pythonExport(draft_, usage,
-                            {counts ? functions_.text({}) : "", fillTemplate("for_optax", sections, needs_)},
+        return pythonExport(draft_,
+                            {.oldest = "optax 0.2.5",
+                             .usage = usage,
+                             .parts = {counts ? functions_.constants() : "",
+                                       needs_.contains("table") ? functions_.definitions() : "",
+                                       fillTemplate("for_optax", sections, needs_)}},
                             functions_);
     }
 
@@ -104,16 +108,18 @@ private:
     }
 
     /// Only the rate takes a schedule by itself.
-    static std::string call(const Link& link, const std::string& lead, std::size_t depth) {
+    std::string call(const Link& link, const std::string& lead, std::size_t depth) {
         const bool injects = std::ranges::any_of(link.arguments, [](const auto& argument) {
             return argument.first != "learning_rate" &&
                    argument.second.find("_schedule") != std::string::npos;
         });
-        // By default the values take the parameters' type, and bfloat16 rounds 0.999 to 1.
-        return pythonCall(
-            injects ? cat(lead, "optax.inject_hyperparams(optax.", link.factory, ", hyperparam_dtype=float)")
-                    : cat(lead, "optax.", link.factory),
-            link.arguments, depth);
+        if (!injects) {
+            return pythonCall(cat(lead, "optax.", link.factory), link.arguments, depth);
+        }
+        needs_.insert("injected");
+        Keywords arguments = link.arguments;
+        arguments.emplace(arguments.begin(), "", "optax." + link.factory);
+        return pythonCall(lead + "injected", arguments, depth);
     }
 
     std::string valueOf(std::size_t index, Channel channel) {
@@ -133,7 +139,11 @@ private:
         const bool decays = plan_.curve(index, Channel::WeightDecay)->curve.peak() > 0;
         const Keywords::value_type rate{"learning_rate", valueOf(index, Channel::Lr)};
         std::vector<Link> links = directionOf(index, spec);
-        const Link decay{"add_decayed_weights", {{"weight_decay", valueOf(index, Channel::WeightDecay)}}};
+        Link decay{"add_decayed_weights", {{"weight_decay", valueOf(index, Channel::WeightDecay)}}};
+        if (decays && plan_.groups[index].sparesNorms) {
+            needs_.insert("spare_norms");
+            decay.arguments.emplace_back("mask", "matrices");
+        }
         // Where optax has a name for the whole chain, that is what people know.
         const std::string sole = links.size() == 1 ? links.front().factory : "";
         if (sole == "scale_by_adam" || sole == "scale_by_lion") {
@@ -142,8 +152,8 @@ private:
             whole.factory = sole == "scale_by_lion" ? "lion" : (takesDecay ? "adamw" : "adam");
             whole.arguments.insert(whole.arguments.begin(), rate);
             if (whole.factory != "adam") {
-                whole.arguments.emplace_back("weight_decay",
-                                             takesDecay ? decay.arguments.front().second : "0.0");
+                std::ranges::copy(takesDecay ? decay.arguments : Keywords{{"weight_decay", "0.0"}},
+                                  std::back_inserter(whole.arguments));
             }
         } else if (spec.kind().name == "sgd" && !(decays && decoupled)) {
             Keywords arguments{rate};

@@ -1,5 +1,7 @@
 #include "core/export/torch_code.h"
 
+#include <algorithm>
+
 namespace lrlab {
 namespace pytorch_target {
 
@@ -34,9 +36,11 @@ Strings updateLines(const Draft& draft, const Conditions& needs) {
 }
 
 std::string usage(const Draft& draft, const Conditions& needs) {
+    const bool trainsLoss = std::ranges::any_of(
+        draft.plan.groups, [](const GroupPlan& group) { return group.match.front().starts_with("loss."); });
     std::string text =
-        "    optimizer = make_optimizer(model)\n"
-        "    scheduler = make_scheduler(optimizer)  # total_steps=... stretches it to your run\n";
+        cat("    optimizer = make_optimizer(model", trainsLoss ? ", loss_module" : "", ")\n",
+            "    scheduler = make_scheduler(optimizer)  # total_steps=... stretches it to your run\n");
     text += draft.perEpoch ? "    for epoch in range(DESIGN_EPOCHS):\n" : "";
     for (const std::string& line : updateLines(draft, needs)) {
         text += line.empty() ? "\n" : cat(draft.perEpoch ? "        " : "    ", line, "\n");

@@ -1,6 +1,5 @@
 #include "core/curves/curves.h"
 #include "core/export/phases.h"
-#include "core/export/python_file.h"
 #include "core/export/torch_code.h"
 
 namespace lrlab {
@@ -75,11 +74,14 @@ std::optional<Scheduler> ownScheduler(const Plan& plan) {
 
 /// Trainer's own optimizer is AdamW, with nothing but the rate scheduled.
 bool suitsOwnOptimizer(const Plan& plan) {
-    const auto optimizer = soleTorchOptimizer(plan);
-    if (!optimizer || !optimizer->spec.find("amsgrad") || optimizer->spec.flag("amsgrad")) {
+    const GroupPlan& group = plan.groups.front();
+    const Spec& optimizer = group.stages.front().optimizer;
+    if (plan.groups.size() > 1 || group.match != Strings{"*"} || group.thawsAt > 0 ||
+        group.stages.size() > 1 || optimizer.whole("interval") > 1 || !optimizer.find("amsgrad") ||
+        optimizer.flag("amsgrad")) {
         return false;
     }
-    return (optimizer->spec.flag("decoupled") || plan.curve(0, Channel::WeightDecay)->curve.peak() == 0) &&
+    return (optimizer.flag("decoupled") || plan.curve(0, Channel::WeightDecay)->curve.peak() == 0) &&
            !varies(plan.curve(0, Channel::Momentum)->curve) &&
            !varies(plan.curve(0, Channel::Beta2)->curve) &&
            !varies(plan.curve(0, Channel::WeightDecay)->curve);
@@ -99,84 +101,66 @@ std::string trainerPart(const Draft& draft, const Keywords& own, std::optional<d
                         {{"arguments", note + pythonDictionary("ARGUMENTS = ", arguments) + "\n"}}, needs);
 }
 
-std::string usage(bool subclass) {
-    return cat("    arguments = transformers.TrainingArguments(\"output\", **schedule.ARGUMENTS)\n    ",
-               subclass ? "schedule.ScheduledTrainer" : "transformers.Trainer",
-               "(model, arguments, train_dataset=rows).train()\n");
-}
+constexpr const char* usage =
+    R"(    arguments = transformers.TrainingArguments("output", **schedule.ARGUMENTS)
+    schedule.ScheduledTrainer(model, arguments, train_dataset=rows).train()
+)";
 
-Keywords optimizerArguments(const Plan& plan) {
+/// With a `scheduler`, a plain Trainer that runs once from the start needs nothing else.
+Keywords optimizerArguments(const Plan& plan, const std::optional<Scheduler>& scheduler) {
     const auto valueOf = [&](Channel channel) { return pythonNumber(*plan.value(0, channel, 0)); };
-    return {{"adam_beta1", valueOf(Channel::Momentum)},
-            {"adam_beta2", valueOf(Channel::Beta2)},
-            {"adam_epsilon", pythonNumber(plan.groups.front().stages.front().optimizer.number("eps"))},
-            {"weight_decay", valueOf(Channel::WeightDecay)}};
-}
-
-Export argumentsOnly(const Draft& draft, const Scheduler& scheduler) {
-    const Plan& plan = draft.plan;
-    Keywords own{{"learning_rate", pythonNumber(scheduler.peak)},
-                 {"lr_scheduler_type", pythonString(scheduler.type)},
-                 {"warmup_steps", cat(scheduler.warmup)}};
-    std::ranges::copy(optimizerArguments(plan), std::back_inserter(own));
-    if (!scheduler.options.empty()) {
-        own.emplace(own.begin() + 2, "lr_scheduler_kwargs", pythonDictionary("", scheduler.options, 1));
+    Keywords own{{"learning_rate", pythonNumber(scheduler ? scheduler->peak : plan.peakRate(0))}};
+    if (scheduler) {
+        own.emplace_back("lr_scheduler_type", pythonString(scheduler->type));
+        if (!scheduler->options.empty()) {
+            own.emplace_back("lr_scheduler_kwargs", pythonDictionary("", scheduler->options, 1));
+        }
+        own.emplace_back("warmup_steps", cat(scheduler->warmup));
     }
-    const bool decays = plan.value(0, Channel::WeightDecay, 0) > 0.0 && !draft.spareNorms;
-    const Conditions needs = decays ? Conditions{"subclass", "decay_all"} : Conditions{};
-    return pythonExport(draft, usage(decays), {trainerPart(draft, own, draft.clipNorm(), needs)},
-                        CurveFunctions(plan));
+    own.insert(own.end(),
+               {{"adam_beta1", valueOf(Channel::Momentum)},
+                {"adam_beta2", valueOf(Channel::Beta2)},
+                {"adam_epsilon", pythonNumber(plan.groups.front().stages.front().optimizer.number("eps"))},
+                {"weight_decay", valueOf(Channel::WeightDecay)}});
+    return own;
 }
 
 Export prepare(Draft& draft) {
+    const Plan& plan = draft.plan;
     if (!draft.clipNorm()) {
         draft.notice("the design has no clip_norm, so the export turns off Trainer's usual clipping to 1; "
                      "set Clip norm to 1 to keep it");
     }
-    const bool ownOptimizer = suitsOwnOptimizer(draft.plan);
-    if (draft.spareNorms && !ownOptimizer) {
-        throw InputError(
-            "", "Trainer can spare biases and norms only under its own optimizer: AdamW on one group, "
-                "with constant betas and decay");
+    const bool spares = plan.groups.front().sparesNorms;
+    const bool decays = plan.curve(0, Channel::WeightDecay)->curve.peak() > 0;
+    if (plan.groups.size() == 1 && decays && !spares) {
+        draft.notice("the design decays biases and norms too, which Trainer usually spares; for that, set "
+                     "Spare norms (spare_norms)");
     }
-    if (const PlannedCurve* decay = draft.plan.curve(0, Channel::WeightDecay);
-        draft.plan.groups.size() == 1 && decay && decay->curve.peak() > 0 && !draft.spareNorms) {
-        draft.notice(cat("the design decays biases and norms too, which Trainer usually spares",
-                         ownOptimizer ? "; Spare norms (--spare-norms) leaves that to Trainer" : ""));
+    const bool ownOptimizer = suitsOwnOptimizer(plan);
+    const TorchCode code(draft, {.name = "Trainer",
+                                 .oldest = "Transformers 4.48",
+                                 .stepsPerEpoch = false,
+                                 .makesOptimizer = ownOptimizer});
+    const auto scheduler = ownOptimizer ? ownScheduler(plan) : std::nullopt;
+    Conditions needs = code.needs();
+    // With no decay either way would do, and this is the one that its checkpoints have.
+    if (ownOptimizer && !spares && (decays || !scheduler)) {
+        needs.insert("decay_all");
     }
-    if (const auto scheduler = ownOptimizer ? ownScheduler(draft.plan) : std::nullopt) {
-        return argumentsOnly(draft, *scheduler);
-    }
-    if (const Spec& rate = draft.plan.rate(0).spec; ownOptimizer && rate.kind().name == "wsd" &&
-                                                    rate.number("end") > 0 &&
-                                                    rate.steps("warmup", draft.plan.timeline) > 0) {
-        draft.notice(
-            "Trainer's warmup_stable_decay would warm up from the end value and not from 0, so the export "
-            "has a scheduler of its own; with an end of 0 it needs none");
-    }
-    const TorchCode code(draft, {.name = "Trainer", .stepsPerEpoch = false});
-    if (draft.spareNorms) {
-        Keywords own = optimizerArguments(draft.plan);
-        // The scheduler may scale the rate that the optimizer starts with.
-        const double peak = draft.plan.rate(0).peak() * draft.plan.groups.front().lrScale;
-        own.emplace(own.begin(), "learning_rate", pythonNumber(peak));
-        return code.file(usage(true),
-                         trainerPart(draft, own, code.hostClipNorm(), {"subclass", "own_optimizer"}));
-    }
-    return code.file(usage(true), trainerPart(draft, {}, code.hostClipNorm(), {"subclass"}));
+    const Keywords own = ownOptimizer ? optimizerArguments(plan, scheduler) : Keywords();
+    return code.file(usage, trainerPart(draft, own, code.hostClipNorm(), needs));
 }
 
 } // namespace transformers_target
 
 const ExportTarget& transformersTarget() {
     using namespace transformers_target;
-    static const ExportTarget target{
-        {.name = "transformers",
-         .label = "Transformers",
-         .help =
-             "TrainingArguments where its own schedulers give the same numbers, or else code for Trainer."},
-        prepare,
-        {"pytorch", "keras", "json"}};
+    static const ExportTarget target{{.name = "transformers",
+                                      .label = "Transformers",
+                                      .help = "TrainingArguments, and a Trainer that follows the design."},
+                                     prepare,
+                                     {"pytorch", "keras", "json"}};
     return target;
 }
 

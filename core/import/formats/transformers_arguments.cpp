@@ -229,12 +229,8 @@ void readOptimizer(const Section& arguments, Imported& imported) {
             imported.notices.push_back(cat(arguments.path("optim_args"), ": left out for ", kind));
         }
     }
-    const double decay = arguments.number("weight_decay", 0);
-    curves[Channel::WeightDecay] = constantCurve(decay);
-    if (decay > 0) {
-        imported.notices.push_back(arguments.path("weight_decay") +
-                                   ": Trainer spares biases and norm layers; here every parameter decays");
-    }
+    curves[Channel::WeightDecay] = constantCurve(arguments.number("weight_decay", 0));
+    imported.project.settings = imported.project.settings.with("spare_norms", true);
 }
 
 Imported read(const Source& source, const ImportOptions& options) {

@@ -48,6 +48,25 @@ class TorchOptimTest(TorchCase):
             theirs = model.state_dict()[name]
             self.assertLess((value - theirs).norm(), tolerance * (theirs - before[name]).norm(), name)
 
+    def test_spared_norms_get_no_decay(self):
+        design = {
+            "steps": 12,
+            "lr": 0.02,
+            "optimizer": {"kind": "adamw"},
+            "weight_decay": 5,
+            "spare_norms": True,
+        }
+        project, model = self.network(design)
+        weights, biases = ([getattr(layer, name) for layer in model[::2]] for name in ("weight", "bias"))
+        optimizer = torch.optim.AdamW(
+            [{"params": weights}, {"params": biases, "weight_decay": 0}], 0.02, weight_decay=5
+        )
+
+        def take_step(step):
+            return optimizer.step(closure_of(optimizer, partial(self.loss, model, step)))
+
+        self.assert_same_training(project, model, take_step, 1e-3)
+
     @unittest.skipUnless(hasattr(torch.optim, "Muon"), "torch.optim has Muon from 2.9 on")
     def test_muon_on_the_matrices_beside_adamw(self):
         for options in ({}, {"nesterov": False, "ns_steps": 3, "adjust_lr_fn": "match_rms_adamw"}):

@@ -12,13 +12,13 @@ from target_case import ExportCase
 
 # The most lines that each may take for a warm-up and a cosine.
 PYTHON_TARGETS = {
-    "pytorch": 115,
-    "lightning": 75,
-    "transformers": 35,
-    "fastai": 80,
+    "pytorch": 290,
+    "lightning": 300,
+    "transformers": 240,
+    "fastai": 320,
     "optax": 40,
-    "keras": 40,
-    "mmengine": 25,
+    "keras": 55,
+    "mmengine": 345,
 }
 SWITCHING = [{"kind": "adam"}, {"kind": "sgd", "at": 10}]
 TWO_RATES = [{"name": "slow", "match": ["a"], "lr_scale": 0.25}, {"name": "fast", "match": ["*"]}]
@@ -46,6 +46,13 @@ class ExportCommandTest(ExportCase):
                 text = self.cli("export", project, "--to", target, "--approximate")
                 self.assertLess(time.monotonic() - start, 10)
                 self.assertLessEqual(text.count("\n"), most)
+
+    def test_an_export_has_only_what_its_design_needs_and_names_its_batch(self):
+        project = {"steps": 24, "data": {"source": "spirals", "batch_size": 50}, "accumulate": 2}
+        text = self.cli("export", {**project, "lr": WARMUP_COSINE}, "--to", "pytorch")
+        self.assertEqual(re.findall(r"def (\w+)_curve", text), ["cosine"])
+        self.assertNotRegex(text, "MixedOptimizer|before_step|import lrlab|from lrlab|# if ")
+        self.assertIn("tuned at a batch size of 100", text)
 
     def test_python_ends_with_the_design_and_names_stay_text(self):
         groups = [{"name": name, "match": [name]} for name in HOSTILE_NAMES]

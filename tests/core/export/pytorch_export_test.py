@@ -63,10 +63,7 @@ class PytorchExportTest(TorchCase):
                 scheduler = made["make_scheduler"](optimizer)
                 rows = values_over(optimizer, scheduler, project["steps"], lambda g: (g["lr"], g["momentum"]))
                 wanted = zip(self.planned(project, "lr"), self.planned(project, "momentum"), strict=True)
-                # Torch's own classes round in their own way.
-                error = 0 if made["Schedule"].__base__ is torch.optim.lr_scheduler.LRScheduler else 1e-12
-                got = [pair for row in rows for pair in row]
-                torch.testing.assert_close(got, list(wanted), rtol=error, atol=error * 1e-4)
+                self.assertEqual([pair for row in rows for pair in row], list(wanted))
 
     def test_optimizers_follow_the_reference(self):
         for index, case in enumerate(json.loads((CASES / "optimizers.json").read_text())):
@@ -172,18 +169,18 @@ class PytorchExportTest(TorchCase):
         wanted += wanted[-1:] * 3
         self.assertEqual(rows, [[(*pair, 0.3), (*pair, 0)] for pair in wanted])
 
-    def test_a_plain_design_keeps_the_names_and_the_state_of_one_with_groups(self):
+    def test_the_state_is_the_step_and_patterns_can_be_edited(self):
         made = self.export({"steps": 10, **ONE_CYCLE})
         optimizer = made["make_optimizer"](two_layers())
         scheduler = made["make_scheduler"](optimizer)
         scheduler.load_state_dict({"last_epoch": 3, "total_steps": 10})
-        self.assertEqual(scheduler.state_dict(), {"last_epoch": 3, "total_steps": 10})
+        self.assertEqual(scheduler.state_dict(), {"last_epoch": 3})
         self.assertEqual(
             [optimizer.param_groups[0][key] for key in ("name", "lr", "momentum")], ["all", 0.1, 0.85]
         )
         for patterns in ["fc1.*"], ["*", "layer9.*"]:
             made["GROUPS"][0]["match"] = patterns
-            self.assertRaisesRegex(ValueError, "must fit", made["make_optimizer"], two_layers())
+            self.assertRaisesRegex(ValueError, "in no group|fits no", made["make_optimizer"], two_layers())
 
     def test_freezing_leaves_the_model_alone_and_reaches_the_users_own_optimizer(self):
         made = self.export({"steps": 4, "lr": 0.1, "groups": [{"name": "a", "match": ["*"], "frozen": 2}]})

@@ -82,7 +82,8 @@ private slots:
         const PlanPtr plan = importedPlan(sampleFile("arguments.yaml"));
         const PlanPtr wanted = planOf(
             "\"steps\": 1000, \"accumulate\": 4, \"clip_norm\": 0.5, \"momentum\": 0.9, \"beta2\": 0.95,"
-            "\"optimizer\": {\"kind\": \"adamw\", \"eps\": 1e-6}, \"weight_decay\": 0.1,"
+            "\"optimizer\": {\"kind\": \"adamw\", \"eps\": 1e-6}, \"weight_decay\": 0.1, \"spare_norms\": "
+            "true,"
             "\"lr\": {\"kind\": \"cosine\", \"peak\": 2e-5, \"warmup\": \"10%\", \"end\": 2e-6}");
         QVERIFY(plan->project == wanted->project);
     }

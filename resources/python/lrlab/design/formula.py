@@ -4,26 +4,14 @@ import math
 import operator
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NoReturn
 
-import torch
-
 from lrlab.errors import InputError, unknown_name
+from lrlab.standalone.arithmetic import anywhere, divide, mod, raised, whole
 
 LONGEST = 4096
 Operation = Callable[..., float]
-
-
-def _like_c(plain: Operation, ieee: Callable[..., torch.Tensor]) -> Operation:
-    """Python raises where lrlab passes through infinity, as min(1, 1 / t) does at step 0."""
-
-    def apply(*values: float) -> float:
-        try:
-            return plain(*values)
-        except (ArithmeticError, ValueError):
-            return float(ieee(*torch.tensor(values, dtype=torch.float64, device="cpu")))
-
-    return apply
 
 
 def _extreme(choose: Callable[[Any], float]) -> Operation:
@@ -31,16 +19,16 @@ def _extreme(choose: Callable[[Any], float]) -> Operation:
 
 
 _PLAIN = ("sqrt", "exp", "log", "log2", "log10", "sin", "cos", "tan", "asin", "acos", "atan", "tanh")
-_OF_ONE = {name: _like_c(getattr(math, name), getattr(torch, name)) for name in (*_PLAIN, "floor", "ceil")}
-_OF_ONE |= {"ln": _OF_ONE["log"], "abs": abs, "round": _like_c(round, torch.round)}
-_divide, _power = _like_c(operator.truediv, torch.div), _like_c(math.pow, torch.pow)
+_OF_ONE: dict[str, Operation] = {name: partial(anywhere, getattr(math, name)) for name in _PLAIN}
+_OF_ONE |= {rounding.__name__: partial(whole, rounding) for rounding in (math.floor, math.ceil, round)}
+_OF_ONE |= {"ln": _OF_ONE["log"], "abs": abs}
 
 # With how many values each takes; 0 for any number.
 _FUNCTIONS: dict[str, tuple[Operation, int]] = {name: (one, 1) for name, one in _OF_ONE.items()} | {
     "min": (_extreme(min), 0),
     "max": (_extreme(max), 0),
-    "pow": (_power, 2),
-    "mod": (lambda a, b: a - b * _OF_ONE["floor"](_divide(a, b)), 2),
+    "pow": (raised, 2),
+    "mod": (mod, 2),
 }
 # With how tightly each binds.
 _POWER = 6
@@ -56,9 +44,9 @@ _OPERATORS: dict[str, tuple[Operation, int]] = {
     "+": (operator.add, 4),
     "-": (operator.sub, 4),
     "*": (operator.mul, 5),
-    "/": (_divide, 5),
-    "^": (_power, _POWER),
-    "**": (_power, _POWER),
+    "/": (divide, 5),
+    "^": (raised, _POWER),
+    "**": (raised, _POWER),
 }
 _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _TOKEN = re.compile(_NUMBER + r"|\w+|\*\*|&&|\|\||[<>=!]=|\S")
@@ -68,6 +56,7 @@ class Formula:
     def __init__(self, text: str) -> None:
         if not text.strip() or len(text) > LONGEST:
             raise InputError("", f"expected a formula of 1 to {LONGEST} characters, got {len(text.strip())}")
+        self._text = text
         self._tokens = [("", len(text)), *reversed([(one[0], one.start()) for one in _TOKEN.finditer(text)])]
         # In postfix order: numbers, variables' names, and operations with how many values they take.
         self._program: list[float | str | tuple[Operation, int]] = []
@@ -76,6 +65,9 @@ class Formula:
         except RecursionError:
             raise InputError("", "the formula is nested too deeply") from None
         self._expect("")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Formula, (self._text,)
 
     def __call__(self, step: int, total: int) -> float:
         stack: list[float] = []

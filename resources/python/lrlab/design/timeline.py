@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from lrlab.errors import InputError
 from lrlab.fields import Json, is_number, number, refuse, typed, whole
+from lrlab.standalone.curves import Length
 
 MOST_STEPS = 100_000_000
 _DURATION = re.compile(r"\s*([0-9.]+(?:[eE][-+]?[0-9]{1,2})?)\s*(%|ep|epochs?|steps?|)\s*")
@@ -15,27 +16,12 @@ _NO_EPOCH = "the length of an epoch is not known; pass steps_per_epoch, such as 
 
 @dataclass(frozen=True)
 class Timeline:
-    steps: int
-    designed: int
-    """The design's own length, from which it is stretched to `steps`."""
+    length: Length
     epoch: Fraction | None
     """In the design's steps."""
 
-    def in_design(self, duration: object, field: str) -> int:
-        return math.floor(self._span(duration, field, self.designed))
-
-    def position(self, duration: object, field: str) -> int:
-        if isinstance(duration, str) and "%" in duration:
-            return math.floor(self._span(duration, field, self.steps))
-        return self.in_design(duration, field) * self.steps // self.designed
-
-    def period(self, duration: object, field: str) -> int:
-        """For a length that repeats. It is rounded up, or the run would end on the start of one more."""
-        if (designed := self.in_design(duration, field)) < 1:
-            refuse(field, "at least 1 step", duration)
-        return math.ceil(Fraction(designed * self.steps, self.designed))
-
-    def _span(self, duration: object, field: str, total: int) -> Fraction:
+    def in_design(self, duration: object, field: str) -> int | Fraction:
+        """A share keeps its fraction of a step, which counts once the design is stretched."""
         parts = (
             _DURATION.fullmatch(str(duration)) if isinstance(duration, str) or is_number(duration) else None
         )
@@ -43,14 +29,15 @@ class Timeline:
             refuse(field, 'steps, a share such as "10%" or epochs such as "2ep"', duration)
         amount, unit = Fraction(parts[1]), parts[2]
         if unit == "%":
-            return amount * total / 100
+            share = amount * self.length.designed / 100
+            return int(share) if share.denominator == 1 else share
         if unit.startswith("ep"):
             if self.epoch is None:
                 raise InputError(field, _NO_EPOCH)
-            return amount * self.epoch
+            return math.floor(amount * self.epoch)
         if amount.denominator != 1:
             refuse(field, "a whole number of steps", duration)
-        return amount
+        return int(amount)
 
 
 def _epoch_of(project: Json) -> int | None:
@@ -85,4 +72,4 @@ def read_timeline(project: Json, total_steps: int | None, steps_per_epoch: int |
             raise InputError("epochs", _NO_EPOCH + ", or total_steps")
         if not 1 <= (designed := math.floor(epochs * epoch)) <= MOST_STEPS:
             raise InputError("epochs", f"expected from 1 to {MOST_STEPS:,} steps, got {designed:,}")
-    return Timeline(total or designed, designed, epoch)
+    return Timeline(Length(total or designed, designed), epoch)

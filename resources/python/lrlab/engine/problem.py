@@ -17,6 +17,7 @@ from lrlab.engine.objective import evaluate
 from lrlab.engine.script import Script
 from lrlab.engine.seeding import reseed
 from lrlab.engine.shared_model import SharedModel, Weights, changing_tensors, copies
+from lrlab.engine.side_state import mark_of, side_tensors
 from lrlab.engine.tensor_files import Tensors, parse_tensor_file
 from lrlab.engine.timing import update_seconds, usual_seconds
 from lrlab.errors import InputError
@@ -32,9 +33,7 @@ class Problem:
         """As last described."""
         # Always under seed 0, so that the data's split and the fixed weights do not depend on who asks first.
         self.task = task = script.call(function, 0)
-        self.model = SharedModel(task.model, device)
-        if isinstance(task.loss, torch.nn.Module):
-            task.loss.to(device)
+        self.model = SharedModel(task, device, budget, lambda: script.call(function, 0))
         # The first optimizer takes seconds to import what it needs, which would spoil a run's time estimate.
         torch.optim.SGD(self.model.trained.values())
         cache = Cache(budget)
@@ -64,16 +63,20 @@ class Problem:
 
     def _drawn_weights(self, seed: int) -> Tensors:
         # The function may hand back layers that it made once, which must then be as it left them.
-        self.model.park()
-        self.model.fill(self.first)
+        self.model.reset(Weights(self.first))
         for parameter in self.model.trained.values():
             parameter.requires_grad_(True)
-        drawn = copies(changing_tensors(self._script.call(self._function, seed).model))
+        task = self._script.call(self._function, seed)
+        drawn = copies(changing_tensors(task))
         if {name: one.shape for name, one in drawn.items()} != {
             k: one.shape for k, one in self.first.items()
         }:
             raise InputError("model", f"{self._function}() returned a model of another shape the second time")
-        return {name: one for name, one in drawn.items() if not torch.equal(one, self.first[name])}
+        drawn = {name: one for name, one in drawn.items() if not torch.equal(one, self.first[name])}
+        # A teacher starts as a copy of this seed's student.
+        marks = set(map(mark_of, drawn.values()))
+        copied = {name: one for name, one in side_tensors(task).items() if name in self.model.side.tensors}
+        return drawn | copies({name: one for name, one in copied.items() if mark_of(one) in marks})
 
     def stored_weights(self, path: Path) -> Tensors:
         path = path / "weights.safetensors" if path.is_dir() else path

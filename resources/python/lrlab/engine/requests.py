@@ -3,10 +3,11 @@
 from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from lrlab.errors import InputError, under
 from lrlab.fields import Json, channel_limit, checked, is_number, number, require_keys, typed, whole
-from lrlab.optim.kinds import Group, read_stages
+from lrlab.optim.stages import channels_of, read_optimizers
 
 MOST_STEPS = 10_000_000
 
@@ -22,7 +23,10 @@ class TaskSetup:
 
 @dataclass(frozen=True)
 class GroupSetup:
-    group: Group
+    parameters: list[str]
+    optimizers: list[dict[str, Any]]
+    thaws_at: int
+    spare_norms: bool
     lr_scale: float
     curves: dict[str, int]
 
@@ -64,13 +68,22 @@ def read_task(holder: Json, folder: Path) -> TaskSetup:
 
 
 def _read_group(group: Json) -> GroupSetup:
-    stages = read_stages(group.get("optimizer"), lambda stage: whole(stage, "at"))
+    given = group.get("optimizer")
+    listed = [
+        dict(checked(one, dict, "optimizer")) for one in (given if isinstance(given, list) else [given])
+    ]
+    # It travels in the optimizers, where an engine that lacks it refuses it.
+    spares = [one.pop("spare_norms", False) is True for one in listed]
+    optimizers = read_optimizers(listed, lambda at, field: whole({field: at}, field))
     names = [checked(name, str, "parameters") for name in typed(group, "parameters", list)]
     curves = typed(group, "curves", dict)
     with under("curves"):
-        indices = {channel: whole(curves, channel) for stage in stages for channel in stage.kind.channels()}
+        indices = {channel: whole(curves, channel) for one in optimizers for channel in channels_of(one)}
     return GroupSetup(
-        Group(typed(group, "name", str), names, stages, whole(group, "thaws_at", 0)),
+        names,
+        optimizers,
+        whole(group, "thaws_at", 0),
+        any(spares),
         number(group, "lr_scale", 1),
         indices,
     )

@@ -44,6 +44,10 @@ class Run:
         elif not self._validating and (not self.table or now > self._reported_at + REPORT_SECONDS):
             self.report()
 
+    def give_up(self) -> None:
+        self.paused = True
+        self._send("inexact", reason=f"the script hung, and was interrupted after step {self._state.step}")
+
     def _clock(self) -> float:
         now = time.perf_counter()
         self._seconds += now - self._clocked_at

@@ -16,10 +16,12 @@ from lrlab.engine.problem import Problem
 from lrlab.engine.requests import RunSetup
 from lrlab.engine.seeding import keeping_random_state, reseed
 from lrlab.engine.shared_model import Weights, copies
+from lrlab.engine.side_state import OUTSIDE
 from lrlab.engine.streams import wire_number
-from lrlab.engine.tensor_files import TensorFile, Tensors
+from lrlab.engine.tensor_files import TensorFile
+from lrlab.engine.updater import Updater
 from lrlab.errors import InputError, under
-from lrlab.optim.updater import Updater
+from lrlab.standalone.names import plain_name
 
 MOST_HELD_BATCHES = 32
 
@@ -31,7 +33,7 @@ def _norm(tensors: Iterable[torch.Tensor | None]) -> float:
 
 def _check_groups(setup: RunSetup, trained: Mapping[str, torch.Tensor]) -> None:
     free = set(trained)
-    for name in (name for one in setup.groups for name in one.group.parameters):
+    for name in (name for one in setup.groups for name in one.parameters):
         if name not in trained:
             raise InputError("groups", f'the model has no parameter "{name}" that can be trained')
         if name not in free:
@@ -39,7 +41,7 @@ def _check_groups(setup: RunSetup, trained: Mapping[str, torch.Tensor]) -> None:
         free.remove(name)
     if free:
         raise InputError("groups", f"{min(free)} is in no group")
-    if not all(one.group.parameters for one in setup.groups):
+    if not all(one.parameters for one in setup.groups):
         raise InputError("groups", "a group has no parameter")
 
 
@@ -47,42 +49,53 @@ class RunState:
     def __init__(self, problem: Problem, setup: RunSetup, checkpoint: TensorFile | None) -> None:
         self.problem, self._setup, self._model = problem, setup, problem.model
         self.step = setup.resumes_at or 0
-        task, groups = setup.task, [one.group for one in setup.groups]
+        task = setup.task
         _check_groups(setup, self._model.trained)
-        self._updater = Updater(groups, self._model.trained, task.clip_norm)
+        self._updater = Updater(setup, self._model.trained)
         self._scaler = problem.new_scaler()
-        if self._scaler and any(stage.name == "lbfgs" for group in groups for stage in group.stages):
+        if self._scaler and any(one["kind"] == "lbfgs" for group in setup.groups for one in group.optimizers):
             raise InputError("optimizer", "L-BFGS cannot be used with a GradScaler")
         self._last_batch = ""
         self._checks_replay = False
         if checkpoint:
             with under("checkpoint"):
-                first = self._resume(checkpoint)
+                self._weights = self._resume(checkpoint)
         else:
             first = problem.stored_weights(task.weights) if task.weights else problem.first_weights(task.seed)
-        self._weights = Weights(first)
+            self._weights = Weights(first)
         self.feed = Feed(problem.training, task.seed, task.accumulate)
 
-    def _resume(self, checkpoint: TensorFile) -> Tensors:
+    def _resume(self, checkpoint: TensorFile) -> Weights:
         weights = self._model.fitted(weights_in(checkpoint, self.step), self.problem.first)
-        self._updater.restore(self.step, checkpoint.tensors)
+        # Format 1 named parameters with their wrappers.
+        slots = {
+            "optimizer/" + plain_name(self._model.module, key.removeprefix("optimizer/")): one
+            for key, one in checkpoint.tensors.items()
+            if key.startswith("optimizer/")
+        }
+        self._updater.restore(self.step, slots)
         saved, now = checkpoint.metadata, make_checkpoint(self._setup, self.step, {}, {}).metadata
         if self._scaler and "scaler" in saved:
             self._scaler.load_state_dict(json.loads(saved["scaler"]))
         if all(saved.get(key) == now[key] for key in ("seed", "batching")):
             self._last_batch = saved.get("last_batch", "")
             self._checks_replay = bool(self._last_batch)
-        return weights
+        return Weights(weights, self._model.side.restored(json.loads(saved.get("variables", "[]"))))
 
     def close(self) -> None:
         self._model.release(self._weights)
         self.feed.close()
 
     def weights_file(self) -> TensorFile:
-        return TensorFile(self._model.tensors_of(self._weights))
+        tensors = self._model.tensors_of(self._weights)
+        return TensorFile({name: one for name, one in tensors.items() if not name.startswith(OUTSIDE)})
 
     def checkpoint(self) -> TensorFile:
-        file = make_checkpoint(self._setup, self.step, self.weights_file().tensors, self._updater.save())
+        file = make_checkpoint(
+            self._setup, self.step, self._model.tensors_of(self._weights), self._updater.save()
+        )
+        if variables := self._model.side.stored(self._model.variables_of(self._weights)):
+            file.metadata["variables"] = json.dumps(variables)
         file.metadata["edition"] = self.problem.edition
         file.metadata["last_batch"] = self._last_batch
         if self._scaler:
@@ -143,8 +156,7 @@ class RunState:
         step, every, sampled = self.step, self._setup.statistics_every, []
         for index in self._updater.thawed(step) if every else ():
             # A group that is not updated at every step is sampled at its first update after each mark.
-            group = self._updater.groups[index]
-            interval = group.stage_at(step).interval
+            group, interval = self._setup.groups[index], self._updater.interval(index, step)
             if (step + 1) % interval == 0 and (step % every < interval or step - interval < group.thaws_at):
                 sampled.append(index)
         return sampled
@@ -154,8 +166,8 @@ class RunState:
     ) -> tuple[float, list[dict[str, Any]]]:
         """Returns the loss before the update, and the groups' statistics where they are due."""
         self._model.lend(self._weights, training=True)
-        for group, members in zip(self._updater.groups, self._updater.members, strict=True):
-            for parameter in members.values():
+        for group, members in zip(self._setup.groups, self._updater.members, strict=True):
+            for parameter in members:
                 parameter.requires_grad_(group.thaws_at <= self.step)
         loss = self.problem.determinism.attempt(lambda: self._gradient(batches))
         samples = (
@@ -175,7 +187,7 @@ class RunState:
             self._model.fill(buffers)
             return repeated
 
-        sampled = {index: self._updater.members[index].values() for index in self._sampled_groups()}
+        sampled = {index: self._updater.members[index] for index in self._sampled_groups()}
         gradients = {index: _norm(one.grad for one in members) for index, members in sampled.items()}
         before = {index: [one.detach().clone() for one in members] for index, members in sampled.items()}
         self._updater.update(self.step, values, loss, again)

@@ -20,6 +20,7 @@ from lrlab.engine.run_state import RunState
 from lrlab.engine.script import Script
 from lrlab.engine.streams import Streams
 from lrlab.engine.tensor_files import TensorFile, parse_tensor_file
+from lrlab.engine.watchdog import Watchdog
 from lrlab.errors import InputError, under
 from lrlab.fields import Json, checked, choice, typed, whole
 
@@ -77,13 +78,14 @@ class Server:
             memory=self._device.free_memory(),
         )
         self._streams.listen()
+        watchdog = Watchdog(lambda run: run in _runs_asked(self._streams.waiting(), "cancel"))
         while True:
             self._answer_requests(wait=not any(run.can_advance() for run in self._runs.values()))
             for run in list(self._runs.values()):
                 deadline = time.perf_counter() + TURN_SECONDS
                 while run.can_advance() and time.perf_counter() < deadline:
                     with self._guarded(run.setup.run):
-                        run.advance()
+                        watchdog.advance(run)
                     self._answer_requests(wait=False)
 
     def _answer_requests(self, wait: bool) -> None:

@@ -1,0 +1,135 @@
+"""The scheduler."""
+
+import warnings
+from typing import Any
+
+import torch
+
+from lrlab.standalone.callers import locals_of_caller
+from lrlab.standalone.curves import Length
+from lrlab.standalone.groups import apply_design, value_at
+from lrlab.standalone.hooks import add_hooks
+
+
+def innermost(optimizer: Any) -> torch.optim.Optimizer:
+    """The one that Accelerate's or DeepSpeed's wrapper hands its work to."""
+    while hasattr(getattr(optimizer, "optimizer", None), "param_groups"):
+        optimizer = optimizer.optimizer
+    inner: torch.optim.Optimizer = optimizer
+    return inner
+
+
+def check_values(designs: list[dict[str, Any]], length: Length) -> None:
+    """A curve that suits the design's length may leave its range at another. Better now than days later."""
+    stages = [stage for design in designs for stage in (design, *design.get("switches", []))]
+    curves = {id(curve): (stage, key) for stage in stages for key, curve in stage["curves"].items()}
+    for step in (*range(0, length.steps, 1 + length.steps // 5000), length.steps - 1):
+        for stage, channel in curves.values():
+            value_at(stage, channel, step, length)
+
+
+class Schedule(torch.optim.lr_scheduler.LRScheduler):
+    """Call `step()` after each `optimizer.step()`. A checkpoint gives it the step, and nothing else."""
+
+    def __init__(self, optimizer: Any, designs: list[dict[str, Any]], length: Length) -> None:
+        if length.steps < 1:
+            raise ValueError(f"total_steps must be at least 1, got {length.steps}")
+        # if range_check
+        if length.steps != length.designed:
+            check_values(designs, length)
+        # end
+        if not isinstance(optimizer, torch.optim.Optimizer):
+            optimizer = innermost(optimizer)
+        groups = optimizer.param_groups
+        self.designs, self.length, self.repeats = designs, length, 0
+        # Of the optimizer's own groups, the fastest gets the design's rate and the others keep their share.
+        self.full_rate = max(float(group.get("initial_lr", group["lr"])) for group in groups)
+        # Those that it spared the others' decay stay so.
+        decays = [bool(group.get("weight_decay")) for group in groups]
+        self.spared = [len(designs) == 1 and any(decays) and not decay for decay in decays]
+        # if groups
+        self.pair_groups(groups)
+        # end
+        # if switch
+        if any("switches" in design for design in designs) and "stage" not in groups[0]:
+            warnings.warn("only the design's own optimizer can switch; yours stays as it is", stacklevel=3)
+        # end
+        # if spare_norms
+        self.check_sparing(groups)
+        # end
+        super().__init__(optimizer)
+        add_hooks(innermost(optimizer), designs, self.meet_new_groups)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        add_hooks(innermost(self.optimizer), self.designs, self.meet_new_groups)
+
+    def meet_new_groups(self, *_: object) -> None:
+        if any("initial_lr" not in group for group in self.optimizer.param_groups):
+            self.load_state_dict(self.state_dict())
+
+    # if groups
+    def pair_groups(self, groups: list[dict[str, Any]]) -> None:
+        """Groups go by their names if they have the design's, and else in order."""
+        self.by_name = {design["name"]: design for design in self.designs} if len(self.designs) > 1 else {}
+        self.in_order = not all(group.get("name") in self.by_name for group in groups[: len(self.by_name)])
+        if self.in_order and len(groups) != len(self.designs):
+            raise ValueError(f"the design has {len(self.designs)} groups, and the optimizer {len(groups)}")
+
+    # end
+    # if spare_norms
+    def check_sparing(self, groups: list[dict[str, Any]]) -> None:
+        for index, group in enumerate(groups):
+            unsorted = "spared" not in group and self.design_of(index, group)[0].get("spare_norms")
+            if (
+                unsorted
+                and not self.spared[index]
+                and {one.ndim < 2 for one in group["params"]} == {True, False}
+            ):
+                problem = (
+                    "the design spares biases and norms the decay, and your optimizer has them among its"
+                )
+                warnings.warn(f"{problem} weights; give them a group with no weight_decay", stacklevel=4)
+
+    # end
+    def design_of(self, index: int, group: dict[str, Any]) -> tuple[dict[str, Any], float]:
+        """The design that a group follows, and its share of that one's rate."""
+        rate = float(group.setdefault("initial_lr", float(group["lr"])))
+        # if groups
+        if self.in_order and index < len(self.designs):
+            return self.designs[index], 1.0
+        if group.get("name") in self.by_name:
+            return self.by_name[group["name"]], 1.0
+        # end
+        fastest = max(self.designs, key=lambda design: design["peak"])
+        return fastest, rate / self.full_rate if self.full_rate else 1.0
+
+    def position(self) -> tuple[int, Length]:
+        return self.last_epoch, self.length
+
+    def get_lr(self) -> list[float | torch.Tensor]:
+        """Also sets the other channels, since the base class knows only the rate."""
+        rates: list[float | torch.Tensor] = []
+        for index, group in enumerate(self.optimizer.param_groups):
+            design, share = self.design_of(index, group)
+            if index == len(self.spared):
+                usual = self.optimizer.defaults.get("weight_decay")
+                self.spared.append(bool(usual) and not group["weight_decay"])
+            spared = group.get("spared", self.spared[index])
+            rates.append(share * apply_design(design, group, *self.position(), spared))
+        return rates
+
+    def step(self, epoch: int | None = None) -> None:
+        # Accelerate steps a prepared scheduler once for each process.
+        if not self.repeats:
+            super().step(epoch)
+        self.repeats = (self.repeats + 1) % locals_of_caller("accelerate.scheduler").get("num_processes", 1)
+
+    def state_dict(self) -> dict[str, Any]:
+        return {"last_epoch": self.last_epoch}
+
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        self.last_epoch = state_dict["last_epoch"] - 1
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", message=".*`optimizer.step")
+            super().step()

@@ -1,0 +1,103 @@
+"""Tasks that have state besides their trained parameters. All train 0.*."""
+
+import copy
+import ctypes
+import time
+
+import torch
+from torch import nn
+from torch.nn.functional import cross_entropy, mse_loss
+
+import lrlab
+
+X = torch.randn(80, 4)
+PAIRS = list(zip(X.split(8), (X[:, 0] > 0).long().split(8), strict=True))
+steps_taken = 0
+
+
+def follow(teacher, student, batch):
+    for mean, weight in zip(teacher.parameters(), student.parameters(), strict=True):
+        mean.data.lerp_(weight.data, 0.1)
+    return cross_entropy(student(batch[0]), batch[1]) + mse_loss(student(batch[0]), teacher(batch[0]))
+
+
+def teacher_inside():
+    model = nn.Sequential(student := nn.Linear(4, 2), copy.deepcopy(student).requires_grad_(False))
+    return lrlab.Task(model, PAIRS, step=lambda model, batch: follow(model[1], model[0], batch))
+
+
+def teacher_outside():
+    model = nn.Sequential(nn.Linear(4, 2))
+    teacher = copy.deepcopy(model).requires_grad_(False)
+    return lrlab.Task(model, PAIRS, step=lambda model, batch: follow(teacher, model, batch))
+
+
+def counters():
+    def step(model, batch):
+        global steps_taken
+        steps_taken += 1
+        model.seen += 2
+        return cross_entropy(model(batch[0]), batch[1]) * min(1, (steps_taken + model.seen) / 60)
+
+    model = nn.Sequential(nn.Linear(4, 2))
+    model.seen = 0
+    return lrlab.Task(model, PAIRS, step=step)
+
+
+def plain():
+    return nn.Sequential(nn.Linear(4, 2)), PAIRS, cross_entropy
+
+
+def wrapped():
+    return torch.compile(nn.DataParallel(plain()[0]), backend="eager"), PAIRS, cross_entropy
+
+
+class Tempered(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.scale = nn.Parameter(torch.zeros(1))
+        self.register_buffer("of_classes", torch.ones(2))
+
+    def forward(self, scores, classes):
+        return cross_entropy(scores * self.scale, classes, self.of_classes)
+
+
+def learning_loss():
+    return plain()[0], PAIRS, Tempered()
+
+
+def frozen_body():
+    model = nn.Sequential(nn.Linear(4, 2), nn.BatchNorm1d(2).requires_grad_(False).eval(), nn.Dropout(0.1))
+
+    def step(model, batch):
+        assert [part.training for part in model] == [True, False, True]
+        return cross_entropy(model(batch[0]), batch[1])
+
+    return lrlab.Task(model, PAIRS, step=step)
+
+
+def hangs_by(hang):
+    model = plain()[0]
+    model.seen = 0
+
+    def step(model, batch):
+        model.seen += 1
+        if model.seen > 20:
+            print("hanging")
+            hang()
+        return cross_entropy(model(batch[0]), batch[1])
+
+    return lrlab.Task(model, PAIRS, step=step)
+
+
+def hangs():
+    return hangs_by(lambda: time.sleep(1000))
+
+
+def hangs_outside_python():
+    def deadlock():
+        mutex = ctypes.create_string_buffer(64)
+        for _ in range(2):
+            ctypes.CDLL(None).pthread_mutex_lock(mutex)
+
+    return hangs_by(deadlock)
