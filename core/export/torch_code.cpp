@@ -91,9 +91,6 @@ void TorchCode::checkEpochs() {
 
 /// The entries that say how the group is updated under one of its optimizers.
 Keywords TorchCode::stageEntries(std::size_t index, std::size_t stage) {
-    if (host_.makesOptimizer) {
-        return {{"curves", pythonDictionary("", {{"lr", curveOf(plan_.rate(index))}})}};
-    }
     TorchOptimizer optimizer = torchOptimizer(plan_, index, stage);
     needs_.insert(optimizer.needs.begin(), optimizer.needs.end());
     needIf(optimizer.className != torchOptimizer(plan_, 0, 0).className, {"mixed", "uneven"});
@@ -104,6 +101,9 @@ Keywords TorchCode::stageEntries(std::size_t index, std::size_t stage) {
         if (const PlannedCurve* curve = plan_.curve(index, channel); curve && takes && curve->given) {
             curves.emplace_back(channelName(channel), curveOf(*curve));
         }
+    }
+    if (host_.makesOptimizer) {
+        return {{"curves", pythonDictionary("", curves, 2)}};
     }
     if (needs_.contains("clip")) {
         optimizer.options.emplace_back("clip_norm", pythonNumber(*draft_.clipNorm()));

@@ -17,7 +17,7 @@ struct TorchHost {
     bool takesClosure = false;
     /// It can step the scheduler once an epoch. Any other host walks the same stairs update by update.
     bool stepsPerEpoch = true;
-    /// It makes the optimizer itself, and only the rate is left to set.
+    /// It makes the optimizer itself.
     bool makesOptimizer = false;
 };
 

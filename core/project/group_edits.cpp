@@ -144,6 +144,9 @@ Project withOwnCurve(const Plan& plan, const GroupIndices& groups, Channel chann
                 project.curves[channel] = curve;
             }
             curve.reset();
+            if (channel == Channel::WeightDecay) {
+                project.groups[group].sparesNorms.reset();
+            }
         }
     }
     return project;
@@ -151,14 +154,16 @@ Project withOwnCurve(const Plan& plan, const GroupIndices& groups, Channel chann
 
 Project withSparedNorms(const Plan& plan, const GroupIndices& groups, bool spared) {
     Project project = plan.project;
-    if (groups.size() == plan.groups.size()) {
+    for (const std::size_t i : groups) {
+        if (plan.groups.size() > 1 &&
+            (project.groups[i].curves[Channel::WeightDecay] || project.groups[i].sparesNorms)) {
+            project.groups[i].sparesNorms = spared;
+            continue;
+        }
         project.settings =
             project.settings.with("spare_norms", spared ? std::optional<Value>(true) : std::nullopt);
-    }
-    for (std::size_t i = 0; i < project.groups.size(); ++i) {
-        if (std::ranges::binary_search(groups, i)) {
-            project.groups[i].sparesNorms =
-                spared == project.settings.flag("spare_norms") ? std::nullopt : std::optional(spared);
+        if (!project.groups.empty()) {
+            project.groups[i].sparesNorms.reset();
         }
     }
     return project;

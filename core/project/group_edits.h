@@ -33,7 +33,7 @@ Project spreadRates(const Plan& plan, const GroupIndices& groups, double firstPe
 /// after it. A norm counts with the layer before it, and a group with its last layer.
 Project decayRatesByLayer(const Plan& plan, const GroupIndices& groups, double topPeak, double factor);
 
-/// For all of the groups it is the project's setting, and for some of them their own.
+/// It goes with the decay: a group's own if it overrides that, and else the project's.
 Project withSparedNorms(const Plan& plan, const GroupIndices& groups, bool spared);
 
 } // namespace lrlab

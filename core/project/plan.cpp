@@ -5,6 +5,7 @@
 #include "core/models/surface.h"
 #include "core/project/combinations.h"
 #include "core/project/grouping.h"
+#include "core/project/script_groups.h"
 #include "core/project/spec_checks.h"
 
 #include <algorithm>
@@ -32,6 +33,7 @@ public:
     void run() {
         checkSpecs(project_);
         planTask();
+        noticeLoss();
         planTimeline();
         planValidation();
         const std::vector<Group> groups = effectiveGroups(project_);
@@ -78,6 +80,14 @@ private:
             notice("model", cat(counted(std::ssize(fixed), "parameter"), " with requires_grad off, such as ",
                                 fixed.front().name, ", ", fixed.size() == 1 ? "is" : "are",
                                 " in no group and left alone"));
+        }
+    }
+
+    void noticeLoss() {
+        const std::vector<TensorInfo>& all = plan_.taskInfo.model.parameters;
+        if (const auto count = std::ranges::count_if(all, isOfLoss); count > 0) {
+            notice("model", cat("the loss has ", counted(count, "parameter"),
+                                ", trained too; for a fixed one, turn requires_grad off"));
         }
     }
 

@@ -10,8 +10,6 @@ namespace {
 
 constexpr std::string_view lossPrefix = "loss.";
 
-bool isOfLoss(const TensorInfo& parameter) { return parameter.name.starts_with(lossPrefix); }
-
 /// Format 1 named parameters as torch.compile and DataParallel do.
 void unwrap(std::string& pattern, const std::vector<TensorInfo>& parameters) {
     const auto fitsAny = [&](const std::string& one) {
@@ -42,6 +40,8 @@ Project withLossGroup(Project project, const std::string& parameter) {
 }
 
 } // namespace
+
+bool isOfLoss(const TensorInfo& parameter) { return parameter.name.starts_with(lossPrefix); }
 
 Project followingScript(Project project, Description described) {
     const bool knewLoss = project.described && std::ranges::any_of(project.described->parameters, isOfLoss);

@@ -7,6 +7,8 @@
 #include "core/project/own_task.h"
 #include "core/project/run_cost.h"
 
+#include <set>
+
 namespace lrlab {
 namespace {
 
@@ -64,7 +66,11 @@ bool owesValidation(const Plan& plan, const SavedRun& saved) {
 
 ResumingNotes checkResuming(const Plan& plan, const SavedRun& run) {
     const CheckpointHeader& saved = run.header;
-    const StoredTensors tensors = parseCheckpoint(run.checkpoint).tensors;
+    std::set<std::string> tensors;
+    for (const auto& [key, tensor] : parseCheckpoint(run.checkpoint).tensors) {
+        // Format 1 named parameters with their wrappers.
+        tensors.insert({key, replaceAll(replaceAll(key, "_orig_mod.", ""), "/module.", "/")});
+    }
     const CheckpointHeader planned = checkpointHeader(trainableTask(plan), {}, saved.step);
     const std::string inexact = checkData(plan, saved);
     if (plan.timeline.steps <= saved.step && !owesValidation(plan, run)) {

@@ -47,10 +47,9 @@ class Optimizer(keras.optimizers.SGD):
 
     # end
     # if spare_norms
-    def build(self, variables: list[Any]) -> None:
-        if not self.built:
-            self.exclude_from_weight_decay([one for one in variables if len(one.shape) < 2])
-        super().build(variables)
+    def _use_weight_decay(self, variable: Any) -> bool:
+        # An attention layer's biases have two dimensions.
+        return len(variable.shape) >= 2 and variable.name != "bias" and super()._use_weight_decay(variable)
 
     # end
     # if own_step

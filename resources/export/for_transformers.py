@@ -20,8 +20,24 @@ ARGUMENTS: dict[str, Any] = {}
 class ScheduledTrainer(transformers.Trainer):
     """Follows the design, stretched to the run's length, also when it resumes another's checkpoint."""
 
+    optimizer: torch.optim.Optimizer | None
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        for key in (
+            "learning_rate",
+            "warmup_steps",
+            "weight_decay",
+            "adam_beta1",
+            "adam_beta2",
+            "adam_epsilon",
+        ):
+            usual = getattr(transformers.TrainingArguments, key)
+            if getattr(self.args, key) not in (usual, ARGUMENTS.get(key)):
+                warnings.warn(
+                    f"the design takes the place of the argument {key}; change it there", stacklevel=2
+                )
+            setattr(self.args, key, ARGUMENTS.get(key, usual))
         if self.is_deepspeed_enabled:
             config = self.accelerator.state.deepspeed_plugin.hf_ds_config.config
             for key in sorted(config.keys() & {"optimizer", "scheduler"}):
@@ -38,6 +54,8 @@ class ScheduledTrainer(transformers.Trainer):
     # end
     # unless trainers_optimizer
     def create_optimizer(self, model: torch.nn.Module | None = None) -> torch.optim.Optimizer:
+        if self.optimizer is not None:
+            return self.optimizer
         model = self.model if model is None else model
         # unless spare_norms
         self.optimizer = make_optimizer(model)
@@ -55,11 +73,6 @@ class ScheduledTrainer(transformers.Trainer):
     # end
     def create_scheduler(self, num_training_steps: int, optimizer: object = None) -> Schedule:
         self.lr_scheduler = make_scheduler(innermost(optimizer or self.optimizer), num_training_steps)
-        # if trainers_optimizer
-        # Another learning_rate scales the design.
-        self.lr_scheduler.full_rate = ARGUMENTS["learning_rate"]
-        self.lr_scheduler.load_state_dict({"last_epoch": 0})
-        # end
         return self.lr_scheduler
 
     # if groups

@@ -11,7 +11,7 @@ from torch_case import TorchCase
 
 SCRIPT = Path(__file__).parent / "scripts/stateful.py"
 NAMES = ["0.weight", "0.bias"]
-STATEFUL = ("teacher_inside", "teacher_outside", "counters")
+STATEFUL = ("teacher_inside", "teacher_outside", "teacher_behind_a_partial", "counters", "replaced_tensors")
 
 
 def setup_of(function, seed=0, **keys):
@@ -50,6 +50,13 @@ class ScriptStateTest(TorchCase):
                 self.assertEqual(
                     names_in(rest) - set(NAMES), {"1.weight", "1.bias"} if "inside" in function else set()
                 )
+
+    def test_what_a_checkpoint_cannot_hold_is_done_again_and_marks_the_run(self):
+        engine, setup = self.engine(), setup_of("hook_added_once")
+        whole, stopped = engine.train(setup), engine.stop_at(10, setup)
+        rest = engine.train(setup | {"resumes_at": 10}, checkpoint=stopped.files["checkpoint"])
+        self.assertEqual(stopped.loss + rest.loss, whole.loss)
+        self.assertIn("_forward_hooks", rest.of("inexact")[0]["reason"])
 
     def test_a_teacher_starts_as_its_seeds_student(self):
         engine = self.engine()

@@ -56,6 +56,14 @@ class PlainLoop(Situations):
         got = [(one["lr"], one["weight_decay"]) for one in optimizer.param_groups]
         torch.testing.assert_close(got, [(0.003, 0.5), (0.03, 0.5), (0.015, 0.0)])
 
+    def test_named_groups_with_no_decay_keep_none(self):
+        pairs = [(name, decay) for name in ("slow", "fast") for decay in (0.1, 0)]
+        optimizer = torch.optim.SGD(
+            [{"params": [torch.zeros(1)], "name": a, "weight_decay": b} for a, b in pairs]
+        )
+        self.scheduler_for(optimizer, GROUPED)
+        self.assertEqual([one["weight_decay"] for one in optimizer.param_groups], [0.5, 0, 0.5, 0])
+
     def test_a_later_group_follows_the_fastest_of_several(self):
         optimizer, scheduler = self.made(GROUPED)
         optimizer.add_param_group({"params": [late := torch.ones(1, requires_grad=True)]})
@@ -81,7 +89,7 @@ class PlainLoop(Situations):
         groups = [{"name": "head", "match": ["2.*"], "spare_norms": False}, {"name": "body", "match": ["*"]}]
         optimizer, _ = self.made(design | {"groups": groups}, model)
         got = [(one["name"], len(one["params"]), one["weight_decay"]) for one in optimizer.param_groups]
-        self.assertEqual(got, [("head", 2, 0.5), ("body", 1, 0.5), ("body", 3, 0)])
+        self.assertEqual(got, [("head", 2, 0.5), ("body", 1, 0.5), ("body/spared", 3, 0)])
         with self.assertWarnsRegex(UserWarning, "spares biases and norms"):
             self.made(design, model, variant="own")
 

@@ -77,6 +77,15 @@ class TransformersTest(TorchContract, ExportCase):
                 trainer.optimizer.step()
                 trainer.lr_scheduler.step()
 
+    def test_the_design_replaces_other_arguments_and_says_so(self):
+        schedule = self.module({**RUN, "lr": 0.01, "optimizer": {"kind": "adamw"}, "spare_norms": True})
+        arguments = transformers.TrainingArguments(self.folder, learning_rate=1.0, use_cpu=True, report_to=[])
+        with self.assertWarnsRegex(UserWarning, "learning_rate"):
+            trainer = schedule.ScheduledTrainer(torch.nn.Linear(1, 1), arguments)
+        trainer.create_optimizer_and_scheduler(5)
+        got = [(one["lr"], one["weight_decay"]) for one in trainer.optimizer.param_groups]
+        self.assertEqual(got, [(0.01, 0.01), (0.01, 0)])
+
     def test_the_logged_rate_is_the_fastest_groups(self):
         groups = [{"name": "a", "match": ["fc1.*"], "lr_scale": 0.1}, {"name": "b", "match": ["*"]}]
         self.assert_applies({**RUN, "lr": 0.02, "groups": groups})

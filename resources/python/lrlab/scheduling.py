@@ -15,7 +15,7 @@ from lrlab.errors import InputError
 from lrlab.optim.building import Names, optimizer_for
 from lrlab.optim.slots import Slots
 from lrlab.standalone.groups import apply_design
-from lrlab.standalone.names import named_parameters, split_parameters
+from lrlab.standalone.names import design_name, named_parameters, split_parameters
 from lrlab.standalone.schedule import Schedule
 
 __all__ = ["Schedule", "load", "scheduler"]
@@ -34,13 +34,20 @@ def _migrate(design: Design, names: Names, optimizer: torch.optim.Optimizer, sav
     if "slots" not in saved:
         return None
     members = [
-        [one for group in optimizer.param_groups if group["name"] == own["name"] for one in group["params"]]
+        [
+            one
+            for group in optimizer.param_groups
+            if design_name(group) == own["name"]
+            for one in group["params"]
+        ]
         for own in design.groups
     ]
     then = optimizer_for(design.groups, members, names, design.length)
     by_name = {own["name"]: own for own in design.groups}
     for group in then.param_groups:
-        apply_design(by_name[group["name"]], group, max(0, saved["updated_until"] - 1), design.length, False)
+        apply_design(
+            by_name[design_name(group)], group, max(0, saved["updated_until"] - 1), design.length, False
+        )
     Slots(then, design.groups, names).restore(saved["slots"])
     return then.state_dict()
 

@@ -12,13 +12,13 @@ from target_case import ExportCase
 
 # The most lines that each may take for a warm-up and a cosine.
 PYTHON_TARGETS = {
-    "pytorch": 290,
-    "lightning": 300,
-    "transformers": 240,
-    "fastai": 320,
+    "pytorch": 330,
+    "lightning": 340,
+    "transformers": 280,
+    "fastai": 360,
     "optax": 40,
     "keras": 55,
-    "mmengine": 345,
+    "mmengine": 380,
 }
 SWITCHING = [{"kind": "adam"}, {"kind": "sgd", "at": 10}]
 TWO_RATES = [{"name": "slow", "match": ["a"], "lr_scale": 0.25}, {"name": "fast", "match": ["*"]}]

@@ -44,6 +44,16 @@ QString refusalWith(const std::string& members) {
 class GroupsTest : public QObject {
     Q_OBJECT
 private slots:
+    void sparingNormsGoesWithTheDecay() {
+        const PlanPtr split = makePlan(splitBodyAndHead(*planOf(cnn)));
+        const PlanPtr all = makePlan(withSparedNorms(*split, {1}, true));
+        QVERIFY(all->groups[0].sparesNorms && all->groups[1].sparesNorms);
+        const PlanPtr own = makePlan(withOwnCurve(*all, {1}, Channel::WeightDecay, true));
+        const PlanPtr apart = makePlan(parseProject(projectText(withSparedNorms(*own, {1}, false))).project);
+        QVERIFY(apart->groups[0].sparesNorms && !apart->groups[1].sparesNorms);
+        QVERIFY(withOwnCurve(*apart, {1}, Channel::WeightDecay, false) == all->project);
+    }
+
     void splitsWriteShortPatterns() {
         const PlanPtr plan = planOf(cnn);
         QCOMPARE(patternsOf(splitOffMatrices(*plan)), "matrices: fc*.weight | rest: *");

@@ -2,6 +2,7 @@
 
 import copy
 import ctypes
+import functools
 import time
 
 import torch
@@ -44,6 +45,41 @@ def counters():
     return lrlab.Task(model, PAIRS, step=step)
 
 
+class Average:
+    def __init__(self, student):
+        self.teacher = copy.deepcopy(student).requires_grad_(False)
+
+
+def teacher_behind_a_partial():
+    @torch.autocast("cpu", enabled=False)
+    def step(model, batch, average):
+        return follow(average.teacher, model, batch)
+
+    model = nn.Sequential(nn.Linear(4, 2))
+    return lrlab.Task(model, PAIRS, step=functools.partial(step, average=Average(model)))
+
+
+def replaced_tensors():
+    def step(model, batch):
+        scores = model(batch[0])
+        model.centre = 0.9 * getattr(model, "centre", 0) + 0.1 * scores.detach().mean(0)
+        return cross_entropy(scores - model.centre, batch[1])
+
+    return lrlab.Task(nn.Sequential(nn.Linear(4, 2)), PAIRS, step=step)
+
+
+def hook_added_once():
+    hooked = False
+
+    def step(model, batch):
+        nonlocal hooked
+        if not hooked:
+            hooked = bool(model[0].register_forward_hook(lambda _module, _inputs, outputs: 2 * outputs))
+        return cross_entropy(model(batch[0]), batch[1])
+
+    return lrlab.Task(nn.Sequential(nn.Linear(4, 2)), PAIRS, step=step)
+
+
 def plain():
     return nn.Sequential(nn.Linear(4, 2)), PAIRS, cross_entropy
 
@@ -57,9 +93,10 @@ class Tempered(nn.Module):
         super().__init__()
         self.scale = nn.Parameter(torch.zeros(1))
         self.register_buffer("of_classes", torch.ones(2))
+        self.judge = nn.BatchNorm1d(2).eval()
 
     def forward(self, scores, classes):
-        return cross_entropy(scores * self.scale, classes, self.of_classes)
+        return cross_entropy(self.judge(scores) * self.scale, classes, self.of_classes)
 
 
 def learning_loss():

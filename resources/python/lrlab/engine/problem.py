@@ -64,6 +64,7 @@ class Problem:
     def _drawn_weights(self, seed: int) -> Tensors:
         # The function may hand back layers that it made once, which must then be as it left them.
         self.model.reset(Weights(self.first))
+        self.model.set_mode(training=True)
         for parameter in self.model.trained.values():
             parameter.requires_grad_(True)
         task = self._script.call(self._function, seed)

@@ -46,7 +46,8 @@ class Run:
 
     def give_up(self) -> None:
         self.paused = True
-        self._send("inexact", reason=f"the script hung, and was interrupted after step {self._state.step}")
+        if self._state.is_within_step:
+            self._send("inexact", reason=f"the script hung, and was interrupted in step {self._state.step}")
 
     def _clock(self) -> float:
         now = time.perf_counter()
@@ -109,7 +110,9 @@ class Run:
 
     def _tell_flaw(self) -> None:
         of_batches = self._state.feed.flaw
-        if (flaw := of_batches or self._state.problem.determinism.flaw) and not self._told_flaw:
+        if (
+            flaw := of_batches or self._state.flaw or self._state.problem.determinism.flaw
+        ) and not self._told_flaw:
             self._told_flaw = True
             if self.setup.resumes_at is None:
                 effect = "get different batches" if of_batches else "can differ"

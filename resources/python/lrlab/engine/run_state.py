@@ -55,7 +55,8 @@ class RunState:
         self._scaler = problem.new_scaler()
         if self._scaler and any(one["kind"] == "lbfgs" for group in setup.groups for one in group.optimizers):
             raise InputError("optimizer", "L-BFGS cannot be used with a GradScaler")
-        self._last_batch = ""
+        self._last_batch = self._batch_in_hand = self.flaw = ""
+        self.is_within_step = False
         self._checks_replay = False
         if checkpoint:
             with under("checkpoint"):
@@ -80,7 +81,9 @@ class RunState:
         if all(saved.get(key) == now[key] for key in ("seed", "batching")):
             self._last_batch = saved.get("last_batch", "")
             self._checks_replay = bool(self._last_batch)
-        return Weights(weights, self._model.side.restored(json.loads(saved.get("variables", "[]"))))
+        if unsaved := saved.get("unsaved"):
+            self.flaw = f"the script changes {unsaved}, which a checkpoint cannot hold"
+        return Weights(weights, self._model.side.restored(checkpoint, self.problem.device))
 
     def close(self) -> None:
         self._model.release(self._weights)
@@ -94,8 +97,7 @@ class RunState:
         file = make_checkpoint(
             self._setup, self.step, self._model.tensors_of(self._weights), self._updater.save()
         )
-        if variables := self._model.side.stored(self._model.variables_of(self._weights)):
-            file.metadata["variables"] = json.dumps(variables)
+        self._model.side.store(self._model.variables_of(self._weights), file)
         file.metadata["edition"] = self.problem.edition
         file.metadata["last_batch"] = self._last_batch
         if self._scaler:
@@ -124,7 +126,7 @@ class RunState:
                 with keeping_random_state():
                     batch = self.feed.wait_for(self.step * parts + part)
             if part == parts - 1:
-                self._last_batch = str(fingerprint(batch))
+                self._batch_in_hand = str(fingerprint(batch))
             yield batch
 
     def _gradient(self, batches: list[Any]) -> float:
@@ -166,6 +168,7 @@ class RunState:
     ) -> tuple[float, list[dict[str, Any]]]:
         """Returns the loss before the update, and the groups' statistics where they are due."""
         self._model.lend(self._weights, training=True)
+        self.is_within_step = True
         for group, members in zip(self._setup.groups, self._updater.members, strict=True):
             for parameter in members:
                 parameter.requires_grad_(group.thaws_at <= self.step)
@@ -175,6 +178,7 @@ class RunState:
         )
         self._model.clear_gradients()
         self.step += 1
+        self._last_batch, self.is_within_step = self._batch_in_hand, False
         return loss, samples
 
     def _update(

@@ -85,7 +85,13 @@ class Server:
                 deadline = time.perf_counter() + TURN_SECONDS
                 while run.can_advance() and time.perf_counter() < deadline:
                     with self._guarded(run.setup.run):
-                        watchdog.advance(run)
+                        if not watchdog.advance(run):
+                            # A generator that was interrupted gives no more, so such a task is made anew.
+                            self._problems = {
+                                name: one
+                                for name, one in self._problems.items()
+                                if not one.training.only_pass
+                            }
                     self._answer_requests(wait=False)
 
     def _answer_requests(self, wait: bool) -> None:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 import torch
 
-from lrlab.engine.side_state import SideState, Variables
+from lrlab.engine.side_state import SideState
 from lrlab.engine.tensor_files import Tensors
+from lrlab.engine.variables import Values
 from lrlab.errors import InputError
 from lrlab.standalone.names import named_parameters, plain_name
 from lrlab.task import Task
@@ -33,12 +34,18 @@ def copies(tensors: Tensors) -> Tensors:
     return {name: tensor.detach().to("cpu", copy=True) for name, tensor in tensors.items()}
 
 
-def _left_in_eval(module: torch.nn.Module, parent_trains: bool = True) -> list[torch.nn.Module]:
-    """The parts in eval mode with nothing to train, but for a dropout that only follows its parent."""
-    flags = [one.requires_grad for one in module.parameters()]
-    if not module.training and not any(flags) and (flags or parent_trains):
+def _left_in_eval(module: torch.nn.Module) -> list[torch.nn.Module]:
+    """The parts in eval mode with nothing to train."""
+
+    def is_fixed(part: torch.nn.Module) -> bool:
+        return not part.training and not any(one.requires_grad for one in part.parameters())
+
+    if module.training:
+        return [part for child in module.children() for part in _left_in_eval(child)]
+    if is_fixed(module):
         return [module]
-    return [part for child in module.children() for part in _left_in_eval(child, module.training)]
+    # One that is only as it was loaded trains with all its dropout, but keeps frozen statistics.
+    return [part for part in module.modules() if is_fixed(part) and hasattr(part, "running_mean")]
 
 
 @dataclass(eq=False)
@@ -46,7 +53,7 @@ class Weights:
     """One run's. While it has the model, they are there and not here."""
 
     parked: Tensors
-    variables: Variables = field(default_factory=dict)
+    variables: Values = field(default_factory=dict)
 
 
 class SharedModel:
@@ -57,6 +64,11 @@ class SharedModel:
                 raise InputError("model", "it has lazy layers; pass one batch through it before returning it")
             module.to(device)
         self.module = task.model
+        if isinstance(task.loss, torch.nn.Module):
+            for parameter in set(task.loss.parameters()) - set(
+                named_parameters(task.model, task.loss).values()
+            ):
+                parameter.requires_grad_(False)
         self.trained, self.fixed = parameters_of(task, trained=True), parameters_of(task, trained=False)
         if not self.trained:
             raise InputError("model", "it has no parameter with requires_grad on, so nothing can be trained")
@@ -80,8 +92,8 @@ class SharedModel:
     def tensors_of(self, weights: Weights) -> Tensors:
         return self.tensors() if weights is self._holder else weights.parked
 
-    def variables_of(self, weights: Weights) -> Variables:
-        return self.side.variables() if weights is self._holder else weights.variables
+    def variables_of(self, weights: Weights) -> Values:
+        return self.side.changed_variables() if weights is self._holder else weights.variables
 
     def fill(self, tensors: Tensors) -> None:
         # Copied into place, so that tied weights, flattened RNNs and compiled graphs stay as they are.
@@ -95,19 +107,25 @@ class SharedModel:
 
     def park(self) -> None:
         if self._holder:
-            self._holder.parked, self._holder.variables = copies(self.tensors()), self.side.variables()
+            self._holder.parked, self._holder.variables = (
+                copies(self.tensors()),
+                self.side.changed_variables(),
+            )
             self._holder = None
 
     def reset(self, weights: Weights) -> None:
         """Leaves nothing of any other run."""
         self.park()
+        self.side.variables.assign(weights.variables)
         self.fill(self.side.changing() | weights.parked)
-        self.side.set_variables(weights.variables)
 
     def lend(self, weights: Weights, training: bool) -> None:
         if weights is not self._holder:
             self.reset(weights)
             self._holder, weights.parked = weights, {}
+        self.set_mode(training)
+
+    def set_mode(self, training: bool) -> None:
         if training != self._training:
             for module in self._modules:
                 module.train(training)

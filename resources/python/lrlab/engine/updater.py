@@ -11,6 +11,7 @@ from lrlab.optim.slots import Slots
 from lrlab.optim.stages import stage_at, staged, stages_of
 from lrlab.standalone.curves import Length
 from lrlab.standalone.groups import apply_design
+from lrlab.standalone.names import design_name
 
 
 def _can_fuse(parameter: torch.Tensor) -> bool:
@@ -51,7 +52,7 @@ class Updater:
 
     def _apply(self, step: int) -> None:
         for group in self._optimizer.param_groups:
-            design, spared = self._designs[group["name"]], group.get("spared", False)
+            design, spared = self._designs[design_name(group)], group.get("spared", False)
             group["lr"] = apply_design(design, group, step, self._length, spared)
 
     def update(

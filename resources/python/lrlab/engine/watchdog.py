@@ -38,8 +38,8 @@ class Watchdog:
         signal.signal(signal.SIGUSR2, _interrupt)
         threading.Thread(target=self._watch, daemon=True).start()
 
-    def advance(self, run: Run) -> None:
-        """After an interruption the run is of no more use but to answer its cancel."""
+    def advance(self, run: Run) -> bool:
+        """False after an interruption, when the run is of no more use but to answer its cancel."""
         start = time.perf_counter()
         self._busy = run, start
         try:
@@ -47,8 +47,10 @@ class Watchdog:
             self._longest = max(self._longest, time.perf_counter() - start)
         except InterruptedStep:
             run.give_up()
+            return False
         finally:
             self._busy = None
+        return True
 
     def _watch(self) -> None:
         while True:

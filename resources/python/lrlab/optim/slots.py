@@ -9,6 +9,7 @@ from lrlab.errors import InputError
 from lrlab.fields import Json
 from lrlab.optim.building import JointOptimizer, Names, joint_groups
 from lrlab.optim.stages import stages_of
+from lrlab.standalone.names import design_name
 
 Saved = Mapping[str, torch.Tensor]
 
@@ -57,7 +58,7 @@ class Slots:
     def _separate(self) -> list[tuple[dict[str, Any], Json]]:
         """The groups that have an optimizer to themselves, each with its stage."""
         groups = [group for group in self._optimizer.param_groups if not group.get("frozen")]
-        stages = [stages_of(self._designs[group["name"]])[group.get("stage", 0)] for group in groups]
+        stages = [stages_of(self._designs[design_name(group)])[group.get("stage", 0)] for group in groups]
         return [pair for pair in zip(groups, stages, strict=True) if pair[1]["kind"] != "lbfgs"]
 
     def _joint(self) -> list[torch.Tensor]:

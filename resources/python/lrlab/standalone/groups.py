@@ -15,7 +15,7 @@ import torch
 from lrlab.standalone.curves import Length
 from lrlab.standalone.hooks import add_hooks
 from lrlab.standalone.mixed import MixedOptimizer, is_mixed
-from lrlab.standalone.names import is_bias_or_norm
+from lrlab.standalone.names import design_name, is_bias_or_norm
 
 
 def build_optimizer(
@@ -35,12 +35,13 @@ def build_optimizer(
         for design, parameters in zip(designs, members, strict=True)
     ]
     # if spare_norms
-    # What they spare the decay follows, under the same names.
+    # What they spare the decay follows in groups of its own.
     for design, group in zip(designs, list(groups), strict=True):
         if design.get("spare_norms"):
             spared = [one for one in group["params"] if is_spared(one)]
             group.update(params=[one for one in group["params"] if not is_spared(one)], spared=False)
-            groups += [{**group, "params": spared, "spared": True}] if spared else []
+            apart = {"name": f"{design['name']}/spared", "design": design["name"], "spared": True}
+            groups += [group | apart | {"params": spared}] if spared else []
     # end
     make = designs[0]["optimizer"]
     # if mixed
@@ -54,7 +55,8 @@ def build_optimizer(
     add_hooks(optimizer, designs)
     by_name = {design["name"]: design for design in designs}
     for group in optimizer.param_groups:
-        group["lr"] = apply_design(by_name[group["name"]], group, 0, length, group.get("spared", False))
+        group["lr"] = apply_design(by_name[design_name(group)], group, 0, length, group.get("spared", False))
+    optimizer.defaults["weight_decay"] = max(group.get("weight_decay", 0) for group in optimizer.param_groups)
     return optimizer
 
 
@@ -102,10 +104,12 @@ def value_at(design: dict[str, Any], channel: str, step: int, length: Length) ->
 
 def set_channel(group: dict[str, Any], channel: str, value: float) -> None:
     """Sets a value under the name that the group's optimizer has for it."""
+    keys = group.keys() & ({"alpha", "rho"} if channel == "beta2" else {channel})
     if channel != "weight_decay" and "betas" in group:
         first, second, *more = group["betas"]
         group["betas"] = (value, second, *more) if channel == "momentum" else (first, value, *more)
-    elif keys := group.keys() & ({"alpha", "rho"} if channel == "beta2" else {channel}):
+        group.update(dict.fromkeys(keys & {"momentum"}, value))
+    elif keys:
         group[keys.pop()] = value
     elif value:
         warnings.warn(f"the optimizer has no {channel}, so its curve is unused", stacklevel=2)
@@ -118,16 +122,8 @@ def enter_stage(design: dict[str, Any], group: dict[str, Any], step: int, length
     if switches:
         design = {**design, "interval": 1, "average": False, **switches[-1]}
     if group["stage"] != len(switches):
-        lasting = (
-            "params",
-            "name",
-            "lr",
-            "initial_lr",
-            "spared",
-            "state_stage",
-            "gradient_sums",
-            "gradient_count",
-        )
+        lasting = ["params", "name", "design", "lr", "initial_lr", "spared"]
+        lasting += ["state_stage", "gradient_sums", "gradient_count"]
         kept = {key: group[key] for key in lasting if key in group}
         group.clear()
         group.update(MixedOptimizer.settings_of(design) | kept, stage=len(switches))

@@ -31,7 +31,10 @@ def keep_settings(optimizer: torch.optim.Optimizer, saved: dict[str, Any]) -> di
     """A checkpoint gives an optimizer its state. Its settings stay as the design has them."""
     settings = {"name", "lr", "initial_lr", "betas", "momentum", "alpha", "rho", "weight_decay", "eps"}
     settings |= {"nesterov", "dampening", "momentum_decay", "decoupled_weight_decay", "spared", "frozen"}
-    settings |= {"due", "average", "coupled_decay", "decoupled_decay", "clip_norm", "stage"}
+    settings |= {"due", "average", "coupled_decay", "decoupled_decay", "clip_norm", "stage", "design"}
+    # if muon
+    settings |= {"adjust_lr_fn", "ns_steps", "ns_coefficients"}
+    # end
     stored = [group for group in saved["param_groups"] if group["params"]]
     if len(stored) != sum(bool(group["params"]) for group in optimizer.param_groups):
         return saved

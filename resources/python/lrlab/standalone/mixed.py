@@ -6,6 +6,8 @@ from typing import Any
 
 import torch
 
+from lrlab.standalone.names import design_name
+
 
 def is_mixed(designs: list[dict[str, Any]]) -> bool:
     # Adagrad fills its state as it is made, from its argument and not from the group.
@@ -34,7 +36,7 @@ class MixedOptimizer(torch.optim.Optimizer):
     def design_of(self, group: dict[str, Any]) -> dict[str, Any]:
         """By name, since ZeRO shows one group at a time. One that was added later follows the fastest."""
         fastest = max(self.designs.values(), key=lambda design: design["peak"])
-        return self.designs.get(group.get("name"), fastest)
+        return self.designs.get(design_name(group), fastest)
 
     def add_param_group(self, param_group: dict[str, Any]) -> None:
         settings = self.settings_of(self.design_of(param_group)) | self.defaults

@@ -23,10 +23,13 @@ def plain_name(model: torch.nn.Module, name: str) -> str:
 
 
 def named_parameters(model: torch.nn.Module, loss: object) -> dict[str, torch.nn.Parameter]:
-    """Those of a loss module come last, under `loss.`."""
+    """Those of a loss module come last, under `loss.`, but for a network that it keeps in eval mode."""
     named = dict(model.named_parameters())
     if isinstance(loss, torch.nn.Module):
-        known = set(named.values())
+        known = {
+            *named.values(),
+            *(one for part in loss.modules() if not part.training for one in part.parameters()),
+        }
         named |= {name: one for name, one in loss.named_parameters("loss") if one not in known}
     return named
 
@@ -55,6 +58,11 @@ def split_parameters(
     if free:
         raise ValueError(f"these parameters are in no group: {', '.join(sorted(free))}")
     return members
+
+
+def design_name(group: dict[str, Any]) -> Any:
+    """Of the design that a parameter group follows."""
+    return group.get("design", group.get("name"))
 
 
 def is_bias_or_norm(parameter: torch.Tensor) -> bool:

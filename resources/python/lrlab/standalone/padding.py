@@ -6,6 +6,8 @@ from typing import Any
 
 import torch
 
+from lrlab.standalone.names import design_name
+
 
 def slots_of(stage: dict[str, Any]) -> dict[str, torch.Tensor]:
     """An example of the state that its optimizer keeps for a parameter."""
@@ -21,7 +23,7 @@ def slots_of(stage: dict[str, Any]) -> dict[str, torch.Tensor]:
 def pad_state(designs: list[dict[str, Any]], optimizer: torch.optim.Optimizer, saved: dict[str, Any]) -> None:
     by_name = {design["name"]: design for design in designs if design.get("uneven")}
     for group, packed in zip(optimizer.param_groups, saved["param_groups"], strict=True):
-        if not (design := by_name.get(group.get("name"))):
+        if not (design := by_name.get(design_name(group))):
             continue
         stages = [] if design.get("thaws_at", 0) is None else [design, *design.get("switches", [])]
         slots = {key: one for stage in stages for key, one in slots_of(stage).items()}
