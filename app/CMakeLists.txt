@@ -19,6 +19,7 @@ if(LRLAB_GUI)
   endforeach()
   add_executable(lrlab window/main.cpp)
   target_link_libraries(lrlab PRIVATE lrlab_ui)
+  reuse_precompiled(lrlab lrlab_ui)
   # The window trains through the lrlab-cli beside it.
   add_dependencies(lrlab lrlab-cli)
 endif()

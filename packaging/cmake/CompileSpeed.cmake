@@ -13,6 +13,11 @@ set(headers_qt <QtCore>)
 set(headers_widgets <QtWidgets> <qcustomplot.h>)
 set(headers_test <QTest>)
 
+# Folders that no step, row of data or frame spends its time in. They compile a quarter sooner at -O1.
+set(unhurried app/cli core/experiments core/export core/import core/lab core/lessons core/store ui/compare ui/design
+    ui/document ui/finder ui/forms ui/groups ui/lab ui/lessons ui/map ui/schedule ui/transfer ui/user_data ui/window)
+list(JOIN unhurried "|" unhurried)
+
 # Compiles the target a folder at a time. The further arguments name the lists above to precompile.
 function(compile_by_folder target)
   if(NOT LRLAB_UNITY)
@@ -26,6 +31,10 @@ function(compile_by_folder target)
     file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${folder})
     string(MAKE_C_IDENTIFIER ${folder} unit)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${unit})
+    if(folder MATCHES "^(${unhurried})(/|$)")
+      set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_${unit}_cxx.cxx
+                                  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+    endif()
   endforeach()
   foreach(part ${ARGN})
     target_precompile_headers(${target} PRIVATE ${headers_${part}})
