@@ -68,7 +68,9 @@ class Installation:
                         self.carry_licence(licence, record.parent.name.split("-")[0])
 
     def carry_package_licences(self, files: set[Path]) -> None:
-        owners = output_of("dpkg", "--search", *(f"*/{file.resolve().name}" for file in files))
+        # With its folder's name, or a 32-bit twin would match too.
+        ends = (Path(*file.resolve().parts[-2:]) for file in files)
+        owners = output_of("dpkg", "--search", *(f"*/{end}" for end in ends))
         for package in set(re.findall(r"^([^:, ]+)", owners, re.MULTILINE)):
             if (licence := Path("/usr/share/doc") / package / "copyright").exists():
                 self.carry_licence(licence, package)

@@ -15,8 +15,16 @@ set(headers_test <QTest>)
 
 # Folders that no step, row of data or frame spends its time in. They compile a quarter sooner at -O1.
 set(unhurried app/cli core/experiments core/export core/import core/lab core/lessons core/store ui/compare ui/design
-    ui/document ui/finder ui/forms ui/groups ui/lab ui/lessons ui/map ui/schedule ui/transfer ui/user_data ui/window)
+    ui/document ui/finder ui/forms ui/groups ui/lab ui/lessons ui/map ui/schedule ui/transfer ui/tune ui/user_data
+    ui/window)
 list(JOIN unhurried "|" unhurried)
+
+# A unit costs seconds before its first line, so these small folders share one.
+set(shared_units ui/theme+ui/plotting+ui/widgets+ui/pages ui/train+ui/layers+ui/runs+ui/engines
+    ui/forms+ui/design+ui/document+ui/groups ui/compare+ui/map ui/lessons+ui/transfer+ui/user_data ui/finder+ui/tune
+    core/results+core/analysis+core/formula+core/logs+core/logs/formats core/models+core/models/kinds
+    core/curves+core/curves/kinds core/import+core/import/formats core/lab+core/lessons
+    core/engine/loading+core/engine/networks+core/engine/probes)
 
 # Compiles the target a folder at a time. The further arguments name the lists above to precompile.
 function(compile_by_folder target)
@@ -29,7 +37,11 @@ function(compile_by_folder target)
     get_filename_component(source ${source} ABSOLUTE)
     get_filename_component(folder ${source} DIRECTORY)
     file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${folder})
-    string(MAKE_C_IDENTIFIER ${folder} unit)
+    set(unit ${shared_units})
+    list(FILTER unit INCLUDE REGEX "(^|\\+)${folder}(\\+|$)")
+    list(APPEND unit ${folder})
+    list(GET unit 0 unit)
+    string(MAKE_C_IDENTIFIER ${unit} unit)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${unit})
     if(folder MATCHES "^(${unhurried})(/|$)")
       set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_${unit}_cxx.cxx

@@ -14,7 +14,10 @@ add_compile_options(
   -Wno-missing-field-initializers
   # A fused multiply-add would round curves differently from their exports.
   -ffp-contract=off
+  # So that each program is linked without the parts of the core that only the other uses.
+  -ffunction-sections
   $<$<BOOL:${LRLAB_WERROR}>:-Werror>)
+add_link_options(LINKER:--gc-sections)
 
 # False alarms: GCC 12 sees overlaps in std::string, and later ones take any reference that a call with a
 # temporary argument returns for a reference to that temporary.
