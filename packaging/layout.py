@@ -23,6 +23,7 @@ FLOORS = [
     "core/client core/import core/export core/logs",
     "core/store",
     "core/experiments",
+    "core/tuning",
     "core/lab",
     "core/lessons core/engine core/api",
     "ui/base",
@@ -32,7 +33,8 @@ FLOORS = [
     "ui/lab ui/forms",
     "ui/schedule ui/pages",
     "ui/runs ui/user_data",
-    "ui/train ui/finder ui/layers ui/map ui/compare ui/landscape ui/design ui/groups ui/transfer ui/engines",
+    "ui/train ui/finder ui/layers ui/map ui/tune ui/compare ui/landscape"
+    " ui/design ui/groups ui/transfer ui/engines",
     "ui/lessons",
     "ui/window",
     "app/cli app/window",

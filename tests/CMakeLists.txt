@@ -65,7 +65,7 @@ endif()
 # It replaces malloc, so it shares no program.
 add_suites(allocation_tests SOURCES core/engine/allocation_test.cpp LIBRARIES operation_recorder)
 add_suites(engine_tests SOURCES core/engine/*_test.cpp core/client/*_test.cpp core/experiments/*_test.cpp
-           core/lab/*_test.cpp LIBRARIES operation_recorder HEADERS standard torch qt test)
+           core/tuning/*_test.cpp core/lab/*_test.cpp LIBRARIES operation_recorder HEADERS standard torch qt test)
 add_suites(core_tests SOURCES core/*_test.cpp app/*_test.cpp packaging/*_test.cpp fuzz/*_test.cpp
            LIBRARIES fuzz_readers HEADERS standard json qt test)
 if(LRLAB_GUI)

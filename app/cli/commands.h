@@ -36,6 +36,7 @@ void serve(const EngineOptions& options);
 void addFindCommand(CLI::App& app);
 void addSuggestCommand(CLI::App& app);
 void addSweepCommand(CLI::App& app);
+void addTuneCommand(CLI::App& app);
 void addExportCommand(CLI::App& app);
 void addImportCommand(CLI::App& app);
 void addLessonCommand(CLI::App& app);

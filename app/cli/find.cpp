@@ -2,6 +2,8 @@
 #include "app/cli/shared_flags.h"
 #include "app/cli/suggestion_json.h"
 #include "core/base/files.h"
+#include "core/experiments/finder_budget.h"
+#include "core/experiments/range_test_folder.h"
 #include "core/experiments/rate_finder.h"
 #include "core/experiments/search_tables.h"
 #include "core/project/read_files.h"
@@ -52,7 +54,8 @@ SweepOptions optionsOf(const FindArguments& given, const Plan& plan) {
         });
     }
     try {
-        return checkSweep(options);
+        budgetOf(plan, checkSweep(options));
+        return options;
     } catch (const InputError& error) {
         throw InputError("--" + error.field(), error.problem());
     }
@@ -66,11 +69,23 @@ Json resultOf(const RateFinder& finder) {
                                                : FastaiRules());
     json["steps_used"] = finder.stepsUsed();
     json["confirmed"] = suggestion.confirmed;
+    json["steps_to_confirm"] = suggestion.stepsToConfirm > 0 ? Json(suggestion.stepsToConfirm) : Json();
+    json["plateau"] = suggestion.isPlateau;
+    json["overfits"] = suggestion.overfits;
+    json["remedies"] = remediesJson(suggestion.remedies);
+    json["groups"] = Json::array();
+    for (const auto& [group, share] : groupSharesOf(*finder.design(), finder.options().variable)) {
+        if (const auto of = [factor = share](double rate) { return roundToDigits(factor * rate, 12); };
+            suggestion.peak) {
+            json["groups"].push_back({{"name", group},
+                                      {"suggestion", of(*suggestion.peak)},
+                                      {"range", {of(suggestion.low), of(suggestion.high)}}});
+        }
+    }
     json["trials"] = Json::array();
-    for (const RateFinder::Trial& trial : finder.trials()) {
-        if (const auto loss = trial.loss()) {
-            json["trials"].push_back(
-                {{"value", trial.value}, {"steps", finder.trialSteps()}, {"loss", *loss}});
+    for (const RangeTest::Trial& trial : finder.report().trials) {
+        if (trial.loss) {
+            json["trials"].push_back(trialJson(trial));
         }
     }
     return json;
@@ -79,15 +94,15 @@ Json resultOf(const RateFinder& finder) {
 void find(const FindArguments& given) {
     EngineSession session(given.project, readChecked(given.project), given.flags);
     const PlanPtr& plan = session.plan();
+    concerning(given.project, [&] { trainableTask(*plan); });
     const SweepOptions options = optionsOf(given, *plan);
     under("--curves", [&] { requireUnread(given.curves, plan->project, given.project); });
     if (options.from > 0) {
         session.require("checkpoints", "sweep from a step");
     }
-    if (const double step = session.secondsPerStep().value_or(0);
-        options.trials && step * RateFinder::mostSteps > 60) {
-        printNotice(cat("this may take ", timeSpan(step * RateFinder::mostSteps),
-                        "; --quick gives a first answer in about ",
+    const auto budget = static_cast<double>(budgetOf(*plan, options));
+    if (const double step = session.secondsPerStep().value_or(0); options.trials && step * budget > 60) {
+        printNotice(cat("this may take ", timeSpan(step * budget), "; --quick gives a first answer in about ",
                         timeSpan(step * static_cast<double>(options.steps))));
     }
     concerning(given.project, [&] {
@@ -107,8 +122,8 @@ void find(const FindArguments& given) {
 void addFindCommand(CLI::App& app) {
     const auto given = std::make_shared<FindArguments>();
     CLI::App& command = addTrainingCommand(
-        app, "find", "Run a range test, check it with short trials, and print a peak rate, as JSON",
-        given->project, given->flags);
+        app, "find", "Run a range test, check it with trials, and print a peak rate, as JSON", given->project,
+        given->flags);
     const auto addEnd = [&](const char* flag, std::optional<double>& end, const char* help) {
         command.add_option_function<double>(flag, [&end](double value) { end = value; }, help);
     };
@@ -116,6 +131,7 @@ void addFindCommand(CLI::App& app) {
     addEnd("--end", given->end,
            "The highest value; for a rate 1 by default, or more if the loss has not turned up by then");
     SweepOptions& sweep = given->sweep;
+    addBudgetOption(command, sweep.budget, "by default 1500, or four seconds' worth where that is more");
     command.add_option("--steps", sweep.steps, "Steps from the lowest value to the highest")
         ->capture_default_str();
     command.add_option("--scale", given->scale, "How the steps are spaced")

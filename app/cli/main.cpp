@@ -65,6 +65,7 @@ void addCommands(CLI::App& app, MainArguments& given) {
     addFindCommand(app);
     addSuggestCommand(app);
     addSweepCommand(app);
+    addTuneCommand(app);
     addExportCommand(app);
     addImportCommand(app);
     addInspectCommand(app);

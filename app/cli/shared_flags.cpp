@@ -63,6 +63,17 @@ CLI::App& addTrainingCommand(CLI::App& app, const char* name, const char* descri
     return command;
 }
 
+void addBudgetOption(CLI::App& command, std::optional<Duration>& budget, const char* usual) {
+    command
+        .add_option_function<std::string>(
+            "--budget",
+            [&budget](const std::string& text) {
+                budget = under("--budget", [&] { return typedDuration(text); });
+            },
+            cat("The most steps in all, such as 5000, or 600% of the run; ", usual))
+        ->type_name("DURATION");
+}
+
 void addEncodingOption(CLI::App& command, std::string& encoding) {
     const auto take = [&encoding](const std::string& name) {
         checkEncoding(name, "--encoding");

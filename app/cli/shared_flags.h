@@ -13,6 +13,8 @@ CLI::App& addProjectCommand(CLI::App& app, const char* name, const char* descrip
 CLI::App& addTrainingCommand(CLI::App& app, const char* name, const char* description, std::string& project,
                              TrainingFlags& flags);
 
+/// `usual` ends its help.
+void addBudgetOption(CLI::App& command, std::optional<Duration>& budget, const char* usual);
 void addEncodingOption(CLI::App& command, std::string& encoding);
 
 } // namespace lrlab::cli

@@ -6,6 +6,15 @@ namespace lrlab {
 
 inline constexpr int fewestSweepPoints = 20;
 
+/// A design that overfits less: another length or decay, with the peak for it.
+struct Remedy {
+    Step steps = 0;
+    double peak = 0;
+    /// Empty for the design's own.
+    std::optional<double> decay;
+    double loss = 0;
+};
+
 struct Suggestion {
     /// Empty when the evidence supports no answer.
     std::optional<double> peak;
@@ -16,8 +25,15 @@ struct Suggestion {
     std::string reason;
     /// Sweeping on to higher rates could give an answer.
     bool wantsHigherRates = false;
-    /// Trials found worse results on both sides of it.
+    /// Trials of the run's own length did worse on both sides of it, or mapped a plateau.
     bool confirmed = false;
+    /// The budget with which they could; 0 when that is done or beside the point.
+    Step stepsToConfirm = 0;
+    /// Many values do alike, from `low` to `high`.
+    bool isPlateau = false;
+    bool overfits = false;
+    /// The best first.
+    std::vector<Remedy> remedies;
     /// Where a loss that never fell blew up.
     std::optional<double> limit;
 };

@@ -7,24 +7,16 @@
 namespace lrlab {
 namespace {
 
-constexpr std::size_t firstRound = 4;
-
 /// Sorts them by value, and returns where the best is.
 std::ptrdiff_t rank(std::vector<TrialResult>& results) {
     std::ranges::sort(results, {}, &TrialResult::value);
     return std::ranges::min_element(results, {}, &TrialResult::loss) - results.begin();
 }
 
-/// 3% of the loss, or of a third of its fall where that says more, as for losses that are negative or lie far
-/// from 0.
-double toleranceOf(double start, double best) {
-    const double ofFall = (start - best) / 3;
-    return 0.03 * (best > 0 ? std::min(best, ofFall) : ofFall);
-}
-
-/// One run's luck can be as large as the tolerance, so each result counts half and its neighbours half. Past
-/// `ceiling`, how bad a trial is says nothing of where the trouble starts.
-std::vector<TrialResult> evenedOut(std::vector<TrialResult> sorted, Spacing spacing, double ceiling) {
+/// Each result gives the share `lent` to its neighbours, which evens out luck. Past `ceiling`, how bad a
+/// trial is says nothing of where the trouble starts.
+std::vector<TrialResult> evenedOut(std::vector<TrialResult> sorted, Spacing spacing, double ceiling,
+                                   double lent) {
     for (TrialResult& result : sorted) {
         result.loss = std::min(result.loss, ceiling);
     }
@@ -32,47 +24,73 @@ std::vector<TrialResult> evenedOut(std::vector<TrialResult> sorted, Spacing spac
     const auto place = [&](std::size_t i) { return placeOf(spacing, sorted[i].value); };
     for (std::size_t i = 1; i + 1 < sorted.size(); ++i) {
         const double share = (place(i) - place(i - 1)) / std::max(1e-300, place(i + 1) - place(i - 1));
-        even[i].loss = (sorted[i].loss + std::lerp(sorted[i - 1].loss, sorted[i + 1].loss, share)) / 2;
+        even[i].loss =
+            std::lerp(sorted[i].loss, std::lerp(sorted[i - 1].loss, sorted[i + 1].loss, share), lent);
     }
     return even;
 }
 
 } // namespace
 
-Numbers TrialSearch::next(std::vector<TrialResult> results) const {
+double TrialSearch::tolerance(double best) const {
+    // 3% of the loss, or of a third of its fall where that says more, as for losses that are negative or lie
+    // far from 0.
+    const double ofFall = (startingLoss - best) / 3;
+    return std::max(0.03 * (best >= 0 ? std::min(best, ofFall) : ofFall), negligible);
+}
+
+Numbers TrialSearch::next(std::vector<TrialResult> results, Step room) const {
     if (results.empty()) {
-        return roundValues(spacing, first, last, firstRound);
+        return room < opening ? Numbers() : roundValues(spacing, first, last, opening);
     }
     const std::ptrdiff_t best = rank(results);
-    const auto room = static_cast<std::size_t>(std::max<std::ptrdiff_t>(0, mostTrials - std::ssize(results)));
-    const double stride = (placeOf(spacing, last) - placeOf(spacing, first)) / (firstRound - 1);
-    const auto beyond = [&](double strides) {
-        return tidyValue(spacing, valueAt(spacing, placeOf(spacing, results[best].value) + strides * stride),
-                         2);
-    };
-    const auto toward = [&](std::ptrdiff_t other) {
-        return roundValues(spacing, results[best].value, results[other].value, 3)[1];
-    };
-    const bool second = results.size() == firstRound;
-    // Where nothing learned, the lowest value is the way out.
-    const bool learned = results[best].loss < startingLoss;
+    const std::ptrdiff_t top = std::ssize(results) - 1;
+    const auto place = [&](std::ptrdiff_t i) { return placeOf(spacing, results[i].value); };
+    const double stride =
+        (placeOf(spacing, last) - placeOf(spacing, first)) / static_cast<double>(opening - 1);
     Numbers values;
-    if (!learned && mayLeave) {
-        values = {valueAt(spacing, placeOf(spacing, results.front().value) - 2 * stride)};
-    } else if (best > 0 && best + 1 < std::ssize(results)) {
-        values = second ? Numbers{toward(best - 1), toward(best + 1)} : Numbers();
-    } else {
-        const int outward = best == 0 ? -1 : 1;
-        const double gain = results[best - outward].loss - results[best].loss;
-        const bool farOff = gain > 4 * toleranceOf(startingLoss, results[best].loss) && outward > 0;
-        if (mayLeave) {
-            values.push_back(beyond(outward));
+    const auto tryAt = [&](double where) {
+        const double value = std::clamp(tidyValue(spacing, valueAt(spacing, where), 2), lowest, highest);
+        if (std::ranges::count(results, value, &TrialResult::value) + std::ranges::count(values, value) ==
+                0 &&
+            std::ssize(values) < room) {
+            values.push_back(value);
         }
-        if (second) {
-            values.push_back(mayLeave && farOff ? beyond(2 * outward) : toward(best - outward));
+    };
+    // Where nothing learned, the lowest value is the way out.
+    if (!(results[best].loss < startingLoss) || top == 0) {
+        tryAt(place(0) - 2 * stride);
+        return values;
+    }
+    const double slack = tolerance(results[best].loss);
+    if (best == 0 || best == top) {
+        const int outward = best == 0 ? -1 : 1;
+        const bool farOff = results[best - outward].loss - results[best].loss > 4 * slack;
+        const double lastGap = std::abs(place(best) - place(best - outward));
+        const bool hastens = farOff && !isShort && std::ssize(results) > opening;
+        tryAt(place(best) + outward * (hastens ? 1.5 * lastGap : stride));
+        if (isShort && farOff && outward > 0 && std::ssize(results) == opening) {
+            tryAt(place(best) + 2 * stride);
         }
     }
-    values.resize(std::min(values.size(), room));
+    // Longer trials are dear, so they close in only once the best is between two others.
+    for (const std::ptrdiff_t other :
+         isShort || values.empty() ? std::vector{best - 1, best + 1} : std::vector<std::ptrdiff_t>()) {
+        if (other >= 0 && other <= top && values.size() < 2 &&
+            std::abs(place(other) - place(best)) > 1.3 * std::ldexp(stride, -halvings)) {
+            tryAt((place(best) + place(other)) / 2);
+        }
+    }
+    // A plateau is followed until it ends, within reason.
+    const double reach = 4 * stride;
+    if (!isShort && results[0].loss <= results[best].loss + slack &&
+        place(0) > placeOf(spacing, first) - reach) {
+        tryAt(place(0) - stride);
+    }
+    if (!isShort && results[top].loss <= results[best].loss + slack &&
+        place(top) < placeOf(spacing, last) + reach) {
+        tryAt(place(top) + stride);
+    }
     return values;
 }
 
@@ -81,12 +99,23 @@ std::optional<GoodStretch> TrialSearch::read(std::vector<TrialResult> results) c
     if (results.empty() || !(results[best].loss < startingLoss)) {
         return std::nullopt;
     }
-    const double lowest = results[best].loss;
-    const double tolerance = toleranceOf(startingLoss, lowest);
-    std::vector<TrialResult> even = evenedOut(results, spacing, lowest + 10 * tolerance);
+    const double bestLoss = results[best].loss;
+    const double slack = tolerance(bestLoss);
+    std::vector<TrialResult> even = evenedOut(results, spacing, bestLoss + 10 * slack, isShort ? 0.5 : 0.2);
+    const auto firstAbove = [&](double share) {
+        return std::find_if(results.begin() + best, results.end(), [&](const TrialResult& result) {
+            return result.loss > std::lerp(bestLoss, startingLoss, share);
+        });
+    };
+    // Under another seed, a run this near to a collapse may meet it.
+    if (const auto collapse = firstAbove(0.8); !isShort && margin > 1 && collapse != results.end()) {
+        for (TrialResult& result : even) {
+            result.loss += result.value * margin > collapse->value ? slack : 0;
+        }
+    }
     const std::ptrdiff_t bottom = rank(even);
-    const double level = even[bottom].loss + tolerance;
-    const auto edge = [&](int direction) {
+    const auto edge = [&](int direction, double rise) {
+        const double level = even[bottom].loss + rise;
         std::ptrdiff_t inner = bottom;
         for (; inner + direction >= 0 && inner + direction < std::ssize(even); inner += direction) {
             if (const TrialResult& outer = even[inner + direction]; outer.loss > level) {
@@ -96,19 +125,29 @@ std::optional<GoodStretch> TrialSearch::read(std::vector<TrialResult> results) c
         }
         return std::pair(even[inner].value, false);
     };
-    GoodStretch stretch{.best = results[best].value, .bracketed = best > 0 && best + 1 < std::ssize(results)};
-    std::tie(stretch.low, stretch.endsBelow) = edge(-1);
-    std::tie(stretch.high, stretch.endsAbove) = edge(1);
-    const auto broken = std::find_if(results.begin() + best, results.end(), [&](const TrialResult& result) {
-        return result.loss > std::lerp(lowest, startingLoss, 0.1);
-    });
-    if (margin > 1 && broken != results.end() && broken->value / margin < stretch.high) {
+    GoodStretch stretch{.best = results[best].value, .bestLoss = bestLoss};
+    const auto isWorse = [&](const TrialResult& result) { return result.loss > results[bottom].loss; };
+    stretch.bracketed = std::any_of(results.begin(), results.begin() + bottom, isWorse) &&
+                        std::any_of(results.begin() + bottom, results.end(), isWorse);
+    std::tie(stretch.low, stretch.endsBelow) = edge(-1, slack);
+    std::tie(stretch.high, stretch.endsAbove) = edge(1, slack);
+    if (const auto broken = firstAbove(0.1);
+        isShort && margin > 1 && broken != results.end() && broken->value / margin < stretch.high) {
         stretch.cliff = broken->value;
         stretch.high = broken->value / margin;
         stretch.low = std::min(stretch.low, stretch.high / 1.5);
     }
-    // The middle of the stretch moves far less from seed to seed than its best trial.
-    stretch.middle = between(spacing, stretch.low, stretch.high, 0.5);
+    const auto isInside = [&](const TrialResult& result) {
+        return result.value >= stretch.low && result.value <= stretch.high;
+    };
+    stretch.isPlateau = spacing == Spacing::Log && stretch.high >= 8 * stretch.low &&
+                        std::ranges::count_if(results, isInside) >= 3;
+    // The middle of a stretch moves far less from seed to seed than its best trial.
+    const auto [low, high] = isShort ? std::pair(stretch.low, stretch.high)
+                                     : std::pair(edge(-1, slack / 2).first, edge(1, slack / 2).first);
+    stretch.middle = between(spacing, low, high, 0.5);
+    // Far along a plateau there is nothing to gain, and a cliff to meet.
+    stretch.middle = stretch.isPlateau ? std::min(stretch.middle, 4 * low) : stretch.middle;
     return stretch;
 }
 

@@ -2,7 +2,7 @@
 
 #include "core/curves/spacing.h"
 
-// Closing in on the best value of one setting with a few short runs.
+// Closing in on the best value of one setting with a few runs.
 namespace lrlab {
 
 struct TrialResult {
@@ -15,6 +15,7 @@ struct TrialResult {
 struct GoodStretch {
     /// The value of the best single trial.
     double best = 0;
+    double bestLoss = 0;
     double low = 0;
     double middle = 0;
     double high = 0;
@@ -23,28 +24,38 @@ struct GoodStretch {
     bool endsAbove = false;
     /// Whether the best has any trial on both sides.
     bool bracketed = false;
+    /// Several trials over a wide range did alike.
+    bool isPlateau = false;
     /// The value of a trial that broke down, if `high` was lowered to keep clear of it.
     std::optional<double> cliff;
 };
 
 struct TrialSearch {
-    static constexpr int mostTrials = 7;
-
     Spacing spacing = Spacing::Log;
-    /// The outermost of the first four values.
+    /// The outermost of the `opening` values, which are two or more.
     double first = 0;
     double last = 0;
-    /// Whether later ones may lie outside those.
-    bool mayLeave = false;
+    Step opening = 4;
+    /// Later ones stay within these.
+    double lowest = 0;
+    double highest = std::numeric_limits<double>::infinity();
+    /// How often the gaps beside the best are halved.
+    int halvings = 1;
     /// Before any training. With the best loss it says how much a difference in loss matters.
     double startingLoss = 0;
+    /// A loss under this is as good as none.
+    double negligible = 0;
+    /// A short trial's luck is as large as the differences that matter.
+    bool isShort = true;
     /// Good values lie at least this many times below one at which training broke down.
     double margin = 1;
 
-    /// The values to try next, given all results so far; none when the search is over.
-    Numbers next(std::vector<TrialResult> results) const;
+    /// At most `room` values to try next, given all results so far; none when the search is over.
+    Numbers next(std::vector<TrialResult> results, Step room) const;
     /// Empty when no trial brought the loss down.
     std::optional<GoodStretch> read(std::vector<TrialResult> results) const;
+    /// How far above the best a loss may lie and be about as good.
+    double tolerance(double best) const;
 };
 
 } // namespace lrlab

@@ -182,6 +182,18 @@ Progress RunQueue::progress() const {
     return progress;
 }
 
+Progress QueuedExperiment::progressTowards(Step steps) const {
+    Progress progress = queue_.progress();
+    if (!done() && !stopped() && steps > progress.total) {
+        if (progress.secondsLeft && progress.total > progress.done) {
+            *progress.secondsLeft *= static_cast<double>(steps - progress.done) /
+                                     static_cast<double>(progress.total - progress.done);
+        }
+        progress.total = steps;
+    }
+    return progress;
+}
+
 RunPtr runToCheckpoint(PlanPtr plan, Step step, SendRequest send, const std::optional<Branch>& shortcut,
                        RunOptions options) {
     options.fetchWeights = false;

@@ -89,6 +89,8 @@ public:
 
 protected:
     RunQueue& queue() { return queue_; }
+    /// For one that adds jobs as it goes, and expects them to come to `steps` in all.
+    Progress progressTowards(Step steps) const;
 
 private:
     RunQueue queue_;

@@ -131,11 +131,7 @@ std::shared_ptr<LossMap> MapFolder::readMap(const fs::path& folder, const fs::pa
 }
 
 void MapFolder::remove(const fs::path& folder) {
-    for (const char* name : {mapCardName, rowsName, projectFileName}) {
-        fs::remove(folder / name);
-    }
-    std::error_code notEmpty;
-    fs::remove(folder, notEmpty);
+    removeOwnFiles(folder, {mapCardName, rowsName, projectFileName});
 }
 
 void MapFolder::readCurves(LossMap& grid) const {

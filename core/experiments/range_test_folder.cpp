@@ -1,8 +1,11 @@
 #include "core/experiments/range_test_folder.h"
 
+#include "core/schema/field_text.h"
 #include "core/store/run_folder.h"
 #include "core/store/runs_home.h"
 #include "core/store/stored_json.h"
+
+#include <cmath>
 
 namespace lrlab {
 namespace fs = std::filesystem;
@@ -55,6 +58,25 @@ std::optional<double> numberIfAny(const Json& json) {
 
 } // namespace
 
+Json trialJson(const RangeTest::Trial& trial) {
+    return {{"value", trial.setup.value},
+            {"steps", trial.setup.steps},
+            {"loss", trial.loss.value_or(std::nan(""))},
+            {"seed", trial.setup.seed},
+            {"weight_decay", numberOrNull(trial.setup.decay)}};
+}
+
+Json remediesJson(const std::vector<Remedy>& remedies) {
+    Json list = Json::array();
+    for (const Remedy& remedy : remedies) {
+        list.push_back({{"steps", remedy.steps},
+                        {"peak", remedy.peak},
+                        {"weight_decay", numberOrNull(remedy.decay)},
+                        {"loss", remedy.loss}});
+    }
+    return list;
+}
+
 void writeRangeTest(const fs::path& folder, const RangeTest& test) {
     const Suggestion& found = test.suggestion;
     Json json{{"lrlab_range_test", 1},
@@ -63,15 +85,19 @@ void writeRangeTest(const fs::path& folder, const RangeTest& test) {
               {"range", {found.low, found.high}},
               {"reason", found.reason},
               {"confirmed", found.confirmed},
-              {"trial_steps", test.trialSteps},
+              {"plateau", found.isPlateau},
+              {"steps_to_confirm", found.stepsToConfirm},
+              {"overfits", found.overfits},
+              {"remedies", remediesJson(found.remedies)},
               {"trials", Json::array()},
               {"sweeps", sweepsJson(test.sweeps)},
               {"overlays", sweepsJson(test.overlays)}};
     forEachOption(test.options, [&](const char* key, const auto& value) { json["options"][key] = value; });
+    json["options"]["budget"] = test.options.budget ? Json(test.options.budget->text()) : Json();
     for (const RangeTest::Trial& trial : test.trials) {
-        json["trials"].push_back({{"value", trial.value},
-                                  {"loss", numberOrNull(trial.loss)},
-                                  {"losses", wire::fromNumbers(trial.losses)}});
+        json["trials"].push_back(trialJson(trial));
+        json["trials"].back()["loss"] = numberOrNull(trial.loss);
+        json["trials"].back()["losses"] = wire::fromNumbers(trial.losses);
     }
     writeStoredProject(test.design->project, folder / projectFileName);
     writeFile(folder / testName, jsonLine(json) + '\n');
@@ -90,12 +116,24 @@ RangeTest readRangeTest(const fs::path& folder, const fs::path& home) {
                            .low = json.at("range").at(0).get<double>(),
                            .high = json.at("range").at(1).get<double>(),
                            .reason = json.at("reason").get<std::string>(),
-                           .confirmed = json.at("confirmed").get<bool>()};
-        test.trialSteps =
-            wire::whole(json, "trial_steps", json.at("trials").empty() ? 0 : 1, limits::runSteps);
+                           .confirmed = json.at("confirmed").get<bool>(),
+                           .stepsToConfirm = wire::whole(json, "steps_to_confirm", 0),
+                           .isPlateau = json.at("plateau").get<bool>(),
+                           .overfits = json.at("overfits").get<bool>()};
+        if (const Json& budget = json.at("options").at("budget"); !budget.is_null()) {
+            test.options.budget = typedDuration(budget.get<std::string>());
+        }
+        for (const Json& remedy : json.at("remedies")) {
+            test.suggestion.remedies.push_back(
+                {wire::whole(remedy, "steps", 1, limits::runSteps), remedy.at("peak").get<double>(),
+                 numberIfAny(remedy.at("weight_decay")), remedy.at("loss").get<double>()});
+        }
         for (const Json& trial : json.at("trials")) {
-            test.trials.push_back({trial.at("value").get<double>(), wire::toNumbers(trial.at("losses")),
-                                   numberIfAny(trial.at("loss"))});
+            const TrialSetup setup{trial.at("value").get<double>(),
+                                   wire::whole(trial, "steps", 1, limits::runSteps),
+                                   wire::whole(trial, "seed", 0), numberIfAny(trial.at("weight_decay"))};
+            test.trials.push_back(
+                {setup, wire::toNumbers(trial.at("losses")), numberIfAny(trial.at("loss"))});
         }
         test.sweeps = sweepsIn(json.at("sweeps"));
         test.overlays = sweepsIn(json.at("overlays"));
@@ -106,11 +144,6 @@ RangeTest readRangeTest(const fs::path& folder, const fs::path& home) {
     return test;
 }
 
-void removeRangeTest(const fs::path& folder) {
-    fs::remove(folder / testName);
-    fs::remove(folder / projectFileName);
-    std::error_code notEmpty;
-    fs::remove(folder, notEmpty);
-}
+void removeRangeTest(const fs::path& folder) { removeOwnFiles(folder, {testName, projectFileName}); }
 
 } // namespace lrlab

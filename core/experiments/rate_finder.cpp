@@ -1,7 +1,12 @@
 #include "core/experiments/rate_finder.h"
 
+#include "core/analysis/seed_results.h"
 #include "core/analysis/smoothing.h"
 #include "core/base/input_error.h"
+#include "core/experiments/finder_budget.h"
+#include "core/experiments/trial_verdict.h"
+#include "core/project/edits.h"
+#include "core/project/rate_offer.h"
 
 #include <algorithm>
 #include <cmath>
@@ -12,28 +17,21 @@ namespace {
 
 /// The engine is let go this far at a time, so where a sweep ends does not depend on timing.
 constexpr Step stride = 5;
-constexpr Step shortestTrial = 150;
+constexpr double diverged = std::numeric_limits<double>::infinity();
 
 } // namespace
-
-std::optional<double> RateFinder::Trial::loss() const {
-    const RunRecord& record = run->record();
-    if (!record.isComplete()) {
-        return std::nullopt;
-    }
-    return record.score().value_or(std::numeric_limits<double>::infinity());
-}
 
 RateFinder::RateFinder(PlanPtr design, SendRequest send, const SweepOptions& options,
                        const std::optional<Branch>& shortcut)
     : design_(std::move(design)), send_(std::move(send)), options_(checkSweep(options)),
       values_(sweptValues(options)) {
-    // With no data, no seed changes anything.
-    seeds_ = learnsFromData(trainableTask(*design_).model) ? options.seeds : 1;
+    trainableTask(*design_);
+    seeds_ = sweptSeeds(*design_, options_);
     if (options.from > design_->timeline.steps) {
         throw InputError("from-step", cat("the run has ", counted(design_->timeline.steps, "step"), ", got ",
                                           options.from));
     }
+    budget_ = budgetOf(*design_, options_);
     const PlanPtr first = sweepPlan(*design_, options_);
     variable_ = findVariable(*design_, options.variable);
     for (Step seed = 0; seed < seeds_; ++seed) {
@@ -81,8 +79,8 @@ void RateFinder::addSweep(const PlanPtr& plan) {
 
 void RateFinder::steerSweep(Run& run) {
     if (run.done()) {
-        const bool seedsDone = std::ranges::all_of(std::span(sweeps_).first(seeds_), &Run::done);
-        if (seedsDone && stage_ == Stage::Sweeps && options_.trials && !stopped()) {
+        if (std::ranges::all_of(sweeps_, &Run::done) && stage_ == Stage::Sweeps && options_.trials &&
+            !stopped()) {
             beginTrials();
         }
         return;
@@ -104,69 +102,127 @@ void RateFinder::steerSweep(Run& run) {
 }
 
 bool RateFinder::sweptAlone() const {
-    return options_.variable.starts_with("lr/") &&
-           std::ranges::count_if(design_->groups,
-                                 [](const GroupPlan& group) { return group.thawsAt != never; }) > 1;
+    return options_.variable.starts_with("lr/") && trainedGroups(*design_).size() > 1;
+}
+
+std::optional<TrialSearch> RateFinder::firstSearch() const {
+    // From step 0 even when the sweep starts later, where what is left to fall is lost in the batches' noise.
+    const Numbers& losses = sweeps_.front()->record().loss();
+    if (losses.empty()) {
+        return std::nullopt;
+    }
+    if (!options_.sweepsRate()) {
+        return TrialSearch{.spacing = options_.spacing(),
+                           .first = options_.start,
+                           .last = options_.end,
+                           .lowest = options_.start,
+                           .highest = options_.end,
+                           .startingLoss = losses.front()};
+    }
+    const Suggestion rough = fromSweeps();
+    // A model that is slow to start shows no valley in a short sweep, and may still learn in a trial.
+    std::optional<double> guess = rough.limit ? *rough.limit / 10 : rough.peak;
+    // On an easy task the loss never turns up, and on a very noisy one no fall shows.
+    if (!guess && rough.wantsHigherRates && options_.mayWiden) {
+        guess = typicalPeak(*design_, fastestGroup(*design_));
+    }
+    if (!guess) {
+        return std::nullopt;
+    }
+    // On the measured tasks, the best of short runs lay from a fifth of the sweeps' guess to ten times it. A
+    // group that was swept alone wants less once the others train beside it.
+    const auto [below, above] = sweptAlone() ? std::pair(60.0, 1.5) : std::pair(2.2, 7.0);
+    const double start = median(std::span(losses).first(std::min<std::size_t>(5, losses.size())));
+    const bool hasData = learnsFromData(design_->project.model);
+    return TrialSearch{
+        .first = roundToDigits(*guess / below, 2),
+        .last = roundToDigits(*guess * above, 2),
+        // With no valley to go by, a fall has to be more than luck.
+        .startingLoss = start - (rough.peak ? 0 : 0.05 * std::abs(start)),
+        .negligible = hasData ? 1e-4 * std::abs(start) : 0,
+        // A whole run has more steps in which to be unlucky than a trial that got away with its rate.
+        .margin = hasData && design_->timeline.steps > TrialLadder::firstLength ? 2.5 : 1};
 }
 
 void RateFinder::beginTrials() {
-    // From step 0 even when the sweep starts later, where what is left to fall is lost in the batches' noise.
-    const Numbers& losses = sweeps_.front()->record().loss();
-    const Suggestion rough = fromSweeps();
-    // A model that is slow to start shows no valley in a short sweep, and may still learn in a trial.
-    const std::optional<double> guess = rough.limit ? *rough.limit / 10 : rough.peak;
-    if (losses.empty() || (options_.sweepsRate() && !guess)) {
+    const std::optional<TrialSearch> search = firstSearch();
+    if (!search) {
         return;
     }
-    search_ = {options_.spacing(), options_.start, options_.end, false, losses.front()};
-    if (guess) {
-        // On the measured tasks, the best of short runs lay from a fifth of the sweeps' guess to ten times
-        // it. A group that was swept alone wants less once the others train beside it.
-        const auto [below, above] = sweptAlone() ? std::pair(60.0, 1.5) : std::pair(2.2, 7.0);
-        search_ = {Spacing::Log, roundToDigits(*guess / below, 2), roundToDigits(*guess * above, 2), true,
-                   median(std::span(losses).first(std::min<std::size_t>(5, losses.size())))};
-        // With no valley to go by, a fall has to be more than luck.
-        search_.startingLoss -= rough.limit ? 0.05 * std::abs(search_.startingLoss) : 0;
+    const bool hasData = learnsFromData(design_->project.model);
+    TrialLadder::Terms terms{.runSteps = design_->timeline.steps,
+                             .budget = budget_ - stepsUsed(),
+                             .firstBudget =
+                                 std::min(budget_, budgetForFirstTrials(*design_, options_)) - stepsUsed(),
+                             .first = *search,
+                             .seedsDiffer = hasData};
+    if (options_.sweepsRate()) {
+        GroupIndices swept = trainedGroups(*design_);
+        std::erase_if(swept, [this](std::size_t group) {
+            return options_.variable != "lr" && options_.variable != "lr/" + design_->groups[group].name;
+        });
+        // The fall comes from the noise of batches, which a surface lacks.
+        terms.expected = {hasData ? usualLengthPower(*design_, swept, options_.from) : 0, 0.2};
     }
-    Step swept = 0;
-    for (const RunPtr& run : std::span(sweeps_).first(seeds_)) {
-        swept += run->record().steps() - options_.from;
+    terms.offersRemedies =
+        options_.variable == "lr" && options_.from == 0 && design_->taskInfo.data.validationRows > 0;
+    if (terms.offersRemedies && variableNamed(*design_, "weight_decay")) {
+        terms.curingDecay = [design = design_](double peak) { return curingDecay(*design, peak); };
     }
-    trialSteps_ = std::min(design_->timeline.steps, std::clamp((mostSteps - swept) / TrialSearch::mostTrials,
-                                                               shortestTrial, longestTrial));
-    // A whole run has more steps in which to be unlucky than a trial that got away with its rate.
-    search_.margin =
-        guess && learnsFromData(design_->project.model) && trialSteps_ < design_->timeline.steps ? 2.5 : 1;
+    ladder_.emplace(std::move(terms));
     stage_ = Stage::Trials;
     addTrials();
 }
 
+PlanPtr RateFinder::planOf(const TrialSetup& setup) const {
+    const Project project = setup.decay ? withRemedy(*design_, {setup.steps, setup.value, setup.decay})
+                                        : variable_.set(*design_, setup.value);
+    return squeezedPlan(*makePlan(withSeed(project, laterSeed(*design_, setup.seed))), setup.steps,
+                        options_.from);
+}
+
 void RateFinder::addTrials() {
-    for (const double value : search_.next(trialResults())) {
-        try {
-            const PlanPtr plan =
-                squeezedPlan(*makePlan(variable_.set(*design_, value)), trialSteps_, options_.from);
-            trials_.push_back({value, makeRun(plan, true)});
-        } catch (const InputError&) {
-            // Some schedules cannot be squeezed or scaled that far. The answer then rests on what did run.
-            continue;
-        }
-        queue().add(trials_.back().run, [this](const Run&) {
-            if (trialResults().size() == trials_.size() && !stopped()) {
-                addTrials();
+    const std::size_t before = trials_.size();
+    while (trials_.size() == before && !ladder_->isOver()) {
+        for (const TrialSetup& setup : ladder_->next()) {
+            try {
+                queue().add(
+                    {.make = [run = makeRun(planOf(setup), true)] { return run; },
+                     .steps = setup.steps,
+                     .onNews = [this, index = trials_.size()](Run& run) { followTrial(index, run); }});
+                trials_.push_back({setup});
+                trialCosts_.emplace_back();
+            } catch (const InputError&) {
+                // Some schedules cannot be squeezed or scaled that far.
+                ladder_->add({setup, diverged, diverged});
             }
-        });
+        }
     }
 }
 
-std::vector<TrialResult> RateFinder::trialResults() const {
-    std::vector<TrialResult> results;
-    for (const Trial& trial : trials_) {
-        if (const auto loss = trial.loss()) {
-            results.push_back({trial.value, *loss});
-        }
+void RateFinder::followTrial(std::size_t index, const Run& run) {
+    const RunRecord& record = run.record();
+    RangeTest::Trial& trial = trials_[index];
+    trialCosts_[index] = {record.steps() - run.inheritedSteps(), record.seconds};
+    const std::span losses = std::span(record.loss()).subspan(std::min(options_.from, record.steps()));
+    const Step width = trial.stepsEach();
+    for (Step first = width * std::ssize(trial.losses); first + width <= std::ssize(losses); first += width) {
+        trial.losses.push_back(mean(losses.subspan(first, width)));
     }
-    return results;
+    if (!record.isComplete()) {
+        return;
+    }
+    trial.loss = record.score().value_or(diverged);
+    ladder_->add({trial.setup, *trial.loss, lateTrainingLoss(record).value_or(diverged)});
+    if (std::ranges::all_of(trials_, [](const RangeTest::Trial& one) { return one.loss.has_value(); }) &&
+        !stopped()) {
+        addTrials();
+    }
+}
+
+Progress RateFinder::progress() const {
+    const Step before = ladder_ ? budget_ - ladder_->terms().budget : 0;
+    return progressTowards(ladder_ ? before + ladder_->expectedSteps() : 0);
 }
 
 Sweep RateFinder::sweepOf(const Run& run) const {
@@ -220,8 +276,8 @@ Step RateFinder::stepsUsed() const {
     for (const RunPtr& run : sweeps_) {
         steps += own(run);
     }
-    for (const Trial& trial : trials_) {
-        steps += own(trial.run);
+    for (const auto& [taken, seconds] : trialCosts_) {
+        steps += taken;
     }
     return steps;
 }
@@ -234,15 +290,12 @@ RangeTest RateFinder::report() const {
                    .stage = stage_,
                    .sweeps = sweeps(),
                    .overlays = overlays(),
-                   .trialSteps = trialSteps_,
+                   .trials = trials_,
                    .suggestion = suggestion(),
                    .done = done(),
                    .failed = failure() != nullptr};
-    for (const Trial& trial : trials_) {
-        const Numbers& all = trial.run->record().loss();
-        test.trials.push_back(
-            {trial.value, {all.begin() + std::min(options_.from, std::ssize(all)), all.end()}, trial.loss()});
-        test.seconds += trial.run->record().seconds;
+    for (const auto& [taken, seconds] : trialCosts_) {
+        test.seconds += seconds;
     }
     for (const RunPtr& run : sweeps_) {
         test.seconds += run->record().seconds;
@@ -277,75 +330,24 @@ Suggestion RateFinder::fromSweeps() const {
     return found;
 }
 
-double RateFinder::lengthFactor() const {
-    double power = 0;
-    double parameters = 0;
-    for (const GroupPlan& group : design_->groups) {
-        if (group.thawsAt != never &&
-            (options_.variable == "lr" || options_.variable == "lr/" + group.name)) {
-            parameters += parameterCount(group.parameters);
-            power += parameterCount(group.parameters) *
-                     stageAt(group.stages, options_.from > 0 ? options_.from : group.thawsAt)
-                         .kind()
-                         .traits.lengthPower;
-        }
-    }
-    // The fall comes from the noise of batches, which a surface lacks.
-    if (parameters == 0 || !learnsFromData(design_->project.model)) {
-        return 1;
-    }
-    return std::pow(static_cast<double>(trialSteps_) / static_cast<double>(design_->timeline.steps),
-                    power / parameters);
-}
-
-Suggestion RateFinder::fromTrials(const GoodStretch& stretch) const {
-    const std::string trials =
-        cat("Your schedule's ", counted(std::ssize(trialResults()), "trial"),
-            trialSteps_ < design_->timeline.steps ? cat(", squeezed to ", trialSteps_, " steps,") : "");
-    if (!stretch.endsBelow && !stretch.endsAbove) {
-        return {.reason = cat(trials, " ended alike from ", brief(stretch.low), " to ", brief(stretch.high),
-                              ", so they favour no value.")};
-    }
-    const double factor = lengthFactor();
-    const auto tidy = [&](double value) { return tidyValue(search_.spacing, value, 2); };
-    Suggestion found{tidy(stretch.middle * factor), tidy(stretch.low * factor), tidy(stretch.high * factor)};
-    found.confirmed = stretch.bracketed;
-    found.reason =
-        cat(trials, " did best from ", brief(tidy(stretch.low), 6), " to ", brief(tidy(stretch.high), 6));
-    if (stretch.cliff) {
-        found.reason =
-            cat(trials, " did best at ", brief(stretch.best), " but broke down at ", brief(*stretch.cliff),
-                ", so ", brief(tidy(stretch.low)), " to ", brief(tidy(stretch.high)), " keeps clear of that");
-    } else if (stretch.best < stretch.low || stretch.best > stretch.high) {
-        found.reason += cat(", and as well at ", brief(stretch.best), " alone");
-    }
-    if (!stretch.bracketed) {
-        found.reason += cat(", and ", stretch.endsBelow ? "higher" : "lower", " values were not tried");
-    }
-    if (factor < 0.95) {
-        found.reason +=
-            cat(". Longer runs want lower peaks, so the answer is ", brief(factor, 2), " times that");
-    }
-    found.reason += '.';
-    return found;
-}
-
 Suggestion RateFinder::suggestion() const {
-    const std::vector<TrialResult> results = trialResults();
-    const bool searched = !trials_.empty() && results.size() == trials_.size() && !stopped();
-    const std::optional<GoodStretch> stretch = search_.read(results);
-    if (stretch && (searched || (stretch->bracketed && (stretch->endsBelow || stretch->endsAbove)))) {
-        return fromTrials(*stretch);
-    }
-    if (searched) {
-        return {.reason = cat("None of ", counted(std::ssize(results), "trial"),
+    const std::optional<Suggestion> verdict = ladder_ ? verdictOf(*ladder_) : std::nullopt;
+    if (!verdict && !trials_.empty() && ladder_->isOver()) {
+        return {.reason = cat("None of ", counted(std::ssize(trials_), "trial"),
                               " of your schedule brought the loss down.")};
     }
-    Suggestion found = fromSweeps();
-    if (!found.peak && stopped()) {
-        return {.reason = "The test was stopped before it had an answer."};
+    Suggestion found = verdict ? *verdict : fromSweeps();
+    if (!found.peak) {
+        return stopped() ? Suggestion{.reason = "The test was stopped before it had an answer."} : found;
     }
-    found.reason += found.peak ? " No trial has confirmed it." : "";
+    found.reason += verdict ? "" : " No trial has checked it.";
+    if (!found.confirmed) {
+        const Step least = budgetForWholeRuns(*design_, options_);
+        const bool ranOut = ladder_ && ladder_->isOver();
+        found.stepsToConfirm = std::max(least, ranOut ? budget_ + 3 * design_->timeline.steps : 0);
+        found.reason +=
+            cat(" Confirming it with whole runs takes ", counted(found.stepsToConfirm, "step"), '.');
+    }
     return found;
 }
 

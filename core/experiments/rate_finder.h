@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/analysis/trial_search.h"
 #include "core/client/run_queue.h"
 #include "core/experiments/range_test.h"
 #include "core/project/same_design.h"
@@ -8,22 +7,11 @@
 namespace lrlab {
 
 /// Smith's range test (arXiv:1506.01186), checked. Sweeps over a few seeds say roughly where the best peak
-/// lies; short runs of the design's own schedule then find it; and the optimizer's `lengthPower` carries it
-/// over to the design's length. Rates are values of the swept variable, so groups keep their ratios.
+/// lies, and the trials of a `TrialLadder` then find it. Rates are values of the swept variable, so groups
+/// keep their ratios.
 class RateFinder final : public QueuedExperiment {
 public:
     using Stage = RangeTest::Stage;
-
-    /// With the usual options, the sweeps and trials together take no more steps.
-    static constexpr Step mostSteps = 1500;
-    static constexpr Step longestTrial = 180;
-
-    struct Trial {
-        double value = 0;
-        RunPtr run;
-        /// Empty until it has run to its end; infinite if it diverged.
-        std::optional<double> loss() const;
-    };
 
     /// `shortcut` is a checkpoint of the design's run, at or before `options.from`. Throws an InputError when
     /// the options are wrong or there is nothing to train.
@@ -39,10 +27,8 @@ public:
     std::vector<Sweep> sweeps() const;
     /// One for each of the options' `overlayValues`.
     std::vector<Sweep> overlays() const;
-    /// In the order in which they were chosen.
-    const std::vector<Trial>& trials() const { return trials_; }
-    Step trialSteps() const { return trialSteps_; }
 
+    Progress progress() const override;
     /// What the evidence so far supports, at any stage.
     Suggestion suggestion() const;
     Step stepsUsed() const;
@@ -54,14 +40,15 @@ private:
     void steerSweep(Run& run);
     /// Whether the sweeps held still groups that the trials train.
     bool sweptAlone() const;
+    /// Empty when the sweeps give the trials no place to start.
+    std::optional<TrialSearch> firstSearch() const;
     void beginTrials();
     void addTrials();
+    PlanPtr planOf(const TrialSetup& setup) const;
+    void followTrial(std::size_t index, const Run& run);
     RunPtr makeRun(PlanPtr plan, bool validate) const;
     Sweep sweepOf(const Run& run) const;
     Suggestion fromSweeps() const;
-    Suggestion fromTrials(const GoodStretch& stretch) const;
-    std::vector<TrialResult> trialResults() const;
-    double lengthFactor() const;
 
     PlanPtr design_;
     SendRequest send_;
@@ -77,9 +64,12 @@ private:
     std::map<RunId, Step> holds_;
     /// The run to `options.from`, if that is not 0.
     RunPtr trunk_;
-    TrialSearch search_;
-    std::vector<Trial> trials_;
-    Step trialSteps_ = 0;
+    Step budget_ = 0;
+    std::optional<TrialLadder> ladder_;
+    /// In the order in which they were chosen.
+    std::vector<RangeTest::Trial> trials_;
+    /// What each has taken.
+    std::vector<std::pair<Step, double>> trialCosts_;
     Stage stage_ = Stage::Trunk;
 };
 

@@ -184,10 +184,7 @@ PlanPtr sweepPlan(const Plan& design, const SweepOptions& options) {
 
 PlanPtr squeezedPlan(const Plan& design, Step steps, Step from) {
     const PlanPtr held = from > 0 ? makePlan(heldAt(design, from)) : nullptr;
-    const Plan& whole = held ? *held : design;
-    Project project = whole.project;
-    project.length = Duration::ofSteps(steps);
-    project = keepingShape(whole, std::move(project));
+    Project project = withSteps(held ? *held : design, steps);
     if (from > 0) {
         const PlanPtr squeezed = makePlan(project);
         project = spliced(*squeezed, from, from + steps, [&](std::size_t group, Channel channel, Step step) {

@@ -26,6 +26,8 @@ struct SweepOptions {
     Numbers overlayValues;
     /// The step of the design's run that sweeps and trials go on from.
     Step from = 0;
+    /// For sweeps and trials together; empty for the usual one.
+    std::optional<Duration> budget;
 
     bool operator==(const SweepOptions&) const = default;
 

@@ -51,6 +51,7 @@ void LabCore::setAside() {
     live.retrainer().setRun(nullptr);
     probes.clear();
     searches.clear();
+    tunings.clear();
     stop();
     forks.forgetPrefix();
     runs.hideOtherData();

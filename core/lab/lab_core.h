@@ -4,6 +4,7 @@
 #include "core/lab/live_run.h"
 #include "core/lab/probe_list.h"
 #include "core/lab/searches.h"
+#include "core/lab/tunings.h"
 
 namespace lrlab {
 
@@ -32,6 +33,7 @@ struct LabCore {
     LiveRun live{host, runs, work, access};
     Forks forks{runs, work, access, live.retrainer()};
     Searches searches{host, work, access, live.retrainer()};
+    Tunings tunings{host, work, access};
     ProbeList probes{host, work, access};
 };
 

@@ -3,6 +3,7 @@
 #include "core/base/input_error.h"
 #include "core/experiments/range_test_folder.h"
 
+#include "core/tuning/tuning_folder.h"
 #include <numeric>
 
 namespace lrlab {
@@ -11,6 +12,8 @@ namespace {
 
 constexpr const char* testPrefix = "range-test-";
 constexpr const char* mapPrefix = "map-";
+constexpr const char* tuningPrefix = "tune-";
+constexpr std::chrono::seconds betweenWrites(3);
 
 std::map<int, fs::path> foldersNamed(const fs::path& folder, std::string_view prefix) {
     std::map<int, fs::path> found;
@@ -26,7 +29,7 @@ std::map<int, fs::path> foldersNamed(const fs::path& folder, std::string_view pr
     return found;
 }
 
-/// The window draws two rising axes.
+/// The window draws one or two rising axes.
 void requireDrawable(const LossMap& map, const fs::path& folder) {
     const auto rises = [](const MapAxis& axis) {
         const Bounds bounds = spacingBounds(axis.spacing);
@@ -34,14 +37,14 @@ void requireDrawable(const LossMap& map, const fs::path& folder) {
                bounds.holds(axis.values.back()) &&
                std::ranges::adjacent_find(axis.values, std::greater_equal()) == axis.values.end();
     };
-    if (map.axes().size() != 2 || !std::ranges::all_of(map.axes(), rises)) {
-        throw InputError(folder, "expected two axes, each with rising values");
+    if (map.axes().empty() || map.axes().size() > 2 || !std::ranges::all_of(map.axes(), rises)) {
+        throw InputError(folder, "expected one or two axes, each with rising values");
     }
 }
 
 } // namespace
 
-Strings SearchStore::read(Searches& searches, const SendRequest& send) {
+Strings SearchStore::read(Searches& searches, Tunings& tunings, const SendRequest& send) {
     Strings faults;
     const auto readEach = [&](const char* prefix, const std::function<void(const fs::path&)>& readOne) {
         for (const auto& [number, folder] : foldersNamed(folder_, prefix)) {
@@ -62,6 +65,10 @@ Strings SearchStore::read(Searches& searches, const SendRequest& send) {
         StoredMap stored{folder, map, MapFolder(folder, *map)};
         maps_.emplace(searches.add(map), std::move(stored));
     });
+    readEach(tuningPrefix, [&](const fs::path& folder) {
+        const std::shared_ptr<Tuning> tuning = readTuning(folder, folder_.parent_path(), send);
+        tunings_[tunings.add(tuning)] = {folder, tuning->record().outcomes.size()};
+    });
     return faults;
 }
 
@@ -77,9 +84,10 @@ fs::path SearchStore::claim(const char* prefix) const {
     return folder_ / cat(prefix, number);
 }
 
-void SearchStore::update(const Searches& searches, bool atOnce) {
+void SearchStore::update(const Searches& searches, const Tunings& tunings, bool atOnce) {
     updateTests(searches.rangeTests());
     updateMaps(searches.maps(), atOnce);
+    updateTunings(tunings.all(), atOnce);
 }
 
 void SearchStore::updateTests(const Searches::RangeTests& tests) {
@@ -124,10 +132,39 @@ void SearchStore::updateMaps(const Searches::Maps& maps, bool atOnce) {
             next = maps_.erase(next);
             continue;
         }
-        if ((atOnce || stored.map->done() || now > due_) && stored.rows.save()) {
-            due_ = now + std::chrono::seconds(3);
+        if ((atOnce || stored.map->done() || now > mapDue_) && stored.rows.save()) {
+            mapDue_ = now + betweenWrites;
         }
         ++next;
+    }
+}
+
+void SearchStore::updateTunings(const Tunings::All& tunings, bool atOnce) {
+    const auto now = std::chrono::steady_clock::now();
+    for (const auto& [number, tuning] : tunings) {
+        const std::size_t known = tuning->record().outcomes.size();
+        const bool isNew = !tunings_.contains(number);
+        if (known == (isNew ? 0 : tunings_[number].written) ||
+            !(atOnce || tuning->done() || now > tuningDue_)) {
+            continue;
+        }
+        const fs::path folder = isNew ? claim(tuningPrefix) : tunings_[number].folder;
+        try {
+            writeTuning(folder, *tuning);
+        } catch (const std::exception&) {
+            if (isNew) {
+                removeTuning(folder);
+            }
+            throw;
+        }
+        tunings_[number] = {folder, known};
+        tuningDue_ = now + betweenWrites;
+    }
+    for (auto stored = tunings_.begin(); stored != tunings_.end();) {
+        if (!tunings.contains(stored->first)) {
+            removeTuning(stored->second.folder);
+        }
+        stored = tunings.contains(stored->first) ? std::next(stored) : tunings_.erase(stored);
     }
 }
 

@@ -6,7 +6,7 @@
 namespace lrlab {
 
 /// The foremost first.
-enum class WorkKind : std::uint8_t { Description, RangeTest, Map, Forks, Run, Probe };
+enum class WorkKind : std::uint8_t { Description, RangeTest, Map, Tuning, Forks, Run, Probe };
 
 struct Work {
     std::shared_ptr<Experiment> experiment;

@@ -101,6 +101,16 @@ Project withData(const Plan& plan, std::optional<Spec> data) {
     return project;
 }
 
+GroupIndices trainedGroups(const Plan& plan) {
+    GroupIndices groups;
+    for (std::size_t group = 0; group < plan.groups.size(); ++group) {
+        if (plan.groups[group].thawsAt != never) {
+            groups.push_back(group);
+        }
+    }
+    return groups;
+}
+
 double appliedPeak(const Plan& plan, std::size_t group) {
     return plan.groups[group].thawsAt == never ? 0 : plan.peakRate(group);
 }

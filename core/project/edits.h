@@ -24,6 +24,8 @@ Project withData(const Plan& plan, std::optional<Spec> data);
 /// it, else the highest of any group that trains.
 double designPeak(const Plan& plan);
 
+/// Those that do not stay frozen.
+GroupIndices trainedGroups(const Plan& plan);
 /// 0 for a group that stays frozen.
 double appliedPeak(const Plan& plan, std::size_t group);
 /// The group with the highest rate that is ever applied.

@@ -17,6 +17,28 @@ double typicalPeak(const Plan& plan, std::size_t group, std::size_t stage) {
     return roundToDigits((onSurface ? traits.surfaceRate : traits.networkRate) * (1 - momentum), 1);
 }
 
+double usualLengthPower(const Plan& plan, const GroupIndices& groups, Step from) {
+    double power = 0;
+    double parameters = 0;
+    for (const std::size_t index : groups) {
+        const GroupPlan& group = plan.groups[index];
+        const double count = parameterCount(group.parameters);
+        parameters += count;
+        power += count * stageAt(group.stages, from > 0 ? from : group.thawsAt).kind().traits.lengthPower;
+    }
+    return parameters > 0 ? power / parameters : 0;
+}
+
+double curingDecay(const Plan& plan, double peak) {
+    const std::size_t group = fastestGroup(plan);
+    if (!plan.groups[group].stages.front().optimizer.flag("decoupled")) {
+        return 1e-2;
+    }
+    // At the peak, the weights then forget within a twentieth of the run.
+    const double share = designPeak(plan) > 0 ? plan.peakRate(group) / designPeak(plan) : 1;
+    return roundToDigits(20 / (share * peak * static_cast<double>(plan.timeline.steps)), 1);
+}
+
 std::optional<RateOffer> offerRate(const Plan& before, const Plan& after) {
     const auto origins = groupOrigins(before, after);
     GroupIndices changed;

@@ -22,4 +22,11 @@ std::optional<RateOffer> offerRate(const Plan& before, const Plan& after);
 /// A one-cycle peak to start from for one of the group's optimizers, given its task and momentum.
 double typicalPeak(const Plan& plan, std::size_t group, std::size_t stage = 0);
 
+/// How the best peak usually falls with the run's length: `lengthPower`, averaged over the weights of the
+/// groups that train, with the optimizers that they have at step `from`.
+double usualLengthPower(const Plan& plan, const GroupIndices& groups, Step from = 0);
+
+/// A weight decay to start from against overfitting, for a run with that `designPeak`.
+double curingDecay(const Plan& plan, double peak);
+
 } // namespace lrlab

@@ -75,6 +75,12 @@ Project keepingShape(const Plan& before, Project edited) {
     return resized(std::move(edited), before.timeline, to);
 }
 
+Project withSteps(const Plan& plan, Step steps) {
+    Project project = plan.project;
+    project.length = Duration::ofSteps(steps);
+    return keepingShape(plan, std::move(project));
+}
+
 Project withLength(const Plan& plan, Step steps, std::optional<Step> stepsPerEpoch) {
     Project project = plan.project;
     project.data.reset();

@@ -8,6 +8,9 @@ namespace lrlab {
 /// `edited`, which differs from the plan's project in its task or length, with the shape that the plan has.
 Project keepingShape(const Plan& before, Project edited);
 
+/// The design on its own task, for a run of `steps`.
+Project withSteps(const Plan& plan, Step steps);
+
 /// The design alone, with no data or model, for a run of `steps`.
 Project withLength(const Plan& plan, Step steps, std::optional<Step> stepsPerEpoch);
 

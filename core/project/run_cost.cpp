@@ -12,13 +12,22 @@ double stepCost(const Plan& plan) {
         return 1e9 * *measured;
     }
     if (!plan.task->data) {
-        return isScript(plan.project.model) ? std::numeric_limits<double>::infinity() : 1e5;
+        return isScript(plan.project.model) ? std::numeric_limits<double>::infinity() : 4e4;
     }
     const DataInfo& data = plan.taskInfo.data;
     const double parameters = parameterCount(model.parameters);
     // A text's row meets each weight once for each of its places.
     const double uses = data.targets == Targets::NextBytes ? static_cast<double>(data.input.front()) : 1;
-    return 1e4 + parameters + rowsPerStep(plan) * (0.07 * uses * parameters + 2 * model.activations);
+    return 4e3 + 0.4 * parameters + rowsPerStep(plan) * (0.028 * uses * parameters + 0.8 * model.activations);
+}
+
+/// The work of a step, counted in steps of an optimizer that updates each weight by itself.
+double optimizerCost(const Plan& plan) {
+    const bool elementWise = std::ranges::all_of(plan.groups, [](const GroupPlan& group) {
+        return std::ranges::all_of(
+            group.stages, [](const Stage& stage) { return stage.kind().traits.reach == Reach::EachWeight; });
+    });
+    return elementWise ? 1 : 20;
 }
 
 double stepsWithValidation(const Plan& plan) {
@@ -57,13 +66,22 @@ bool isQuick(const Plan& plan) {
     if (!plan.task || plan.awaitsDescription) {
         return false;
     }
-    const bool elementWise = std::ranges::all_of(plan.groups, [](const GroupPlan& group) {
-        return std::ranges::all_of(
-            group.stages, [](const Stage& stage) { return stage.kind().traits.reach == Reach::EachWeight; });
-    });
-    return (stepsWithValidation(plan) + static_cast<double>(elementWise ? 0 : 19 * plan.timeline.steps)) *
-               stepCost(plan) <
-           5e9;
+    const double steps =
+        stepsWithValidation(plan) + (optimizerCost(plan) - 1) * static_cast<double>(plan.timeline.steps);
+    // A count of the work may be off by more than a timing.
+    return steps * stepCost(plan) < (measuredSeconds(plan, 1) ? 5e9 : 2e9);
+}
+
+double trialSeconds(const Plan& plan, Step steps) {
+    const double ofValidation =
+        validationCost(plan) / static_cast<double>(std::min<Step>(plan.timeline.steps, 1000));
+    return static_cast<double>(steps) * (optimizerCost(plan) + ofValidation) * stepCost(plan) / 1e9;
+}
+
+Step stepsWorth(const Plan& plan, double seconds) {
+    return isScript(plan.project.model)
+               ? 0
+               : static_cast<Step>(roundToDigits(seconds / trialSeconds(plan, 1), 2));
 }
 
 } // namespace lrlab

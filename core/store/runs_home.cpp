@@ -144,6 +144,14 @@ void writeStoredProject(const Project& project, const fs::path& file) {
                  file);
 }
 
+void removeOwnFiles(const fs::path& folder, std::initializer_list<const char*> names) {
+    for (const char* name : names) {
+        fs::remove(folder / name);
+    }
+    std::error_code notEmpty;
+    fs::remove(folder, notEmpty);
+}
+
 void markOwner(const fs::path& folder, const fs::path& project) try {
     const std::optional<Owner> now = isPresent(folder) ? identityOf(realFileOf(project)) : std::nullopt;
     if (now && now != ownerOf(folder)) {

@@ -23,6 +23,9 @@ bool isInUse(const std::filesystem::path& folder);
 /// named from there, so that they can all move together.
 void writeStoredProject(const Project& project, const std::filesystem::path& file);
 
+/// Removes those files, and the folder if that empties it.
+void removeOwnFiles(const std::filesystem::path& folder, std::initializer_list<const char*> names);
+
 /// Records the file as it is now. It does nothing where either is absent or the folder cannot be written.
 void markOwner(const std::filesystem::path& folder, const std::filesystem::path& project);
 

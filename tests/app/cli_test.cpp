@@ -23,7 +23,8 @@ class CliTest : public QObject {
 
 private slots:
     void helpAndVersion() {
-        for (const char* command : {"schedule", "train", "find", "suggest", "sweep", "export", "serve"}) {
+        for (const char* command :
+             {"schedule", "train", "find", "suggest", "sweep", "tune", "export", "serve"}) {
             VERIFY_CONTAINS(cli({"--help"}).out, command);
             QCOMPARE(cli({command, "--help"}).code, 0);
         }
@@ -108,7 +109,7 @@ private slots:
         const QString file = scratch_.project(
             R"("epochs": 1, "data": {"source": "fashion-mnist"}, "model": {"kind": "mlp"}, "optimizer": {"kind": "adamw"},
                                                  "lr": {"kind": "one_cycle", "peak": 1e-6}, "momentum": {"kind": "mirror"})");
-        const QJsonObject found = cli({"find", file}).json();
+        const QJsonObject found = cli({"find", file, "--budget", "1500"}).json();
         const double peak = found["suggestion"].toDouble();
         QVERIFY(found["range"][0].toDouble() < peak && peak < found["range"][1].toDouble());
         QCOMPARE(found["rules"].toObject().keys(), (QStringList{"minimum", "slide", "steep", "valley"}));

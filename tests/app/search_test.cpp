@@ -1,6 +1,7 @@
 #include "tests/support/fixtures.h"
 
 #include <QJsonArray>
+#include <QJsonDocument>
 
 using namespace lrlab;
 using namespace lrlab::test;
@@ -95,6 +96,48 @@ private slots:
         scratch_.project(replaceAll(design, "80", "90"));
         QCOMPARE(cli(command).code, 2);
         QCOMPARE(QString(contentsOf(scratch_.filePath("map/sweep.csv"))), again.out);
+    }
+
+    void tuneWritesTheDesignThatItJudged() {
+        const QString best = scratch_.filePath("best.json");
+        const QJsonObject found =
+            cli({"tune", scratch_.project(design), "--budget", "6000%", "--rival", "sgd", "-o", best}).json();
+        QVERIFY(found["steps_used"].toInt() <= 60 * 80);
+        QJsonObject winner;
+        for (const auto& candidate : found["candidates"].toArray()) {
+            winner = candidate.toObject()["name"] == found["best"] ? candidate.toObject() : winner;
+        }
+        const Numbers losses = numbersOf(winner["losses"]);
+        const Numbers again = column(csvRows(cli({"sweep", best, "--vary", "seed=1,2"}).out), "val_loss");
+        QCOMPARE(again, (Numbers{losses.at(0), losses.at(1)}));
+    }
+
+    void tuneGoesOnFromItsFolderToTheSameEnd() {
+        const QStringList command{"tune",  scratch_.project(design), "--budget", "4000%",
+                                  "--out", scratch_.filePath("tune")};
+        const QString whole = cli(command).out;
+        VERIFY_CONTAINS(whole, R"("done")");
+        // As if it had been stopped with half of its trials run.
+        QJsonObject stored =
+            QJsonDocument::fromJson(contentsOf(scratch_.filePath("tune/tune.json"))).object();
+        const QVariantList trials = stored["trials"].toArray().toVariantList();
+        stored["trials"] = QJsonArray::fromVariantList(trials.first(trials.size() / 2));
+        scratch_.write("tune/tune.json", QJsonDocument(stored).toJson());
+        QCOMPARE(cli(command).out, whole);
+        VERIFY_CONTAINS(cli(command + QStringList{"--rival", "sgd"}).err,
+                        "another --budget, --vary or --rival");
+    }
+
+    void wrongTuningOptionsAreNamed() {
+        for (const auto& [flag, value, cause] :
+             {std::tuple("--budget", "300%", "--budget: expected at least 600%"),
+              std::tuple("--vary", "warmupp", "did you mean \"warmup\""),
+              std::tuple("--rival", "adam", "own optimizer"),
+              std::tuple("-o", "nowhere/best.json", "no folder nowhere")}) {
+            const Finished done = cli({"tune", scratch_.project(design), flag, value});
+            QCOMPARE(done.code, 2);
+            VERIFY_CONTAINS(done.err, cause);
+        }
     }
 
     void wrongAxesAreNamed() {

@@ -1,121 +1,98 @@
-"""How much worse a run ends at the suggested peak than at the best peak of a grid search.
+"""How much worse a run ends at the peak that lrlab, fastai and Lightning suggest than at the best of a grid.
 
-The grid has four peaks a decade and three seeds, and a run that diverges counts as an untrained model.
-Usage: finder_regret.py LRLAB_CLI
+Usage: finder_regret.py LRLAB_CLI [WORD...], where words choose the tasks whose titles have one
 """
 
-import csv
 import json
+import math
 import statistics
-import subprocess
 import sys
 import tempfile
-from pathlib import Path
 
+import finder_peers
 import numpy as np
+from search_tasks import COSINE, FASHION, MIRROR, PYTHON, Task, call, design, mean_losses
 
-SEEDS = range(8)
-UNTRAINED = 2.3
-MIRROR = {"kind": "mirror"}
-
-
-def task(layers, optimizer, batch, steps, lowest, lr=None, channels=None, **more):
-    """The grid covers two and a half decades from `lowest`."""
-    model = {"kind": "cnn", "channels": channels} if channels else {"kind": "mlp"}
-    project = {
-        "lrlab": 1,
-        "data": {"source": "fashion-mnist", "batch_size": batch},
-        "model": model | {"hidden": layers},
-        "steps": steps,
-        "optimizer": optimizer if isinstance(optimizer, dict) else {"kind": optimizer},
-        "lr": (lr or {"kind": "one_cycle"}) | {"peak": 1e-3},
-    }
-    return project | more, lowest
-
-
-COSINE = {"kind": "cosine", "warmup": "5%"}
-NESTEROV = {"kind": "sgd", "nesterov": True}
-# The finder's constants were chosen on tasks like these.
-SEEN = [
-    task([256, 128], "adamw", 64, 937, 3e-4, momentum=MIRROR),
-    task([256, 128], "sgd", 64, 937, 3e-3, momentum=MIRROR),
-    task([128], "rmsprop", 128, 936, 1e-4),
-    task([64, 64, 64, 64], "sgd", 64, 1874, 1e-2),
-    task([64, 32], "adam", 32, 1875, 3e-4),
-    task([128], "adamw", 256, 468, 1e-3),
-    task([64, 32], "lion", 64, 937, 3e-5),
-    task([64, 32], "adagrad", 64, 937, 3e-3),
-    task([], "sgd", 64, 937, 1e-3, momentum=0.9),
-    task([64, 32], "adamw", 64, 4000, 3e-4, COSINE),
-    task([64, 32], NESTEROV, 16, 2000, 1e-3, momentum=0.9),
-    task([128], "sgd", 512, 468, 3e-3, momentum=0.9),
-    task([48, 48, 48], "radam", 128, 1400, 1e-3, {"kind": "wsd", "warmup": "5%", "decay": "30%"}),
-    task([32, 32], "adam", 64, 920, 1e-3, data={"source": "spirals", "batch_size": 64}),
-]
-# These were first run after the constants were fixed.
-UNSEEN = [
-    task([96, 48], "nadam", 48, 1500, 3e-4, {"kind": "linear", "warmup": "10%"}),
-    task([200], "adamax", 100, 1200, 3e-4, {"kind": "torch_one_cycle"}),
-    task([150, 50], "radam", 80, 2200, 3e-4, {"kind": "linear", "warmup": "3%"}),
-    task([128, 64, 32], "sgd", 32, 3000, 3e-3, COSINE),
-    task([100], "adadelta", 64, 937, 1e-1),
-    task([80, 40], "rmsprop", 32, 1875, 3e-5, momentum=0.9),
-    task([32], "adamw", 32, 600, 1e-3, channels=[8, 16]),
-    task([32], "sgd", 64, 500, 3e-3, channels=[8, 16], momentum=0.9),
+WSD = {"kind": "wsd", "warmup": "5%", "decay": "30%"}
+CNN = {"kind": "cnn", "channels": [8, 16], "hidden": [32]}
+TEXT = {"source": "text", "path": "source.txt", "context": 32, "validation": 0.01}
+RESNET = {
+    "lrlab": 1,
+    "model": {"kind": "python", "script": str(PYTHON / "examples/resnet18.py")},
+    "steps": 64,
+    "validate_every": "100%",
+    "optimizer": {"kind": "adamw"},
+    "lr": {"kind": "one_cycle", "peak": 1e-3},
+}
+FEW = {"grid_seeds": (0, 1), "finds": 3}
+TASKS = [
+    Task("Breast cancer", design("breast_cancer", 32, [64, 32], "adamw", 1000), 1e-5, 21),
+    Task("Wine", design("wine", 16, [32], "rmsprop", 300, COSINE), 1e-4, 17),
+    Task("Digits", design("digits", 32, [64, 32], "sgd", 2000, momentum=0.9), 1e-3, 13),
+    Task("Diabetes", design("diabetes", 32, [64, 32], "adam", 1500, WSD), 1e-5, 21),
+    Task("Fashion-MNIST", design(FASHION, 64, [256, 128], "adamw", 937, momentum=MIRROR), 5.6e-4, 7),
+    Task("Fashion-MNIST", design(FASHION, 64, [64, 64, 64, 64], "sgd", 1874), 0.1, 7),
+    Task("Fashion-MNIST", design(FASHION, 64, [64, 32], "lion", 937), 1e-4, 7),
+    Task("Fashion-MNIST", design(FASHION, 64, [64, 32], "adagrad", 937), 1e-2, 7),
+    Task("Fashion-MNIST", design(FASHION, 128, [48, 48, 48], "radam", 1400, WSD), 3.2e-3, 7),
+    Task("Fashion-MNIST", design(FASHION, 64, CNN, "sgd", 500, momentum=0.9), 1e-2, 7, **FEW),
+    Task("Long run", design(FASHION, 64, [32], "adamw", 30_000, COSINE), 5.6e-4, 6, **FEW),
+    Task(
+        "Text",
+        design(TEXT, 16, {"kind": "transformer", "width": 32}, "adamw", 1000, COSINE),
+        5.6e-3,
+        5,
+        **FEW,
+    ),
+    Task("Pretrained ResNet-18", RESNET, 1e-3, 6, budget="1000%", **FEW),
 ]
 
 
-def call(*arguments):
-    command = [sys.argv[1], *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
-
-
-def grid_of(file, lowest):
-    """The logarithms of the peaks, and the mean validation loss at each."""
-    losses = {}
-    table = call("sweep", file, "--vary", f"lr={lowest}:{lowest * 10**2.5}:11", "--vary", "seed=0,1,2")
-    for row in csv.DictReader(table.splitlines()):
-        loss = UNTRAINED if row["status"] == "diverged" else min(float(row["val_loss"]), UNTRAINED)
-        losses.setdefault(float(row["lr"]), []).append(loss)
-    return np.log(list(losses)), np.array([statistics.mean(seeds) for seeds in losses.values()])
-
-
-def title_of(project):
-    model, optimizer = project["model"], project["optimizer"]
-    widths = ", ".join(map(str, model.get("channels", []) + model["hidden"]))
-    momentum = "Nesterov" if optimizer.get("nesterov") else "momentum" * ("momentum" in project)
-    parts = [
-        f"{model['kind'].upper()} {widths}" if widths else "linear",
-        f"{optimizer['kind']} {momentum}".strip(),
-        project["lr"]["kind"],
-        project["data"]["batch_size"],
-        f"{project['steps']:,}",
+def regrets(file, task, suggestions):
+    """For each finder's list. The grid grows to hold them all. No suggestion means an untrained model."""
+    places = [
+        [4 * math.log10(peak / task.lowest) if peak else None for peak in found] for found in suggestions
     ]
-    return "spirals: " * (project["data"]["source"] == "spirals") + "; ".join(map(str, parts))
+    around = {end(place) for found in places for place in found if place for end in (math.floor, math.ceil)}
+    grid = sorted({*range(task.peaks), *around})
+    untrained = mean_losses(file, [0], [1e-12])[0]
+    losses = mean_losses(file, task.grid_seeds, [task.lowest * 10 ** (place / 4) for place in grid])
+    losses = np.minimum(losses, untrained)
+    at = [
+        [untrained if place is None else np.interp(place, grid, losses) for place in found]
+        for found in places
+    ]
+    return np.array(at) / losses.min() - 1
 
 
-def report(project, lowest, file):
-    file.write_text(json.dumps(project))
-    peaks, losses = grid_of(file, lowest)
-    found = [json.loads(call("find", file, "--seed", seed)) for seed in SEEDS]
+def title_of(task):
+    project, model = task.project, task.project["model"]
+    widths = ", ".join(map(str, model.get("channels", []) + model.get("hidden", [])))
+    network = [f"{model['kind'].upper()} {widths}"] if widths else []
+    optimizer = project["optimizer"]["kind"] + " with momentum" * ("momentum" in project)
+    return "; ".join([task.title, *network, optimizer, project["lr"]["kind"], f"{project['steps']:,}"])
 
-    def regrets(rates):
-        at = [np.interp(np.log(rate), peaks, losses) if rate else UNTRAINED for rate in rates]
-        return np.array(at) / losses.min() - 1
 
-    own = regrets(one["suggestion"] for one in found)
-    valley = regrets(one["rules"]["valley"] for one in found)
-    steps = max(one["steps_used"] for one in found)
-    figures = f"{np.median(own):.1%} | {own.max():.1%} | {steps:,} | {np.median(valley):.0%}"
-    print(f"| {title_of(project)} | {figures} |", flush=True)
+def report(task, folder):
+    file, seeds = task.save(folder), range(task.finds)
+    budget = ["--budget", task.budget] if task.budget else []
+    found = [json.loads(call("find", file, "--seed", seed, *budget)) for seed in seeds]
+    suggestions = [[one["suggestion"] for one in found]]
+    for peer in (finder_peers.by_fastai, finder_peers.by_lightning):
+        suggestions.append([peer(file, task.project, seed) for seed in seeds])
+    figures = [f"{np.median(some):.1%} ({some.max():.1%})" for some in regrets(file, task, suggestions)]
+    steps = statistics.median(one["steps_used"] for one in found)
+    confirmed = f"{sum(one['confirmed'] for one in found)} of {task.finds}"
+    print("|", " | ".join([title_of(task), f"{steps:,}", confirmed, *figures]), "|", flush=True)
 
 
 def main():
-    print("| Model; optimizer; curve; batch; steps | Median regret | Worst | Most steps | Valley rule |")
-    print("|---|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as folder:
-        for project, lowest in SEEN + UNSEEN:
-            report(project, lowest, Path(folder) / "project.json")
+    print("| Task; optimizer; curve; steps | Steps spent | Confirmed | lrlab | fastai | Lightning |")
+    print("|---|---|---|---|---|---|")
+    for task in TASKS:
+        if any(word in task.title for word in sys.argv[2:] or [""]):
+            with tempfile.TemporaryDirectory() as folder:
+                report(task, folder)
 
 
 if __name__ == "__main__":

@@ -33,7 +33,7 @@ def main():
     find = [Path(sys.argv[1]).resolve(), "find", "project.json", "--device", "cpu"]
     commands = {
         "fastai's `lr_find`": [sys.executable, "-B", Path(__file__).resolve().with_name("fastai_find.py")],
-        "`lrlab-cli find`": find,
+        "`lrlab-cli find --budget 1500`": [*find, "--budget", "1500"],
         "`lrlab-cli find --quick`": [*find, "--quick"],
     }
     with tempfile.TemporaryDirectory() as folder:

@@ -171,6 +171,14 @@ private slots:
         app.take("map");
     }
 
+    void tune() {
+        Scene app;
+        app.showPage("tune");
+        app.click("runTune");
+        rest(app);
+        app.take("tune");
+    }
+
     void engines() {
         Scene app;
         app.addEngine("Cluster", "sleep 600");

@@ -3,6 +3,7 @@
 #include "tests/support/fixtures.h"
 
 #include <QFileInfo>
+#include <QRandomGenerator>
 
 // A user's table and a user's script.
 namespace lrlab::test {
@@ -23,6 +24,25 @@ inline QByteArray plantTable(int rows = 200) {
                      height > (clay ? 30 : 70) ? "oak\n" : "fern\n");
     }
     return table;
+}
+
+/// The members of a project that passes 80 times over a table with a fifth of its labels wrong.
+inline std::string overfittingDesign(const Scratch& scratch) {
+    QRandomGenerator random(1);
+    QByteArray table = "a,b,c,d,e,f,kind\n";
+    for (int row = 0; row < 500; ++row) {
+        int sum = 0;
+        for (int column = 0; column < 6; ++column) {
+            const int value = random.bounded(-50, 51);
+            sum += column < 3 ? value : 0;
+            table += cat(value, ".5,");
+        }
+        table += (sum > 0) != (random.bounded(5) == 0) ? "oak\n" : "fern\n";
+    }
+    return cat(R"("data": {"source": "csv", "target": "kind", "batch_size": 32, "path": ")",
+               scratch.write("noisy.csv", table).toStdString(),
+               R"("}, "model": {"kind": "mlp", "hidden": [32, 32]}, "steps": 1000, )",
+               R"("optimizer": {"kind": "adamw"}, "lr": {"kind": "one_cycle", "peak": 1e-3})");
 }
 
 /// A small model with one layer left alone and 16 batches in an epoch. It prints, and leaves the file `ran`

@@ -111,7 +111,11 @@ private slots:
                     app.click("runMap");
                 } else if (withResults && !text.isEmpty() && app.find("finderOptions")->isVisible()) {
                     app.click("finderOptions");
+                    app.type("finder.budget", "3000");
                     app.click("findRate");
+                } else if (withResults && !text.isEmpty() && app.find("runTune")->isVisible()) {
+                    app.type("tune.budget", "600%");
+                    app.click("runTune");
                 }
                 EVENTUALLY(!app.lab().work().active());
                 flaws += flawsOf(&app.window());

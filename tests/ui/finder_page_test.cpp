@@ -1,4 +1,5 @@
 #include "core/project/edits.h"
+#include "tests/support/own_tasks.h"
 #include "tests/support/window_driver.h"
 #include "ui/finder/finder_plot.h"
 #include "ui/schedule/train_plot.h"
@@ -17,7 +18,7 @@ const std::string sweptDesign = cat(
 
 bool found(const WindowDriver& app) {
     return app.lab().searches().finder() && !app.lab().work().active() &&
-           app.text("verdict").contains("uggest");
+           app.text("verdict").contains("good from");
 }
 
 } // namespace
@@ -40,7 +41,8 @@ private slots:
         const ui::FinderPlot::Content& content = app.find<ui::FinderPlot>("finderPlot")->content();
         QCOMPARE(content.sweeps.size(), 3U);
         QVERIFY(content.suggestion.confirmed && content.rules.valley && content.rules.slide);
-        VERIFY_CONTAINS(app.text("verdict"), "trials, squeezed to");
+        VERIFY_CONTAINS(app.text("verdict"), "whole runs");
+        VERIFY_CONTAINS(app.text("verdict"), "for head, good from");
 
         const Suggestion suggestion = content.suggestion;
         app.click("useSuggestion");
@@ -91,6 +93,25 @@ private slots:
         app.answerFileDialog(scratch_.filePath("sweeps.csv"));
         app.click("saveSweeps");
         QVERIFY(contentsOf(scratch_.filePath("sweeps.csv")).startsWith("seed,batch_size,lr,loss\n0,,"));
+    }
+
+    void aSmallBudgetOffersAConfirmationAndOverfittingARemedy() {
+        WindowDriver app(scratch_.project(overfittingDesign(scratch_)));
+        app.showPage("range finder");
+        app.type("finder.budget", "1500");
+        app.click("findRate");
+        EVENTUALLY(found(app));
+        VERIFY_CONTAINS(app.text("verdict"), "Suggested peak");
+        app.click("confirmRate");
+        EVENTUALLY(found(app) && app.lab().searches().finder()->stepsUsed() > 1500);
+        app.type("finder.budget", "5000%");
+        app.click("findRate");
+        EVENTUALLY(found(app) && app.text("verdict").contains("overfits"));
+        VERIFY_CONTAINS(app.text("verdict"), "Confirmed peak");
+        const Remedy remedy = app.lab().searches().finder()->suggestion().remedies.at(0);
+        app.click("useRemedy");
+        EVENTUALLY(!app.lab().work().active() && app.newestRun().plan->project == app.plan().project);
+        QCOMPARE(app.newestRun().score().value(), remedy.loss);
     }
 
     void aRangeTestStartsFromAStepOfARun() {

@@ -18,6 +18,24 @@ class MapPageTest : public QObject {
     Scratch scratch_;
 
 private slots:
+    void aMapWithOneAxisCentresOnWhatTheFinderFound() {
+        WindowDriver app(scratch_.project(shortRun));
+        app.click("findRate");
+        app.settle();
+        app.showPage("map");
+        app.choose("map.up.variable", "Nothing");
+        app.click("runMap");
+        EVENTUALLY(isComplete(app));
+        const std::vector<MapAxis>& axes = app.lab().searches().map()->axes();
+        QCOMPARE(axes.size(), 1U);
+        const Numbers rates = axes[0].values;
+        const double peak = app.lab().searches().finding()->suggestion.peak.value();
+        QCOMPARE(difference({std::sqrt(rates.front() * rates.back())}, {peak}, 0.05), "");
+        auto* plot = app.find<ui::MapPlot>("mapPlot");
+        QTest::mouseClick(plot, Qt::LeftButton, {}, plot->middleOf(1));
+        QCOMPARE(app.plan().peakRate(0), rates[1]);
+    }
+
     void mapAndAdopt() {
         WindowDriver app(scratch_.project(shortRun));
         app.showPage("map");

@@ -122,7 +122,7 @@ private slots:
         app.click("findRate");
         EVENTUALLY(app.lab().searches().finder()->done());
         QCOMPARE(app.lab().searches().finder()->sweeps().size(), 1U);
-        QVERIFY(app.lab().searches().finder()->trials().empty());
+        QVERIFY(app.lab().searches().finder()->report().trials.empty());
         EVENTUALLY(app.text("confirmRate").startsWith("Confirm (about"));
     }
 

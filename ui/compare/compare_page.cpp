@@ -13,6 +13,7 @@
 #include <QSortFilterProxyModel>
 #include <QTableWidget>
 
+#include "ui/widgets/plain_table.h"
 #include <span>
 
 namespace lrlab::ui {
@@ -36,19 +37,6 @@ public:
         emit headerDataChanged(Qt::Horizontal, 0, columnCount() - 1);
     }
 };
-
-void setUpTable(QTableView* table, const char* name, const QString& accessibleName) {
-    table->setObjectName(name);
-    table->setAccessibleName(accessibleName);
-    table->setProperty("role", "plain");
-    table->setShowGrid(false);
-    table->setWordWrap(false);
-    table->setTabKeyNavigation(false);
-    table->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
-    table->verticalHeader()->hide();
-    table->verticalHeader()->setDefaultSectionSize(table->fontMetrics().height() + 10);
-    table->horizontalHeader()->setHighlightSections(false);
-}
 
 } // namespace
 

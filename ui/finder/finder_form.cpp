@@ -1,10 +1,11 @@
 #include "ui/finder/finder_form.h"
 
 #include "core/base/input_error.h"
-#include "core/experiments/rate_finder.h"
+#include "core/experiments/finder_budget.h"
 #include "core/project/run_cost.h"
 #include "core/schema/field_text.h"
 #include "ui/widgets/basics.h"
+#include "ui/widgets/budget_row.h"
 #include "ui/widgets/variable_choices.h"
 
 namespace lrlab::ui {
@@ -67,7 +68,7 @@ void FinderForm::refresh() {
         options_.overlayValues.clear();
     }
     constexpr double longWait = 45;
-    if (const bool slow = measuredSeconds(plan, RateFinder::mostSteps).value_or(0) > longWait;
+    if (const bool slow = measuredSeconds(plan, leastUsualBudget).value_or(0) > longWait;
         slow != std::exchange(quickFirst_, slow)) {
         options_.seeds = slow ? 1 : SweepOptions().seeds;
         options_.trials = !slow;
@@ -121,6 +122,20 @@ std::vector<FormRow> FinderForm::rangeRows() {
             QString::number(options_.steps),
             [](SweepOptions& sweep, Text text) { sweep.steps = typedCount(text); })};
     rows.front().stretch = 2;
+    const Plan& plan = document_.plan();
+    SweepOptions usual = options_;
+    usual.budget.reset();
+    rows.push_back(budgetRow("finder.budget", options_.budget, plan.task ? budgetOf(plan, usual) : 0,
+                             [this](std::optional<Duration> budget) {
+                                 SweepOptions changed = options_;
+                                 changed.budget = budget;
+                                 changed.trials |= budget.has_value();
+                                 if (budget) {
+                                     budgetOf(document_.plan(), changed);
+                                 }
+                                 setOptions(changed);
+                                 emit edited();
+                             }));
     return rows;
 }
 
@@ -179,7 +194,8 @@ std::vector<FormRow> FinderForm::comparisonRows() {
                     throw InputError("", cat("the design has only ", counted(timeline.steps, "step")));
                 }
             }),
-        row("trials", tr("Run trials"), tr("Confirms the sweeps with short runs of your own schedule."),
+        row("trials", tr("Run trials"),
+            tr("Checks the sweeps with runs of your own schedule, as long as the budget allows."),
             options_.trials ? "true" : "false",
             [](SweepOptions& sweep, Text on) { sweep.trials = on == "true"; })};
     rows[1].enabled = !options_.overlay.empty();

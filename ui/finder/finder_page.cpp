@@ -5,6 +5,7 @@
 #include "core/import/loss_curve.h"
 #include "core/project/run_cost.h"
 #include "ui/finder/finder_form.h"
+#include "ui/widgets/budget_row.h"
 #include "ui/widgets/history_box.h"
 #include "ui/widgets/variable_choices.h"
 
@@ -26,8 +27,25 @@ HistoryBox::Items titlesOf(const Searches::RangeTests& tests) {
     return items;
 }
 
-QString stressed(const QString& answer, const QString& rest) {
-    return QString("<b>%1</b> %2").arg(answer.toHtmlEscaped(), rest.toHtmlEscaped());
+/// Such as ` for head`; empty for a design with one group.
+QString whoseRate(const RangeTest& test) {
+    const std::vector<GroupShare> shares = groupSharesOf(*test.design, test.options.variable);
+    Strings whole;
+    for (const auto& [group, share] : shares) {
+        if (share == 1) {
+            whole.push_back(group);
+        }
+    }
+    if (shares.empty()) {
+        return {};
+    }
+    if (whole.empty()) {
+        return QObject::tr(", of which %1 gets %2 times")
+            .arg(qt(shares.back().group), qt(brief(shares.back().share)));
+    }
+    return whole.size() > 1 && whole.size() == shares.size() ? QObject::tr(" for all groups")
+           : whole.size() > 2 ? QObject::tr(" for %1 and %2 more").arg(qt(whole.back())).arg(whole.size() - 1)
+                              : QObject::tr(" for %1").arg(qt(join(whole, " and ")));
 }
 
 } // namespace
@@ -38,7 +56,8 @@ FinderPage::FinderPage(const PageContext& context)
       use_(makeButton("useSuggestion", "primary", {},
                       tr("Puts it in the design. A schedule is scaled, and groups keep their ratios"))),
       confirm_(makeButton("confirmRate", "", {},
-                          tr("Sweeps again, and checks the answer with short runs of your own schedule"))),
+                          tr("Tests again, with the budget for whole runs of your own schedule"))),
+      remedy_(makeButton("useRemedy", "", {}, {})),
       save_(makeButton("saveSweeps", "link", tr("Save CSV…"), tr("The loss at each step of each sweep"))),
       history_(new HistoryBox("rangeTests", tr("range test"))) {
     verdict_->setTextFormat(Qt::RichText);
@@ -46,6 +65,7 @@ FinderPage::FinderPage(const PageContext& context)
     use_->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Using %1").arg("6.8e-3")) + 44);
     QBoxLayout* answer = makeBox(QBoxLayout::LeftToRight, {14, 0, 14, 8}, 12);
     answer->addWidget(verdict_, 1);
+    answer->addWidget(remedy_);
     answer->addWidget(confirm_);
     answer->addWidget(use_);
     QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {}, 2, this);
@@ -64,8 +84,15 @@ FinderPage::FinderPage(const PageContext& context)
     connect(confirm_, &QPushButton::clicked, this, [this] {
         SweepOptions options = form_->options();
         options.trials = true;
+        options.budget = Duration::ofSteps(shownTest()->suggestion.stepsToConfirm);
         form_->setOptions(options);
         find(document_.sharedPlan());
+    });
+    connect(remedy_, &QPushButton::clicked, this, [this] {
+        plot_->attempt([this] {
+            document_.edit(tr("Curb Overfitting"),
+                           withRemedy(document_.plan(), shownTest()->suggestion.remedies.front()));
+        });
     });
     connect(plot_, &FinderPlot::picked, this, &FinderPage::use);
     connect(plot_, &FinderPlot::endsDragged, this, [this](double start, double end) {
@@ -231,21 +258,21 @@ void FinderPage::refresh() {
     save_->setEnabled(shownTest() != nullptr);
     history_->setItems(titlesOf(lab_.searches().rangeTests()), lab_.searches().shownTest());
     verdict_->setText(verdict());
-    offerTrials();
+    offerNextSteps();
 }
 
-void FinderPage::offerTrials() {
+void FinderPage::offerNextSteps() {
     const RangeTest* test = shownTest();
-    const bool timed = measuredSeconds(document_.plan(), 1).has_value();
-    confirm_->setVisible(timed && test && test->done && !test->options.trials && lab_.searches().finding() &&
-                         lab_.searches().finding()->suggestion.peak &&
-                         lab_.searches().finding()->speaksFor(document_.plan()));
-    if (timed) {
-        const Step trialSteps = std::min(RateFinder::longestTrial, document_.plan().timeline.steps);
-        const Step steps =
-            form_->options().steps * form_->options().seeds + TrialSearch::mostTrials * trialSteps;
-        confirm_->setText(
-            tr("Confirm (about %1)").arg(qt(timeSpan(*measuredSeconds(document_.plan(), steps)))));
+    const bool holds = test && test->done && lab_.searches().finding()->speaksFor(document_.plan());
+    const Suggestion found = holds ? test->suggestion : Suggestion();
+    confirm_->setVisible(found.stepsToConfirm > 0);
+    confirm_->setText(tr("Confirm") + waitText(document_.plan(), found.stepsToConfirm));
+    remedy_->setVisible(!found.remedies.empty());
+    if (!found.remedies.empty()) {
+        const Remedy& remedy = found.remedies.front();
+        remedy_->setText(remedy.decay ? tr("Use decay %1").arg(qt(brief(*remedy.decay)))
+                                      : tr("Use %1").arg(qt(counted(remedy.steps, "step"))));
+        remedy_->setToolTip(tr("Puts that in the design, with a peak of %1").arg(qt(brief(remedy.peak))));
     }
 }
 
@@ -265,7 +292,7 @@ QString FinderPage::verdict() const {
     if (test && !test->done) {
         const QString activity =
             std::array{tr("Training up to step %1…").arg(qt(grouped(test->options.from))), tr("Sweeping…"),
-                       tr("Checking with short trials of your schedule…")}
+                       tr("Checking with trials of your schedule…")}
                 .at(static_cast<std::size_t>(test->stage));
         return found.peak
                    ? tr("%1 So far %2 looks best; Stop keeps that.").arg(activity, qt(brief(*found.peak, 6)))
@@ -286,9 +313,10 @@ QString FinderPage::verdict() const {
         return stressed(opening + tr("No suggestion."), reason);
     }
     const QString what = plot_->content().ofRate ? tr("peak") : plot_->content().valueLabel.toLower();
-    return stressed(opening + tr("Suggested %1 %2, good from %3 to %4.")
-                                  .arg(what, qt(brief(*found.peak, 6)), qt(brief(found.low, 6)),
-                                       qt(brief(found.high, 6))),
+    return stressed(opening + (found.confirmed ? tr("Confirmed %1 %2%3, good from %4 to %5.")
+                                               : tr("Suggested %1 %2%3, good from %4 to %5."))
+                                  .arg(what, qt(brief(*found.peak, 6)), test ? whoseRate(*test) : QString(),
+                                       qt(brief(found.low, 6)), qt(brief(found.high, 6))),
                     reason);
 }
 

@@ -37,7 +37,7 @@ private:
     FinderPlot::Content content() const;
     void refresh();
     QString verdict() const;
-    void offerTrials();
+    void offerNextSteps();
     void use(double value);
 
     Document& document_;
@@ -48,6 +48,7 @@ private:
     QLabel* verdict_;
     QPushButton* use_;
     QPushButton* confirm_;
+    QPushButton* remedy_;
     QPushButton* save_;
     HistoryBox* history_;
     /// What the reader of the last curve left out.

@@ -5,17 +5,6 @@
 #include "ui/theme/theme.h"
 
 namespace lrlab::ui {
-namespace {
-
-/// Shows the values, but of those that lie over `ceiling` only that they do.
-void fitLoss(const QCPAxisRect* lane, Numbers values, double ceiling) {
-    std::erase_if(values, [&](double value) { return !(value <= ceiling) || !std::isfinite(value); });
-    const auto [lowest, highest] = std::ranges::minmax(values.empty() ? Numbers{0.4, 0.6} : values);
-    const double room = std::max({0.18 * (highest - lowest), 0.01 * std::abs(highest), 1e-30});
-    setValueScale(valueAxis(lane), false, lowest - room, highest + room);
-}
-
-} // namespace
 
 TrialLanes::TrialLanes(Plot& plot)
     : plot_(plot), curves_(plot.addLane(QObject::tr("loss"))),
@@ -49,6 +38,7 @@ void TrialLanes::setShown(bool shown) {
 void TrialLanes::refresh(const RangeTest* test) {
     setShown(test && test->options.trials && (!test->done || !test->trials.empty()));
     marks_.clear();
+    shorter_.clear();
     graphs_.begin();
     if (test && curves_->visible()) {
         hint_ = test->trials.empty() ? QObject::tr("Trials of your schedule follow") : QString();
@@ -59,23 +49,32 @@ void TrialLanes::refresh(const RangeTest* test) {
 }
 
 void TrialLanes::drawCurves(const RangeTest& test) {
+    // Those of the greatest length, and no repeats of them.
     std::vector<RangeTest::Trial> trials = test.trials;
-    std::ranges::sort(trials, {}, &RangeTest::Trial::value);
+    const Step steps = trials.empty() ? 150 : trials.back().setup.steps;
+    std::erase_if(trials, [steps](const RangeTest::Trial& trial) {
+        return trial.setup.steps != steps || !trial.setup.isPlain();
+    });
+    std::ranges::sort(trials, {}, [](const RangeTest::Trial& trial) { return trial.setup.value; });
     std::vector<Polyline> lines;
     Numbers heights;
     double start = 0;
     for (const RangeTest::Trial& trial : trials) {
         const std::span<const double> losses = finiteStart(trial.losses);
-        Polyline& line = lines.emplace_back(Polyline{Numbers(losses.size()), runningMean(losses, 6)});
-        std::iota(line.steps.begin(), line.steps.end(), 0);
+        Polyline& line = lines.emplace_back(Polyline{{}, runningMean(losses, 6)});
+        for (Step i = 0; i < std::ssize(losses); ++i) {
+            line.steps.push_back(static_cast<double>(i * trial.stepsEach()));
+        }
         heights.insert(heights.end(), line.values.begin(), line.values.end());
-        start = losses.empty() ? start : losses.front();
-        marks_.push_back({trial.value, trial.loss,
-                          static_cast<double>(losses.size()) / static_cast<double>(test.trialSteps),
-                          groupColor(marks_.size(), trials.size())});
+        start = losses.empty() ? start : std::max(start, losses.front());
+        marks_.push_back(
+            {trial.setup.value, trial.loss,
+             static_cast<double>(std::ssize(losses) * trial.stepsEach()) / static_cast<double>(steps),
+             groupColor(marks_.size(), trials.size())});
     }
-    setStepScale(stepAxis(curves_), std::max<Step>(test.trialSteps, trials.empty() ? 150 : 1));
-    stepAxis(curves_)->setLabel(QObject::tr("step of a trial"));
+    setStepScale(stepAxis(curves_), steps);
+    stepAxis(curves_)->setLabel(steps == test.design->timeline.steps ? QObject::tr("step of a whole run")
+                                                                     : QObject::tr("step of a trial"));
     fitLoss(curves_, heights, start + (test.options.from > 0 ? std::abs(start) : 0));
     for (std::size_t i = 0; i < lines.size(); ++i) {
         graphs_.draw(curves_, std::move(lines[i]), QPen(marks_[i].color, 1));
@@ -83,25 +82,42 @@ void TrialLanes::drawCurves(const RangeTest& test) {
 }
 
 void TrialLanes::fitResults(const RangeTest& test) {
-    const SweepOptions& options = test.options;
-    Numbers values;
-    Numbers losses;
-    for (const Mark& mark : marks_) {
-        if (mark.loss) {
-            values.push_back(mark.value);
-            losses.push_back(*mark.loss);
+    std::map<Step, std::map<double, double>> byLength;
+    Extent values;
+    for (const auto& [setup, losses, loss] : test.trials) {
+        values.add(setup.value);
+        if (loss && setup.isPlain()) {
+            byLength[setup.steps][setup.value] = *loss;
         }
     }
-    const bool spread = marks_.size() > 1;
+    const SweepOptions& options = test.options;
+    const bool spread = values.lowest < values.highest;
     axis_.show(options.sweepsRate() ? Spacing::Log : options.spacing(),
-               spread ? marks_.front().value : options.start, spread ? marks_.back().value : options.end,
-               0.08);
+               spread ? values.lowest : options.start, spread ? values.highest : options.end, 0.08);
     stepAxis(results_)->setLabel(QObject::tr("%1 of a trial").arg(qt(test.label).toLower()));
+    std::vector<Polyline> lines;
+    Numbers shown;
+    for (const auto& [steps, results] : byLength) {
+        Polyline& line = lines.emplace_back();
+        for (const auto& [value, loss] : results) {
+            line.steps.push_back(value);
+            line.values.push_back(loss);
+        }
+        const auto best = std::ranges::min_element(line.values);
+        shown.push_back(*best);
+        if (steps != test.trials.back().setup.steps) {
+            shorter_.push_back({steps, line.steps[best - line.values.begin()], *best});
+        }
+    }
     // One poor trial would flatten the differences between the good ones.
-    const double best = losses.empty() ? 0 : std::ranges::min(losses);
-    fitLoss(results_, losses,
-            losses.empty() ? 0 : best + std::max(4 * (median(losses) - best), 0.2 * std::abs(best)));
-    graphs_.draw(results_, axis_.line(values, losses), QPen(colors().border, 1.5));
+    const Numbers longest = lines.empty() ? Numbers{0.5} : lines.back().values;
+    const double best = std::ranges::min(longest);
+    shown.insert(shown.end(), longest.begin(), longest.end());
+    fitLoss(results_, shown, best + std::max(4 * (median(longest) - best), 0.2 * std::abs(best)));
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+        graphs_.draw(results_, axis_.line(lines[i].steps, lines[i].values),
+                     i < shorter_.size() ? QPen(colors().muted, 1, Qt::DotLine) : QPen(colors().border, 1.5));
+    }
 }
 
 void TrialLanes::paintResults(QPainter& painter) const {
@@ -112,26 +128,25 @@ void TrialLanes::paintResults(QPainter& painter) const {
         drawHint(painter, curves_->rect(), hint_);
     }
     painter.setClipping(false);
-    const QCPRange shown = valueAxis(results_)->range();
-    for (const Mark& mark : marks_) {
-        const bool inView = mark.loss && *mark.loss <= shown.upper;
-        const QPointF spot(axis_.pixelOf(mark.value),
-                           inView ? valueAxis(results_)->coordToPixel(*mark.loss) : results_->top() + 5);
-        painter.setPen(QPen(mark.color, 1.5));
-        painter.setBrush(mark.loss ? mark.color : colors().surface);
-        if (inView) {
-            painter.drawEllipse(spot, 4, 4);
-        } else if (!mark.loss) {
-            painter.drawEllipse(spot, 5, 5);
-            painter.setBrush(mark.color);
-            painter.drawPie(QRectF(spot - QPointF(5, 5), QSizeF(10, 10)), 90 * 16,
-                            qRound(-360 * 16 * mark.share));
-        } else if (std::isfinite(*mark.loss)) {
-            painter.drawPolygon(
-                QPolygonF{spot + QPointF(-4, 3), spot + QPointF(0, -4), spot + QPointF(4, 3)});
-        } else {
-            drawCross(painter, spot, 4);
+    for (const auto& [steps, value, loss] : shorter_) {
+        if (valueAxis(results_)->range().contains(loss)) {
+            drawTag(painter, results_->rect(),
+                    {axis_.pixelOf(value), valueAxis(results_)->coordToPixel(loss)}, Qt::AlignBottom,
+                    qt(counted(steps, "step")), colors().muted);
         }
+    }
+    for (const Mark& mark : marks_) {
+        if (mark.loss) {
+            drawResult(painter, results_, axis_.pixelOf(mark.value), *mark.loss, mark.color);
+            continue;
+        }
+        const QPointF spot(axis_.pixelOf(mark.value), results_->top() + 5);
+        painter.setPen(QPen(mark.color, 1.5));
+        painter.setBrush(colors().surface);
+        painter.drawEllipse(spot, 5, 5);
+        painter.setBrush(mark.color);
+        painter.drawPie(QRectF(spot - QPointF(5, 5), QSizeF(10, 10)), 90 * 16,
+                        qRound(-360 * 16 * mark.share));
     }
 }
 

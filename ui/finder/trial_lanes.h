@@ -22,6 +22,13 @@ private:
         QColor color;
     };
 
+    /// The best trial of a length that has been left behind.
+    struct ShorterBest {
+        Step steps = 0;
+        double value = 0;
+        double loss = 0;
+    };
+
     void setShown(bool shown);
     void drawCurves(const RangeTest& test);
     void fitResults(const RangeTest& test);
@@ -35,6 +42,7 @@ private:
     GraphPool graphs_;
     /// By value.
     std::vector<Mark> marks_;
+    std::vector<ShorterBest> shorter_;
     QString hint_;
 };
 

@@ -21,6 +21,8 @@ public:
     const WorkList& work() const { return core_.work; }
     Searches& searches() { return core_.searches; }
     const Searches& searches() const { return core_.searches; }
+    Tunings& tunings() { return core_.tunings; }
+    const Tunings& tunings() const { return core_.tunings; }
     Forks& forks() { return core_.forks; }
     const Forks& forks() const { return core_.forks; }
     LiveRun& live() { return core_.live; }

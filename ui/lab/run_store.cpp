@@ -18,7 +18,7 @@ void RunStore::open(const QString& projectPath) {
     // First, so that nothing is written while it is read.
     SearchStore searches(home);
     const Strings unreadSearches =
-        home.empty() ? Strings() : searches.read(lab_.searches(), lab_.access().sender());
+        home.empty() ? Strings() : searches.read(lab_.searches(), lab_.tunings(), lab_.access().sender());
     searches_.emplace(home, std::move(searches));
     folder_ = home;
     failed_ = false;
@@ -42,8 +42,8 @@ void RunStore::open(const QString& projectPath) {
                          .arg(qt(counted(damage.size(), "run")), damage.mid(0, 3).join('\n')));
     }
     if (!unreadSearches.empty()) {
-        emit problem(
-            tr("Left out a range test or a map that could not be read. %1").arg(qt(unreadSearches.front())));
+        emit problem(tr("Left out a range test, a map or a tuning that could not be read. %1")
+                         .arg(qt(unreadSearches.front())));
     }
     emit changed();
 }
@@ -182,7 +182,8 @@ void RunStore::sync(bool unfinishedToo) {
                 stored.withdraw();
             }
         }
-        searches_.try_emplace(folder_, folder_).first->second.update(lab_.searches(), unfinishedToo);
+        searches_.try_emplace(folder_, folder_)
+            .first->second.update(lab_.searches(), lab_.tunings(), unfinishedToo);
         if (!locks_.contains(folder_)) {
             announceUse();
         }

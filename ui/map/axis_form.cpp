@@ -15,15 +15,21 @@ constexpr double mostCellsAlong = 41;
 
 } // namespace
 
-AxisForm::AxisForm(const Document& document, QString id, QString label, Strings preferred)
-    : Form(QBoxLayout::LeftToRight), document_(document), id_(std::move(id)), label_(std::move(label)),
-      preferred_(std::move(preferred)) {
+AxisForm::AxisForm(const Document& document, const Searches& searches, QString id, QString label,
+                   Strings preferred, bool isOptional)
+    : Form(QBoxLayout::LeftToRight), document_(document), searches_(searches), id_(std::move(id)),
+      label_(std::move(label)), preferred_(std::move(preferred)), isOptional_(isOptional) {
+    refresh();
+}
+
+void AxisForm::switchOff() {
+    isOff_ = true;
     refresh();
 }
 
 std::optional<MapAxis> AxisForm::axis() const {
     const std::optional<Variable> variable = variableNamed(document_.plan(), range_.variable);
-    if (!variable) {
+    if (!variable || isOff_) {
         return std::nullopt;
     }
     const auto [low, high] = std::minmax(range_.first, range_.last);
@@ -33,6 +39,7 @@ std::optional<MapAxis> AxisForm::axis() const {
 }
 
 void AxisForm::setAxis(const MapAxis& axis) {
+    isOff_ = false;
     range_ = {axis.variable.name, axis.spacing, axis.values.front(), axis.values.back(), range_.count};
     // Whole values may have merged, and the count that gave them gives them again.
     if (const auto own = this->axis(); !own || own->values != axis.values) {
@@ -43,7 +50,17 @@ void AxisForm::setAxis(const MapAxis& axis) {
 }
 
 AxisForm::Range AxisForm::usualRange(const Variable& variable) const {
-    return {variable.name, variable.spacing, variable.low, variable.high, range_.count};
+    Range range{variable.name, variable.spacing, variable.low, variable.high, range_.count};
+    const std::optional<Finding>& finding = searches_.finding();
+    if (finding && finding->variable == variable.name && finding->suggestion.peak > 0.0 &&
+        variable.spacing == Spacing::Log && finding->speaksFor(document_.plan())) {
+        const Suggestion& found = finding->suggestion;
+        const double reach =
+            std::clamp(3 * std::max(found.high / *found.peak, *found.peak / found.low), 10.0, 100.0);
+        range.first = roundToDigits(*found.peak / reach, 2);
+        range.last = roundToDigits(*found.peak * reach, 2);
+    }
+    return range;
 }
 
 FormRow AxisForm::row(const char* id, const QString& label, const QString& help, const QString& value,
@@ -52,6 +69,7 @@ FormRow AxisForm::row(const char* id, const QString& label, const QString& help,
             .label = label,
             .help = help,
             .value = value,
+            .enabled = !isOff_,
             .commit = [this, set](const QString& text) {
                 Range changed = range_;
                 set(changed, findVariable(document_.plan(), range_.variable), text.toStdString());
@@ -105,6 +123,16 @@ void AxisForm::refresh() {
     rows.front().type = rows.back().type = FormRow::Type::Choice;
     rows.front().choices = variableChoices(plan, [](const Variable&) { return true; });
     rows.front().stretch = 2;
+    if (isOptional_) {
+        FormRow& variable = rows.front();
+        variable.choices.prepend({"", tr("Nothing"), tr("The map has one axis")});
+        variable.value = isOff_ ? QString() : variable.value;
+        variable.enabled = true;
+        variable.commit = [this, choose = variable.commit](const QString& name) {
+            isOff_ = name.isEmpty();
+            choose(isOff_ ? qt(range_.variable) : name);
+        };
+    }
     rows.back().choices = {{"0", tr("Linear")}, {"1", tr("Log")}, {"2", tr("Near 1")}};
     rows.back().placeholder = tr("Scale");
     setRows(rows);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiments/loss_map.h"
+#include "core/lab/searches.h"
 #include "ui/document/document.h"
 #include "ui/widgets/form.h"
 
@@ -10,10 +10,14 @@ namespace lrlab::ui {
 class AxisForm : public Form {
     Q_OBJECT
 public:
-    /// `id` starts the names of its fields. `preferred` are the variables to begin with, the best first.
-    AxisForm(const Document& document, QString id, QString label, Strings preferred);
+    /// `id` starts the names of its fields. `preferred` are the variables to begin with, the best first. An
+    /// axis that `isOptional` can be switched off.
+    AxisForm(const Document& document, const Searches& searches, QString id, QString label, Strings preferred,
+             bool isOptional);
 
-    /// Empty when the design has nothing to vary.
+    bool isOff() const { return isOff_; }
+    void switchOff();
+    /// Empty when it is off, or the design has nothing to vary.
     std::optional<MapAxis> axis() const;
     /// Shows the range of a map's axis.
     void setAxis(const MapAxis& axis);
@@ -37,11 +41,14 @@ private:
                 const std::function<void(Range&, const Variable&, const std::string&)>& set);
 
     const Document& document_;
+    const Searches& searches_;
     QString id_;
     QString label_;
     Strings preferred_;
+    bool isOptional_;
+    bool isOff_ = false;
     Range range_;
-    /// Until the user sets it, the range follows the design.
+    /// Until the user sets it, the range follows the design and the range test.
     bool chosen_ = false;
 };
 

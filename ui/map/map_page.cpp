@@ -90,8 +90,9 @@ bool liesAtEdge(const LossMap& map, std::size_t cell) {
 
 MapPage::MapPage(const PageContext& context)
     : document_(context.document), lab_(context.lab),
-      axes_{new AxisForm(document_, "map.across", tr("Across"), {"lr", "seed"}),
-            new AxisForm(document_, "map.up", tr("Up"), {"momentum", "weight_decay", "batch_size", "seed"})},
+      axes_{new AxisForm(document_, lab_.searches(), "map.across", tr("Across"), {"lr", "seed"}, false),
+            new AxisForm(document_, lab_.searches(), "map.up", tr("Up"),
+                         {"momentum", "weight_decay", "batch_size", "seed"}, true)},
       plot_(new MapPlot(lab_)),
       run_(makeButton(
           "runMap", "primary", {},
@@ -157,6 +158,7 @@ MapPage::MapPage(const PageContext& context)
     connect(plot_, &MapPlot::picked, this, &MapPage::adopt);
     connect(plot_, &MapPlot::boxed, this, &MapPage::refine);
     connect(&document_, &Document::changed, this, &MapPage::followDesign);
+    connect(&lab_, &Lab::findingChanged, this, &MapPage::followDesign);
     connect(&lab_, &Lab::updated, this, &MapPage::refresh);
 }
 
@@ -164,9 +166,13 @@ Plot& MapPage::plot() const { return *plot_; }
 
 void MapPage::showEvent(QShowEvent*) { followDesign(); }
 
+std::span<AxisForm* const> MapPage::formsInUse() const {
+    return std::span(axes_).first(axes_.back()->isOff() ? 1 : 2);
+}
+
 std::vector<MapAxis> MapPage::wantedAxes() const {
     std::vector<MapAxis> axes;
-    for (const AxisForm* form : axes_) {
+    for (const AxisForm* form : formsInUse()) {
         const std::optional<MapAxis> axis = form->axis();
         if (!axis || axis->values.size() < 2) {
             throw InputError("", "each axis needs two different values or more");
@@ -178,7 +184,7 @@ std::vector<MapAxis> MapPage::wantedAxes() const {
 
 bool MapPage::isUpToDate() const {
     return lab_.searches().map() && drift_.empty() &&
-           std::ranges::equal(axes_, lab_.searches().map()->axes(),
+           std::ranges::equal(formsInUse(), lab_.searches().map()->axes(),
                               [](const AxisForm* form, const MapAxis& shown) {
                                   const std::optional<MapAxis> wanted = form->axis();
                                   return wanted && wanted->variable.name == shown.variable.name &&
@@ -234,7 +240,8 @@ void MapPage::refine(std::size_t first, std::size_t second) {
 
 void MapPage::showAxes() {
     for (std::size_t i = 0; lab_.searches().map() && i < axes_.size(); ++i) {
-        axes_.at(i)->setAxis(lab_.searches().map()->axes()[i]);
+        const std::vector<MapAxis>& shown = lab_.searches().map()->axes();
+        i < shown.size() ? axes_.at(i)->setAxis(shown[i]) : axes_.at(i)->switchOff();
     }
     followDesign();
 }

@@ -4,6 +4,7 @@
 #include "ui/lab/lab.h"
 #include "ui/pages/page.h"
 #include "ui/widgets/basics.h"
+#include <span>
 
 namespace lrlab::ui {
 
@@ -11,7 +12,7 @@ class AxisForm;
 class HistoryBox;
 class MapPlot;
 
-/// The map: its two axes, its cells and what they say.
+/// The map: its one or two axes, its cells and what they say.
 class MapPage : public Page {
 public:
     explicit MapPage(const PageContext& context);
@@ -20,13 +21,14 @@ public:
     Room room() const override { return Room::WhenCramped; }
     void startOver() override { showAxes(); }
 
-    /// Maps the design over those two axes. What goes wrong, in `axes` too, is reported as a problem.
+    /// Maps the design over those axes. What goes wrong, in `axes` too, is reported as a problem.
     void start(const std::function<std::vector<MapAxis>()>& axes);
 
 protected:
     void showEvent(QShowEvent* event) override;
 
 private:
+    std::span<AxisForm* const> formsInUse() const;
     /// Throws an InputError when an axis has nothing to vary.
     std::vector<MapAxis> wantedAxes() const;
     /// True when the map that is shown is the one that the forms and the design ask for.

@@ -41,7 +41,7 @@ QPointF MapPainter::pointAt(double across, double up) const {
 QRectF MapPainter::rectOf(std::size_t cell) const {
     const std::vector<std::size_t> places = map_.placesOf(cell);
     const auto across = static_cast<double>(places[0]);
-    const auto up = static_cast<double>(places[1]);
+    const auto up = static_cast<double>(cell % rowCount());
     return {pointAt(across - 0.5, up + 0.5).toPoint().toPointF(),
             pointAt(across + 0.5, up - 0.5).toPoint().toPointF()};
 }
@@ -55,7 +55,7 @@ QColor MapPainter::colorOf(const MapCell& cell) const {
 }
 
 QColor MapPainter::forecast(std::size_t cell) const {
-    const Step rows = std::ssize(map_.axes()[1].values);
+    const Step rows = static_cast<Step>(rowCount());
     const auto own = static_cast<Step>(cell);
     Step nearest = std::numeric_limits<Step>::max();
     QColor color = colors().grid;
@@ -99,10 +99,31 @@ void MapPainter::paintCell(QPainter& painter, std::size_t cell) const {
     }
 }
 
+void MapPainter::paintProfile(QPainter& painter) const {
+    const double floor = rectOf(0).top() - 14;
+    const double height = floor - lane_->top() - 8;
+    std::optional<QPointF> last;
+    for (std::size_t cell = 0; cell < map_.cells().size(); ++cell) {
+        const double value = heat_.valueOf(map_.cells()[cell]);
+        if (std::isnan(value)) {
+            continue;
+        }
+        const double share = std::clamp(heat_.shareOf(value), 0.0, 1.0);
+        const QPointF spot(rectOf(cell).center().x(), floor - height * (byAccuracy_ ? 1 - share : share));
+        painter.setPen(QPen(colors().muted, 1.5));
+        painter.drawLine(std::exchange(last, spot).value_or(spot), spot);
+        painter.setBrush(colorOf(map_.cells()[cell]));
+        painter.drawEllipse(spot, 5, 5);
+    }
+}
+
 void MapPainter::paintCells(QPainter& painter) const {
     painter.setFont(smallFont());
     for (std::size_t cell = 0; cell < map_.cells().size(); ++cell) {
         paintCell(painter, cell);
+    }
+    if (rowCount() == 1) {
+        paintProfile(painter);
     }
     if (const auto best = map_.best(byAccuracy_)) {
         const QRectF box = rectOf(*best).adjusted(1, 1, -2, -2);

@@ -7,13 +7,14 @@
 
 namespace lrlab::ui {
 
-/// Paints a map of two axes on a lane whose coordinates count cells, the first axis running across.
+/// Paints a map of one or two axes on a lane whose coordinates count cells, the first axis running across.
 class MapPainter {
 public:
     MapPainter(const LossMap& map, const QCPAxisRect* lane, bool byAccuracy)
         : map_(map), lane_(lane), byAccuracy_(byAccuracy), heat_(map, byAccuracy) {}
 
     QRectF rectOf(std::size_t cell) const;
+    std::size_t rowCount() const { return map_.axes().size() > 1 ? map_.axes()[1].values.size() : 1; }
 
     void paintCells(QPainter& painter) const;
     /// For SGD on the bowl, where theory says that it diverges and is fastest; else lines of equal steps.
@@ -34,6 +35,8 @@ private:
     /// The colour of the nearest cell that has one, for a cell that is yet to run.
     QColor forecast(std::size_t cell) const;
     void paintCell(QPainter& painter, std::size_t cell) const;
+    /// Above the cells of a map with one axis, their results as heights.
+    void paintProfile(QPainter& painter) const;
     void paintCurves(QPainter& painter, std::size_t cell, const QRectF& box) const;
 
     const LossMap& map_;

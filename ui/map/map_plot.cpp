@@ -37,9 +37,14 @@ void MapPlot::refresh(bool byAccuracy, const Numbers& designValues) {
     designValues_ = designValues;
     const LossMap* map = lab_.searches().map();
     showCells(stepAxis(lane_), map ? &map->axes().front() : nullptr, width() - 170, qRound(52 * typeScale()));
-    showCells(valueAxis(lane_), map ? &map->axes().back() : nullptr, height() - 60, qRound(17 * typeScale()));
+    const MapAxis* up = map && map->axes().size() > 1 ? &map->axes().back() : nullptr;
+    showCells(valueAxis(lane_), up, height() - 60, qRound(17 * typeScale()));
+    if (!up) {
+        // The one row is a strip under its profile.
+        valueAxis(lane_)->setRangeUpper(4.5);
+    }
     stepAxis(lane_)->setLabel(map ? qt(map->axes().front().variable.label) : QString());
-    lane_->setObjectName(map ? qt(map->axes().back().variable.label) : QString());
+    lane_->setObjectName(up ? qt(up->variable.label) : QString());
     if (!map || std::max(pointed_.value_or(0), anchor_.value_or(0)) >= map->cells().size()) {
         pointed_ = anchor_ = std::nullopt;
     }
@@ -51,13 +56,14 @@ QPoint MapPlot::middleOf(std::size_t cell) const {
 }
 
 std::size_t MapPlot::cellAt(QPoint position) const {
-    const auto place = [](const QCPAxis* axis, int pixel, const MapAxis& cells) {
+    const auto place = [](const QCPAxis* axis, int pixel, std::size_t count) {
         return static_cast<std::size_t>(
-            std::clamp<Step>(std::llround(axis->pixelToCoord(pixel)), 0, std::ssize(cells.values) - 1));
+            std::clamp<Step>(std::llround(axis->pixelToCoord(pixel)), 0, static_cast<Step>(count) - 1));
     };
-    const std::vector<MapAxis>& axes = lab_.searches().map()->axes();
-    return place(stepAxis(lane_), position.x(), axes[0]) * axes[1].values.size() +
-           place(valueAxis(lane_), position.y(), axes[1]);
+    const LossMap& map = *lab_.searches().map();
+    const std::size_t rows = painterOf(map).rowCount();
+    return place(stepAxis(lane_), position.x(), map.axes().front().values.size()) * rows +
+           place(valueAxis(lane_), position.y(), rows);
 }
 
 void MapPlot::point(std::optional<std::size_t> cell) {
@@ -117,8 +123,9 @@ void MapPlot::resizeEvent(QResizeEvent* event) {
 
 void MapPlot::paintMap(QPainter& painter) const {
     if (!lab_.searches().map()) {
-        drawHint(painter, rect(),
-                 tr("Choose two settings and press Run map.\nEach cell is a whole run of your design."));
+        drawHint(
+            painter, rect(),
+            tr("Choose one or two settings and press Run map.\nEach cell is a whole run of your design."));
         return;
     }
     const MapPainter map = painterOf(*lab_.searches().map());
@@ -133,9 +140,10 @@ void MapPlot::paintPointer(QPainter& painter) const {
     }
     const MapPainter map = painterOf(*lab_.searches().map());
     const std::vector<MapAxis>& axes = lab_.searches().map()->axes();
-    if (designValues_.size() == 2) {
-        const QPointF spot(stepAxis(lane_)->coordToPixel(axes[0].placeOf(designValues_[0])),
-                           valueAxis(lane_)->coordToPixel(axes[1].placeOf(designValues_[1])));
+    if (designValues_.size() == axes.size()) {
+        const QPointF spot(
+            stepAxis(lane_)->coordToPixel(axes[0].placeOf(designValues_[0])),
+            valueAxis(lane_)->coordToPixel(axes.size() > 1 ? axes[1].placeOf(designValues_[1]) : 0));
         // A ring around a cell's figure, and not a dot on it.
         const QSizeF cell = map.rectOf(0).size();
         QRectF ring(0, 0, std::min(48.0, cell.width() - 4), std::min(21.0, cell.height() - 4));

@@ -11,7 +11,7 @@ class MapPlot : public Plot {
 public:
     explicit MapPlot(const Lab& lab, QWidget* parent = nullptr);
 
-    /// `designValues` are the design's own along the two axes, if it has them.
+    /// `designValues` are the design's own along the axes, if it has them.
     void refresh(bool byAccuracy, const Numbers& designValues);
     QPoint middleOf(std::size_t cell) const;
 

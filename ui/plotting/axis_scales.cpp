@@ -114,6 +114,13 @@ void setValueScale(QCPAxis* axis, bool logarithmic, double lower, double upper, 
                    std::clamp(upper, logarithmic ? 1e-99 : -1e99, 1e100));
 }
 
+void fitLoss(const QCPAxisRect* lane, Numbers losses, double ceiling) {
+    std::erase_if(losses, [&](double loss) { return !(loss <= ceiling) || !std::isfinite(loss); });
+    const auto [lowest, highest] = std::ranges::minmax(losses.empty() ? Numbers{0.4, 0.6} : losses);
+    const double room = std::max({0.18 * (highest - lowest), 0.01 * std::abs(highest), 1e-30});
+    setValueScale(valueAxis(lane), false, lowest - room, highest + room);
+}
+
 void setStepScale(QCPAxis* axis, Step steps) {
     const auto last = static_cast<double>(std::max<Step>(steps - 1, 1));
     setStepScale(axis, {-0.012 * last, 1.012 * last}, 1, {});

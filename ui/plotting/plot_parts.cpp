@@ -251,6 +251,21 @@ void drawCross(QPainter& painter, QPointF middle, double radius) {
     }
 }
 
+QPointF drawResult(QPainter& painter, const QCPAxisRect* lane, double x, double loss, const QColor& color) {
+    const bool inView = loss <= valueAxis(lane)->range().upper;
+    const QPointF spot(x, inView ? valueAxis(lane)->coordToPixel(loss) : lane->top() + 5);
+    painter.setPen(QPen(color, 1.5));
+    painter.setBrush(color);
+    if (inView) {
+        painter.drawEllipse(spot, 3.5, 3.5);
+    } else if (std::isfinite(loss)) {
+        painter.drawPolygon(QPolygonF{spot + QPointF(-4, 3), spot + QPointF(0, -4), spot + QPointF(4, 3)});
+    } else {
+        drawCross(painter, spot, 4);
+    }
+    return spot;
+}
+
 void drawHint(QPainter& painter, const QRectF& bounds, const QString& text) {
     painter.setFont(QApplication::font());
     const QRectF box = QFontMetricsF(painter.font()).boundingRect(bounds, Qt::AlignCenter, text);

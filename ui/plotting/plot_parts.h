@@ -76,6 +76,8 @@ struct AxisUnit {
 
 /// Sets the scale, the range and ticks that suit both. Ticks read as people write rates.
 void setValueScale(QCPAxis* axis, bool logarithmic, double lower, double upper, const AxisUnit& unit = {});
+/// Shows the losses, but of those that lie over `ceiling` only that they do.
+void fitLoss(const QCPAxisRect* lane, Numbers losses, double ceiling);
 void setStepScale(QCPAxis* axis, Step steps);
 /// With ticks at round multiples of `stepsInUnit`.
 void setStepScale(QCPAxis* axis, const QCPRange& range, double stepsInUnit, const QString& suffix);
@@ -113,6 +115,9 @@ void drawBubble(QPainter& painter, const QRectF& bounds, QPointF anchor, const Q
 void drawVerticalLine(QPainter& painter, const QRectF& bounds, double x, const QPen& pen);
 /// The mark of a run that diverged, in the painter's pen.
 void drawCross(QPainter& painter, QPointF middle, double radius);
+/// A trial's result at `x`: a dot, or at the lane's top an arrow if it lies above and a cross if it diverged.
+/// Returns where.
+QPointF drawResult(QPainter& painter, const QCPAxisRect* lane, double x, double loss, const QColor& color);
 /// What an empty plot says.
 void drawHint(QPainter& painter, const QRectF& bounds, const QString& text);
 

@@ -37,9 +37,14 @@ void paintGoodRange(QPainter& painter, const QCPAxisRect* lane, const Document& 
     band.setBottom(pixelOf(lane, 0, low).y());
     painter.fillRect(band, withAlpha(colors().good, 0.12));
     const int digits = channel == Channel::Lr ? 2 : 4;
+    const Plan& plan = document.plan();
+    const QString what =
+        channel != Channel::Lr ? QObject::tr("good")
+        : plan.groups.size() > 1
+            ? QObject::tr("good peaks for %1").arg(qt(plan.groups[document.selectedGroup()].name))
+            : QObject::tr("good peaks");
     const QString text =
-        (channel == Channel::Lr ? QObject::tr("good peaks: %1 to %2") : QObject::tr("good: %1 to %2"))
-            .arg(qt(brief(low, digits)), qt(brief(high, digits)));
+        QObject::tr("%1: %2 to %3").arg(what, qt(brief(low, digits)), qt(brief(high, digits)));
     // In a narrow lane it would lie across the curve's peak.
     if (2 * QFontMetrics(smallFont()).horizontalAdvance(text) > band.width()) {
         return;

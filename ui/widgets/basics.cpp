@@ -108,6 +108,10 @@ QLabel* makeVerdict(const char* objectName) {
     return label;
 }
 
+QString stressed(const QString& answer, const QString& rest) {
+    return QString("<b>%1</b> %2").arg(answer.toHtmlEscaped(), rest.toHtmlEscaped());
+}
+
 QSlider* makeSmoothingSlider(const char* objectName, double first) {
     auto* slider = new QSlider(Qt::Horizontal);
     slider->setObjectName(objectName);

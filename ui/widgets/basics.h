@@ -29,6 +29,8 @@ QPushButton* makeButton(QAction* action, const char* role);
 QCheckBox* makeCheckBox(QAction* action);
 /// What a page concludes. It has room for two lines, so that the page holds still as the text changes.
 QLabel* makeVerdict(const char* objectName);
+/// For a verdict in rich text: the answer in bold, and the rest.
+QString stressed(const QString& answer, const QString& rest);
 /// From 0 to 100, of which `first` is the share to start at.
 QSlider* makeSmoothingSlider(const char* objectName, double first);
 QFrame* makeFrame(const char* role);

@@ -4,8 +4,8 @@
 
 namespace lrlab::ui {
 
-/// Chooses which of a project's range tests or maps is shown, and removes that one after asking. It takes no
-/// room while there are none.
+/// Chooses which of a project's range tests, maps or tunings is shown, and removes that one after asking. It
+/// takes no room while there are none.
 class HistoryBox : public QWidget {
     Q_OBJECT
 public:

@@ -66,7 +66,7 @@ void addHelpMenu(WindowParts& parts) {
             QObject::tr(
                 "<style>li { margin-bottom: 6px }</style>"
                 "<ol><li><b>Find rate</b> draws loss against rate and confirms a peak. The <b>Map</b> page "
-                "tries two settings at once.</li>"
+                "tries two settings at once, and <b>Tune</b> chooses the whole schedule.</li>"
                 "<li>Choose a <b>Kind</b> of curve on the left, then drag its round handles or type in its "
                 "fields. "
                 "<b>Points</b> takes any shape, and <b>List</b> is drawn freehand.</li>"

@@ -6,6 +6,7 @@
 #include "ui/layers/layers_page.h"
 #include "ui/map/map_page.h"
 #include "ui/train/train_page.h"
+#include "ui/tune/tune_page.h"
 
 namespace lrlab::ui {
 
@@ -19,7 +20,9 @@ std::vector<PageEntry> pageList() {
          tr("Loss against rate, and a suggested peak"), makePage<FinderPage>},
         {"layers", tr("Layers"), tr("L&ayers"), tr("How fast each group's weights move"),
          makePage<LayersPage>},
-        {"map", tr("Map"), tr("&Map"), tr("The final loss over two settings"), makePage<MapPage>},
+        {"map", tr("Map"), tr("&Map"), tr("The final loss over one or two settings"), makePage<MapPage>},
+        {"tune", tr("Tune"), tr("T&une"), tr("Which schedule suits this task and length"),
+         makePage<TunePage>},
         {"compare", tr("Compare"), tr("&Compare"), tr("The runs' results, and what differs between them"),
          makePage<ComparePage>},
         {"landscape", tr("Landscape"), tr("La&ndscape"), tr("Optimizers' paths over a loss surface"),

@@ -167,6 +167,7 @@ bool ProjectSession::mayInterrupt(bool closing) {
     }
     QMessageBox question(QMessageBox::Question, tr("Work in Progress"),
                          kind == WorkKind::Map         ? tr("A map is still being made.")
+                         : kind == WorkKind::Tuning    ? tr("Tune is still running.")
                          : kind == WorkKind::RangeTest ? tr("A range test is still running.")
                                                        : tr("A run is still training."),
                          QMessageBox::Close | QMessageBox::Cancel, &parts_.window);
@@ -193,10 +194,14 @@ bool ProjectSession::wouldLoseRuns() {
     const auto isDearTest = [](const auto& numbered) {
         return numbered.second->seconds > secondsWorthAsking;
     };
+    const auto isDearTuning = [](const auto& numbered) {
+        return numbered.second->seconds() > secondsWorthAsking;
+    };
     const Searches& searches = parts_.lab.searches();
     return std::ranges::any_of(parts_.store.unstored(), isDearRun) ||
            (!parts_.store.isStoring() && (std::ranges::any_of(searches.maps(), isDearMap) ||
-                                          std::ranges::any_of(searches.rangeTests(), isDearTest)));
+                                          std::ranges::any_of(searches.rangeTests(), isDearTest) ||
+                                          std::ranges::any_of(parts_.lab.tunings().all(), isDearTuning)));
 }
 
 bool ProjectSession::mayLeave(bool closing) {

@@ -49,7 +49,8 @@ void StatusLine::refresh() {
     }
     status_->setText(active ? activityText(*active) : outcomeText());
     const bool movedOn = !lab_.runs().empty() && document_.plan().task && lab_.runs().runOfDesign() == 0;
-    const bool newcomer = lab_.runs().size() == 1 && !lab_.searches().finder() && !lab_.searches().map();
+    const bool newcomer = lab_.runs().size() == 1 && !lab_.searches().finder() && !lab_.searches().map() &&
+                          !lab_.tunings().shown();
     const RunEntry* own = lab_.runs().entry(lab_.runs().runOfDesign());
     if (own && own->canBeContinued() && !active) {
         hint_->setText(tr("To continue run #%1, right-click its card").arg(own->number));
@@ -93,6 +94,7 @@ QString StatusLine::activityText(const Experiment& experiment) const {
         activity = lab_.searches().finder()->stage() == RateFinder::Stage::Trials ? tr("Running trials")
                                                                                   : tr("Sweeping");
     }
+    activity = kind == WorkKind::Tuning ? tr("Tuning") : activity;
     if (progress.validating > 0) {
         activity = tr("Validating (%1%)").arg(qRound(100 * progress.validating));
     }
@@ -112,6 +114,10 @@ QString StatusLine::outcomeText() const {
         return tr("Mapped %1 of %2")
             .arg(map->settledCount())
             .arg(qt(counted(std::ssize(map->cells()), "cell")));
+    }
+    if (const Tuning* tuning = lab_.tunings().shown(); tuning && latest == WorkKind::Tuning) {
+        return (tuning->isFinished() ? tr("Tuning took %1") : tr("Tuning stopped after %1"))
+            .arg(qt(counted(tuning->stepsUsed(), "step")));
     }
     if (latest == WorkKind::Forks && lab_.forks().stopped()) {
         return tr("Stopped");

@@ -1,6 +1,8 @@
+#include "core/experiments/finder_budget.h"
 #include "core/experiments/rate_finder.h"
 #include "core/project/edits.h"
 #include "core/project/variables.h"
+#include "tests/support/own_tasks.h"
 #include "tests/support/training.h"
 
 using namespace lrlab;
@@ -15,8 +17,10 @@ const std::string bodyAndHead =
     adam +
     R"(, "groups": [{"name": "body", "match": ["fc1.*", "fc2.*"], "lr_scale": 0.1}, {"name": "head", "match": ["*"]}])";
 
-std::unique_ptr<RateFinder> find(const PlanPtr& plan, const SweepOptions& options = {}, int threads = 1) {
+/// On a budget of 3,000 steps, unless the options have one.
+std::unique_ptr<RateFinder> find(const PlanPtr& plan, SweepOptions options = {}, int threads = 1) {
     LocalLink link({"cpu", threads});
+    options.budget = options.budget.value_or(Duration::ofSteps(3000));
     auto finder = std::make_unique<RateFinder>(plan, link.sender(), options);
     conduct(*finder, link);
     return finder;
@@ -34,7 +38,7 @@ private slots:
         QVERIFY(found.confirmed && found.low <= found.peak && found.peak <= found.high);
         QCOMPARE(finder->sweeps().size(), 3U);
         QVERIFY(finder->sweeps()[0].losses != finder->sweeps()[1].losses);
-        QVERIFY(finder->trials().size() >= 4 && finder->stepsUsed() <= 1500);
+        QVERIFY(finder->report().trials.back().setup.steps == 300 && finder->stepsUsed() <= 3000);
         // Over several seeds, since at too high a rate a run's fate hangs on the processor's rounding.
         const auto lossAt = [&](double factor) {
             const Project project = withDesignPeak(*plan, factor * found.peak.value());
@@ -47,6 +51,45 @@ private slots:
         QVERIFY(lossAt(1) < lossAt(0.1) && lossAt(1) < lossAt(10));
     }
 
+    void shortTrialsConfirmNothingAndSayWhatWould() {
+        const PlanPtr plan = planOf(replaceAll(adam, "300", "2000"));
+        const auto first = find(plan, {.budget = Duration::ofSteps(1500)});
+        const Suggestion rough = first->suggestion();
+        QVERIFY(rough.peak && !rough.confirmed && first->stepsUsed() <= 1500);
+        const auto second = find(plan, {.budget = Duration::ofSteps(rough.stepsToConfirm)});
+        QVERIFY(second->suggestion().confirmed && second->stepsUsed() <= rough.stepsToConfirm);
+        QCOMPARE(second->suggestion().stepsToConfirm, 0);
+        VERIFY_CONTAINS(refusalOf([&] { find(plan, {.budget = Duration::ofSteps(50)}); }),
+                        "the sweeps may take");
+    }
+
+    void theUsualBudgetGrowsWhereStepsAreCheap() {
+        QVERIFY(budgetOf(*planOf(adam), {}) > 10 * leastUsualBudget);
+        QCOMPARE(
+            budgetOf(
+                *planOf(
+                    R"("steps": 9, "lr": 1, "data": {"source": "fashion-mnist"}, "model": {"kind": "cnn"})"),
+                {}),
+            leastUsualBudget);
+    }
+
+    void aRunThatOverfitsGetsALowPeakAndRemediesThatWork() {
+        const Scratch scratch;
+        const PlanPtr plan = planOf(overfittingDesign(scratch));
+        const Suggestion found = find(plan, {.budget = Duration::ofSteps(50'000)})->suggestion();
+        const auto lossAt = [&](double peak) {
+            return train(makePlan(withDesignPeak(*plan, peak))).score().value();
+        };
+        QVERIFY(found.confirmed && found.overfits && !found.remedies.empty());
+        const double shortRunsPeak =
+            find(plan, {.budget = Duration::ofSteps(1500)})->suggestion().peak.value();
+        QVERIFY(lossAt(found.peak.value()) < 0.9 * lossAt(shortRunsPeak));
+        for (const Remedy& remedy : found.remedies) {
+            QCOMPARE(train(makePlan(withRemedy(*plan, remedy))).score().value(), remedy.loss);
+            QVERIFY(remedy.loss < 1.05 * lossAt(found.peak.value()));
+        }
+    }
+
     void theAnswerDependsNeitherOnCoresNorOnThePeakGiven() {
         const auto one = find(planOf(adam));
         const auto other = find(makePlan(withDesignPeak(*planOf(adam), 3)), {}, 2);
@@ -57,7 +100,7 @@ private slots:
     void itLeavesALaterRunAsItWas() {
         const PlanPtr plan = planOf(adam);
         LocalLink link(oneCore);
-        RateFinder finder(plan, link.sender());
+        RateFinder finder(plan, link.sender(), {.budget = Duration::ofSteps(3000)});
         conduct(finder, link);
         Run later(plan, link.sender(), withEverything());
         conduct(later, link);
@@ -80,7 +123,7 @@ private slots:
 
     void aFlatCurveGetsAReasonAndNoTrials() {
         const auto finder = find(planOf(adam), {.start = 1e-9, .end = 1e-7, .mayWiden = false});
-        QVERIFY(!finder->suggestion().peak && finder->trials().empty());
+        QVERIFY(!finder->suggestion().peak && finder->report().trials.empty());
         VERIFY_CONTAINS(finder->suggestion().reason.c_str(), "never falls");
     }
 

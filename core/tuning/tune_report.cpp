@@ -1,0 +1,90 @@
+#include "core/tuning/tune_report.h"
+
+#include "core/analysis/seed_results.h"
+#include "core/base/text.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace lrlab {
+namespace {
+
+/// Runs under one seed share their luck, so the test is of the differences, seed by seed.
+bool isWithinNoise(const TuneCandidate& leader, const TuneCandidate& other) {
+    if (!other.isFinalist || leader.diverged() + other.diverged() > 0) {
+        return false;
+    }
+    Numbers gaps;
+    std::ranges::transform(other.losses, leader.losses, std::back_inserter(gaps), std::minus());
+    const Spread gap = spreadOf(gaps);
+    return gap.mean <= noiseBetween(gap, {.count = 2}).value_or(0);
+}
+
+std::string reasonOf(const TuneReport& report, const Plan& own) {
+    if (!report.best) {
+        return "No design ended with a finite loss.";
+    }
+    const std::vector<TuneCandidate>& all = report.candidates;
+    const TuneCandidate& best = all[*report.best];
+    std::string text = cat("It ended at ", spreadText(best.spread()), " under ",
+                           counted(std::ssize(best.losses), "new seed"));
+    if (best.diverged() > 0) {
+        text += cat(", of which ", best.diverged(), " diverged");
+    }
+    const auto unchanged = std::ranges::find_if(
+        all, [&](const TuneCandidate& one) { return intricacyOf(own, one.design) == 0; });
+    if (unchanged != all.end() && &*unchanged != &best &&
+        (unchanged->isFinalist || report.trialSteps == own.timeline.steps)) {
+        text += unchanged->diverged() > 0 ? "; yours diverged"
+                                          : "; yours at " + lossText(unchanged->spread().mean);
+    }
+    const auto tied = std::ranges::count_if(all, &TuneCandidate::isTied);
+    if (report.withinNoise) {
+        const auto isSimpler = [&](const TuneCandidate& one) {
+            return one.isTied && intricacyOf(own, one.design) < intricacyOf(own, best.design);
+        };
+        text += cat(". ", tied, " leaders are within the noise",
+                    std::ranges::any_of(all, isSimpler) ? ", which is large: a larger budget would tell more"
+                                                        : ", and this is the simplest");
+    } else if (all.size() > 1 && all[1].isFinalist) {
+        text += all[1].diverged() > 0 ? ". The other finalists diverged under some"
+                                      : ". Its lead is beyond the noise";
+    }
+    if (report.trialSteps < own.timeline.steps) {
+        text += cat(". To fit the budget, the finalists were chosen by runs of ",
+                    counted(report.trialSteps, "step"));
+    }
+    return text + '.';
+}
+
+} // namespace
+
+Spread TuneCandidate::spread() const {
+    Numbers finite = losses;
+    std::erase_if(finite, [](double loss) { return !std::isfinite(loss); });
+    return spreadOf(finite);
+}
+
+void judge(TuneReport& report, const Plan& own, double tolerance) {
+    std::vector<TuneCandidate>& all = report.candidates;
+    std::ranges::stable_sort(all, {}, [](const TuneCandidate& one) {
+        return std::tuple(one.spread().count == 0, !one.isFinalist, one.diverged(), one.spread().mean);
+    });
+    if (!all.empty() && all.front().spread().count > 0) {
+        report.best = 0;
+    }
+    for (std::size_t i = 1; i < all.size() && all.front().isFinalist; ++i) {
+        all[i].isTied = isWithinNoise(all.front(), all[i]);
+        report.withinNoise |= all[i].isTied;
+        all.front().isTied = report.withinNoise;
+        if (all[i].isTied && all[i].spread().mean <= all.front().spread().mean + tolerance &&
+            intricacyOf(own, all[i].design) < intricacyOf(own, all[report.best.value()].design)) {
+            report.best = i;
+        }
+    }
+    if (report.stage == TuneReport::Stage::Done) {
+        report.reason = reasonOf(report, own);
+    }
+}
+
+} // namespace lrlab
