@@ -94,7 +94,7 @@ Numbers TrialSearch::next(std::vector<TrialResult> results, Step room) const {
     return values;
 }
 
-std::optional<GoodStretch> TrialSearch::read(std::vector<TrialResult> results) const {
+std::optional<GoodStretch> TrialSearch::read(std::vector<TrialResult> results, double noise) const {
     const std::ptrdiff_t best = rank(results);
     if (results.empty() || !(results[best].loss < startingLoss)) {
         return std::nullopt;
@@ -129,8 +129,9 @@ std::optional<GoodStretch> TrialSearch::read(std::vector<TrialResult> results) c
     const auto isWorse = [&](const TrialResult& result) { return result.loss > results[bottom].loss; };
     stretch.bracketed = std::any_of(results.begin(), results.begin() + bottom, isWorse) &&
                         std::any_of(results.begin() + bottom, results.end(), isWorse);
-    std::tie(stretch.low, stretch.endsBelow) = edge(-1, slack);
-    std::tie(stretch.high, stretch.endsAbove) = edge(1, slack);
+    const double alike = std::clamp(noise, slack, 5 * slack);
+    std::tie(stretch.low, stretch.endsBelow) = edge(-1, alike);
+    std::tie(stretch.high, stretch.endsAbove) = edge(1, alike);
     if (const auto broken = firstAbove(0.1);
         isShort && margin > 1 && broken != results.end() && broken->value / margin < stretch.high) {
         stretch.cliff = broken->value;

@@ -52,8 +52,8 @@ struct TrialSearch {
 
     /// At most `room` values to try next, given all results so far; none when the search is over.
     Numbers next(std::vector<TrialResult> results, Step room) const;
-    /// Empty when no trial brought the loss down.
-    std::optional<GoodStretch> read(std::vector<TrialResult> results) const;
+    /// Empty when no trial brought the loss down. The stretch takes in what lies within `noise` of the best.
+    std::optional<GoodStretch> read(std::vector<TrialResult> results, double noise = 0) const;
     /// How far above the best a loss may lie and be about as good.
     double tolerance(double best) const;
 };

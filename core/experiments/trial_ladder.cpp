@@ -1,10 +1,10 @@
 #include "core/experiments/trial_ladder.h"
 
+#include "core/analysis/seed_spread.h"
 #include "core/analysis/smoothing.h"
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 namespace lrlab {
 namespace {
@@ -106,7 +106,7 @@ TrialSearch TrialLadder::fitted(TrialSearch search) const {
     return search;
 }
 
-std::vector<TrialResult> TrialLadder::resultsAt(Step steps) const {
+std::map<double, Numbers> TrialLadder::evenLossesAt(Step steps) const {
     std::map<double, std::map<Step, double>> losses;
     for (const auto& [setup, loss, trainingLoss] : outcomes_) {
         if (setup.steps == steps && !setup.decay) {
@@ -122,19 +122,34 @@ std::vector<TrialResult> TrialLadder::resultsAt(Step steps) const {
             luck[seed].push_back(std::isfinite(gap) ? gap : 0);
         }
     }
-    std::vector<TrialResult> results;
+    std::map<double, Numbers> even;
     for (const auto& [value, bySeed] : losses) {
-        Numbers even;
         for (const auto& [seed, loss] : bySeed) {
-            even.push_back(loss - median(luck[seed]));
+            even[value].push_back(loss - median(luck[seed]));
         }
+    }
+    return even;
+}
+
+std::vector<TrialResult> TrialLadder::resultsAt(Step steps) const {
+    std::vector<TrialResult> results;
+    for (const auto& [value, even] : evenLossesAt(steps)) {
         const double worst = std::ranges::max(even);
         // A loss that is never negative stays so.
-        results.push_back({value, std::isfinite(worst)
-                                      ? std::max(mean(even), std::min(0.0, bySeed.begin()->second))
-                                      : worst});
+        results.push_back(
+            {value, std::isfinite(worst) ? std::max(mean(even), std::min(0.0, even.front())) : worst});
     }
     return results;
+}
+
+double TrialLadder::noiseAt(Step steps) const {
+    Numbers deviations;
+    for (const auto& [value, even] : evenLossesAt(steps)) {
+        if (even.size() > 1 && std::isfinite(std::ranges::max(even))) {
+            deviations.push_back(spreadOf(even).deviation);
+        }
+    }
+    return deviations.empty() ? 0 : median(deviations);
 }
 
 std::vector<TrialSetup> TrialLadder::repeats(const Rung& rung) const {
@@ -261,7 +276,7 @@ std::vector<TrialLadder::Reading> TrialLadder::readings() const {
     std::vector<Reading> all;
     for (std::size_t i = 0; i < std::min(current_ + 1, rungs_.size()); ++i) {
         const Rung& rung = rungs_[i];
-        const auto stretch = fitted(rung.search).read(resultsAt(rung.steps));
+        const auto stretch = fitted(rung.search).read(resultsAt(rung.steps), noiseAt(rung.steps));
         const bool isSettled = i < current_ || curing_;
         if (!stretch || !(isSettled || (stretch->bracketed && (stretch->endsBelow || stretch->endsAbove)))) {
             continue;
@@ -307,13 +322,15 @@ std::optional<TrialLadder::Reading> TrialLadder::beforeOverfitting() const {
     };
     const Reading shorter = std::ranges::min(std::span(known).first(known.size() - 1), {}, bestLoss);
     const TrialOutcome before = bestOf(shorter.steps, false).value();
-    const double slack = tolerance(before.loss);
+    double harm = 0;
+    for (const TrialOutcome& one : outcomes_) {
+        if (one.setup.steps == known.back().steps && !one.setup.decay && learnsByHeart(one, before)) {
+            harm = std::max(harm, one.loss - before.loss);
+        }
+    }
     // More steps bring next to nothing at any rate, and where they fit the training rows better they do harm.
-    const auto isHarmed = [&](const TrialOutcome& one) {
-        return one.setup.steps == known.back().steps && !one.setup.decay && learnsByHeart(one, before);
-    };
-    const bool overfits =
-        bestLoss(known.back()) > before.loss - 2 * slack && std::ranges::any_of(outcomes_, isHarmed);
+    const double gain = before.loss - bestLoss(known.back());
+    const bool overfits = harm > 0 && gain < std::max(2 * tolerance(before.loss), harm / 20);
     return overfits ? std::optional(shorter) : std::nullopt;
 }
 

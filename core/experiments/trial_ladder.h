@@ -3,6 +3,8 @@
 #include "core/analysis/length_trend.h"
 #include "core/analysis/trial_search.h"
 
+#include <map>
+
 namespace lrlab {
 
 /// A run of the design's own schedule, squeezed into `steps`.
@@ -88,6 +90,10 @@ private:
     Step roomIn(const Rung& rung) const;
     /// With a starting loss that suits the outcomes.
     TrialSearch fitted(TrialSearch search) const;
+    /// Each value's losses under its seeds, less each seed's luck.
+    std::map<double, Numbers> evenLossesAt(Step steps) const;
+    /// How much those differ, typically; 0 where nothing was repeated.
+    double noiseAt(Step steps) const;
     /// A result for each value, from all its seeds.
     std::vector<TrialResult> resultsAt(Step steps) const;
     bool learnsByHeart(const TrialOutcome& longer, const TrialOutcome& shorter) const;

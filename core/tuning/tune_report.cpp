@@ -35,8 +35,8 @@ std::string reasonOf(const TuneReport& report, const Plan& own) {
         all, [&](const TuneCandidate& one) { return intricacyOf(own, one.design) == 0; });
     if (unchanged != all.end() && &*unchanged != &best &&
         (unchanged->isFinalist || report.trialSteps == own.timeline.steps)) {
-        text += unchanged->diverged() > 0 ? "; yours diverged"
-                                          : "; yours at " + lossText(unchanged->spread().mean);
+        text += unchanged->diverged() > 0 ? "; yours, as it was, diverged"
+                                          : "; yours, as it was, at " + lossText(unchanged->spread().mean);
     }
     const auto tied = std::ranges::count_if(all, &TuneCandidate::isTied);
     if (report.withinNoise) {

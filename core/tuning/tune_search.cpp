@@ -354,6 +354,12 @@ bool DesignSearch::holdFinals() {
     while (finalists.size() > 2 && finalists.back().loss > leader_.loss + 3 * tolerance(leader_.loss)) {
         finalists.pop_back();
     }
+    // Squeezed runs can mislead, and their choice must not be worse than what the user had.
+    if (trialSteps_ < own_.timeline.steps && finalists.size() > 1 && unchanged_ &&
+        std::isfinite(unchanged_->loss) &&
+        std::ranges::count(finalists, unchanged_->design, &Scored::design) == 0) {
+        finalists.back() = *unchanged_;
+    }
     for (const Scored& finalist : finalists) {
         const Step seeds = std::min<Step>(10, runs / std::ssize(finalists));
         if (const auto losses = book_.losses(finalist.design, own_.timeline.steps, seeds_, seeds)) {

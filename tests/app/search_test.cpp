@@ -122,6 +122,9 @@ private slots:
             QJsonDocument::fromJson(contentsOf(scratch_.filePath("tune/tune.json"))).object();
         const QVariantList trials = stored["trials"].toArray().toVariantList();
         stored["trials"] = QJsonArray::fromVariantList(trials.first(trials.size() / 2));
+        QJsonObject report = stored["report"].toObject();
+        report["stage"] = "shapes";
+        stored["report"] = report;
         scratch_.write("tune/tune.json", QJsonDocument(stored).toJson());
         QCOMPARE(cli(command).out, whole);
         VERIFY_CONTAINS(cli(command + QStringList{"--rival", "sgd"}).err,

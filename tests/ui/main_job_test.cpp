@@ -57,7 +57,7 @@ private slots:
         app_->click("findRate");
         auto* plot = app_->find<ui::FinderPlot>("finderPlot");
         QVERIFY(plot->isVisible());
-        EVENTUALLY(app_->text("verdict").contains("Suggested peak"));
+        EVENTUALLY(app_->text("verdict").contains("good from"));
         QCOMPARE(plot->content().sweeps.at(0).rates.front(), 1e-7);
         const double suggested = plot->content().suggestion.peak.value();
         QVERIFY(suggested > 1e-3 && suggested < 3e-2);

@@ -126,6 +126,13 @@ private slots:
         }
     }
 
+    void squeezedRunsNeverMakeTheDesignWorse() {
+        const Searched found = searched(withRuns(6), [](const TuneTrial& trial) {
+            return valleyAt(trial.steps < 1000 ? 0.1 : 1e-3, trial);
+        });
+        QCOMPARE(found.best().design.peak, 1e-3);
+    }
+
     void whenEverythingDivergesThereIsNoWinner() {
         const TuneReport report =
             searched(withRuns(60), [](const TuneTrial&) { return TuneOutcome().loss; }).report;
