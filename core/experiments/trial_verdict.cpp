@@ -64,7 +64,7 @@ void addRemedies(Suggestion& found, const TrialLadder& ladder, const Reading& lo
             cat("; ", remedy.decay ? "a decay of " + brief(*remedy.decay) : counted(remedy.steps, "step"),
                 " at ", brief(remedy.peak), " gave ", lossText(remedy.loss));
     }
-    found.reason += '.';
+    found.reason += found.remedies.empty() ? "; no shorter run or decay that was tried did better." : ".";
 }
 
 } // namespace

@@ -28,7 +28,7 @@ inline QByteArray plantTable(int rows = 200) {
 
 /// The members of a project that passes 80 times over a table with a fifth of its labels wrong.
 inline std::string overfittingDesign(const Scratch& scratch) {
-    QRandomGenerator random(1);
+    QRandomGenerator random(4);
     QByteArray table = "a,b,c,d,e,f,kind\n";
     for (int row = 0; row < 500; ++row) {
         int sum = 0;

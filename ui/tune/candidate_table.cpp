@@ -47,6 +47,7 @@ CandidateTable::CandidateTable(QWidget* parent) : QTableWidget(0, ColumnCount, p
     setUpTable(this, "candidates", tr("The designs that were tried, best first. Enter adopts one"));
     setHorizontalHeaderLabels({tr("Design"), tr("Peak"), tr("Final loss"), tr("Judged on"), {}});
     setEditTriggers(NoEditTriggers);
+    setSizeAdjustPolicy(AdjustToContents);
     setSelectionBehavior(SelectRows);
     setSelectionMode(SingleSelection);
     horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
@@ -88,6 +89,7 @@ void CandidateTable::setTuning(const Tuning* tuning) {
             selectRow(row);
         }
     }
+    setMaximumHeight(horizontalHeader()->sizeHint().height() + verticalHeader()->length() + 2);
 }
 
 void CandidateTable::fillRow(int row, const Tuning& tuning) {

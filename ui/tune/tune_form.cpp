@@ -26,7 +26,7 @@ TuneForm::TuneForm(const Document& document, QWidget* parent)
     QBoxLayout* limits = makeBox(QBoxLayout::LeftToRight, {}, 10);
     limits->addWidget(budget_, 1);
     limits->addWidget(rivals_, 0, Qt::AlignTop);
-    limits->addStretch(1);
+    limits->addStretch(2);
     QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {}, 5, this);
     column->addLayout(ticks);
     column->addLayout(limits);

@@ -49,6 +49,7 @@ TunePage::TunePage(const PageContext& context)
     verdict_->setTextFormat(Qt::RichText);
     verdict_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     run_->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Stop tuning")) + 46);
+    plot_->setMinimumHeight(10 * fontMetrics().height());
     QBoxLayout* tools = makeBox(QBoxLayout::LeftToRight, {}, 8);
     tools->addWidget(run_);
     tools->addWidget(history_);
@@ -57,13 +58,13 @@ TunePage::TunePage(const PageContext& context)
     QBoxLayout* top = makeBox(QBoxLayout::TopToBottom, {14, 10, 14, 0}, 5);
     top->addWidget(form_);
     top->addLayout(tools);
-    top->addWidget(table_, 1);
+    top->addWidget(table_);
     QBoxLayout* answer = makeBox(QBoxLayout::LeftToRight, {14, 0, 14, 8}, 12);
     answer->addWidget(verdict_, 1);
     answer->addWidget(adopt_);
     QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {}, 2, this);
-    column->addLayout(top, 6);
-    column->addWidget(plot_, 5);
+    column->addLayout(top);
+    column->addWidget(plot_, 1);
     column->addLayout(answer);
     setFocusProxy(run_);
     relay(*plot_);
@@ -185,6 +186,7 @@ void TunePage::showResults() {
     const Tuning* tuning = lab_.tunings().shown();
     drawn_ = {lab_.tunings().shownNumber(), tuning ? tuning->record().outcomes.size() : 0};
     table_->setTuning(tuning);
+    table_->setVisible(tuning != nullptr);
     showPeaks();
 }
 
