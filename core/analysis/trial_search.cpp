@@ -1,5 +1,7 @@
 #include "core/analysis/trial_search.h"
 
+#include "core/analysis/smoothing.h"
+
 #include <algorithm>
 #include <cmath>
 #include <tuple>
@@ -37,6 +39,25 @@ double TrialSearch::tolerance(double best) const {
     // far from 0.
     const double ofFall = (startingLoss - best) / 3;
     return std::max(0.03 * (best >= 0 ? std::min(best, ofFall) : ofFall), negligible);
+}
+
+std::vector<TrialResult> TrialSearch::withoutFlukes(const std::vector<TrialResult>& results) const {
+    constexpr double reach = 2.5;
+    std::vector<TrialResult> judged = results;
+    double lowestLoss = startingLoss;
+    bool isPastTrouble = false;
+    for (TrialResult& result : judged) {
+        Numbers around;
+        for (const auto& [value, loss] : results) {
+            if (isPastTrouble && value <= reach * result.value && result.value <= reach * value) {
+                around.push_back(std::min(loss, startingLoss));
+            }
+        }
+        isPastTrouble |= lowestLoss < startingLoss && result.loss > lowestLoss + 5 * tolerance(lowestLoss);
+        lowestLoss = std::min(lowestLoss, result.loss);
+        result.loss = around.empty() ? result.loss : std::max(result.loss, mean(around));
+    }
+    return judged;
 }
 
 Numbers TrialSearch::next(std::vector<TrialResult> results, Step room) const {

@@ -54,6 +54,9 @@ struct TrialSearch {
     Numbers next(std::vector<TrialResult> results, Step room) const;
     /// Empty when no trial brought the loss down. The stretch takes in what lies within `noise` of the best.
     std::optional<GoodStretch> read(std::vector<TrialResult> results, double noise = 0) const;
+    /// Past a rate that did clearly worse than a lower one, results are often luck. So none there counts as
+    /// better than the mean of those around it. They come sorted by value.
+    std::vector<TrialResult> withoutFlukes(const std::vector<TrialResult>& results) const;
     /// How far above the best a loss may lie and be about as good.
     double tolerance(double best) const;
 };

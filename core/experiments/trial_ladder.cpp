@@ -139,7 +139,7 @@ std::vector<TrialResult> TrialLadder::resultsAt(Step steps) const {
         results.push_back(
             {value, std::isfinite(worst) ? std::max(mean(even), std::min(0.0, even.front())) : worst});
     }
-    return results;
+    return terms_.expected ? fitted(terms_.first).withoutFlukes(results) : results;
 }
 
 double TrialLadder::noiseAt(Step steps) const {
@@ -300,16 +300,17 @@ LengthTrend TrialLadder::trend() const {
     return measuredTrend(expected, bestAtLength(known[known.size() - 2]), bestAtLength(known.back()));
 }
 
-std::optional<TrialOutcome> TrialLadder::bestOf(Step steps, bool decayed) const {
-    std::optional<TrialOutcome> best;
-    for (const TrialOutcome& outcome : outcomes_) {
-        const TrialSetup& setup = outcome.setup;
-        if (setup.steps == steps && setup.seed == 0 && setup.decay.has_value() == decayed &&
-            (!best || outcome.loss < best->loss)) {
-            best = outcome;
-        }
-    }
-    return best;
+TrialOutcome TrialLadder::bestOf(const Reading& reading) const {
+    return std::ranges::min(outcomes_, {}, [&](const TrialOutcome& one) {
+        const bool isGood = one.setup.value >= reading.stretch.low && one.setup.value <= reading.stretch.high;
+        return std::tuple(one.setup.steps != reading.steps || !one.setup.isPlain(), !isGood, one.loss);
+    });
+}
+
+std::optional<TrialOutcome> TrialLadder::bestDecayed() const {
+    const TrialOutcome best = std::ranges::min(
+        outcomes_, {}, [](const TrialOutcome& one) { return std::pair(!one.setup.decay, one.loss); });
+    return best.setup.decay ? std::optional(best) : std::nullopt;
 }
 
 std::optional<TrialLadder::Reading> TrialLadder::beforeOverfitting() const {
@@ -317,11 +318,9 @@ std::optional<TrialLadder::Reading> TrialLadder::beforeOverfitting() const {
     if (known.size() < 2 || !terms_.offersRemedies) {
         return std::nullopt;
     }
-    const auto bestLoss = [this](const Reading& reading) {
-        return bestOf(reading.steps, false).value().loss;
-    };
+    const auto bestLoss = [this](const Reading& reading) { return bestOf(reading).loss; };
     const Reading shorter = std::ranges::min(std::span(known).first(known.size() - 1), {}, bestLoss);
-    const TrialOutcome before = bestOf(shorter.steps, false).value();
+    const TrialOutcome before = bestOf(shorter);
     double harm = 0;
     for (const TrialOutcome& one : outcomes_) {
         if (one.setup.steps == known.back().steps && !one.setup.decay && learnsByHeart(one, before)) {
@@ -330,7 +329,8 @@ std::optional<TrialLadder::Reading> TrialLadder::beforeOverfitting() const {
     }
     // More steps bring next to nothing at any rate, and where they fit the training rows better they do harm.
     const double gain = before.loss - bestLoss(known.back());
-    const bool overfits = harm > 0 && gain < std::max(2 * tolerance(before.loss), harm / 20);
+    const double slight = std::min(harm / 20, std::abs(before.loss) / 10);
+    const bool overfits = harm > 0 && gain < std::max(2 * tolerance(before.loss), slight);
     return overfits ? std::optional(shorter) : std::nullopt;
 }
 

@@ -73,8 +73,10 @@ public:
     LengthTrend trend() const;
     /// If the longest trials overfit, the reading of the shorter ones that shows it.
     std::optional<Reading> beforeOverfitting() const;
-    /// The best with the design's own seed, among those with or without another decay.
-    std::optional<TrialOutcome> bestOf(Step steps, bool decayed) const;
+    /// The best in its good stretch, under the design's own seed and decay.
+    TrialOutcome bestOf(const Reading& reading) const;
+    /// Of the whole runs with another decay.
+    std::optional<TrialOutcome> bestDecayed() const;
     double tolerance(double best) const { return fitted(terms_.first).tolerance(best); }
 
 private:

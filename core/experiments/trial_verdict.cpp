@@ -45,14 +45,14 @@ std::string carryingText(const std::vector<Reading>& readings, double factor) {
 
 void addRemedies(Suggestion& found, const TrialLadder& ladder, const Reading& longest,
                  const Reading& shorter) {
-    const double own = ladder.bestOf(longest.steps, false).value().loss;
-    const TrialOutcome sooner = ladder.bestOf(shorter.steps, false).value();
+    const double own = ladder.bestOf(longest).loss;
+    const TrialOutcome sooner = ladder.bestOf(shorter);
     const double slack = ladder.tolerance(own);
     // A shorter run need only do as well.
     if (sooner.loss < own + slack) {
         found.remedies.push_back({shorter.steps, sooner.setup.value, {}, sooner.loss});
     }
-    if (const auto decayed = ladder.bestOf(longest.steps, true); decayed && decayed->loss < own - slack / 3) {
+    if (const auto decayed = ladder.bestDecayed(); decayed && decayed->loss < own - slack / 3) {
         found.remedies.push_back({longest.steps, decayed->setup.value, decayed->setup.decay, decayed->loss});
     }
     std::ranges::sort(found.remedies, {}, &Remedy::loss);

@@ -1,6 +1,8 @@
 """What fastai's and Lightning's finders suggest by default, for a project's model, data and optimizer."""
 
+import contextlib
 import functools
+import io
 import logging
 import runpy
 import sys
@@ -92,4 +94,6 @@ def by_lightning(file, project, seed):
 
     quiet = {"logger": False, "enable_progress_bar": False, "enable_checkpointing": False}
     trainer = lightning.Trainer(accelerator="cpu", default_root_dir=file.parent, **quiet)
-    return Tuner(trainer).lr_find(Module(), loader, update_attr=False).suggestion()
+    # Its finder draws a bar even so.
+    with contextlib.redirect_stderr(io.StringIO()):
+        return Tuner(trainer).lr_find(Module(), loader, update_attr=False).suggestion()

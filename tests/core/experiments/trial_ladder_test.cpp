@@ -69,6 +69,15 @@ private slots:
         QVERIFY(measured.found.high / measured.found.low > whole.found.high / whole.found.low);
     }
 
+    void aLuckyRateAmongBadOnesIsNotSuggested() {
+        const Suggestion found =
+            climb(1000, 50'000, [](const TrialSetup& setup) {
+                const bool isLucky = setup.value > 0.06 && setup.value < 0.11;
+                return isLucky ? 0.1 : (setup.value > 0.025 ? 1.5 : inAMovingValley(setup));
+            }).found;
+        QVERIFY(found.confirmed && found.high < 0.025);
+    }
+
     void ratesThatDoAlikeMakeAPlateau() {
         const Suggestion found = climb(300, 20'000, [](const TrialSetup& setup) {
                                      return setup.value > 1e-3 && setup.value < 0.5 ? 0.1 : 1.5;
