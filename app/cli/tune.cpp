@@ -9,6 +9,7 @@
 #include "core/project/same_design.h"
 #include "core/tuning/tuning_folder.h"
 
+#include "core/project/edits.h"
 #include <iostream>
 
 namespace lrlab::cli {
@@ -28,6 +29,9 @@ TuneOptions tuneOptionsOf(const TuneArguments& given, const Plan& plan) {
     std::ranges::sort(options.varied);
     try {
         checkTuning(plan, options);
+        if (options.varies("ratio") && trainedGroups(plan).size() < 2) {
+            throw InputError("vary", "a ratio needs two groups that train");
+        }
     } catch (const InputError& error) {
         const bool ofFlag = std::ranges::count(std::array{"budget", "vary", "rival"}, error.field()) > 0;
         throw ofFlag ? InputError("--" + error.field(), error.problem())
@@ -64,18 +68,28 @@ std::optional<Tuning::Record> recordIn(const std::filesystem::path& folder, cons
     return record;
 }
 
+/// Now, and not after the training.
+void checkOutput(const TuneArguments& given, const Plan& plan) {
+    requireUnread(given.output, plan.project, given.project);
+    const std::filesystem::path file =
+        std::filesystem::weakly_canonical(std::filesystem::absolute(given.output));
+    if (!is_directory(file.parent_path())) {
+        throw InputError(
+            "", cat("there is no folder ", std::filesystem::path(given.output).parent_path().string()));
+    }
+    if (is_directory(file)) {
+        throw InputError("", given.output + " is a folder");
+    }
+    if (!given.folder.empty() && std::filesystem::equivalent(file.parent_path(), given.folder) &&
+        (file.filename() == projectFileName || file.filename() == tuningFileName)) {
+        throw InputError("", given.output + " is where --out keeps the tuning");
+    }
+}
+
 void tune(const TuneArguments& given) {
     EngineSession session(given.project, readChecked(given.project), given.flags);
     const PlanPtr& plan = session.plan();
     const TuneOptions options = tuneOptionsOf(given, *plan);
-    under("--output", [&] {
-        requireUnread(given.output, plan->project, given.project);
-        // Now, and not after the training.
-        if (const auto home = std::filesystem::path(given.output).parent_path();
-            !home.empty() && !is_directory(home)) {
-            throw InputError("", cat("there is no folder ", home.string()));
-        }
-    });
     std::unique_ptr<FolderLock> lock;
     std::optional<Tuning::Record> record;
     if (!given.folder.empty()) {
@@ -83,6 +97,9 @@ void tune(const TuneArguments& given) {
             lock = claimOutput(given.folder);
             record = recordIn(given.folder, *plan, options);
         });
+    }
+    if (!given.output.empty()) {
+        under("--output", [&] { checkOutput(given, *plan); });
     }
     const auto tuning = record ? std::make_unique<Tuning>(plan, std::move(*record), session.sender())
                                : std::make_unique<Tuning>(plan, options, session.sender());

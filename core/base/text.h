@@ -17,7 +17,7 @@ template <class... Parts> std::string cat(const Parts&... parts) {
     const auto append = [&text]<class Part>(const Part& part) {
         if constexpr (std::is_floating_point_v<Part>) {
             text += exact(part);
-        } else if constexpr (std::is_integral_v<Part>) {
+        } else if constexpr (std::is_integral_v<Part> && !std::is_same_v<Part, char>) {
             text += std::to_string(part);
         } else {
             text += part;

@@ -42,10 +42,17 @@ Step budgetOf(const Plan& design, const SweepOptions& options) {
     return budget;
 }
 
+bool mayOverfit(const Plan& design) {
+    constexpr Step manyEpochs = 30;
+    const Timeline& timeline = design.timeline;
+    return design.taskInfo.data.validationRows > 0 && timeline.stepsPerEpoch &&
+           timeline.steps / manyEpochs >= *timeline.stepsPerEpoch;
+}
+
 Step budgetForWholeRuns(const Plan& design, const SweepOptions& options) {
     SweepOptions unbounded = options;
     unbounded.budget.reset();
-    return budgetForFirstTrials(design, unbounded) + 5 * design.timeline.steps;
+    return budgetForFirstTrials(design, unbounded) + (mayOverfit(design) ? 8 : 5) * design.timeline.steps;
 }
 
 } // namespace lrlab

@@ -18,7 +18,10 @@ Step budgetForFirstTrials(const Plan& design, const SweepOptions& options);
 /// Throws an InputError when the sweeps would not fit.
 Step budgetOf(const Plan& design, const SweepOptions& options);
 
-/// One that leaves room for five whole runs.
+/// The run passes over its rows so often that short trials say little of how it ends.
+bool mayOverfit(const Plan& design);
+
+/// One that leaves room for five whole runs, or eight of one that may overfit.
 Step budgetForWholeRuns(const Plan& design, const SweepOptions& options);
 
 } // namespace lrlab

@@ -139,7 +139,7 @@ std::optional<TrialSearch> RateFinder::firstSearch() const {
         .last = roundToDigits(*guess * above, 2),
         // With no valley to go by, a fall has to be more than luck.
         .startingLoss = start - (rough.peak ? 0 : 0.05 * std::abs(start)),
-        .negligible = hasData ? 1e-4 * std::abs(start) : 0,
+        .negligible = (hasData ? 1e-4 : 1e-12) * std::abs(start),
         // A whole run has more steps in which to be unlucky than a trial that got away with its rate.
         .margin = hasData && design_->timeline.steps > TrialLadder::firstLength ? 2.5 : 1};
 }
@@ -163,6 +163,7 @@ void RateFinder::beginTrials() {
         });
         // The fall comes from the noise of batches, which a surface lacks.
         terms.expected = {hasData ? usualLengthPower(*design_, swept, options_.from) : 0, 0.2};
+        terms.mayOverfit = mayOverfit(*design_);
     }
     terms.offersRemedies =
         options_.variable == "lr" && options_.from == 0 && design_->taskInfo.data.validationRows > 0;
@@ -346,7 +347,7 @@ Suggestion RateFinder::suggestion() const {
         const bool ranOut = ladder_ && ladder_->isOver();
         found.stepsToConfirm = std::max(least, ranOut ? budget_ + 3 * design_->timeline.steps : 0);
         found.reason +=
-            cat(" Confirming it with whole runs takes ", counted(found.stepsToConfirm, "step"), '.');
+            cat(" Confirming it with whole runs takes about ", counted(found.stepsToConfirm, "step"), '.');
     }
     return found;
 }

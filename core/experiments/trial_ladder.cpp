@@ -89,19 +89,30 @@ void TrialLadder::open(Rung& rung) const {
         high = middle + above * wide;
         search.opening = 3 + static_cast<Step>(above);
         search.halvings = 2;
+    } else if (terms_.mayOverfit && known.size() == 1 && search.opening == 3) {
+        const double ofShorter = std::log(known.back().stretch.middle);
+        low = std::min(low, ofShorter - std::log(static_cast<double>(rung.steps) /
+                                                 static_cast<double>(known.back().steps)));
+        search.halvings = 2;
     }
     search.first = std::clamp(tidyValue(spacing, valueAt(spacing, low), 2), search.lowest, search.highest);
     search.last = std::clamp(tidyValue(spacing, valueAt(spacing, high), 2), search.lowest, search.highest);
 }
 
-TrialSearch TrialLadder::fitted(TrialSearch search) const {
-    const auto best = std::ranges::min_element(outcomes_, {}, &TrialOutcome::loss);
-    // Validation rows may be harder than the others from the start. The fall is then the training loss's.
-    if (best != outcomes_.end() && std::isfinite(best->loss) && best->loss >= search.startingLoss) {
-        const double lowest = std::ranges::min(outcomes_, {}, &TrialOutcome::trainingLoss).trainingLoss;
+TrialSearch TrialLadder::fitted(TrialSearch search, std::optional<Step> steps) const {
+    double best = std::numeric_limits<double>::infinity();
+    double lowest = best;
+    for (const TrialOutcome& one : outcomes_) {
+        if (one.setup.steps == steps.value_or(one.setup.steps) && !one.setup.decay) {
+            best = std::min(best, one.loss);
+            lowest = std::min(lowest, one.trainingLoss);
+        }
+    }
+    // Validation rows may be harder than the others from the start, or a run may overfit past where it began.
+    // The fall is then the training loss's.
+    if (std::isfinite(best) && best >= search.startingLoss) {
         const double fall = search.startingLoss - lowest;
-        search.startingLoss =
-            fall > 0.1 * std::abs(search.startingLoss) ? best->loss + fall : search.startingLoss;
+        search.startingLoss = fall > 0.1 * std::abs(search.startingLoss) ? best + fall : search.startingLoss;
     }
     return search;
 }
@@ -139,7 +150,7 @@ std::vector<TrialResult> TrialLadder::resultsAt(Step steps) const {
         results.push_back(
             {value, std::isfinite(worst) ? std::max(mean(even), std::min(0.0, even.front())) : worst});
     }
-    return terms_.expected ? fitted(terms_.first).withoutFlukes(results) : results;
+    return terms_.expected ? fitted(terms_.first, steps).withoutFlukes(results) : results;
 }
 
 double TrialLadder::noiseAt(Step steps) const {
@@ -154,7 +165,7 @@ double TrialLadder::noiseAt(Step steps) const {
 
 std::vector<TrialSetup> TrialLadder::repeats(const Rung& rung) const {
     std::vector<TrialResult> results = resultsAt(rung.steps);
-    const std::optional<GoodStretch> stretch = fitted(rung.search).read(results);
+    const std::optional<GoodStretch> stretch = fitted(rung.search, rung.steps).read(results);
     if (!terms_.seedsDiffer || !stretch || rung.search.isShort) {
         return {};
     }
@@ -242,7 +253,7 @@ std::vector<TrialSetup> TrialLadder::choose() {
         // The first trials may have been of the whole run already.
         const bool isNew = current_ > 0 && outcomes_.size() == openedAt_;
         for (const double value :
-             fitted(rung.search).next(isNew ? std::vector<TrialResult>() : known, roomIn(rung))) {
+             fitted(rung.search, rung.steps).next(isNew ? std::vector<TrialResult>() : known, roomIn(rung))) {
             if (std::ranges::count(known, value, &TrialResult::value) +
                     std::ranges::count(setups, value, &TrialSetup::value) ==
                 0) {
@@ -276,7 +287,7 @@ std::vector<TrialLadder::Reading> TrialLadder::readings() const {
     std::vector<Reading> all;
     for (std::size_t i = 0; i < std::min(current_ + 1, rungs_.size()); ++i) {
         const Rung& rung = rungs_[i];
-        const auto stretch = fitted(rung.search).read(resultsAt(rung.steps), noiseAt(rung.steps));
+        const auto stretch = fitted(rung.search, rung.steps).read(resultsAt(rung.steps), noiseAt(rung.steps));
         const bool isSettled = i < current_ || curing_;
         if (!stretch || !(isSettled || (stretch->bracketed && (stretch->endsBelow || stretch->endsAbove)))) {
             continue;

@@ -44,6 +44,8 @@ public:
         /// Empty where the best value is not taken to move with the length.
         std::optional<LengthTrend> expected;
         bool seedsDiffer = true;
+        /// Then the best peak may fall as fast as the run grows, and faster.
+        bool mayOverfit = false;
         /// It looks out for overfitting.
         bool offersRemedies = false;
         /// A decay that would hold a run with that peak in check; null where there is none to try.
@@ -90,8 +92,8 @@ private:
     void planRungs();
     void open(Rung& rung) const;
     Step roomIn(const Rung& rung) const;
-    /// With a starting loss that suits the outcomes.
-    TrialSearch fitted(TrialSearch search) const;
+    /// With a starting loss that suits the outcomes of that length, or else of all.
+    TrialSearch fitted(TrialSearch search, std::optional<Step> steps = {}) const;
     /// Each value's losses under its seeds, less each seed's luck.
     std::map<double, Numbers> evenLossesAt(Step steps) const;
     /// How much those differ, typically; 0 where nothing was repeated.

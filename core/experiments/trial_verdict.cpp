@@ -16,17 +16,19 @@ std::string trialsText(const Reading& reading, Step runSteps) {
                                            ", squeezed to ", grouped(reading.steps), " steps,");
 }
 
-std::string stretchText(const GoodStretch& stretch, Spacing spacing) {
-    const std::string range = cat(brief(tidyValue(spacing, stretch.low, 2), 6), " to ",
-                                  brief(tidyValue(spacing, stretch.high, 2), 6));
+std::string stretchText(const GoodStretch& stretch, const TrialSearch& search) {
+    const double low = tidyValue(search.spacing, stretch.low, 2);
+    const double high = tidyValue(search.spacing, stretch.high, 2);
+    const std::string range = cat(brief(low, 6), " to ", brief(high, 6));
     std::string text = (stretch.isPlateau ? " did alike on a plateau from " : " did best from ") + range;
     if (stretch.cliff) {
         text = cat(" did best at ", brief(stretch.best), " but broke down at ", brief(*stretch.cliff),
                    ", so ", range, " keeps clear of that");
-    } else if (stretch.best < stretch.low || stretch.best > stretch.high) {
+    } else if (stretch.best < low || stretch.best > high) {
         text += cat(", and as well at ", brief(stretch.best), " alone");
     }
-    if (!stretch.bracketed && !stretch.isPlateau) {
+    if (!stretch.bracketed && !stretch.isPlateau &&
+        (stretch.endsBelow ? high < search.highest : low > search.lowest)) {
         text += cat(", and ", stretch.endsBelow ? "higher" : "lower", " values were not tried");
     }
     return text + '.';
@@ -46,19 +48,17 @@ std::string carryingText(const std::vector<Reading>& readings, double factor) {
 void addRemedies(Suggestion& found, const TrialLadder& ladder, const Reading& longest,
                  const Reading& shorter) {
     const double own = ladder.bestOf(longest).loss;
-    const TrialOutcome sooner = ladder.bestOf(shorter);
-    const double slack = ladder.tolerance(own);
-    // A shorter run need only do as well.
-    if (sooner.loss < own + slack) {
-        found.remedies.push_back({shorter.steps, sooner.setup.value, {}, sooner.loss});
-    }
-    if (const auto decayed = ladder.bestDecayed(); decayed && decayed->loss < own - slack / 3) {
-        found.remedies.push_back({longest.steps, decayed->setup.value, decayed->setup.decay, decayed->loss});
+    for (const std::optional<TrialOutcome>& other :
+         {std::optional(ladder.bestOf(shorter)), ladder.bestDecayed()}) {
+        if (other && other->loss < own - ladder.tolerance(own) / 3) {
+            found.remedies.push_back(
+                {other->setup.steps, other->setup.value, other->setup.decay, other->loss});
+        }
     }
     std::ranges::sort(found.remedies, {}, &Remedy::loss);
     found.overfits = true;
     found.reason +=
-        cat(" The run overfits at every rate that trains it well, and ends at ", lossText(own), " at best");
+        cat(" The run overfits at every rate that trains it well, and ended at ", lossText(own), " at best");
     for (const Remedy& remedy : found.remedies) {
         found.reason +=
             cat("; ", remedy.decay ? "a decay of " + brief(*remedy.decay) : counted(remedy.steps, "step"),
@@ -90,11 +90,21 @@ std::optional<Suggestion> verdictOf(const TrialLadder& ladder) {
     Suggestion found{.peak = carried(stretch.middle),
                      .low = carried(stretch.low / leeway),
                      .high = carried(stretch.high * leeway),
-                     .reason = trials + stretchText(stretch, spacing),
+                     .reason = trials + stretchText(stretch, ladder.terms().first),
                      .confirmed = longest.steps == runSteps && (stretch.bracketed || stretch.isPlateau),
                      .isPlateau = stretch.isPlateau};
     if (longest.steps < runSteps && ladder.terms().expected) {
         found.reason += carryingText(readings, factor);
+    }
+    if (ladder.terms().expected && !stretch.bracketed && !stretch.isPlateau) {
+        // The best may lie beyond the trials.
+        found.low = stretch.endsBelow ? found.low : tidyValue(spacing, found.low / 4, 2);
+        found.high = stretch.endsAbove ? found.high : tidyValue(spacing, found.high * 2, 2);
+    }
+    if (ladder.terms().mayOverfit && 2 * longest.steps < runSteps) {
+        const double share = static_cast<double>(longest.steps) / static_cast<double>(runSteps);
+        found.low = std::min(found.low, tidyValue(spacing, stretch.low * share / 2, 2));
+        found.reason += " The run passes over its rows many times, so it may overfit and want the low end.";
     }
     if (const std::optional<Reading> shorter = ladder.beforeOverfitting()) {
         addRemedies(found, ladder, longest, *shorter);

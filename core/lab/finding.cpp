@@ -25,6 +25,13 @@ std::string Finding::changeIn(const Plan& plan) const {
     if (!std::ranges::equal(design->groups, plan.groups, alike)) {
         return "grouping";
     }
+    // A decay that curbs overfitting moves the best rate far.
+    const auto decayOf = [](const Plan& of) {
+        return variableNamed(of, "weight_decay").value_or(Variable()).value;
+    };
+    if (suggestion.overfits && decayOf(*design) != decayOf(plan)) {
+        return "weight decay";
+    }
     const auto optimizer = [](const GroupPlan& group) -> const Spec& {
         return group.stages.front().optimizer;
     };

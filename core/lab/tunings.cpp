@@ -3,6 +3,8 @@
 #include "core/base/input_error.h"
 #include "core/project/same_design.h"
 
+#include <algorithm>
+
 namespace lrlab {
 
 void Tunings::start(const PlanPtr& plan, const TuneOptions& options) {
@@ -10,6 +12,13 @@ void Tunings::start(const PlanPtr& plan, const TuneOptions& options) {
     const auto started = std::make_shared<Tuning>(plan, options, engines_.sender());
     add(started);
     work_.begin({started, WorkKind::Tuning});
+}
+
+bool Tunings::hasTried(const Project& project) const {
+    return shown() && std::ranges::any_of(shown()->report().candidates, [&](const TuneCandidate& candidate) {
+               return candidate.spread().count > 0 &&
+                      recipeOf(tunedProject(*shown()->design(), candidate.design)) == recipeOf(project);
+           });
 }
 
 void Tunings::continueShown() {

@@ -26,6 +26,8 @@ public:
     void clear();
 
     const All& all() const { return all_; }
+    /// Whether the project's optimizers, curves and groups are those of a candidate of the shown one.
+    bool hasTried(const Project& project) const;
     /// 0 and null for none.
     int shownNumber() const { return shown_; }
     const Tuning* shown() const { return shown_ == 0 ? nullptr : all_.at(shown_).get(); }

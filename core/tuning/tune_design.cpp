@@ -101,8 +101,7 @@ std::string tunedName(const Plan& own, const TuneDesign& design) {
     if (intricacyOf(own, design) == 0) {
         return "Yours, unchanged";
     }
-    Strings parts{design.shape.empty() ? "Yours: " + own.rate(fastestGroup(own)).spec.kind().label
-                                       : findKind(curveKinds(), design.shape).label};
+    Strings parts{design.shape.empty() ? "Your shape" : findKind(curveKinds(), design.shape).label};
     if (!design.optimizer.empty()) {
         parts.push_back(findKind(optimizerKinds(), design.optimizer).label);
     }

@@ -26,15 +26,16 @@ std::string reasonOf(const TuneReport& report, const Plan& own) {
     }
     const std::vector<TuneCandidate>& all = report.candidates;
     const TuneCandidate& best = all[*report.best];
-    std::string text = cat("It ended at ", spreadText(best.spread()), " under ",
-                           counted(std::ssize(best.losses), "new seed"));
+    const bool seedsDiffer = best.spread().deviation > 0 || best.diverged() > 0;
+    std::string text =
+        cat("It ended at ", seedsDiffer ? spreadText(best.spread()) : lossText(best.spread().mean), " under ",
+            counted(std::ssize(best.losses), "new seed"));
     if (best.diverged() > 0) {
         text += cat(", of which ", best.diverged(), " diverged");
     }
     const auto unchanged = std::ranges::find_if(
         all, [&](const TuneCandidate& one) { return intricacyOf(own, one.design) == 0; });
-    if (unchanged != all.end() && &*unchanged != &best &&
-        (unchanged->isFinalist || report.trialSteps == own.timeline.steps)) {
+    if (unchanged != all.end() && &*unchanged != &best) {
         text += unchanged->diverged() > 0 ? "; yours, as it was, diverged"
                                           : "; yours, as it was, at " + lossText(unchanged->spread().mean);
     }
@@ -43,16 +44,19 @@ std::string reasonOf(const TuneReport& report, const Plan& own) {
         const auto isSimpler = [&](const TuneCandidate& one) {
             return one.isTied && intricacyOf(own, one.design) < intricacyOf(own, best.design);
         };
-        text += cat(". ", tied, " leaders are within the noise",
+        text += cat(". The ", tied, " leaders are within the noise",
                     std::ranges::any_of(all, isSimpler) ? ", which is large: a larger budget would tell more"
                                                         : ", and this is the simplest");
-    } else if (all.size() > 1 && all[1].isFinalist) {
+    } else if (all.size() > 1 && all[1].isFinalist && seedsDiffer) {
         text += all[1].diverged() > 0 ? ". The other finalists diverged under some"
                                       : ". Its lead is beyond the noise";
     }
     if (report.trialSteps < own.timeline.steps) {
         text += cat(". To fit the budget, the finalists were chosen by runs of ",
                     counted(report.trialSteps, "step"));
+    }
+    if (learnsFromData(own.project.model) && own.taskInfo.data.validationRows == 0) {
+        text += ". With no validation rows, these are training losses";
     }
     return text + '.';
 }
@@ -62,7 +66,8 @@ std::string reasonOf(const TuneReport& report, const Plan& own) {
 Spread TuneCandidate::spread() const {
     Numbers finite = losses;
     std::erase_if(finite, [](double loss) { return !std::isfinite(loss); });
-    return spreadOf(finite);
+    const bool areEqual = !finite.empty() && std::ranges::count(finite, finite.front()) == std::ssize(finite);
+    return areEqual ? Spread{.count = std::ssize(finite), .mean = finite.front()} : spreadOf(finite);
 }
 
 void judge(TuneReport& report, const Plan& own, double tolerance) {
@@ -77,7 +82,10 @@ void judge(TuneReport& report, const Plan& own, double tolerance) {
         all[i].isTied = isWithinNoise(all.front(), all[i]);
         report.withinNoise |= all[i].isTied;
         all.front().isTied = report.withinNoise;
-        if (all[i].isTied && all[i].spread().mean <= all.front().spread().mean + tolerance &&
+        // However large the noise, the user's design gives way only to one that does better under every seed.
+        const bool holdsOn = intricacyOf(own, all[i].design) == 0 &&
+                             !std::ranges::equal(all.front().losses, all[i].losses, std::less());
+        if (all[i].isTied && (holdsOn || all[i].spread().mean <= all.front().spread().mean + tolerance) &&
             intricacyOf(own, all[i].design) < intricacyOf(own, all[report.best.value()].design)) {
             report.best = i;
         }

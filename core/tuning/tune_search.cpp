@@ -25,11 +25,15 @@ struct PeakLine {
     TuneDesign design;
     TrialSearch search;
     Step mostTrials = 0;
+    /// By rising peak.
     std::vector<TrialResult> results;
 
+    std::vector<TrialResult> judged() const { return search.withoutFlukes(results); }
+
     Scored best() const {
-        const auto lowest = std::ranges::min_element(results, {}, &TrialResult::loss);
-        return lowest == results.end() ? Scored{design} : Scored{design.at(lowest->value), lowest->loss};
+        const std::vector<TrialResult> all = judged();
+        const auto lowest = std::ranges::min_element(all, {}, &TrialResult::loss);
+        return lowest == all.end() ? Scored{design} : Scored{design.at(lowest->value), lowest->loss};
     }
 };
 
@@ -129,8 +133,8 @@ TuneDesign DesignSearch::pilotOf(const std::string& optimizer) const {
 
 PeakLine DesignSearch::lineAround(const TuneDesign& design, double peak) const {
     return {design,
-            {.first = peak / 2,
-             .last = peak * 2,
+            {.first = roundToDigits(peak / 2, 2),
+             .last = roundToDigits(peak * 2, 2),
              .opening = 3,
              .halvings = isAmple_ ? 1 : 0,
              .isShort = !isAmple_},
@@ -143,10 +147,12 @@ bool DesignSearch::bracket(std::span<PeakLine> lines, Step steps, Step seeds) {
         for (PeakLine& line : lines) {
             const Step room = std::min(line.mostTrials - std::ssize(line.results),
                                        (searchBudget_ - book_.spent()) / (steps * seeds));
-            for (const double peak : scaledTo(line.best().loss, line.search).next(line.results, room)) {
+            line.search = scaledTo(line.best().loss, line.search);
+            for (const double peak : line.search.next(line.judged(), room)) {
                 asked = true;
                 if (const auto losses = book_.losses(line.design.at(peak), steps, 0, seeds)) {
-                    line.results.push_back({peak, mean(*losses)});
+                    line.results.insert(std::ranges::lower_bound(line.results, peak, {}, &TrialResult::value),
+                                        {peak, mean(*losses)});
                 }
             }
         }
@@ -176,7 +182,7 @@ bool DesignSearch::scout() {
         const std::size_t group = plan ? fastestGroup(*plan) : 0;
         const double typical =
             plan ? typicalPeak(*plan, group) * designPeak(*plan) / plan->peakRate(group) : 0;
-        const double middle = typical > 0 ? typical : pilot.peak;
+        const double middle = roundToDigits(typical > 0 ? typical : pilot.peak, 2);
         scouts_.push_back({pilot, {.first = middle / 100, .last = middle * 10, .halvings = 2}, 10});
     }
     if (!bracket(scouts_, std::max(trialSteps_ / 6, std::min<Step>(trialSteps_ / 3 + 1, 50)), 1)) {
@@ -189,8 +195,8 @@ bool DesignSearch::scout() {
         line.search.isShort = false;
         line.mostTrials = isAmple_ ? 11 : 7;
         if (isAmple_) {
-            line.search.first = peak / 27;
-            line.search.last = peak * 9;
+            line.search.first = roundToDigits(peak / 27, 2);
+            line.search.last = roundToDigits(peak * 9, 2);
             line.search.opening = 6;
         }
     }
@@ -349,16 +355,18 @@ std::vector<Scored> DesignSearch::contenders() const {
 bool DesignSearch::holdFinals() {
     const Step runs = (budget_ - book_.spent()) / own_.timeline.steps;
     std::vector<Scored> finalists = contenders();
-    std::erase_if(finalists, [](const Scored& one) { return !std::isfinite(one.loss); });
-    finalists.resize(std::min<Step>(std::ssize(finalists), std::clamp<Step>(runs / 4, 2, 4)));
+    // The user's design is always among them, so that luck in the search cannot make it worse.
+    const TuneDesign unchanged{.peak = designPeak(own_)};
+    const bool defends = unchanged_ && std::isfinite(unchanged_->loss);
+    std::erase_if(finalists,
+                  [&](const Scored& one) { return !std::isfinite(one.loss) || one.design == unchanged; });
+    finalists.resize(
+        std::min<Step>(std::ssize(finalists), std::clamp<Step>(runs / 4, 2, 5) - (defends ? 1 : 0)));
     while (finalists.size() > 2 && finalists.back().loss > leader_.loss + 3 * tolerance(leader_.loss)) {
         finalists.pop_back();
     }
-    // Squeezed runs can mislead, and their choice must not be worse than what the user had.
-    if (trialSteps_ < own_.timeline.steps && finalists.size() > 1 && unchanged_ &&
-        std::isfinite(unchanged_->loss) &&
-        std::ranges::count(finalists, unchanged_->design, &Scored::design) == 0) {
-        finalists.back() = *unchanged_;
+    if (defends) {
+        finalists.push_back(*unchanged_);
     }
     for (const Scored& finalist : finalists) {
         const Step seeds = std::min<Step>(10, runs / std::ssize(finalists));
@@ -382,7 +390,6 @@ TuneReport DesignSearch::report(TuneReport::Stage stage) const {
             std::ranges::find(lines_, one.design, [](const PeakLine& of) { return of.best().design; });
         if (line != lines_.end()) {
             candidate.peaks = line->results;
-            std::ranges::sort(candidate.peaks, {}, &TrialResult::value);
         } else if (one.design.settings.empty() && intricacyOf(own_, one.design) > 0) {
             candidate.name += ", finer peak";
         }

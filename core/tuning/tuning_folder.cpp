@@ -9,7 +9,6 @@ namespace lrlab {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr const char* tuningName = "tune.json";
 constexpr std::array tuneStageNames{"scouting", "shapes", "refining", "finals", "done"};
 
 Json designJson(const TuneDesign& design) {
@@ -95,7 +94,7 @@ Json reportJson(const Tuning& tuning) {
     return json;
 }
 
-bool holdsTuning(const fs::path& folder) { return fs::exists(folder / tuningName); }
+bool holdsTuning(const fs::path& folder) { return fs::exists(folder / tuningFileName); }
 
 void writeTuning(const fs::path& folder, const Tuning& tuning) {
     const Tuning::Record& record = tuning.record();
@@ -118,11 +117,11 @@ void writeTuning(const fs::path& folder, const Tuning& tuning) {
     if (!holdsTuning(folder)) {
         writeStoredProject(tuning.design()->project, folder / projectFileName);
     }
-    writeFile(folder / tuningName, jsonLine(json) + '\n');
+    writeFile(folder / tuningFileName, jsonLine(json) + '\n');
 }
 
 Tuning::Record readTuningRecord(const fs::path& folder) {
-    return readStoredJson(folder / tuningName, "lrlab_tune", [](const Json& json) {
+    return readStoredJson(folder / tuningFileName, "lrlab_tune", [](const Json& json) {
         Tuning::Record record{
             .options = {.varied = json.at("vary").get<Strings>(), .rivals = json.at("rivals").get<Strings>()},
             .startEdition = json.at("start_edition").get<std::string>(),
@@ -145,6 +144,6 @@ std::shared_ptr<Tuning> readTuning(const fs::path& folder, const fs::path& home,
     return std::make_shared<Tuning>(design, readTuningRecord(folder), std::move(send));
 }
 
-void removeTuning(const fs::path& folder) { removeOwnFiles(folder, {tuningName, projectFileName}); }
+void removeTuning(const fs::path& folder) { removeOwnFiles(folder, {tuningFileName, projectFileName}); }
 
 } // namespace lrlab

@@ -6,6 +6,8 @@
 // A folder with a tuning's design and `tune.json`. docs/tune.md gives the format.
 namespace lrlab {
 
+inline constexpr const char* tuningFileName = "tune.json";
+
 /// As `tune` prints it, and as it is stored.
 Json reportJson(const Tuning& tuning);
 

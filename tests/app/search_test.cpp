@@ -135,6 +135,7 @@ private slots:
         for (const auto& [flag, value, cause] :
              {std::tuple("--budget", "300%", "--budget: expected at least 600%"),
               std::tuple("--vary", "warmupp", "did you mean \"warmup\""),
+              std::tuple("--vary", "ratio", "two groups"), std::tuple("-o", "docs", "is a folder"),
               std::tuple("--rival", "adam", "own optimizer"),
               std::tuple("-o", "nowhere/best.json", "no folder nowhere")}) {
             const Finished done = cli({"tune", scratch_.project(design), flag, value});

@@ -46,6 +46,16 @@ private slots:
         table->selectRow(static_cast<int>(rival - table->designs().begin()));
         QTest::keyClick(table, Qt::Key_Return);
         QCOMPARE(app.plan().groups[0].stages[0].kind().name, "sgd");
+        QCOMPARE(app.text("banner"), "");
+        app.press(QKeySequence::Undo);
+        QCOMPARE(app.text("tuneRivals"), "Against SGD");
+
+        app.showPage("design");
+        app.click("splitByLayer");
+        app.showPage("tune");
+        QTest::keyClick(table, Qt::Key_Return);
+        VERIFY_CONTAINS(app.text("banner"), "other groups");
+        QCOMPARE(app.plan().groups.size(), 3U);
     }
 
     void aStoppedTuningIsKeptAndGoesOnAfterARestart() {

@@ -57,7 +57,7 @@ FinderPage::FinderPage(const PageContext& context)
                       tr("Puts it in the design. A schedule is scaled, and groups keep their ratios"))),
       confirm_(makeButton("confirmRate", "", {},
                           tr("Tests again, with the budget for whole runs of your own schedule"))),
-      remedy_(makeButton("useRemedy", "", {}, {})),
+      remedy_(makeButton("useRemedy", "", {}, tr("Puts that in the design, with that peak"))),
       save_(makeButton("saveSweeps", "link", tr("Save CSV…"), tr("The loss at each step of each sweep"))),
       history_(new HistoryBox("rangeTests", tr("range test"))) {
     verdict_->setTextFormat(Qt::RichText);
@@ -185,7 +185,7 @@ void FinderPage::findFrom(const PlanPtr& plan, Step step) {
 
 void FinderPage::followOptions() {
     if (shownTest() && isQuick(document_.plan())) {
-        find(document_.sharedPlan(), true);
+        find(document_.sharedPlan(), lab_.searches().finding()->speaksFor(document_.plan()));
     }
     refresh();
 }
@@ -227,6 +227,7 @@ FinderPlot::Content FinderPage::content() const {
         content.ends.emplace(next.start, next.end);
     }
     if (test) {
+        content.whoseRate = whoseRate(*test);
         content.sweeps = test->sweeps;
         for (const Sweep& sweep : test->overlays) {
             const double value = shown.overlayValues[content.overlays.size()];
@@ -270,9 +271,10 @@ void FinderPage::offerNextSteps() {
     remedy_->setVisible(!found.remedies.empty());
     if (!found.remedies.empty()) {
         const Remedy& remedy = found.remedies.front();
-        remedy_->setText(remedy.decay ? tr("Use decay %1").arg(qt(brief(*remedy.decay)))
-                                      : tr("Use %1").arg(qt(counted(remedy.steps, "step"))));
-        remedy_->setToolTip(tr("Puts that in the design, with a peak of %1").arg(qt(brief(remedy.peak))));
+        remedy_->setText(tr("Use %1 at %2")
+                             .arg(remedy.decay ? tr("decay %1").arg(qt(brief(*remedy.decay)))
+                                               : qt(counted(remedy.steps, "step")),
+                                  qt(brief(remedy.peak))));
     }
 }
 
@@ -315,7 +317,7 @@ QString FinderPage::verdict() const {
     const QString what = plot_->content().ofRate ? tr("peak") : plot_->content().valueLabel.toLower();
     return stressed(opening + (found.confirmed ? tr("Confirmed %1 %2%3, good from %4 to %5.")
                                                : tr("Suggested %1 %2%3, good from %4 to %5."))
-                                  .arg(what, qt(brief(*found.peak, 6)), test ? whoseRate(*test) : QString(),
+                                  .arg(what, qt(brief(*found.peak, 6)), plot_->content().whoseRate,
                                        qt(brief(found.low, 6)), qt(brief(found.high, 6))),
                     reason);
 }

@@ -305,7 +305,7 @@ void FinderPlot::paintMarks(QPainter& painter) const {
         painter.setBrush(content_.suggestion.confirmed ? colors().good : colors().surface);
         painter.drawEllipse(spot, 6.5, 6.5);
         drawTag(painter, bounds, {spot.x(), bounds.top()}, Qt::AlignBottom,
-                tr("suggested %1").arg(valueText(*suggested)), colors().good);
+                tr("suggested %1%2").arg(valueText(*suggested), content_.whoseRate), colors().good);
     }
 }
 

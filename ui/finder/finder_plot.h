@@ -27,6 +27,8 @@ public:
         double smoothing = 0;
         /// Shown while there is no curve.
         QString hint;
+        /// Follows the suggestion, as in ` for head`.
+        QString whoseRate;
     };
 
     explicit FinderPlot(QWidget* parent = nullptr);

@@ -113,7 +113,10 @@ void TrialLanes::fitResults(const RangeTest& test) {
     const Numbers longest = lines.empty() ? Numbers{0.5} : lines.back().values;
     const double best = std::ranges::min(longest);
     shown.insert(shown.end(), longest.begin(), longest.end());
-    fitLoss(results_, shown, best + std::max(4 * (median(longest) - best), 0.2 * std::abs(best)));
+    const double start =
+        test.sweeps.empty() || test.sweeps[0].losses.empty() ? best : test.sweeps[0].losses[0];
+    const double spreadOfGood = std::min(4 * (median(longest) - best), std::abs(start - best));
+    fitLoss(results_, shown, best + std::max(spreadOfGood, 0.2 * std::abs(best)));
     for (std::size_t i = 0; i < lines.size(); ++i) {
         graphs_.draw(results_, axis_.line(lines[i].steps, lines[i].values),
                      i < shorter_.size() ? QPen(colors().muted, 1, Qt::DotLine) : QPen(colors().border, 1.5));
@@ -128,11 +131,14 @@ void TrialLanes::paintResults(QPainter& painter) const {
         drawHint(painter, curves_->rect(), hint_);
     }
     painter.setClipping(false);
+    std::optional<QPointF> lastTag;
     for (const auto& [steps, value, loss] : shorter_) {
-        if (valueAxis(results_)->range().contains(loss)) {
-            drawTag(painter, results_->rect(),
-                    {axis_.pixelOf(value), valueAxis(results_)->coordToPixel(loss)}, Qt::AlignBottom,
-                    qt(counted(steps, "step")), colors().muted);
+        const QPointF spot(axis_.pixelOf(value), valueAxis(results_)->coordToPixel(loss));
+        if (valueAxis(results_)->range().contains(loss) &&
+            (!lastTag || (spot - *lastTag).manhattanLength() > 80 * typeScale())) {
+            drawTag(painter, results_->rect(), spot, Qt::AlignBottom, qt(counted(steps, "step")),
+                    colors().muted);
+            lastTag = spot;
         }
     }
     for (const Mark& mark : marks_) {

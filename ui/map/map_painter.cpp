@@ -99,9 +99,14 @@ void MapPainter::paintCell(QPainter& painter, std::size_t cell) const {
     }
 }
 
+double MapPainter::heightOf(double share) const {
+    if (rowCount() > 1) {
+        return std::lerp(lane_->top(), lane_->bottom(), share);
+    }
+    return std::lerp(lane_->top() + 8, rectOf(0).top() - 14, byAccuracy_ ? share : 1 - share);
+}
+
 void MapPainter::paintProfile(QPainter& painter) const {
-    const double floor = rectOf(0).top() - 14;
-    const double height = floor - lane_->top() - 8;
     std::optional<QPointF> last;
     for (std::size_t cell = 0; cell < map_.cells().size(); ++cell) {
         const double value = heat_.valueOf(map_.cells()[cell]);
@@ -109,7 +114,7 @@ void MapPainter::paintProfile(QPainter& painter) const {
             continue;
         }
         const double share = std::clamp(heat_.shareOf(value), 0.0, 1.0);
-        const QPointF spot(rectOf(cell).center().x(), floor - height * (byAccuracy_ ? 1 - share : share));
+        const QPointF spot(rectOf(cell).center().x(), heightOf(share));
         painter.setPen(QPen(colors().muted, 1.5));
         painter.drawLine(std::exchange(last, spot).value_or(spot), spot);
         painter.setBrush(colorOf(map_.cells()[cell]));
@@ -147,15 +152,14 @@ void MapPainter::paintLegend(QPainter& painter) const {
     if (heat_.empty()) {
         return;
     }
-    const QRectF bar(lane_->right() + 12, lane_->top(), 11, lane_->height() - 1);
-    QLinearGradient gradient(bar.topLeft(), bar.bottomLeft());
+    const QRectF bar = QRectF(lane_->right() + 12, heightOf(0), 11, heightOf(1) - heightOf(0)).normalized();
+    QLinearGradient gradient(0, heightOf(0), 0, heightOf(1));
     constexpr int parts = 5;
     for (int i = 0; i <= parts; ++i) {
         const double share = static_cast<double>(i) / parts;
         gradient.setColorAt(share, HeatScale::colorAt(share));
-        drawTag(painter, QRectF(bar).adjusted(0, 0, 70 * typeScale(), 0),
-                {bar.right() + 1, bar.top() + share * bar.height()}, Qt::AlignRight,
-                heat_.text(heat_.valueAt(share)), colors().muted);
+        drawTag(painter, QRectF(bar).adjusted(0, 0, 70 * typeScale(), 0), {bar.right() + 1, heightOf(share)},
+                Qt::AlignRight, heat_.text(heat_.valueAt(share)), colors().muted);
     }
     painter.fillRect(bar, gradient);
 }

@@ -36,6 +36,8 @@ private:
     QColor forecast(std::size_t cell) const;
     void paintCell(QPainter& painter, std::size_t cell) const;
     /// Above the cells of a map with one axis, their results as heights.
+    /// Of a share of the colour scale. With one axis, the colour bar is the profile's axis.
+    double heightOf(double share) const;
     void paintProfile(QPainter& painter) const;
     void paintCurves(QPainter& painter, std::size_t cell, const QRectF& box) const;
 

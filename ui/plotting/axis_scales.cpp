@@ -127,8 +127,11 @@ void setStepScale(QCPAxis* axis, Step steps) {
 }
 
 void setStepScale(QCPAxis* axis, const QCPRange& range, double stepsInUnit, const QString& suffix) {
+    // Its lane may have no size yet, and may share its row.
+    const auto* row = qobject_cast<QCPLayoutGrid*>(axis->axisRect()->layout());
+    const int width = axis->parentPlot()->width() / std::max(1, row ? row->columnCount() : 1);
     axis->setTicker(QSharedPointer<StepTicker>::create(
-        stepsInUnit, suffix, axis->parentPlot()->width() < 560 * typeScale() ? 4 : 6));
+        stepsInUnit, suffix, width < 400 * typeScale() ? 3 : (width < 560 * typeScale() ? 4 : 6)));
     axis->setRange(range);
 }
 

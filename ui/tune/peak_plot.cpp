@@ -4,6 +4,14 @@
 #include "ui/theme/theme.h"
 
 namespace lrlab::ui {
+namespace {
+
+/// A refined design lies on no shape's line.
+bool isLoose(const TuneCandidate& candidate) {
+    return !candidate.design.settings.empty() && candidate.spread().count > 0;
+}
+
+} // namespace
 
 QColor tuneColor(const TuneDesign& design, const Strings& rivals) {
     if (design.shape.empty() && design.optimizer.empty()) {
@@ -57,6 +65,10 @@ void PeakPlot::redraw() {
             line.steps.push_back(peak);
             line.values.push_back(loss);
         }
+        if (isLoose(candidate)) {
+            peaks.add(candidate.design.peak);
+            losses.push_back(candidate.spread().mean);
+        }
         // Each valley's bottom is in view, and so is some of the leader's sides.
         if (const double bottom = line.values.empty() ? qInf() : std::ranges::min(line.values);
             std::isfinite(bottom)) {
@@ -80,6 +92,11 @@ void PeakPlot::paintResults(QPainter& painter) const {
     }
     painter.setClipping(false);
     for (std::size_t i = 0; i < candidates_.size(); ++i) {
+        if (const TuneCandidate& candidate = candidates_[i]; isLoose(candidate)) {
+            const QPointF spot = drawResult(painter, lane_, axis_.pixelOf(candidate.design.peak),
+                                            candidate.spread().mean, colorOf(i));
+            drawTag(painter, lane_->rect(), spot + QPointF(5, 0), Qt::AlignRight, tr("refined"), colorOf(i));
+        }
         for (const auto& [peak, loss] : candidates_[i].peaks) {
             const QPointF spot = drawResult(painter, lane_, axis_.pixelOf(peak), loss, colorOf(i));
             if (peak == candidates_[i].design.peak) {

@@ -69,32 +69,39 @@ void TuneForm::setOptions(const TuneOptions& options) {
     refresh();
 }
 
-void TuneForm::refresh() {
-    const Plan& plan = document_.plan();
-    const Registry possible = possibleRivals(plan);
-    std::erase_if(options_.rivals, [&](const std::string& name) {
+TuneOptions TuneForm::options() const {
+    TuneOptions usable = options_;
+    const Registry possible = possibleRivals(document_.plan());
+    std::erase_if(usable.rivals, [&](const std::string& name) {
         return std::ranges::count(possible, name, &Kind::name) == 0;
     });
+    return usable;
+}
+
+void TuneForm::refresh() {
+    const Plan& plan = document_.plan();
+    const Strings rivals = options().rivals;
     for (const auto& [name, tick] : ticks_) {
         tick->setChecked(options_.varies(name));
     }
     ticks_.at("ratio")->setVisible(trainedGroups(plan).size() > 1);
     Strings labels;
-    for (const std::string& name : options_.rivals) {
+    for (const std::string& name : rivals) {
         labels.push_back(findKind(optimizerKinds(), name).label);
     }
     rivals_->setText(labels.empty()      ? tr("Add rivals")
                      : labels.size() > 2 ? qt(counted(std::ssize(labels), "rival"))
                                          : tr("Against %1").arg(qt(join(labels, ", "))));
-    const Step usual = plan.task ? tuneBudget(plan, {.rivals = options_.rivals}) : 0;
+    const Step usual = plan.task ? tuneBudget(plan, {.rivals = rivals}) : 0;
     budget_->setRows(
         {budgetRow("tune.budget", options_.budget, usual, [this](std::optional<Duration> budget) {
-            TuneOptions changed = options_;
+            TuneOptions changed = options();
             changed.budget = budget;
             if (budget && document_.plan().task) {
                 checkTuning(document_.plan(), changed);
             }
-            setOptions(changed);
+            options_.budget = budget;
+            refresh();
             emit edited();
         })});
 }

@@ -13,9 +13,9 @@ class TuneForm : public QWidget {
 public:
     explicit TuneForm(const Document& document, QWidget* parent = nullptr);
 
-    const TuneOptions& options() const { return options_; }
+    /// Without what the design has no use for. That stays ticked for when it has.
+    TuneOptions options() const;
     void setOptions(const TuneOptions& options);
-    /// Drops rivals that the design no longer has, and shows the rest.
     void refresh();
 
 signals:

@@ -26,6 +26,14 @@ HistoryBox::Items titlesOf(const Tunings::All& tunings) {
     return items;
 }
 
+/// Adopting brings a design's groups with it.
+bool hasSameGroups(const Tuning& tuning, const Plan& design) {
+    return std::ranges::equal(tuning.design()->groups, design.groups,
+                              [](const GroupPlan& x, const GroupPlan& y) {
+                                  return x.name == y.name && x.match == y.match && x.thawsAt == y.thawsAt;
+                              });
+}
+
 bool isOfSameTask(const Tuning& tuning, const Plan& design) {
     const Project& then = tuning.design()->project;
     return sameTask(then, design.project) && !fileHasChanged(then, design.project) &&
@@ -150,6 +158,10 @@ void TunePage::adopt(std::size_t candidate) {
     if (!tuning || candidate >= table_->designs().size()) {
         return;
     }
+    if (!hasSameGroups(*tuning, document_.plan())) {
+        emit problem(tr("This tuning had other groups, and adopting would replace yours. Press Tune first."));
+        return;
+    }
     plot_->attempt([&] {
         const TuneDesign design = table_->designs()[candidate];
         const Recipe recipe = recipeOf(tunedProject(*tuning->design(), design));
@@ -175,7 +187,8 @@ void TunePage::refresh() {
     run_->setEnabled(!isFinished || !isCurrent);
     finish_->setVisible(tuning && !isRunning && !isFinished && !isCurrent);
     history_->setItems(titlesOf(lab_.tunings().all()), lab_.tunings().shownNumber());
-    adopt_->setVisible(tuning && tuning->report().best && !isRunning);
+    adopt_->setVisible(tuning && tuning->report().best && !isRunning &&
+                       isOfSameTask(*tuning, document_.plan()) && hasSameGroups(*tuning, document_.plan()));
     verdict_->setText(verdict());
     if (drawn_ != std::pair(lab_.tunings().shownNumber(), tuning ? tuning->record().outcomes.size() : 0)) {
         showResults();
@@ -221,8 +234,8 @@ QString TunePage::verdict() const {
     const TuneCandidate* best = report.best ? &report.candidates[*report.best] : nullptr;
     const QString leader =
         best ? tr("%1, at a peak of %2").arg(qt(best->name), qt(brief(best->design.peak))) : QString();
-    if (tuning->done() && !isOfSameTask(*tuning, design)) {
-        return stressed(tr("The design has another task or length than this tuning had."),
+    if (tuning->done() && !(isOfSameTask(*tuning, design) && hasSameGroups(*tuning, design))) {
+        return stressed(tr("The design has another task, length or grouping than this tuning had."),
                         tr("Press Tune to tune it as it is now."));
     }
     if (tuning->isFinished()) {

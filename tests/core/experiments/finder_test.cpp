@@ -56,6 +56,7 @@ private slots:
         const auto first = find(plan, {.budget = Duration::ofSteps(1500)});
         const Suggestion rough = first->suggestion();
         QVERIFY(rough.peak && !rough.confirmed && first->stepsUsed() <= 1500);
+        QVERIFY(rough.reason.ends_with(grouped(rough.stepsToConfirm) + " steps."));
         const auto second = find(plan, {.budget = Duration::ofSteps(rough.stepsToConfirm)});
         QVERIFY(second->suggestion().confirmed && second->stepsUsed() <= rough.stepsToConfirm);
         QCOMPARE(second->suggestion().stepsToConfirm, 0);
@@ -81,13 +82,21 @@ private slots:
             return train(makePlan(withDesignPeak(*plan, peak))).score().value();
         };
         QVERIFY(found.confirmed && found.overfits && !found.remedies.empty());
-        const double shortRunsPeak =
-            find(plan, {.budget = Duration::ofSteps(1500)})->suggestion().peak.value();
-        QVERIFY(lossAt(found.peak.value()) < 0.9 * lossAt(shortRunsPeak));
+        const Suggestion rough = find(plan, {.budget = Duration::ofSteps(1500)})->suggestion();
+        QVERIFY(!rough.confirmed && rough.low < found.high);
+        QVERIFY(lossAt(found.peak.value()) < 0.9 * lossAt(rough.peak.value()));
         for (const Remedy& remedy : found.remedies) {
             QCOMPARE(train(makePlan(withRemedy(*plan, remedy))).score().value(), remedy.loss);
             QVERIFY(remedy.loss < 1.05 * lossAt(found.peak.value()));
         }
+    }
+
+    void aSurfacesRangeHoldsNoRateThatDiverges() {
+        const PlanPtr plan = planOf(
+            R"("model": {"kind": "surface", "name": "bowl"}, "steps": 300, "lr": {"kind": "one_cycle", "peak": 0.01})");
+        const Suggestion found = find(plan, {.budget = Duration::ofSteps(20'000)})->suggestion();
+        QVERIFY(found.confirmed &&
+                train(makePlan(withDesignPeak(*plan, found.high))).score().value_or(1) < 1e-3);
     }
 
     void theAnswerDependsNeitherOnCoresNorOnThePeakGiven() {

@@ -133,6 +133,14 @@ private slots:
         QCOMPARE(found.best().design.peak, 1e-3);
     }
 
+    void luckInTheSearchNeverMakesTheDesignWorse() {
+        const Searched found = searched(withRuns(60), [](const TuneTrial& trial) {
+            const bool isUsers = trial.design == TuneDesign{.peak = 1e-3};
+            return isUsers ? 0.6 : valleyAt(0.1, trial) + (trial.seed == 0 ? 0 : 0.5);
+        });
+        QCOMPARE(found.best().name, "Yours, unchanged");
+    }
+
     void whenEverythingDivergesThereIsNoWinner() {
         const TuneReport report =
             searched(withRuns(60), [](const TuneTrial&) { return TuneOutcome().loss; }).report;
