@@ -164,6 +164,10 @@ void RateFinder::beginTrials() {
         // The fall comes from the noise of batches, which a surface lacks.
         terms.expected = {hasData ? usualLengthPower(*design_, swept, options_.from) : 0, 0.2};
         terms.mayOverfit = mayOverfit(*design_);
+        // Where even a short trial sees each row twice, the measured tables' best peaks fell this fast.
+        if (terms.mayOverfit && 2 * design_->timeline.stepsPerEpoch.value_or(0) <= TrialLadder::firstLength) {
+            terms.expected->power = std::max(terms.expected->power, 0.7);
+        }
     }
     terms.offersRemedies =
         options_.variable == "lr" && options_.from == 0 && design_->taskInfo.data.validationRows > 0;

@@ -3,6 +3,7 @@
 #include "core/analysis/length_trend.h"
 #include "core/analysis/trial_search.h"
 
+#include <functional>
 #include <map>
 
 namespace lrlab {

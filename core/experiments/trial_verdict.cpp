@@ -104,7 +104,9 @@ std::optional<Suggestion> verdictOf(const TrialLadder& ladder) {
     if (ladder.terms().mayOverfit && 2 * longest.steps < runSteps) {
         const double share = static_cast<double>(longest.steps) / static_cast<double>(runSteps);
         found.low = std::min(found.low, tidyValue(spacing, stretch.low * share / 2, 2));
-        found.reason += " The run passes over its rows many times, so it may overfit and want the low end.";
+        found.high = std::max(found.high, tidyValue(spacing, stretch.middle, 2));
+        found.reason +=
+            " The run passes over its rows many times, and the more it overfits, the lower its peak.";
     }
     if (const std::optional<Reading> shorter = ladder.beforeOverfitting()) {
         addRemedies(found, ladder, longest, *shorter);

@@ -4,6 +4,7 @@
 #include "core/project/same_design.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace lrlab {
 

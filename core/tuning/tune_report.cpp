@@ -20,6 +20,14 @@ bool isWithinNoise(const TuneCandidate& leader, const TuneCandidate& other) {
     return gap.mean <= noiseBetween(gap, {.count = 2}).value_or(0);
 }
 
+bool winsMostly(const TuneCandidate& one, const TuneCandidate& other) {
+    std::size_t wins = 0;
+    for (std::size_t seed = 0; seed < std::min(one.losses.size(), other.losses.size()); ++seed) {
+        wins += one.losses[seed] < other.losses[seed] ? 1 : 0;
+    }
+    return 4 * wins >= 3 * one.losses.size();
+}
+
 std::string reasonOf(const TuneReport& report, const Plan& own) {
     if (!report.best) {
         return "No design ended with a finite loss.";
@@ -82,9 +90,8 @@ void judge(TuneReport& report, const Plan& own, double tolerance) {
         all[i].isTied = isWithinNoise(all.front(), all[i]);
         report.withinNoise |= all[i].isTied;
         all.front().isTied = report.withinNoise;
-        // However large the noise, the user's design gives way only to one that does better under every seed.
-        const bool holdsOn = intricacyOf(own, all[i].design) == 0 &&
-                             !std::ranges::equal(all.front().losses, all[i].losses, std::less());
+        // However large the noise, the user's design gives way only to one that does better under most seeds.
+        const bool holdsOn = intricacyOf(own, all[i].design) == 0 && !winsMostly(all.front(), all[i]);
         if (all[i].isTied && (holdsOn || all[i].spread().mean <= all.front().spread().mean + tolerance) &&
             intricacyOf(own, all[i].design) < intricacyOf(own, all[report.best.value()].design)) {
             report.best = i;

@@ -11,6 +11,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <utility>
 
 namespace lrlab {
 namespace {
@@ -355,9 +357,13 @@ std::vector<Scored> DesignSearch::contenders() const {
 bool DesignSearch::holdFinals() {
     const Step runs = (budget_ - book_.spent()) / own_.timeline.steps;
     std::vector<Scored> finalists = contenders();
-    // The user's design is always among them, so that luck in the search cannot make it worse.
+    // The user's design is among them, so that luck in the search cannot make it worse, unless it is
+    // hopeless.
     const TuneDesign unchanged{.peak = designPeak(own_)};
-    const bool defends = unchanged_ && std::isfinite(unchanged_->loss);
+    const bool defends =
+        unchanged_ && std::isfinite(unchanged_->loss) &&
+        (trialSteps_ < own_.timeline.steps ||
+         unchanged_->loss <= std::midpoint(leader_.loss, scaledTo(leader_.loss).startingLoss));
     std::erase_if(finalists,
                   [&](const Scored& one) { return !std::isfinite(one.loss) || one.design == unchanged; });
     finalists.resize(

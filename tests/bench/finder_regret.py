@@ -4,7 +4,6 @@ Usage: finder_regret.py LRLAB_CLI [WORD...], where words choose the tasks whose 
 """
 
 import json
-import math
 import statistics
 import sys
 import tempfile
@@ -36,7 +35,7 @@ TASKS = [
     Task("Fashion-MNIST", design(FASHION, 64, [64, 32], "adagrad", 937), 1e-2, 7),
     Task("Fashion-MNIST", design(FASHION, 128, [48, 48, 48], "radam", 1400, WSD), 3.2e-3, 7),
     Task("Fashion-MNIST", design(FASHION, 64, CNN, "sgd", 500, momentum=0.9), 1e-2, 7, **FEW),
-    Task("Long run", design(FASHION, 64, [32], "adamw", 30_000, COSINE), 5.6e-4, 6, **FEW),
+    Task("Long run", design(FASHION, 64, [32], "adamw", 30_000, COSINE), 3.2e-4, 6, **FEW),
     Task(
         "Text",
         design(TEXT, 16, {"kind": "transformer", "width": 32}, "adamw", 1000, COSINE),
@@ -49,20 +48,13 @@ TASKS = [
 
 
 def regrets(file, task, suggestions):
-    """For each finder's list. The grid grows to hold them all. No suggestion means an untrained model."""
-    places = [
-        [4 * math.log10(peak / task.lowest) if peak else None for peak in found] for found in suggestions
-    ]
-    around = {end(place) for found in places for place in found if place for end in (math.floor, math.ceil)}
-    grid = sorted({*range(task.peaks), *around})
+    """For each finder's list. No suggestion, and a run that diverges, count as an untrained model."""
+    grid = {task.lowest * 10 ** (place / 4) for place in range(task.peaks)}
+    peaks = sorted(grid | {peak for found in suggestions for peak in found if peak})
     untrained = mean_losses(file, [0], [1e-12])[0]
-    losses = mean_losses(file, task.grid_seeds, [task.lowest * 10 ** (place / 4) for place in grid])
-    losses = np.minimum(losses, untrained)
-    at = [
-        [untrained if place is None else np.interp(place, grid, losses) for place in found]
-        for found in places
-    ]
-    return np.array(at) / losses.min() - 1
+    losses = dict(zip(peaks, np.minimum(mean_losses(file, task.grid_seeds, peaks), untrained), strict=True))
+    at = [[losses.get(peak, untrained) for peak in found] for found in suggestions]
+    return np.array(at) / min(losses.values()) - 1
 
 
 def title_of(task):
