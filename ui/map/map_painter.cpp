@@ -110,7 +110,8 @@ void MapPainter::paintProfile(QPainter& painter) const {
     std::optional<QPointF> last;
     for (std::size_t cell = 0; cell < map_.cells().size(); ++cell) {
         const double value = heat_.valueOf(map_.cells()[cell]);
-        if (std::isnan(value)) {
+        // One that learned nothing lies far off the scale.
+        if (std::isnan(value) || map_.cells()[cell].state != CellState::Finished) {
             continue;
         }
         const double share = std::clamp(heat_.shareOf(value), 0.0, 1.0);
