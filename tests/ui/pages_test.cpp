@@ -70,6 +70,17 @@ private slots:
         VERIFY_CONTAINS(app.text("compareVerdict"), "#1 ends 0.2 below #2");
     }
 
+    void aLossBelowZeroIsInView() {
+        const Scratch scratch;
+        WindowDriver app(scratch.project(R"("steps": 30, "lr": 3e-4)"));
+        app.showPage("train");
+        const QCPAxis* axis = ui::valueAxis(app.find<ui::TrainPlot>("trainPlot")->results().lossLane());
+        addTable(app, "Entropy", "step,loss\n10,2\n20,1\n30,0.5\n");
+        QCOMPARE(axis->scaleType(), QCPAxis::stLogarithmic);
+        addTable(app, "Likelihood", "step,loss,val_loss\n10,1,\n20,-0.5,\n30,-1.5,-1.25\n");
+        QVERIFY(axis->range().contains(-1.25) && axis->range().contains(1));
+    }
+
     void everyPageAndCommandTakesAResultWithNoPlan() {
         const Scratch scratch;
         const QString file = scratch.project(shortRun);

@@ -27,20 +27,24 @@ QCPRange steadied(const QCPAxis* axis, bool logarithmic, const QCPRange& extent,
 } // namespace
 
 void ResultScale::add(const RunLines::Lines& lines, double firstLoss) {
-    // A loss on its way to infinity leaves by the top, and does not flatten the others.
-    double ceiling = firstLoss + (logarithmic_ ? 9 : 1) * std::abs(firstLoss);
-    if (ignoreOutliers_ && !lines.smooth.values.empty()) {
-        ceiling = std::min(ceiling, quantile(lines.smooth.values, 0.95));
-    }
     const Numbers& validated = lines.validationLoss.values;
+    const double usual =
+        ignoreOutliers_ && !lines.smooth.values.empty() ? quantile(lines.smooth.values, 0.95) : qInf();
     // A model that overfits ends above its training loss, and that is no outlier.
-    if (ignoreOutliers_ && !validated.empty()) {
-        ceiling = std::max(ceiling, std::min(validated.back(), firstLoss));
-    }
+    const double end =
+        ignoreOutliers_ && !validated.empty() ? std::min(validated.back(), firstLoss) : -qInf();
+    // A loss on its way to infinity leaves by the top, and does not flatten the others.
+    const auto capped = [&](double value, double rise) {
+        return std::min(value, std::max(std::min(firstLoss + rise * std::abs(firstLoss), usual), end));
+    };
     for (const Numbers* values : {&lines.smooth.values, &validated}) {
         for (const double value : *values) {
-            if (logarithmic_ ? value > 0 : !std::isnan(value)) {
-                loss_.add(std::min(value, ceiling));
+            hasNegativeLoss_ |= value < 0;
+            if (!std::isnan(value)) {
+                linearLoss_.add(capped(value, 1));
+            }
+            if (value > 0) {
+                logarithmicLoss_.add(capped(value, 9));
             }
         }
     }
@@ -58,14 +62,15 @@ void ResultScale::fit(const QCPAxisRect* loss, const QCPAxisRect* accuracy, bool
         wanted = steady ? steadied(valueAxis(lane), isLog, extent, wanted) : wanted;
         setValueScale(valueAxis(lane), isLog, wanted.lower, wanted.upper, unit);
     };
-    const QCPRange losses = loss_.rangeOr(QCPRange(0.3, 2.4));
+    const bool logarithmic = logarithmic_ && !hasNegativeLoss_;
+    const QCPRange losses = (logarithmic ? logarithmicLoss_ : linearLoss_).rangeOr(QCPRange(0.3, 2.4));
     const double factor = std::max(ignoreOutliers_ ? 1.08 : 1.3, std::pow(losses.upper / losses.lower, 0.06));
     const double margin = std::max(0.1 * losses.size(), 0.01 * std::abs(losses.upper));
     const QCPRange linear = ignoreOutliers_ || losses.lower < 0
                                 ? QCPRange(losses.lower - margin, losses.upper + margin)
                                 : QCPRange(-0.02 * losses.upper, 1.12 * losses.upper);
-    set(loss, logarithmic_, losses,
-        logarithmic_ ? QCPRange(losses.lower / factor, losses.upper * factor) : linear, {});
+    set(loss, logarithmic, losses,
+        logarithmic ? QCPRange(losses.lower / factor, losses.upper * factor) : linear, {});
     const QCPRange shares = accuracy_.rangeOr(QCPRange(10, 90));
     // In a low lane, the markers need more of it.
     constexpr double markerRadius = 7;

@@ -8,7 +8,8 @@ namespace lrlab::ui {
 /// Gathers the lines in view, and fits the axes of loss and accuracy to them.
 class ResultScale {
 public:
-    /// With `ignoreOutliers`, the worst twentieth of each run's values may leave the view.
+    /// With `ignoreOutliers`, the worst twentieth of each run's values may leave the view. A loss below 0
+    /// overrules `logarithmic`.
     ResultScale(bool logarithmic, bool ignoreOutliers)
         : logarithmic_(logarithmic), ignoreOutliers_(ignoreOutliers) {}
 
@@ -19,7 +20,9 @@ public:
 private:
     bool logarithmic_;
     bool ignoreOutliers_;
-    Extent loss_;
+    bool hasNegativeLoss_ = false;
+    Extent linearLoss_;
+    Extent logarithmicLoss_;
     Extent accuracy_;
 };
 

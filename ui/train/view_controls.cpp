@@ -86,7 +86,8 @@ ViewControls::ViewControls(Document& document, TrainPlot& plot)
     QSlider* smoothing = makeSmoothingSlider("smoothing", first.results.smoothing);
     QCheckBox* logRate =
         makeCheckBox("logRate", tr("log rate"), tr("A logarithmic axis for the rate"), first.logRate);
-    QCheckBox* logLoss = makeCheckBox("logLoss", tr("log loss"), tr("A logarithmic axis for the loss"),
+    QCheckBox* logLoss = makeCheckBox("logLoss", tr("log loss"),
+                                      tr("A logarithmic axis for the loss, unless one goes below 0"),
                                       first.results.logarithmic);
     QCheckBox* outliers =
         makeCheckBox("ignoreOutliers", tr("no outliers"),
