@@ -1,4 +1,5 @@
 #include "tests/support/window_driver.h"
+#include "ui/plotting/plot_parts.h"
 #include "ui/tune/candidate_table.h"
 
 #include <QMessageBox>
@@ -56,6 +57,22 @@ private slots:
         QTest::keyClick(table, Qt::Key_Return);
         VERIFY_CONTAINS(app.text("banner"), "other groups");
         QCOMPARE(app.plan().groups.size(), 3U);
+    }
+
+    void aPeakSaysWhichGroupItIsFor() {
+        const Scratch scratch;
+        WindowDriver app(scratch.project(
+            untuned + R"(, "groups": [{"name": "body", "match": ["fc1.*"], "lr_scale": 0.1},
+                                      {"name": "head", "match": ["*"]}])"));
+        app.showPage("tune");
+        app.type("tune.budget", "3000%");
+        app.click("runTune");
+        EVENTUALLY(hasWinner(app));
+        VERIFY_CONTAINS(app.find<ui::CandidateTable>("candidates")->item(0, 1)->text(), " for head");
+        QCOMPARE(ui::stepAxis(app.find<ui::Plot>("peakPlot")->axisRect())->label(), "peak rate for head");
+        app.showPage("map");
+        app.click("runMap");
+        EVENTUALLY(ui::stepAxis(app.find<ui::Plot>("mapPlot")->axisRect())->label() == "Peak rate for head");
     }
 
     void aStoppedTuningIsKeptAndGoesOnAfterARestart() {

@@ -5,6 +5,7 @@
 #include "core/import/loss_curve.h"
 #include "core/project/run_cost.h"
 #include "ui/finder/finder_form.h"
+#include "ui/lab/whose_rate.h"
 #include "ui/widgets/budget_row.h"
 #include "ui/widgets/history_box.h"
 #include "ui/widgets/variable_choices.h"
@@ -25,27 +26,6 @@ HistoryBox::Items titlesOf(const Searches::RangeTests& tests) {
                                           test->design->groups.front().stages.front().kind().label)));
     }
     return items;
-}
-
-/// Such as ` for head`; empty for a design with one group.
-QString whoseRate(const RangeTest& test) {
-    const std::vector<GroupShare> shares = groupSharesOf(*test.design, test.options.variable);
-    Strings whole;
-    for (const auto& [group, share] : shares) {
-        if (share == 1) {
-            whole.push_back(group);
-        }
-    }
-    if (shares.empty()) {
-        return {};
-    }
-    if (whole.empty()) {
-        return QObject::tr(", of which %1 gets %2 times")
-            .arg(qt(shares.back().group), qt(brief(shares.back().share)));
-    }
-    return whole.size() > 1 && whole.size() == shares.size() ? QObject::tr(" for all groups")
-           : whole.size() > 2 ? QObject::tr(" for %1 and %2 more").arg(qt(whole.back())).arg(whole.size() - 1)
-                              : QObject::tr(" for %1").arg(qt(join(whole, " and ")));
 }
 
 } // namespace
@@ -227,7 +207,7 @@ FinderPlot::Content FinderPage::content() const {
         content.ends.emplace(next.start, next.end);
     }
     if (test) {
-        content.whoseRate = whoseRate(*test);
+        content.whoseRate = whoseRate(*test->design, test->options.variable);
         content.sweeps = test->sweeps;
         for (const Sweep& sweep : test->overlays) {
             const double value = shown.overlayValues[content.overlays.size()];

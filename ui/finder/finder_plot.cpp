@@ -304,7 +304,12 @@ void FinderPlot::paintMarks(QPainter& painter) const {
         painter.setPen(QPen(content_.suggestion.confirmed ? colors().surface : colors().good, 2));
         painter.setBrush(content_.suggestion.confirmed ? colors().good : colors().surface);
         painter.drawEllipse(spot, 6.5, 6.5);
-        drawTag(painter, bounds, {spot.x(), bounds.top()}, Qt::AlignBottom,
+        QRectF room = bounds;
+        if (content_.ends) {
+            room.setLeft(std::min(spot.x(), endHandle(false).x() + 8));
+            room.setRight(std::max(spot.x(), endHandle(true).x() - 8));
+        }
+        drawTag(painter, room, {spot.x(), bounds.top()}, Qt::AlignBottom,
                 tr("suggested %1%2").arg(valueText(*suggested), content_.whoseRate), colors().good);
     }
 }

@@ -1,6 +1,7 @@
 #include "ui/map/map_plot.h"
 
 #include "ui/base/qt_text.h"
+#include "ui/lab/whose_rate.h"
 #include "ui/theme/theme.h"
 
 namespace lrlab::ui {
@@ -16,6 +17,11 @@ void showCells(QCPAxis* axis, const MapAxis* cells, int length, int room) {
     axis->setTicker(ticker);
     axis->setRange(-0.5, static_cast<double>(std::max<Step>(count, 1)) - 0.5);
     axis->grid()->setVisible(false);
+}
+
+QString axisLabel(const LossMap& map, const MapAxis& axis) {
+    // A group's own rate has its name in the label.
+    return qt(axis.variable.label) + (axis.variable.name == "lr" ? whoseRate(*map.design(), "lr") : "");
 }
 
 } // namespace
@@ -43,8 +49,8 @@ void MapPlot::refresh(bool byAccuracy, const Numbers& designValues) {
         // The one row is a strip under its profile.
         valueAxis(lane_)->setRangeUpper(4.5);
     }
-    stepAxis(lane_)->setLabel(map ? qt(map->axes().front().variable.label) : QString());
-    lane_->setObjectName(up ? qt(up->variable.label) : QString());
+    stepAxis(lane_)->setLabel(map ? axisLabel(*map, map->axes().front()) : QString());
+    lane_->setObjectName(up ? axisLabel(*map, *up) : QString());
     if (!map || std::max(pointed_.value_or(0), anchor_.value_or(0)) >= map->cells().size()) {
         pointed_ = anchor_ = std::nullopt;
     }

@@ -5,6 +5,7 @@
 #include "core/base/input_error.h"
 #include "core/project/edits.h"
 #include "ui/base/qt_text.h"
+#include "ui/lab/whose_rate.h"
 #include "ui/theme/theme.h"
 #include "ui/tune/peak_plot.h"
 #include "ui/widgets/plain_table.h"
@@ -118,6 +119,7 @@ void CandidateTable::fillRow(int row, const Tuning& tuning) {
     item(row, Adopt)->setToolTip(tr("Makes this the design. Undo takes it back"));
     try {
         const PlanPtr plan = makePlan(tunedProject(*tuning.design(), candidate.design));
+        item(row, Peak)->setText(texts[Peak] + whoseRate(*plan, "lr"));
         item(row, Name)->setIcon(curveIcon(plan->rate(fastestGroup(*plan)).curve,
                                            tuneColor(candidate.design, tuning.record().options.rivals),
                                            iconSize(), devicePixelRatioF()));

@@ -31,10 +31,11 @@ PeakPlot::PeakPlot(QWidget* parent)
     : Plot(parent), lane_(addLane(tr("final loss"))), axis_(lane_), graphs_(*this, "main") {
     setObjectName("peakPlot");
     setAccessibleName(tr("Each shape's final loss against its peak"));
-    stepAxis(lane_)->setLabel(tr("peak rate"));
     addPainter("axes", [this](QPainter& painter) { paintResults(painter); });
     restyle = [this] { redraw(); };
 }
+
+void PeakPlot::setWhoseRate(const QString& whose) { stepAxis(lane_)->setLabel(tr("peak rate") + whose); }
 
 void PeakPlot::setReport(const TuneReport& report, const Strings& rivals,
                          std::optional<std::size_t> stressedOne, const QString& hint) {

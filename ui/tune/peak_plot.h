@@ -13,6 +13,7 @@ class PeakPlot : public Plot {
 public:
     explicit PeakPlot(QWidget* parent = nullptr);
 
+    void setWhoseRate(const QString& whose);
     /// The candidate `stressedOne` stands out. `hint` is shown while there is nothing to draw.
     void setReport(const TuneReport& report, const Strings& rivals, std::optional<std::size_t> stressedOne,
                    const QString& hint);

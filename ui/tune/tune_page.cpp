@@ -4,6 +4,7 @@
 #include "core/project/own_task.h"
 #include "core/project/same_design.h"
 #include "ui/base/qt_text.h"
+#include "ui/lab/whose_rate.h"
 #include "ui/tune/candidate_table.h"
 #include "ui/tune/peak_plot.h"
 #include "ui/tune/tune_form.h"
@@ -166,8 +167,9 @@ void TunePage::adopt(std::size_t candidate) {
         const TuneDesign design = table_->designs()[candidate];
         const Recipe recipe = recipeOf(tunedProject(*tuning->design(), design));
         document_.edit(tr("Adopt Design"), withRecipe(document_.project(), recipe));
-        emit done(tr("The design is now: %1, at a peak of %2")
-                      .arg(qt(tunedName(*tuning->design(), design)), qt(brief(design.peak))));
+        emit done(tr("The design is now: %1, at a peak of %2%3")
+                      .arg(qt(tunedName(*tuning->design(), design)), qt(brief(design.peak)),
+                           whoseRate(document_.plan(), "lr")));
     });
 }
 
@@ -205,11 +207,13 @@ void TunePage::showResults() {
 
 void TunePage::showPeaks() {
     if (const Tuning* tuning = lab_.tunings().shown()) {
+        plot_->setWhoseRate(whoseRate(*tuning->design(), "lr"));
         const bool isInStep = table_->designs().size() == tuning->report().candidates.size();
         plot_->setReport(tuning->report(), tuning->record().options.rivals,
                          isInStep ? table_->selected() : std::nullopt,
                          tr("Short trials look for the peaks first"));
     } else {
+        plot_->setWhoseRate({});
         plot_->setReport({}, {}, {},
                          tr("Press Tune to learn which schedule suits this task and length.\nEach shape is "
                             "tried at its own best peak."));
