@@ -82,12 +82,14 @@ private slots:
             return train(makePlan(withDesignPeak(*plan, peak))).score().value();
         };
         QVERIFY(found.confirmed && found.overfits && !found.remedies.empty());
+        const double best = lossAt(found.peak.value());
+        QVERIFY(best < 0.9 * lossAt(10 * found.peak.value()));
+        // Short trials like ten times that peak, so a small budget has to allow for the overfitting unseen.
         const Suggestion rough = find(plan, {.budget = Duration::ofSteps(1500)})->suggestion();
-        QVERIFY(!rough.confirmed && rough.low < found.high);
-        QVERIFY(lossAt(found.peak.value()) < 0.9 * lossAt(rough.peak.value()));
+        QVERIFY(!rough.confirmed && rough.low < found.high && lossAt(rough.peak.value()) < 1.1 * best);
         for (const Remedy& remedy : found.remedies) {
             QCOMPARE(train(makePlan(withRemedy(*plan, remedy))).score().value(), remedy.loss);
-            QVERIFY(remedy.loss < 1.05 * lossAt(found.peak.value()));
+            QVERIFY(remedy.loss < 1.05 * best);
         }
     }
 
