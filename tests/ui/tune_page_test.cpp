@@ -61,9 +61,8 @@ private slots:
 
     void aPeakSaysWhichGroupItIsFor() {
         const Scratch scratch;
-        WindowDriver app(scratch.project(
-            untuned + R"(, "groups": [{"name": "body", "match": ["fc1.*"], "lr_scale": 0.1},
-                                      {"name": "head", "match": ["*"]}])"));
+        WindowDriver app(scratch.project(cat(untuned, R"(, "groups": [{"name": "body", "match": ["fc1.*"], )",
+                                             R"("lr_scale": 0.1}, {"name": "head", "match": ["*"]}])")));
         app.showPage("tune");
         app.type("tune.budget", "3000%");
         app.click("runTune");
