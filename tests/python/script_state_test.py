@@ -11,7 +11,16 @@ from torch_case import TorchCase
 
 SCRIPT = Path(__file__).parent / "scripts/stateful.py"
 NAMES = ["0.weight", "0.bias"]
-STATEFUL = ("teacher_inside", "teacher_outside", "teacher_behind_a_partial", "counters", "replaced_tensors")
+STATEFUL = (
+    "teacher_inside",
+    "teacher_outside",
+    "teacher_behind_a_partial",
+    "counters",
+    "replaced_tensors",
+    "averages_in_a_dict",
+    "filled_containers",
+    "second_optimizer",
+)
 
 
 def setup_of(function, seed=0, **keys):

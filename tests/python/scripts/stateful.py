@@ -4,6 +4,7 @@ import copy
 import ctypes
 import functools
 import time
+from collections import deque
 
 import torch
 from torch import nn
@@ -13,6 +14,7 @@ import lrlab
 
 X = torch.randn(80, 4)
 PAIRS = list(zip(X.split(8), (X[:, 0] > 0).long().split(8), strict=True))
+NAMES = ["0.weight", "0.bias"]
 steps_taken = 0
 
 
@@ -64,6 +66,52 @@ def replaced_tensors():
         scores = model(batch[0])
         model.centre = 0.9 * getattr(model, "centre", 0) + 0.1 * scores.detach().mean(0)
         return cross_entropy(scores - model.centre, batch[1])
+
+    return lrlab.Task(nn.Sequential(nn.Linear(4, 2)), PAIRS, step=step)
+
+
+def averages_in_a_dict():
+    model = nn.Sequential(nn.Linear(4, 2))
+    averages = {name: one.detach().clone() for name, one in model.named_parameters()}
+    averages |= {f"other {index}": torch.zeros(1) for index in range(100)}
+
+    def step(model, batch):
+        for name, one in model.named_parameters():
+            averages[name].lerp_(one.detach(), 0.1)
+        teachers = torch.func.functional_call(model, {name: averages[name] for name in NAMES}, batch[0])
+        return cross_entropy(model(batch[0]), batch[1]) + mse_loss(model(batch[0]), teachers)
+
+    return lrlab.Task(model, PAIRS, step=step)
+
+
+def filled_containers():
+    state = {"steps": 0, "judge": nn.Softmax(1)}
+    recent, history, seen = deque([torch.zeros(2)], maxlen=3), [], set()
+
+    def step(model, batch):
+        scores = model(batch[0])
+        state["steps"] += 1
+        recent.append(state["judge"](scores).detach().mean(0))
+        seen.add(state["steps"] // 5)
+        loss = cross_entropy(scores - sum(recent), batch[1]) * min(1, (state["steps"] + len(seen)) / 20)
+        history.append({"loss": loss.item()})
+        return loss / (1 + sum(one["loss"] for one in history))
+
+    return lrlab.Task(nn.Sequential(nn.Linear(4, 2)), PAIRS, step=step)
+
+
+def second_optimizer():
+    critic = nn.Linear(2, 1)
+    optimizer = torch.optim.Adam(critic.parameters(), 0.1)
+    decay = torch.optim.lr_scheduler.ExponentialLR(optimizer, 0.9)
+
+    def step(model, batch):
+        scores = model(batch[0])
+        optimizer.zero_grad()
+        mse_loss(critic(scores.detach()), batch[0][:, :1]).backward()
+        optimizer.step()
+        decay.step()
+        return cross_entropy(scores, batch[1]) + critic(scores).square().mean()
 
     return lrlab.Task(nn.Sequential(nn.Linear(4, 2)), PAIRS, step=step)
 

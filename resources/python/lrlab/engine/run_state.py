@@ -17,6 +17,7 @@ from lrlab.engine.requests import RunSetup
 from lrlab.engine.seeding import keeping_random_state, reseed
 from lrlab.engine.shared_model import Weights, copies
 from lrlab.engine.side_state import OUTSIDE
+from lrlab.engine.stored_variables import restored_variables, store_variables
 from lrlab.engine.streams import wire_number
 from lrlab.engine.tensor_files import TensorFile
 from lrlab.engine.updater import Updater
@@ -83,7 +84,9 @@ class RunState:
             self._checks_replay = bool(self._last_batch)
         if unsaved := saved.get("unsaved"):
             self.flaw = f"the script changes {unsaved}, which a checkpoint cannot hold"
-        return Weights(weights, self._model.side.restored(checkpoint, self.problem.device))
+        return Weights(
+            weights, restored_variables(checkpoint, self._model.side.variables, self.problem.device)
+        )
 
     def close(self) -> None:
         self._model.release(self._weights)
@@ -97,7 +100,7 @@ class RunState:
         file = make_checkpoint(
             self._setup, self.step, self._model.tensors_of(self._weights), self._updater.save()
         )
-        self._model.side.store(self._model.variables_of(self._weights), file)
+        store_variables(self._model.variables_of(self._weights), self._model.side.variables, file)
         file.metadata["edition"] = self.problem.edition
         file.metadata["last_batch"] = self._last_batch
         if self._scaler:

@@ -4,13 +4,12 @@ Most of it never changes, and may be too large to copy for each run. So it is wa
 change is each run's own from then on.
 """
 
-import json
 from collections.abc import Callable
-from types import NoneType
 
 import torch
 
-from lrlab.engine.tensor_files import TensorFile, Tensors
+from lrlab.engine.stored_variables import is_plain_tensor
+from lrlab.engine.tensor_files import Tensors
 from lrlab.engine.variables import Values, Variables
 from lrlab.standalone.names import plain_name
 from lrlab.task import Task
@@ -30,26 +29,17 @@ def _stamp_of(tensor: torch.Tensor) -> tuple[str, int]:
     return mark_of(tensor), 0 if tensor.is_inference() else tensor._version
 
 
-def _is_plain_tensor(value: object) -> bool:
-    return (
-        isinstance(value, torch.Tensor)
-        and value.layout == torch.strided
-        and not (value.is_meta or value.is_quantized or value.is_complex())
-    )
-
-
 def side_tensors(task: Task, variables: Variables | None = None) -> Tensors:
     """With the trained ones too."""
     saved = {
         id(one): plain_name(task.model, key)
         for key, one in reversed(task.model.state_dict(keep_vars=True).items())
     }
-    found = {
-        id(one): (saved.get(id(one), f"{OUTSIDE}{path}.{name}"), one)
-        for (path, name), one in reversed((variables or Variables(task)).first.items())
-        if _is_plain_tensor(one)
+    return {
+        saved.get(id(one), OUTSIDE + path): one
+        for path, one in (variables or Variables(task)).reached.items()
+        if is_plain_tensor(one)
     }
-    return dict(found.values())
 
 
 class SideState:
@@ -75,36 +65,6 @@ class SideState:
             place: one
             for place, one in self.variables.changed().items()
             if id(first.get(place)) not in self._tracked
-        }
-
-    def store(self, changed: Values, checkpoint: TensorFile) -> None:
-        """All or none, since a flag may say that what cannot be stored has been done."""
-        plain = {
-            place: one for place, one in changed.items() if type(one) in (bool, int, float, str, NoneType)
-        }
-        tensors = {place: one for place, one in changed.items() if _is_plain_tensor(one)}
-        # Libraries keep private caches, which they make again.
-        if rest := [
-            place for place in changed.keys() - plain.keys() - tensors.keys() if str(place[1])[0] != "_"
-        ]:
-            checkpoint.metadata["unsaved"] = min(f"{path}.{name}" for path, name in rest)
-            return
-        if plain or tensors:
-            checkpoint.metadata["variables"] = json.dumps(
-                [
-                    [[*place, one] for place, one in plain.items()],
-                    [[*place, one.is_cpu] for place, one in tensors.items()],
-                ]
-            )
-            checkpoint.tensors.update(
-                {f"variable/{index}": one.detach() for index, one in enumerate(tensors.values())}
-            )
-
-    def restored(self, checkpoint: TensorFile, device: torch.device) -> Values:
-        plain, tensors = json.loads(checkpoint.metadata.get("variables", "[[], []]"))
-        return {(path, name): one for path, name, one in plain} | {
-            (path, name): checkpoint.tensors[f"variable/{index}"].to("cpu" if is_cpu else device, copy=True)
-            for index, (path, name, is_cpu) in enumerate(tensors)
         }
 
     def is_first(self, name: str, values: torch.Tensor) -> bool:

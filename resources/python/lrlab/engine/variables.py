@@ -5,12 +5,13 @@ import functools
 import inspect
 import sys
 import sysconfig
-from collections.abc import Iterator, MutableMapping
-from types import CellType
+from collections import deque
+from collections.abc import MutableMapping
 from typing import Any
 
 import torch
 
+from lrlab.engine.holders import Cell, Container, Contents
 from lrlab.task import Task
 
 Place = tuple[str, str]
@@ -19,33 +20,13 @@ Values = dict[Place, Any]
 ABSENT = object()
 
 _TABLES = ("_parameters", "_buffers", "_modules", "_forward_hooks", "_forward_pre_hooks", "_backward_hooks")
-_LONGEST_LIST = 64
+_MOST_ITEMS = 4096
+"""A container that starts with more is data. This many leave room for a copy of each of a model's weights."""
+_MOST_NESTED = 64
+"""In a container with more, further containers are taken for batches."""
+_CONTAINERS = list, tuple, dict, set, deque
+_WITH_STATE = torch.optim.Optimizer, torch.optim.lr_scheduler.LRScheduler
 _STANDARD_LIBRARY = sysconfig.get_path("stdlib")
-
-
-class _Cell(MutableMapping[str, Any]):
-    """A variable of a closure, as a mapping of its one name."""
-
-    def __init__(self, name: str, cell: CellType) -> None:
-        self._name, self._cell = name, cell
-
-    def __getitem__(self, key: str) -> Any:
-        try:
-            return self._cell.cell_contents
-        except ValueError:
-            raise KeyError(key) from None
-
-    def __setitem__(self, key: str, value: Any) -> None:
-        self._cell.cell_contents = value
-
-    def __delitem__(self, key: str) -> None:
-        del self._cell.cell_contents
-
-    def __iter__(self) -> Iterator[str]:
-        return iter([self._name])
-
-    def __len__(self) -> int:
-        return 1
 
 
 def _is_users(definition: object) -> bool:
@@ -58,6 +39,8 @@ class Variables:
         self._holders: dict[str, tuple[MutableMapping[Any, Any], list[str] | None]] = {}
         # The objects are kept, so that their ids are not used again.
         self._seen: dict[int, object] = {}
+        self.reached: dict[str, Any] = {}
+        """All that there was at first, by a path that is the same in every process."""
         for name, part in ("model", task.model), ("loss", task.loss), ("step", task.step):
             self._visit(name, part)
         self.first = self._read()
@@ -70,29 +53,40 @@ class Variables:
                 self._visit(f"{path}.{name}", holder.get(name))
 
     def _visit(self, path: str, part: Any) -> None:
-        if id(part) in self._seen or isinstance(part, type | torch.Tensor) or inspect.ismodule(part):
+        if id(part) in self._seen or isinstance(part, type) or inspect.ismodule(part):
             return
-        self._seen[id(part)] = part
+        self._seen[id(part)] = self.reached[path] = part
         if isinstance(part, torch.nn.Module):
             for table in _TABLES:
                 self._add(f"{path}.{table}", vars(part)[table])
             self._add(path, vars(part))
             self._visit(f"{path}.forward", type(part).forward)
-        elif isinstance(part, list | tuple | dict):
-            for index, item in (
-                enumerate(part.values() if isinstance(part, dict) else part)
-                if len(part) <= _LONGEST_LIST
-                else ()
-            ):
-                self._visit(f"{path}.{index}", item)
+        elif isinstance(part, _CONTAINERS):
+            self._visit_container(path, part)
         elif isinstance(part, functools.partial):
-            self._visit(path, [part.func, *part.args, *part.keywords.values()])
+            self._visit_container(path, (part.func, *part.args, *part.keywords.values()))
         elif inspect.ismethod(part):
-            self._visit(path, [part.__self__, part.__func__])
+            self._visit_container(path, (part.__self__, part.__func__))
         elif inspect.isfunction(part):
             self._visit_function(path, part)
-        elif _is_users(type(part)) and hasattr(part, "__dict__"):
+        elif (
+            (_is_users(type(part)) or isinstance(part, _WITH_STATE))
+            and hasattr(part, "__dict__")
+            and not isinstance(part, torch.Tensor)
+        ):
             self._add(path, vars(part))
+
+    def _visit_container(self, path: str, container: Container | tuple[Any, ...]) -> None:
+        if len(container) > _MOST_ITEMS:
+            return
+        if not isinstance(container, tuple):
+            name = f"{path.rpartition('.')[2]}[]"
+            self._holders[path] = Contents(name, container), None
+        # A set's order differs from process to process.
+        items = container.values() if isinstance(container, dict) else container
+        for index, item in enumerate(() if isinstance(container, set) else items):
+            if len(container) <= _MOST_NESTED or not isinstance(item, _CONTAINERS):
+                self._visit(f"{path}.{index}", item)
 
     def _visit_function(self, path: str, function: Any) -> None:
         code = function.__code__
@@ -102,7 +96,7 @@ class Variables:
         elif _is_users(function):
             self._add(path, function.__globals__, list(code.co_names))
             for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
-                self._add(f"{path}.cell.{name}", _Cell(name, cell), [name])
+                self._add(f"{path}.cell.{name}", Cell(name, cell), [name])
 
     def _read(self) -> Values:
         return {
