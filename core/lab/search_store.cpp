@@ -2,8 +2,8 @@
 
 #include "core/base/input_error.h"
 #include "core/experiments/range_test_folder.h"
-
 #include "core/tuning/tuning_folder.h"
+
 #include <numeric>
 
 namespace lrlab {
@@ -44,7 +44,8 @@ void requireDrawable(const LossMap& map, const fs::path& folder) {
 
 } // namespace
 
-Strings SearchStore::read(Searches& searches, Tunings& tunings, const SendRequest& send) {
+Strings SearchStore::read(const fs::path& home, Searches& searches, Tunings& tunings,
+                          const SendRequest& send) {
     Strings faults;
     const auto readEach = [&](const char* prefix, const std::function<void(const fs::path&)>& readOne) {
         for (const auto& [number, folder] : foldersNamed(folder_, prefix)) {
@@ -56,20 +57,34 @@ Strings SearchStore::read(Searches& searches, Tunings& tunings, const SendReques
         }
     };
     readEach(testPrefix, [&](const fs::path& folder) {
-        const int number = searches.add(readRangeTest(folder, folder_.parent_path()));
+        const int number = searches.add(readRangeTest(folder, home));
         tests_[number] = folder;
     });
     readEach(mapPrefix, [&](const fs::path& folder) {
-        const std::shared_ptr<LossMap> map = MapFolder::readMap(folder, folder_.parent_path(), send);
+        const std::shared_ptr<LossMap> map = MapFolder::readMap(folder, home, send);
         requireDrawable(*map, folder);
         StoredMap stored{folder, map, MapFolder(folder, *map)};
         maps_.emplace(searches.add(map), std::move(stored));
     });
     readEach(tuningPrefix, [&](const fs::path& folder) {
-        const std::shared_ptr<Tuning> tuning = readTuning(folder, folder_.parent_path(), send);
+        const std::shared_ptr<Tuning> tuning = readTuning(folder, home, send);
         tunings_[tunings.add(tuning)] = {folder, tuning->record().outcomes.size()};
     });
     return faults;
+}
+
+void SearchStore::takeFrom(const fs::path& other) {
+    for (const char* prefix : {testPrefix, mapPrefix, tuningPrefix}) {
+        for (const auto& [number, folder] : foldersNamed(other, prefix)) {
+            fs::rename(folder, claim(prefix));
+        }
+    }
+}
+
+void SearchStore::withdraw() {
+    updateTests({});
+    updateMaps({}, true);
+    updateTunings({}, true);
 }
 
 fs::path SearchStore::claim(const char* prefix) const {

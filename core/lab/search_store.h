@@ -2,8 +2,8 @@
 
 #include "core/experiments/map_folder.h"
 #include "core/lab/searches.h"
-
 #include "core/lab/tunings.h"
+
 #include <chrono>
 
 namespace lrlab {
@@ -14,8 +14,14 @@ public:
     /// Nothing is read or written yet.
     explicit SearchStore(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
-    /// Adds what is stored, and returns the faults of what could not be read.
-    Strings read(Searches& searches, Tunings& tunings, const SendRequest& send);
+    /// Adds what is stored, with paths that start at `home`, and returns the faults of what could not be
+    /// read.
+    Strings read(const std::filesystem::path& home, Searches& searches, Tunings& tunings,
+                 const SendRequest& send);
+    /// Moves in what another has stored, for `read` to find.
+    void takeFrom(const std::filesystem::path& other);
+    /// Removes all that it has read or written.
+    void withdraw();
     /// Writes what is new and removes what has gone. Work in progress waits a few seconds between writes,
     /// unless `atOnce`.
     void update(const Searches& searches, const Tunings& tunings, bool atOnce);

@@ -94,6 +94,38 @@ private slots:
                  record.weights);
     }
 
+    void anUntitledProjectComesBackWithItsRangeTestAndMap() {
+        std::optional<WindowDriver> app(std::in_place);
+        app->window().findChild<QAction*>("spirals")->trigger();
+        app->click("findRate");
+        app->settle();
+        app->showPage("map");
+        app->type("map.across.count", "3");
+        app->type("map.up.count", "2");
+        app->click("runMap");
+        EVENTUALLY(app->text("mapVerdict").contains("Best at") && !app->lab().work().active());
+        const auto results = [&] {
+            const Searches& searches = app->lab().searches();
+            return searches.finding() && searches.map() && searches.map()->settledCount() == 6
+                       ? Numbers{searches.finding()->suggestion.peak.value(),
+                                 searches.map()->cells()[0].score()}
+                       : Numbers();
+        };
+        const Numbers before = results();
+        QCOMPARE(before.size(), 2U);
+        // The second time from the copy that the first recovery made.
+        for (int time = 0; time < 2; ++time) {
+            crash(app);
+            app.emplace();
+            QCOMPARE(difference(results(), before, 1e-6), "");
+        }
+        app->answerFileDialog(scratch_.filePath("mapped.json"));
+        app->press(QKeySequence::Save);
+        app.emplace(scratch_.filePath("mapped.json"));
+        QCOMPARE(difference(results(), before, 1e-6), "");
+        QCOMPARE(app->lab().searches().maps().size(), 1U);
+    }
+
     void workOnAnotherFileWaitsInTheMenuAndUndoGoesBackToTheFile() {
         const QString project = scratch_.project(shortRun);
         std::optional<WindowDriver> app(project);

@@ -91,6 +91,7 @@ const fs::path& Recovery::folder() {
         fs::permissions(folder, fs::perms::owner_all);
         lock_.emplace(folder).holdAlone();
         folder_ = folder;
+        searches_.emplace(folder);
     }
     return folder_;
 }
@@ -107,6 +108,12 @@ std::vector<const RunEntry*> Recovery::runsAtRisk() const {
     return atRisk;
 }
 
+bool Recovery::searchesAreAtRisk() const {
+    const Searches& searches = lab_.searches();
+    return isWanted_() && document_.path().isEmpty() &&
+           !(searches.rangeTests().empty() && searches.maps().empty() && lab_.tunings().all().empty());
+}
+
 void Recovery::write() {
     // Waiting for the disk would make a drag stutter.
     if (document_.previewing()) {
@@ -118,7 +125,7 @@ void Recovery::write() {
     try {
         const std::vector<const RunEntry*> atRisk =
             isWanted_() ? runsAtRisk() : std::vector<const RunEntry*>();
-        if (isWanted_() && (document_.modified() || !atRisk.empty())) {
+        if (isWanted_() && (document_.modified() || !atRisk.empty() || searchesAreAtRisk())) {
             writeWork();
         } else if (std::get<PlanPtr>(std::exchange(written_, {}))) {
             fs::remove(folder_ / workName);
@@ -128,6 +135,11 @@ void Recovery::write() {
         }
         soon_.setInterval(std::max(shortestWait, std::chrono::milliseconds(5 * cost.elapsed())));
         writeRuns(atRisk);
+        if (searches_ && searchesAreAtRisk()) {
+            searches_->update(lab_.searches(), lab_.tunings(), false);
+        } else if (searches_) {
+            searches_->withdraw();
+        }
         emit written();
     } catch (const std::exception& error) {
         soon_.setInterval(10s);
@@ -202,6 +214,7 @@ void Recovery::restore(const Leftover& leftover, const std::function<void()>& re
     writeFile(folder() / suspectName, "");
     writeWork();
     adoptRuns(leftover.folder);
+    adoptSearches(leftover.folder);
     fs::remove(leftover.folder / workName);
     fs::remove_all(leftover.folder);
 }
@@ -223,6 +236,18 @@ void Recovery::adoptRuns(const fs::path& from) {
         }
     }
     lab_.runs().insert(std::move(entries));
+}
+
+void Recovery::adoptSearches(const fs::path& from) {
+    // Any that it has now are the last project's.
+    searches_->withdraw();
+    searches_->takeFrom(from);
+    const Strings faults =
+        searches_->read(document_.project().folder, lab_.searches(), lab_.tunings(), lab_.access().sender());
+    if (!faults.empty()) {
+        emit problem(tr("Left out a range test, a map or a tuning that could not be read. %1")
+                         .arg(qt(faults.front())));
+    }
 }
 
 } // namespace lrlab::ui

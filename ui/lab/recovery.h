@@ -22,7 +22,7 @@ struct Leftover {
 std::vector<Leftover> findLeftovers();
 
 /// Keeps a copy of all that a crash would lose in the user's data folder, until it is destroyed: unsaved
-/// edits, runs that have no place beside a project, and long runs as far as they have come.
+/// edits, runs and searches that have no place beside a project, and long runs as far as they have come.
 class Recovery : public QObject {
     Q_OBJECT
 public:
@@ -30,7 +30,7 @@ public:
     Recovery(Document& document, Lab& lab, const RunStore& store, std::function<bool()> isWanted);
     ~Recovery() override;
 
-    /// Puts the leftover in place of the document, calls `replaced`, and adds its runs to the lab. Throws
+    /// Puts the leftover in place of the document, calls `replaced`, and adds its results to the lab. Throws
     /// when it cannot be read, and it then stays where it is.
     void restore(const Leftover& leftover, const std::function<void()>& replaced);
     /// Call it before a save, or a crash just after that would bring back older work than the file has.
@@ -47,7 +47,9 @@ private:
     void writeWork();
     void writeRuns(const std::vector<const RunEntry*>& atRisk);
     std::vector<const RunEntry*> runsAtRisk() const;
+    bool searchesAreAtRisk() const;
     void adoptRuns(const std::filesystem::path& from);
+    void adoptSearches(const std::filesystem::path& from);
     const std::filesystem::path& folder();
 
     Document& document_;
@@ -60,6 +62,8 @@ private:
     /// What the work's file was written from; no plan when there is no such file.
     std::tuple<PlanPtr, QString, bool> written_;
     std::map<RunId, StoredRun> runs_;
+    /// Empty until there is a folder.
+    std::optional<SearchStore> searches_;
     int lastRunFolder_ = 0;
     QTimer soon_;
     /// Until then, runs in progress are not written again.

@@ -17,8 +17,9 @@ void RunStore::open(const QString& projectPath) {
     const fs::path home = projectPath.isEmpty() ? fs::path() : findRunsFolder(projectFile_);
     // First, so that nothing is written while it is read.
     SearchStore searches(home);
-    const Strings unreadSearches =
-        home.empty() ? Strings() : searches.read(lab_.searches(), lab_.tunings(), lab_.access().sender());
+    const Strings unreadSearches = home.empty() ? Strings()
+                                                : searches.read(home.parent_path(), lab_.searches(),
+                                                                lab_.tunings(), lab_.access().sender());
     searches_.emplace(home, std::move(searches));
     folder_ = home;
     failed_ = false;
