@@ -166,6 +166,16 @@ std::shared_ptr<const Inspection> previewOf(const Spec& data, std::string refusa
     return nullptr;
 }
 
+Field equalRowsField() {
+    return {.name = "equal_rows",
+            .label = "Equal rows",
+            .help = "Whether rows with equal inputs stay on one side. Auto keeps them together, unless the "
+                    "inputs allow only a few kinds of row.",
+            .type = FieldType::Choice,
+            .fallback = std::string("auto"),
+            .choices = {"auto", "together", "apart"}};
+}
+
 Field scaleTargetField() {
     return {.name = "scale_target",
             .label = "Scale target",

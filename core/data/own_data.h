@@ -30,6 +30,9 @@ LoadedData loadAsInspected(const Spec& data, const Watch& watch,
 /// What can still be shown of data that was refused; null when nothing can.
 std::shared_ptr<const Inspection> previewOf(const Spec& data, std::string refusal);
 
+/// For a source whose rows may have copies.
+Field equalRowsField();
+
 /// For a source whose target may be numbers.
 Field scaleTargetField();
 /// Unless the spec says, a target is standardised when it lies so far from a mean of 0 and a deviation of 1

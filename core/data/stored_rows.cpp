@@ -29,11 +29,20 @@ std::int64_t inputSize(const StoredRows& rows) {
 
 std::int64_t inputBytes(const StoredRows& rows) { return inputSize(rows) * (rows.ofFloats ? 4 : 1); }
 
+std::vector<bool> validatingRows(const Spec& data, const StoredRows& rows) {
+    if (rows.testRows == 0) {
+        return rows.validates.empty() ? heldOutRows(data, rowCount(rows)) : rows.validates;
+    }
+    std::vector<bool> validates(rowCount(rows) - rows.testRows);
+    validates.resize(rowCount(rows), true);
+    return validates;
+}
+
 DataInfo infoOf(const Spec& data, const StoredRows& rows) {
     const std::int64_t count = rowCount(rows);
     requireRoomForRows(static_cast<double>(count),
                        static_cast<double>(inputBytes(rows) + 2 * rows.valuesPerRow * sizeof(float)));
-    const std::int64_t held = rows.testRows > 0 ? rows.testRows : heldOutCount(data, count);
+    const std::int64_t held = std::ranges::count(validatingRows(data, rows), true);
     if (rows.classNames.empty()) {
         return {count - held, held, rows.input, rows.valuesPerRow, Targets::Numbers};
     }
@@ -45,15 +54,6 @@ DataInfo infoOf(const Spec& data, const StoredRows& rows) {
         refuseFile(data.text("path"), cat("has more than ", grouped(mostClasses), " classes"));
     }
     return {count - held, held, rows.input, std::ssize(rows.classNames)};
-}
-
-std::vector<bool> validatingRows(const Spec& data, const StoredRows& rows) {
-    if (rows.testRows == 0) {
-        return heldOutRows(data, rowCount(rows));
-    }
-    std::vector<bool> validates(rowCount(rows) - rows.testRows);
-    validates.resize(rowCount(rows), true);
-    return validates;
 }
 
 /// The first rows of each class, a class at a time; of many classes, some from all along the list.

@@ -25,6 +25,8 @@ struct StoredRows {
     /// So many of the last rows are the format's own test part, which `testPart` names.
     std::int64_t testRows = 0;
     std::string testPart;
+    /// For each row, where the format has made the split itself.
+    std::vector<bool> validates;
     Strings format;
     Strings notices;
     /// As an inspection has them.

@@ -44,10 +44,7 @@ std::vector<Field> tableFields() {
                "Which rows are held out. Auto takes the latest if a time column is in order, and else random "
                "ones.",
                {"auto", "random", "last"}, false),
-        choice("equal_rows", "Equal rows",
-               "Whether rows with equal inputs stay on one side. Auto keeps them together, unless the inputs "
-               "allow only a few kinds of row.",
-               {"auto", "together", "apart"}, false),
+        equalRowsField(),
         columns("ignore", "Ignore", "Columns that the model does not see."),
         columns("categories", "Categories", "Columns to read as categories, with an input for each value."),
         columns("numbers", "Numbers", "Columns to read as numbers, even if they look like ids."),

@@ -2,6 +2,7 @@
 #include "core/data/data_file.h"
 #include "core/data/inspection.h"
 #include "core/data/npz_roles.h"
+#include "core/data/npz_split.h"
 #include "core/data/own_data.h"
 
 #include <algorithm>
@@ -105,7 +106,10 @@ private:
                            inputs[0]->size() / static_cast<double>(inputs[0]->rows()) *
                                (rows.ofFloats ? 4 : 1));
         const Shape steps = layOut(spec.text("layout"), *inputs[0], rows);
-        readTargets(spec, file_, roles_.targets, rows, watch);
+        readTargets(spec, file_, roles_.targets, rows, stepOf(watch, 0, 0.1));
+        if (rows.testRows == 0) {
+            rows.validates = splitArray(spec, file_, *inputs[0], rows.notices, stepOf(watch, 0.1, 1));
+        }
         rows.readInputs = std::bind_front(rows.ofFloats ? readInputs<float> : readInputs<std::uint8_t>,
                                           std::ref(file_), inputs, steps);
         return rows;
@@ -165,6 +169,7 @@ const DataSource& npzSource() {
                .type = FieldType::Choice,
                .fallback = std::string("auto"),
                .choices = {"auto", "channels_first", "channels_last", "flat"}},
+              equalRowsField(),
               scaleTargetField()})},
         describeByInspecting,
         load,

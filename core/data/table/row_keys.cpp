@@ -1,24 +1,16 @@
 #include "core/data/table/row_keys.h"
 
+#include "core/data/table/row_split.h"
 #include "core/tables/spelling.h"
 
 #include <bit>
 
 namespace lrlab {
-namespace {
-
-std::uint64_t mixedIn(std::uint64_t sum, std::uint64_t part) {
-    sum = (sum ^ part) * 0x9e3779b97f4a7c15U;
-    sum = (sum ^ (sum >> 32U)) * 0xbf58476d1ce4e5b9U;
-    return (sum ^ (sum >> 29U)) + 1;
-}
-
-} // namespace
 
 std::uint64_t hashOf(const CsvRow& row) {
     std::uint64_t sum = 0;
     for (const std::string& cell : row.cells) {
-        sum = mixedIn(sum, std::hash<std::string>()(cell));
+        sum = extendedKey(sum, std::hash<std::string>()(cell));
     }
     return sum;
 }
@@ -41,8 +33,8 @@ std::uint64_t RowKeys::keyOf(const CsvRow& row, const Numbered& numbers) {
     for (const std::size_t column : inputs_) {
         // Adding 0 turns -0 into 0.
         const std::optional<double>& number = numbers[column];
-        sum =
-            mixedIn(sum, number ? std::bit_cast<std::uint64_t>(*number + 0.0) : keyOfWord(row.cells[column]));
+        sum = extendedKey(sum, number ? std::bit_cast<std::uint64_t>(*number + 0.0)
+                                      : keyOfWord(row.cells[column]));
     }
     return sum;
 }

@@ -9,26 +9,38 @@ namespace {
 struct TimeColumn {
     std::string name;
     const Trend* trend = nullptr;
+    /// For one that starts again and again, the time from which rows validate.
+    std::optional<double> start;
 };
 
-/// The first that is in order: of dates, or failing that of what is named as a time.
-TimeColumn timeColumnOf(const TableTally& tally, const Inspection& found) {
+/// The first of dates in order, or else of what is named as a time, or else of dates in several series.
+TimeColumn timeColumnOf(const TableTally& tally, const Inspection& found, std::int64_t wanted) {
     TimeColumn named;
+    TimeColumn ofSeries;
     for (const ColumnTally& column : tally.columns) {
         const std::string& name = found.columns[column.column].name;
         if (column.dates.holdsDates() && column.dates.trend().isInOrder()) {
             return {name, &column.dates.trend()};
+        }
+        if (column.dates.holdsDates() && column.dates.trend().isMostlyInOrder() && !ofSeries.start) {
+            const std::optional<double> start = startOfLatest(column.dates.trend(), wanted);
+            ofSeries = start ? TimeColumn{name, &column.dates.trend(), start} : ofSeries;
         }
         if (column.trend && !named.trend) {
             const Trend& trend = column.dates.holdsTimes() ? column.dates.trend() : *column.trend;
             named = trend.isInOrder() ? TimeColumn{name, &trend} : named;
         }
     }
-    return named;
+    return named.trend ? named : ofSeries;
 }
 
-/// With so few ways for a row to be, equal rows are separate cases that happen to be alike. Keeping them
-/// together would validate only on kinds of row that were never seen.
+const char* orderWords(const TimeColumn& time) {
+    if (time.start) {
+        return " runs in order several times over, so the latest";
+    }
+    return time.trend->rises() ? " only rises, so the last" : " only falls, so the first";
+}
+
 bool rowsRepeatByNature(const TableTally& tally, const Inspection& found) {
     double ways = 1;
     for (const ColumnTally& column : tally.columns) {
@@ -40,7 +52,7 @@ bool rowsRepeatByNature(const TableTally& tally, const Inspection& found) {
                         : (column.plainlyNumbers && counted > fewClasses ? HUGE_VAL : counted);
         }
     }
-    return 10 * ways <= static_cast<double>(tally.rows);
+    return repeatByNature(ways, tally.rows);
 }
 
 } // namespace
@@ -52,26 +64,21 @@ std::vector<bool> splitTable(const Spec& data, TableTally& tally, Inspection& fo
         wanted > 0 && (ofEqual == "together" || (ofEqual == "auto" && !rowsRepeatByNature(tally, found)));
     const EqualRows equal =
         together ? EqualRows(std::move(tally.keys).finish(tally.inputs(), tally.columns)) : EqualRows();
-    const TimeColumn time = data.text("split") == "auto" ? timeColumnOf(tally, found) : TimeColumn();
+    const TimeColumn time = data.text("split") == "auto" ? timeColumnOf(tally, found, wanted) : TimeColumn();
     const bool inOrder = time.trend || data.text("split") == "last";
-    const auto split = [&](const EqualRows& groups) {
+    std::vector<bool> held = splitKeepingTogether(equal, wanted, found.notices, [&](const EqualRows& groups) {
+        if (time.start) {
+            return splitAtTime(*time.trend, *time.start, groups);
+        }
         return inOrder ? latestSplit(tally.rows, wanted, groups, time.trend)
                        : randomSplit(tally.rows, wanted, groups);
-    };
-    std::vector<bool> held = split(equal);
-    if (2 * std::ranges::count(held, true) < wanted) {
-        held = split(EqualRows());
-        found.notices.emplace_back("so few rows differ that those which validate have copies that train");
-    } else if (equal.repeats() > 0) {
-        found.notices.push_back(cat(counted(equal.repeats(), "row"), equal.repeats() > 1 ? " have" : " has",
-                                    " the inputs of an earlier one; equal rows all train or all validate"));
-    }
+    });
     found.info.validationRows = std::ranges::count(held, true);
     found.info.trainingRows = tally.rows - found.info.validationRows;
     if (time.trend && wanted > 0) {
-        found.notices.push_back(cat(
-            quote(time.name), time.trend->rises() ? " only rises, so the last" : " only falls, so the first",
-            " rows validate, as the future would; if time does not matter, set split to random"));
+        found.notices.push_back(
+            cat(quote(time.name), orderWords(time),
+                " rows validate, as the future would; if time does not matter, set split to random"));
     }
     return held;
 }

@@ -14,7 +14,9 @@ public:
     void add(std::optional<double> value) {
         const bool moves = value && last_ && *value != *last_;
         moves_.push_back(moves);
+        values_.push_back(value.value_or(std::nan("")));
         moveCount_ += moves ? 1 : 0;
+        riseCount_ += moves && *value > *last_ ? 1 : 0;
         if (value) {
             longestMove_ = std::max(longestMove_, std::abs(*value - last_.value_or(*value)));
             low_ = std::min(low_, *value);
@@ -30,9 +32,15 @@ public:
     bool rises() const { return moveCount_ > 1 && worstFall_ <= span() / 100; }
     bool falls() const { return moveCount_ > 1 && worstRise_ <= span() / 100; }
     bool isInOrder() const { return rises() || falls(); }
+    /// As with one series after another, such as each share's prices: four moves in five go the same way.
+    bool isMostlyInOrder() const {
+        return moveCount_ >= 10 && 5 * std::max(riseCount_, moveCount_ - riseCount_) >= 4 * moveCount_;
+    }
     double longestMove() const { return longestMove_; }
     /// For each row, whether it differs from the one before.
     const std::vector<bool>& moves() const { return moves_; }
+    /// For each row; not a number for a gap.
+    const std::vector<double>& values() const { return values_; }
 
 private:
     std::optional<double> last_;
@@ -42,7 +50,9 @@ private:
     double worstRise_ = 0;
     double longestMove_ = 0;
     std::size_t moveCount_ = 0;
+    std::size_t riseCount_ = 0;
     std::vector<bool> moves_;
+    std::vector<double> values_;
 };
 
 } // namespace lrlab

@@ -76,6 +76,14 @@ def write_arrays():
     np.savez(
         CASES / "medmnist.npz", **{f"{p}_{n}": a[s] for p, s in parts.items() for n, a in arrays.items()}
     )
+    thrice = np.tile(np.stack([np.arange(50.0), np.arange(50.0) % 7], 1), (3, 1))
+    np.savez_compressed(
+        CASES / "copies.npz",
+        x=thrice,
+        fortran=np.asfortranarray(thrice),
+        kinds=thrice % 2,
+        y=np.arange(150.0) / 100,
+    )
     np.savez(CASES / "unnamed.npz", x, y)
     np.savez(CASES / "unusual.npz", kinds=y, readings=x)
     # Every size, and the directory, is then written as in an archive of many gigabytes.

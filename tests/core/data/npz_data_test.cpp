@@ -1,3 +1,4 @@
+#include "core/data/first_reading.h"
 #include "tests/core/data/reading.h"
 
 #include <numeric>
@@ -97,6 +98,27 @@ private slots:
             QCOMPARE(part.values, wanted);
         }
         QCOMPARE(seen.size(), 60);
+    }
+
+    void equalRowsStayOnOneSide() {
+        // Fifty rows three times over, with a hundredth of its number as each one's target.
+        const auto heldOf = [](const Spec& spec) {
+            std::vector<bool> held(150);
+            const LoadedData data = loaded(spec);
+            for (const float target : data.validation.values) {
+                held.at(std::lround(100 * target)) = true;
+            }
+            return held;
+        };
+        const Spec copies = archive("copies", {{"validation", 0.2}});
+        for (const Spec& spec : {copies, copies.with("inputs", "fortran"s)}) {
+            const std::vector<bool> held = heldOf(spec);
+            QCOMPARE(std::ranges::count(held, true), 30);
+            QVERIFY(std::equal(held.begin() + 50, held.end(), held.begin()));
+        }
+        VERIFY_CONTAINS(lines(inspected(copies).notices), "100 rows have the inputs of an earlier one");
+        QVERIFY(heldOf(withFirstReading(copies)) == heldOutRows(copies, 150));
+        QVERIFY(heldOf(copies.with("inputs", "kinds"s)) == heldOutRows(copies, 150));
     }
 
     void listsTheArrays() {

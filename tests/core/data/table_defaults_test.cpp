@@ -167,6 +167,25 @@ private slots:
         QVERIFY(holdsOnly(heldOf(mixed.with("split", "last"s)), 240, 300));
     }
 
+    void severalSeriesAreCutAtOneDate() {
+        // The second series ends before the cut, and the others share the last 30 days.
+        const auto after = [](int row) { return row < 120 ? row : (row < 180 ? row - 120 : row - 180); };
+        for (const int way : {1, -1}) {
+            const Spec data =
+                withColumn("when", [&](int row) { return day(after(way > 0 ? row : 299 - row)); });
+            const std::vector<bool> held = heldOf(data);
+            for (int row = 0; row < 300; ++row) {
+                QCOMPARE(held[row], after(way > 0 ? row : 299 - row) >= 90);
+            }
+            QCOMPARE(loaded(data).validation.labels.size(), 60U);
+            VERIFY_CONTAINS(lines(inspected(data).notices), "runs in order several times over");
+            QVERIFY(heldOf(withFirstReading(data)) == heldOutRows(data, 300));
+        }
+        // Most rows have the last date, so no cut by time would leave enough to train on.
+        const Spec bunched = withColumn("when", [](int row) { return day(std::min(row % 100, 20)); });
+        QVERIFY(heldOf(bunched) == heldOutRows(bunched, 300));
+    }
+
     void datesAreReadAsPeopleWriteThem() {
         constexpr double march14 = 18'700 * secondsInDay;
         for (const char* cell : {"2021-03-14", "2021/3/14", "20210314", "14.03.2021", "14/3/21",
