@@ -13,6 +13,14 @@ struct TimeColumn {
     std::optional<double> start;
 };
 
+/// Null for other times, such as hours, which start again without being another series.
+const Trend* datesOrYearsOf(const ColumnTally& column) {
+    if (column.dates.holdsDates()) {
+        return &column.dates.trend();
+    }
+    return column.trend && column.lowest >= 1500 && column.highest <= 2200 ? &*column.trend : nullptr;
+}
+
 /// The first of dates in order, or else of what is named as a time, or else of dates in several series.
 TimeColumn timeColumnOf(const TableTally& tally, const Inspection& found, std::int64_t wanted) {
     TimeColumn named;
@@ -22,9 +30,10 @@ TimeColumn timeColumnOf(const TableTally& tally, const Inspection& found, std::i
         if (column.dates.holdsDates() && column.dates.trend().isInOrder()) {
             return {name, &column.dates.trend()};
         }
-        if (column.dates.holdsDates() && column.dates.trend().isMostlyInOrder() && !ofSeries.start) {
-            const std::optional<double> start = startOfLatest(column.dates.trend(), wanted);
-            ofSeries = start ? TimeColumn{name, &column.dates.trend(), start} : ofSeries;
+        if (const Trend* dates = datesOrYearsOf(column);
+            dates && dates->isMostlyInOrder() && !ofSeries.start) {
+            const std::optional<double> start = startOfLatest(*dates, wanted);
+            ofSeries = start ? TimeColumn{name, dates, start} : ofSeries;
         }
         if (column.trend && !named.trend) {
             const Trend& trend = column.dates.holdsTimes() ? column.dates.trend() : *column.trend;

@@ -181,6 +181,13 @@ private slots:
             VERIFY_CONTAINS(lines(inspected(data).notices), "runs in order several times over");
             QVERIFY(heldOf(withFirstReading(data)) == heldOutRows(data, 300));
         }
+        const std::vector<bool> years =
+            heldOf(withColumn("year", [](int row) { return cat(2000 + row % 10); }));
+        for (int row = 0; row < 300; ++row) {
+            QCOMPARE(years[row], row % 10 >= 8);
+        }
+        const Spec hours = withColumn("time", [](int row) { return cat(row % 24); });
+        QVERIFY(heldOf(hours) == heldOutRows(hours, 300));
         // Most rows have the last date, so no cut by time would leave enough to train on.
         const Spec bunched = withColumn("when", [](int row) { return day(std::min(row % 100, 20)); });
         QVERIFY(heldOf(bunched) == heldOutRows(bunched, 300));
