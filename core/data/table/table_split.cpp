@@ -13,12 +13,12 @@ struct TimeColumn {
     std::optional<double> start;
 };
 
-/// Null for other times, such as hours, which start again without being another series.
+/// With a spreadsheet's day numbers. Null for smaller times, such as hours, which start again in one series.
 const Trend* datesOrYearsOf(const ColumnTally& column) {
     if (column.dates.holdsDates()) {
         return &column.dates.trend();
     }
-    return column.trend && column.lowest >= 1500 && column.highest <= 2200 ? &*column.trend : nullptr;
+    return column.trend && column.lowest >= 1500 ? &*column.trend : nullptr;
 }
 
 /// The first of dates in order, or else of what is named as a time, or else of dates in several series.

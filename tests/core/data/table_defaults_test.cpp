@@ -186,6 +186,7 @@ private slots:
         for (int row = 0; row < 300; ++row) {
             QCOMPARE(years[row], row % 10 >= 8);
         }
+        QVERIFY(heldOf(withColumn("date", [](int row) { return cat(43'000 + row % 10); })) == years);
         const Spec hours = withColumn("time", [](int row) { return cat(row % 24); });
         QVERIFY(heldOf(hours) == heldOutRows(hours, 300));
         // Most rows have the last date, so no cut by time would leave enough to train on.
