@@ -109,7 +109,8 @@ foreach(script ${scripts})
   if(folder STREQUAL ${CMAKE_CURRENT_SOURCE_DIR}/targets)
     # These need the real frameworks, so only `ctest -C targets` runs them.
     add_test(NAME ${name} CONFIGURATIONS targets COMMAND ${PROJECT_SOURCE_DIR}/.deps/targets/bin/python -B ${script})
-    set_tests_properties(${name} PROPERTIES LABELS targets)
+    # Huge pages make their many imports quicker. Other suites measure memory, so they go without.
+    set_tests_properties(${name} PROPERTIES LABELS targets ENVIRONMENT_MODIFICATION GLIBC_TUNABLES=set:glibc.malloc.hugetlb=1)
   else()
     add_test(NAME ${name} COMMAND ${python} -B ${script})
   endif()
