@@ -19,6 +19,7 @@ STATEFUL = (
     "replaced_tensors",
     "averages_in_a_dict",
     "filled_containers",
+    "counts_in_an_array",
     "second_optimizer",
 )
 

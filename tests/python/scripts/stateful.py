@@ -6,6 +6,7 @@ import functools
 import time
 from collections import deque
 
+import numpy as np
 import torch
 from torch import nn
 from torch.nn.functional import cross_entropy, mse_loss
@@ -96,6 +97,16 @@ def filled_containers():
         loss = cross_entropy(scores - sum(recent), batch[1]) * min(1, (state["steps"] + len(seen)) / 20)
         history.append({"loss": loss.item()})
         return loss / (1 + sum(one["loss"] for one in history))
+
+    return lrlab.Task(nn.Sequential(nn.Linear(4, 2)), PAIRS, step=step)
+
+
+def counts_in_an_array():
+    counts = np.ones(2, dtype=np.int64)
+
+    def step(model, batch):
+        np.add.at(counts, batch[1].numpy(), 1)
+        return cross_entropy(model(batch[0]), batch[1]) * min(1, counts.sum() / 200)
 
     return lrlab.Task(nn.Sequential(nn.Linear(4, 2)), PAIRS, step=step)
 

@@ -4,7 +4,9 @@ Most of it never changes, and may be too large to copy for each run. So it is wa
 change is each run's own from then on.
 """
 
+import sys
 from collections.abc import Callable
+from typing import Any
 
 import torch
 
@@ -29,6 +31,17 @@ def _stamp_of(tensor: torch.Tensor) -> tuple[str, int]:
     return mark_of(tensor), 0 if tensor.is_inference() else tensor._version
 
 
+def _as_tensor(value: Any) -> Any:
+    """A NumPy array of numbers as a tensor on the same memory, and all else as it is."""
+    numpy = sys.modules.get("numpy")
+    is_array = numpy is not None and type(value) is numpy.ndarray and value.flags.carray
+    return (
+        torch.from_numpy(value)
+        if is_array and value.dtype.isnative and value.dtype.char in "?bBhilefd"
+        else value
+    )
+
+
 def side_tensors(task: Task, variables: Variables | None = None) -> Tensors:
     """With the trained ones too."""
     saved = {
@@ -37,8 +50,8 @@ def side_tensors(task: Task, variables: Variables | None = None) -> Tensors:
     }
     return {
         saved.get(id(one), OUTSIDE + path): one
-        for path, one in (variables or Variables(task)).reached.items()
-        if is_plain_tensor(one)
+        for path, value in (variables or Variables(task)).reached.items()
+        if is_plain_tensor(one := _as_tensor(value))
     }
 
 
