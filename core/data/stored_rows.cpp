@@ -29,20 +29,22 @@ std::int64_t inputSize(const StoredRows& rows) {
 
 std::int64_t inputBytes(const StoredRows& rows) { return inputSize(rows) * (rows.ofFloats ? 4 : 1); }
 
-std::vector<bool> validatingRows(const Spec& data, const StoredRows& rows) {
-    if (rows.testRows == 0) {
-        return rows.validates.empty() ? heldOutRows(data, rowCount(rows)) : rows.validates;
+StoredRows openAndSplit(const Spec& data, const Watch& watch, const RowOpener& open) {
+    StoredRows rows = open(data, stepOf(watch, 0, openingShare));
+    if (rows.testRows > 0) {
+        rows.validates.resize(rowCount(rows) - rows.testRows);
+        rows.validates.resize(rowCount(rows), true);
+    } else if (rows.validates.empty()) {
+        rows.validates = heldOutRows(data, rowCount(rows));
     }
-    std::vector<bool> validates(rowCount(rows) - rows.testRows);
-    validates.resize(rowCount(rows), true);
-    return validates;
+    return rows;
 }
 
 DataInfo infoOf(const Spec& data, const StoredRows& rows) {
     const std::int64_t count = rowCount(rows);
     requireRoomForRows(static_cast<double>(count),
                        static_cast<double>(inputBytes(rows) + 2 * rows.valuesPerRow * sizeof(float)));
-    const std::int64_t held = std::ranges::count(validatingRows(data, rows), true);
+    const std::int64_t held = std::ranges::count(rows.validates, true);
     if (rows.classNames.empty()) {
         return {count - held, held, rows.input, rows.valuesPerRow, Targets::Numbers};
     }
@@ -109,15 +111,14 @@ SampleImage sampleOf(const StoredRows& rows, std::size_t row, const std::vector<
             {pixels.begin(), pixels.end()}};
 }
 
-void reportClasses(const Spec& data, const StoredRows& rows, Inspection& found) {
+void reportClasses(const StoredRows& rows, Inspection& found) {
     for (const std::string& name : rows.classNames) {
         found.classes.push_back({name});
     }
-    const std::vector<bool> validates = validatingRows(data, rows);
     std::vector<bool> trained(rows.classNames.size());
     for (std::size_t row = 0; row < rows.labels.size(); ++row) {
         ++found.classes[rows.labels[row]].rows;
-        trained[rows.labels[row]] = trained[rows.labels[row]] || !validates[row];
+        trained[rows.labels[row]] = trained[rows.labels[row]] || !rows.validates[row];
     }
     if (const std::int64_t untrained = std::count(trained.begin(), trained.end(), false); untrained > 0) {
         const auto first = std::find(trained.begin(), trained.end(), false) - trained.begin();
@@ -143,12 +144,12 @@ bool scalesTargets(const Spec& data, const StoredRows& rows) {
 }
 
 /// Standardises them by the training rows if the spec has it so, and returns their units.
-Numbers scaleTargets(const Spec& data, StoredRows& rows, const std::vector<bool>& validates) {
+Numbers scaleTargets(const Spec& data, StoredRows& rows) {
     Numbers units(rows.valuesPerRow, 1);
     if (!scalesTargets(data, rows)) {
         return units;
     }
-    const std::vector<RunningMoments> moments = targetMoments(rows, validates);
+    const std::vector<RunningMoments> moments = targetMoments(rows, rows.validates);
     std::ranges::transform(moments, units.begin(), [](const RunningMoments& one) {
         return one.deviation() > 0 ? one.deviation() : 1;
     });
@@ -199,7 +200,7 @@ void numberClasses(const std::vector<double>& labels, StoredRows& rows) {
 }
 
 Inspection inspectRows(const Spec& data, const Watch& watch, const RowOpener& open) {
-    const StoredRows rows = open(data, stepOf(watch, 0, openingShare));
+    const StoredRows rows = openAndSplit(data, watch, open);
     Inspection found{.info = infoOf(data, rows),
                      .format = rows.format,
                      .notices = rows.notices,
@@ -215,7 +216,7 @@ Inspection inspectRows(const Spec& data, const Watch& watch, const RowOpener& op
             found.notices.push_back(cat("no rows are held out, since ", rows.testPart, " validates"));
         }
     }
-    reportClasses(data, rows, found);
+    reportClasses(rows, found);
 
     const std::vector<std::size_t> chosen =
         rows.input.size() == 3 ? sampleRows(rows) : std::vector<std::size_t>();
@@ -233,19 +234,18 @@ Inspection inspectRows(const Spec& data, const Watch& watch, const RowOpener& op
 }
 
 LoadedData loadRows(const Spec& data, const Watch& watch, const RowOpener& open) {
-    StoredRows rows = open(data, stepOf(watch, 0, openingShare));
+    StoredRows rows = openAndSplit(data, watch, open);
     const DataInfo info = infoOf(data, rows);
-    const std::vector<bool> validates = validatingRows(data, rows);
-    LoadedData loaded{.targetUnits = scaleTargets(data, rows, validates)};
+    LoadedData loaded{.targetUnits = scaleTargets(data, rows)};
     std::array next{allocate(loaded.training, rows, info.trainingRows),
                     allocate(loaded.validation, rows, info.validationRows)};
-    std::vector<std::uint8_t*> places(validates.size());
+    std::vector<std::uint8_t*> places(rows.validates.size());
     const std::int64_t rowBytes = inputBytes(rows);
     for (std::size_t row = 0; row < places.size(); ++row) {
-        std::uint8_t*& place = next[validates[row] ? 1 : 0];
+        std::uint8_t*& place = next[rows.validates[row] ? 1 : 0];
         places[row] = place;
         place += rowBytes;
-        Rows& part = validates[row] ? loaded.validation : loaded.training;
+        Rows& part = rows.validates[row] ? loaded.validation : loaded.training;
         if (rows.labels.empty()) {
             std::copy_n(&rows.values[row * rows.valuesPerRow], rows.valuesPerRow,
                         std::back_inserter(part.values));

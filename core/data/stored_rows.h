@@ -25,7 +25,7 @@ struct StoredRows {
     /// So many of the last rows are the format's own test part, which `testPart` names.
     std::int64_t testRows = 0;
     std::string testPart;
-    /// For each row, where the format has made the split itself.
+    /// For each row. A format may leave it empty, for its test part or else random rows.
     std::vector<bool> validates;
     Strings format;
     Strings notices;

@@ -245,8 +245,7 @@ void Recovery::adoptSearches(const fs::path& from) {
     const Strings faults =
         searches_->read(document_.project().folder, lab_.searches(), lab_.tunings(), lab_.access().sender());
     if (!faults.empty()) {
-        emit problem(tr("Left out a range test, a map or a tuning that could not be read. %1")
-                         .arg(qt(faults.front())));
+        emit problem(RunStore::unreadSearchesText(faults));
     }
 }
 

@@ -43,10 +43,13 @@ void RunStore::open(const QString& projectPath) {
                          .arg(qt(counted(damage.size(), "run")), damage.mid(0, 3).join('\n')));
     }
     if (!unreadSearches.empty()) {
-        emit problem(tr("Left out a range test, a map or a tuning that could not be read. %1")
-                         .arg(qt(unreadSearches.front())));
+        emit problem(unreadSearchesText(unreadSearches));
     }
     emit changed();
+}
+
+QString RunStore::unreadSearchesText(const Strings& faults) {
+    return tr("Left out a range test, a map or a tuning that could not be read. %1").arg(qt(faults.front()));
 }
 
 void RunStore::saveBeside(const QString& projectPath) {

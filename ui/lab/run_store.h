@@ -33,6 +33,9 @@ public:
     /// The numbers of the kept runs that a restart would lose.
     std::vector<int> unstored() const;
 
+    /// For the faults that `SearchStore::read` returns, of which there must be one.
+    static QString unreadSearchesText(const Strings& faults);
+
 signals:
     void problem(const QString& message);
     void notice(const QString& message);

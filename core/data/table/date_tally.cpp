@@ -24,7 +24,7 @@ void DateTally::Order::add(double time) {
 
 void DateTally::Order::disown(const Cell& first) {
     Order fresh{.strays = strays + seconds.count(), .firstStray = strays > 0 ? firstStray : first};
-    for (std::size_t row = 0; row < trend.moves().size(); ++row) {
+    for (std::size_t row = 0; row < trend.values().size(); ++row) {
         fresh.trend.add(std::nullopt);
     }
     *this = std::move(fresh);

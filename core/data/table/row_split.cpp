@@ -58,8 +58,8 @@ std::vector<bool> latestSplit(std::int64_t rows, std::int64_t wanted, const Equa
     const bool takesFirst = time && time->falls();
     std::int64_t cut = takesFirst ? wanted : rows - wanted;
     for (std::int64_t away = 0; time && wanted > 0 && 2 * away <= std::min(wanted, rows - wanted); ++away) {
-        if (const std::int64_t near = time->moves()[cut - away] ? cut - away : cut + away;
-            near < rows && time->moves()[near]) {
+        if (const std::int64_t near = time->movesAt(cut - away) ? cut - away : cut + away;
+            near < rows && time->movesAt(near)) {
             cut = near;
             break;
         }

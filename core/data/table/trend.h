@@ -13,7 +13,6 @@ public:
     /// Once for each row; empty for a gap.
     void add(std::optional<double> value) {
         const bool moves = value && last_ && *value != *last_;
-        moves_.push_back(moves);
         values_.push_back(value.value_or(std::nan("")));
         moveCount_ += moves ? 1 : 0;
         riseCount_ += moves && *value > *last_ ? 1 : 0;
@@ -37,8 +36,15 @@ public:
         return moveCount_ >= 10 && 5 * std::max(riseCount_, moveCount_ - riseCount_) >= 4 * moveCount_;
     }
     double longestMove() const { return longestMove_; }
-    /// For each row, whether it differs from the one before.
-    const std::vector<bool>& moves() const { return moves_; }
+    /// Whether the row has a value, and another than the last one before it.
+    bool movesAt(std::ptrdiff_t row) const {
+        const auto isKnown = [](double value) { return !std::isnan(value); };
+        if (!isKnown(values_[row])) {
+            return false;
+        }
+        const auto before = std::find_if(values_.rend() - row, values_.rend(), isKnown);
+        return before != values_.rend() && *before != values_[row];
+    }
     /// For each row; not a number for a gap.
     const std::vector<double>& values() const { return values_; }
 
@@ -51,7 +57,6 @@ private:
     double longestMove_ = 0;
     std::size_t moveCount_ = 0;
     std::size_t riseCount_ = 0;
-    std::vector<bool> moves_;
     std::vector<double> values_;
 };
 

@@ -13,6 +13,9 @@ Container = list[Any] | dict[Any, Any] | set[Any] | deque[Any]
 class Items(tuple[Any, ...]):
     """What a container had at one moment; of a dict, keys and values in turn."""
 
+    def pairs(self) -> Iterator[tuple[Any, Any]]:
+        return zip(self[::2], self[1::2], strict=True)
+
 
 class _OneName(MutableMapping[str, Any]):
     def __init__(self, name: str) -> None:
@@ -52,7 +55,7 @@ def items_of(container: Container | tuple[Any, ...]) -> Items:
 def refill(container: Container, items: Items) -> None:
     container.clear()
     if isinstance(container, dict):
-        for key, value in zip(items[::2], items[1::2], strict=True):
+        for key, value in items.pairs():
             container[key] = value
     elif isinstance(container, set):
         container.update(items)

@@ -70,8 +70,8 @@ def restored_variables(checkpoint: TensorFile, variables: Variables, device: tor
             return variables.reached[content]
         if tag not in _NESTS:
             return checkpoint.tensors[content].to("cpu" if tag == "cpu" else device, copy=True)
-        items = list(map(decoded, content))
-        return dict(zip(items[::2], items[1::2], strict=True)) if tag == "dict" else _NESTS[tag](items)
+        items = Items(map(decoded, content))
+        return dict(items.pairs()) if tag == "dict" else _NESTS[tag](items)
 
     stored = json.loads(checkpoint.metadata.get("variables", "[]"))
     return {(path, name): decoded(one) for path, name, one in stored}
