@@ -1,3 +1,4 @@
+#include "core/engine/networks/convolution.h"
 #include "core/engine/networks/network.h"
 #include "core/models/kinds/layers.h"
 #include "core/models/kinds/norm_constants.h"
@@ -50,6 +51,14 @@ private:
     at::Tensor batchesSeen_;
 };
 
+at::Tensor convolved(const at::Tensor& images, const DenseTensors& kernel) {
+    if (images.is_cpu()) {
+        return at::conv2d(images, kernel.weight, kernel.bias, 1, 1);
+    }
+    const at::Tensor sums = convolvedForGpu(images, kernel.weight);
+    return kernel.bias.defined() ? sums.add(kernel.bias.view({-1, 1, 1})) : sums;
+}
+
 /// Convolution blocks, if any, then dense layers.
 class FeedForward final : public Network {
 public:
@@ -70,8 +79,7 @@ public:
     at::Tensor outputs(at::Tensor values, Pass pass, Dropout drop) const override {
         for (const auto& [kernel, norm] : blocks_) {
             // Pooling and oneDNN's convolutions are several times faster with channels last.
-            values = at::conv2d(values.to(at::MemoryFormat::ChannelsLast), kernel.weight, kernel.bias, 1, 1);
-            values = norm(values, pass);
+            values = norm(convolved(values.to(at::MemoryFormat::ChannelsLast), kernel), pass);
             values =
                 poolsFirst_ ? activation_(at::max_pool2d(values, 2)) : at::max_pool2d(activation_(values), 2);
         }
