@@ -6,15 +6,11 @@
 #include <cmath>
 
 namespace lrlab {
-namespace {
 
-/// Written out as losses are, so that the two can be read against each other.
 std::string gapText(double gap, int digits) {
     return gap >= 1e-4 && gap < 1e4 ? exactDecimal(roundToDigits(gap, gap < 0.01 ? digits : 2))
                                     : brief(gap, 2);
 }
-
-} // namespace
 
 bool collapsed(const RunResult& result) {
     return result.status == RunStatus::Finished && hasCollapsed(result.loss());
@@ -46,6 +42,17 @@ SeedResults resultsOf(const std::vector<ResultPtr>& seeds) {
         }
     }
     return {spreadOf(losses), spreadOf(accuracies), diverged};
+}
+
+Spread spreadOverSeeds(const std::vector<ResultPtr>& seeds,
+                       const std::function<std::optional<double>(const RunResult&)>& measure) {
+    Numbers values;
+    for (const ResultPtr& seed : seeds) {
+        if (const std::optional<double> value = measure(*seed); value && std::isfinite(*value)) {
+            values.push_back(*value);
+        }
+    }
+    return spreadOf(values);
 }
 
 std::string lossText(double loss) {

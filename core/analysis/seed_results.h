@@ -24,8 +24,15 @@ std::optional<double> lateTrainingLoss(const RunResult& result);
 
 SeedResults resultsOf(const std::vector<ResultPtr>& seeds);
 
+/// Of the seeds for which the measure is a number.
+Spread spreadOverSeeds(const std::vector<ResultPtr>& seeds,
+                       const std::function<std::optional<double>(const RunResult&)>& measure);
+
 /// To the digits that tell good runs apart.
 std::string lossText(double loss);
+/// A difference of losses, written out as they are so that the two can be read against each other. A small
+/// one has that many digits.
+std::string gapText(double gap, int digits);
 /// Such as `0.412 ± 0.006`, or the mean alone of one value.
 std::string spreadText(const Spread& spread);
 

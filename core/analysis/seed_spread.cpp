@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cmath>
+#include <numbers>
 
 namespace lrlab {
 namespace {
@@ -44,6 +45,13 @@ std::optional<double> noiseBetween(const Spread& a, const Spread& b) {
     const double welch = std::pow(ofA + ofB, 2) / (ofA * ofA / (n - 1) + ofB * ofB / (m - 1));
     const double freedom = b.count > 1 && std::isfinite(welch) ? std::max(1.0, welch) : n - 1;
     return criticalValue(freedom) * std::sqrt(ofA + ofB);
+}
+
+std::optional<double> noiseBetweenRunsLike(const Spread& known) {
+    if (known.count < 2) {
+        return std::nullopt;
+    }
+    return criticalValue(static_cast<double>(known.count - 1)) * std::numbers::sqrt2 * known.deviation;
 }
 
 } // namespace lrlab

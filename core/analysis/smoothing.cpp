@@ -51,8 +51,11 @@ Numbers runningMean(std::span<const double> values, std::size_t radius) {
 
 void extendSmoothed(Numbers& smoothed, std::span<const double> losses, double smoothing) {
     for (std::size_t step = smoothed.size(); step < losses.size(); ++step) {
-        smoothed.push_back(
-            std::lerp(step == 0 ? 0 : smoothed.back(), losses[step], 1 / smoothingSpan(step, smoothing)));
+        const double before = step == 0 || !std::isfinite(smoothed.back()) ? losses[step] : smoothed.back();
+        // A script's measure may be missing at some steps.
+        smoothed.push_back(std::isnan(losses[step])
+                               ? before
+                               : std::lerp(before, losses[step], 1 / smoothingSpan(step, smoothing)));
     }
 }
 

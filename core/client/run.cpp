@@ -20,7 +20,8 @@ constexpr Step valuesInTable = 16'384;
 Step statisticsInterval(const Plan& plan) {
     // Weights that do not fit the cache make those passes dearer.
     const Step dearness = parameterCount(plan.taskInfo.model.parameters) > 1e5 ? 65 : 40;
-    const Step forCost = learnsFromData(plan.project.model)
+    // A script's row may be a whole text or picture, and its runs are short.
+    const Step forCost = learnsFromData(plan.project.model) && !isScript(plan.project.model)
                              ? 20 * dearness / std::max<Step>(1, std::llround(rowsPerStep(plan)))
                              : 0;
     return std::max(std::clamp<Step>(forCost, 10, dearness), plan.timeline.steps / 1000);

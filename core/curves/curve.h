@@ -37,6 +37,8 @@ private:
     std::vector<Step> turns_;
 };
 
+inline bool varies(const Curve& curve) { return curve.at(curve.lowestStep()) != curve.peak(); }
+
 /// Turns for a curve that may turn anywhere, found by visiting each `every`th step: the lowest and highest of
 /// each of a few thousand stretches. The first value that is not `allowed` ends the search.
 std::vector<Step> scannedTurns(const std::function<double(Step)>& value, Step steps, Step every,

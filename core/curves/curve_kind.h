@@ -1,8 +1,6 @@
 #pragma once
 
-#include "core/curves/channel.h"
-#include "core/curves/curve.h"
-#include "core/schema/spec.h"
+#include "core/curves/profile.h"
 
 namespace lrlab {
 
@@ -44,10 +42,9 @@ struct Move {
 };
 
 /// The curve whose place another kind takes.
-struct Replaced {
+struct Replaced : Profile {
     const Spec& spec;
     const Curve& curve;
-    double peak = 0;
 };
 
 /// How `every` turns a kind into a staircase.

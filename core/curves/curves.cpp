@@ -133,7 +133,7 @@ Spec scaledCurve(const Spec& curve, double from, double to) {
 Spec convertCurve(const Spec& curve, const Curve& built, const CurveContext& context, const Kind& kind) {
     return &kind == &curve.kind()
                ? curve
-               : behaviour(Spec(kind)).replacing({curve, built, statedPeak(curve, built)}, context);
+               : behaviour(Spec(kind)).replacing({profileOf(curve, built, context), curve, built}, context);
 }
 
 } // namespace lrlab

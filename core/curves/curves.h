@@ -39,8 +39,8 @@ double statedPeak(const Spec& curve, const Curve& built);
 /// The same shape, scaled so that the value `from` becomes `to`.
 Spec scaledCurve(const Spec& curve, double from, double to);
 
-/// A curve of another kind with the same peak. `built` is what `curve` gives, which for several optimizers'
-/// defaults is more than it says.
+/// A curve of another kind with as much of the same `Profile` as that kind can have. `built` is what `curve`
+/// gives, which for several optimizers' defaults is more than it says.
 Spec convertCurve(const Spec& curve, const Curve& built, const CurveContext& context, const Kind& kind);
 
 } // namespace lrlab

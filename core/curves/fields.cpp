@@ -90,12 +90,14 @@ double factorFor(double ratio, double count) {
     return factor < 0.5 ? roundToDigits(factor, 4) : roundToDigits(1 - roundToDigits(1 - factor, 4), 12);
 }
 
-double usualFloor(const Replaced& old, Channel channel) {
-    if (channelBounds(channel).high != 1) {
-        return 0;
-    }
-    const double lowest = old.curve.at(old.curve.lowestStep());
-    return roundToDigits(lowest > 0 && lowest < old.peak ? lowest : std::max(0.0, 2 * old.peak - 1), 6);
+double shareFor(Step count, Step steps) {
+    const auto total = static_cast<double>(steps);
+    const double round =
+        roundToDigits(Duration::spanning(count, Duration::Unit::Percent, {steps, {}}).amount() / 100, 12);
+    // In floating point 0.29 of 100 is under 29.
+    return static_cast<Step>(round * total) == count || count == steps
+               ? round
+               : roundToDigits((static_cast<double>(count) + 0.1) / total, 12);
 }
 
 } // namespace lrlab

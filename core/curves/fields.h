@@ -29,7 +29,7 @@ Spec withSteps(const Spec& spec, const char* name, Step steps, const Move& move,
 /// The factor that gives `ratio` after `count` times, rounded so that it reads well.
 double factorFor(double ratio, double count);
 
-/// Where a falling curve should end for a start: 0 for a rate, but not far below its peak for momentum.
-double usualFloor(const Replaced& old, Channel channel);
+/// A share that reads well, and that gives `count` of the steps when it is rounded down.
+double shareFor(Step count, Step steps);
 
 } // namespace lrlab

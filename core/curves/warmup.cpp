@@ -39,18 +39,16 @@ Curve afterWarmup(const Spec& spec, const Timeline& timeline, std::function<doub
 
 Spec replacingWithWarmup(const Kind& kind, const Replaced& old, const CurveContext& context) {
     Spec fresh(kind, {{"peak", old.peak}});
-    if (old.spec.find("warmup")) {
-        fresh = fresh.with("warmup", old.spec.duration("warmup"));
-    } else if (context.channel == Channel::Lr) {
+    if (old.rise > 0) {
+        fresh = fresh.with("warmup", old.warmup);
+    } else if (!old.warmup && context.channel == Channel::Lr) {
         fresh = fresh.with("warmup", Duration::parse("10%"));
     }
     if (kind.findField("warmup")->required &&
         (!fresh.find("warmup") || fresh.duration("warmup").steps(context.timeline, "") == 0)) {
         fresh = fresh.with("warmup", Duration::ofSteps(stairCount(context.timeline.steps, 10)));
     }
-    const bool hadEnd = old.spec.find("warmup") && old.spec.find("end");
-    const double end = hadEnd ? old.spec.number("end") : usualFloor(old, context.channel);
-    return end > 0 && kind.findField("end") ? fresh.with("end", end) : fresh;
+    return old.floor > 0 && kind.findField("end") ? fresh.with("end", old.floor) : fresh;
 }
 
 std::vector<Handle> warmupHandles(const Spec& spec, const CurveContext& context) {

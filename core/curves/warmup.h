@@ -16,7 +16,7 @@ Step warmupSteps(const Spec& spec, const Timeline& timeline);
 Curve afterWarmup(const Spec& spec, const Timeline& timeline, std::function<double(Step)> after,
                   std::vector<Step> turns = {});
 
-/// A spec of the kind with the old curve's peak, and its warm-up and end where it has them.
+/// A spec of the kind with the old curve's peak, warm-up and floor.
 Spec replacingWithWarmup(const Kind& kind, const Replaced& old, const CurveContext& context);
 
 /// `peak`, and `end` for kinds that have one.

@@ -4,6 +4,7 @@
 #include "core/curves/curves.h"
 #include "core/project/edits.h"
 #include "core/project/forks.h"
+#include "core/project/group_edits.h"
 #include "core/project/resizing.h"
 
 #include <algorithm>
@@ -152,7 +153,8 @@ Numbers sweptValues(const SweepOptions& options) {
 }
 
 PlanPtr sweepPlan(const Plan& design, const SweepOptions& options) {
-    Project project = design.project;
+    // The held groups have their shares in their rates.
+    Project project = withLayerDecay(design.project, {});
     project.groups.clear();
     for (std::size_t i = 0; i < design.groups.size(); ++i) {
         project.groups.push_back(heldGroup(design, i, options.from));

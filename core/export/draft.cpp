@@ -140,6 +140,11 @@ void Draft::notice(const std::string& text) {
 }
 
 Draft makeDraft(const Plan& design, const ExportOptions& options) {
+    if (design.awaitsDescription && design.project.settings.find("layer_decay") &&
+        !hasDepths(design.project)) {
+        throw InputError("layer_decay",
+                         "the model's blocks are not known until its script has run or its data is read");
+    }
     Draft draft{.plan = resized(design, options), .perEpoch = options.perEpoch};
     if (design.project.data || (design.project.described && design.project.described->batches > 0)) {
         draft.tunedRows = design.awaitsDescription ? 0 : std::llround(rowsPerStep(design));
@@ -173,8 +178,6 @@ std::string curvePath(const Project& project, std::size_t group, Channel channel
     const bool own = !project.groups.empty() && project.groups[group].curves[channel];
     return childPath(own ? itemPath("groups", group) : "", channelName(channel));
 }
-
-bool varies(const Curve& curve) { return curve.at(curve.lowestStep()) != curve.peak(); }
 
 Export textExport(std::string fileName, std::string text, std::string usage) {
     const auto shared = std::make_shared<const std::string>(std::move(text));

@@ -43,8 +43,6 @@ Draft makeDraft(const Plan& design, const ExportOptions& options);
 /// The path of the group's curve in the project: in the group if it has its own.
 std::string curvePath(const Project& project, std::size_t group, Channel channel);
 
-bool varies(const Curve& curve);
-
 /// An export of text that is already made.
 Export textExport(std::string fileName, std::string text, std::string usage = {});
 

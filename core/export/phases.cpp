@@ -22,9 +22,11 @@ PhaseList cycle(const Spec& rate, Step steps, double start, double turn, double 
     const auto total = static_cast<double>(steps);
     if (rate.kind().name == "one_cycle") {
         const auto rise = static_cast<Step>(rate.number("phase_ratio") * total);
+        const auto fall =
+            rate.find("fall_ratio") ? static_cast<Step>(rate.number("fall_ratio") * total) : rise;
         return {{0, rise - 1, start, turn, Linear},
-                {rise, rise - 1, turn, start, Linear},
-                {2 * rise, steps - 2 * rise - 1, start, end, Linear}};
+                {rise, fall - 1, turn, start, Linear},
+                {rise + fall, steps - rise - fall - 1, start, end, Linear}};
     }
     if (rate.kind().name != "torch_one_cycle") {
         return {};

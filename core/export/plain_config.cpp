@@ -23,8 +23,10 @@ Spec spelledOut(const Spec& spec, const Timeline& timeline) {
                        values.emplace(field.name, *found).first->second);
         }
     }
-    if (spec.kind().findField("down") && !values.contains("down")) {
-        values.emplace("down", values.at("up"));
+    for (const auto& [fall, rise] : {std::pair("down", "up"), {"fall_ratio", "phase_ratio"}}) {
+        if (spec.kind().findField(fall)) {
+            values.try_emplace(fall, values.at(rise));
+        }
     }
     return Spec(spec.kind(), std::move(values));
 }

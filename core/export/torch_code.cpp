@@ -1,10 +1,10 @@
 #include "core/export/torch_code.h"
 
 #include "core/curves/curves.h"
+#include "core/export/groups_code.h"
 #include "core/export/python_file.h"
 #include "core/export/simplifying.h"
 #include "core/project/combinations.h"
-#include "core/project/edits.h"
 
 #include <algorithm>
 
@@ -24,16 +24,14 @@ TorchCode::TorchCode(Draft& draft, TorchHost host)
     for (std::size_t i = 0; i < plan_.groups.size(); ++i) {
         groups.push_back(groupEntries(i));
     }
-    groups_ = "GROUPS: list[dict[str, Any]] = [\n";
     for (Keywords& entries : groups) {
         for (const auto& [block, flag] : {std::pair("hook", "hooked"), {"uneven", "uneven"}}) {
             if (needs_.contains(block)) {
                 entries.emplace_back(flag, "True");
             }
         }
-        groups_ += cat("    ", pythonDictionary("", entries, 1), ",\n");
     }
-    groups_ += "]\n";
+    groups_ = groupsCode(plan_, groups);
 }
 
 std::optional<double> TorchCode::hostClipNorm() const {
@@ -123,13 +121,7 @@ Keywords TorchCode::stageEntries(std::size_t index, std::size_t stage) {
 
 Keywords TorchCode::groupEntries(std::size_t index) {
     const GroupPlan& group = plan_.groups[index];
-    Keywords entries{{"name", pythonString(group.name)},
-                     {"match", pythonStrings(group.match)},
-                     {"peak", pythonNumber(appliedPeak(plan_, index))}};
-    std::ranges::move(stageEntries(index, 0), std::back_inserter(entries));
-    if (group.lrScale != 1) {
-        entries.emplace_back("lr_scale", exact(group.lrScale));
-    }
+    Keywords entries = stageEntries(index, 0);
     if (needIf(group.sparesNorms && !host_.makesOptimizer && !needs_.contains("closure"), {"spare_norms"})) {
         entries.emplace_back("spare_norms", "True");
     }

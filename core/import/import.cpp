@@ -51,7 +51,11 @@ Imported readAnyFormat(Source source, const ImportOptions& options) try {
     if (format == formats.end()) {
         refuseOtherConfig(source.document.value());
     }
-    return (*format)->read(source, options);
+    Imported imported = (*format)->read(source, options);
+    if (imported.exportTarget.empty()) {
+        imported.exportTarget = (*format)->exportTarget;
+    }
+    return imported;
 } catch (const ImportQuestion&) {
     throw;
 } catch (const InputError& error) {

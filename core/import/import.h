@@ -23,6 +23,8 @@ struct Imported {
     std::string source;
     /// All that was assumed, interpolated or left out.
     Strings notices;
+    /// The export target that writes for the same tool.
+    std::string exportTarget;
 };
 
 /// The file leaves something open that one of the options would settle. The text names no flag or dialog.

@@ -21,6 +21,7 @@ struct Format {
     bool (*recognises)(const Source&);
     /// The registry checks the project that this returns.
     Imported (*read)(const Source&, const ImportOptions&);
+    const char* exportTarget = "";
 };
 
 /// Whether the text is Python code rather than a config or a table.

@@ -1,5 +1,7 @@
 #include "core/lab/live_run.h"
 
+#include <utility>
+
 namespace lrlab {
 
 LiveRun::LiveRun(LabHost& host, RunList& runs, WorkList& work, EngineAccess& engines)
@@ -64,7 +66,16 @@ bool LiveRun::showKeptRun(const Plan& plan, const Plan& design) {
     return true;
 }
 
+void LiveRun::rememberUnedited(const Plan& edited) {
+    if (runs_.current() && !runs_.current()->isOf(edited) && runs_.current()->result->isComplete()) {
+        runs_.change(runs_.current()->number).beforeEdit = ShownRun(*runs_.current());
+    }
+}
+
 void LiveRun::retrain(const PlanPtr& plan, const PlanPtr& design, bool dragging) {
+    if (!std::exchange(inDrag_, dragging)) {
+        rememberUnedited(*design);
+    }
     if (!dragging && showKeptRun(*plan, *design)) {
         return;
     }

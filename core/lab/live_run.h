@@ -31,6 +31,7 @@ private:
     bool showKeptRun(const Plan& plan, const Plan& design);
     RunEntry currentEntryOf(const RunPtr& run) const;
     Work workOf(const RunPtr& run) const;
+    void rememberUnedited(const Plan& edited);
     void followRetrainer();
     void replaceCurrent(const RunPtr& run);
 
@@ -41,6 +42,7 @@ private:
     Retrainer retrainer_;
     /// The design that the current run is a try-out of; null when it trains the design itself.
     PlanPtr tryOutOf_;
+    bool inDrag_ = false;
 };
 
 } // namespace lrlab

@@ -48,6 +48,8 @@ struct RunEntry : ShownRun, RunCard {
     bool keepsRun = false;
     /// Its last complete run, or with none one that was cut short, until the one in progress has got as far.
     std::optional<ShownRun> ghost;
+    /// Its complete run from before the last edit. A drag is one edit, however many runs it has.
+    std::optional<ShownRun> beforeEdit;
     /// How long the run in progress should take, when it is known to be short.
     std::optional<double> expectedSeconds;
 

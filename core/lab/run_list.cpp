@@ -121,6 +121,7 @@ void RunList::keepCurrent() {
         RunEntry& kept = entries_.front();
         kept.current = false;
         kept.ghost.reset();
+        kept.beforeEdit.reset();
         kept.expectedSeconds.reset();
         onRelease(kept);
         followChange();
@@ -131,16 +132,32 @@ void RunList::keepCurrent() {
 void RunList::show(int number) {
     RunEntry& newest = change(number);
     newest.visible = true;
-    auto shown =
-        std::ranges::count_if(entries_, [](const RunEntry& one) { return one.visible && one.pinned; });
+    const auto stays = [](const RunEntry& one) {
+        return one.visible && (one.pinned || one.seeds().size() > 1);
+    };
+    auto shown = std::ranges::count_if(entries_, stays);
     for (RunEntry& one : entries_) {
         // A try-out is drawn along its design, beside which a run of another length would be a sliver.
         const bool sameAxis =
             (!newest.isTryOut() && !one.isTryOut()) || one.designLength() == newest.designLength();
         one.visible = one.visible && sameAxis && comparable(*one.result, *newest.result) &&
-                      (&one == &newest || one.pinned || ++shown < mostRunsShown);
+                      (&one == &newest || stays(one) || ++shown < mostRunsShown);
     }
     followChange();
+}
+
+const RunEntry* RunList::chosenBaseline() const {
+    const auto found = std::ranges::find(entries_, baseline_, &RunEntry::identity);
+    return found == entries_.end() ? nullptr : &*found;
+}
+
+void RunList::chooseBaseline(int number) {
+    baseline_ = number == 0 ? 0 : change(number).identity();
+    // The next edit would replace it.
+    if (current() && current()->number == number) {
+        keepCurrent();
+    }
+    host_.notify(LabChange::Runs);
 }
 
 void RunList::hideOtherData() {

@@ -55,6 +55,10 @@ public:
     /// are.
     void show(int number);
     void hideOtherData();
+    /// The run that the user has chosen to measure the others from; null for none.
+    const RunEntry* chosenBaseline() const;
+    /// With 0, none.
+    void chooseBaseline(int number);
 
     /// Called when a run is removed, or is no longer the current one.
     std::function<void(const RunEntry&)> onRelease;
@@ -68,6 +72,7 @@ private:
     int lastNumber_ = 0;
     PlanPtr design_;
     int runOfDesign_ = 0;
+    RunId baseline_ = 0;
 };
 
 } // namespace lrlab

@@ -1,5 +1,6 @@
 #include "core/lab/search_store.h"
 
+#include "core/base/cause.h"
 #include "core/base/input_error.h"
 #include "core/experiments/range_test_folder.h"
 #include "core/tuning/tuning_folder.h"
@@ -52,7 +53,7 @@ Strings SearchStore::read(const fs::path& home, Searches& searches, Tunings& tun
             try {
                 readOne(folder);
             } catch (const std::exception& error) {
-                faults.emplace_back(error.what());
+                faults.emplace_back(causeOf(error));
             }
         }
     };

@@ -6,15 +6,20 @@
 #include "core/schema/spec_json.h"
 
 #include <algorithm>
+#include <set>
 
 namespace lrlab {
 namespace {
+
+constexpr std::string_view asApplied = " as applied";
 
 struct Setting {
     std::string path;
     Value value;
     std::string text;
     bool isDefaultField = false;
+    /// For values as applied: the kind whose own fields say all of them, if there is one.
+    const Kind* toldBy = nullptr;
 };
 
 std::string textOf(const Field& field, const Value& value) {
@@ -30,6 +35,16 @@ std::string textOf(const Field& field, const Value& value) {
     const Json json = writeValue(field, value);
     return json.is_string() ? json.get<std::string>()
                             : replaceAll(replaceAll(jsonLine(json), "\"", ""), ",", ", ");
+}
+
+/// Such as `0.95 → 0.85 → 0.95`: its first value, its extremes and its last.
+std::string courseOf(const Curve& curve) {
+    Strings values;
+    for (const Step step : std::set{Step{0}, curve.lowestStep(), curve.highestStep(), curve.steps() - 1}) {
+        values.push_back(brief(curve.at(step)));
+    }
+    values.erase(std::unique(values.begin(), values.end()), values.end());
+    return join(values, " → ");
 }
 
 class Settings {
@@ -51,6 +66,9 @@ public:
         }
         for (const Group& group : project.groups) {
             addGroup(group);
+        }
+        for (const Channel channel : allChannels) {
+            addApplied(plan, channel);
         }
     }
 
@@ -82,10 +100,28 @@ private:
         }
     }
 
+    /// What the fields make of it, which also depends on the rate's kind, the optimizer and the run's length.
+    void addApplied(const Plan& plan, Channel channel) {
+        std::set<const PlannedCurve*> told;
+        for (std::size_t i = 0; i < plan.groups.size(); ++i) {
+            if (const PlannedCurve* curve = plan.curve(i, channel); told.insert(curve).second) {
+                const std::string text = curve ? courseOf(curve->curve) : "unused";
+                const bool isPlain =
+                    curve && !behaviour(curve->spec).followsRate && (curve->given || !varies(curve->curve));
+                all.push_back(
+                    {.path = cat(i == 0 ? "" : plan.groups[i].name + ": ", channelName(channel), asApplied),
+                     .value = text,
+                     .text = text,
+                     .toldBy = isPlain ? &curve->spec.kind() : nullptr});
+            }
+        }
+    }
+
     void addGroup(const Group& group) {
         const std::string prefix = group.name + ": ";
         addText(prefix + "match", join(group.match, ", "));
         addText(prefix + "lr_scale", brief(group.lrScale, 12));
+        addText(prefix + "depth", cat(group.depth));
         addText(prefix + "frozen",
                 group.thaw ? "until " + group.thaw->text() : (group.frozen ? "true" : "false"));
         if (group.sparesNorms) {
@@ -124,13 +160,19 @@ std::vector<Difference> differencesOf(const std::vector<const Plan*>& designs) {
         const auto differs = [&](const std::optional<Setting>& setting) {
             return setting ? setting->value != first.value : !first.isDefaultField;
         };
-        if (std::ranges::any_of(settings, differs)) {
+        const auto repeats = [&](const std::optional<Setting>& setting) {
+            return first.toldBy && (!setting || setting->toldBy == first.toldBy);
+        };
+        if (std::ranges::any_of(settings, differs) && !std::ranges::all_of(settings, repeats)) {
             differences.push_back({path, {}});
             for (const auto& setting : settings) {
                 differences.back().values.push_back(setting ? setting->text : "");
             }
         }
     }
+    // They sum up the fields below them.
+    std::ranges::stable_partition(
+        differences, [](const Difference& difference) { return difference.setting.ends_with(asApplied); });
     return differences;
 }
 

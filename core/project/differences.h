@@ -11,7 +11,8 @@ struct Difference {
     Strings values;
 };
 
-/// The settings in which the designs are not all alike. A default counts as if it were written out.
+/// The settings in which the designs are not all alike. A default counts as if it were written out. First
+/// come the values as they are applied, where those say more.
 std::vector<Difference> differencesOf(const std::vector<const Plan*>& designs);
 
 } // namespace lrlab

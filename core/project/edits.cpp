@@ -1,9 +1,11 @@
 #include "core/project/edits.h"
 
 #include "core/curves/curves.h"
+#include "core/project/grouping.h"
+#include "core/project/own_task.h"
+#include "core/project/patterns.h"
 #include "core/project/regrouping.h"
 
-#include "core/project/own_task.h"
 #include <algorithm>
 
 namespace lrlab {
@@ -31,8 +33,7 @@ Project starterProject() {
     project.data = Spec(findKind(dataSources(), "fashion-mnist"), {{"batch_size", 64.0}});
     project.model = Spec(findKind(modelKinds(), "mlp"), {{"hidden", Numbers{64, 32}}});
     project.length = Duration::of(1, Duration::Unit::Epochs).value_or(Duration());
-    // A quarter rounds down, and would validate again just before the end.
-    project.settings = project.settings.with("validate_every", Duration::parse("26%"));
+    project.settings = project.settings.with("validate_every", Duration::parse("25%"));
     project.optimizers = {Spec(findKind(optimizerKinds(), "adamw"))};
     project.curves[Channel::Lr] = Spec(findKind(curveKinds(), "one_cycle"), {{"peak", 6e-3}});
     project.curves[Channel::Momentum] = Spec(findKind(curveKinds(), "mirror"));
@@ -61,7 +62,7 @@ Project withModel(const Plan& plan, std::optional<Spec> model) {
         if (isScript(plan.project.model)) {
             dropData(project, plan);
         }
-        return project;
+        return withoutIdleLayerDecay(std::move(project));
     }
     checkSpec(*project.model, "model");
     if (isScript(project.model)) {
@@ -77,6 +78,9 @@ Project withModel(const Plan& plan, std::optional<Spec> model) {
     const Task task{relocated(project, {}).data, *project.model};
     if (const ModelLayout layout = describeTask(task, project.described).model; !layout.parameters.empty()) {
         project.groups = fittedGroups(std::move(project.groups), layout);
+        if (plan.task && namesOf(layout.parameters) != namesOf(plan.taskInfo.model.parameters)) {
+            return withoutDepths(std::move(project));
+        }
     }
     return project;
 }

@@ -2,6 +2,7 @@
 
 #include "core/base/input_error.h"
 #include "core/curves/curves.h"
+#include "core/project/grouping.h"
 #include "core/project/splits.h"
 
 #include <algorithm>
@@ -10,23 +11,6 @@
 
 namespace lrlab {
 namespace {
-
-/// Each group's depth: how many layers with weights come up to its last parameter.
-Numbers depthsOf(const Plan& plan, const GroupIndices& groups) {
-    std::map<std::string, double> ofParameter;
-    double depth = 0;
-    for (const TensorInfo& parameter : plan.taskInfo.model.parameters) {
-        depth += parameter.shape.size() > 1 || layerOf(parameter.name) == parameter.name ? 1 : 0;
-        ofParameter[parameter.name] = depth;
-    }
-    Numbers depths;
-    for (const std::size_t group : groups) {
-        const auto& parameters = plan.groups[group].parameters;
-        depths.push_back(parameters.empty() ? static_cast<double>(depths.size())
-                                            : ofParameter[parameters.back().name]);
-    }
-    return depths;
-}
 
 /// An optimizer of that kind to take the place of `old`, with its timing and such options as suit both.
 Spec switchedOptimizer(const Spec& old, const Kind& kind) {
@@ -136,7 +120,8 @@ Project withOwnCurve(const Plan& plan, const GroupIndices& groups, Channel chann
         if (own && !curve && followed) {
             curve = followed->spec;
             if (channel == Channel::Lr) {
-                curve = scaledCurve(followed->spec, followed->peak(), plan.peakRate(group));
+                curve = scaledCurve(followed->spec, followed->peak(),
+                                    followed->peak() * project.groups[group].lrScale);
                 project.groups[group].lrScale = 1;
             }
         } else if (!own) {
@@ -171,8 +156,9 @@ Project withSparedNorms(const Plan& plan, const GroupIndices& groups, bool spare
 
 Project withGroupPeaks(const Plan& plan, const std::map<std::size_t, double>& peaks) {
     Project project = withExplicitGroups(plan.project);
-    for (const auto& [group, peak] : peaks) {
+    for (const auto& [group, applied] : peaks) {
         Group& edited = project.groups[group];
+        const double peak = applied / layerShare(project, edited);
         const double curvePeak = plan.rate(group).peak();
         if (std::optional<Spec>& rate = edited.curves[Channel::Lr]) {
             rate = scaledCurve(*rate, curvePeak, peak);
@@ -195,14 +181,15 @@ Project spreadRates(const Plan& plan, const GroupIndices& groups, double firstPe
     return withGroupPeaks(plan, peaks);
 }
 
-Project decayRatesByLayer(const Plan& plan, const GroupIndices& groups, double topPeak, double factor) {
-    const Numbers depths = depthsOf(plan, groups);
-    const double top = std::ranges::max(depths);
-    std::map<std::size_t, double> peaks;
-    for (std::size_t i = 0; i < groups.size(); ++i) {
-        peaks[groups[i]] = topPeak * std::pow(factor, top - depths[i]);
-    }
-    return withGroupPeaks(plan, peaks);
+bool takesLayerDecay(const Plan& plan) {
+    return hasDepths(plan.project) ||
+           (learnsFromData(plan.project.model) && layersOf(plan.taskInfo.model.parameters).size() > 1);
+}
+
+Project withLayerDecay(Project project, std::optional<double> factor) {
+    project.settings =
+        project.settings.with("layer_decay", factor ? std::optional<Value>(*factor) : std::nullopt);
+    return project;
 }
 
 } // namespace lrlab

@@ -29,9 +29,10 @@ Project withGroupPeaks(const Plan& plan, const std::map<std::size_t, double>& pe
 /// Peaks in a geometric series from the first of the groups to the last.
 Project spreadRates(const Plan& plan, const GroupIndices& groups, double firstPeak, double lastPeak);
 
-/// The group nearest the output peaks at `topPeak`, and each layer further back at `factor` times the one
-/// after it. A norm counts with the layer before it, and a group with its last layer.
-Project decayRatesByLayer(const Plan& plan, const GroupIndices& groups, double topPeak, double factor);
+/// Whether it has, or can be given, groups of several depths.
+bool takesLayerDecay(const Plan& plan);
+/// With no factor it is off.
+Project withLayerDecay(Project project, std::optional<double> factor);
 
 /// It goes with the decay: a group's own if it overrides that, and else the project's.
 Project withSparedNorms(const Plan& plan, const GroupIndices& groups, bool spared);

@@ -78,6 +78,16 @@ std::string unusedName(const std::vector<Group>& groups, const std::string& wish
     return name;
 }
 
+Project withoutIdleLayerDecay(Project project) {
+    if (project.groups.size() == 1) {
+        project.groups.front().depth = 0;
+    }
+    if (!hasDepths(project)) {
+        project.settings = project.settings.with("layer_decay", std::nullopt);
+    }
+    return project;
+}
+
 Project regrouped(const Plan& plan, std::vector<FilledGroup> filled) {
     Project project = plan.project;
     project.groups.clear();
@@ -85,7 +95,7 @@ Project regrouped(const Plan& plan, std::vector<FilledGroup> filled) {
         group.name = unusedName(project.groups, group.name);
         project.groups.push_back(std::move(group));
     }
-    return project;
+    return withoutIdleLayerDecay(std::move(project));
 }
 
 } // namespace lrlab

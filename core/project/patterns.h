@@ -20,6 +20,9 @@ const std::vector<TensorInfo>& modelParameters(const Plan& plan);
 /// `wish`, numbered if a group has that name already.
 std::string unusedName(const std::vector<Group>& groups, const std::string& wish);
 
+/// For groups that have been joined until none has a depth, which planning would otherwise split again.
+Project withoutIdleLayerDecay(Project project);
+
 /// The project with those of the groups that have any parameter, and patterns that give each just its own. A
 /// group keeps those of its patterns that still can serve, and gets layers' and parameters' names for the
 /// rest.

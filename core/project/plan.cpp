@@ -7,6 +7,7 @@
 #include "core/project/grouping.h"
 #include "core/project/script_groups.h"
 #include "core/project/spec_checks.h"
+#include "core/project/splits.h"
 
 #include <algorithm>
 
@@ -172,8 +173,12 @@ private:
     }
 
     void planGroup(const Group& group, const std::string& path, std::vector<TensorInfo> parameters) {
-        GroupPlan planned{group.name, group.match,  std::move(parameters), stagesOf(plan_.groups.size()),
-                          {},         group.lrScale};
+        GroupPlan planned{group.name,
+                          group.match,
+                          std::move(parameters),
+                          stagesOf(plan_.groups.size()),
+                          {},
+                          group.lrScale * layerShare(project_, group)};
         // A surface's coordinates are neither.
         planned.sparesNorms = sparesNorms(project_, group) && !isSurface(project_.model);
         if (group.frozen) {
@@ -288,7 +293,14 @@ PlanPtr makePlan(Project project) {
     auto plan = std::make_shared<Plan>();
     plan->project = std::move(project);
     Planner(*plan).run();
-    return plan;
+    if (!plan->project.settings.find("layer_decay") || hasDepths(plan->project) || plan->awaitsDescription) {
+        return plan;
+    }
+    if (!plan->task) {
+        throw InputError("layer_decay", "needs a model to find the blocks of, or groups that have a depth");
+    }
+    Project split = splitByBlock(*plan);
+    return hasDepths(split) ? makePlan(std::move(split)) : plan;
 }
 
 double rowsPerStep(const Plan& plan) {

@@ -35,6 +35,7 @@ struct GroupPlan {
     Stages stages;
     /// Indices into the plan's curves; empty for a channel that all its optimizers lack.
     PerChannel<std::optional<std::size_t>> curves;
+    /// With its share under layer decay.
     double lrScale = 1;
     /// The first step at which it is not frozen, or `never`.
     Step thawsAt = 0;
@@ -82,7 +83,8 @@ using GroupIndices = std::vector<std::size_t>;
 
 using PlanPtr = std::shared_ptr<const Plan>;
 
-/// Throws an InputError for the first thing that is wrong with the project.
+/// Throws an InputError for the first thing that is wrong with the project. One with a `layer_decay` and no
+/// depths is split by block.
 PlanPtr makePlan(Project project);
 
 /// A script's batch counts as one row when its loader has no length.

@@ -1,52 +1,64 @@
 #include "core/project/project.h"
 
+#include <algorithm>
+
 namespace lrlab {
 namespace fs = std::filesystem;
 
 const Kind& settingsKind() {
     static const Kind kind{
         .name = "project",
-        .fields = {{.name = "steps_per_epoch",
-                    .label = "Epoch steps",
-                    .help = "The steps in an epoch, for a project with no data.",
-                    .type = FieldType::Whole,
-                    .bounds = Bounds::between(1, limits::wholeNumber),
-                    .placeholder = "none",
-                    .advanced = true},
-                   {.name = "seed",
-                    .label = "Seed",
-                    .help = "Decides the first weights and the order of the batches.",
-                    .type = FieldType::Whole,
-                    .fallback = 0.0,
-                    .bounds = Bounds::between(0, limits::wholeNumber),
-                    .advanced = true},
-                   {.name = "accumulate",
-                    .label = "Accumulate",
-                    .help = "Batches whose gradients are averaged into one step.",
-                    .type = FieldType::Whole,
-                    .fallback = 1.0,
-                    .bounds = Bounds::between(1, 1e6),
-                    .advanced = true},
-                   {.name = "clip_norm",
-                    .label = "Clip norm",
-                    .help = "Scales the whole gradient down when its norm is above this.",
-                    .bounds = Bounds::above(0),
-                    .placeholder = "off",
-                    .advanced = true},
-                   {.name = "spare_norms",
-                    .label = "Spare norms",
-                    .help = "No weight decay on biases and norms: what has fewer than two dimensions.",
-                    .type = FieldType::Flag,
-                    .fallback = false,
-                    .advanced = true},
-                   {.name = "validate_every",
-                    .label = "Validate every",
-                    .help = "How often to validate: steps, a share such as 10%, or epochs such as 1ep.",
-                    .type = FieldType::Duration,
-                    .placeholder = "automatic",
-                    .advanced = true}}};
+        .fields = {
+            {.name = "steps_per_epoch",
+             .label = "Epoch steps",
+             .help = "The steps in an epoch, for a project with no data.",
+             .type = FieldType::Whole,
+             .bounds = Bounds::between(1, limits::wholeNumber),
+             .placeholder = "none",
+             .advanced = true},
+            {.name = "seed",
+             .label = "Seed",
+             .help = "Decides the first weights and the order of the batches.",
+             .type = FieldType::Whole,
+             .fallback = 0.0,
+             .bounds = Bounds::between(0, limits::wholeNumber),
+             .advanced = true},
+            {.name = "accumulate",
+             .label = "Accumulate",
+             .help = "Batches whose gradients are averaged into one step.",
+             .type = FieldType::Whole,
+             .fallback = 1.0,
+             .bounds = Bounds::between(1, 1e6),
+             .advanced = true},
+            {.name = "clip_norm",
+             .label = "Clip norm",
+             .help = "Scales the whole gradient down when its norm is above this.",
+             .bounds = Bounds::above(0),
+             .placeholder = "off",
+             .advanced = true},
+            {.name = "spare_norms",
+             .label = "Spare norms",
+             .help = "No weight decay on biases and norms: what has fewer than two dimensions.",
+             .type = FieldType::Flag,
+             .fallback = false,
+             .advanced = true},
+            {.name = "layer_decay",
+             .label = "Layer decay",
+             .help =
+                 "Each block gets this share of the next one's rate, such as 0.8, and the head the whole.",
+             .bounds = {.low = 0, .high = 1, .lowExcluded = true},
+             .placeholder = "off",
+             .advanced = true},
+            {.name = "validate_every",
+             .label = "Validate every",
+             .help = "How often to validate: steps, a share such as 10%, or epochs such as 1ep.",
+             .type = FieldType::Duration,
+             .placeholder = "automatic",
+             .advanced = true}}};
     return kind;
 }
+
+Field depthField() { return wholeField("depth", "Depth", "", 0.0, Bounds::between(0, 1e6)); }
 
 Task makeTask(std::optional<Spec> data, Spec model, const Spec& settings) {
     const auto clipNorm =
@@ -79,6 +91,22 @@ Project withExplicitGroups(Project project) {
 
 bool sparesNorms(const Project& project, const Group& group) {
     return group.sparesNorms.value_or(project.settings.flag("spare_norms"));
+}
+
+double layerShare(const Project& project, const Group& group) {
+    const Spec& settings = project.settings;
+    return settings.find("layer_decay")
+               ? std::pow(settings.number("layer_decay"), static_cast<double>(group.depth))
+               : 1;
+}
+
+bool hasDepths(const Project& project) { return std::ranges::any_of(project.groups, &Group::depth); }
+
+Project withoutDepths(Project project) {
+    for (Group& group : project.groups) {
+        group.depth = 0;
+    }
+    return project;
 }
 
 const Optimizers& optimizersOf(const Project& project, std::size_t group) {

@@ -21,6 +21,9 @@ struct Group {
     Optimizers optimizers;
     ChannelCurves curves;
     double lrScale = 1;
+    /// How many blocks lie between it and the output. Each multiplies its rate by the project's
+    /// `layer_decay`.
+    Step depth = 0;
     bool frozen = false;
     /// When a frozen group starts to train; empty for never.
     std::optional<Duration> thaw;
@@ -50,6 +53,9 @@ struct Racer {
 
 /// The top-level fields of a project file that are plain values.
 const Kind& settingsKind();
+
+/// What a group's `depth` may be.
+Field depthField();
 
 /// A project file as a value. It may be wrong: `makePlan` checks it.
 struct Project {
@@ -88,6 +94,12 @@ std::vector<Group> effectiveGroups(const Project& project);
 Project withExplicitGroups(Project project);
 
 bool sparesNorms(const Project& project, const Group& group);
+
+/// What layer decay multiplies the group's rate by.
+double layerShare(const Project& project, const Group& group);
+bool hasDepths(const Project& project);
+/// For another model, whose blocks are then found anew.
+Project withoutDepths(Project project);
 
 /// The group's own optimizers, or else the project's.
 const Optimizers& optimizersOf(const Project& project, std::size_t group);

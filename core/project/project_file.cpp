@@ -96,7 +96,8 @@ Strings readPatterns(const Json& group, const std::string& groupPath) {
 }
 
 Group readGroup(const Json& json, const std::string& path) {
-    requireKeys(json, withChannelKeys({"name", "match", "optimizer", "lr_scale", "frozen", "spare_norms"}),
+    requireKeys(json,
+                withChannelKeys({"name", "match", "optimizer", "lr_scale", "depth", "frozen", "spare_norms"}),
                 path);
     const Json& name = required(json, "name", path, "a name in quotes");
     if (!name.is_string()) {
@@ -109,6 +110,10 @@ Group readGroup(const Json& json, const std::string& path) {
     }
     if (json.contains("lr_scale")) {
         group.lrScale = std::get<double>(readValue(json.at("lr_scale"), {}, childPath(path, "lr_scale")));
+    }
+    if (json.contains("depth")) {
+        group.depth = static_cast<Step>(
+            std::get<double>(readValue(json.at("depth"), depthField(), childPath(path, "depth"))));
     }
     if (json.contains("spare_norms")) {
         group.sparesNorms = std::get<bool>(
@@ -134,6 +139,9 @@ Json writeGroup(const Group& group) {
     writeCurves(group.curves, json);
     if (group.lrScale != 1) {
         json["lr_scale"] = group.lrScale;
+    }
+    if (group.depth != 0) {
+        json["depth"] = group.depth;
     }
     if (group.sparesNorms) {
         json["spare_norms"] = *group.sparesNorms;

@@ -54,7 +54,7 @@ Project handedOver(const Plan& plan, const std::map<std::size_t, std::size_t>& h
         std::ranges::transform(filled, std::back_inserter(project.groups), &FilledGroup::group);
     }
     renameLoneGroup(project);
-    return project;
+    return withoutIdleLayerDecay(std::move(project));
 }
 
 } // namespace

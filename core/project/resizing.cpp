@@ -11,7 +11,8 @@ Timeline timelineOf(const Project& project) {
     Project bare{.data = project.data,
                  .model = isScript(project.model) ? project.model : std::nullopt,
                  .length = project.length,
-                 .settings = project.settings.with("validate_every", std::nullopt),
+                 .settings =
+                     project.settings.with("validate_every", std::nullopt).with("layer_decay", std::nullopt),
                  .folder = project.folder,
                  .described = project.described};
     bare.curves[Channel::Lr] = constantCurve(0);

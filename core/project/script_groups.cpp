@@ -45,6 +45,10 @@ bool isOfLoss(const TensorInfo& parameter) { return parameter.name.starts_with(l
 
 Project followingScript(Project project, Description described) {
     const bool knewLoss = project.described && std::ranges::any_of(project.described->parameters, isOfLoss);
+    if (project.described && !project.described->parameters.empty() &&
+        namesOf(project.described->parameters) != namesOf(described.parameters)) {
+        project = withoutDepths(std::move(project));
+    }
     project.described = std::move(described);
     if (!isScript(project.model)) {
         return project;

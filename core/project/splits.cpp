@@ -1,7 +1,7 @@
 #include "core/project/splits.h"
 
 #include "core/base/input_error.h"
-#include "core/curves/curves.h"
+#include "core/models/blocks.h"
 #include "core/project/grouping.h"
 #include "core/project/patterns.h"
 
@@ -17,19 +17,16 @@ Group settingsOf(Group group) {
     return group;
 }
 
-/// One group of the layers, with the settings that all their parameters share. It inherits the others.
-FilledGroup joinedLayers(const Plan& plan, const std::string& name, const Strings& layers) {
+/// One group of the parameters, with the settings that they all share. It inherits the others.
+FilledGroup joined(const Plan& plan, const std::string& name, const Strings& parameters) {
     const std::vector<Group> groups = effectiveGroups(plan.project);
-    FilledGroup joined;
-    Group& kept = joined.group;
-    for (const TensorInfo& parameter : modelParameters(plan)) {
-        if (std::ranges::count(layers, layerOf(parameter.name)) == 0) {
-            continue;
-        }
-        const Group& source = groups[groupOf(parameter.name, groups).value_or(0)];
-        kept = joined.parameters.empty() ? settingsOf(source) : kept;
+    Group kept;
+    for (const std::string& parameter : parameters) {
+        const Group& source = groups[groupOf(parameter, groups).value_or(0)];
+        kept = parameter == parameters.front() ? settingsOf(source) : kept;
         kept.optimizers = kept.optimizers == source.optimizers ? kept.optimizers : Optimizers();
         kept.lrScale = kept.lrScale == source.lrScale ? kept.lrScale : 1;
+        kept.depth = kept.depth == source.depth ? kept.depth : 0;
         kept.sparesNorms = kept.sparesNorms == source.sparesNorms ? kept.sparesNorms : std::nullopt;
         kept.frozen = kept.frozen && source.frozen && kept.thaw == source.thaw;
         kept.thaw = kept.frozen ? kept.thaw : std::nullopt;
@@ -39,51 +36,39 @@ FilledGroup joinedLayers(const Plan& plan, const std::string& name, const String
                 kept.curves[channel].reset();
             }
         }
-        joined.parameters.push_back(parameter.name);
     }
     kept.name = name;
-    return joined;
-}
-
-/// How to part some of each group's parameters from the others.
-struct Parting {
-    bool (*isParted)(const TensorInfo&);
-    const char* name;
-    /// For what is left of the one group that a project starts with.
-    const char* restName;
-    Strings shortPatterns;
-    bool withoutDecay = false;
-};
-
-Project splitEach(const Plan& plan, const Parting& parting, const GroupIndices& only = {}) {
-    if (std::ranges::all_of(modelParameters(plan), parting.isParted) ||
-        std::ranges::none_of(modelParameters(plan), parting.isParted)) {
-        throw InputError("model", "its parameters are all of one sort, so there is nothing to split");
-    }
-    const bool alone = plan.groups.size() == 1;
-    std::vector<FilledGroup> filled;
-    const std::vector<Group> groups = effectiveGroups(plan.project);
-    for (std::size_t i = 0; i < groups.size(); ++i) {
-        FilledGroup parted{groups[i], {}};
-        FilledGroup rest = parted;
-        const bool chosen = only.empty() || std::ranges::binary_search(only, i);
-        for (const TensorInfo& parameter : plan.groups[i].parameters) {
-            (chosen && parting.isParted(parameter) ? parted : rest).parameters.push_back(parameter.name);
-        }
-        if (!rest.parameters.empty()) {
-            parted.group.name = alone ? parting.name : cat(groups[i].name, " ", parting.name);
-            parted.group.match = alone ? parting.shortPatterns : Strings();
-            rest.group.name = alone && groups[i].name == "all" ? parting.restName : groups[i].name;
-        }
-        if (parting.withoutDecay) {
-            parted.group.curves[Channel::WeightDecay] = constantCurve(0);
-        }
-        filled.insert(filled.end(), {parted, rest});
-    }
-    return regrouped(plan, std::move(filled));
+    return {kept, parameters};
 }
 
 } // namespace
+
+Project splitByBlock(const Plan& plan) {
+    const std::vector<Group> groups = withoutDepths(withExplicitGroups(plan.project)).groups;
+    const std::vector<ModelBlock> blocks = blocksOf(modelParameters(plan));
+    std::vector<FilledGroup> filled;
+    for (Step depth = std::ssize(blocks); const ModelBlock& block : blocks) {
+        --depth;
+        std::vector<FilledGroup> parts;
+        for (const std::string& parameter : block.parameters) {
+            const Group& source = groups[groupOf(parameter, groups).value_or(0)];
+            const auto alike = std::ranges::find(
+                parts, settingsOf(source), [](const FilledGroup& part) { return settingsOf(part.group); });
+            (alike == parts.end() ? parts.emplace_back(FilledGroup{source, {}}) : *alike)
+                .parameters.push_back(parameter);
+        }
+        for (FilledGroup& part : parts) {
+            // A block whose parameters are trained differently stays in parts, named for their groups.
+            if (parts.size() == 1 || !part.group.name.starts_with(block.name + " ")) {
+                part.group.name = parts.size() == 1 ? block.name : cat(block.name, " ", part.group.name);
+            }
+            part.group.match = block.match;
+            part.group.depth = depth;
+            filled.push_back(std::move(part));
+        }
+    }
+    return regrouped(plan, std::move(filled));
+}
 
 Project splitByLayer(const Plan& plan) {
     const std::vector<Group> groups = effectiveGroups(plan.project);
@@ -106,24 +91,39 @@ Project splitByLayer(const Plan& plan) {
 }
 
 Project splitBodyAndHead(const Plan& plan) {
-    const Strings layers = layersOf(modelParameters(plan));
-    if (layers.size() < 2) {
+    Strings body = namesOf(modelParameters(plan));
+    const std::vector<ModelBlock> blocks = blocksOf(modelParameters(plan));
+    if (blocks.size() < 2) {
         throw InputError("model", "it has one layer, so there is no body to split from the head");
     }
-    return regrouped(plan, {joinedLayers(plan, "body", {layers.begin(), layers.end() - 1}),
-                            joinedLayers(plan, "head", {layers.back()})});
-}
-
-Project splitOffNoDecay(const Plan& plan) {
-    return splitEach(plan, {[](const TensorInfo& one) { return one.isBiasOrNorm(); },
-                            "no decay",
-                            "weights",
-                            {"*.bias", "bn*"},
-                            true});
+    const Strings& head = blocks.back().parameters;
+    std::erase_if(body, [&](const std::string& name) { return std::ranges::count(head, name) > 0; });
+    return regrouped(plan, {joined(plan, "body", body), joined(plan, "head", head)});
 }
 
 Project splitOffMatrices(const Plan& plan, const GroupIndices& only) {
-    return splitEach(plan, {isMatrix, "matrices", "rest", {"fc*.weight"}}, only);
+    if (std::ranges::all_of(modelParameters(plan), isMatrix) ||
+        std::ranges::none_of(modelParameters(plan), isMatrix)) {
+        throw InputError("model", "its parameters are all of one sort, so there is nothing to split");
+    }
+    const bool alone = plan.groups.size() == 1;
+    std::vector<FilledGroup> filled;
+    const std::vector<Group> groups = effectiveGroups(plan.project);
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+        FilledGroup parted{groups[i], {}};
+        FilledGroup rest = parted;
+        const bool chosen = only.empty() || std::ranges::binary_search(only, i);
+        for (const TensorInfo& parameter : plan.groups[i].parameters) {
+            (chosen && isMatrix(parameter) ? parted : rest).parameters.push_back(parameter.name);
+        }
+        if (!rest.parameters.empty()) {
+            parted.group.name = alone ? "matrices" : groups[i].name + " matrices";
+            parted.group.match = alone ? Strings{"fc*.weight"} : Strings();
+            rest.group.name = alone && groups[i].name == "all" ? "rest" : groups[i].name;
+        }
+        filled.insert(filled.end(), {parted, rest});
+    }
+    return regrouped(plan, std::move(filled));
 }
 
 } // namespace lrlab

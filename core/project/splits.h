@@ -6,12 +6,12 @@
 // is nothing to split.
 namespace lrlab {
 
-/// Keeps how each parameter is trained, so a layer may stay in parts.
+/// Both keep each parameter's settings, so a block or a layer may stay in parts. Blocks get their depths.
+Project splitByBlock(const Plan& plan);
 Project splitByLayer(const Plan& plan);
-/// The last layer as `head` and the others as `body`, each with the settings that all its parameters share.
+/// The last block as `head` and the others as `body`, each with the settings that all its parameters share.
 Project splitBodyAndHead(const Plan& plan);
-/// Parts the biases and norms from each group, with a decay of 0.
-Project splitOffNoDecay(const Plan& plan);
+
 inline bool isMatrix(const TensorInfo& parameter) { return parameter.shape.size() == 2; }
 
 /// Parts the two-dimensional weights from each group, or from `only` those.

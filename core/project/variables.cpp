@@ -121,6 +121,17 @@ Variable seedVariable(const Plan& plan) {
             }};
 }
 
+Variable layerDecayVariable(const Plan& plan) {
+    const Spec& settings = plan.project.settings;
+    return {.name = "layer_decay",
+            .label = "Layer decay",
+            .value = settings.find("layer_decay") ? settings.number("layer_decay") : 1,
+            .bounds = settingsKind().findField("layer_decay")->bounds,
+            .low = 0.5,
+            .high = 1,
+            .set = [](const Plan& design, double factor) { return withLayerDecay(design.project, factor); }};
+}
+
 void suggestRange(Variable& variable, const Field& field, const Timeline& timeline) {
     const Bounds& bounds = variable.bounds;
     if (field.type == FieldType::Duration) {
@@ -176,6 +187,10 @@ void addFields(std::vector<Variable>& all, const Plan& plan, Channel channel) {
             }};
         variable.bounds.low = inSteps ? std::max(0.0, variable.bounds.low) : variable.bounds.low;
         suggestRange(variable, field, plan.timeline);
+        if (field.name == "phase_ratio" || field.name == "fall_ratio") {
+            const char* other = field.name == "fall_ratio" ? "phase_ratio" : "fall_ratio";
+            variable.high = curve->find(other) ? roundToDigits(1 - curve->number(other), 12) : 0.5;
+        }
         all.push_back(std::move(variable));
     }
 }
@@ -195,6 +210,9 @@ std::vector<Variable> variablesOf(const Plan& plan) {
     }
     if (plan.project.data) {
         all.push_back(batchVariable(*plan.project.data));
+    }
+    if (!withRate.empty() && takesLayerDecay(plan)) {
+        all.push_back(layerDecayVariable(plan));
     }
     for (const std::size_t group : plan.project.groups.empty() ? GroupIndices() : withRate) {
         const std::string& name = plan.groups[group].name;

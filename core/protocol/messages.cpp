@@ -1,5 +1,6 @@
 #include "core/protocol/messages.h"
 
+#include "core/base/cause.h"
 #include "core/base/input_error.h"
 
 namespace lrlab {
@@ -17,12 +18,8 @@ event::Failed currentFailure(RunId run) {
         throw;
     } catch (const InputError& error) {
         return {run, error.problem(), error.field(), true};
-    } catch (const std::bad_alloc&) {
-        return {run, "out of memory", "", false};
     } catch (const std::exception& error) {
-        // LibTorch appends a C++ backtrace.
-        const std::string_view text = error.what();
-        return {run, std::string(text.substr(0, text.find("\nException raised from"))), "", false};
+        return {run, causeOf(error), "", false};
     }
 }
 

@@ -64,11 +64,6 @@ void checkPoints(const Field& field, const Points& points, const std::string& pa
 
 } // namespace
 
-bool Bounds::holds(double value) const {
-    return std::isfinite(value) && (lowExcluded ? value > low : value >= low) &&
-           (highExcluded ? value < high : value <= high);
-}
-
 std::string Bounds::words() const {
     if (std::isfinite(low) && std::isfinite(high) && !lowExcluded && !highExcluded) {
         return cat(" from ", boundText(low), " to ", boundText(high));

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/schema/duration.h"
 
+#include <cmath>
 #include <limits>
 #include <variant>
 
@@ -35,7 +36,10 @@ struct Bounds {
     /// [0, 1)
     static Bounds fraction() { return {.low = 0, .high = 1, .highExcluded = true}; }
 
-    bool holds(double value) const;
+    bool holds(double value) const {
+        return std::isfinite(value) && (lowExcluded ? value > low : value >= low) &&
+               (highExcluded ? value < high : value <= high);
+    }
     /// Words that follow "a number", such as ` at least 0 and below 1`.
     std::string words() const;
 };

@@ -23,7 +23,7 @@ const Kind& findKind(const Registry& registry, std::string_view name, const std:
 }
 
 const Value* Spec::find(std::string_view name) const {
-    if (const auto found = values_.find(name); found != values_.end()) {
+    if (const auto found = values_->find(name); found != values_->end()) {
         return &found->second;
     }
     const Field* field = kind_->findField(name);
@@ -38,13 +38,13 @@ const Value& Spec::require(std::string_view name) const {
 }
 
 Spec Spec::with(const std::string& name, std::optional<Value> value) const {
-    Spec changed = *this;
+    Values changed;
+    std::ranges::copy_if(*values_, std::inserter(changed, changed.end()),
+                         [&](const auto& entry) { return entry.first != name; });
     if (value) {
-        changed.values_.insert_or_assign(name, std::move(*value));
-    } else {
-        changed.values_.erase(name);
+        changed.emplace(name, std::move(*value));
     }
-    return changed;
+    return Spec(*kind_, std::move(changed));
 }
 
 void checkSpec(const Spec& spec, const std::string& path) {

@@ -3,6 +3,7 @@
 #include "core/schema/field.h"
 
 #include <map>
+#include <memory>
 
 namespace lrlab {
 
@@ -30,10 +31,11 @@ class Spec {
 public:
     using Values = std::map<std::string, Value, std::less<>>;
 
-    explicit Spec(const Kind& kind, Values values = {}) : kind_(&kind), values_(std::move(values)) {}
+    explicit Spec(const Kind& kind, Values values = {})
+        : kind_(&kind), values_(std::make_shared<const Values>(std::move(values))) {}
 
     const Kind& kind() const { return *kind_; }
-    const Values& given() const { return values_; }
+    const Values& given() const { return *values_; }
 
     /// The given value, else the default, else null.
     const Value* find(std::string_view name) const;
@@ -55,7 +57,9 @@ public:
     /// A copy with one field set, or back at its default when `value` is empty.
     Spec with(const std::string& name, std::optional<Value> value) const;
 
-    bool operator==(const Spec&) const = default;
+    bool operator==(const Spec& other) const {
+        return kind_ == other.kind_ && (values_ == other.values_ || *values_ == *other.values_);
+    }
 
 private:
     template <class Type> const Type& get(std::string_view name) const {
@@ -64,7 +68,9 @@ private:
     const Value& require(std::string_view name) const;
 
     const Kind* kind_;
-    Values values_;
+    /// Shared by its copies, since a drag copies the project at each move and a list may have a million
+    /// values.
+    std::shared_ptr<const Values> values_;
 };
 
 /// Throws an InputError, under `path`, for the first field that is missing or not allowed.

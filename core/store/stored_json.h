@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/cause.h"
 #include "core/base/files.h"
 #include "core/base/input_error.h"
 #include "core/base/json_values.h"
@@ -15,8 +16,7 @@ template <class Read> auto reading(const std::string& place, const Read& read) {
     try {
         return concerning(place, read);
     } catch (const Json::exception& error) {
-        const std::string_view detail = error.what();
-        throw InputError(place, std::string(detail.substr(detail.find(']') + 2)));
+        throw InputError(place, causeOf(error));
     }
 }
 

@@ -67,6 +67,11 @@ TuneSetting warmupSetting() {
         .set =
             [](const Plan& plan, double share) {
                 return withEachRate(plan, [share](const Spec& rate) {
+                    if (rate.find("fall_ratio")) {
+                        const double both = rate.number("phase_ratio") + rate.number("fall_ratio");
+                        return rate.with("phase_ratio", share)
+                            .with("fall_ratio", roundToDigits(std::max(0.0, both - share), 12));
+                    }
                     if (riseField(rate)) {
                         return rate.with(riseField(rate), share);
                     }
@@ -207,11 +212,25 @@ TuneSetting ratioSetting() {
         .isUsual = false};
 }
 
+TuneSetting layerDecaySetting() {
+    return {.name = "layer_decay",
+            .label = "Layer decay",
+            .help = "Each block's share of the next one's rate.",
+            .valueIn =
+                [](const Plan& plan) {
+                    return hasDepths(plan.project) ? variableIn(plan, "layer_decay") : std::nullopt;
+                },
+            .ladder = [](const Plan&) { return Numbers{0.5, 0.65, 0.75, 0.85, 0.95, 1}; },
+            .set = [](const Plan& plan, double factor) { return withLayerDecay(plan.project, factor); },
+            .describe =
+                [](double factor) { return factor < 1 ? "layer decay " + brief(factor) : "no layer decay"; }};
+}
+
 } // namespace
 
 const std::vector<TuneSetting>& tuneSettings() {
-    static const std::vector settings{ratioSetting(), warmupSetting(), cooldownSetting(), momentumSetting(),
-                                      decaySetting()};
+    static const std::vector settings{ratioSetting(),    layerDecaySetting(), warmupSetting(),
+                                      cooldownSetting(), momentumSetting(),   decaySetting()};
     return settings;
 }
 

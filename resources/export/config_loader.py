@@ -41,7 +41,7 @@ def values_at(step: int) -> dict[str, dict[str, float]]:
         channels = [channel for channel in ("lr", "momentum", "beta2", "weight_decay") if channel in own]
         values[own["name"]] = {key: curve_of(own[key], own["lr"], KINDS)(step, length) for key in channels}
         # if groups
-        values[own["name"]]["lr"] *= own.get("lr_scale", 1)
+        values[own["name"]]["lr"] *= own.get("lr_scale", 1) * own.get("layer_decay", 1) ** own.get("depth", 0)
         # end
         # if frozen
         if own.get("frozen") is True or step < own.get("frozen", 0):

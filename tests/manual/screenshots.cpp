@@ -158,6 +158,19 @@ private slots:
         app.take("layers");
     }
 
+    void ladder() {
+        scratch_.write("text.txt", contentsOf("LICENSE"));
+        Scene app(scratch_.project(
+            R"("data": {"source": "text", "path": "text.txt"}, "model": {"kind": "transformer", "depth": 6, "width": 32}, )"
+            R"("steps": 100, "validate_every": 20, "optimizer": {"kind": "adamw"}, "lr": {"kind": "linear", "peak": 0.02, "warmup": "10%"})"));
+        app.run("train");
+        app.click("splitByBlock");
+        app.set("layer_decay", "0.8");
+        app.click("showLadder");
+        app.run("train");
+        app.take("ladder");
+    }
+
     void map() {
         Scene app;
         app.choose("optimizer.kind", "SGD");
@@ -215,6 +228,7 @@ private slots:
     void lesson() {
         Scene app;
         app.chooseLesson(2);
+        EVENTUALLY(QApplication::activeWindow() && QApplication::activeWindow() != &app.window());
         QWidget* lesson = QApplication::activeWindow();
         lesson->resize(windowSize);
         for (const char* button : {"lessonChoice1", "lessonNext", "lessonChoice2"}) {

@@ -62,6 +62,16 @@ class TasksTest(TorchCase):
         self.assertEqual(scores["accuracy"], "nan")
         self.assertFalse(self.engine.train(setup_of("unsized", validate_every=0)).of("validation"))
 
+    def test_the_numbers_that_a_step_names_are_series(self):
+        record = self.engine.train(setup_of("named_measures", 12, validate_every=0))
+        steps = [event["extras"] for event in record.of("metrics")]
+        self.assertEqual(set().union(*steps), {"twice", "rare"})
+        self.assertEqual(
+            [one for extras in steps for one in extras["twice"]], [2 * loss for loss in record.loss]
+        )
+        (scores,) = record.of("validation")
+        self.assertEqual(scores["extras"], {"val_twice": 2 * scores["loss"], "val_rare": 7})
+
     def test_describing_measures_a_pass_and_leaves_no_trace(self):
         setup = setup_of("own_generator", send_weights=True)
         before = self.engine.train(setup)

@@ -16,6 +16,7 @@ POINTS = [
 RATES = {
     "constant": {"kind": "constant", "value": 2e-5},
     "one_cycle": ONE_CYCLE,
+    "one_cycle with a long fall": {**ONE_CYCLE, "phase_ratio": 0.2, "fall_ratio": 0.65},
     "one_cycle stairs": {**ONE_CYCLE, "every": 2},
     "torch_one_cycle": {"kind": "torch_one_cycle", "peak": 0.1, "pct_start": 0.25},
     "torch_one_cycle between steps": {

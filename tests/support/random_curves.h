@@ -24,6 +24,11 @@ public:
         if (spec.find("low") && spec.number("low") > spec.number("high")) {
             spec = spec.with("low", spec.number("high"));
         }
+        if (spec.find("phase_ratio")) {
+            spec = spec.find("fall_ratio")
+                       ? spec.with("fall_ratio", spec.number("fall_ratio") * (1 - spec.number("phase_ratio")))
+                       : spec.with("phase_ratio", spec.number("phase_ratio") / 2);
+        }
         if (spec.find("shape") && spec.text("shape") == "log") {
             spec = spec.with("end", level());
         }

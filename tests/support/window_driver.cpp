@@ -265,6 +265,13 @@ Numbers WindowDriver::drawnPeaks(int lane) const {
     return peaks;
 }
 
+void WindowDriver::openGroups() const {
+    if (!table()->isVisible()) {
+        QTest::mouseClick(find("foldGroups"), Qt::LeftButton);
+        flushEvents();
+    }
+}
+
 QTreeView* WindowDriver::table() const { return find<QTreeView>("groups"); }
 
 QModelIndex WindowDriver::cellIndex(int row, ui::GroupColumn column) const {
@@ -272,12 +279,14 @@ QModelIndex WindowDriver::cellIndex(int row, ui::GroupColumn column) const {
 }
 
 QPoint WindowDriver::pointOn(const QModelIndex& index) const {
+    openGroups();
     table()->scrollTo(index);
     const QRect rect = table()->visualRect(index);
     return {rect.left() + 14, rect.center().y()};
 }
 
 void WindowDriver::clickCell(int row, ui::GroupColumn column, Qt::KeyboardModifiers modifiers) {
+    openGroups();
     table()->setFocus();
     QTest::mouseClick(table()->viewport(), Qt::LeftButton, modifiers, pointOn(cellIndex(row, column)));
     refocus();

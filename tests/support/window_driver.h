@@ -68,9 +68,11 @@ public:
     void drag(QPoint from, QPoint to, Qt::KeyboardModifiers held = {});
     void dragOn(QWidget* plot, QPoint from, QPoint to);
     void chooseFromPlotMenu(QPoint point, const QString& entry);
-    /// The highest value of each line drawn in a lane: 0 is the rate, 2 the loss and 3 the accuracy.
+    /// The highest value of each line drawn in a lane: 0 is the rate and 2 the loss.
     Numbers drawnPeaks(int lane) const;
 
+    /// Opens the group table if it is folded. The calls that work it with the mouse do so themselves.
+    void openGroups() const;
     QTreeView* table() const;
     /// Of a group's own row.
     QModelIndex cellIndex(int row, ui::GroupColumn column = ui::GroupColumn::Name) const;

@@ -1,6 +1,7 @@
 #include "tests/support/own_tasks.h"
 #include "tests/support/window_driver.h"
 #include "ui/schedule/train_plot.h"
+#include "ui/theme/theme.h"
 
 #include <QAbstractButton>
 #include <QAccessible>
@@ -164,6 +165,24 @@ private slots:
         verifyNone(flaws);
     }
 
+    void aPresentedLessonIsEnlargedAndWhole() {
+        WindowDriver app(scratch_.project(shortRun));
+        app.press(Qt::Key_F5);
+        app.chooseLesson(1);
+        EVENTUALLY(QApplication::activeWindow() && QApplication::activeWindow() != &app.window());
+        const std::unique_ptr<ui::MainWindow> window(
+            qobject_cast<ui::MainWindow*>(QApplication::activeWindow()));
+        QCOMPARE(ui::typeScale(), 1.25);
+        QStringList flaws;
+        for (const ui::PageEntry& page : window->tabs().entries()) {
+            window->tabs().showPage(page.id);
+            window->resize(1280, 688);
+            flushEvents();
+            flaws += flawsOf(window.get());
+        }
+        verifyNone(flaws);
+    }
+
     void numbersMayBeTypedAsInGermany() {
         QLocale::setDefault(QLocale(QLocale::German));
         WindowDriver app(scratch_.project(shortRun));
@@ -177,16 +196,6 @@ private slots:
         QCOMPARE(app.plan().timeline.steps, 500'000);
         QCOMPARE(app.plan().value(0, Channel::Lr, 1000).value(), 0.001);
         QCOMPARE(app.curve().number("end"), 2e-4);
-    }
-
-    void aLaneForAccuracyIsThereOnlyWithClasses() {
-        WindowDriver app(scratch_.project(shortRun));
-        const QCPAxisRect* lane = app.find<ui::TrainPlot>("trainPlot")->results().accuracyLane();
-        QVERIFY(lane->visible());
-        app.choose("model.kind", "Surface");
-        QVERIFY(!lane->visible());
-        app.press(QKeySequence::Undo);
-        QVERIFY(lane->visible());
     }
 
     void theManualOpensAndItsLinksLead() {

@@ -124,17 +124,6 @@ private slots:
         QCOMPARE(app.lab().searches().finder()->sweeps().at(0).losses.at(0), app.newestRun().loss().at(150));
     }
 
-    void inAShortWindowTheGroupsGiveWay() {
-        WindowDriver app(scratch_.project(sweptDesign));
-        const auto* groups = app.window().findChild<QTreeView*>("groups");
-        app.showPage("range finder");
-        QVERIFY(groups->isVisible());
-        app.window().resize(1280, 690);
-        EVENTUALLY(!groups->isVisible());
-        app.showPage("train");
-        QVERIFY(groups->isVisible());
-    }
-
     void aCurveFromElsewhereIsReadAndApplied() {
         const QString curve = scratch_.filePath("curve.csv");
         const double peak = cli({"find", scratch_.project(sweptDesign), "--quick", "--curves", curve})

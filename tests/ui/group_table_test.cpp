@@ -22,6 +22,7 @@ class GroupTableTest : public QObject {
     void open(const std::string& members) {
         app_ = std::make_unique<WindowDriver>(scratch_.project(members));
         new QAbstractItemModelTester(app_->table()->model(), app_->table());
+        app_->openGroups();
         states_ = {app_->plan().project};
         connect(&app_->window().document(), &ui::Document::edited, this,
                 [this] { states_.push_back(app_->plan().project); });
@@ -126,11 +127,10 @@ private slots:
     }
 
     void eachSplitIsOneClick() {
-        app_->click("splitOffNoDecay");
-        QCOMPARE(column(Decay), (QStringList{"0", "0.01"}));
-        app_->clickCell(0, Name);
-        app_->press(QKeySequence::Delete);
-        VERIFY_CONTAINS(app_->text("banner"), "changed the decay of fc1.bias and 2 other parameters");
+        app_->click("spareNorms");
+        QCOMPARE(column(Decay), QStringList{"0.01*"});
+        app_->click("spareNorms");
+        QCOMPARE(column(Decay), QStringList{"0.01"});
         app_->click("splitOffMatrices");
         app_->editCell(1, Optimizer, "Muon");
         VERIFY_CONTAINS(app_->text("banner"), "group \"rest\" has fc1.bias");
@@ -188,7 +188,7 @@ private slots:
         QCOMPARE(column(Name), QStringList{"all"});
         flushEvents();
         app_->click("spreadRates");
-        app_->choose("spread.method", "Factor per layer");
+        app_->choose("spread.method", "Factor per block");
         app_->type("spread.factor", "-1");
         VERIFY_CONTAINS(app_->text("spread.factor:error"), "above 0");
         app_->type("spread.factor", "0.5");

@@ -85,7 +85,7 @@ private slots:
     void starvedAndOverdrivenLayersAreNamed() {
         WindowDriver app(scratch_.project(cat(
             spiralsTask,
-            R"(, "steps": 60, "lr": 0.005, "optimizer": {"kind": "lion"}, "groups": [ )"
+            R"(, "steps": 240, "lr": 0.005, "optimizer": {"kind": "lion"}, "groups": [ )"
             R"({"name": "slow", "match": ["fc1.*"], "lr_scale": 1e-3}, {"name": "fine", "match": ["fc2.*"]}, )"
             R"({"name": "wild", "match": ["*"], "lr_scale": 100, "weight_decay": 1}])")));
         app.showPage("layers");

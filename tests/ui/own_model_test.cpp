@@ -195,6 +195,16 @@ private slots:
         QCOMPARE(app.text("banner"), "");
     }
 
+    void aNewModelIsToldThatThePeakIsNotItsOwn() {
+        const Scratch scratch;
+        WindowDriver app(scratch.project(shortRun));
+        app.press(Qt::CTRL | Qt::Key_M);
+        app.type("python.script", scratch.write("model.py", modelScript()));
+        runScript(app);
+        VERIFY_CONTAINS(app.text("banner"),
+                        "The peak of 0.1 and the momentum were chosen for the last model");
+    }
+
     void theExampleInTheDialogRuns() {
         WindowDriver app("resources/examples/scripts/own_model.py");
         runScript(app);

@@ -47,13 +47,15 @@ private slots:
         WindowDriver app(scratch.project(R"("steps": 1000, "lr": 3e-4)"),
                          {scratch.script("engine", "exec sleep 600")});
         app.showPage("train");
+        app.find<QSlider>("smoothing")->setValue(0);
+        app.click("wholeLoss");
         addTable(
             app, "Cluster",
             "step,loss,val_loss,val_accuracy\n500,2,,\n1000,1,1.25,0.5\n2000,0.5,0.75,0.8\n2500,0.4,,\n");
         const ui::ResultLanes& lanes = app.find<ui::TrainPlot>("trainPlot")->results();
         QVERIFY(draws(lanes.lossLane(), {{500, 2}, {1000, 1}, {2000, 0.5}, {2500, 0.4}}));
         QVERIFY(draws(lanes.lossLane(), {{1000, 1.25}, {2000, 0.75}}));
-        QVERIFY(draws(lanes.accuracyLane(), {{1000, 50}, {2000, 80}}));
+        QVERIFY(draws(lanes.laneOf("accuracy"), {{1000, 50}, {2000, 80}}));
         QVERIFY(ui::stepAxis(lanes.lossLane())->range().contains(2500));
         VERIFY_CONTAINS(lanes.readout(lanes.lossLane(), app.lab().runs().front(), 1000), "1");
 
@@ -74,6 +76,7 @@ private slots:
         const Scratch scratch;
         WindowDriver app(scratch.project(R"("steps": 30, "lr": 3e-4)"));
         app.showPage("train");
+        app.click("wholeLoss");
         const QCPAxis* axis = ui::valueAxis(app.find<ui::TrainPlot>("trainPlot")->results().lossLane());
         addTable(app, "Entropy", "step,loss\n10,2\n20,1\n30,0.5\n");
         QCOMPARE(axis->scaleType(), QCPAxis::stLogarithmic);

@@ -102,7 +102,7 @@ private slots:
         QCOMPARE(columnOf(differences, 1) + columnOf(differences, 2), (QStringList{"0.02", "1e-3"}));
         VERIFY_CONTAINS(app.text("compareVerdict"), "below #5, with one seed each");
         app.answerFileDialog(scratch.filePath("results.csv"));
-        app.click("saveResults");
+        app.chooseFromMenuOf("reportTable", "saveResults");
         const QByteArrayList saved = contentsOf(scratch.filePath("results.csv")).split('\n').at(1).split(',');
         QCOMPARE(saved.at(5), "0.02");
         QVERIFY(std::abs(saved.at(6).toDouble() -
@@ -259,10 +259,6 @@ private slots:
             return record.clock.secondsAt(static_cast<double>(record.steps() - 1));
         };
         QCOMPARE(spread(), std::max(seconds(1) / seconds(2), seconds(2) / seconds(1)));
-
-        const double top = ui::valueAxis(loss)->range().upper;
-        app.click("ignoreOutliers");
-        QVERIFY(ui::valueAxis(loss)->range().upper < top);
 
         app.answerFileDialog(scratch.filePath("curves.csv"));
         app.chooseFromPlotMenu(app.lossPoint(20), "Save Curves");

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/cause.h"
+
 #include <QString>
 
 #include <string_view>

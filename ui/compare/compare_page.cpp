@@ -2,24 +2,26 @@
 
 #include "core/analysis/seed_results.h"
 #include "core/project/differences.h"
+#include "core/store/report_table.h"
 #include "ui/base/qt_text.h"
 #include "ui/compare/result_model.h"
 #include "ui/lab/run_text.h"
 #include "ui/pages/page_tabs.h"
 #include "ui/plotting/plot_parts.h"
 #include "ui/runs/run_commands.h"
+#include "ui/widgets/plain_table.h"
 
 #include <QHeaderView>
 #include <QSortFilterProxyModel>
 #include <QTableWidget>
 
-#include "ui/widgets/plain_table.h"
-#include <span>
+#include <ranges>
 
 namespace lrlab::ui {
 namespace {
 
 constexpr Step seedsToSettle = 5;
+constexpr std::size_t mostRivals = 4;
 
 /// Says in the column's title how it is sorted, since the style's arrow would cover the text.
 class SortedResults : public QSortFilterProxyModel {
@@ -68,12 +70,10 @@ ComparePage::ComparePage(const PageContext& context)
     differences_->verticalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     connect(differences_->horizontalHeader(), &QHeaderView::sectionResized, differences_,
             &QTableView::resizeRowsToContents);
-    QPushButton* save =
-        makeButton("saveResults", "link", tr("Save CSV…"), tr("A row for each seed of each run"));
 
     QBoxLayout* top = makeBox(QBoxLayout::LeftToRight, {}, 8);
     top->addWidget(makeHeading(tr("Results")), 1);
-    top->addWidget(save);
+    top->addWidget(makeTableButton());
     QBoxLayout* answer = makeBox(QBoxLayout::LeftToRight, {}, 12);
     answer->addWidget(verdict_, 1);
     answer->addWidget(repeat_);
@@ -86,10 +86,6 @@ ComparePage::ComparePage(const PageContext& context)
     column->addLayout(answer);
     setFocusProxy(results_);
 
-    connect(save, &QPushButton::clicked, this, [this] {
-        plot().saveTable("results.csv",
-                         [this](std::ostream& out) { writeResults(out, namedRuns(lab_, false)); });
-    });
     connect(repeat_, &QPushButton::clicked, this, [this] {
         for (const int number : std::vector(rivals_)) {
             plot().attempt([&] { lab_.forks().repeat(number, seedsToSettle); });
@@ -105,6 +101,47 @@ ComparePage::ComparePage(const PageContext& context)
 
 Plot& ComparePage::plot() const { return tabs_.page("train").plot(); }
 
+QPushButton* ComparePage::makeTableButton() {
+    QPushButton* button =
+        makeButton("reportTable", "link", tr("Copy or save ▾"),
+                   tr("The means and deviations of the selected runs, or else of the ticked ones"));
+    auto* menu = new QMenu(button);
+    button->setMenu(menu);
+    const auto add = [&](const char* name, const QString& text, const std::function<void()>& act) {
+        menu->addAction(text, this,
+                        [this, act] {
+                            compared().empty()
+                                ? emit problem(tr("Tick or select the runs that the table is to hold."))
+                                : act();
+                        })
+            ->setObjectName(name);
+    };
+    const auto tableIn = [this](ReportFormat format) {
+        std::vector<ReportedRun> runs;
+        for (const RunEntry* entry : compared()) {
+            runs.push_back({reportedName(lab_, *entry).toStdString(), entry->seeds()});
+        }
+        return reportTable(runs, format);
+    };
+    for (const auto& [name, label, format] : {std::tuple("copyCsv", "&CSV", ReportFormat::Csv),
+                                              {"copyMarkdown", "&Markdown", ReportFormat::Markdown},
+                                              {"copyLatex", "&LaTeX", ReportFormat::Latex}}) {
+        add(name, tr("Copy as %1").arg(label), [this, tableIn, chosen = format] {
+            QApplication::clipboard()->setText(qt(tableIn(chosen)));
+            emit done(tr("Copied the table of %1").arg(qt(counted(std::ssize(compared()), "run"))));
+        });
+    }
+    menu->addSeparator();
+    add("saveTable", tr("&Save as CSV…"), [this, tableIn] {
+        plot().saveTable("table.csv", [&](std::ostream& out) { out << tableIn(ReportFormat::Csv); });
+    });
+    add("saveResults", tr("Save &Each Seed as CSV…"), [this] {
+        plot().saveTable("results.csv",
+                         [this](std::ostream& out) { writeResults(out, namedRuns(compared())); });
+    });
+    return button;
+}
+
 void ComparePage::setUpResults() {
     setUpTable(results_, "results", tr("Results"));
     sorted_->setSourceModel(model_);
@@ -116,8 +153,19 @@ void ComparePage::setUpResults() {
     results_->horizontalHeader()->setSortIndicatorShown(false);
     results_->sortByColumn(ResultModel::ValidationLoss, Qt::AscendingOrder);
     results_->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    results_->horizontalHeader()->setSectionResizeMode(ResultModel::Name, QHeaderView::Stretch);
+    results_->horizontalHeader()->setSectionResizeMode(ResultModel::Name, QHeaderView::Fixed);
 }
+
+/// The names take what room is left, but stay readable when the other columns need it all.
+void ComparePage::fitNames() {
+    const QHeaderView* header = results_->horizontalHeader();
+    const int others = header->length() - header->sectionSize(ResultModel::Name);
+    results_->setColumnWidth(ResultModel::Name,
+                             std::max(results_->viewport()->width() - others,
+                                      fontMetrics().horizontalAdvance("One-cycle, peak 6e-3") + 40));
+}
+
+void ComparePage::resizeEvent(QResizeEvent*) { fitNames(); }
 
 void ComparePage::showEvent(QShowEvent*) { refresh(); }
 
@@ -148,6 +196,11 @@ void ComparePage::refresh() {
         for (int column = 0; column < ResultModel::ColumnCount; ++column) {
             results_->setColumnHidden(column, !model_->isUsed(static_cast<ResultModel::Column>(column)));
         }
+        fitNames();
+        // What few runs leave over goes to their differences.
+        results_->setMaximumHeight(results_->horizontalHeader()->sizeHint().height() +
+                                   results_->verticalHeader()->length() +
+                                   results_->verticalHeader()->defaultSectionSize());
         const std::vector<const RunEntry*> runs = compared();
         showDifferences(runs);
         showVerdict(runs);
@@ -212,18 +265,21 @@ void ComparePage::showVerdict(std::vector<const RunEntry*> runs) {
         text = (runs.size() > 2 ? tr("Of the best two, ") : QString()) +
                qt(verdictOn(cat("#", runs[0]->number), results(runs[0]), cat("#", runs[1]->number),
                             results(runs[1])));
-        for (const RunEntry* entry : std::span(runs).first(2)) {
+        for (const RunEntry* entry : runs | std::views::take(mostRivals)) {
             if (std::ssize(entry->seeds()) + entry->seedsToCome() < seedsToSettle && entry->canBeRepeated() &&
-                results(runs[1]).loss.count > 0) {
+                results(runs[1]).loss.count > 0 && results(entry).loss.count > 0 &&
+                comparable(*runs[0]->result, *entry->result)) {
                 rivals_.push_back(entry->number);
             }
         }
     }
     verdict_->setText(text);
     repeat_->setVisible(!rivals_.empty());
-    repeat_->setText((rivals_.size() == 1 ? tr("Repeat #%1 over %2 seeds").arg(rivals_.front())
-                                          : tr("Repeat both over %1 seeds"))
-                         .arg(seedsToSettle));
+    QStringList named;
+    for (const int number : rivals_) {
+        named << QString("#%1").arg(number);
+    }
+    repeat_->setText(tr("Repeat %1 over %2 seeds").arg(named.join(", ")).arg(seedsToSettle));
 }
 
 } // namespace lrlab::ui

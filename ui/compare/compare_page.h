@@ -20,14 +20,16 @@ public:
 
     /// It has none of its own, so this is the runs'. Files are saved through it, and it reports on them.
     Plot& plot() const override;
-    Room room() const override { return Room::WhenCramped; }
     bool showsNewRun() const override { return true; }
 
 protected:
+    void resizeEvent(QResizeEvent* event) override;
     void showEvent(QShowEvent* event) override;
 
 private:
     void setUpResults();
+    void fitNames();
+    QPushButton* makeTableButton();
     std::vector<int> selected() const;
     /// The selected runs if they are several, and else those in the plots, in the table's order.
     std::vector<const RunEntry*> compared() const;

@@ -11,17 +11,6 @@
 namespace lrlab::ui {
 namespace {
 
-Spread spreadOverSeeds(const RunEntry& entry,
-                       const std::function<std::optional<double>(const RunResult&)>& measure) {
-    Numbers values;
-    for (const ResultPtr& seed : entry.seeds()) {
-        if (const std::optional<double> value = measure(*seed); value && std::isfinite(*value)) {
-            values.push_back(*value);
-        }
-    }
-    return spreadOf(values);
-}
-
 QString outcomeWord(const RunResult& result) {
     if (!result.done()) {
         return result.started ? QObject::tr("running…") : QObject::tr("waiting…");
@@ -37,7 +26,7 @@ QString outcomeWord(const RunResult& result) {
 ResultModel::Row ResultModel::rowOf(const RunEntry& entry) const {
     const RunResult& result = *entry.result;
     const SeedResults results = resultsOf(entry.seeds());
-    const Spread training = spreadOverSeeds(entry, lateTrainingLoss);
+    const Spread training = spreadOverSeeds(entry.seeds(), lateTrainingLoss);
     const Cell missing{"–", qInf()};
     Row row{entry.number, runColor(lab_, entry), entry.visible, wentWrong(result)};
     row.cells[Number] = {QString("#%1").arg(entry.number), entry.number};
@@ -57,11 +46,14 @@ ResultModel::Row ResultModel::rowOf(const RunEntry& entry) const {
                           accuracy.count > 1 ? " ± " + fixed(100 * accuracy.deviation, 1) : "", "%")),
                    accuracy.mean};
     for (std::size_t column = RootMeanSquare; const std::string_view name : metric::ofRegression) {
-        const Spread spread = spreadOverSeeds(entry, [name](const RunResult& seed) {
+        const Spread spread = spreadOverSeeds(entry.seeds(), [name](const RunResult& seed) {
             return seed.score() ? seed.finalValue(name) : std::nullopt;
         });
-        row.cells.at(column++) = spread.count == 0 ? Cell{"–", name == metric::explained ? -qInf() : qInf()}
-                                                   : Cell{qt(brief(spread.mean, 4)), spread.mean};
+        row.cells.at(column++) =
+            spread.count == 0 ? Cell{"–", name == metric::explained ? -qInf() : qInf()}
+                              : Cell{qt(brief(spread.mean, 4) +
+                                        (spread.count > 1 ? " ± " + gapText(spread.deviation, 1) : "")),
+                                     spread.mean};
     }
     row.cells[TrainingLoss] =
         training.count == 0 ? missing : Cell{qt(lossText(training.mean)), training.mean};

@@ -53,6 +53,22 @@ void addPointRows(RowList& list, const CurveCommands& commands) {
     }
 }
 
+void addLayerDecayRow(RowList& list) {
+    const Project& project = list.plan()->project;
+    // It is for fine-tuning, and would only lengthen the form of a small network that starts at random.
+    const bool isLikely =
+        hasDepths(project) || isScript(project.model) || (project.model && project.model->find("weights"));
+    if (project.settings.find("layer_decay") ||
+        (takesLayerDecay(*list.plan()) && (isLikely || list.showsEverything()))) {
+        list.addField({}, project.settings, *settingsKind().findField("layer_decay"),
+                      [plan = list.plan()](const RowList::Change& change) {
+                          Project edited = plan->project;
+                          edited.settings = change(edited.settings);
+                          return edited;
+                      });
+    }
+}
+
 void addWarnings(RowList& list, const CurveCommands& commands) {
     Strings warnings = commands.channel() == Channel::Lr ? rateAdvice(*list.plan(), list.group()) : Strings();
     warnings.insert(warnings.begin(), curveNotice(commands.curve()->spec, commands.context()));
@@ -118,6 +134,9 @@ void addCurveRows(RowList& list, Channel channel) {
     list.addFields(id + '.', curve.spec, [changeCurves](const RowList::Change& change) {
         return changeCurves([&](const PlannedCurve& old) { return change(old.spec); });
     });
+    if (channel == Channel::Lr) {
+        addLayerDecayRow(list);
+    }
     if (channel == Channel::WeightDecay && !isSurface(plan->project.model)) {
         const Field& field = *settingsKind().findField("spare_norms");
         list.add({.id = id + ".spare_norms",

@@ -122,6 +122,10 @@ void Document::show(PlanPtr plan) {
         selection_ = selection_.empty() ? GroupIndices{first} : selection_;
         selected_ = placeOf(selected_) < groups.size() ? placeOf(selected_) : selection_.front();
     }
+    // The head has the shared curve as it is typed, where the first block may have a sliver of it.
+    if (old->groups.size() == 1 && groups.size() > 1 && hasDepths(plan_->project)) {
+        selection_ = {selected_ = groups.size() - 1};
+    }
     emit changed();
 }
 

@@ -23,6 +23,7 @@ constexpr std::array<ColumnText, groupColumnCount> columns{{
     {"Layers", "Drag layers between groups, or type patterns such as fc1, *.bias. The first group that fits "
                "takes a parameter."},
     {"Size", "How many weights it holds."},
+    {"Depth", "How many blocks lie between it and the output. Each multiplies its rate by the layer decay."},
     {"Optimizer", "The project's optimizer, or one for this group alone."},
     {"Curve", "Whether the group follows the shared rate curve or has its own."},
     {"Rate ×", "Multiplies the group's whole rate curve."},
@@ -78,6 +79,12 @@ Project withOptimizerLabel(const Plan& plan, const GroupIndices& groups, const s
     const auto kind = std::ranges::find(optimizerKinds(), label, &Kind::label);
     return kind == optimizerKinds().end() ? withOwnOptimizers(plan, groups, false)
                                           : withOptimizerKind(plan, groups, 0, **kind, true);
+}
+
+Step typedDepth(const std::string& text) {
+    const double depth = text.empty() ? 0 : typedNumber(text, {});
+    checkValue(depthField(), depth, "");
+    return static_cast<Step>(depth);
 }
 
 void setThaw(Group& group, std::string_view text) {
@@ -144,17 +151,23 @@ GroupCell groupCell(const Plan& plan, std::size_t index, GroupColumn column) {
     case Layers:
         return {planned.parameters.empty() ? join(planned.match, ", ") : "", join(planned.match, ", ")};
     case Size: return {};
+    case Depth: return {cat(group.depth), cat(group.depth)};
     case Optimizer:
         return sourced(optimizersText(planned.stages),
                        group.optimizers.empty() ? shared : planned.stages.front().kind().label,
                        !group.optimizers.empty());
     case Curve: return sourced(ownRate ? own : shared, ownRate ? own : shared, ownRate);
-    case Scale:
-        return sourced(brief(planned.lrScale), brief(planned.lrScale, allDigits), planned.lrScale != 1);
+    case Scale: return sourced(brief(planned.lrScale), brief(planned.lrScale, allDigits), group.lrScale != 1);
     case Peak: return {brief(plan.peakRate(index)), brief(plan.peakRate(index), allDigits)};
     case Frozen: return {group.thaw ? "to " + group.thaw->text() : "", group.thaw ? group.thaw->text() : ""};
-    default: return channelCell(plan, index, channelOf(column), group.curves[channelOf(column)].has_value());
+    default: break;
     }
+    GroupCell cell = channelCell(plan, index, channelOf(column), group.curves[channelOf(column)].has_value());
+    if (column == Decay && planned.sparesNorms && cell.source != Source::Lacking && cell.text != "0") {
+        cell.text += '*';
+        cell.note += " * Its biases and norms get none.";
+    }
+    return cell;
 }
 
 Project withCellText(const Plan& plan, const GroupIndices& groups, GroupColumn column,
@@ -168,9 +181,13 @@ Project withCellText(const Plan& plan, const GroupIndices& groups, GroupColumn c
         case Name: group.name = typed; break;
         case Layers: return withPatterns(plan, index, typedPatterns(plan, typed));
         case Size: break;
+        case Depth: group.depth = typedDepth(typed); break;
         case Optimizer: return withOptimizerLabel(plan, groups, typed);
         case Curve: return withOwnCurve(plan, groups, Channel::Lr, typed == own);
-        case Scale: group.lrScale = typed.empty() ? 1 : typedNumber(typed, Bounds::atLeast(0)); break;
+        case Scale:
+            group.lrScale =
+                typed.empty() ? 1 : typedNumber(typed, Bounds::atLeast(0)) / layerShare(project, group);
+            break;
         case Peak: peaks[index] = typedNumber(typed, Bounds::atLeast(0)); break;
         case Frozen: setThaw(group, typed); break;
         default:

@@ -9,6 +9,7 @@ enum class GroupColumn : std::uint8_t {
     Name,
     Layers,
     Size,
+    Depth,
     Optimizer,
     Curve,
     Scale,

@@ -17,7 +17,6 @@ public:
     explicit FinderPage(const PageContext& context);
 
     Plot& plot() const override;
-    Room room() const override { return Room::WhenCramped; }
     /// Takes the options of the test that is shown.
     void startOver() override;
 

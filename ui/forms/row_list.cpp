@@ -64,7 +64,8 @@ void RowList::addFields(const QString& prefix, const Spec& spec, const Place& pl
     const bool hasBatches = plan_->project.described && plan_->project.described->batches > 0;
     for (const Field& field : spec.kind().fields) {
         const bool moot = (field.name == "steps_per_epoch" && (plan_->project.data || hasBatches)) ||
-                          field.name == "spare_norms" || field.type == FieldType::Points ||
+                          field.name == "spare_norms" || field.name == "layer_decay" ||
+                          field.type == FieldType::Points ||
                           (field.name == "gamma" && spec.find("mode") && spec.text("mode") != "exp_range" &&
                            !spec.given().contains("gamma"));
         const bool called = (field.name == "new_head" && spec.find("weights")) ||

@@ -1,5 +1,6 @@
 #include "ui/groups/cell_delegate.h"
 
+#include "ui/base/short_names.h"
 #include "ui/groups/group_model.h"
 #include "ui/theme/theme.h"
 #include "ui/widgets/basics.h"
@@ -77,6 +78,18 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
         painter->drawEllipse(QPointF(option.rect.left() + 3, option.rect.center().y() + 1), 2.5, 2.5);
     }
     painter->restore();
+}
+
+void CellDelegate::initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const {
+    QStyledItemDelegate::initStyleOption(option, index);
+    const int room = option->rect.width() - 8;
+    if (columnOf(index) == GroupColumn::Name && option->fontMetrics.horizontalAdvance(option->text) > room) {
+        QStringList siblings;
+        for (int row = 0; row < index.model()->rowCount(index.parent()); ++row) {
+            siblings << index.siblingAtRow(row).data().toString();
+        }
+        option->text = shortenedAmong(option->text, siblings, option->fontMetrics, room);
+    }
 }
 
 QSize CellDelegate::sizeHint(const QStyleOptionViewItem& option, const QModelIndex&) const {

@@ -1,36 +1,53 @@
 #include "ui/groups/group_panel.h"
 
 #include "core/base/input_error.h"
+#include "core/project/group_edits.h"
 #include "core/project/grouping.h"
 #include "core/project/plan_changes.h"
 #include "core/project/regrouping.h"
 #include "core/project/splits.h"
 #include "ui/base/qt_text.h"
 #include "ui/groups/fixed_list.h"
+#include "ui/groups/ladder_plot.h"
 #include "ui/groups/layer_drag.h"
 #include "ui/groups/spread_dialog.h"
+#include "ui/theme/theme.h"
 #include "ui/widgets/basics.h"
 
 #include <QHeaderView>
 #include <QMenu>
 #include <QScrollBar>
 
+#include <numeric>
+
 namespace lrlab::ui {
 namespace {
 
 constexpr int mostRowsInView = 7;
 
+QString groupsSummary(const Plan& plan) {
+    const Spec& settings = plan.project.settings;
+    const auto frozen = std::ranges::count_if(plan.groups, &GroupPlan::thawsAt);
+    return qt(
+        cat(counted(std::ssize(plan.groups), "group"), frozen > 0 ? cat(", ", frozen, " frozen") : "",
+            settings.find("layer_decay") ? ", layer decay " + brief(settings.number("layer_decay")) : ""));
+}
+
 } // namespace
 
 GroupPanel::GroupPanel(Document& document, QWidget* parent)
-    : QFrame(parent), document_(document), view_(new GroupView(document)) {
+    : QFrame(parent), document_(document), view_(new GroupView(document)), ladder_(new LadderPlot(document)),
+      fixed_(new FixedList(document)), body_(new QWidget) {
     setProperty("role", "card");
-    QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {4, 2, 4, 2}, 2, this);
-    column->addWidget(view_, 1);
-    auto* fixed = new FixedList(document);
-    column->addWidget(fixed);
+    QBoxLayout* views = makeBox(QBoxLayout::TopToBottom, {}, 2, body_);
+    views->addWidget(view_, 1);
+    views->addWidget(ladder_, 1);
+    views->addWidget(fixed_);
+    QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {4, 2, 4, 1}, 2, this);
+    column->addWidget(body_, 1);
     column->addLayout(makeButtons());
-    connect(fixed, &FixedList::heightChanged, this, &GroupPanel::sizeHintChanged, Qt::QueuedConnection);
+    connect(fixed_, &FixedList::heightChanged, this, &GroupPanel::sizeHintChanged, Qt::QueuedConnection);
+    connect(ladder_, &Plot::problem, this, &GroupPanel::problem);
     view_->setMinimumHeight(view_->header()->sizeHint().height() + view_->sizeHintForRow(0));
     view_->setContextMenuPolicy(Qt::CustomContextMenu);
     view_->addAction({}, QKeySequence::Delete, this, &GroupPanel::deleteAtCursor)
@@ -40,10 +57,47 @@ GroupPanel::GroupPanel(Document& document, QWidget* parent)
     connect(view_, &GroupView::rowsShownChanged, this, &GroupPanel::sizeHintChanged, Qt::QueuedConnection);
     connect(&view_->groups(), &GroupModel::refused, this, &GroupPanel::problem);
     connect(new LayerDrag(*view_), &LayerDrag::dropped, this, &GroupPanel::moveLayers);
+    connect(&document, &Document::changed, this, &GroupPanel::arrange);
+    followTypeScale(this, [this] { arrange(); });
+}
+
+void GroupPanel::setPageUsesGroups(bool uses) {
+    pageUsesGroups_ = uses;
+    arrange();
+}
+
+std::pair<bool, bool> GroupPanel::situation() const {
+    return {pageUsesGroups_, document_.plan().groups.size() > 1};
+}
+
+bool GroupPanel::isOpen() const {
+    const auto chosen = opened_.find(situation());
+    return chosen == opened_.end() ? situation() == std::pair(true, true) : chosen->second;
+}
+
+void GroupPanel::arrange() {
+    const bool open = isOpen();
+    const bool several = situation().second;
+    const bool showsLadder = wantsLadder_ && several;
+    const bool changes = body_->isHidden() == open || ladder_->isHidden() == showsLadder;
+    body_->setVisible(open);
+    view_->setVisible(!showsLadder);
+    ladder_->setVisible(showsLadder);
+    fold_->setText(open ? "▾" : "▸ " + groupsSummary(document_.plan()));
+    otherView_->setText(showsLadder && open ? tr("Table") : tr("Ladder"));
+    otherView_->setVisible(several);
+    for (QPushButton* button : ofTable_) {
+        button->setVisible(open);
+    }
+    setSizePolicy(QSizePolicy::Preferred, open ? QSizePolicy::Preferred : QSizePolicy::Fixed);
+    if (changes) {
+        updateGeometry();
+        QMetaObject::invokeMethod(this, &GroupPanel::sizeHintChanged, Qt::QueuedConnection);
+    }
 }
 
 QBoxLayout* GroupPanel::makeButtons() {
-    QBoxLayout* row = makeBox(QBoxLayout::LeftToRight, {2, 0, 2, 2}, 0);
+    QBoxLayout* row = makeBox(QBoxLayout::LeftToRight, {0, 0, 0, 1}, 0);
     const auto addButton = [&](const char* name, const QString& text, const QString& toolTip,
                                const auto& act) {
         QPushButton* button = makeButton(name, "link", text, toolTip);
@@ -51,8 +105,20 @@ QBoxLayout* GroupPanel::makeButtons() {
         row->addWidget(button);
         return button;
     };
-    addButton("addGroup", tr("+ Add group"),
-              tr("Makes a group of the selected layers, or of the selected group's first"), &GroupPanel::add);
+    fold_ = addButton("foldGroups", {}, tr("Opens or folds the table of layer groups"), [this] {
+        opened_[situation()] = !isOpen();
+        arrange();
+    });
+    fold_->setAccessibleName(tr("Layer groups"));
+    otherView_ =
+        addButton("showLadder", {}, tr("Each group's rate as a dot to drag, or the table again"), [this] {
+            wantsLadder_ = !wantsLadder_ || !isOpen();
+            opened_[situation()] = true;
+            arrange();
+        });
+    QPushButton* adding = addButton(
+        "addGroup", tr("+ Add"), tr("Makes a group of the selected layers, or of the selected group's first"),
+        &GroupPanel::add);
     QPushButton* merging =
         addButton("mergeGroups", tr("Merge"),
                   tr("Makes one of the selected groups, trained as the first is. Ctrl+click selects several"),
@@ -60,7 +126,8 @@ QBoxLayout* GroupPanel::makeButtons() {
     QPushButton* removing =
         addButton("removeGroup", tr("Delete"), tr("Hands the selected groups' layers to a neighbour"),
                   &GroupPanel::remove);
-    addButton("spreadRates", tr("Spread rates…"),
+    ofTable_ = {adding, merging, removing};
+    addButton("spreadRates", tr("Spread…"),
               tr("Gives each group a rate of its own, from low for the first layers to high for the last"),
               &GroupPanel::spread);
     row->addStretch(1);
@@ -71,17 +138,25 @@ QBoxLayout* GroupPanel::makeButtons() {
                               Project (*split)(const Plan&)) {
         splits << addButton(name, text, toolTip, [this, split] { edit(tr("Split Groups"), split); });
     };
+    addSplit("splitByBlock", tr("by block"),
+             tr("Makes a group of the embeddings, of each repeated block and of the head, for layer decay"),
+             splitByBlock);
     addSplit("splitByLayer", tr("by layer"), tr("Makes a group of each layer"), splitByLayer);
-    addSplit("splitBodyAndHead", tr("body and head"),
-             tr("Makes the last layer one group and the rest another"), splitBodyAndHead);
-    addSplit("splitOffNoDecay", tr("no decay"),
-             tr("Parts biases and norms from the weights, and spares them weight decay"), splitOffNoDecay);
+    addSplit("splitBodyAndHead", tr("body and head"), tr("Makes the head one group and the rest another"),
+             splitBodyAndHead);
     addSplit("splitOffMatrices", tr("matrices"), tr("Parts the matrices from the rest, as Muon needs"),
              [](const Plan& plan) { return splitOffMatrices(plan); });
+    QPushButton* sparing =
+        addButton("spareNorms", tr("no decay"),
+                  tr("Spares biases and norms the weight decay, in every group"), &GroupPanel::spareNorms);
+    splits << sparing;
 
-    const auto enable = [this, merging, removing, splitting, splits] {
+    const auto enable = [this, merging, removing, splitting, splits, sparing] {
+        sparing->setText(std::ranges::all_of(document_.plan().groups, &GroupPlan::sparesNorms)
+                             ? tr("✓ no decay")
+                             : tr("no decay"));
         const bool hasModel = document_.plan().task.has_value();
-        splitting->setText(hasModel ? tr("Split") : tr("Splitting needs a model "));
+        splitting->setText(hasModel ? tr("Split ") : tr("Splitting needs a model "));
         for (QPushButton* split : splits) {
             split->setVisible(hasModel);
             split->setEnabled(!document_.plan().taskInfo.model.parameters.empty());
@@ -104,6 +179,17 @@ void GroupPanel::edit(const QString& label, const Edit& change) {
     } catch (const InputError& error) {
         emit problem(sentence(qt(error.field() == "model" ? error.what() : error.problem())));
     }
+}
+
+void GroupPanel::spareNorms() {
+    const bool spares = !std::ranges::all_of(document_.plan().groups, &GroupPlan::sparesNorms);
+    edit(tr("Spare Norms"), [spares](const Plan& plan) {
+        GroupIndices all(plan.groups.size());
+        std::iota(all.begin(), all.end(), 0);
+        return withSparedNorms(plan, all, spares);
+    });
+    emit retrained(spares ? tr("Biases and norms now get no weight decay.")
+                          : tr("Biases and norms are decayed again."));
 }
 
 void GroupPanel::moveLayers(const Strings& parameters, std::optional<std::size_t> group) {
@@ -196,13 +282,13 @@ void GroupPanel::showMenu(QPoint position) {
 }
 
 QSize GroupPanel::sizeHint() const {
-    const int rows =
-        std::min(view_->rowsShown(), window()->height() < 800 ? mostRowsInView - 3 : mostRowsInView);
+    const int most = window()->height() < 800 ? mostRowsInView - 3 : mostRowsInView;
+    const int rows = ladder_->isHidden() ? std::min(view_->rowsShown(), most) : most;
     const int bar =
         view_->horizontalScrollBar()->maximum() > 0 ? view_->horizontalScrollBar()->sizeHint().height() : 0;
-    const int chrome = view_->header()->sizeHint().height() + layout()->itemAt(1)->sizeHint().height() +
-                       layout()->itemAt(2)->sizeHint().height() + bar + 12;
-    return {QFrame::sizeHint().width(), chrome + rows * view_->sizeHintForRow(0)};
+    const int body = view_->header()->sizeHint().height() + rows * view_->sizeHintForRow(0) + bar + 7 +
+                     (fixed_->isHidden() ? 0 : fixed_->height());
+    return {QFrame::sizeHint().width(), layout()->itemAt(1)->sizeHint().height() + 5 + (isOpen() ? body : 0)};
 }
 
 } // namespace lrlab::ui

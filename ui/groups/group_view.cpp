@@ -1,5 +1,6 @@
 #include "ui/groups/group_view.h"
 
+#include "ui/base/qt_text.h"
 #include "ui/groups/cell_delegate.h"
 #include "ui/theme/theme.h"
 
@@ -36,9 +37,10 @@ GroupView::GroupView(Document& document, QWidget* parent)
     header()->setStretchLastSection(false);
     using enum GroupColumn;
     for (const auto& [column, sample] : {std::pair(Size, "000,000"),
-                                         {Optimizer, "Adam → SGD"},
+                                         {Depth, "Depth"},
+                                         {Optimizer, "Optimizer_"},
                                          {Curve, "Shared"},
-                                         {Scale, "0.0e-00"},
+                                         {Scale, "Rate ×"},
                                          {Peak, "0.00e-0"},
                                          {Momentum, "Momentum"},
                                          {Beta2, "0.999"},
@@ -83,6 +85,7 @@ void GroupView::restoreRows() {
         setExpanded(group, known != opened_.end() ? known->second
                                                   : hasLayers(group) && rowsIfOpen <= fewRows && !cramped_);
     }
+    fitColumns();
     doItemsLayout();
     verticalScrollBar()->setValue(scrolledTo_);
     emit rowsShownChanged();
@@ -110,9 +113,12 @@ void GroupView::followDocument() {
     const bool anyBeta2 = std::ranges::any_of(document_.project().groups, [](const Group& group) {
         return group.curves[Channel::Beta2].has_value();
     });
-    if (isColumnHidden(section(GroupColumn::Beta2)) == anyBeta2) {
-        setColumnHidden(section(GroupColumn::Beta2), !anyBeta2);
-        fitColumns();
+    for (const auto& [column, used] :
+         {std::pair(GroupColumn::Beta2, anyBeta2), {GroupColumn::Depth, hasDepths(document_.project())}}) {
+        if (isColumnHidden(section(column)) == used) {
+            setColumnHidden(section(column), !used);
+            fitColumns();
+        }
     }
     if (groupsOfSelection() == document_.selectedGroups()) {
         return;
@@ -209,8 +215,15 @@ void GroupView::fitColumns() {
     const int spare = viewport()->width() - header()->length() + header()->sectionSize(name) +
                       header()->sectionSize(layers);
     const int room = std::max(spare, fontMetrics().horizontalAdvance("___matrices_fc1, fc2"));
-    header()->resizeSection(
-        name, std::min(room * 11 / 20, fontMetrics().horizontalAdvance("______conv1 no decay")));
+    int longest = 0;
+    for (const GroupPlan& group : document_.plan().groups) {
+        longest = std::max(longest, fontMetrics().horizontalAdvance(qt(group.name)));
+    }
+    // The layers give way to whole names, but not to room to spare.
+    const int roomy = std::min(room - fontMetrics().horizontalAdvance("__Layers_"),
+                               fontMetrics().horizontalAdvance("__conv1 matrices") + 2 * indentation());
+    const int needed = std::min(room - header()->minimumSectionSize(), longest + 2 * indentation());
+    header()->resizeSection(name, std::max(roomy, needed));
     header()->resizeSection(layers, room - header()->sectionSize(name));
 }
 

@@ -1,6 +1,7 @@
 #include "ui/groups/spread_dialog.h"
 
 #include "core/base/input_error.h"
+#include "core/project/edits.h"
 #include "core/project/group_edits.h"
 #include "core/project/splits.h"
 #include "core/schema/field_text.h"
@@ -33,7 +34,7 @@ SpreadDialog::SpreadDialog(Document& document, QWidget* parent)
     setMinimumWidth(fontMetrics().averageCharWidth() * 50);
 
     if (base_->groups.size() == 1) {
-        base_ = makePlan(splitByLayer(*base_));
+        base_ = makePlan(splitByBlock(*base_));
     }
     if (groups_.size() < 2) {
         groups_.resize(base_->groups.size());
@@ -48,12 +49,26 @@ SpreadDialog::SpreadDialog(Document& document, QWidget* parent)
     }
     highest = highest > 0 ? highest : 1e-3;
     const double first = base_->peakRate(groups_.front());
-    apply({.first = first > 0 && first < highest ? first : roundToDigits(highest / 10, 12), .last = highest});
+    const Spec& settings = base_->project.settings;
+    apply({.byBlock = settings.find("layer_decay") != nullptr,
+           .first = first > 0 && first < highest ? first : roundToDigits(highest / 10, 12),
+           .last = highest,
+           .factor = settings.find("layer_decay") ? settings.number("layer_decay") : Settings().factor});
+}
+
+Project SpreadDialog::spread(const Settings& settings) const {
+    if (!settings.byBlock) {
+        return spreadRates(*base_, groups_, settings.first, settings.last);
+    }
+    Project project = base_->project;
+    for (Group& group : project.groups) {
+        group.lrScale = 1;
+    }
+    return withDesignPeak(*makePlan(withLayerDecay(std::move(project), settings.factor)), settings.last);
 }
 
 void SpreadDialog::apply(const Settings& settings) {
-    document_.preview(settings.byLayer ? decayRatesByLayer(*base_, groups_, settings.last, settings.factor)
-                                       : spreadRates(*base_, groups_, settings.first, settings.last));
+    document_.preview(spread(settings));
     settings_ = settings;
     const auto number = [&](const char* id, const QString& label, const QString& help,
                             double Settings::* field) {
@@ -74,30 +89,33 @@ void SpreadDialog::apply(const Settings& settings) {
           .type = FormRow::Type::Choice,
           .label = tr("Method"),
           .help = tr("How the rate grows from the first group to the last."),
-          .value = settings.byLayer ? "layer" : "range",
+          .value = settings.byBlock ? "block" : "range",
           .choices = {{"range", tr("Range, first to last"),
                        tr("The same ratio from each group to the next.")},
-                      {"layer", tr("Factor per layer"), tr("Layer-wise decay, as in ULMFiT and BEiT.")}},
+                      {"block", tr("Factor per block"),
+                       tr("Layer decay, as in ULMFiT, BEiT and timm. It stays a setting of the project.")}},
           .commit =
               [this](const QString& method) {
                   Settings changed = settings_;
-                  changed.byLayer = method == "layer";
+                  changed.byBlock = method == "block";
                   apply(changed);
               }},
-         settings.byLayer
-             ? number("spread.factor", tr("Factor"), tr("Each layer gets this share of the next one's rate."),
+         settings.byBlock
+             ? number("spread.factor", tr("Factor"), tr("Each block gets this share of the next one's rate."),
                       &Settings::factor)
              : number("spread.first", tr("First peak"), tr("Of %1.").arg(name(groups_.front())),
                       &Settings::first),
          number("spread.last", tr("Last peak"),
-                settings.byLayer ? tr("Of the group nearest the output.")
+                settings.byBlock ? tr("Of the group nearest the output.")
                                  : tr("Of %1.").arg(name(groups_.back())),
                 &Settings::last)});
 
+    // Layer decay may have split the groups anew.
+    const Plan& plan = document_.plan();
     QStringList peaks;
-    for (std::size_t i = 0; i < groups_.size(); ++i) {
-        if (i < 3 || i + 3 >= groups_.size()) {
-            peaks << name(groups_[i]) + ' ' + qt(brief(document_.plan().peakRate(groups_[i])));
+    for (std::size_t i = 0; i < plan.groups.size(); ++i) {
+        if (i < 3 || i + 3 >= plan.groups.size()) {
+            peaks << qt(cat(plan.groups[i].name, " ", brief(plan.peakRate(i))));
         } else if (i == 3) {
             peaks << "…";
         }

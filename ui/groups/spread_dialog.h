@@ -15,19 +15,20 @@ class Form;
 class SpreadDialog : public QDialog {
     Q_OBJECT
 public:
-    /// A lone group is split by layer first. Throws an InputError when it cannot be.
+    /// A lone group is split by block first. Throws an InputError when it cannot be.
     SpreadDialog(Document& document, QWidget* parent);
 
     void done(int result) override;
 
 private:
     struct Settings {
-        bool byLayer = false;
+        bool byBlock = false;
         double first = 0;
         double last = 0;
         double factor = 0.8;
     };
 
+    Project spread(const Settings& settings) const;
     void apply(const Settings& settings);
 
     Document& document_;

@@ -13,7 +13,7 @@ void EngineWatcher::start(const std::function<Strings()>& command) {
         watch();
     } catch (const std::runtime_error& error) {
         QTimer::singleShot(
-            0, this, [this, why = qt(error.what())] { abandon(tr("could not be started: %1").arg(why)); });
+            0, this, [this, why = qt(causeOf(error))] { abandon(tr("could not be started: %1").arg(why)); });
     }
 }
 

@@ -144,7 +144,7 @@ void Recovery::write() {
     } catch (const std::exception& error) {
         soon_.setInterval(10s);
         if (!std::exchange(warned_, true)) {
-            emit problem(tr("Unsaved work would not come back after a crash: %1.").arg(qt(error.what())));
+            emit problem(tr("Unsaved work would not come back after a crash: %1.").arg(qt(causeOf(error))));
         }
     }
 }

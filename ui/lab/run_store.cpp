@@ -33,7 +33,7 @@ void RunStore::open(const QString& projectPath) {
             stored_.emplace(entry.identity(), std::move(stored));
             entries.push_back(std::move(entry));
         } catch (const std::exception& error) {
-            damage << qt(error.what());
+            damage << qt(causeOf(error));
         }
     }
     lab_.runs().restartNumbers();
@@ -194,7 +194,7 @@ void RunStore::sync(bool unfinishedToo) {
     } catch (const std::exception& error) {
         failed_ = true;
         emit problem(tr("The runs were not stored: %1. They are still open here; Save tries again.")
-                         .arg(qt(error.what())));
+                         .arg(qt(causeOf(error))));
         emit changed();
     }
 }

@@ -34,6 +34,13 @@ std::string scoreText(const RunResult& result) {
     return text;
 }
 
+QString lastingTitle(const RunEntry& entry) {
+    if (!entry.title.empty()) {
+        return qt(entry.title);
+    }
+    return entry.result->plan ? scheduleTitle(*entry.result->plan) : QObject::tr("Untitled");
+}
+
 bool looksLike(const QColor& a, const QColor& b) {
     return std::abs(a.red() - b.red()) + std::abs(a.green() - b.green()) + std::abs(a.blue() - b.blue()) <
            120;
@@ -53,13 +60,20 @@ QString scheduleTitle(const Plan& plan) {
 }
 
 QString runTitle(const RunEntry& entry) {
-    if (entry.current) {
-        return QObject::tr("Current design");
-    }
-    if (!entry.title.empty()) {
-        return qt(entry.title);
-    }
-    return entry.result->plan ? scheduleTitle(*entry.result->plan) : QObject::tr("Untitled");
+    return entry.current ? QObject::tr("Current design") : lastingTitle(entry);
+}
+
+QString reportedName(const Lab& lab, const RunEntry& entry) {
+    const QString title = lastingTitle(entry);
+    const auto namesakes = std::ranges::count_if(lab.runs(), [&](const RunEntry& other) {
+        return (other.visible || &other == &entry) && lastingTitle(other) == title;
+    });
+    return namesakes > 1 ? QString("%1 (#%2)").arg(title).arg(entry.number) : title;
+}
+
+QString baselineName(const Lab& lab, const Baseline& baseline, bool reported) {
+    const RunEntry* entry = lab.runs().entry(baseline.number);
+    return reported && entry ? reportedName(lab, *entry) : qt(baseline.name());
 }
 
 QString setupText(const Plan& plan) {
@@ -81,7 +95,10 @@ QString setupText(const Plan& plan) {
     if (plan.task && plan.task->data && dataSource(*plan.task->data).isOwn()) {
         parts.push_back(fileNameOf(*plan.task->data));
     }
-    if (plan.groups.size() > 1) {
+    if (const Spec& settings = plan.project.settings;
+        settings.find("layer_decay") && hasDepths(plan.project)) {
+        parts.insert(parts.begin() + 1, "layer decay " + brief(settings.number("layer_decay")));
+    } else if (plan.groups.size() > 1) {
         const auto frozen =
             std::ranges::count_if(plan.groups, [](const GroupPlan& group) { return group.thawsAt > 0; });
         parts.push_back(frozen > 0 ? cat(frozen, "/", plan.groups.size(), " frozen")
@@ -148,7 +165,7 @@ QString healthText(const RunEntry& entry, const std::vector<std::optional<GroupH
                             names.size() > 3 ? counted(std::ssize(names), "group") : join(names, ", ")));
     }
     if (plan.groups.size() == 1) {
-        parts.emplace_back("to see each layer, split by layer and train again");
+        parts.emplace_back("to see each layer, split by block or layer and train again");
     }
     return qt(join(parts, "  ·  "));
 }
@@ -157,11 +174,11 @@ bool wentWrong(const RunResult& result) {
     return result.failure || result.status == RunStatus::Diverged || collapsed(result);
 }
 
-std::vector<NamedRun> namedRuns(const Lab& lab, bool onlyShown) {
+std::vector<NamedRun> namedRuns(const std::vector<const RunEntry*>& entries) {
     std::vector<NamedRun> runs;
-    for (const RunEntry& entry : lab.runs()) {
-        for (const ResultPtr& seed : entry.visible || !onlyShown ? entry.seeds() : std::vector<ResultPtr>()) {
-            runs.push_back({entry.number, runTitle(entry).toStdString(), seed.get()});
+    for (const RunEntry* entry : entries) {
+        for (const ResultPtr& seed : entry->seeds()) {
+            runs.push_back({entry->number, runTitle(*entry).toStdString(), seed.get()});
         }
     }
     std::ranges::stable_sort(runs, {}, &NamedRun::number);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/group_health.h"
+#include "core/lab/baseline.h"
 #include "core/store/run_tables.h"
 #include "ui/lab/lab.h"
 
@@ -13,6 +14,10 @@ namespace lrlab::ui {
 QString scheduleTitle(const Plan& plan);
 /// The name that it was given, or one made from its schedule.
 QString runTitle(const RunEntry& entry);
+/// For a figure or a table, whose reader has no cards: the current run is named after its schedule too, and
+/// runs of one name get their numbers.
+QString reportedName(const Lab& lab, const RunEntry& entry);
+QString baselineName(const Lab& lab, const Baseline& baseline, bool reported);
 /// Such as `AdamW · MLP 64, 32 · 937 steps`.
 QString setupText(const Plan& plan);
 /// The same, or with no plan just its steps.
@@ -25,8 +30,8 @@ QString resultText(const RunEntry& entry);
 QString healthText(const RunEntry& entry, const std::vector<std::optional<GroupHealth>>& healths);
 bool wentWrong(const RunResult& result);
 
-/// Each seed of each run, or only of those that are shown, the oldest first.
-std::vector<NamedRun> namedRuns(const Lab& lab, bool onlyShown);
+/// Each seed of each, the oldest first.
+std::vector<NamedRun> namedRuns(const std::vector<const RunEntry*>& entries);
 
 /// Unless one was chosen, the run of the design on screen has the design's colour and every other its own.
 QColor runColor(const Lab& lab, const RunEntry& entry);

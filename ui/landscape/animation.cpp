@@ -1,6 +1,7 @@
 #include "ui/landscape/animation.h"
 
 #include "core/base/files.h"
+#include "ui/base/qt_text.h"
 #include "ui/landscape/gif_writer.h"
 #include "ui/plotting/plot_image.h"
 #include "ui/theme/theme.h"
@@ -45,7 +46,7 @@ std::string film(Plot& picture, Plot& losses, Playhead& playhead) {
                              static_cast<int>(moves) + 1, picture.window());
     progress.setWindowModality(Qt::WindowModal);
     progress.setMinimumDuration(0);
-    const WithoutOverlay clean(picture);
+    const AsFigure clean(picture);
     GifWriter gif({frameAt(0), frameAt(last / 5), frameAt(last)});
     for (Step i = 0; i <= moves && !progress.wasCanceled(); ++i) {
         // The start and the result stay for a moment.
@@ -71,7 +72,7 @@ void chooseAndSaveAnimation(Plot& picture, Plot& losses, Playhead& playhead) {
             emit picture.done(QObject::tr("Saved %1").arg(path));
         }
     } catch (const std::exception& error) {
-        emit picture.problem(QObject::tr("The animation was not saved: %1.").arg(error.what()));
+        emit picture.problem(QObject::tr("The animation was not saved: %1.").arg(qt(causeOf(error))));
     }
     playhead.holdAt(before);
 }

@@ -29,7 +29,6 @@ public:
     /// The surface's plot, or the network's.
     Plot& plot() const override;
     QWidget* sidePanel() const override;
-    Room room() const override { return Room::Always; }
     bool plays() const override { return true; }
     bool showsNewRun() const override;
     /// Shows a run of a network in the design's place, until the next edit.

@@ -1,6 +1,7 @@
 #include "ui/layers/layer_plot.h"
 
 #include "ui/base/qt_text.h"
+#include "ui/base/short_names.h"
 #include "ui/lab/run_text.h"
 #include "ui/theme/theme.h"
 
@@ -70,7 +71,7 @@ void LayerPlot::collectLines(const RunEntry& entry) {
     const Step buckets = std::max<Step>(30, 600 / (1 + std::ssize(plan.groups) / 4));
     std::vector<std::optional<GroupHealth>> healths;
     for (std::size_t i = 0; i < plan.groups.size(); ++i) {
-        const auto health = healths.emplace_back(healthOf(result, plan.groups[i].name));
+        const auto health = healths.emplace_back(healthOf(result, i));
         if (!health) {
             continue;
         }
@@ -78,7 +79,10 @@ void LayerPlot::collectLines(const RunEntry& entry) {
             const Series& series = result.series(metric::ofGroup(kind, plan.groups[i].name));
             Trace trace(plan.timeline.steps, buckets);
             for (Step index = 0; index < series.size(); ++index) {
-                trace.add(series.stepAt(index), series.values()[index]);
+                // At a rate of 0 nothing moves, which a logarithmic axis would show as a plunge.
+                if (kind != metric::updateRatio || plan.value(i, Channel::Lr, series.stepAt(index)) > 0.0) {
+                    trace.add(series.stepAt(index), series.values()[index]);
+                }
             }
             return trace.polyline();
         };
@@ -96,7 +100,7 @@ void LayerPlot::collectLines(const RunEntry& entry) {
 }
 
 void LayerPlot::fitLane(Lane lane, Step steps) {
-    double lowest = lane == Ratio ? starvedBelow / 2 : std::numeric_limits<double>::infinity();
+    double lowest = lane == Ratio ? starvedBelow_ / 2 : std::numeric_limits<double>::infinity();
     double highest = lane == Ratio ? overdrivenAbove * 2 : 0;
     for (const Line& line : lines_) {
         const Numbers& values = line.points[lane].values;
@@ -117,6 +121,7 @@ void LayerPlot::refresh() {
     }
     const RunEntry* entry = shownRun();
     lines_.clear();
+    starvedBelow_ = starvedBelow(entry ? *entry->result : RunResult());
     summary_ = tr("Press Train to see how fast each group's weights move.");
     if (entry) {
         collectLines(*entry);
@@ -146,7 +151,7 @@ void LayerPlot::paintBand(QPainter& painter) const {
     QRectF above = bounds;
     QRectF below = bounds;
     above.setBottom(valueAxis(lanes_[Ratio])->coordToPixel(overdrivenAbove));
-    below.setTop(valueAxis(lanes_[Ratio])->coordToPixel(starvedBelow));
+    below.setTop(valueAxis(lanes_[Ratio])->coordToPixel(starvedBelow_));
     painter.fillRect(above, withAlpha(colors().danger, 0.08));
     painter.fillRect(below, withAlpha(colors().muted, 0.12));
     drawTag(painter, bounds, above.topRight() + QPointF(-2, 2), Qt::AlignLeft | Qt::AlignBottom,
@@ -163,15 +168,21 @@ void LayerPlot::paintNames(QPainter& painter, Lane lane) const {
         }
     }
     std::ranges::sort(ends);
-    if (ends.size() > mostNames) {
+    const double height = fontMetrics().height();
+    const auto fitting =
+        std::clamp<std::size_t>(lanes_[lane]->height() / fontMetrics().height(), 2, mostNames);
+    if (ends.size() > fitting) {
         const auto kept = std::stable_partition(ends.begin() + 1, ends.end() - 1,
                                                 [](const auto& end) { return end.second->selected; });
-        ends.erase(std::min(kept, ends.begin() + mostNames / 2), ends.end() - 1);
+        ends.erase(std::min(kept, ends.begin() + static_cast<std::ptrdiff_t>(fitting - 1)), ends.end() - 1);
     }
     // Names are pushed apart downward, and then back up from the lane's bottom.
-    const double height = fontMetrics().height();
     for (std::size_t i = 1; i < ends.size(); ++i) {
         ends[i].first = std::max(ends[i].first, ends[i - 1].first + height);
+    }
+    QStringList names;
+    for (const Line& line : lines_) {
+        names << qt(line.name);
     }
     double limit = lanes_[lane]->bottom() - height / 2;
     for (auto end = ends.rbegin(); end != ends.rend(); ++end, limit -= height) {
@@ -180,8 +191,8 @@ void LayerPlot::paintNames(QPainter& painter, Lane lane) const {
         const QString verdict = lane == Ratio && line.health.verdict != Health::Fine
                                     ? ", " + qt(healthWord(line.health.verdict))
                                     : QString();
-        const QString name = fontMetrics().elidedText(
-            qt(line.name), Qt::ElideMiddle, nameColumn - 4 - fontMetrics().horizontalAdvance(verdict));
+        const QString name = shortenedAmong(qt(line.name), names, fontMetrics(),
+                                            nameColumn - 4 - fontMetrics().horizontalAdvance(verdict));
         drawTag(painter, rect(), {lanes_[lane]->right() + 2.0, limit}, Qt::AlignRight, name + verdict,
                 line.color);
     }

@@ -55,6 +55,7 @@ private:
     GraphPool graphs_;
     std::vector<Line> lines_;
     QString summary_;
+    double starvedBelow_ = 0;
     /// The run that was asked for, and the newest at that time.
     std::pair<int, int> picked_;
     std::optional<QPointF> pointer_;

@@ -15,6 +15,7 @@ public:
     }
 
     Plot& plot() const override { return *plot_; }
+    bool usesGroups() const override { return true; }
     bool showsNewRun() const override { return true; }
     void showRun(int number) override { plot_->showRun(number); }
 

@@ -28,7 +28,7 @@ FineTuningExample::FineTuningExample(Document& document, Lab& lab, QObject* pare
             try {
                 advance();
             } catch (const std::exception& error) {
-                emit problem(tr("The example could not go on: %1").arg(qt(error.what())));
+                emit problem(tr("The example could not go on: %1").arg(qt(causeOf(error))));
             }
         },
         Qt::QueuedConnection);

@@ -23,7 +23,7 @@ void LessonStage::attempt(const std::function<void()>& act) {
     try {
         act();
     } catch (const std::exception& error) {
-        emit problem(tr("The lesson could not go on: %1").arg(qt(error.what())));
+        emit problem(tr("The lesson could not go on: %1").arg(qt(causeOf(error))));
     }
 }
 

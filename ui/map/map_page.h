@@ -18,7 +18,6 @@ public:
     explicit MapPage(const PageContext& context);
 
     Plot& plot() const override;
-    Room room() const override { return Room::WhenCramped; }
     void startOver() override { showAxes(); }
 
     /// Maps the design over those axes. What goes wrong, in `axes` too, is reported as a problem.

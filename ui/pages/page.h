@@ -27,14 +27,12 @@ struct PageContext {
 class Page : public QWidget {
     Q_OBJECT
 public:
-    /// How much it wants the room of the table of groups.
-    enum class Room : std::uint8_t { Enough, WhenCramped, Always };
-
     /// The one that Save Plot and Copy Plot take.
     virtual Plot& plot() const = 0;
     /// For the right-hand column, in place of the runs; null for those. It is asked again after each edit.
     virtual QWidget* sidePanel() const { return nullptr; }
-    virtual Room room() const { return Room::Enough; }
+    /// Otherwise the table of groups folds while it is shown.
+    virtual bool usesGroups() const { return false; }
     /// It plays frame by frame under controls of its own, so other plots sleep and an audience needs no
     /// toolbar.
     virtual bool plays() const { return false; }

@@ -7,7 +7,8 @@
 
 namespace lrlab::ui {
 
-PageTabs::PageTabs() : tabs_(new QTabBar), stack_(new QStackedWidget) {
+PageTabs::PageTabs()
+    : tabs_(new QTabBar), heading_(makeBox(QBoxLayout::LeftToRight, {}, 0)), stack_(new QStackedWidget) {
     tabs_->setObjectName("pages");
     tabs_->setDrawBase(false);
     tabs_->setUsesScrollButtons(false);
@@ -16,9 +17,15 @@ PageTabs::PageTabs() : tabs_(new QTabBar), stack_(new QStackedWidget) {
     QFrame* card = makeFrame("card");
     makeBox(QBoxLayout::TopToBottom, {2, 2, 2, 2}, 0, card)->addWidget(stack_);
     QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {}, 0, this);
-    column->addWidget(tabs_);
+    heading_->addWidget(tabs_, 1);
+    column->addLayout(heading_);
     column->addWidget(card, 1);
     connect(tabs_, &QTabBar::tabBarClicked, this, &PageTabs::tabClicked);
+}
+
+void PageTabs::addCorners(QWidget* left, QWidget* right) {
+    heading_->insertWidget(0, left);
+    heading_->addWidget(right);
 }
 
 void PageTabs::setPages(std::vector<PageEntry> entries, const PageContext& context) {
@@ -65,7 +72,11 @@ void PageTabs::turn(int tabs) {
 
 void PageTabs::followTab() {
     stack_->setCurrentWidget(&current());
-    askForRoom();
+    // A page that is not shown must not hold the window wide.
+    for (Page* page : pages()) {
+        const auto policy = page == &current() ? QSizePolicy::Preferred : QSizePolicy::Ignored;
+        page->setSizePolicy(policy, policy);
+    }
     emit pageChanged();
     if (!tabs_->hasFocus()) {
         current().setFocus();
@@ -73,21 +84,6 @@ void PageTabs::followTab() {
     for (Page* page : pages()) {
         page->followTab(currentId());
     }
-}
-
-void PageTabs::resizeEvent(QResizeEvent*) {
-    // Not in the middle of the layout that it would change.
-    QMetaObject::invokeMethod(this, &PageTabs::askForRoom, Qt::QueuedConnection);
-}
-
-void PageTabs::askForRoom() {
-    // A page that is not shown must not hold the window wide.
-    for (Page* page : pages()) {
-        const auto policy = page == &current() ? QSizePolicy::Preferred : QSizePolicy::Ignored;
-        page->setSizePolicy(policy, policy);
-    }
-    emit roomWanted(current().room() == Page::Room::Always ||
-                    (current().room() == Page::Room::WhenCramped && window()->height() < 800));
 }
 
 } // namespace lrlab::ui

@@ -2,6 +2,7 @@
 
 #include "ui/pages/page.h"
 
+class QBoxLayout;
 class QStackedWidget;
 class QTabBar;
 
@@ -37,17 +38,12 @@ public:
         return page<Kind>();
     }
 
-    /// Sends `roomWanted`.
-    void askForRoom();
+    /// At the two ends of the row of tabs.
+    void addCorners(QWidget* left, QWidget* right);
 
 signals:
     void pageChanged();
     void tabClicked();
-    /// True while the page needs the room of the table of groups, and has little use for it.
-    void roomWanted(bool wanted);
-
-protected:
-    void resizeEvent(QResizeEvent* event) override;
 
 private:
     std::size_t placeOf(Page* (*make)(const PageContext&)) const;
@@ -55,6 +51,7 @@ private:
     void followTab();
 
     QTabBar* tabs_;
+    QBoxLayout* heading_;
     QStackedWidget* stack_;
     std::vector<PageEntry> entries_;
     /// One for each entry.

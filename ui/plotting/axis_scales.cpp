@@ -31,15 +31,16 @@ protected:
 
     QVector<double> createTickVector(double step, const QCPRange& range) override {
         const double decades = logarithmic_ ? std::log10(range.upper) - std::log10(range.lower) : 0;
-        if (decades < 0.7) {
+        if (decades < 0.45) {
             return QCPAxisTicker::createTickVector(step, range);
         }
+        const Numbers digits = decades < 0.7 ? Numbers{1, 1.5, 2, 3, 4, 6, 8} : Numbers{1, 2, 5};
         const double perDecade = (tickCount() + 2) / decades;
         const int stride = static_cast<int>(std::ceil(1 / perDecade));
         QVector<double> ticks;
         for (auto power = static_cast<int>(std::floor(std::log10(range.lower)));
              std::pow(10.0, power) <= range.upper; ++power) {
-            for (const double digit : {1.0, 2.0, 5.0}) {
+            for (const double digit : digits) {
                 if (power % stride == 0 && (digit == 1 || perDecade >= 3)) {
                     ticks.push_back(digit * std::pow(10.0, power));
                 }

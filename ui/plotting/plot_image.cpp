@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/base/input_error.h"
+#include "ui/base/qt_text.h"
 #include "ui/widgets/file_dialogs.h"
 
 #include <QBuffer>
@@ -17,12 +18,12 @@ namespace {
 constexpr double pixelsPerPoint = 2;
 
 QImage imageOf(Plot& plot) {
-    const WithoutOverlay clean(plot);
+    const AsFigure clean(plot);
     return plot.toPixmap(plot.width(), plot.height(), pixelsPerPoint).toImage();
 }
 
 void drawVectors(Plot& plot, QPaintDevice& device) {
-    const WithoutOverlay clean(plot);
+    const AsFigure clean(plot);
     QCPPainter painter(&device);
     painter.setMode(QCPPainter::pmVectorized);
     painter.setMode(QCPPainter::pmNonCosmetic);
@@ -59,7 +60,15 @@ void copyImage(Plot& plot) {
     emit plot.done(QObject::tr("Copied the plot as an image"));
 }
 
+void requireImageName(const QString& path) {
+    if (!QStringList{"png", "svg", "pdf"}.contains(QFileInfo(path).suffix().toLower())) {
+        throw InputError("", "expected a name that ends in .png, .svg or .pdf, got " +
+                                 quote(QFileInfo(path).fileName().toStdString()));
+    }
+}
+
 void saveImage(Plot& plot, const QString& path) {
+    requireImageName(path);
     const QString ending = QFileInfo(path).suffix().toLower();
     QBuffer bytes;
     bytes.open(QIODevice::WriteOnly);
@@ -67,11 +76,8 @@ void saveImage(Plot& plot, const QString& path) {
         imageOf(plot).save(&bytes, "PNG");
     } else if (ending == "svg") {
         writeSvg(plot, bytes);
-    } else if (ending == "pdf") {
-        writePdf(plot, bytes);
     } else {
-        throw InputError("", "expected a name that ends in .png, .svg or .pdf, got " +
-                                 quote(QFileInfo(path).fileName().toStdString()));
+        writePdf(plot, bytes);
     }
     writeFile(path.toStdString(), bytes.data().toStdString());
 }
@@ -91,7 +97,7 @@ void chooseAndSaveImage(Plot& plot) {
         saveImage(plot, path);
         emit plot.done(QObject::tr("Saved %1").arg(path));
     } catch (const std::exception& error) {
-        emit plot.problem(QObject::tr("The plot was not saved: %1.").arg(error.what()));
+        emit plot.problem(QObject::tr("The plot was not saved: %1.").arg(qt(causeOf(error))));
     }
 }
 

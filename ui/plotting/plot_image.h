@@ -5,16 +5,16 @@
 // A plot as a picture, without its handles, cursors and hints.
 namespace lrlab::ui {
 
-/// Hides those while it lives.
-class WithoutOverlay {
+/// Makes it a figure while it lives.
+class AsFigure {
 public:
-    explicit WithoutOverlay(Plot& plot) : plot_(plot) { plot_.layer("overlay")->setVisible(false); }
-    ~WithoutOverlay() {
-        plot_.layer("overlay")->setVisible(true);
+    explicit AsFigure(Plot& plot) : plot_(plot) { plot_.setFigure(true); }
+    ~AsFigure() {
+        plot_.setFigure(false);
         plot_.replot();
     }
-    WithoutOverlay(const WithoutOverlay&) = delete;
-    WithoutOverlay& operator=(const WithoutOverlay&) = delete;
+    AsFigure(const AsFigure&) = delete;
+    AsFigure& operator=(const AsFigure&) = delete;
 
 private:
     Plot& plot_;
@@ -22,6 +22,8 @@ private:
 
 void copyImage(Plot& plot);
 
+/// Throws an InputError unless `saveImage` knows the path's ending.
+void requireImageName(const QString& path);
 /// As PNG, SVG or PDF, by the path's ending. Throws on failure, and an old file then stays whole.
 void saveImage(Plot& plot, const QString& path);
 

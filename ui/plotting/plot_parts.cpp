@@ -27,10 +27,9 @@ private:
     std::function<void(QPainter&)> paint_;
 };
 
-QRectF placedBox(QPainter& painter, const QRectF& bounds, QPointF anchor, Qt::Alignment side,
-                 const QString& text, QSizeF padding) {
-    painter.setFont(smallFont());
-    QRectF box({}, QFontMetricsF(painter.font()).size(0, text) + 2 * padding);
+QRectF placedBox(const QRectF& bounds, QPointF anchor, Qt::Alignment side, const QString& text,
+                 QSizeF padding) {
+    QRectF box({}, QFontMetricsF(smallFont()).size(0, text) + 2 * padding);
     box.moveCenter(anchor);
     box.translate(box.width() / 2 * (int{side.testFlag(Qt::AlignRight)} - int{side.testFlag(Qt::AlignLeft)}),
                   box.height() / 2 *
@@ -77,9 +76,11 @@ QCPAxisRect* Plot::addLane(const QString& valueLabel) {
         painter.setPen(colors().muted);
         painter.translate(lane->outerRect().left() + 14 * typeScale(), lane->center().y());
         painter.rotate(-90);
+        const int room = lane->height() + 26;
+        const bool fits = painter.fontMetrics().horizontalAdvance(lane->objectName()) <= lane->height();
+        const QString title = fits || lane->objectName() != "learning rate" ? lane->objectName() : tr("rate");
         painter.drawText(QRectF(-200, -20, 400, 40), Qt::AlignCenter,
-                         painter.fontMetrics().elidedText(lane->objectName(), Qt::ElideRight,
-                                                          lane->outerRect().height() + 12));
+                         painter.fontMetrics().elidedText(title, Qt::ElideRight, room));
     });
     for (QCPAxis* axis : {stepAxis(lane), valueAxis(lane)}) {
         axis->setLayer("axes");
@@ -93,6 +94,8 @@ QCPAxisRect* Plot::addLane(const QString& valueLabel) {
     applyColors();
     return lane;
 }
+
+void Plot::setFigure(bool figure) { layer("overlay")->setVisible(!figure); }
 
 void Plot::addPainter(const QString& layer, std::function<void(QPainter&)> paint) {
     new HandPainter(this, layer, std::move(paint));
@@ -119,7 +122,7 @@ void Plot::saveTable(const QString& name, const std::function<void(std::ostream&
             emit done(tr("Saved %1").arg(path));
         }
     } catch (const std::exception& error) {
-        emit problem(tr("The table was not saved: %1.").arg(qt(error.what())));
+        emit problem(tr("The table was not saved: %1.").arg(qt(causeOf(error))));
     }
 }
 
@@ -169,11 +172,18 @@ void Plot::applyColors() {
     }
 }
 
+void GraphPool::begin() {
+    for (auto& [lane, stock] : stocks_) {
+        stock.used = 0;
+    }
+}
+
 QCPGraph* GraphPool::draw(const QCPAxisRect* lane, Polyline line, QPen pen) {
-    if (used_ == graphs_.size()) {
-        graphs_.push_back(plot_.addGraph(stepAxis(lane), valueAxis(lane)));
-        graphs_.back()->setLayer(layer_);
-        graphs_.back()->setAdaptiveSampling(false);
+    auto& [graphs, used] = stocks_[lane];
+    if (used == graphs.size()) {
+        graphs.push_back(plot_.addGraph(stepAxis(lane), valueAxis(lane)));
+        graphs.back()->setLayer(layer_);
+        graphs.back()->setAdaptiveSampling(false);
     }
     const QCPRange range = valueAxis(lane)->range();
     const bool logarithmic = valueAxis(lane)->scaleType() == QCPAxis::stLogarithmic;
@@ -183,9 +193,7 @@ QCPGraph* GraphPool::draw(const QCPAxisRect* lane, Polyline line, QPen pen) {
     for (double& value : line.values) {
         value = std::isfinite(value) ? std::clamp(value, floor, ceiling) : qQNaN();
     }
-    QCPGraph* graph = graphs_[used_++];
-    graph->setKeyAxis(stepAxis(lane));
-    graph->setValueAxis(valueAxis(lane));
+    QCPGraph* graph = graphs[used++];
     graph->setData({line.steps.begin(), line.steps.end()}, {line.values.begin(), line.values.end()}, true);
     // A faint line is a raw series, which a wide pen would take seconds over.
     if (pen.color().alpha() >= 128) {
@@ -208,8 +216,10 @@ void GraphPool::drawBand(const QCPAxisRect* lane, Polyline low, Polyline high, c
 
 void GraphPool::end() {
     // Emptied and not removed, which would make the plot draw all its layers again.
-    for (std::size_t i = used_; i < graphs_.size(); ++i) {
-        graphs_[i]->data()->clear();
+    for (const auto& [lane, stock] : stocks_) {
+        for (std::size_t i = stock.used; i < stock.graphs.size(); ++i) {
+            stock.graphs[i]->data()->clear();
+        }
     }
 }
 
@@ -225,9 +235,14 @@ QFont smallFont() {
     return font;
 }
 
+QRectF placeOfTag(const QRectF& bounds, QPointF anchor, Qt::Alignment side, const QString& text) {
+    return placedBox(bounds, anchor, side, text, {4, 1});
+}
+
 QRectF drawTag(QPainter& painter, const QRectF& bounds, QPointF anchor, Qt::Alignment side,
                const QString& text, const QColor& color) {
-    const QRectF box = placedBox(painter, bounds, anchor, side, text, {4, 1});
+    const QRectF box = placeOfTag(bounds, anchor, side, text);
+    painter.setFont(smallFont());
     drawBox(painter, box, text, color, withAlpha(colors().surface, 0.8));
     return box;
 }
@@ -235,8 +250,8 @@ QRectF drawTag(QPainter& painter, const QRectF& bounds, QPointF anchor, Qt::Alig
 void drawBubble(QPainter& painter, const QRectF& bounds, QPointF anchor, const QString& text) {
     const bool toTheLeft = anchor.x() > bounds.left() + 0.7 * bounds.width();
     const Qt::Alignment side = Qt::AlignTop | (toTheLeft ? Qt::AlignLeft : Qt::AlignRight);
-    drawBox(painter,
-            placedBox(painter, bounds, anchor + QPointF(toTheLeft ? -14 : 14, -8), side, text, {7, 4}), text,
+    painter.setFont(smallFont());
+    drawBox(painter, placedBox(bounds, anchor + QPointF(toTheLeft ? -14 : 14, -8), side, text, {7, 4}), text,
             colors().surface, colors().text, Qt::AlignLeft);
 }
 

@@ -4,6 +4,8 @@
 
 #include <qcustomplot.h>
 
+#include <map>
+
 // What all of lrlab's plots are made of.
 namespace lrlab::ui {
 
@@ -26,6 +28,10 @@ public:
 
     /// Asks where, and saves what `write` produces as a CSV file. `name` is the one to suggest.
     void saveTable(const QString& name, const std::function<void(std::ostream&)>& write);
+
+    /// While it is a figure, it is drawn for a reader: with no handles, cursors or hints.
+    bool isFigure() const { return !layer("overlay")->visible(); }
+    virtual void setFigure(bool figure);
 
     std::function<void()> restyle;
 
@@ -87,7 +93,7 @@ class GraphPool {
 public:
     GraphPool(QCustomPlot& plot, QString layer) : plot_(plot), layer_(std::move(layer)) {}
 
-    void begin() { used_ = 0; }
+    void begin();
     /// The lane's axes must be set already: values far outside them are pulled in, since a log axis has no
     /// place for 0 and huge coordinates make painting crawl.
     QCPGraph* draw(const QCPAxisRect* lane, Polyline line, QPen pen);
@@ -96,10 +102,15 @@ public:
     void end();
 
 private:
+    struct Stock {
+        std::vector<QCPGraph*> graphs;
+        std::size_t used = 0;
+    };
+
     QCustomPlot& plot_;
     QString layer_;
-    std::vector<QCPGraph*> graphs_;
-    std::size_t used_ = 0;
+    /// By lane, since a graph hides with the lane that it was made for.
+    std::map<const QCPAxisRect*, Stock> stocks_;
 };
 
 QPointF pixelOf(const QCPAxisRect* lane, double step, double value);
@@ -110,6 +121,8 @@ QFont smallFont();
 /// lies from `anchor`. Returns the room that it took.
 QRectF drawTag(QPainter& painter, const QRectF& bounds, QPointF anchor, Qt::Alignment side,
                const QString& text, const QColor& color);
+/// The room that it would take.
+QRectF placeOfTag(const QRectF& bounds, QPointF anchor, Qt::Alignment side, const QString& text);
 /// A tooltip-like bubble beside `anchor`.
 void drawBubble(QPainter& painter, const QRectF& bounds, QPointF anchor, const QString& text);
 void drawVerticalLine(QPainter& painter, const QRectF& bounds, double x, const QPen& pen);

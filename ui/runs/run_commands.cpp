@@ -46,7 +46,7 @@ QAction* RunCommands::add(QMenu& menu, const QString& name, const QString& text,
                 act(numbers);
             }
         } catch (const std::exception& error) {
-            emit problem(sentence(qt(error.what())));
+            emit problem(sentence(qt(causeOf(error))));
         }
     });
     action->setObjectName(name);

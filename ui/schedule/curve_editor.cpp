@@ -186,8 +186,9 @@ QString CurveEditor::describe(const Handle& handle) const {
     const double value = field && !field->isLevel && field->type == FieldType::Number
                              ? curve.number(handle.name)
                              : handle.value * commands.scale();
-    QString text = (handle.name == "value" ? channelLabel(commands.channel()) : qt(handle.name)) + ": " +
-                   qt(brief(value, 4));
+    const QString name = field ? qt(field->label).toLower() : qt(handle.name);
+    QString text =
+        (handle.name == "value" ? channelLabel(commands.channel()) : name) + ": " + qt(brief(value, 4));
     if (handle.movesInTime) {
         text += tr(" at %1").arg(handles_.view().placeText(handle.step, handle.lead));
     }
@@ -199,6 +200,12 @@ QString CurveEditor::describe(const Handle& handle) const {
         text += '\n' + tr("%1 groups share this curve; Override, on the left, parts them").arg(followers);
     }
     return text;
+}
+
+QString CurveEditor::withEffect(const QString& text) const {
+    const bool edits = (drag_ && document_.previewing()) || (!drag_ && keys_.leading());
+    const QString told = edits && effect ? effect() : QString();
+    return told.isEmpty() ? text : text + '\n' + told;
 }
 
 void CurveEditor::paint(QPainter& painter) const {
@@ -224,13 +231,13 @@ void CurveEditor::paint(QPainter& painter) const {
     }
     const std::string& told = active.empty() && chosen && keys_.leading() ? chosen->name : active;
     if (const auto handle = std::ranges::find(shown, told, &Handle::name); handle != shown.end()) {
-        drawBubble(painter, plot_.rect(), handles_.positionOf(*handle), describe(*handle));
+        drawBubble(painter, plot_.rect(), handles_.positionOf(*handle), withEffect(describe(*handle)));
     } else if (drag_ && !drag_->handle) {
         const Step step =
             std::clamp<Step>(std::llround(drag_->last.step), 0, document_.plan().timeline.steps - 1);
         const double value = handles_.curve()->curve.at(step) * handles_.commands().scale();
         drawBubble(painter, plot_.rect(), pixelOf(handles_.lane(), static_cast<double>(step), value),
-                   tr("%1 at %2").arg(qt(brief(value)), handles_.view().placeText(step)));
+                   withEffect(tr("%1 at %2").arg(qt(brief(value)), handles_.view().placeText(step))));
     }
 }
 

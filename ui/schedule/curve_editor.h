@@ -10,6 +10,9 @@ class CurveEditor : public QObject {
 public:
     CurveEditor(LaneHandles& handles, HandleKeys& keys, Plot& plot);
 
+    /// What the bubble adds while a handle is moved; it may be empty.
+    std::function<QString()> effect;
+
     void setSnapping(bool snapping) { snapping_ = snapping; }
 
     /// While this holds, the lane must not refit itself under the user's hand.
@@ -45,6 +48,7 @@ private:
     void finish(bool keep);
     void hover(QPointF position);
     QString describe(const Handle& handle) const;
+    QString withEffect(const QString& text) const;
     void paint(QPainter& painter) const;
 
     LaneHandles& handles_;

@@ -17,7 +17,9 @@ void LaneHandles::setChannel(Channel channel) {
     chosen_.clear();
 }
 
-const PlannedCurve* LaneHandles::curve() const { return commands_.scale() > 0 ? commands_.curve() : nullptr; }
+const PlannedCurve* LaneHandles::curve() const {
+    return commands_.scale() > 0 && lane_->visible() ? commands_.curve() : nullptr;
+}
 
 std::vector<Handle> LaneHandles::all() const {
     std::vector<Handle> handles =

@@ -8,16 +8,21 @@ namespace lrlab::ui {
 
 const ScheduleLane& PlotCursors::rate() const { return plot_.scheduleLane(Channel::Lr); }
 
+QRectF PlotCursors::openLanes() const { return plot_.axisRect(0)->rect() | plot_.axisRects().last()->rect(); }
+
 void PlotCursors::paintReplay(QPainter& painter, const QRectF& lanes, const RunEntry& entry) const {
     const PlanPtr& plan = entry.result->plan;
     const Step step = entry.runStep(replay_.step());
-    const double x = stepAxis(rate().lane())->coordToPixel(plot_.steps().resultScale().placeOf(entry, step));
+    const double x = plot_.sharedAxis()->coordToPixel(plot_.steps().resultScale().placeOf(entry, step));
     if (x < lanes.left() || x > lanes.right()) {
         return;
     }
     drawVerticalLine(painter, lanes, x, QPen(colors().text, lineScale()));
     const bool toTheLeft = x > lanes.right() - 190 * typeScale();
     const auto label = [&](const QCPAxisRect* lane, const QString& text) {
+        if (!lane->visible()) {
+            return;
+        }
         drawTag(painter, lanes, QPointF(x + (toTheLeft ? -4 : 4), lane->top()),
                 Qt::AlignBottom | (toTheLeft ? Qt::AlignLeft : Qt::AlignRight), text, colors().text);
     };
@@ -30,8 +35,7 @@ void PlotCursors::paintReplay(QPainter& painter, const QRectF& lanes, const RunE
         }
     }
     const Series& loss = entry.result->series(metric::loss);
-    if (const Step index = loss.countBefore(step + 1) - 1;
-        index >= 0 && plot_.results().lossLane()->visible()) {
+    if (const Step index = loss.countBefore(step + 1) - 1; index >= 0) {
         label(plot_.results().lossLane(),
               QObject::tr("step %1 · loss %2")
                   .arg(qt(grouped(replay_.step())), qt(brief(loss.values()[index]))));
@@ -39,17 +43,17 @@ void PlotCursors::paintReplay(QPainter& painter, const QRectF& lanes, const RunE
 }
 
 void PlotCursors::paintMark(QPainter& painter) const {
-    const QRectF lanes = QRectF(rate().lane()->rect()).united(plot_.secondLane().lane()->rect());
+    const QRectF lanes = openLanes();
     if (const auto place = static_cast<double>(mark_.value_or(0));
         mark_ && plot_.steps().range().contains(place)) {
-        drawVerticalLine(painter, lanes, stepAxis(rate().lane())->coordToPixel(place),
+        drawVerticalLine(painter, lanes, plot_.sharedAxis()->coordToPixel(place),
                          QPen(colors().text, lineScale()));
     }
 }
 
 void PlotCursors::paint(QPainter& painter) const {
-    const QRectF lanes = QRectF(rate().lane()->rect()).united(plot_.axisRects().last()->rect());
-    const QCPAxis* steps = stepAxis(rate().lane());
+    const QRectF lanes = openLanes();
+    const QCPAxis* steps = plot_.sharedAxis();
     if (!mark_ && replay_.entry()) {
         paintReplay(painter, lanes, *replay_.entry());
     }

@@ -29,6 +29,7 @@ public:
 
 private:
     const ScheduleLane& rate() const;
+    QRectF openLanes() const;
     void paintReplay(QPainter& painter, const QRectF& lanes, const RunEntry& entry) const;
     QStringList readoutAt(QPointF position, double place) const;
 

@@ -1,32 +1,90 @@
 #include "ui/schedule/result_lanes.h"
 
-#include "core/analysis/smoothing.h"
+#include "core/analysis/seed_results.h"
 #include "ui/base/qt_text.h"
 #include "ui/lab/run_text.h"
+#include "ui/schedule/result_notes.h"
 #include "ui/theme/theme.h"
-
-#include <set>
 
 namespace lrlab::ui {
 namespace {
 
-/// With more runs than this, raw losses would be one blur.
+/// With more runs than this, or on a closely fitted axis, raw losses would be one blur.
 constexpr int mostRawLines = 4;
+/// The share of a run in which its loss plunges, and the share that counts however alike the runs are.
+constexpr double plunge = 0.15;
+constexpr double ending = 0.1;
 
 bool hasBand(const RunEntry& entry) { return entry.seeds().size() > 1; }
 
-bool hasAccuracy(const RunResult& result) {
-    const Numbers& accuracies = result.series(metric::accuracy).values();
-    return !accuracies.empty() && !std::isnan(accuracies.front());
+/// Runs that have parted do not meet again.
+Step sharedStepsOf(const RunResult& a, const RunResult& b) {
+    Step same = 0;
+    for (Step parted = std::min(std::ssize(a.loss()), std::ssize(b.loss())); same < parted;) {
+        const Step middle = (same + parted) / 2;
+        a.loss()[middle] == b.loss()[middle] ? same = middle + 1 : parted = middle;
+    }
+    return same;
 }
 
 } // namespace
 
 ResultLanes::ResultLanes(const Lab& lab, const Replay& replay, Plot& plot)
-    : lab_(lab), replay_(replay), loss_(plot.addLane(QObject::tr("loss"))),
-      accuracy_(plot.addLane(QObject::tr("accuracy"))), pastGraphs_(plot, pastLayer),
-      leadingGraphs_(plot, leadingLayer) {
-    plot.addPainter("names", [this](QPainter& painter) { paintNotes(painter); });
+    : lab_(lab), replay_(replay), plot_(plot), loss_(lossQuantity(), plot), difference_(loss_, plot),
+      pastGraphs_(plot, pastLayer), leadingGraphs_(plot, leadingLayer) {
+    plot.addPainter("grid", [this](QPainter& painter) {
+        if (differenceLane()->visible()) {
+            const RunEntry* entry = lab_.runs().entry(difference_.baseline()->number);
+            difference_.paintBaseline(painter, entry ? runColor(lab_, *entry) : colors().muted);
+        }
+    });
+    plot.addPainter("names", [this](QPainter& painter) {
+        if (lossLane()->visible()) {
+            paintLossNotes(painter, lossLane(), lab_, replay_, view_.scale);
+        }
+        if (differenceLane()->visible()) {
+            drawTag(painter, plot_.rect(), differenceLane()->topLeft(), Qt::AlignRight,
+                    QObject::tr("in loss, from %1")
+                        .arg(baselineName(lab_, *difference_.baseline(), plot_.isFigure())),
+                    colors().muted);
+        }
+    });
+}
+
+std::vector<LaneStack::Lane> ResultLanes::lanes(bool isLow) {
+    std::vector<LaneStack::Lane> lanes{{.id = "loss", .rect = lossLane(), .weight = 60}};
+    difference_.setBaseline(baselineOf(lab_.runs()));
+    if (difference_.baseline()) {
+        lanes.push_back({.id = "change", .rect = differenceLane(), .weight = 24});
+    }
+    std::vector<ResultPtr> results;
+    for (const RunEntry& entry : lab_.runs()) {
+        if (entry.visible) {
+            // The ghost keeps the lanes in place until the run has validated.
+            results.insert(results.end(), {entry.result, (entry.ghost ? *entry.ghost : entry).result});
+        }
+    }
+    for (const Quantity& quantity : quantitiesOf(results)) {
+        lanes.push_back({.id = "quantity " + qt(quantity.name),
+                         .rect = others_.try_emplace(quantity.name, quantity, plot_).first->second.rect(),
+                         .weight = 20,
+                         .startsFolded = isLow || !quantity.isUsual});
+    }
+    return lanes;
+}
+
+QCPAxisRect* ResultLanes::laneOf(std::string_view quantity) const {
+    const auto found = others_.find(quantity);
+    return found == others_.end() ? nullptr : found->second.rect();
+}
+
+std::vector<QuantityLane*> ResultLanes::openLanes() {
+    std::vector<QuantityLane*> open{&loss_};
+    for (auto& [name, lane] : others_) {
+        open.push_back(&lane);
+    }
+    std::erase_if(open, [](const QuantityLane* lane) { return !lane->rect()->visible(); });
+    return open;
 }
 
 const RunEntry* ResultLanes::leader() const {
@@ -48,33 +106,120 @@ Step ResultLanes::startOf(const ShownRun& shown) const {
     return trunkIsDrawn ? last : 0;
 }
 
-const RunLines::Lines& ResultLanes::linesOf(const ShownRun& shown, Step until) {
-    return lines_.try_emplace(shown.result->id, smoothing_)
-        .first->second.in(shown, {view_.range, view_.pixels, view_.scale, until, startOf(shown)});
+RunLines::View ResultLanes::viewOf(const ShownRun& shown, Step until) const {
+    return {view_.range, view_.pixels, view_.scale, until, startOf(shown)};
 }
 
-void ResultLanes::drawRun(GraphPool& graphs, const RunLines::Lines& lines, const QColor& color,
-                          double width) {
-    graphs.draw(loss_, lines.smooth, QPen(color, width, Qt::SolidLine, Qt::RoundCap));
-    const bool crowded = lines.accuracy.steps.size() > 25;
-    const QCPScatterStyle diamonds(QCPScatterStyle::ssDiamond, QPen(colors().surface, crowded ? 0.5 : 1),
-                                   color, crowded ? 7 : 11);
-    graphs.draw(loss_, lines.validationLoss, QPen(color, 0, Qt::NoPen))->setScatterStyle(diamonds);
-    graphs.draw(accuracy_, lines.accuracy, QPen(color, width))->setScatterStyle(diamonds);
-}
-
-void ResultLanes::drawSeeds(GraphPool& graphs, const RunEntry& entry, double width) {
-    const std::vector<ResultPtr> seeds = entry.seeds();
-    std::vector<const Numbers*> smoothed;
-    smoothed.reserve(seeds.size());
-    for (const ResultPtr& seed : seeds) {
-        smoothed.push_back(&lines_.at(seed->id).smoothed());
+Step ResultLanes::openingSteps() const {
+    const RunResult* first = nullptr;
+    std::optional<Step> shared;
+    Step longest = 0;
+    for (const RunEntry& entry : lab_.runs() | std::views::filter(&RunEntry::visible)) {
+        const RunResult& result = *entry.drawn().result;
+        if (first) {
+            shared = std::min(shared.value_or(never), sharedStepsOf(*first, result));
+        } else {
+            first = &result;
+        }
+        longest = std::max(longest, result.steps());
     }
-    const SeedLines lines = seedLines(entry, seeds, smoothed, view_);
+    return std::max(shared.value_or(0), static_cast<Step>(plunge * static_cast<double>(longest)));
+}
+
+double ResultLanes::fittedFrom(const ShownRun& shown, Step opening) const {
+    const auto steps = static_cast<double>(shown.result->steps());
+    const double from = view_.scale.placeOf(
+        shown, static_cast<Step>(std::min(static_cast<double>(opening), (1 - ending) * steps)));
+    // One who zooms in on that part, or replays it, wants to see it.
+    const bool isLookedAt =
+        from > std::lerp(view_.range.first, view_.range.last, 1 - ending / 2) || replay_.entry();
+    return look_.whole || isLookedAt || !hasNoisyLoss(*shown.result) ? -qInf() : from;
+}
+
+void ResultLanes::fit(QuantityLane& lane, Step opening, bool steady) {
+    const bool ofLoss = &lane == &loss_;
+    const bool anySound = std::ranges::any_of(lab_.runs(), [](const RunEntry& entry) {
+        return entry.visible && entry.result->status != RunStatus::Diverged && entry.result->steps() > 0;
+    });
+    ResultScale scale;
+    const auto include = [&](const ShownRun& shown) {
+        const RunLines::Lines& lines = lane.linesOf(shown, viewOf(shown));
+        const Numbers& losses = shown.result->loss();
+        if (ofLoss && shown.result->status == RunStatus::Diverged && anySound && !look_.whole) {
+            scale.addLowest(lines);
+        } else {
+            scale.add(lines, fittedFrom(shown, opening),
+                      ofLoss && !losses.empty() ? std::optional(losses.front()) : std::nullopt);
+        }
+    };
+    for (const RunEntry& entry : lab_.runs()) {
+        for (const ResultPtr& seed : entry.visible ? entry.seeds() : std::vector<ResultPtr>()) {
+            // A run that is catching up with its ghost would otherwise pull the axis to its start.
+            if (entry.hasWholeGhost() && seed->steps() < entry.ghost->result->steps() / 2) {
+                lane.linesOf({seed, entry.design}, viewOf(entry));
+            } else {
+                include({seed, entry.design});
+            }
+        }
+        if (entry.visible && entry.ghost) {
+            include(*entry.ghost);
+        }
+    }
+    if (ofLoss) {
+        scale.fitLoss(lane.rect(), look_.logarithmic, steady);
+    } else {
+        // The room above a perfect score is only a margin.
+        const std::string& unit = lane.quantity().unit;
+        scale.fit(lane.rect(), {qt(unit), unit == "%" ? 100.001 : qInf()}, steady);
+    }
+}
+
+void ResultLanes::fitDifferences(Step opening, bool steady) {
+    const Baseline& baseline = *difference_.baseline();
+    for (const ResultPtr& seed : baseline.seeds) {
+        const ShownRun shown{seed, baseline.run.design};
+        loss_.linesOf(shown, viewOf(shown));
+    }
+    ResultScale scale;
+    scale.addValue(0);
+    for (const RunEntry& entry : lab_.runs()) {
+        if (!isMeasuredFrom(entry, baseline)) {
+            continue;
+        }
+        const ShownRun& shown = entry.drawn();
+        const RunLines::Lines& lines = differences_[entry.number] =
+            difference_.linesOf(entry, viewOf(shown, &entry == replay_.entry() ? replay_.step() : never));
+        if (shown.result->status != RunStatus::Diverged) {
+            scale.add(lines, fittedFrom(shown, opening));
+        }
+    }
+    scale.fit(differenceLane(), {}, steady);
+}
+
+void ResultLanes::draw(GraphPool& graphs, const RunEntry& entry, bool leads) {
     const QColor color = runColor(lab_, entry);
-    graphs.drawBand(loss_, lines.loss.low, lines.loss.high, withAlpha(color, 0.2));
-    graphs.drawBand(accuracy_, lines.accuracy.low, lines.accuracy.high, withAlpha(color, 0.2));
-    drawRun(graphs, {{}, lines.loss.mean, lines.validationLoss.mean, lines.accuracy.mean}, color, width);
+    const double width = plot_.isFigure() ? 1.6 : (leads ? 2 : 1);
+    const bool isReplayed = &entry == replay_.entry();
+    for (QuantityLane* lane : openLanes()) {
+        if (hasBand(entry) && !isReplayed) {
+            lane->drawSeeds(graphs, entry, view_, color, width);
+            continue;
+        }
+        const RunLines::Lines& lines =
+            lane->linesOf(entry.drawn(), viewOf(entry.drawn(), isReplayed ? replay_.step() : never));
+        if (leads && !plot_.isFigure() &&
+            (look_.whole || std::ranges::count_if(lab_.runs(), &RunEntry::visible) == 1)) {
+            lane->drawRaw(graphs, lines, withAlpha(color, look_.whole ? 0.18 : 0.1));
+        }
+        if (entry.ghost && &entry.drawn() == &entry && !plot_.isFigure()) {
+            lane->drawRun(graphs, lane->linesOf(*entry.ghost, viewOf(*entry.ghost)),
+                          blend(colors().surface, color, 0.65), 1);
+        }
+        lane->drawRun(graphs, lines, color, width);
+    }
+    if (const auto lines = differences_.find(entry.number); lines != differences_.end()) {
+        difference_.draw(graphs, lines->second, color, width);
+    }
 }
 
 void ResultLanes::drawPast(const RunEntry* leading) {
@@ -86,31 +231,14 @@ void ResultLanes::drawPast(const RunEntry* leading) {
         }
     }
     for (const RunEntry* entry : past) {
-        if (std::ssize(past) < mostRawLines && !hasBand(*entry)) {
-            pastGraphs_.draw(loss_, linesOf(*entry).raw, QPen(withAlpha(runColor(lab_, *entry), 0.14), 1));
+        if (look_.whole && std::ssize(past) < mostRawLines && !hasBand(*entry) && lossLane()->visible()) {
+            loss_.drawRaw(pastGraphs_, loss_.linesOf(*entry, viewOf(*entry)),
+                          withAlpha(runColor(lab_, *entry), 0.14));
         }
     }
     for (const RunEntry* entry : past) {
-        if (hasBand(*entry)) {
-            drawSeeds(pastGraphs_, *entry, 1);
-        } else {
-            drawRun(pastGraphs_, linesOf(*entry), runColor(lab_, *entry), 1);
-        }
+        draw(pastGraphs_, *entry, false);
     }
-}
-
-void ResultLanes::drawLeader(const RunEntry& entry) {
-    if (hasBand(entry) && !replay_.entry()) {
-        drawSeeds(leadingGraphs_, entry, 2);
-        return;
-    }
-    const QColor color = runColor(lab_, entry);
-    const RunLines::Lines& lines = linesOf(entry.drawn(), replay_.entry() ? replay_.step() : never);
-    leadingGraphs_.draw(loss_, lines.raw, QPen(withAlpha(color, 0.18), 1));
-    if (entry.ghost && &entry.drawn() == &entry) {
-        drawRun(leadingGraphs_, linesOf(*entry.ghost), blend(colors().surface, color, 0.65), 1);
-    }
-    drawRun(leadingGraphs_, lines, color, 2);
 }
 
 /// All that a card's lines depend on, but for the view.
@@ -128,46 +256,51 @@ Numbers ResultLanes::sourceOf(const RunEntry& entry) const {
     return {source.begin(), source.end()};
 }
 
-ResultLanes::Stale ResultLanes::refresh(const Look& look, StepRange visible, const TimeScale& scale) {
-    if (std::exchange(smoothing_, look.smoothing) != look.smoothing) {
-        lines_.clear();
-    }
-    view_ = {visible, std::max(100, qRound(loss_->width() * loss_->parentPlot()->devicePixelRatioF())),
-             scale};
-    ResultScale extents(look.logarithmic, look.ignoreOutliers);
-    std::set<RunId> inUse;
-    const auto include = [&](const ShownRun& shown) {
-        const RunLines::Lines& lines = linesOf(shown);
-        const Numbers& smoothed = lines_.at(shown.result->id).smoothed();
-        extents.add(lines, smoothed.empty() ? 0 : smoothed.front());
-        inUse.insert(shown.result->id);
-    };
-    const RunEntry* const leading = leader();
+ResultLanes::Stale ResultLanes::refresh(const Look& look, const RunLines::View& view) {
+    // While one run follows another, the scale holds still so that they can be compared.
+    const bool steady = lab_.runs().current() && look_.whole == look.whole && !plot_.isFigure();
+    look_ = look;
+    view_ = view;
+    const Step opening = openingSteps();
     Numbers source{look.smoothing,
-                   static_cast<double>(visible.first),
-                   static_cast<double>(visible.last),
-                   static_cast<double>(view_.pixels),
+                   static_cast<double>(view.range.first),
+                   static_cast<double>(view.range.last),
+                   static_cast<double>(view.pixels),
                    look.logarithmic ? 1.0 : 0.0,
-                   scale.epoch,
-                   scale.second};
+                   look.whole ? 1.0 : 0.0,
+                   plot_.isFigure() ? 1.0 : 0.0,
+                   view.scale.epoch,
+                   view.scale.second};
+    const auto noteAxis = [&](const QCPAxisRect* lane) {
+        const QCPRange range = valueAxis(lane)->range();
+        source.insert(source.end(), {range.lower, range.upper, static_cast<double>(lane->top())});
+    };
+    loss_.beginFrame(look.smoothing);
+    for (auto& [name, lane] : others_) {
+        lane.beginFrame(look.smoothing);
+    }
+    // Folded or not, since the differences are made of its lines.
+    fit(loss_, opening, steady);
+    for (QuantityLane* lane : openLanes()) {
+        if (lane != &loss_) {
+            fit(*lane, opening, steady);
+        }
+        noteAxis(lane->rect());
+    }
+    differences_.clear();
+    if (differenceLane()->visible()) {
+        fitDifferences(opening, steady);
+        noteAxis(differenceLane());
+        const Baseline& baseline = *difference_.baseline();
+        source.insert(source.end(), {static_cast<double>(baseline.run.result->id),
+                                     static_cast<double>(baseline.run.result->steps()),
+                                     static_cast<double>(baseline.seeds.size())});
+    }
+    const RunEntry* const leading = leader();
     for (const RunEntry& entry : lab_.runs()) {
-        for (const ResultPtr& seed : entry.visible ? entry.seeds() : std::vector<ResultPtr>()) {
-            include({seed, entry.design});
-        }
-        if (entry.visible && entry.ghost) {
-            include(*entry.ghost);
-        }
         if (entry.visible && &entry != leading) {
             std::ranges::copy(sourceOf(entry), std::back_inserter(source));
         }
-    }
-    std::erase_if(lines_, [&](const auto& lines) { return !inUse.contains(lines.first); });
-    // While one run follows another, the scale holds still so that they can be compared.
-    extents.fit(loss_, accuracy_,
-                lab_.runs().current() &&
-                    std::exchange(ignoreOutliers_, look.ignoreOutliers) == look.ignoreOutliers);
-    for (const QCPAxisRect* lane : {loss_, accuracy_}) {
-        source.insert(source.end(), {valueAxis(lane)->range().lower, valueAxis(lane)->range().upper});
     }
 
     const Numbers ofLeader = leading ? sourceOf(*leading) : Numbers();
@@ -177,7 +310,7 @@ ResultLanes::Stale ResultLanes::refresh(const Look& look, StepRange visible, con
     }
     leadingGraphs_.begin();
     if (leading) {
-        drawLeader(*leading);
+        draw(leadingGraphs_, *leading, true);
     }
     leadingGraphs_.end();
     if (!pastChanged) {
@@ -189,98 +322,13 @@ ResultLanes::Stale ResultLanes::refresh(const Look& look, StepRange visible, con
     return Stale::All;
 }
 
-void ResultLanes::paintForks(QPainter& painter) const {
-    std::set<Step> marked;
-    for (const RunEntry& entry : lab_.runs()) {
-        const double place = view_.scale.placeOf(entry, entry.forkedAt);
-        if (entry.visible && entry.forkedAt > 0 && stepAxis(loss_)->range().contains(place) &&
-            marked.insert(entry.forkedAt).second) {
-            const double x = stepAxis(loss_)->coordToPixel(place);
-            drawVerticalLine(painter, loss_->rect(), x, QPen(colors().muted, 1, Qt::DashLine));
-            drawTag(painter, loss_->rect(), QPointF(x - 2, loss_->top()), Qt::AlignBottom | Qt::AlignLeft,
-                    QObject::tr("fork"), colors().muted);
-        }
-    }
-}
-
-void ResultLanes::paintNotes(QPainter& painter) const {
-    if (!loss_->visible()) {
-        return;
-    }
-    const QRectF bounds = loss_->rect();
-    bool anyVisible = false;
-    bool anyValidation = false;
-    bool anyAccuracy = false;
-    double nextTagTop = bounds.top() + 20;
-    paintForks(painter);
-    for (const RunEntry& entry : lab_.runs()) {
-        const ShownRun& shown = entry.settled();
-        const RunResult& result = *shown.result;
-        anyVisible |= entry.visible;
-        anyValidation |= entry.visible && !result.series(metric::validationLoss).empty();
-        anyAccuracy |= entry.visible && hasAccuracy(result);
-        const bool yetToCome = &entry == replay_.entry() && replay_.step() < replay_.lastStep();
-        if (entry.visible && result.status == RunStatus::Diverged && !yetToCome) {
-            const double x = stepAxis(loss_)->coordToPixel(view_.scale.placeOf(shown, result.steps() - 1));
-            drawVerticalLine(painter, bounds, x, QPen(runColor(lab_, entry), 1.5, Qt::DashLine));
-            const bool toTheLeft = x > bounds.right() - 190;
-            nextTagTop = drawTag(painter, bounds, {x + (toTheLeft ? -3 : 3), nextTagTop},
-                                 Qt::AlignBottom | (toTheLeft ? Qt::AlignLeft : Qt::AlignRight),
-                                 QObject::tr("× #%1 %2").arg(entry.number).arg(resultText(*shown.result)),
-                                 colors().danger)
-                             .bottom() +
-                         2;
-        }
-    }
-    if (accuracy_->visible() && anyVisible && !anyAccuracy && (anyValidation || !lab_.work().active())) {
-        drawHint(painter, accuracy_->rect(),
-                 anyValidation ? QObject::tr("No accuracy to show") : QObject::tr("No validation to show"));
-    }
-    if (!anyVisible) {
-        drawHint(painter, bounds,
-                 lab_.runs().runOfDesign() == 0
-                     ? QObject::tr("Train, or try it, to see the loss under this schedule")
-                     : QObject::tr("Every run is hidden. Click a run's dot to show it"));
-    } else if (anyValidation) {
-        // The one corner that a loss keeps out of, whether it falls or rises again.
-        drawTag(painter, bounds, bounds.bottomLeft(), Qt::AlignRight | Qt::AlignTop,
-                QObject::tr("— training    ◆ validation"), colors().muted);
-    }
-}
-
 QString ResultLanes::readout(const QCPAxisRect* lane, const RunEntry& entry, Step step) const {
-    const RunResult& result = *entry.result;
-    if (lane == accuracy_) {
-        const Series& validated = result.series(metric::validationLoss);
-        const Step next = validated.countBefore(step);
-        if (next == validated.size()) {
-            return {};
-        }
-        const double accuracy = result.series(metric::accuracy).at(validated.stepAt(next)).value_or(qQNaN());
-        return qt(cat(std::isnan(accuracy) ? "" : fixed(100 * accuracy, 1) + "% · ", "val loss ",
-                      brief(validated.values()[next]), " after step ",
-                      grouped(entry.designStep(validated.stepAt(next)))));
+    if (lane == differenceLane()) {
+        return difference_.readout(entry, step, view_.scale);
     }
-    const Step index = result.series(metric::loss).countBefore(step);
-    if (index >= std::ssize(result.loss())) {
-        return {};
-    }
-    Numbers smoothed;
-    for (const ResultPtr& seed : entry.seeds()) {
-        const auto lines = lines_.find(seed->id);
-        if (lines != lines_.end() && index < std::ssize(lines->second.smoothed()) &&
-            (seed->status != RunStatus::Diverged || !hasBand(entry))) {
-            smoothed.push_back(lines->second.smoothed()[index]);
-        }
-    }
-    const std::string raw = brief(result.loss()[index]);
-    if (smoothed.size() > 1) {
-        return qt(cat("loss ", brief(mean(smoothed)), " (", brief(std::ranges::min(smoothed)), " to ",
-                      brief(std::ranges::max(smoothed)), ")"));
-    }
-    return qt(smoothed.empty() || brief(smoothed.front()) == raw
-                  ? "loss " + raw
-                  : cat("loss ", brief(smoothed.front()), " (raw ", raw, ")"));
+    const auto other =
+        std::ranges::find(others_, lane, [](const auto& named) { return named.second.rect(); });
+    return (other == others_.end() ? loss_ : other->second).readout(entry, step);
 }
 
 } // namespace lrlab::ui

@@ -3,13 +3,6 @@
 namespace lrlab::ui {
 namespace {
 
-/// The value that `share` of them lie at or below.
-double quantile(Numbers values, double share) {
-    const auto place = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
-    std::ranges::nth_element(values, place);
-    return *place;
-}
-
 /// The axis's present range if that has room around `extent` and is not much wider than `wanted`; else
 /// `wanted`.
 QCPRange steadied(const QCPAxis* axis, bool logarithmic, const QCPRange& extent, const QCPRange& wanted) {
@@ -24,61 +17,81 @@ QCPRange steadied(const QCPAxis* axis, bool logarithmic, const QCPRange& extent,
     return stays ? now : wanted;
 }
 
+void show(const QCPAxisRect* lane, bool logarithmic, const QCPRange& extent, QCPRange wanted,
+          const AxisUnit& unit, bool steady) {
+    wanted = steady ? steadied(valueAxis(lane), logarithmic, extent, wanted) : wanted;
+    setValueScale(valueAxis(lane), logarithmic, wanted.lower, wanted.upper, unit);
+}
+
+/// Tukey's far fences around the line's values from `from` on. What lies beyond them is a spike.
+QCPRange fencesOf(const Polyline& line, double from) {
+    constexpr std::size_t fewest = 20;
+    Numbers values(line.values.begin() + (std::ranges::lower_bound(line.steps, from) - line.steps.begin()),
+                   line.values.end());
+    std::erase_if(values, [](double value) { return !std::isfinite(value); });
+    if (!std::isfinite(from) || values.size() < fewest) {
+        return {-qInf(), qInf()};
+    }
+    std::ranges::sort(values);
+    const QCPRange middle(values[values.size() / 4], values[values.size() * 3 / 4]);
+    return {middle.lower - 3 * middle.size(), middle.upper + 3 * middle.size()};
+}
+
 } // namespace
 
-void ResultScale::add(const RunLines::Lines& lines, double firstLoss) {
-    const Numbers& validated = lines.validationLoss.values;
-    const double usual =
-        ignoreOutliers_ && !lines.smooth.values.empty() ? quantile(lines.smooth.values, 0.95) : qInf();
-    // A model that overfits ends above its training loss, and that is no outlier.
-    const double end =
-        ignoreOutliers_ && !validated.empty() ? std::min(validated.back(), firstLoss) : -qInf();
-    // A loss on its way to infinity leaves by the top, and does not flatten the others.
+void ResultScale::add(const RunLines::Lines& lines, double from, std::optional<double> start) {
     const auto capped = [&](double value, double rise) {
-        return std::min(value, std::max(std::min(firstLoss + rise * std::abs(firstLoss), usual), end));
+        return start ? std::min(value, *start + rise * std::abs(*start)) : value;
     };
-    for (const Numbers* values : {&lines.smooth.values, &validated}) {
-        for (const double value : *values) {
-            hasNegativeLoss_ |= value < 0;
-            if (!std::isnan(value)) {
-                linearLoss_.add(capped(value, 1));
-            }
-            if (value > 0) {
-                logarithmicLoss_.add(capped(value, 9));
+    for (const Polyline* line : {&lines.smooth, &lines.validated}) {
+        const bool reaches = !line->steps.empty() && line->steps.back() >= from;
+        const QCPRange fences = fencesOf(*line, line == &lines.smooth ? from : -qInf());
+        for (std::size_t i = 0; i < line->steps.size(); ++i) {
+            const bool isLast = i + 1 == line->steps.size();
+            const double value = isLast || !std::isfinite(line->values[i])
+                                     ? line->values[i]
+                                     : std::clamp(line->values[i], fences.lower, fences.upper);
+            if (std::isfinite(value) && (line->steps[i] >= from || !reaches)) {
+                linear_.add(capped(value, 1));
+                logarithmic_.add(capped(value, 9), true);
             }
         }
     }
-    Numbers accuracies = lines.accuracy.values;
-    std::erase_if(accuracies, [](double value) { return std::isnan(value); });
-    const double floor = ignoreOutliers_ && !accuracies.empty() ? quantile(accuracies, 0.05) : 0;
-    for (const double value : accuracies) {
-        accuracy_.add(std::max(value, floor));
+    if (start) {
+        addLowest(lines);
     }
 }
 
-void ResultScale::fit(const QCPAxisRect* loss, const QCPAxisRect* accuracy, bool steady) const {
-    const auto set = [&](const QCPAxisRect* lane, bool isLog, const QCPRange& extent, QCPRange wanted,
-                         const AxisUnit& unit) {
-        wanted = steady ? steadied(valueAxis(lane), isLog, extent, wanted) : wanted;
-        setValueScale(valueAxis(lane), isLog, wanted.lower, wanted.upper, unit);
-    };
-    const bool logarithmic = logarithmic_ && !hasNegativeLoss_;
-    const QCPRange losses = (logarithmic ? logarithmicLoss_ : linearLoss_).rangeOr(QCPRange(0.3, 2.4));
-    const double factor = std::max(ignoreOutliers_ ? 1.08 : 1.3, std::pow(losses.upper / losses.lower, 0.06));
-    const double margin = std::max(0.1 * losses.size(), 0.01 * std::abs(losses.upper));
-    const QCPRange linear = ignoreOutliers_ || losses.lower < 0
-                                ? QCPRange(losses.lower - margin, losses.upper + margin)
-                                : QCPRange(-0.02 * losses.upper, 1.12 * losses.upper);
-    set(loss, logarithmic, losses,
-        logarithmic ? QCPRange(losses.lower / factor, losses.upper * factor) : linear, {});
-    const QCPRange shares = accuracy_.rangeOr(QCPRange(10, 90));
+void ResultScale::addLowest(const RunLines::Lines& lines) {
+    for (const Polyline* line : {&lines.smooth, &lines.validated}) {
+        for (const double value : line->values) {
+            linear_.lowest = std::min(linear_.lowest, value);
+            logarithmic_.lowest = value > 0 ? std::min(logarithmic_.lowest, value) : logarithmic_.lowest;
+        }
+    }
+}
+
+void ResultScale::fitLoss(const QCPAxisRect* lane, bool logarithmic, bool steady) const {
+    logarithmic = logarithmic && linear_.lowest >= 0;
+    const QCPRange losses = (logarithmic ? logarithmic_ : linear_).rangeOr(QCPRange(0.3, 2.4));
+    const double factor = std::max(1.02, std::pow(losses.upper / losses.lower, 0.1));
+    const double margin = std::max({0.1 * losses.size(), 0.01 * std::abs(losses.upper), 1e-30});
+    show(lane, logarithmic, losses,
+         logarithmic ? QCPRange(losses.lower / factor, losses.upper * factor)
+                     : QCPRange(losses.lower - margin, losses.upper + margin),
+         {}, steady);
+}
+
+void ResultScale::fit(const QCPAxisRect* lane, const AxisUnit& unit, bool steady) const {
+    const QCPRange values = linear_.rangeOr(QCPRange(0, 1));
     // In a low lane, the markers need more of it.
     constexpr double markerRadius = 7;
-    const double inner = std::max(2 * markerRadius, accuracy->height() - 2 * markerRadius);
-    const double room = std::max(1.5, std::max(0.15, markerRadius / inner) * shares.size());
-    // The room above a perfect score is only a margin.
-    set(accuracy, false, {shares.lower - room / 2, shares.upper + room / 2},
-        {shares.lower - room, shares.upper + room}, {"%", 100.001});
+    const double inner = std::max(2 * markerRadius, lane->height() - 2 * markerRadius);
+    const double size = std::max(std::abs(values.lower), std::abs(values.upper));
+    const double room =
+        std::max(size > 0 ? 0.01 * size : 1e-3, std::max(0.15, markerRadius / inner) * values.size());
+    show(lane, false, {values.lower - room / 2, values.upper + room / 2},
+         {values.lower - room, values.upper + room}, unit, steady);
 }
 
 } // namespace lrlab::ui

@@ -10,15 +10,15 @@ namespace lrlab::ui {
 
 const RunLines::Lines& RunLines::in(const ShownRun& shown, const View& view) {
     const RunResult& result = *shown.result;
-    const Series& loss = result.series(metric::loss);
+    const Series& trained = result.series(quantity_.trained);
+    const Series& validated = result.series(quantity_.validated);
     auto& [madeFrom, lines] = thinned_.at(view.until == never ? 0 : 1);
-    const std::tuple source(view, shown.designLength(), result.steps(),
-                            result.series(metric::validationLoss).size());
+    const std::tuple source(view, shown.designLength(), result.steps(), validated.size());
     if (std::exchange(madeFrom, source) == source) {
         return lines;
     }
-    extendSmoothed(smooth_, loss.values(), hasNoisyLoss(result) ? smoothing_ : 0);
-    rawPeaks_.extend(loss.values());
+    extendSmoothed(smooth_, trained.values(), hasNoisyLoss(result) ? smoothing_ : 0);
+    rawPeaks_.extend(trained.values());
     smoothPeaks_.extend(smooth_);
 
     const StepRange range{
@@ -28,36 +28,34 @@ const RunLines::Lines& RunLines::in(const ShownRun& shown, const View& view) {
         view.until == never ? result.steps() : std::min(result.steps(), shown.runStep(view.until) + 1);
     // From the last value at or before the view to the first at or after it, so that a sparse line reaches
     // its edges.
-    const StepRange indices{std::max<Step>(0, loss.countBefore(range.first + 1) - 1),
-                            range.last < loss.end() ? loss.countBefore(range.last)
-                                                    : loss.size() + range.last - loss.end()};
+    const StepRange indices{std::max<Step>(0, trained.countBefore(range.first + 1) - 1),
+                            range.last < trained.end() ? trained.countBefore(range.last)
+                                                       : trained.size() + range.last - trained.end()};
     const auto thin = [&](const Decimator& peaks, const Numbers& values, Step buckets) {
         Polyline line =
-            range.first > range.last || range.first >= loss.end()
+            range.first > range.last || range.first >= trained.end()
                 ? Polyline()
-                : peaks.line(std::span(values).first(loss.countBefore(reached)), indices, buckets);
+                : peaks.line(std::span(values).first(trained.countBefore(reached)), indices, buckets);
         for (double& index : line.steps) {
-            index = view.scale.placeOf(shown, loss.stepAt(static_cast<Step>(index)));
+            index = view.scale.placeOf(shown, trained.stepAt(static_cast<Step>(index)));
         }
+        std::ranges::transform(line.values, line.values.begin(), quantity_.shown);
         return line;
     };
     // A marker for each validation would run together, and a wide pen covers several pixels anyway.
-    const auto markers = [&](const Series& series, double factor, Step from) {
-        Trace trace(std::max<Step>(1, range.last - range.first + 1), 100);
-        const Step end = std::min(series.countBefore(reached), series.countBefore(range.last + 1) + 1);
-        for (Step i = std::max(series.countBefore(from), series.countBefore(range.first) - 1); i < end; ++i) {
-            trace.add(series.stepAt(i), factor * series.values()[i]);
-        }
-        Polyline line = trace.polyline();
-        for (double& step : line.steps) {
-            step = view.scale.placeOf(shown, static_cast<Step>(step));
-        }
-        return line;
-    };
-    return lines = {thin(rawPeaks_, loss.values(), view.pixels),
-                    thin(smoothPeaks_, smooth_, view.pixels / 3 + 1),
-                    markers(result.series(metric::validationLoss), 1, view.from),
-                    markers(result.series(metric::accuracy), 100, 0)};
+    Trace trace(std::max<Step>(1, range.last - range.first + 1), 100);
+    const Step end = std::min(validated.countBefore(reached), validated.countBefore(range.last + 1) + 1);
+    // With no training line to hang on, a fork's markers are joined to its trunk's.
+    const Step start = validated.countBefore(trained.empty() ? 0 : view.from);
+    for (Step i = std::max(start, validated.countBefore(range.first) - 1); i < end; ++i) {
+        trace.add(validated.stepAt(i), quantity_.shown(validated.values()[i]));
+    }
+    Polyline markers = trace.polyline();
+    for (double& step : markers.steps) {
+        step = view.scale.placeOf(shown, static_cast<Step>(step));
+    }
+    return lines = {thin(rawPeaks_, trained.values(), view.pixels),
+                    thin(smoothPeaks_, smooth_, view.pixels / 3 + 1), std::move(markers)};
 }
 
 } // namespace lrlab::ui

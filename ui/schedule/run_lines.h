@@ -1,16 +1,18 @@
 #pragma once
 
 #include "core/analysis/decimator.h"
+#include "core/results/quantities.h"
 #include "ui/schedule/time_scale.h"
 
 namespace lrlab::ui {
 
-/// One run's curves, smoothed and then thinned to the pixel. Keeping up with the run costs what is new.
+/// One run's curves of a quantity, smoothed and then thinned to the pixel. Keeping up with the run costs what
+/// is new.
 class RunLines {
 public:
     /// All at their places along the axis.
     struct Lines {
-        Polyline raw, smooth, validationLoss, accuracy;
+        Polyline raw, smooth, validated;
     };
     struct View {
         StepRange range;
@@ -25,14 +27,15 @@ public:
     };
 
     /// `smoothing` is from 0 to 1.
-    explicit RunLines(double smoothing) : smoothing_(smoothing) {}
+    RunLines(Quantity quantity, double smoothing) : quantity_(std::move(quantity)), smoothing_(smoothing) {}
 
     /// `shown` must be the same run at each call. The result is good until the next.
     const Lines& in(const ShownRun& shown, const View& view);
-    /// The smoothed loss at each step that has one, as of the last call.
+    /// The smoothed training series, as of the last call.
     const Numbers& smoothed() const { return smooth_; }
 
 private:
+    Quantity quantity_;
     double smoothing_;
     Numbers smooth_;
     Decimator rawPeaks_;

@@ -121,7 +121,13 @@ void addRunMenu(QMenu& menu, TrainPlot& plot, Lab& lab, const PlanPtr& design, c
 }
 
 void saveCurves(Plot& plot, const Lab& lab) {
-    const std::vector<NamedRun> runs = namedRuns(lab, true);
+    std::vector<const RunEntry*> shown;
+    for (const RunEntry& entry : lab.runs()) {
+        if (entry.visible) {
+            shown.push_back(&entry);
+        }
+    }
+    const std::vector<NamedRun> runs = namedRuns(shown);
     if (runs.empty()) {
         emit plot.problem(QObject::tr("No run is shown, so there are no curves to save."));
         return;

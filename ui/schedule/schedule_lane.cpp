@@ -4,6 +4,7 @@
 #include "core/curves/curves.h"
 #include "core/project/edits.h"
 #include "ui/base/qt_text.h"
+#include "ui/base/short_names.h"
 #include "ui/document/group_cells.h"
 #include "ui/lab/run_text.h"
 #include "ui/schedule/good_range.h"
@@ -21,18 +22,24 @@ double highestOf(const Numbers& values) { return values.empty() ? 0 : std::range
 
 ScheduleLane::ScheduleLane(Document& document, const Lab& lab, Plot& plot, StepView& steps, HandleKeys& keys,
                            Channel channel)
-    : document_(document), lab_(lab), channel_(channel),
+    : document_(document), lab_(lab), plot_(plot), channel_(channel),
       lane_(plot.addLane(QString(channelLabel(channel)).toLower())), graphs_(plot, "schedule"), keys_(keys),
       handles_(document, lane_, steps, channel), editor_(handles_, keys, plot) {
     keys.addLane(handles_);
     plot.addPainter("schedule", [this](QPainter& painter) {
-        paintGoodRange(painter, lane_, document_, lab_, channel_);
-        paintCeiling(painter, lane_, ceiling_);
+        if (lane_->visible() && !plot_.isFigure()) {
+            paintGoodRange(painter, lane_, document_, lab_, channel_);
+        }
+        if (lane_->visible()) {
+            paintCeiling(painter, lane_, ceiling_);
+        }
     });
     plot.addPainter("overlay", [this](QPainter& painter) { paintHint(painter); });
     plot.addPainter("names", [this](QPainter& painter) {
-        paintStages(painter);
-        paintLabels(painter);
+        if (lane_->visible() && showsDesign()) {
+            paintStages(painter);
+            paintLabels(painter);
+        }
     });
 }
 
@@ -71,7 +78,7 @@ std::vector<ScheduleLane::Line> ScheduleLane::linesOf(const Plan& plan, const Gr
 
 const Polyline& ScheduleLane::lineOf(const RunEntry& entry) {
     static const Polyline none;
-    if (entry.current || !entry.design) {
+    if (!entry.design) {
         return none;
     }
     const Plan& design = *entry.design;
@@ -87,7 +94,9 @@ const Polyline& ScheduleLane::lineOf(const RunEntry& entry) {
         range.last = std::min(range.last, entry.designStep(entry.result->steps()) - 1);
     }
     RunLine& known = runLines_[entry.result->id];
-    if (const std::tuple source(group, range, stretch); std::exchange(known.source, source) != source) {
+    // Steering changes the current run's design.
+    if (const std::tuple source(group, range, stretch);
+        entry.current || std::exchange(known.source, source) != source) {
         const PlannedCurve* curve = design.curve(group, channel_);
         const GroupPlan& planned = design.groups[group];
         known.points = curve && range.first <= range.last
@@ -107,6 +116,14 @@ void ScheduleLane::setRivals(std::vector<Rival> rivals) {
     handles_.setColor(lead == rivals_.end() ? QColor() : lead->color);
 }
 
+bool ScheduleLane::showsDesign() const {
+    const RunEntry* own = lab_.runs().entry(lab_.runs().runOfDesign());
+    const Plan& plan = document_.plan();
+    const bool hasParts = plan.groups.size() > 1 || plan.groups.front().stages.size() > 1;
+    return !plot_.isFigure() || hasRivals() || std::ranges::none_of(lab_.runs(), &RunEntry::visible) ||
+           (own && own->visible && hasParts);
+}
+
 std::vector<ScheduleLane::OtherLine> ScheduleLane::otherLines() {
     std::vector<OtherLine> lines;
     for (const Rival& rival : rivals_) {
@@ -120,8 +137,9 @@ std::vector<ScheduleLane::OtherLine> ScheduleLane::otherLines() {
     }
     for (std::size_t i = hasRivals() ? 0 : lab_.runs().size(); i-- > 0;) {
         if (const RunEntry& entry = lab_.runs()[i];
-            entry.visible && entry.number != lab_.runs().runOfDesign()) {
-            lines.push_back({lineOf(entry), runColor(lab_, entry), entry.pinned ? 6.0 : 3.0});
+            entry.visible && (entry.number != lab_.runs().runOfDesign() || !showsDesign())) {
+            const double reach = entry.pinned ? 6 : 3;
+            lines.push_back({lineOf(entry), runColor(lab_, entry), plot_.isFigure() ? qInf() : reach});
         }
     }
     return lines;
@@ -203,7 +221,7 @@ void ScheduleLane::fitAxis(bool logarithmic, const std::vector<OtherLine>& other
     const bool sameScale = logarithmic == (axis->scaleType() == QCPAxis::stLogarithmic);
     const bool fits = view.lower < extent.lowest && extent.highest < view.upper &&
                       (logarithmic || extent.highest > view.lower + 0.3 * view.size());
-    if (dragged_ == document_.sharedPlan() && sameScale && fits) {
+    if (dragged_ == document_.sharedPlan() && sameScale && fits && !plot_.isFigure()) {
         setValueScale(axis, logarithmic, view.lower, view.upper);
         return;
     }
@@ -235,8 +253,9 @@ void ScheduleLane::fitAxis(bool logarithmic, const std::vector<OtherLine>& other
     withRuns.add(ceilingInReach(ceiling_, extent.highest, hasRivals() ? 13 : 3), logarithmic);
     if (logarithmic) {
         const double lowest =
-            hasRivals() ? std::max(withRuns.lowest, std::min(extent.lowest, 1e-4 * withRuns.highest))
-                        : extent.lowest;
+            hasRivals() || plot_.isFigure()
+                ? std::max(withRuns.lowest, std::min(extent.lowest, 1e-4 * withRuns.highest))
+                : extent.lowest;
         // A lone constant has no span of its own to be dragged through.
         const double room =
             std::max(withRuns.highest == lowest ? 25.0 : 2.0, std::pow(withRuns.highest / lowest, 0.12));
@@ -270,9 +289,11 @@ void ScheduleLane::refresh(bool logarithmic) {
     graphs_.begin();
     for (const OtherLine& other : others) {
         graphs_.draw(lane_, thinned(other.points, shown.lower, shown.upper, logScale),
-                     QPen(other.color, hasRivals() ? 1.3 : 1));
+                     QPen(other.color, hasRivals() || plot_.isFigure() ? 1.5 : 1));
     }
-    if (channel_ == Channel::Lr && plan.groups[group].thawsAt > 0) {
+    if (!showsDesign()) {
+        lines_.clear();
+    } else if (channel_ == Channel::Lr && plan.groups[group].thawsAt > 0) {
         graphs_.draw(lane_, outline(plan.rate(group).curve, 70, plan.groups[group].lrScale, 0, visible),
                      QPen(handles_.color(), 1, Qt::DotLine));
     }
@@ -343,15 +364,21 @@ void ScheduleLane::paintHint(QPainter& painter) const {
 void ScheduleLane::paintLabels(QPainter& painter) const {
     const QRectF bounds = lane_->rect();
     const PlannedCurve* curve = document_.plan().curve(document_.selectedGroup(), channel_);
-    if (lines_.size() < 2 || lines_.size() > mostLabels) {
+    if (lines_.size() < 2) {
         return;
     }
     // Names start past the peak, where curves lie furthest apart, and are staggered so as not to collide.
     const double peakAt = static_cast<double>(curve ? curve->curve.highestStep() : 0) /
                           static_cast<double>(document_.plan().timeline.steps);
-    for (std::size_t i = 0; i < lines_.size(); ++i) {
+    QStringList groups;
+    for (const GroupPlan& group : document_.plan().groups) {
+        groups << qt(group.name);
+    }
+    std::vector<QRectF> taken;
+    // From the last, which are the selected ones.
+    for (std::size_t i = lines_.size(); i-- > 0 && taken.size() < mostLabels;) {
         const Line& line = lines_[i];
-        if (channel_ != Channel::Lr && !line.selected) {
+        if ((channel_ != Channel::Lr || lines_.size() > mostLabels) && !line.selected) {
             continue;
         }
         const double stagger = 0.03 + 0.3 * static_cast<double>(i) /
@@ -362,14 +389,20 @@ void ScheduleLane::paintLabels(QPainter& painter) const {
             std::ranges::lower_bound(line.points.steps,
                                      std::lerp(line.points.steps.front(), line.points.steps.back(), share)) -
             line.points.steps.begin());
-        const QString names =
-            line.names.size() > 3
-                ? QObject::tr("%1 and %2 more").arg(line.names.first()).arg(line.names.size() - 1)
-                : line.names.join(", ");
-        drawTag(painter, bounds,
-                pixelOf(lane_, line.points.steps[at], line.points.values[at]) + QPointF(2, -2),
-                Qt::AlignTop | Qt::AlignRight, painter.fontMetrics().elidedText(names, Qt::ElideRight, 220),
-                line.selected ? colors().accent : colors().muted);
+        QStringList names = line.names.mid(0, line.names.size() > 3 ? 1 : 3);
+        for (QString& name : names) {
+            name =
+                shortenedAmong(name, groups, QFontMetrics(smallFont()), 200 / static_cast<int>(names.size()));
+        }
+        const QString text = line.names.size() > 3
+                                 ? QObject::tr("%1 and %2 more").arg(names.first()).arg(line.names.size() - 1)
+                                 : names.join(", ");
+        const QPointF anchor = pixelOf(lane_, line.points.steps[at], line.points.values[at]) + QPointF(2, -2);
+        const QRectF place = placeOfTag(bounds, anchor, Qt::AlignTop | Qt::AlignRight, text);
+        if (std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(place); })) {
+            taken.push_back(drawTag(painter, bounds, anchor, Qt::AlignTop | Qt::AlignRight, text,
+                                    line.selected ? colors().accent : colors().muted));
+        }
     }
 }
 

@@ -65,8 +65,9 @@ private:
         double reach = 0;
     };
 
+    /// A figure shows what its runs applied, and the design only where that has more to say.
+    bool showsDesign() const;
     std::vector<OtherLine> otherLines();
-    /// Empty for the current run, whose design is the one on screen.
     const Polyline& lineOf(const RunEntry& entry);
     /// Its group with the selected group's name, or else the one with the highest rate.
     std::size_t counterpartIn(const Plan& design) const;
@@ -79,6 +80,7 @@ private:
 
     const Document& document_;
     const Lab& lab_;
+    const Plot& plot_;
     Channel channel_;
     QCPAxisRect* lane_;
     GraphPool graphs_;

@@ -19,7 +19,7 @@ void add(Envelope& envelope, double place, const Numbers& values) {
 
 } // namespace
 
-SeedLines seedLines(const ShownRun& shown, const std::vector<ResultPtr>& seeds,
+SeedLines seedLines(const Quantity& quantity, const ShownRun& shown, const std::vector<ResultPtr>& seeds,
                     const std::vector<const Numbers*>& smoothed, const RunLines::View& view) {
     const auto diverged = [](const ResultPtr& seed) { return seed->status == RunStatus::Diverged; };
     std::vector<std::size_t> used;
@@ -40,31 +40,27 @@ SeedLines seedLines(const ShownRun& shown, const std::vector<ResultPtr>& seeds,
     const Step points = std::clamp<Step>(last - first, 1, view.pixels / 2);
     for (Step point = 0; point <= points && first <= last; ++point) {
         const Step step = first + (last - first) * point / points;
-        Numbers losses;
+        Numbers values;
         for (const std::size_t i : used) {
-            if (const Step index = seeds[i]->series(metric::loss).countBefore(step);
+            if (const Step index = seeds[i]->series(quantity.trained).countBefore(step);
                 index < std::ssize(*smoothed[i])) {
-                losses.push_back(smoothed[i]->at(index));
+                values.push_back(quantity.shown(smoothed[i]->at(index)));
             }
         }
-        add(lines.loss, view.scale.placeOf(shown, step), losses);
+        add(lines.trained, view.scale.placeOf(shown, step), values);
     }
     // Counted from the last, which matters most.
-    const Series& validated = longest->series(metric::validationLoss);
+    const Series& validated = longest->series(quantity.validated);
     const Step stride = validated.size() / 100 + 1;
     for (Step index = (validated.size() + stride - 1) % stride; index < validated.size(); index += stride) {
         const Step step = validated.stepAt(index);
-        const auto valuesOf = [&](std::string_view name, double factor) {
-            Numbers values;
-            for (const std::size_t i : used) {
-                if (const std::optional<double> value = seeds[i]->series(name).at(step)) {
-                    values.push_back(factor * *value);
-                }
+        Numbers values;
+        for (const std::size_t i : used) {
+            if (const std::optional<double> value = seeds[i]->series(quantity.validated).at(step)) {
+                values.push_back(quantity.shown(*value));
             }
-            return values;
-        };
-        add(lines.validationLoss, view.scale.placeOf(shown, step), valuesOf(metric::validationLoss, 1));
-        add(lines.accuracy, view.scale.placeOf(shown, step), valuesOf(metric::accuracy, 100));
+        }
+        add(lines.validated, view.scale.placeOf(shown, step), values);
     }
     return lines;
 }

@@ -10,12 +10,12 @@ struct Envelope {
 };
 
 struct SeedLines {
-    Envelope loss, validationLoss, accuracy;
+    Envelope trained, validated;
 };
 
-/// `smoothed` has each seed's smoothed loss. The lines lie where those of `shown` would. A seed that diverged
-/// is left out, unless all did.
-SeedLines seedLines(const ShownRun& shown, const std::vector<ResultPtr>& seeds,
+/// `smoothed` has each seed's smoothed training series. The lines lie where those of `shown` would. A seed
+/// that diverged is left out, unless all did.
+SeedLines seedLines(const Quantity& quantity, const ShownRun& shown, const std::vector<ResultPtr>& seeds,
                     const std::vector<const Numbers*>& smoothed, const RunLines::View& view);
 
 } // namespace lrlab::ui

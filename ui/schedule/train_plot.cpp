@@ -1,23 +1,35 @@
 #include "ui/schedule/train_plot.h"
 
+#include "ui/base/qt_text.h"
 #include "ui/schedule/ceiling_switch.h"
 #include "ui/schedule/curve_menu.h"
+#include "ui/schedule/run_legend.h"
 #include "ui/schedule/run_menu.h"
 #include "ui/theme/theme.h"
 
 namespace lrlab::ui {
 namespace {
 
-/// A design with no model is tried on a classifier, and a script may be one.
-bool mayHaveAccuracy(const Plan& plan) {
-    return !plan.task ||
-           (learnsFromData(plan.project.model) && plan.taskInfo.data.targets != Targets::Numbers);
-}
+/// In a lower plot, the loss cannot spare room for other measures until it is asked to.
+constexpr int roomyHeight = 560;
+constexpr int legendIndent = 68;
 
 } // namespace
 
+bool rateSpansDecades(const Document& document) {
+    const Spec& rate = document.plan().rate(document.selectedGroup()).spec;
+    Numbers peaks;
+    for (std::size_t group = 0; group < document.plan().groups.size(); ++group) {
+        if (const double peak = document.plan().peakRate(group); peak > 0) {
+            peaks.push_back(peak);
+        }
+    }
+    const bool groupsLieFarApart = !peaks.empty() && std::ranges::max(peaks) > 30 * std::ranges::min(peaks);
+    return groupsLieFarApart || (behaviour(rate).spansDecades && behaviour(rate).spansDecades(rate));
+}
+
 TrainPlot::TrainPlot(Document& document, Lab& lab, const Replay& replay, QWidget* parent)
-    : Plot(parent), document_(document), lab_(lab), keys_(document, *this),
+    : Plot(parent), document_(document), lab_(lab), lanes_(*this), keys_(document, *this),
       cursors_(*this, document, lab, replay) {
     setObjectName("trainPlot");
     setAccessibleName(tr("Schedule and loss plot"));
@@ -33,21 +45,26 @@ TrainPlot::TrainPlot(Document& document, Lab& lab, const Replay& replay, QWidget
     rate_ = std::make_unique<ScheduleLane>(document, lab, *this, steps_, keys_, Channel::Lr);
     second_ = std::make_unique<ScheduleLane>(document, lab, *this, steps_, keys_, Channel::Momentum);
     results_ = std::make_unique<ResultLanes>(lab, replay, *this);
-    auto* aligned = new QCPMarginGroup(this);
-    for (QCPAxisRect* lane : axisRects()) {
-        lane->setMarginGroup(QCP::msLeft | QCP::msRight, aligned);
-        lane->setMinimumSize(50, 1);
+    for (ScheduleLane* lane : {rate_.get(), second_.get()}) {
+        lane->editor().effect = [this] { return withResults_ ? qt(effectText(lab_.runs())) : QString(); };
     }
+    addPainter("names", [this](QPainter& painter) {
+        if (isFigure() && !rate_->hasRivals()) {
+            RunLegend(lab_, legendIndent, width() - 18).paint(painter);
+        }
+    });
     addPainter("overlay", [this](QPainter& painter) { cursors_.paint(painter); });
 
     connect(this, &QCustomPlot::afterReplot, this, [this] { stale_.clear(); });
     restyle = [this] { refresh(); };
     connect(&document, &Document::changed, this, &TrainPlot::refreshSchedule);
-    connect(&document, &Document::changed, this, [this] {
-        if (results_->lossLane()->visible() &&
-            results_->accuracyLane()->visible() != mayHaveAccuracy(document_.plan())) {
-            showResults(true);
-        }
+    connect(&lanes_, &LaneStack::rearranged, this, [this] {
+        // The lanes get their sizes, on which the number of ticks depends.
+        fitSteps();
+        refreshSchedule();
+        updateLayout();
+        refresh();
+        replot(rpQueuedReplot);
     });
     connect(&lab, &Lab::runsChanged, this, &TrainPlot::refresh);
     connect(&lab, &Lab::findingChanged, this, &TrainPlot::refreshSchedule);
@@ -65,22 +82,32 @@ TrainPlot::TrainPlot(Document& document, Lab& lab, const Replay& replay, QWidget
 }
 
 void TrainPlot::showResults(bool results) {
-    const bool withAccuracy = results && mayHaveAccuracy(document_.plan());
-    for (const auto& [lane, shown] :
-         {std::pair(results_->lossLane(), results), std::pair(results_->accuracyLane(), withAccuracy)}) {
-        if (shown && !lane->visible()) {
-            plotLayout()->addElement(plotLayout()->rowCount(), 0, lane);
-        } else if (!shown && lane->visible()) {
-            plotLayout()->take(lane);
-            plotLayout()->simplify();
-        }
-        lane->setVisible(shown);
+    withResults_ = results;
+    listLanes();
+}
+
+void TrainPlot::listLanes() {
+    std::vector<LaneStack::Lane> lanes{
+        {.id = "rate", .rect = rate_->lane(), .isUpper = true, .weight = 37},
+        {.id = "second", .rect = second_->lane(), .isUpper = true, .weight = 20}};
+    if (withResults_) {
+        std::ranges::copy(results_->lanes(height() < roomyHeight * typeScale()), std::back_inserter(lanes));
     }
-    const QList<double> shares = withAccuracy ? QList<double>{30, 17, 36, 22} : QList<double>{30, 17, 58};
-    plotLayout()->setRowStretchFactors(results ? shares : QList<double>{68, 32});
-    // The lanes get their sizes, on which the number of ticks depends.
-    fitSteps();
-    replot();
+    // What a design was before an edit has no place in a report.
+    if (const std::optional<Baseline> baseline = isFigure() ? baselineOf(lab_.runs()) : std::nullopt;
+        baseline && baseline->number == 0) {
+        std::erase_if(
+            lanes, [this](const LaneStack::Lane& lane) { return lane.rect == results_->differenceLane(); });
+    }
+    lanes_.setLanes(std::move(lanes));
+}
+
+void TrainPlot::setFigure(bool figure) {
+    Plot::setFigure(figure);
+    const int legend =
+        figure && !rate_->hasRivals() ? RunLegend(lab_, legendIndent, width() - 18).height() : 0;
+    plotLayout()->setAutoMargins(QCP::msNone);
+    plotLayout()->setMargins({0, legend, 0, 0});
     refresh();
 }
 
@@ -117,6 +144,7 @@ void TrainPlot::resetZoom() {
 void TrainPlot::setView(const View& view) {
     if (view.second != second_->channel()) {
         second_->setChannel(view.second);
+        lanes_.setFolded("second", false);
     }
     view_ = view;
     rate_->editor().setSnapping(view.snapping);
@@ -128,7 +156,7 @@ Step TrainPlot::stepsInView() const {
     Step steps = document_.plan().timeline.steps;
     for (const RunEntry& entry : lab_.runs()) {
         // The current run is soon as long as the design, whatever it is now.
-        if (entry.visible && !entry.current && results_->lossLane()->visible()) {
+        if (entry.visible && !entry.current && withResults_) {
             steps = std::max<Step>(steps, std::llround(steps_.scale().placeOf(entry, entry.result->steps())));
         }
     }
@@ -155,10 +183,11 @@ void TrainPlot::fitSteps() {
     steps_.setExtent(stepsInView(), document_.plan().timeline);
     steps_.setSeconds(secondsInView());
     const QList<QCPAxisRect*> lanes = axisRects();
+    const QCPAxisRect* lastOfSchedule = (second_->lane()->visible() ? second_ : rate_)->lane();
     for (QCPAxisRect* lane : lanes) {
         const bool ofResults = lane != rate_->lane() && lane != second_->lane();
         ofResults ? steps_.applyToResults(stepAxis(lane)) : steps_.apply(stepAxis(lane));
-        stepAxis(lane)->setTickLabels(lane == lanes.last() || (steps_.timed() && lane == second_->lane()));
+        stepAxis(lane)->setTickLabels(lane == lanes.last() || (steps_.timed() && lane == lastOfSchedule));
         const QString title = ofResults && steps_.timed() ? tr("training time") : steps_.axisTitle();
         stepAxis(lane)->setLabel(lane == lanes.last() ? title : QString());
     }
@@ -174,11 +203,17 @@ void TrainPlot::refreshSchedule() {
         return;
     }
     const bool dragging = rate_->editor().dragging() || second_->editor().dragging();
+    // Longer tick labels would move the lanes sideways under the pointer.
+    const QMargins sides = axisRect(0)->margins();
+    for (QCPAxisRect* lane : axisRects()) {
+        lane->setAutoMargins(dragging ? QCP::msTop | QCP::msBottom : QCP::MarginSides(QCP::msAll));
+        lane->setMargins({sides.left(), lane->margins().top(), sides.right(), lane->margins().bottom()});
+    }
     const auto ranges = [&] {
         return std::pair(valueAxis(rate_->lane())->range(), valueAxis(second_->lane())->range());
     };
     const auto before = ranges();
-    const QCPRange stepsBefore = stepAxis(rate_->lane())->range();
+    const QCPRange stepsBefore = sharedAxis()->range();
     fitSteps();
     if (steps_.range() != stepsBefore) {
         refreshResults();
@@ -189,10 +224,6 @@ void TrainPlot::refreshSchedule() {
         redraw({"schedule", "names", "overlay"});
         return;
     }
-    // Longer tick labels would move the lanes sideways under the pointer.
-    for (QCPAxisRect* lane : axisRects()) {
-        lane->setAutoMargins(dragging ? QCP::msNone : QCP::msAll);
-    }
     emit zoomChanged();
     replot(rpQueuedReplot);
 }
@@ -201,11 +232,13 @@ void TrainPlot::refreshResults() {
     if (!awake_) {
         return;
     }
+    listLanes();
     fitSteps();
     using Stale = ResultLanes::Stale;
-    const Stale stale = results_->lossLane()->visible()
-                            ? results_->refresh(view_.results, steps_.visibleSteps(), steps_.resultScale())
-                            : Stale::Nothing;
+    const Step pixels = std::max(100, qRound(axisRect(0)->width() * devicePixelRatioF()));
+    const Stale stale =
+        withResults_ ? results_->refresh(view_.results, {steps_.visibleSteps(), pixels, steps_.resultScale()})
+                     : Stale::Nothing;
     if (stale == Stale::All) {
         replot(rpQueuedReplot);
     } else if (stale == Stale::Leader) {
@@ -227,7 +260,10 @@ void TrainPlot::paintEvent(QPaintEvent* event) {
     }
     setAttribute(Qt::WA_UpdatesDisabled, false);
     // Laying the buffers over each other is much of a frame, and three of them are empty outside their lanes.
-    const QRect ofSchedule = rate_->lane()->rect().united(second_->lane()->rect()).adjusted(-1, -1, 1, 1);
+    QRect ofSchedule;
+    for (const QCPAxisRect* lane : {rate_->lane(), second_->lane()}) {
+        ofSchedule |= lane->visible() ? lane->rect().adjusted(-1, -1, 1, 1) : QRect();
+    }
     const QRect ofResults = rect().adjusted(0, ofSchedule.bottom(), 0, 0);
     const QMap<QString, QRect> partOf{{ResultLanes::pastLayer, ofResults},
                                       {ResultLanes::leadingLayer, ofResults},
@@ -249,13 +285,14 @@ void TrainPlot::paintEvent(QPaintEvent* event) {
 
 void TrainPlot::resizeEvent(QResizeEvent* event) {
     Plot::resizeEvent(event);
+    lanes_.fit();
     // The number of ticks depends on the room.
     refresh();
 }
 
 ScheduleLane* TrainPlot::scheduleLaneAt(QPointF position) const {
     for (ScheduleLane* lane : {rate_.get(), second_.get()}) {
-        if (QRectF(lane->lane()->outerRect()).contains(position)) {
+        if (lane->lane()->visible() && QRectF(lane->lane()->outerRect()).contains(position)) {
             return lane;
         }
     }
@@ -272,11 +309,11 @@ void TrainPlot::fillMenu(QMenu& menu, QPoint& position, bool byKey) {
     if (ScheduleLane* lane = scheduleLaneAt(position)) {
         addCurveMenu(menu, *this, lane->handles(), position);
     }
-    if (results_->lossLane()->visible()) {
-        const QCPAxis* axis = stepAxis(rate_->lane());
+    if (withResults_) {
+        const QCPAxis* axis = sharedAxis();
         addRunMenu(menu, *this, lab_, document_.sharedPlan(),
                    {scaleAt(position), axis->pixelToCoord(position.x()),
-                    axis->range().size() / rate_->lane()->width(),
+                    axis->range().size() / axisRect(0)->width(),
                     valueAxis(results_->lossLane())->pixelToCoord(position.y()), !scheduleLaneAt(position)});
     }
     if (zoomed()) {
@@ -299,7 +336,7 @@ void TrainPlot::mouseMoveEvent(QMouseEvent* event) {
         if (pan_->second) {
             pan_->second->pan(moved.y());
         }
-        steps_.pan(-moved.x() * steps_.range().size() / rate_->lane()->width());
+        steps_.pan(-moved.x() * steps_.range().size() / axisRect(0)->width());
     } else {
         layer("overlay")->replot();
     }
@@ -324,7 +361,7 @@ void TrainPlot::wheelEvent(QWheelEvent* event) {
                std::abs(notches.x()) > std::abs(notches.y())) {
         steps_.pan(-0.1 * (notches.x() + notches.y()) * steps_.range().size());
     } else {
-        steps_.zoom(factor, stepAxis(rate_->lane())->pixelToCoord(event->position().x()));
+        steps_.zoom(factor, sharedAxis()->pixelToCoord(event->position().x()));
     }
 }
 

@@ -10,6 +10,9 @@ namespace lrlab::ui {
 
 class CeilingSwitch;
 
+/// Whether the design's rates are best seen on a logarithmic axis.
+bool rateSpansDecades(const Document& document);
+
 /// The schedule above the results, on one step axis.
 class TrainPlot : public Plot {
     Q_OBJECT
@@ -34,6 +37,9 @@ public:
     void followCeiling(const CeilingSwitch& ceiling);
     /// A step of the design to point out, as a replay does its own.
     void setMark(std::optional<Step> step);
+    /// It then has a legend.
+    void setFigure(bool figure) override;
+    LaneStack& lanes() { return lanes_; }
     StepView& steps() { return steps_; }
     const StepView& steps() const { return steps_; }
     bool zoomed() const { return steps_.zoomed() || rate_->zoomed() || second_->zoomed(); }
@@ -44,6 +50,8 @@ public:
     }
     const ScheduleLane& secondLane() const { return *second_; }
     const ResultLanes& results() const { return *results_; }
+    /// Of any lane that is open, since they all share it.
+    const QCPAxis* sharedAxis() const { return stepAxis(axisRect(0)); }
     /// Null over the results.
     ScheduleLane* scheduleLaneAt(QPointF position) const;
     /// That of the lane at the position.
@@ -75,6 +83,7 @@ private:
     void refreshResults();
     /// Before the next paint, and once however often it is asked.
     void redraw(std::initializer_list<const char*> layers);
+    void listLanes();
     void fitSteps();
     double secondsInView() const;
 
@@ -82,6 +91,8 @@ private:
     Lab& lab_;
     View view_;
     StepView steps_;
+    /// Before the handles, which then get the mouse first.
+    LaneStack lanes_;
     HandleKeys keys_;
     PlotCursors cursors_;
     std::unique_ptr<ScheduleLane> rate_;
@@ -91,6 +102,7 @@ private:
     /// Of the runs when the schedule was drawn, whose lines end where those that are done did.
     std::ptrdiff_t unfinished_ = 0;
     bool awake_ = true;
+    bool withResults_ = true;
     /// Where a drag that pans has got to, and the schedule's lane that it began on, if any.
     std::optional<std::pair<QPointF, ScheduleLane*>> pan_;
 };

@@ -9,7 +9,7 @@ namespace lrlab::ui {
 
 TrainPage::TrainPage(const PageContext& context)
     : tabs_(context.tabs), plot_(new TrainPlot(context.document, context.lab, context.replay)),
-      controls_(new ViewControls(context.document, *plot_)) {
+      controls_(new ViewControls(context.document, context.lab, *plot_)) {
     QBoxLayout* rows = makeBox(QBoxLayout::TopToBottom, {}, 0, this);
     rows->addWidget(controls_);
     rows->addWidget(plot_, 1);
@@ -21,6 +21,8 @@ TrainPage::TrainPage(const PageContext& context)
 }
 
 Plot& TrainPage::plot() const { return *plot_; }
+
+LaneStack& TrainPage::lanes() const { return plot_->lanes(); }
 
 void TrainPage::followTab(const QString& id) {
     // It stays awake behind other pages, which may save its picture.

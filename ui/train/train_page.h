@@ -4,6 +4,7 @@
 
 namespace lrlab::ui {
 
+class LaneStack;
 class TrainPlot;
 class ViewControls;
 
@@ -14,8 +15,10 @@ public:
     explicit TrainPage(const PageContext& context);
 
     Plot& plot() const override;
+    bool usesGroups() const override { return true; }
     void followTab(const QString& id) override;
     void setPresenting(bool presenting) override;
+    LaneStack& lanes() const;
 
 signals:
     void rangeTestWanted(const lrlab::PlanPtr& plan, lrlab::Step from);

@@ -1,5 +1,6 @@
 #include "ui/train/view_controls.h"
 
+#include "ui/lab/run_text.h"
 #include "ui/widgets/basics.h"
 
 #include <QCheckBox>
@@ -14,18 +15,6 @@ QCheckBox* makeCheckBox(const char* name, const QString& text, const QString& to
     box->setToolTip(toolTip);
     box->setChecked(checked);
     return box;
-}
-
-bool rateSpansDecades(const Document& document) {
-    const Spec& rate = document.plan().rate(document.selectedGroup()).spec;
-    Numbers peaks;
-    for (std::size_t group = 0; group < document.plan().groups.size(); ++group) {
-        if (const double peak = document.plan().peakRate(group); peak > 0) {
-            peaks.push_back(peak);
-        }
-    }
-    const bool groupsLieFarApart = !peaks.empty() && std::ranges::max(peaks) > 30 * std::ranges::min(peaks);
-    return groupsLieFarApart || (behaviour(rate).spansDecades && behaviour(rate).spansDecades(rate));
 }
 
 /// It turns by itself to a channel whose kind of curve the user has just changed.
@@ -78,21 +67,55 @@ QComboBox* makeUnitBox(Document& document, StepView& steps) {
     return box;
 }
 
+void addBaselines(QMenu& menu, Lab& lab, LaneStack& lanes) {
+    QMenu* choices = menu.addMenu(QObject::tr("&Change From"));
+    const RunEntry* chosen = lab.runs().chosenBaseline();
+    const auto add = [&](const QString& text, int number) {
+        QAction* action = choices->addAction(text, &lab, [&lab, &lanes, number] {
+            lab.runs().chooseBaseline(lab.runs().entry(number) ? number : 0);
+            lanes.setFolded("change", false);
+        });
+        action->setObjectName(QString("baseline%1").arg(number));
+        action->setCheckable(true);
+        action->setChecked(number == (chosen ? chosen->number : 0));
+    };
+    add(QObject::tr("The Pinned Run, or Before the Edit"), 0);
+    for (const RunEntry& entry : lab.runs()) {
+        add(QString("#%1  %2").arg(entry.number).arg(runTitle(entry).replace('&', "&&")), entry.number);
+    }
+}
+
+QPushButton* makeLanesButton(Lab& lab, TrainPlot& plot) {
+    QPushButton* button =
+        makeButton("lanes", "link", QObject::tr("Lanes ▾"),
+                   QObject::tr("Which lanes are open, and which run the others are measured from"));
+    auto* menu = new QMenu(button);
+    button->setMenu(menu);
+    QObject::connect(menu, &QMenu::aboutToShow, menu, [menu, &lab, &plot] {
+        menu->clear();
+        qDeleteAll(menu->findChildren<QMenu*>());
+        plot.lanes().fillMenu(*menu);
+        addBaselines(*menu, lab, plot.lanes());
+    });
+    return button;
+}
+
 } // namespace
 
-ViewControls::ViewControls(Document& document, TrainPlot& plot)
+ViewControls::ViewControls(Document& document, Lab& lab, TrainPlot& plot)
     : results_(new QWidget), help_(makeLabel("muted")) {
     const TrainPlot::View first;
     QSlider* smoothing = makeSmoothingSlider("smoothing", first.results.smoothing);
+    smoothing->setFixedWidth(56);
     QCheckBox* logRate =
         makeCheckBox("logRate", tr("log rate"), tr("A logarithmic axis for the rate"), first.logRate);
     QCheckBox* logLoss = makeCheckBox("logLoss", tr("log loss"),
                                       tr("A logarithmic axis for the loss, unless one goes below 0"),
                                       first.results.logarithmic);
-    QCheckBox* outliers =
-        makeCheckBox("ignoreOutliers", tr("no outliers"),
-                     tr("Leaves each run's worst 5% out of the scale, to see how the runs end"),
-                     first.results.ignoreOutliers);
+    QCheckBox* start =
+        makeCheckBox("wholeLoss", tr("whole"),
+                     tr("Makes room for the first plunge too, and for the steps that all runs share"),
+                     first.results.whole);
     QCheckBox* snap = makeCheckBox(
         "snap", tr("snap"), tr("Handles land on round numbers. Hold Ctrl or Alt in a drag for the opposite"),
         first.snapping);
@@ -102,13 +125,13 @@ ViewControls::ViewControls(Document& document, TrainPlot& plot)
 
     const auto apply = [=, &plot] {
         plot.setView({logRate->isChecked(),
-                      {logLoss->isChecked(), smoothing->value() / 100.0, outliers->isChecked()},
+                      {logLoss->isChecked(), smoothing->value() / 100.0, start->isChecked()},
                       static_cast<Channel>(second->currentData().toInt()),
                       snap->isChecked()});
     };
     connect(smoothing, &QSlider::valueChanged, &plot, apply);
     connect(second, &QComboBox::currentIndexChanged, &plot, apply);
-    for (QCheckBox* box : {logRate, logLoss, outliers, snap}) {
+    for (QCheckBox* box : {logRate, logLoss, start, snap}) {
         connect(box, &QCheckBox::toggled, &plot, apply);
     }
     connect(&plot, &TrainPlot::zoomChanged, whole, [&plot, whole] { whole->setVisible(plot.zoomed()); });
@@ -128,19 +151,20 @@ ViewControls::ViewControls(Document& document, TrainPlot& plot)
     help_->setText(tr("Scroll to zoom · right-click for more"));
     help_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     help_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    QBoxLayout* ofResults = makeBox(QBoxLayout::LeftToRight, {}, 8, results_);
+    QBoxLayout* ofResults = makeBox(QBoxLayout::LeftToRight, {}, 6, results_);
     ofResults->addStretch(1);
     ofResults->addWidget(makeLabel("muted", tr("smoothing")));
     ofResults->addWidget(smoothing);
     ofResults->addWidget(logLoss);
-    ofResults->addWidget(outliers);
-    QBoxLayout* row = makeBox(QBoxLayout::LeftToRight, {8, 5, 12, 0}, 8, this);
+    ofResults->addWidget(start);
+    QBoxLayout* row = makeBox(QBoxLayout::LeftToRight, {8, 5, 2, 0}, 6, this);
     for (QWidget* control :
          std::initializer_list<QWidget*>{second, makeUnitBox(document, plot.steps()), logRate, snap, whole}) {
         row->addWidget(control);
     }
     row->addWidget(results_, 1);
     row->addWidget(help_, 1);
+    row->addWidget(makeLanesButton(lab, plot));
     showResults(true);
 }
 

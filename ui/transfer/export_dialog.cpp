@@ -230,7 +230,7 @@ void ExportDialog::save() {
         try {
             writeFile(path.toStdString(), write);
         } catch (const std::exception& error) {
-            *failure = sentence(qt(error.what()));
+            *failure = sentence(qt(causeOf(error)));
         }
     });
     writer->setParent(this);

@@ -96,7 +96,7 @@ bool ProjectFiles::open(const QString& path) {
     try {
         document_.open(QFileInfo(path).absoluteFilePath());
     } catch (const std::exception& error) {
-        banner_.showError(tr("Could not open %1: %2").arg(path, qt(error.what())));
+        banner_.showError(tr("Could not open %1: %2").arg(path, qt(causeOf(error))));
         return false;
     }
     announceReplacement({}, document_.plan().notices);
@@ -151,9 +151,10 @@ void ProjectFiles::takeSchedule(const QString& path) {
             announceReplacement(
                 tr("Imported %1 as %2.").arg(QFileInfo(path).fileName(), qt(imported->source)),
                 imported->notices);
+            emit this->imported(imported->exportTarget);
         }
     } catch (const std::exception& error) {
-        banner_.showError(tr("Could not import %1: %2").arg(path, qt(error.what())));
+        banner_.showError(tr("Could not import %1: %2").arg(path, qt(causeOf(error))));
     }
 }
 
@@ -234,7 +235,7 @@ bool ProjectFiles::saveTo(const QString& path) {
         }
     } catch (const std::exception& error) {
         banner_.showError(
-            tr("Not saved: %1. The project is still open here; try Save As.").arg(qt(error.what())));
+            tr("Not saved: %1. The project is still open here; try Save As.").arg(qt(causeOf(error))));
         return false;
     }
     emit saved(path);

@@ -41,6 +41,8 @@ signals:
     void opened();
     /// Another project took the place of the last.
     void replaced();
+    /// From a file of the tool that this export target writes for.
+    void imported(const std::string& exportTarget);
     void aboutToSave();
     void saved(const QString& path);
     /// The file that was taken holds a range test.

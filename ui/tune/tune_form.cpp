@@ -85,6 +85,7 @@ void TuneForm::refresh() {
         tick->setChecked(options_.varies(name));
     }
     ticks_.at("ratio")->setVisible(trainedGroups(plan).size() > 1);
+    ticks_.at("layer_decay")->setVisible(hasDepths(plan.project));
     Strings labels;
     for (const std::string& name : rivals) {
         labels.push_back(findKind(optimizerKinds(), name).label);

@@ -18,7 +18,6 @@ public:
     explicit TunePage(const PageContext& context);
 
     Plot& plot() const override;
-    Room room() const override { return Room::Always; }
     /// Takes the options of the tuning that is shown.
     void startOver() override;
 

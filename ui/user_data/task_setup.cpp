@@ -1,6 +1,7 @@
 #include "ui/user_data/task_setup.h"
 
 #include "core/base/input_error.h"
+#include "core/project/edits.h"
 #include "core/project/own_task.h"
 #include "ui/base/qt_text.h"
 #include "ui/lab/saved_engines.h"
@@ -102,7 +103,15 @@ void TaskSetup::chooseScript(const QString& path) {
             banner_.hide();
             if (!isSame) {
                 document_.remember(*subject_, described);
+                const bool hadModel = document_.plan().task.has_value();
                 document_.edit(tr("Change Model"), project);
+                if (hadModel) {
+                    banner_.showOffer(tr("The peak of %1 and the momentum were chosen for the last model. A "
+                                         "pretrained transformer usually "
+                                         "wants 2e-5 to 1e-4 under AdamW, with β₁ at 0.9.")
+                                          .arg(qt(brief(designPeak(document_.plan())))),
+                                      tr("Find rate"), [this] { emit rateWanted(); });
+                }
             } else {
                 learn(*subject_, described);
             }

@@ -34,6 +34,7 @@ public:
 signals:
     /// The design can now be trained, or is to be trained anew.
     void becameReady();
+    void rateWanted();
 
 private:
     void follow();

@@ -2,10 +2,12 @@
 
 #include "ui/widgets/basics.h"
 
+#include <QEvent>
+
 namespace lrlab::ui {
 
-Banner::Banner(QWidget* parent)
-    : QFrame(parent), label_(makeLabel("")), accept_(makeButton("acceptOffer", "primary", {}, {})) {
+Banner::Banner(QWidget& window)
+    : QFrame(&window), label_(makeLabel("")), accept_(makeButton("acceptOffer", "offer", {}, {})) {
     setObjectName("banner");
     label_->setWordWrap(true);
     label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -15,7 +17,7 @@ Banner::Banner(QWidget* parent)
     // A button that is hidden while it has the focus would pass it on to a handle of the plot.
     accept_->setFocusPolicy(Qt::TabFocus);
     dismiss->setFocusPolicy(Qt::TabFocus);
-    QBoxLayout* row = makeBox(QBoxLayout::LeftToRight, {12, 6, 6, 6}, 8, this);
+    QBoxLayout* row = makeBox(QBoxLayout::LeftToRight, {12, 1, 4, 1}, 8, this);
     row->addWidget(label_, 1);
     row->addWidget(accept_);
     row->addWidget(dismiss);
@@ -23,7 +25,25 @@ Banner::Banner(QWidget* parent)
         hide();
         std::exchange(take_, {})();
     });
+    window.installEventFilter(this);
     hide();
+}
+
+bool Banner::eventFilter(QObject*, QEvent* event) {
+    if (event->type() == QEvent::Resize) {
+        place();
+    }
+    return false;
+}
+
+void Banner::place() {
+    constexpr int margin = 2;
+    ensurePolished();
+    layout()->invalidate();
+    const int width = parentWidget()->width() - 2 * margin;
+    const int height = std::min(heightForWidth(width), parentWidget()->height() / 2);
+    setGeometry(margin, parentWidget()->height() - height - margin, width, height);
+    raise();
 }
 
 void Banner::present(const char* role, const QString& text) {
@@ -32,6 +52,7 @@ void Banner::present(const char* role, const QString& text) {
     take_ = {};
     accept_->hide();
     show();
+    place();
 }
 
 void Banner::showOffer(const QString& text, const QString& button, std::function<void()> take) {
@@ -43,10 +64,11 @@ void Banner::addOffer(const QString& button, std::function<void()> take) {
     take_ = std::move(take);
     accept_->setText(button);
     accept_->show();
+    place();
 }
 
-void Banner::clearOffer() {
-    if (take_) {
+void Banner::clearRemark() {
+    if (!take_ || property("role") == "error") {
         hide();
     }
 }

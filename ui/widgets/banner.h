@@ -9,10 +9,11 @@ class QPushButton;
 
 namespace lrlab::ui {
 
-/// A message in the window itself, which interrupts nothing and stays until it is dismissed or outdated.
+/// A message that lies over the foot of a window, so that it moves nothing. It interrupts nothing, and stays
+/// until it is dismissed or outdated.
 class Banner : public QFrame {
 public:
-    explicit Banner(QWidget* parent = nullptr);
+    explicit Banner(QWidget& window);
 
     void showError(const QString& text) { present("error", text); }
     void showNotice(const QString& text) { present("notice", text); }
@@ -22,11 +23,16 @@ public:
     void addOffer(const QString& button, std::function<void()> take);
     /// Hides an error, which the user's next try has outdated. A notice stays.
     void clearError();
-    void clearOffer();
+    /// Hides a message that asks for nothing.
+    void clearRemark();
     /// Empty while it is hidden.
     QString text() const;
 
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
+    void place();
     void present(const char* role, const QString& text);
 
     QLabel* label_;

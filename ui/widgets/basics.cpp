@@ -9,6 +9,7 @@
 #include <QFontDatabase>
 #include <QPainter>
 #include <QStyle>
+#include <QStylePainter>
 #include <QStyledItemDelegate>
 #include <QWheelEvent>
 
@@ -199,9 +200,18 @@ void ChoiceBox::showPopup() {
     QComboBox::showPopup();
 }
 
-void ChoiceBox::paintEvent(QPaintEvent* event) {
-    QComboBox::paintEvent(event);
-    QPainter painter(this);
+void ChoiceBox::paintEvent(QPaintEvent*) {
+    QStylePainter painter(this);
+    QStyleOptionComboBox look;
+    initStyleOption(&look);
+    painter.setPen(palette().color(QPalette::Text));
+    painter.drawComplexControl(QStyle::CC_ComboBox, look);
+    const QRect room =
+        style()->subControlRect(QStyle::CC_ComboBox, &look, QStyle::SC_ComboBoxEditField, this);
+    look.currentText =
+        fontMetrics().elidedText(look.currentText, Qt::ElideRight,
+                                 room.width() - (look.currentIcon.isNull() ? 0 : iconSize().width() + 4));
+    painter.drawControl(QStyle::CE_ComboBoxLabel, look);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(QPen(isEnabled() ? colors().muted : colors().border, 1.5, Qt::SolidLine, Qt::RoundCap,
                         Qt::RoundJoin));

@@ -11,7 +11,9 @@
 #include <QGridLayout>
 #include <QKeyEvent>
 #include <QLineEdit>
+#include <QScrollArea>
 #include <QStyle>
+#include <QTimer>
 
 namespace lrlab::ui {
 namespace {
@@ -28,11 +30,6 @@ public:
 protected:
     bool event(QEvent* event) override {
         const auto* key = dynamic_cast<QKeyEvent*>(event);
-        // With nothing typed, Undo means the project's last change and not this field's.
-        if (key && !isModified() && (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo))) {
-            event->ignore();
-            return false;
-        }
         if (key && isModified() && event->type() == QEvent::KeyPress && key->key() == Qt::Key_Escape) {
             revert_();
             return true;
@@ -305,6 +302,13 @@ void RowWidget::setError(const QString& message) {
     error_->setVisible(!message.isEmpty());
     if (text_) {
         setStyleProperty(text_, "invalid", !message.isEmpty());
+    }
+    for (QWidget* owner = parentWidget(); owner && !message.isEmpty(); owner = owner->parentWidget()) {
+        if (auto* area = qobject_cast<QScrollArea*>(owner)) {
+            // Once the form has made room for it.
+            QTimer::singleShot(50, error_,
+                               [area, label = error_] { area->ensureWidgetVisible(label, 0, 12); });
+        }
     }
 }
 

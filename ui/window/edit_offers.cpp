@@ -1,6 +1,7 @@
 #include "ui/window/edit_offers.h"
 
 #include "core/base/input_error.h"
+#include "core/curves/curves.h"
 #include "core/project/rate_offer.h"
 #include "core/project/resizing.h"
 #include "ui/base/qt_text.h"
@@ -12,6 +13,7 @@ EditOffers::EditOffers(WindowParts& parts, std::function<bool()> isLessonsEdit)
     : parts_(parts), isLessonsEdit_(std::move(isLessonsEdit)) {
     connect(&parts.document, &Document::edited, this, &EditOffers::offerRateAfter);
     connect(&parts.document, &Document::edited, this, &EditOffers::offerOldStepsAfter);
+    connect(&parts.document, &Document::edited, this, &EditOffers::tellWhatKindLost);
 }
 
 void EditOffers::offerRateAfter(const Plan& before) {
@@ -51,6 +53,27 @@ void EditOffers::offerOldStepsAfter(const Plan& before) {
     }
     offerEdit(tr("The schedule has kept its shape, so its parts are longer or shorter with the run."),
               tr("Keep their steps"), tr("Keep Steps"), unstretched);
+}
+
+void EditOffers::tellWhatKindLost(const Plan& before) {
+    const Plan& now = parts_.document.plan();
+    if (before.groups.size() != now.groups.size() || isLessonsEdit_()) {
+        return;
+    }
+    const PlannedCurve& old = before.rate(parts_.document.selectedGroup());
+    const PlannedCurve& fresh = now.rate(parts_.document.selectedGroup());
+    const Kind& kind = fresh.spec.kind();
+    // A design that is brought back whole was not made from the old one.
+    if (&kind == &old.spec.kind() || isConstant(fresh.spec) || behaviour(fresh.spec).isTable ||
+        convertCurve(old.spec, old.curve, before.context(old), kind) != fresh.spec) {
+        return;
+    }
+    const std::string lost = lostOf(profileOf(old.spec, old.curve, before.context(old)),
+                                    profileOf(fresh.spec, fresh.curve, now.context(fresh)));
+    if (!lost.empty()) {
+        parts_.offerUndo(
+            tr("“%1” cannot keep %2. “Points” can have any shape.").arg(qt(kind.label), qt(lost)));
+    }
 }
 
 void EditOffers::offerEdit(const QString& text, const QString& button, const QString& undoLabel,

@@ -4,8 +4,8 @@
 
 namespace lrlab::ui {
 
-/// What the banner offers after an edit that has left something else behind: the rate, or the schedule's
-/// steps.
+/// What the banner offers after an edit that has left something else behind: the rate, the schedule's
+/// steps, or what another kind of curve cannot have.
 class EditOffers : public QObject {
     Q_OBJECT
 public:
@@ -15,6 +15,7 @@ public:
 private:
     void offerRateAfter(const Plan& before);
     void offerOldStepsAfter(const Plan& before);
+    void tellWhatKindLost(const Plan& before);
     void offerEdit(const QString& text, const QString& button, const QString& undoLabel,
                    const Project& project);
 

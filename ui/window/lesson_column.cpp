@@ -45,9 +45,7 @@ LessonColumn::LessonColumn(WindowParts& parts)
     connect(&stage_, &LessonStage::replaced, this, [this] {
         parts_.banner->hide();
         emit parts_.files->replaced();
-        parts_.tabs->askForRoom();
     });
-    connect(this, &QTabWidget::currentChanged, parts_.tabs, &PageTabs::askForRoom);
     // Once the user opens a project here, the window is theirs, and the next lesson gets another.
     connect(&parts_.document, &Document::aboutToReset, this, [this] {
         if (hasLesson() && !stage_.isChangingScene()) {
@@ -120,7 +118,7 @@ void LessonColumn::copyLessonToEdit() {
                     .arg(path));
         }
     } catch (const std::exception& error) {
-        parts_.banner->showError(tr("The lesson was not copied: %1.").arg(qt(error.what())));
+        parts_.banner->showError(tr("The lesson was not copied: %1.").arg(qt(causeOf(error))));
     }
 }
 

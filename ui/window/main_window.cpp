@@ -1,19 +1,23 @@
 #include "ui/window/main_window.h"
 
 #include "ui/base/qt_text.h"
+#include "ui/document/recent_files.h"
 #include "ui/engines/device_menu.h"
 #include "ui/engines/log_panel.h"
 #include "ui/groups/group_panel.h"
 #include "ui/lab/saved_engines.h"
 #include "ui/lessons/lesson_files.h"
 #include "ui/pages/page_tabs.h"
+#include "ui/plotting/lane_stack.h"
 #include "ui/runs/run_commands.h"
 #include "ui/runs/run_panel.h"
+#include "ui/train/train_page.h"
 #include "ui/transfer/project_files.h"
 #include "ui/user_data/task_setup.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/basics.h"
 #include "ui/widgets/commands.h"
+#include "ui/window/column_switch.h"
 #include "ui/window/edit_offers.h"
 #include "ui/window/file_menu.h"
 #include "ui/window/lesson_column.h"
@@ -22,6 +26,7 @@
 #include "ui/window/project_session.h"
 #include "ui/window/run_actions.h"
 #include "ui/window/status_line.h"
+#include "ui/window/ways_in.h"
 
 #include <QApplication>
 #include <QCloseEvent>
@@ -37,9 +42,11 @@ namespace lrlab::ui {
 
 MainWindow::MainWindow(const QStringList& engineCommand, const QString& device)
     : parts_(*this, engineCommand, device, [this] { return !hasLesson() || !document().path().isEmpty(); }),
-      left_(new LessonColumn(parts_)), log_(new LogPanel), session_(std::make_unique<ProjectSession>(parts_)),
+      left_(new LessonColumn(parts_)), log_(new LogPanel), groups_(new GroupPanel(parts_.document)),
+      waysIn_(new WaysIn(parts_)), session_(std::make_unique<ProjectSession>(parts_)),
       offers_(std::make_unique<EditOffers>(parts_, [this] { return left_->isChangingScene(); })) {
     addMenus();
+    keepShortcutsFromFields(menuBar());
     QBoxLayout* columns = makeBox(QBoxLayout::LeftToRight, {}, 0);
     columns->addWidget(left_);
     columns->addWidget(makeWorkspace(), 1);
@@ -58,7 +65,10 @@ MainWindow::MainWindow(const QStringList& engineCommand, const QString& device)
     connect(left_, &LessonColumn::lessonWanted, this, &MainWindow::startLesson);
     connect(parts_.files, &ProjectFiles::lessonFound, this,
             [this](const QString& path) { startLesson(path); });
-    connect(parts_.tabs, &PageTabs::pageChanged, this, &MainWindow::fitToolbar);
+    connect(waysIn_, &WaysIn::lessonWanted, this, [this] { startLesson(builtInLessons().front().path); });
+    connect(parts_.tabs, &PageTabs::pageChanged, this, &MainWindow::fitPanels);
+    connect(left_, &QTabWidget::currentChanged, this, &MainWindow::fitPanels);
+    connect(&parts_.document, &Document::changed, this, &MainWindow::fitPanels);
     connect(&parts_.document, &Document::fileStateChanged, this, &MainWindow::refreshTitle);
     refreshTitle();
 }
@@ -75,6 +85,12 @@ MainWindow::~MainWindow() {
 
 void MainWindow::begin(const QString& path) { session_->begin(path); }
 
+void MainWindow::resume() {
+    const bool isNewcomer = recentEntries().isEmpty();
+    session_->resume();
+    waysIn_->setVisible(isNewcomer && !parts_.document.modified());
+}
+
 bool MainWindow::hasLesson() const { return left_->hasLesson(); }
 
 void MainWindow::addMenus() {
@@ -89,6 +105,10 @@ void MainWindow::addMenus() {
     showLeft_ = addSwitch(view, "showLeft", tr("Le&ft Column"), Qt::Key_F9);
     showLeft_->setChecked(true);
     connect(showLeft_, &QAction::toggled, left_, &QWidget::setVisible);
+    showRight_ = addSwitch(view, "showRight", tr("R&ight Column"), Qt::SHIFT | Qt::Key_F9);
+    showRight_->setChecked(true);
+    parts_.tabs->addCorners(new ColumnSwitch(*showLeft_, Qt::LeftEdge),
+                            new ColumnSwitch(*showRight_, Qt::RightEdge));
     showLog_ = addSwitch(view, "showLog", tr("Lo&g"), Qt::CTRL | Qt::Key_J);
     view->addSeparator();
     addThemeCommands(view);
@@ -107,36 +127,32 @@ QWidget* MainWindow::makeToolbar() {
 }
 
 QWidget* MainWindow::makeWorkspace() {
-    auto* groups = new GroupPanel(parts_.document);
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setChildrenCollapsible(false);
-    splitter->setHandleWidth(9);
+    splitter->setHandleWidth(6);
     splitter->addWidget(parts_.tabs);
-    splitter->addWidget(groups);
+    splitter->addWidget(groups_);
     splitter->addWidget(log_);
     log_->hide();
     splitter->setStretchFactor(0, 1);
-    connect(groups, &GroupPanel::problem, parts_.banner, &Banner::showError);
-    connect(groups, &GroupPanel::retrained, this, [this](const QString& text) { parts_.offerUndo(text); });
-    connect(parts_.tabs, &PageTabs::roomWanted, groups, [this, groups](bool wanted) {
-        const bool isPlain = present_->isChecked() || left_->showsLesson();
-        groups->setHidden(wanted || (isPlain && parts_.document.plan().groups.size() == 1));
-    });
-    const auto share = [this, splitter, groups] {
-        const int table = groups->sizeHint().height();
+    connect(groups_, &GroupPanel::problem, parts_.banner, &Banner::showError);
+    connect(groups_, &GroupPanel::retrained, this, [this](const QString& text) { parts_.offerUndo(text); });
+    const auto share = [this, splitter] {
+        const int table = groups_->sizeHint().height();
         const int log = log_->isHidden() ? 0 : log_->sizeHint().height();
         splitter->setSizes(
             {splitter->height() - splitter->handleWidth() * (log > 0 ? 2 : 1) - table - log, table, log});
     };
-    connect(groups, &GroupPanel::sizeHintChanged, splitter, share);
+    connect(groups_, &GroupPanel::sizeHintChanged, splitter, share);
     connect(showLog_, &QAction::toggled, splitter, [this, share](bool shown) {
         log_->setVisible(shown);
         share();
     });
     auto* workspace = new QWidget;
-    QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {4, 4, 0, 9}, 4, workspace);
-    column->addWidget(parts_.banner);
+    QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {4, 2, 0, 8}, 4, workspace);
     column->addWidget(splitter, 1);
+    connect(showRight_, &QAction::toggled, column,
+            [column](bool shown) { column->setContentsMargins(4, 2, shown ? 0 : 4, 8); });
     return workspace;
 }
 
@@ -162,7 +178,12 @@ QWidget* MainWindow::makeRightColumn() {
     connect(commands, &RunCommands::notice, parts_.banner, &Banner::showNotice);
     connect(commands, &RunCommands::removed, this, [this](const QString& text) { parts_.offerUndo(text); });
     connect(commands, &RunCommands::replayWanted, runActions_.get(), &RunActions::replay);
-    return column;
+    auto* side = new QWidget;
+    QBoxLayout* rows = makeBox(QBoxLayout::TopToBottom, {}, 0, side);
+    rows->addWidget(column, 1);
+    rows->addWidget(waysIn_);
+    connect(showRight_, &QAction::toggled, side, &QWidget::setVisible);
+    return side;
 }
 
 void MainWindow::followMessages() {
@@ -184,9 +205,8 @@ void MainWindow::followMessages() {
                 tr("Training runs on %1. %2").arg(qt(hello->deviceName), qt(hello->deviceNote)));
         }
     });
-    connect(&parts_.document.undoStack(), &QUndoStack::indexChanged, parts_.banner, &Banner::clearOffer);
-    connect(&parts_.document.undoStack(), &QUndoStack::indexChanged, parts_.banner, &Banner::clearError);
-    connect(parts_.tabs, &PageTabs::tabClicked, parts_.banner, &Banner::clearError);
+    connect(&parts_.document.undoStack(), &QUndoStack::indexChanged, parts_.banner, &QWidget::hide);
+    connect(parts_.tabs, &PageTabs::tabClicked, parts_.banner, &Banner::clearRemark);
 }
 
 void MainWindow::followLog() {
@@ -214,12 +234,18 @@ void MainWindow::followPresenting(bool presenting) {
     for (Page* page : parts_.tabs->pages()) {
         page->setPresenting(presenting);
     }
-    parts_.tabs->askForRoom();
     showLeft_->setChecked(!presenting || hasLesson());
-    fitToolbar();
+    if (hasLesson() && present_->isCramped()) {
+        showRight_->setChecked(!presenting);
+    }
+    fitPanels();
 }
 
-void MainWindow::fitToolbar() {
+void MainWindow::fitPanels() {
+    const bool uses = parts_.tabs->current().usesGroups();
+    const bool isPlain = present_->isChecked() || left_->showsLesson();
+    groups_->setPageUsesGroups(uses);
+    groups_->setHidden(isPlain && (!uses || parts_.document.plan().groups.size() == 1));
     toolbar_->setHidden(present_->isChecked() && parts_.tabs->current().plays());
 }
 
@@ -262,7 +288,7 @@ void MainWindow::startLesson(const QString& path, std::size_t page) {
         lesson = loadLesson(path);
     } catch (const std::exception& error) {
         parts_.banner->showError(
-            tr("Could not open the lesson %1: %2").arg(QFileInfo(path).fileName(), qt(error.what())));
+            tr("Could not open the lesson %1: %2").arg(QFileInfo(path).fileName(), qt(causeOf(error))));
         return;
     }
     MainWindow& host = lessonWindow();
@@ -271,12 +297,12 @@ void MainWindow::startLesson(const QString& path, std::size_t page) {
     if (!host.document().path().isEmpty() && !host.parts_.files->mayDiscard()) {
         return;
     }
+    host.showLeft_->setChecked(true);
+    host.left_->openLesson(path, std::move(lesson), page);
     if (&host != this && present_->isChecked()) {
         present_->setChecked(false);
         host.present_->setChecked(true);
     }
-    host.showLeft_->setChecked(true);
-    host.left_->openLesson(path, std::move(lesson), page);
 }
 
 void MainWindow::rememberLayout() {
@@ -284,6 +310,8 @@ void MainWindow::rememberLayout() {
     const QSettings settings;
     restoreGeometry(settings.value("layout/geometry").toByteArray());
     showLeft_->setChecked(settings.value("layout/left", true).toBool());
+    showRight_->setChecked(settings.value("layout/right", true).toBool());
+    parts_.tabs->page<TrainPage>().lanes().restore(settings.value("layout/lanes").toMap());
     showLog_->setChecked(settings.value("layout/log", false).toBool());
 }
 
@@ -297,6 +325,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         QSettings settings;
         settings.setValue("layout/geometry", saveGeometry());
         settings.setValue("layout/left", showLeft_->isChecked());
+        settings.setValue("layout/right", showRight_->isChecked());
+        settings.setValue("layout/lanes", parts_.tabs->page<TrainPage>().lanes().saved());
         settings.setValue("layout/log", showLog_->isChecked());
     }
     present_->setChecked(false);

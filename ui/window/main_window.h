@@ -8,11 +8,13 @@ namespace lrlab::ui {
 
 class EditOffers;
 class FileMenu;
+class GroupPanel;
 class LessonColumn;
 class LogPanel;
 class Presentation;
 class ProjectSession;
 class RunActions;
+class WaysIn;
 
 /// The frame: menus, a toolbar and three columns around the pages.
 class MainWindow : public QMainWindow {
@@ -25,6 +27,8 @@ public:
     /// Opens `path`, or with none the starter project, and trains it if it is quick. Work on it that a crash
     /// left unsaved comes back; with no `path`, the newest such work does.
     void begin(const QString& path = {});
+    /// As `begin`, with the project that was open last. With none, the starter comes with the ways in.
+    void resume();
     /// Takes the size and columns that the last window to call this had when it closed.
     void rememberLayout();
 
@@ -50,13 +54,16 @@ private:
     void followMessages();
     void followLog();
     void followPresenting(bool presenting);
-    void fitToolbar();
+    /// Hides what an audience or a student has no use for.
+    void fitPanels();
     void refreshTitle();
     MainWindow& lessonWindow();
 
     WindowParts parts_;
     LessonColumn* left_;
     LogPanel* log_;
+    GroupPanel* groups_;
+    WaysIn* waysIn_;
     std::unique_ptr<ProjectSession> session_;
     std::unique_ptr<FileMenu> fileMenu_;
     std::unique_ptr<RunActions> runActions_;
@@ -64,6 +71,7 @@ private:
     QWidget* toolbar_ = nullptr;
     Presentation* present_ = nullptr;
     QAction* showLeft_ = nullptr;
+    QAction* showRight_ = nullptr;
     QAction* showLog_ = nullptr;
     bool remembersLayout_ = false;
 };

@@ -76,7 +76,7 @@ void addHelpMenu(WindowParts& parts) {
                 "moves "
                 "it, "
                 "and Tab takes the next.</li>"
-                "<li>Split the model into <b>groups</b> in the table below, and drag layers between them. "
+                "<li>Split the model into <b>groups</b> under the plot, by block for <b>layer decay</b>. "
                 "Each can have its own rate and optimizer, or be frozen. The <b>Layers</b> page shows how "
                 "fast each moves.</li>"
                 "<li>A quick model retrains as you edit; <b>Pin</b> keeps a run to compare with, and "

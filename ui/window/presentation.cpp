@@ -16,6 +16,8 @@ namespace {
 
 /// The window is laid out as if the screen were no larger than this.
 constexpr QSizeF presentedSize(1180, 660);
+/// Less would not be noticed from the back of a room.
+constexpr double leastScale = 1.25;
 
 /// A new size climbs one layout at each turn of the event loop.
 void settleLayouts() {
@@ -47,6 +49,10 @@ Presentation::Presentation(QMainWindow& window)
 
 Presentation::~Presentation() { everyWindowsPresentation().removeOne(this); }
 
+bool Presentation::isCramped() const {
+    return window_.screen()->size().width() < leastScale * presentedSize.width();
+}
+
 void Presentation::setPresenting(bool presenting) {
     const QSizeF room = window_.screen()->size();
     const double fitting =
@@ -67,7 +73,7 @@ void Presentation::setPresenting(bool presenting) {
             });
         }
     }
-    setTypeScale(presenting ? std::max(fitting, 1.05) : 1);
+    setTypeScale(presenting ? std::max(fitting, leastScale) : 1);
     if (presenting) {
         window_.showFullScreen();
     } else if (window_.isVisible()) {

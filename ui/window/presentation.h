@@ -13,6 +13,9 @@ public:
     explicit Presentation(QMainWindow& window);
     ~Presentation() override;
 
+    /// Whether the screen is too narrow for both side columns in the larger type.
+    bool isCramped() const;
+
 signals:
     /// Before the window is resized, so that what it hides does not hold it larger than the screen.
     void changing(bool presenting);

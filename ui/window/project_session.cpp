@@ -65,6 +65,8 @@ void ProjectSession::followFiles() {
     });
     connect(parts_.files, &ProjectFiles::curveFound, this,
             [this](const QString& path) { parts_.tabs->open<FinderPage>().openCurve(path); });
+    connect(parts_.files, &ProjectFiles::imported, this,
+            [this](const std::string& target) { parts_.exportChoices.target = target; });
     connect(parts_.files, &ProjectFiles::opened, this, &ProjectSession::dropRuns);
     connect(parts_.files, &ProjectFiles::replaced, this, &ProjectSession::followReplacement);
 }
@@ -103,7 +105,10 @@ void ProjectSession::followOwnTask() {
             parts_.tabs->showPage("train");
         }
         parts_.retrain.startOver();
+        parts_.lab.runs().hideOtherData();
     });
+    connect(parts_.setup, &TaskSetup::rateWanted, this,
+            [this] { parts_.tabs->open<FinderPage>().find(parts_.document.sharedPlan()); });
     connect(&parts_.document, &Document::aboutToReset, this, [this] { parts_.lab.access().forgetScripts(); });
 }
 
@@ -134,6 +139,19 @@ void ProjectSession::begin(const QString& path) {
     }
 }
 
+void ProjectSession::resume() {
+    const QString last = recentEntries().value(0);
+    // After a crash, the work that was left comes first, and the last project may be what caused it.
+    const bool reopens = QFileInfo(last).isAbsolute() && QFileInfo(last).isFile() &&
+                         findLeftovers().empty() && !parts_.store.isOpenElsewhere(last);
+    if (reopens) {
+        parts_.lab.engines().start();
+    }
+    if (!reopens || !parts_.files->open(last)) {
+        begin({});
+    }
+}
+
 bool ProjectSession::recover(const Leftover& leftover) {
     try {
         parts_.recovery.restore(leftover, [&] {
@@ -147,7 +165,7 @@ bool ProjectSession::recover(const Leftover& leftover) {
         });
     } catch (const std::exception& error) {
         parts_.banner->showError(tr("Could not bring back the unsaved work in %1: %2")
-                                     .arg(qt(leftover.folder.string()), qt(error.what())));
+                                     .arg(qt(leftover.folder.string()), qt(causeOf(error))));
         return false;
     }
     return true;

@@ -12,6 +12,8 @@ public:
 
     /// As `MainWindow::begin`.
     void begin(const QString& path);
+    /// As `MainWindow::resume`.
+    void resume();
     /// False when it could not be brought back, which is reported.
     bool recover(const Leftover& leftover);
     /// Asks about work in progress and unsaved work. A lesson's design is not worth a question.

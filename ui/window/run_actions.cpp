@@ -17,6 +17,15 @@
 #include <QMenuBar>
 
 namespace lrlab::ui {
+namespace {
+
+/// The design's run, while it has no pin.
+const RunEntry* runToPin(const RunList& runs) {
+    const RunEntry* own = runs.current() ? runs.current() : runs.entry(runs.runOfDesign());
+    return own && !own->pinned ? own : nullptr;
+}
+
+} // namespace
 
 RunActions::RunActions(WindowParts& parts) : parts_(parts) {
     addMenu();
@@ -58,7 +67,7 @@ void RunActions::addMenu() {
     menu->addAction(&parts_.retrain);
     menu->addAction(&parts_.ceiling);
     pin_ = addCommand(menu, "pin", tr("P&in Current Run"), Qt::CTRL | Qt::Key_K, [this] {
-        if (const RunEntry* current = parts_.lab.runs().current()) {
+        if (const RunEntry* current = runToPin(parts_.lab.runs())) {
             parts_.lab.runs().editCard(current->number, [](RunCard& card) { card.pinned = true; });
         }
     });
@@ -154,7 +163,7 @@ void RunActions::refresh() {
                      !isSmallTask(parts_.document.plan()));
     pause_->setEnabled(active != nullptr);
     stop_->setEnabled(active != nullptr);
-    pin_->setEnabled(parts_.lab.runs().current() != nullptr);
+    pin_->setEnabled(runToPin(parts_.lab.runs()) != nullptr);
     replayNewest_->setEnabled(std::ranges::any_of(parts_.lab.runs(), [](const RunEntry& entry) {
         return Replay::canReplay(entry) || (entry.visible && entry.isBrief());
     }));

@@ -59,10 +59,15 @@ Curve mirror(const Spec& rate, const CurveContext& context, double low, double h
 }
 
 Spec replacing(const Replaced& old, const CurveContext& context) {
-    const double floor = usualFloor(old, context.channel);
-    return Spec(cyclicKind(), {{"low", floor > 0 ? floor : roundToDigits(old.peak / 10, 12)},
-                               {"high", old.peak},
-                               {"up", Duration::ofSteps(stairCount(context.timeline.steps, 6))}});
+    const Step steps = context.timeline.steps;
+    const Step cycle = old.length < steps ? old.length : 2 * stairCount(steps, 6);
+    const Step up = old.rise > 0 ? old.rise : stairCount(cycle, 2);
+    const Spec fresh(cyclicKind(), {{"low", old.floor > 0 ? old.floor : roundToDigits(old.peak / 10, 12)},
+                                    {"high", old.peak},
+                                    {"up", old.rise > 0 ? *old.warmup : Duration::ofSteps(up)}});
+    return cycle > 2 * up || (old.length < steps && cycle > up && cycle < 2 * up - 1)
+               ? fresh.with("down", Duration::ofSteps(cycle - up))
+               : fresh;
 }
 
 std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {

@@ -18,9 +18,8 @@ Curve build(const Spec& spec, const CurveContext& context) {
 }
 
 Spec replacing(const Replaced& old, const CurveContext& context) {
-    const double floor = usualFloor(old, context.channel);
     const double gamma =
-        factorFor(floor > 0 ? floor / old.peak : 0.01, static_cast<double>(context.timeline.steps));
+        factorFor(old.floor > 0 ? old.floor / old.peak : 0.01, static_cast<double>(context.timeline.steps));
     return Spec(exponentialKind(), {{"start", old.peak}, {"gamma", gamma}});
 }
 

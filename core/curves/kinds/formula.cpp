@@ -99,9 +99,16 @@ Spec resized(const Spec& old, const CurveContext& from, Spec scaled, const Timel
 }
 
 Spec replacing(const Replaced& old, const CurveContext& context) {
-    const bool falls = usualFloor(old, context.channel) == 0;
-    const std::string shape = falls ? "(1 + cos(pi * t / T)) / 2" : "1 - 0.1 * t / T";
-    return Spec(formulaKind(), {{"expr", shape}, {"scale", old.peak}});
+    const auto warmup = old.rise < context.timeline.steps ? old.rise : 0;
+    std::string shape = warmup > 0 ? cat("(1 + cos(pi * (t - ", warmup, ") / (T - ", warmup, "))) / 2")
+                                   : "(1 + cos(pi * t / T)) / 2";
+    if (old.floor > 0) {
+        const double floor = roundToDigits(old.floor / old.peak, 4);
+        shape = cat(brief(floor, 4), " + ", brief(1 - floor, 8), " * ", shape);
+    }
+    return Spec(formulaKind(),
+                {{"expr", warmup > 0 ? cat("t < ", warmup, " ? t / ", warmup, " : ", shape) : shape},
+                 {"scale", old.peak}});
 }
 
 /// One handle, at the highest of a few samples, since it is asked for at every move of the mouse.

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <memory>
 
 namespace lrlab {
 
@@ -20,8 +19,9 @@ constexpr Step longestExtension = 1'000'000;
 Step lengthOf(const Numbers& values) { return static_cast<Step>(values.size()); }
 
 Curve build(const Spec& spec, const CurveContext& context) {
-    const auto values = std::make_shared<const Numbers>(spec.numbers("values"));
-    const auto value = [values](Step step) {
+    const Numbers* values = &spec.numbers("values");
+    // The spec's copy keeps them alive.
+    const auto value = [spec, values](Step step) {
         return (*values)[std::min(static_cast<std::size_t>(step), values->size() - 1)];
     };
     const Step used = std::min(lengthOf(*values), context.timeline.steps);

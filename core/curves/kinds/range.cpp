@@ -38,9 +38,7 @@ Spec replacing(const Replaced& old, const CurveContext& context) {
     if (context.channel == Channel::Lr && peak > 0) {
         return Spec(rangeKind(), {{"start", roundToDigits(peak / 1000, 12)}, {"end", peak}});
     }
-    return Spec(
-        rangeKind(),
-        {{"start", usualFloor(old, context.channel)}, {"end", peak}, {"scale", std::string("linear")}});
+    return Spec(rangeKind(), {{"start", old.floor}, {"end", peak}, {"scale", std::string("linear")}});
 }
 
 std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {

@@ -38,10 +38,10 @@ Curve build(const Spec& spec, const CurveContext& context) {
 }
 
 Spec replacing(const Replaced& old, const CurveContext& context) {
-    const Spec fresh(restartsKind(), {{"peak", old.peak},
-                                      {"period", Duration::ofSteps(stairCount(context.timeline.steps, 3))}});
-    const double floor = usualFloor(old, context.channel);
-    return floor > 0 ? fresh.with("end", floor) : fresh;
+    const Step steps = context.timeline.steps;
+    const Step period = old.length < steps ? std::max<Step>(1, old.length) : stairCount(steps, 3);
+    const Spec fresh(restartsKind(), {{"peak", old.peak}, {"period", Duration::ofSteps(period)}});
+    return old.floor > 0 ? fresh.with("end", old.floor) : fresh;
 }
 
 std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {

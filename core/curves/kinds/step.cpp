@@ -35,12 +35,11 @@ Curve build(const Spec& spec, const CurveContext& context) {
             std::move(turns)};
 }
 
-Spec replacing(const Replaced& old, const CurveContext& context) {
+Spec replacing(const Replaced& old, const CurveContext&) {
     const Spec fresh(
         stepKind(),
         {{"start", old.peak}, {"milestones", Durations{*Duration::parse("50%"), *Duration::parse("75%")}}});
-    const double floor = usualFloor(old, context.channel);
-    return floor > 0 ? fresh.with("gamma", factorFor(floor / old.peak, 2)) : fresh;
+    return old.floor > 0 ? fresh.with("gamma", factorFor(old.floor / old.peak, 2)) : fresh;
 }
 
 std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {

@@ -61,10 +61,15 @@ Curve mirror(const Spec& rate, const CurveContext& context, double low, double h
 }
 
 Spec replacing(const Replaced& old, const CurveContext& context) {
-    const Spec fresh(torchOneCycleKind(), {{"peak", old.peak}});
-    const double floor = usualFloor(old, context.channel);
-    return floor > 0
-               ? withDivisor(fresh, "div_factor", old.peak, {.value = floor}).with("final_div_factor", 1.0)
+    Spec fresh(torchOneCycleKind(), {{"peak", old.peak}});
+    if (old.rise > 0) {
+        fresh = fresh.with("pct_start", shareFor(old.rise, context.timeline.steps));
+    }
+    if (old.floor > rateLevels(fresh).front()) {
+        fresh = withDivisor(fresh, "div_factor", old.peak, {.value = old.floor});
+    }
+    return old.floor > 0
+               ? fresh.with("final_div_factor", roundToDigits(rateLevels(fresh).front() / old.floor, 5))
                : fresh;
 }
 
@@ -77,7 +82,7 @@ std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {
     };
     std::vector<Handle> all{{"peak", stepAt(0), levels[1], true, true, 1}, {"start", 0, levels[0]}};
     if (spec.flag("three_phase") && stepAt(1) <= last) {
-        all.push_back({"descent", stepAt(1), levels[0], true, true, 2});
+        all.push_back({"fall", stepAt(1), levels[0], true, true, 2});
     }
     if (stepAt(ends.size() - 2) < last) {
         all.push_back({"end", last, levels.back()});

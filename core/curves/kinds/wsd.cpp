@@ -49,8 +49,9 @@ Spec withRoomForDecay(const Spec& spec, const Timeline& timeline) {
 }
 
 Spec replacing(const Replaced& old, const CurveContext& context) {
-    return withRoomForDecay(
-        replacingWithWarmup(wsdKind(), old, context).with("decay", Duration::parse("20%")), context.timeline);
+    const Duration decay = old.cooldown > 0 ? Duration::ofSteps(old.cooldown) : *Duration::parse("20%");
+    return withRoomForDecay(replacingWithWarmup(wsdKind(), old, context).with("decay", decay),
+                            context.timeline);
 }
 
 std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {

@@ -29,7 +29,8 @@ public:
     static at::Tensor forward(AutogradContext* context, const at::Tensor& images, const at::Tensor& kernel,
                               std::int64_t mostPatchValues) {
         context->save_for_backward({images, kernel});
-        context->saved_data["together"] = std::max<std::int64_t>(1, mostPatchValues / (9 * images[0].numel()));
+        context->saved_data["together"] =
+            std::max<std::int64_t>(1, mostPatchValues / (9 * images[0].numel()));
         return at::conv2d(images, kernel, {}, 1, 1);
     }
 
@@ -39,8 +40,9 @@ public:
         const at::Tensor& kernel = saved[1];
         variable_list gradients(3);
         if (context->needs_input_grad(0)) {
-            gradients[0] = std::get<0>(at::convolution_backward(slopes[0], images, kernel, {}, {1, 1}, {1, 1}, {1, 1},
-                                                                false, {0, 0}, 1, {true, false, false}));
+            gradients[0] =
+                std::get<0>(at::convolution_backward(slopes[0], images, kernel, {}, {1, 1}, {1, 1}, {1, 1},
+                                                     false, {0, 0}, 1, {true, false, false}));
         }
         if (context->needs_input_grad(1)) {
             const auto inParts = [together = context->saved_data["together"].toInt()](const at::Tensor& all) {

@@ -147,6 +147,7 @@ Imported read(const Source& source, const ImportOptions& options) {
 
 } // namespace deepspeed_config_format
 
-extern const Format deepSpeedConfig{deepspeed_config_format::recognises, deepspeed_config_format::read};
+extern const Format deepSpeedConfig{deepspeed_config_format::recognises, deepspeed_config_format::read,
+                                    "deepspeed"};
 
 } // namespace lrlab::importing

@@ -8,7 +8,10 @@ namespace project_document_format {
 bool recognises(const Source& source) { return source.has("lrlab"); }
 
 Imported read(const Source& source, const ImportOptions&) {
-    return {parseProject(jsonLine(*source.document)).project, "an lrlab project", {}};
+    return {parseProject(jsonLine(*source.document)).project,
+            "an lrlab project",
+            {},
+            Json::accept(source.text) ? "json" : "yaml"};
 }
 
 } // namespace project_document_format

@@ -109,6 +109,18 @@ Imported read(const Source& source, const ImportOptions&) {
     std::size_t listed = 0;
     fillLists(*design, code, listed);
     Imported imported{parseProject(jsonLine(*design)).project, "Python exported by lrlab", {}};
+    // Its opening says which framework it needs.
+    const std::string_view opening = text.substr(0, text.find(" or later."));
+    imported.exportTarget = "pytorch";
+    for (const auto& [framework, target] : {std::pair("Lightning", "lightning"),
+                                            {"Transformers", "transformers"},
+                                            {"fastai", "fastai"},
+                                            {"MMEngine", "mmengine"},
+                                            {"Keras", "keras"},
+                                            {"optax", "optax"}}) {
+        imported.exportTarget =
+            opening.find(framework) == std::string_view::npos ? imported.exportTarget : target;
+    }
     if (checksum != checksumOfCode(std::string(code)) || !trim(text.substr(start + line.size())).empty()) {
         imported.notices.push_back(
             cat("the code was edited since it was exported, and those edits are not read",

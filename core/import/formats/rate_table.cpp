@@ -194,6 +194,6 @@ Imported read(const Source& source, const ImportOptions& options) {
 
 } // namespace rate_table_format
 
-extern const Format rateTable{rate_table_format::recognises, rate_table_format::read};
+extern const Format rateTable{rate_table_format::recognises, rate_table_format::read, "csv"};
 
 } // namespace lrlab::importing

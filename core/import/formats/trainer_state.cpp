@@ -121,6 +121,7 @@ Imported read(const Source& source, const ImportOptions& options) {
 
 } // namespace trainer_state_format
 
-extern const Format trainerState{trainer_state_format::recognises, trainer_state_format::read};
+extern const Format trainerState{trainer_state_format::recognises, trainer_state_format::read,
+                                 "transformers"};
 
 } // namespace lrlab::importing

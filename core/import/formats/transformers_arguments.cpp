@@ -266,6 +266,6 @@ Imported read(const Source& source, const ImportOptions& options) {
 } // namespace transformers_arguments_format
 
 extern const Format transformersArguments{transformers_arguments_format::recognises,
-                                          transformers_arguments_format::read};
+                                          transformers_arguments_format::read, "transformers"};
 
 } // namespace lrlab::importing

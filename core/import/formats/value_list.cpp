@@ -51,6 +51,6 @@ Imported read(const Source& source, const ImportOptions& options) {
 
 } // namespace value_list_format
 
-extern const Format valueList{value_list_format::recognises, value_list_format::read};
+extern const Format valueList{value_list_format::recognises, value_list_format::read, "csv"};
 
 } // namespace lrlab::importing

@@ -2,6 +2,7 @@
 #include "core/curves/curves.h"
 #include "core/curves/list_edits.h"
 #include "core/curves/snapping.h"
+#include "core/project/edits.h"
 #include "core/schema/field_text.h"
 #include "tests/support/fixtures.h"
 
@@ -145,6 +146,77 @@ private slots:
         QCOMPARE(moved.number("phase_ratio"), 0.2);
     }
 
+    void aCyclesPeakAndItsFallsEndMoveAlone() {
+        for (const Step steps : {20, 100, 937, 100'000}) {
+            const PlanPtr plan = rateOf(steps, R"({"kind": "one_cycle", "peak": 0.1})");
+            const CurveContext context = plan->context(plan->rate(0));
+            const auto handleOf = [&](const Spec& cycle, const char* name) {
+                const std::vector<Handle> all = curveHandles(cycle, context);
+                return *std::ranges::find(all, name, &Handle::name);
+            };
+            const Spec& even = plan->rate(0).spec;
+            for (const Step to : {Step{1}, steps * 29 / 100 - 1, steps * 7 / 10}) {
+                const Spec moved = dragHandle(even, context, handleOf(even, "peak"), {to});
+                QCOMPARE(handleOf(moved, "peak").step, to);
+                QCOMPARE(handleOf(moved, "fall").step, handleOf(even, "fall").step);
+                const Spec shortened = dragHandle(moved, context, handleOf(moved, "fall"), {to + 3});
+                QCOMPARE(handleOf(shortened, "peak").step, to);
+                QCOMPARE(handleOf(shortened, "fall").step, to + 3);
+            }
+        }
+    }
+
+    void aCyclesFallHasItsOwnShare() {
+        const PlanPtr plan =
+            planOf(R"("steps": 10, "momentum": {"kind": "mirror", "low": 0.5, "high": 0.9}, "lr":
+            {"kind": "one_cycle", "peak": 10, "phase_ratio": 0.2, "fall_ratio": 0.5, "start_div": 5, "end_div": 10})");
+        QCOMPARE(difference(valuesOf(*plan), {2, 10, 10, 8, 6, 4, 2, 2, 1.5, 1}, 1e-12), "");
+        QCOMPARE(difference(valuesOf(*plan, Channel::Momentum),
+                            {0.9, 0.5, 0.5, 0.6, 0.7, 0.8, 0.9, 0.9, 0.9, 0.9}, 1e-12),
+                 "");
+        VERIFY_CONTAINS(
+            refusalOf([] { rateOf(9, R"({"kind": "one_cycle", "peak": 1, "phase_ratio": 0.6})"); }),
+            "lr.phase_ratio: expected at most half");
+        VERIFY_CONTAINS(
+            refusalOf([] { rateOf(9, R"({"kind": "one_cycle", "peak": 1, "fall_ratio": 0.6})"); }),
+            "lr.fall_ratio: expected a rise and a fall");
+    }
+
+    void anotherKindKeepsTheWarmupAndTheFloor() {
+        const Strings kinds{"linear",          "cosine", "polynomial", "wsd",   "one_cycle",
+                            "torch_one_cycle", "points", "formula",    "cyclic"};
+        const PlanPtr first =
+            rateOf(100'000, R"({"kind": "cosine", "peak": 1e-3, "warmup": 1000, "end": 2e-5})");
+        const auto turned = [](const Plan& plan, const std::string& kind) {
+            return makePlan(withCurve(plan.project, 0, Channel::Lr, converted(plan, kind.c_str())));
+        };
+        for (const std::string& through : kinds) {
+            for (const std::string& to : kinds) {
+                const PlanPtr plan = turned(*turned(*first, through), to);
+                const Curve& rate = plan->rate(0).curve;
+                const QByteArray way = cat(through, " to ", to).c_str();
+                QVERIFY2(std::abs(rate.highestStep() - 1000) <= 1, way);
+                const Profile kept = profileOf(plan->rate(0).spec, rate, plan->context(plan->rate(0)));
+                QVERIFY2(std::abs(kept.floor - 2e-5) < 1e-7, way);
+            }
+        }
+    }
+
+    void anotherKindKeepsTheLengthsOfItsParts() {
+        const PlanPtr held =
+            rateOf(1000, R"({"kind": "points", "points": [{"at": 0, "value": 0}, {"at": 50, "value": 1},
+            {"at": 700, "value": 1}, {"at": 1000, "value": 0}]})");
+        QCOMPARE(converted(*held, "wsd").duration("decay").text(), "300");
+        const PlanPtr early =
+            rateOf(1000, R"({"kind": "cyclic", "low": 0.1, "high": 1, "up": 100, "down": 300})");
+        QCOMPARE(converted(*early, "restarts").duration("period").text(), "400");
+        QCOMPARE(converted(*early, "one_cycle").number("fall_ratio"), 0.3);
+        QCOMPARE(converted(*rateOf(1000, R"({"kind": "step", "start": 1, "milestones": [500]})"), "cosine")
+                     .duration("warmup")
+                     .text(),
+                 "0");
+    }
+
     void aFastStrokeLeavesNoGaps() {
         const PlanPtr plan = planOf(R"("steps": 7, "lr": {"kind": "list", "values": [9, 9]})");
         const Spec drawn = drawStroke(plan->rate(0).spec, plan->context(plan->rate(0)), {5, 1}, {2, 4});
@@ -176,8 +248,8 @@ private slots:
         for (const char* rise : {"30 %", "30", "0.3"}) {
             QCOMPARE(typed("phase_ratio", rise), 0.3);
         }
-        QCOMPARE(refusalOf([&] { typed("phase_ratio", "70%"); }),
-                 R"(expected a percentage from 0 to 50, got "70%")");
+        QCOMPARE(refusalOf([&] { typed("phase_ratio", "170%"); }),
+                 R"(expected a percentage from 0 to 100, got "170%")");
 
         for (const char* count : {"50000", "50,000 steps", "50_000", "50k", "0.05M", "5e4"}) {
             QCOMPARE(typedDuration(count).text(), "50000");

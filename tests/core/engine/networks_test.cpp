@@ -1,9 +1,14 @@
 // Before Qt, whose `slots` is a name in Torch.
+#include <ATen/ops/allclose.h>
+#include <ATen/ops/conv2d.h>
 #include <ATen/ops/ones.h>
+#include <ATen/ops/randn.h>
 #include <ATen/ops/tensor.h>
+#include <torch/csrc/autograd/autograd.h>
 
 #include "core/base/json.h"
 #include "core/base/random.h"
+#include "core/engine/networks/convolution.h"
 #include "core/engine/networks/dropout.h"
 #include "core/optimizers/rule.h"
 #include "tests/support/training.h"
@@ -62,6 +67,30 @@ class NetworksTest : public QObject {
     }
 
 private slots:
+    void aGpusConvolutionHasLibTorchsFirstAndSecondDerivatives() {
+        // With fewer and more outputs than pixels, whole and in parts.
+        for (const auto& [outputs, mostPatchValues] :
+             {std::pair(4, 100'000), {40, 100'000}, {4, 1700}, {40, 1}}) {
+            const std::vector<at::Tensor> leaves{at::randn({5, 3, 6, 5}, at::kDouble)
+                                                     .contiguous(at::MemoryFormat::ChannelsLast)
+                                                     .requires_grad_(),
+                                                 at::randn({outputs, 3, 3, 3}, at::kDouble).requires_grad_()};
+            const auto derivatives = [&](const at::Tensor& sums) {
+                std::vector<at::Tensor> all =
+                    torch::autograd::grad({sums.sin().sum()}, leaves, {}, true, true);
+                const std::vector<at::Tensor> second =
+                    torch::autograd::grad({all[0].square().sum().add(all[1].square().sum())}, leaves);
+                all.insert(all.end(), second.begin(), second.end());
+                return all;
+            };
+            QVERIFY(std::ranges::equal(derivatives(convolvedForGpu(leaves[0], leaves[1], mostPatchValues)),
+                                       derivatives(at::conv2d(leaves[0], leaves[1], {}, 1, 1)),
+                                       [](const at::Tensor& got, const at::Tensor& wanted) {
+                                           return at::allclose(got, wanted, 1e-9, 1e-9);
+                                       }));
+        }
+    }
+
     void initTestCase() {
         Random random(0, "files");
         std::string rows = "a,b,y\n";

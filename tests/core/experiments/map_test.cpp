@@ -105,8 +105,9 @@ private slots:
             QCOMPARE(findVariable(*makePlan(variable.set(*plan, value)), variable.name).value, value);
             names.push_back(variable.name);
         }
-        VERIFY_CONTAINS(join(names, " ").c_str(),
-                        "lr momentum beta2 weight_decay batch_size lr/a lr/b lr.peak lr.phase_ratio");
+        VERIFY_CONTAINS(
+            join(names, " ").c_str(),
+            "lr momentum beta2 weight_decay batch_size layer_decay lr/a lr/b lr.peak lr.phase_ratio");
         VERIFY_CONTAINS(refusalOf([] { findVariable(*planOf(design), "beta2"); }), "uses beta2");
     }
 

@@ -1,4 +1,6 @@
+#include "core/analysis/seed_results.h"
 #include "core/experiments/map_axis_text.h"
+#include "core/lab/baseline.h"
 #include "core/lab/lab_core.h"
 #include "core/logs/log_format.h"
 #include "core/project/forks.h"
@@ -23,10 +25,10 @@ struct Bench : LabHost {
     void notify(LabChange /*change*/) override {}
     void reportFailure(const event::Failed& failure) override { failures.push_back(failure.text()); }
 
-    void edit(double rate) {
+    void edit(double rate, bool dragging = false) {
         const PlanPtr plan = atRate(rate);
         lab.runs.setDesign(plan);
-        lab.live.retrain(plan, plan, false);
+        lab.live.retrain(plan, plan, dragging);
     }
     void until(const std::function<bool()>& isSo) {
         for (const QDeadlineTimer deadline(60'000); !isSo();) {
@@ -56,6 +58,53 @@ struct Bench : LabHost {
 class LabTest : public QObject {
     Q_OBJECT
 private slots:
+    void theBaselineIsTheChosenRunThePinnedOneOrTheDesignBeforeTheEdit() {
+        Bench bench;
+        RunList& runs = bench.lab.runs;
+        const auto baselineRate = [&] { return baselineOf(runs).value().run.design->peakRate(0); };
+        const auto editTo = [&](double rate, bool dragging = false) {
+            bench.edit(rate, dragging);
+            bench.finish();
+        };
+        editTo(0.1);
+        QVERIFY(!baselineOf(runs) && effectText(runs).empty());
+        for (const double rate : {0.2, 0.3}) {
+            editTo(rate, true);
+            QCOMPARE(baselineRate(), 0.1);
+        }
+        editTo(0.3);
+        QCOMPARE(baselineRate(), 0.1);
+        const double now = train(atRate(0.3)).score().value();
+        const double change = now - train(atRate(0.1)).score().value();
+        QCOMPARE(effectText(runs), cat("val loss ", lossText(now), change < 0 ? ", −" : ", +",
+                                       gapText(std::abs(change), 2), " from before the edit"));
+        editTo(0.4);
+        QCOMPARE(baselineRate(), 0.3);
+        runs.editCard(1, [](RunCard& card) { card.pinned = true; });
+        editTo(0.5);
+        editTo(0.6);
+        QCOMPARE(baselineRate(), 0.4);
+        runs.chooseBaseline(2);
+        editTo(0.7);
+        QCOMPARE(baselineRate(), 0.6);
+        runs.remove(2);
+        QCOMPARE(baselineRate(), 0.4);
+    }
+
+    void anEffectIsHeldAgainstTheSeedsSpreadOnceThatIsKnown() {
+        Bench bench;
+        bench.edit(0.3);
+        bench.finish();
+        bench.lab.forks.repeat(1, 5);
+        bench.finish();
+        for (const auto& [rate, verdict] :
+             {std::pair(0.301, "\nwithin"), {0.302, "\nwithin"}, {1e-5, "\nbeyond"}}) {
+            bench.edit(rate);
+            bench.finish();
+            VERIFY_CONTAINS(effectText(bench.lab.runs).c_str(), verdict);
+        }
+    }
+
     void theCurrentRunFollowsEditsUntilItIsPinned() {
         Bench bench;
         bench.edit(0.1);

@@ -57,11 +57,6 @@ private slots:
     void splitsWriteShortPatterns() {
         const PlanPtr plan = planOf(cnn);
         QCOMPARE(patternsOf(splitOffMatrices(*plan)), "matrices: fc*.weight | rest: *");
-        const PlanPtr spared = makePlan(splitOffNoDecay(*plan));
-        QCOMPARE(patternsOf(spared->project), "no decay: *.bias bn* | weights: *");
-        QVERIFY(spared->value(0, Channel::WeightDecay, 0) == 0.0 &&
-                spared->value(1, Channel::WeightDecay, 0) == 0.1);
-        QVERIFY(splitOffNoDecay(*spared) == spared->project);
         VERIFY_CONTAINS(refusalOf([] {
                             splitOffMatrices(*planOf(R"("steps": 1, "lr": 1, "model": {"kind": "surface"})"));
                         }),
@@ -71,26 +66,23 @@ private slots:
     void aSplitWithinGroupsKeepsTheirRates() {
         const PlanPtr spread =
             makePlan(spreadRates(*makePlan(splitBodyAndHead(*planOf(cnn))), {0, 1}, 1e-4, 1e-2));
-        const Project parted = splitOffNoDecay(*spread);
-        QCOMPARE(patternsOf(parted), "body no decay: bn1.* bn2.* fc1.bias | body: conv1.* conv2.* fc1.* | "
-                                     "head no decay: fc2.bias | head: fc2.*");
+        const Project parted = splitOffMatrices(*spread);
+        QCOMPARE(patternsOf(parted), "body matrices: fc1.weight | body: conv1.* bn1.* conv2.* bn2.* fc1.* | "
+                                     "head matrices: fc2.weight | head: fc2.*");
         QCOMPARE(difference(peaksOf(parted), {1e-4, 1e-4, 1e-2, 1e-2}, 1e-12), "");
     }
 
-    void ratesSpreadGeometricallyOrByDepth() {
+    void ratesSpreadGeometrically() {
         const PlanPtr layers = makePlan(splitByLayer(*planOf(cnn)));
         QCOMPARE(difference(peaksOf(spreadRates(*layers, {0, 2, 4}, 1e-5, 1e-3)),
                             {1e-5, 0.01, 1e-4, 0.01, 1e-3, 0.01}, 1e-11),
-                 "");
-        QCOMPARE(difference(peaksOf(decayRatesByLayer(*layers, {0, 1, 2, 3, 4, 5}, 0.8, 0.5)),
-                            {0.1, 0.1, 0.2, 0.2, 0.4, 0.8}, 1e-11),
                  "");
     }
 
     /// Whatever the patterns were, a move takes what it was given and nothing else.
     void randomRegroupingMovesOnlyWhatItShould() {
         Random random(0, "regrouping");
-        PlanPtr plan = makePlan(splitOffNoDecay(*planOf(cnn)));
+        PlanPtr plan = makePlan(splitOffMatrices(*planOf(cnn)));
         const Strings all = namesOf(plan->taskInfo.model.parameters);
         const auto ownerOf = [](const Plan& in, const std::string& name) {
             return in.groups[groupOf(name, in.project.groups).value()].name;

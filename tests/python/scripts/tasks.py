@@ -232,3 +232,13 @@ WRONG = {
     "one_shot_validation": lambda: (network(), PAIRS, cross_entropy, iter(PAIRS)),
 }
 globals().update(WRONG)
+
+
+def named_measures():
+    def step(model, batch):
+        scores = model(batch[0])
+        loss = cross_entropy(scores, batch[1])
+        rare = {"rare": 7} if torch.equal(batch[0], PAIRS[0][0]) else {}
+        return {"loss": loss, "twice": 2 * loss, "logits": scores, "note": "text", "step": 5, **rare}
+
+    return lrlab.Task(network(), PAIRS, validation=PAIRS, step=step)

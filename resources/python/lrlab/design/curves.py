@@ -27,6 +27,9 @@ def _check_together(fields: Json, steps: int) -> None:
         refuse("warmup", f"at most the run's {steps} steps", warmup)
     if (decay := int(fields.get("decay", 0))) > steps - warmup:
         refuse("decay", f"at most the {steps - warmup} steps that the warmup leaves of the run", decay)
+    fall = "fall_ratio" if "fall_ratio" in fields else "phase_ratio"
+    if fields.get("phase_ratio", 0) + fields.get(fall, 0) > 1 + 1e-12:
+        refuse(fall, "a rise and a fall of at most the whole run together", fields[fall])
     for end in ("start", "peak", "end") if "log" in (fields.get("shape"), fields.get("scale")) else ():
         if fields.get(end) == 0:
             raise InputError(end, "the ends of a logarithmic stretch must be above 0")

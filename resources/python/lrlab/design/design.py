@@ -5,7 +5,7 @@ from typing import Any
 from lrlab.design.curves import read_curve
 from lrlab.design.timeline import read_timeline
 from lrlab.errors import InputError, under
-from lrlab.fields import CHANNELS, Json, checked, number, require_keys, typed, whole
+from lrlab.fields import CHANNELS, Json, checked, number, refuse, require_keys, typed, whole
 from lrlab.optim.stages import channels_of, read_optimizers, staged
 from lrlab.registry import SETTINGS
 from lrlab.standalone.curves import Curve
@@ -15,7 +15,7 @@ _PROJECT_KEYS = (
     *SETTINGS,
     *CHANNELS,
 )
-_GROUP_KEYS = ("name", "match", "optimizer", "lr_scale", "frozen", "spare_norms", *CHANNELS)
+_GROUP_KEYS = ("name", "match", "optimizer", "lr_scale", "depth", "frozen", "spare_norms", *CHANNELS)
 
 
 class Design:
@@ -31,6 +31,9 @@ class Design:
         self._timeline, self._builds = read_timeline(project, total_steps, steps_per_epoch), builds
         self.length = self._timeline.length
         self._clip_norm = number(project, "clip_norm") if "clip_norm" in project and builds else None
+        self._layer_decay = number(project, "layer_decay", 1)
+        if not 0 < self._layer_decay <= 1:
+            refuse("layer_decay", SETTINGS["layer_decay"]["expected"], self._layer_decay)
         self._built: dict[tuple[str, int, int], tuple[Curve, float]] = {}
         self.groups: list[dict[str, Any]] = []
         for index, group in enumerate(
@@ -38,6 +41,10 @@ class Design:
         ):
             path = f"groups[{index}]" if "groups" in project else ""
             self.groups.append(self._read_group(checked(group, dict, path), path))
+        if self._layer_decay < 1 and not any(group.get("depth") for group in project.get("groups", [])):
+            raise InputError(
+                "layer_decay", "no group has a depth; lrlab gives them one when it saves the project"
+            )
 
     def _read_group(self, group: Json, path: str) -> dict[str, Any]:
         own = {**self._project, **group}
@@ -46,7 +53,7 @@ class Design:
             design: dict[str, Any] = {
                 "name": typed(group, "name", str),
                 "match": [checked(pattern, str, "match") for pattern in typed(group, "match", list)],
-                "lr_scale": number(group, "lr_scale", 1),
+                "lr_scale": number(group, "lr_scale", 1) * self._layer_decay ** whole(group, "depth", 0),
                 "spare_norms": typed(own, "spare_norms", bool, SETTINGS["spare_norms"]["default"]),
             }
             if any(design["name"] == earlier["name"] for earlier in self.groups):

@@ -1,8 +1,9 @@
-"""From a batch to its loss and accuracy."""
+"""From a batch to its loss, its accuracy and what else the step measures."""
 
 import contextlib
 import math
 from collections.abc import Mapping
+from numbers import Real
 from typing import Any, NamedTuple
 
 import torch
@@ -19,6 +20,8 @@ class Outcome(NamedTuple):
     outputs: Any
     """Or the accuracy itself."""
     targets: Any
+    measures: dict[str, float]
+    """The single numbers that the step gave by name, beside its loss."""
 
     def accuracy(self) -> float:
         """NaN unless it was given, or there is a row of scores and a class for each example."""
@@ -36,6 +39,17 @@ class Outcome(NamedTuple):
 
 def _part(whole: Any, name: str) -> Any:
     return whole.get(name) if isinstance(whole, Mapping) else getattr(whole, name, None)
+
+
+def _measures(result: Any) -> dict[str, float]:
+    named = result if isinstance(result, Mapping) else {}
+    return {
+        name: float(value.detach() if isinstance(value, torch.Tensor) else value)
+        for name, value in named.items()
+        # The metrics file has columns of these names already.
+        if isinstance(name, str) and name not in ("loss", "step", "")
+        if isinstance(value, Real) or (isinstance(value, torch.Tensor) and value.ndim == 0)
+    }
 
 
 def _scores(outputs: Any) -> Any:
@@ -86,4 +100,4 @@ def evaluate(task: Task, batch: Any, device: torch.device) -> Outcome:
         raise InputError("model", f"{source} must give a tensor with one number, got {type(loss).__name__}")
     if loss.numel() != 1:
         raise InputError("model", f"{source} must give one number, got the shape {list(loss.shape)}")
-    return Outcome(loss.reshape(()), outputs, targets)
+    return Outcome(loss.reshape(()), outputs, targets, _measures(result))

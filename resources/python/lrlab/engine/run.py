@@ -24,6 +24,7 @@ class Run:
         self._validating = setup.validate_first
         self._told_flaw = self._owes_snapshot = False
         self._losses: list[float | str] = []
+        self._measures: list[dict[str, float]] = []
         self._samples: list[dict[str, Any]] = []
         self._seconds = 0.0
         self._reported_at = self._clocked_at = time.perf_counter()
@@ -75,6 +76,7 @@ class Run:
             loss, samples = state.take_step(batches, self.table.take())
             self._tell_flaw()
             self._losses.append(wire_number(loss))
+            self._measures.append(state.measures)
             self._samples += samples
             if not math.isfinite(loss):
                 yield "diverged"
@@ -100,13 +102,13 @@ class Run:
                     self._send("validating", share=share, seconds=self._seconds)
                 yield
         except StopIteration as done:
-            loss, accuracy = done.value
+            means = {name: wire_number(mean) for name, mean in done.value.items()}
         self._validating = False
         self._clock()
         self.report()
-        self._send(
-            "validation", step=self._state.step - 1, loss=wire_number(loss), accuracy=wire_number(accuracy)
-        )
+        scores = {name: means.pop(name) for name in ("loss", "accuracy")}
+        extras = {f"val_{name}": mean for name, mean in means.items()}
+        self._send("validation", step=self._state.step - 1, **scores, extras=extras)
 
     def _tell_flaw(self) -> None:
         of_batches = self._state.feed.flaw
@@ -124,10 +126,15 @@ class Run:
         """Sends all the steps that have been taken."""
         if self._losses:
             first = self._state.step - len(self._losses)
-            self._send("metrics", first=first, seconds=self._seconds, loss=self._losses)
+            extras = {
+                name: [wire_number(step.get(name, math.nan)) for step in self._measures]
+                for name in set().union(*self._measures)
+            }
+            self._send("metrics", first=first, seconds=self._seconds, loss=self._losses, extras=extras)
         if self._samples:
             self._send("statistics", samples=self._samples)
-        self._losses, self._samples, self._reported_at = [], [], time.perf_counter()
+        self._losses, self._measures, self._samples = [], [], []
+        self._reported_at = time.perf_counter()
 
     def hold(self, step: int) -> None:
         self.table.drop_from(step)

@@ -3,6 +3,7 @@
 import functools
 import json
 import math
+from collections import defaultdict
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -46,6 +47,22 @@ def _check_groups(setup: RunSetup, trained: Mapping[str, torch.Tensor]) -> None:
         raise InputError("groups", "a group has no parameter")
 
 
+class _Means:
+    """Each over the batches that gave it."""
+
+    def __init__(self) -> None:
+        self._sums: dict[str, float] = defaultdict(float)
+        self._weights: dict[str, float] = defaultdict(float)
+
+    def add(self, measures: Mapping[str, float], weight: float) -> None:
+        for name, value in measures.items() if weight else ():
+            self._sums[name] += value * weight
+            self._weights[name] += weight
+
+    def all(self) -> dict[str, float]:
+        return {name: total / self._weights[name] for name, total in self._sums.items()}
+
+
 class RunState:
     def __init__(self, problem: Problem, setup: RunSetup, checkpoint: TensorFile | None) -> None:
         self.problem, self._setup, self._model = problem, setup, problem.model
@@ -57,6 +74,8 @@ class RunState:
         if self._scaler and any(one["kind"] == "lbfgs" for group in setup.groups for one in group.optimizers):
             raise InputError("optimizer", "L-BFGS cannot be used with a GradScaler")
         self._last_batch = self._batch_in_hand = self.flaw = ""
+        #: What the last step measured beside its loss, by name.
+        self.measures: dict[str, float] = {}
         self.is_within_step = False
         self._checks_replay = False
         if checkpoint:
@@ -132,19 +151,21 @@ class RunState:
                 self._batch_in_hand = str(fingerprint(batch))
             yield batch
 
-    def _gradient(self, batches: list[Any]) -> float:
+    def _gradient(self, batches: list[Any]) -> tuple[float, dict[str, float]]:
         self._model.clear_gradients()
         reseed(self._setup.task.seed, "step", self.step)
         parts, total = self._setup.task.accumulate, 0.0
+        means = _Means()
         for batch in self._all_batches(batches):
-            loss = evaluate(self.problem.task, batch, self.problem.device).loss
+            loss, _, _, measures = evaluate(self.problem.task, batch, self.problem.device)
+            means.add(measures, 1)
             share = loss / parts if parts > 1 else loss
             if share.requires_grad:
                 torch.autograd.backward(self._scaler.scale(share) if self._scaler else share)
             elif len(self._updater.thawed(self.step)) == len(self._setup.groups):
                 raise InputError("model", "the loss has no gradient; is it detached from the model?")
             total += float(share.detach())
-        return total
+        return total, means.all()
 
     def _overflowed(self) -> bool:
         """Unscales the gradients. When they are not finite the scaler backs off, and there is no update."""
@@ -175,7 +196,7 @@ class RunState:
         for group, members in zip(self._setup.groups, self._updater.members, strict=True):
             for parameter in members:
                 parameter.requires_grad_(group.thaws_at <= self.step)
-        loss = self.problem.determinism.attempt(lambda: self._gradient(batches))
+        loss, self.measures = self.problem.determinism.attempt(lambda: self._gradient(batches))
         samples = (
             self._update(batches, values, loss) if math.isfinite(loss) and not self._overflowed() else []
         )
@@ -190,7 +211,7 @@ class RunState:
         def again() -> float:
             # Running statistics take in a batch once, however often it is evaluated.
             buffers = copies(self._model.buffers())
-            repeated = self.problem.determinism.attempt(lambda: self._gradient(batches))
+            repeated, _ = self.problem.determinism.attempt(lambda: self._gradient(batches))
             self._model.fill(buffers)
             return repeated
 
@@ -206,9 +227,9 @@ class RunState:
             samples.append({"step": self.step, "group": index, **norms})
         return samples
 
-    def validate(self, batches: Iterable[Any]) -> Generator[float, None, tuple[float, float]]:
-        """Returns the loss and the accuracy over all rows. After a batch it yields the share done, or 0."""
-        loss = accuracy = rows = 0.0
+    def validate(self, batches: Iterable[Any]) -> Generator[float, None, dict[str, float]]:
+        """Returns each measure over all rows. After a batch it yields the share done, or 0."""
+        means, rows = _Means(), 0
         for index, batch in enumerate(batches):
             self._model.lend(self._weights, training=False)
             reseed(0, "validation", index)
@@ -216,9 +237,8 @@ class RunState:
                 scoring = functools.partial(evaluate, self.problem.task, batch, self.problem.device)
                 outcome = self.problem.determinism.attempt(scoring)
             rows += (count := row_count(batch))
-            loss += float(outcome.loss) * count
-            accuracy += outcome.accuracy() * count
+            means.add(outcome.measures | {"loss": float(outcome.loss), "accuracy": outcome.accuracy()}, count)
             yield min(1.0, rows / self.problem.validation_rows) if self.problem.validation_rows else 0
         if not rows:
             raise InputError("model", "the validation loader gives no batches")
-        return loss / rows, accuracy / rows
+        return means.all()

@@ -70,16 +70,18 @@ def one_cycle_curve(
     phase_ratio: float,
     start_div: float,
     end_div: float,
+    fall_ratio: float | None = None,
     levels: Levels = None,
 ) -> float:
     """Smith's policy (arXiv:1803.09820). A mirror gives its own start, turn and end as `levels`."""
     start, turn, end = levels or (peak / start_div, peak, peak / end_div)
     rise = int(phase_ratio * length.steps)
+    fall = rise if fall_ratio is None else int(fall_ratio * length.steps)
     if step < rise:
         return evenly_spaced(start, turn, rise, step)
-    if step < 2 * rise:
-        return evenly_spaced(turn, start, rise, step - rise)
-    return evenly_spaced(start, end, length.steps - 2 * rise, step - 2 * rise)
+    if step < rise + fall:
+        return evenly_spaced(turn, start, fall, step - rise)
+    return evenly_spaced(start, end, length.steps - rise - fall, step - rise - fall)
 
 
 def torch_one_cycle_curve(
