@@ -6,6 +6,8 @@
 #include "ui/schedule/result_notes.h"
 #include "ui/theme/theme.h"
 
+#include <ranges>
+
 namespace lrlab::ui {
 namespace {
 
