@@ -153,7 +153,7 @@ void memoryOverEdits() {
     report("memory before and after 1,000 edits",
            cat("window ", fixed(before.first, 0), " and ", fixed(after.first, 0), " MB; engine ",
                fixed(before.second, 0), " and ", fixed(after.second, 0), " MB"),
-           "no growth");
+           "the undo history");
 }
 
 void timeOverSteps() {
