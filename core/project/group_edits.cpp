@@ -186,6 +186,11 @@ bool takesLayerDecay(const Plan& plan) {
            (learnsFromData(plan.project.model) && layersOf(plan.taskInfo.model.parameters).size() > 1);
 }
 
+std::optional<double> layerDecayOf(const Project& project) {
+    const Spec& settings = project.settings;
+    return settings.find("layer_decay") ? std::optional(settings.number("layer_decay")) : std::nullopt;
+}
+
 Project withLayerDecay(Project project, std::optional<double> factor) {
     project.settings =
         project.settings.with("layer_decay", factor ? std::optional<Value>(*factor) : std::nullopt);

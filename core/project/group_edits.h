@@ -31,6 +31,8 @@ Project spreadRates(const Plan& plan, const GroupIndices& groups, double firstPe
 
 /// Whether it has, or can be given, groups of several depths.
 bool takesLayerDecay(const Plan& plan);
+/// Empty while it is off.
+std::optional<double> layerDecayOf(const Project& project);
 /// With no factor it is off.
 Project withLayerDecay(Project project, std::optional<double> factor);
 

@@ -122,10 +122,9 @@ Variable seedVariable(const Plan& plan) {
 }
 
 Variable layerDecayVariable(const Plan& plan) {
-    const Spec& settings = plan.project.settings;
     return {.name = "layer_decay",
             .label = "Layer decay",
-            .value = settings.find("layer_decay") ? settings.number("layer_decay") : 1,
+            .value = layerDecayOf(plan.project).value_or(1),
             .bounds = settingsKind().findField("layer_decay")->bounds,
             .low = 0.5,
             .high = 1,

@@ -26,11 +26,10 @@ namespace {
 constexpr int mostRowsInView = 7;
 
 QString groupsSummary(const Plan& plan) {
-    const Spec& settings = plan.project.settings;
+    const std::optional<double> decay = layerDecayOf(plan.project);
     const auto frozen = std::ranges::count_if(plan.groups, &GroupPlan::thawsAt);
-    return qt(
-        cat(counted(std::ssize(plan.groups), "group"), frozen > 0 ? cat(", ", frozen, " frozen") : "",
-            settings.find("layer_decay") ? ", layer decay " + brief(settings.number("layer_decay")) : ""));
+    return qt(cat(counted(std::ssize(plan.groups), "group"), frozen > 0 ? cat(", ", frozen, " frozen") : "",
+                  decay ? ", layer decay " + brief(*decay) : ""));
 }
 
 } // namespace

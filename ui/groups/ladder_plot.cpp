@@ -119,10 +119,8 @@ void LadderPlot::paintNames(QPainter& painter) const {
 
 void LadderPlot::paintHint(QPainter& painter) const {
     const Plan& plan = document_.plan();
-    const Spec& settings = plan.project.settings;
-    const QString decay = settings.find("layer_decay")
-                              ? tr("layer decay %1").arg(qt(brief(settings.number("layer_decay"))))
-                              : QString();
+    const std::optional<double> factor = layerDecayOf(plan.project);
+    const QString decay = factor ? tr("layer decay %1").arg(qt(brief(*factor))) : QString();
     const QString hint = !hasDepths(plan.project) ? tr("Drag a group's peak")
                          : decay.isEmpty()
                              ? tr("Drag a block down for layer decay, or with Shift to move it alone")

@@ -49,11 +49,11 @@ SpreadDialog::SpreadDialog(Document& document, QWidget* parent)
     }
     highest = highest > 0 ? highest : 1e-3;
     const double first = base_->peakRate(groups_.front());
-    const Spec& settings = base_->project.settings;
-    apply({.byBlock = settings.find("layer_decay") != nullptr,
+    const std::optional<double> decay = layerDecayOf(base_->project);
+    apply({.byBlock = decay.has_value(),
            .first = first > 0 && first < highest ? first : roundToDigits(highest / 10, 12),
            .last = highest,
-           .factor = settings.find("layer_decay") ? settings.number("layer_decay") : Settings().factor});
+           .factor = decay.value_or(Settings().factor)});
 }
 
 Project SpreadDialog::spread(const Settings& settings) const {

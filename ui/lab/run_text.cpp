@@ -3,6 +3,7 @@
 #include "core/analysis/seed_results.h"
 #include "core/curves/curves.h"
 #include "core/project/edits.h"
+#include "core/project/group_edits.h"
 #include "core/project/own_task.h"
 #include "core/schema/field_text.h"
 #include "ui/base/qt_text.h"
@@ -95,9 +96,8 @@ QString setupText(const Plan& plan) {
     if (plan.task && plan.task->data && dataSource(*plan.task->data).isOwn()) {
         parts.push_back(fileNameOf(*plan.task->data));
     }
-    if (const Spec& settings = plan.project.settings;
-        settings.find("layer_decay") && hasDepths(plan.project)) {
-        parts.insert(parts.begin() + 1, "layer decay " + brief(settings.number("layer_decay")));
+    if (const std::optional<double> decay = layerDecayOf(plan.project); decay && hasDepths(plan.project)) {
+        parts.insert(parts.begin() + 1, "layer decay " + brief(*decay));
     } else if (plan.groups.size() > 1) {
         const auto frozen =
             std::ranges::count_if(plan.groups, [](const GroupPlan& group) { return group.thawsAt > 0; });
