@@ -19,7 +19,7 @@ Numbers running(std::span<const double> values, std::size_t radius,
 
 /// How many steps the average spans at `step`. It starts short, where the loss falls fast and a lag would
 /// mislead, and it does not depend on the run's length, so that runs compare fairly.
-double smoothingSpan(std::size_t step, double smoothing) {
+double smoothingSpan(Step step, double smoothing) {
     const auto steps = static_cast<double>(step);
     return 1 + smoothing * smoothing * std::min(0.6 * steps, 30 + 0.05 * steps);
 }
@@ -49,13 +49,16 @@ Numbers runningMean(std::span<const double> values, std::size_t radius) {
     return running(values, radius, mean);
 }
 
-void extendSmoothed(Numbers& smoothed, std::span<const double> losses, double smoothing) {
-    for (std::size_t step = smoothed.size(); step < losses.size(); ++step) {
-        const double before = step == 0 || !std::isfinite(smoothed.back()) ? losses[step] : smoothed.back();
+void extendSmoothed(Numbers& smoothed, const Series& losses, double smoothing) {
+    for (Step index = std::ssize(smoothed); index < losses.size(); ++index) {
+        const double loss = losses.values()[index];
+        const double before = index == 0 || !std::isfinite(smoothed.back()) ? loss : smoothed.back();
+        // A value of a sparse log stands for all the steps since the last.
+        const Step step = losses.stepAt(index);
+        const auto covered = static_cast<double>(index == 0 ? 1 : step - losses.stepAt(index - 1));
+        const double weight = std::min(1.0, covered / smoothingSpan(step, smoothing));
         // A script's measure may be missing at some steps.
-        smoothed.push_back(std::isnan(losses[step])
-                               ? before
-                               : std::lerp(before, losses[step], 1 / smoothingSpan(step, smoothing)));
+        smoothed.push_back(std::isnan(loss) ? before : std::lerp(before, loss, weight));
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/schema/field.h"
+#include "core/results/series.h"
 
 #include <span>
 
@@ -41,6 +41,6 @@ bool hasCollapsed(std::span<const double> losses);
 
 /// Brings the losses as the plots smooth them up to date with a run that has gone on. `smoothing` is from 0
 /// to 1.
-void extendSmoothed(Numbers& smoothed, std::span<const double> losses, double smoothing);
+void extendSmoothed(Numbers& smoothed, const Series& losses, double smoothing);
 
 } // namespace lrlab

@@ -1,7 +1,6 @@
 #include "core/results/series.h"
 
 #include <algorithm>
-#include <numeric>
 #include <stdexcept>
 
 namespace lrlab {
@@ -10,19 +9,28 @@ void Series::add(Step step, double value) {
     if (step < end()) {
         throw std::logic_error("a series' steps must rise");
     }
-    if (step != size()) {
-        if (steps_.empty()) {
-            steps_.resize(values_.size());
-            std::iota(steps_.begin(), steps_.end(), Step{0});
+    if (steps_.empty() && size() < 2) {
+        first_ = empty() ? step : first_;
+        stride_ = std::max<Step>(1, step - first_);
+    } else if (!steps_.empty() || step != stepAt(size())) {
+        for (Step index = std::ssize(steps_); index < size(); ++index) {
+            steps_.push_back(first_ + index * stride_);
         }
         steps_.push_back(step);
     }
     values_.push_back(value);
 }
 
+void Series::dropFrom(Step step) {
+    values_.resize(countBefore(step));
+    steps_.resize(std::min(steps_.size(), values_.size()));
+}
+
 Step Series::countBefore(Step step) const {
-    return steps_.empty() ? std::clamp<Step>(step, 0, size())
-                          : std::ranges::lower_bound(steps_, step) - steps_.begin();
+    if (steps_.empty()) {
+        return step <= first_ ? 0 : std::min(size(), (step - first_ - 1) / stride_ + 1);
+    }
+    return std::ranges::lower_bound(steps_, step) - steps_.begin();
 }
 
 std::optional<double> Series::at(Step step) const {

@@ -36,7 +36,7 @@ bool ratesLieFarApart(const std::vector<Track>& tracks) {
 
 Track trackOf(const Run& run, std::size_t style) {
     const auto path = std::make_shared<Path>();
-    extendSmoothed(path->loss, run.record().loss(), hasFullBatches(*run.plan()) ? 0 : 0.5);
+    extendSmoothed(path->loss, run.record().series(metric::loss), hasFullBatches(*run.plan()) ? 0 : 0.5);
     return {.style = style, .leads = true, .path = path};
 }
 

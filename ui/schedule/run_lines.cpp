@@ -17,7 +17,7 @@ const RunLines::Lines& RunLines::in(const ShownRun& shown, const View& view) {
     if (std::exchange(madeFrom, source) == source) {
         return lines;
     }
-    extendSmoothed(smooth_, trained.values(), hasNoisyLoss(result) ? smoothing_ : 0);
+    extendSmoothed(smooth_, trained, hasNoisyLoss(result) ? smoothing_ : 0);
     rawPeaks_.extend(trained.values());
     smoothPeaks_.extend(smooth_);
 
@@ -28,9 +28,12 @@ const RunLines::Lines& RunLines::in(const ShownRun& shown, const View& view) {
         view.until == never ? result.steps() : std::min(result.steps(), shown.runStep(view.until) + 1);
     // From the last value at or before the view to the first at or after it, so that a sparse line reaches
     // its edges.
+    const double density =
+        static_cast<double>(trained.size()) / static_cast<double>(std::max<Step>(1, trained.end()));
+    const auto toCome = static_cast<Step>(density * static_cast<double>(range.last - trained.end()));
     const StepRange indices{std::max<Step>(0, trained.countBefore(range.first + 1) - 1),
                             range.last < trained.end() ? trained.countBefore(range.last)
-                                                       : trained.size() + range.last - trained.end()};
+                                                       : trained.size() + toCome};
     const auto thin = [&](const Decimator& peaks, const Numbers& values, Step buckets) {
         Polyline line =
             range.first > range.last || range.first >= trained.end()
