@@ -39,6 +39,8 @@ void addSweepCommand(CLI::App& app);
 void addTuneCommand(CLI::App& app);
 void addExportCommand(CLI::App& app);
 void addImportCommand(CLI::App& app);
+void addLogCommand(CLI::App& app);
+void addAuditCommand(CLI::App& app);
 void addLessonCommand(CLI::App& app);
 void addGenerateCommand(CLI::App& app);
 

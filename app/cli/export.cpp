@@ -68,6 +68,9 @@ void exportTo(ExportFlags flags) {
     for (const std::string& notice : prepared.notices) {
         printNotice(notice);
     }
+    if (!prepared.resuming.empty()) {
+        printNotice(prepared.resuming);
+    }
     if (flags.output.empty() || flags.output == "-") {
         prepared.write(std::cout);
     } else {
@@ -78,16 +81,6 @@ void exportTo(ExportFlags flags) {
     if (!prepared.usage.empty() && std::cout.flush()) {
         std::cerr << "# To load it:\n" << prepared.usage;
     }
-}
-
-void addCountOption(CLI::App& command, const char* name, std::optional<Step>& count, const char* help) {
-    const auto read = [name, &count](const std::string& text) {
-        const double steps = under(name, [&] { return typedNumber(text, {}); });
-        checkValue({.type = FieldType::Whole, .bounds = Bounds::between(1, limits::scheduleSteps)}, steps,
-                   name);
-        count = static_cast<Step>(steps);
-    };
-    command.add_option_function<std::string>(name, read, help)->type_name("N");
 }
 
 } // namespace

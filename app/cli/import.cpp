@@ -3,7 +3,6 @@
 #include "app/cli/shared_flags.h"
 #include "core/project/project_file.h"
 #include "core/project/read_files.h"
-#include "core/schema/field_text.h"
 
 #include <CLI/CLI.hpp>
 
@@ -23,6 +22,7 @@ const char* flagsFor(ImportQuestion::Need need) {
     case ImportQuestion::Need::Steps: return "--steps N";
     case ImportQuestion::Need::StepsPerEpoch: return "--steps-per-epoch N";
     case ImportQuestion::Need::Column: return "--column NAME";
+    case ImportQuestion::Need::Run: return "--run NAME";
     case ImportQuestion::Need::Encoding: return "--encoding NAME";
     }
     return "";
@@ -51,32 +51,25 @@ void importProject(const ImportFlags& flags) {
     }
 }
 
-void addCount(CLI::App& command, const char* flag, std::optional<Step>& count, const char* help) {
-    const auto read = [flag, &count](const std::string& text) {
-        const double steps = under(flag, [&] { return typedNumber(text, {}); });
-        checkValue({.type = FieldType::Whole, .bounds = Bounds::between(1, limits::scheduleSteps)}, steps,
-                   flag);
-        count = static_cast<Step>(steps);
-    };
-    command.add_option_function<std::string>(flag, read, help)->type_name("N");
-}
-
 } // namespace
 
 void addImportCommand(CLI::App& app) {
     const auto given = std::make_shared<ImportFlags>();
-    CLI::App& command =
-        *app.add_subcommand("import", "Print a project made from another tool's config or a table of rates");
+    CLI::App& command = *app.add_subcommand(
+        "import", "Print a project made from another tool's config, a log or a table of rates");
     command
         .add_option("FILE", given->file,
-                    "Transformers arguments, a trainer_state.json, a DeepSpeed config, a table or an export")
+                    "Transformers arguments, a DeepSpeed config, a log or its folder, a table or an export")
         ->required();
     command.add_option("-o,--output", given->output, "A file, in place of standard output")
         ->type_name("PROJECT");
-    addCount(command, "--steps", given->options.steps, "The run's length, for a file that does not say");
-    addCount(command, "--steps-per-epoch", given->options.stepsPerEpoch, "For a file that counts in epochs");
+    addCountOption(command, "--steps", given->options.steps,
+                   "The run's length, for a file that does not say");
+    addCountOption(command, "--steps-per-epoch", given->options.stepsPerEpoch,
+                   "For a file that counts in epochs");
     command.add_option("--column", given->options.column, "The table's column that holds the rate")
         ->type_name("NAME");
+    command.add_option("--run", given->options.run, "Which of a folder's runs")->type_name("NAME");
     addEncodingOption(command, given->options.encoding);
     command.callback([given] { importProject(*given); });
 }

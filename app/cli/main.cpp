@@ -68,6 +68,8 @@ void addCommands(CLI::App& app, MainArguments& given) {
     addTuneCommand(app);
     addExportCommand(app);
     addImportCommand(app);
+    addLogCommand(app);
+    addAuditCommand(app);
     addInspectCommand(app);
     addLessonCommand(app);
 

@@ -74,6 +74,16 @@ void addBudgetOption(CLI::App& command, std::optional<Duration>& budget, const c
         ->type_name("DURATION");
 }
 
+void addCountOption(CLI::App& command, const char* name, std::optional<Step>& count, const char* help) {
+    const auto read = [name, &count](const std::string& text) {
+        const double steps = under(name, [&] { return typedNumber(text, {}); });
+        checkValue({.type = FieldType::Whole, .bounds = Bounds::between(1, limits::scheduleSteps)}, steps,
+                   name);
+        count = static_cast<Step>(steps);
+    };
+    command.add_option_function<std::string>(name, read, help)->type_name("N");
+}
+
 void addEncodingOption(CLI::App& command, std::string& encoding) {
     const auto take = [&encoding](const std::string& name) {
         checkEncoding(name, "--encoding");

@@ -15,6 +15,8 @@ CLI::App& addTrainingCommand(CLI::App& app, const char* name, const char* descri
 
 /// `usual` ends its help.
 void addBudgetOption(CLI::App& command, std::optional<Duration>& budget, const char* usual);
+/// A count of steps.
+void addCountOption(CLI::App& command, const char* name, std::optional<Step>& count, const char* help);
 void addEncodingOption(CLI::App& command, std::string& encoding);
 
 } // namespace lrlab::cli

@@ -72,7 +72,8 @@ int main(int argc, char** argv) {
         "figure");
     parser.addOptions({device, plot});
     parser.addPositionalArgument(
-        "FILE", "A project or a lesson to open, a schedule to import, data to train on or a model's script.",
+        "FILE",
+        "A project, a log or a lesson to open, a schedule to import, data to train on or a model's script.",
         "[FILE]");
     if (!parser.parse(QApplication::arguments()) || parser.positionalArguments().size() > 1) {
         std::cerr << "lrlab: "

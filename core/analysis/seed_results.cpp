@@ -13,7 +13,9 @@ std::string gapText(double gap, int digits) {
 }
 
 bool collapsed(const RunResult& result) {
-    return result.status == RunStatus::Finished && hasCollapsed(result.loss());
+    // A log may begin long after the fall.
+    return result.status == RunStatus::Finished && result.series(metric::loss).at(0) &&
+           hasCollapsed(result.loss());
 }
 
 bool hasNoisyLoss(const RunResult& result) { return !result.plan || !isSurface(result.plan->project.model); }

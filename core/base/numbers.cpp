@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <limits>
 
 namespace lrlab {
 namespace {
@@ -83,6 +84,17 @@ double roundToDigits(double value, int digits) {
     }
     const std::string text = print(value, std::chars_format::scientific, digits - 1);
     std::from_chars(text.data(), text.data() + text.size(), value);
+    return value;
+}
+
+bool isSinglePrecision(double value) {
+    return std::abs(value) <= std::numeric_limits<float>::max() && value == static_cast<float>(value);
+}
+
+double withoutWidening(double value) {
+    std::array<char, 32> text{};
+    const char* end = std::to_chars(text.data(), text.data() + text.size(), static_cast<float>(value)).ptr;
+    std::from_chars(text.data(), end, value);
     return value;
 }
 

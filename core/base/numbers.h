@@ -32,6 +32,12 @@ std::string timeSpan(double seconds);
 /// The nearest double with `digits` significant decimal digits.
 double roundToDigits(double value, int digits);
 
+/// Whether a float holds it exactly.
+bool isSinglePrecision(double value);
+
+/// For such a number, the one with the fewest digits that gives the same float: 0.001 for 0.0010000000475.
+double withoutWidening(double value);
+
 /// Reads a finite number as typed. A decimal comma is taken unless it could separate thousands.
 std::optional<double> parseNumber(std::string_view text);
 

@@ -146,6 +146,15 @@ std::string engineCommand(const Spec& engine, const std::string& script) {
     return static_cast<const EngineKind&>(engine.kind()).command(engine, script);
 }
 
+std::string logFeedCommand(const Spec& engine, const std::string& path, const std::string& run) {
+    // A Slurm engine's options are srun's.
+    const std::string options =
+        engine.kind().findField("port") ? option(engine, "port", "-p ") + furtherOptions(engine) : "";
+    return overSsh(engine, options,
+                   cat(shellWord(engine.text("program")), " log --feed",
+                       run.empty() ? "" : " " + shellWord("--run=" + run), " -- ", shellWord(path)));
+}
+
 std::int64_t engineCopies(const Spec& engine) { return engine.find("jobs") ? engine.whole("jobs") : 1; }
 
 std::string pythonEngineCommand(const std::string& interpreter, const std::string& packageFolder,

@@ -12,6 +12,12 @@ const Registry& engineKinds();
 /// InputError when the spec has no way to start that.
 std::string engineCommand(const Spec& engine, const std::string& script = {});
 
+/// Whether it names a machine that can be logged in to.
+inline bool hasHost(const Spec& engine) { return engine.find("host") != nullptr; }
+
+/// A line for the shell that follows a log on the host of such an engine.
+std::string logFeedCommand(const Spec& engine, const std::string& path, const std::string& run);
+
 /// How many times the command is started.
 std::int64_t engineCopies(const Spec& engine);
 

@@ -1,5 +1,7 @@
 #include "core/curves/curves.h"
 
+#include "core/base/input_error.h"
+
 #include <algorithm>
 
 namespace lrlab {
@@ -38,11 +40,35 @@ Move tidied(Move move, const KindView& view) {
     return move;
 }
 
+Curve afterPast(Curve present, const std::vector<EarlierPart>& past, const CurveContext& context) {
+    const Step steps = context.timeline.steps;
+    auto parts = std::make_shared<std::map<Step, Curve>>();
+    for (const EarlierPart& part : past) {
+        under(itemPath("past", parts->size()), [&] {
+            if (const Step from = parts->empty() ? 0 : parts->rbegin()->first; part.until <= from) {
+                throw InputError("until", cat("expected a step after ", from, ", got ", part.until));
+            }
+            parts->emplace(part.until, under("curve", [&] { return earlierCurve(part, context); }));
+        });
+    }
+    parts->emplace(std::max(steps, past.back().until + 1), std::move(present));
+    std::vector<Step> turns;
+    Step from = 0;
+    for (const auto& [until, curve] : *parts) {
+        turns.insert(turns.end(), {from, until - 1});
+        std::ranges::copy_if(curve.turns(), std::back_inserter(turns),
+                             [from, end = until](Step turn) { return from < turn && turn < end; });
+        from = until;
+    }
+    return {steps, [parts](Step step) { return parts->upper_bound(step)->second.at(step); },
+            std::move(turns)};
+}
+
 } // namespace
 
 Spec constantCurve(double value) { return Spec(findKind(curveKinds(), "constant"), {{"value", value}}); }
 
-bool isConstant(const Spec& curve) { return curve.kind().name == "constant"; }
+bool isConstant(const Spec& curve) { return curve.kind().name == "constant" && curve.past().empty(); }
 
 Step stairLength(const Spec& curve, const Timeline& timeline) {
     return std::min(curve.steps("every", timeline), timeline.steps);
@@ -57,8 +83,14 @@ Curve withStairsOf(const Spec& curve, const CurveContext& context,
 }
 
 Curve buildCurve(const Spec& curve, const CurveContext& context) {
-    return withStairsOf(curve, context,
-                        [&](const CurveContext& own) { return behaviour(curve).build(curve, own); });
+    Curve present = withStairsOf(curve, context,
+                                 [&](const CurveContext& own) { return behaviour(curve).build(curve, own); });
+    return curve.past().empty() ? std::move(present) : afterPast(std::move(present), curve.past(), context);
+}
+
+Curve earlierCurve(const EarlierPart& part, const CurveContext& context) {
+    checkSpec(part.curve, "");
+    return buildCurve(part.curve, {{part.steps, context.timeline.stepsPerEpoch}, context.channel});
 }
 
 std::string curveNotice(const Spec& curve, const CurveContext& context) {
@@ -91,7 +123,9 @@ Spec dragHandle(const Spec& curve, const CurveContext& context, const Handle& ha
     if (!own.movesInValue || move.value == own.value) {
         move.value.reset();
     }
-    return move.step || move.value ? behaviour(curve).drag(curve, view.context, own, move) : curve;
+    return move.step || move.value
+               ? behaviour(curve).drag(curve, view.context, own, move).withPast(curve.past())
+               : curve;
 }
 
 Spec insertHandle(const Spec& curve, const CurveContext& context, Move at) {
@@ -101,7 +135,9 @@ Spec insertHandle(const Spec& curve, const CurveContext& context, Move at) {
 
 Spec drawStroke(const Spec& curve, const CurveContext& context, CurvePoint from, CurvePoint to) {
     const KindView view = kindView(curve, context);
-    return behaviour(curve).stroke(curve, view.context, tidied(from, view), tidied(to, view));
+    return behaviour(curve)
+        .stroke(curve, view.context, tidied(from, view), tidied(to, view))
+        .withPast(curve.past());
 }
 
 double statedPeak(const Spec& curve, const Curve& built) {
@@ -111,7 +147,11 @@ double statedPeak(const Spec& curve, const Curve& built) {
 
 Spec scaledCurve(const Spec& curve, double from, double to) {
     const auto scale = [&](double level) { return from == 0 ? to : roundToDigits(level / from * to, 12); };
-    Spec scaled = curve;
+    std::vector<EarlierPart> past = curve.past();
+    for (EarlierPart& part : past) {
+        part.curve = scaledCurve(part.curve, from, to);
+    }
+    Spec scaled = curve.withPast(std::move(past));
     for (const Field& field : curve.kind().fields) {
         if (field.isLevel && field.type == FieldType::Numbers) {
             Numbers levels = curve.numbers(field.name);
@@ -131,9 +171,10 @@ Spec scaledCurve(const Spec& curve, double from, double to) {
 }
 
 Spec convertCurve(const Spec& curve, const Curve& built, const CurveContext& context, const Kind& kind) {
-    return &kind == &curve.kind()
-               ? curve
-               : behaviour(Spec(kind)).replacing({profileOf(curve, built, context), curve, built}, context);
+    return &kind == &curve.kind() ? curve
+                                  : behaviour(Spec(kind))
+                                        .replacing({profileOf(curve, built, context), curve, built}, context)
+                                        .withPast(curve.past());
 }
 
 } // namespace lrlab

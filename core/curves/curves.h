@@ -14,12 +14,21 @@ bool isConstant(const Spec& curve);
 /// The length of the curve's stairs, at least 1.
 Step stairLength(const Spec& curve, const Timeline& timeline);
 
+/// The same for all of the curve with its past, whose stairs need not line up with these.
+inline Step heldLength(const Spec& curve, const Timeline& timeline) {
+    return curve.past().empty() ? stairLength(curve, timeline) : 1;
+}
+
 /// What `build` gives, made a staircase as `curve`'s `every` makes it one.
 Curve withStairsOf(const Spec& curve, const CurveContext& context,
                    const std::function<Curve(const CurveContext&)>& build);
 
 /// Errors name fields relative to the curve.
 Curve buildCurve(const Spec& curve, const CurveContext& context);
+/// The whole of the curve that a part of the past was cut from.
+Curve earlierCurve(const EarlierPart& part, const CurveContext& context);
+/// The first step at which the curve's own fields count.
+inline Step startOfPresent(const Spec& curve) { return curve.past().empty() ? 0 : curve.past().back().until; }
 
 std::string curveNotice(const Spec& curve, const CurveContext& context);
 std::vector<Handle> curveHandles(const Spec& curve, const CurveContext& context);

@@ -67,6 +67,20 @@ Spec finished(const Spec& old, const CurveContext& from, const Spec& scaled, con
     return behaviour(old).resized ? behaviour(old).resized(old, from, scaled, to) : scaled;
 }
 
+std::vector<EarlierPart> resizedPast(const Spec& curve, const CurveContext& from, const Timeline& to) {
+    const auto placed = [&](Step step) { return step * to.steps / from.timeline.steps; };
+    std::vector<EarlierPart> past;
+    for (const auto& [until, steps, earlier] : curve.past()) {
+        const Step resized = std::clamp<Step>(placed(steps), 1, limits::scheduleSteps);
+        if (placed(until) > (past.empty() ? 0 : past.back().until)) {
+            past.push_back({placed(until), resized,
+                            resizedCurve(earlier, {{steps, from.timeline.stepsPerEpoch}, from.channel},
+                                         {resized, to.stepsPerEpoch})});
+        }
+    }
+    return past;
+}
+
 } // namespace
 
 Duration resizedDuration(const Duration& duration, const Timeline& from, const Timeline& to) {
@@ -99,11 +113,11 @@ Spec resizedCurve(const Spec& curve, const CurveContext& from, const Timeline& t
             scaled = scaled.with(name, std::move(points));
         }
     }
-    return finished(curve, from, scaled, to);
+    return finished(curve, from, scaled, to).withPast(resizedPast(curve, from, to));
 }
 
 Spec withStairs(const Spec& curve, const CurveContext& context, const Duration& every) {
-    return finished(curve, context, curve.with("every", every), context.timeline);
+    return finished(curve, context, curve.with("every", every), context.timeline).withPast(curve.past());
 }
 
 } // namespace lrlab

@@ -36,11 +36,12 @@ std::string pythonFormulaOf(const Spec& curve) {
 std::string CurveFunctions::stepsOf(const Duration& duration) const {
     // A share keeps its fraction of a step, which counts once the design is stretched.
     constexpr Step finer = 10'000'000;
-    const Step steps = duration.steps(plan_.timeline, "");
+    const Step steps = duration.steps(timeline_, "");
     const bool isWhole = duration.unit() != Duration::Unit::Percent ||
-                         duration.steps({.steps = finer * plan_.timeline.steps}, "") == finer * steps;
+                         duration.steps({.steps = finer * timeline_.steps}, "") == finer * steps;
     return isWhole ? cat(steps)
-                   : cat("DESIGN_STEPS * Fraction(\"", exactDecimal(duration.amount()), "\") / 100");
+                   : cat(timeline_ == plan_.timeline ? "DESIGN_STEPS" : cat(timeline_.steps),
+                         " * Fraction(\"", exactDecimal(duration.amount()), "\") / 100");
 }
 
 std::string CurveFunctions::valueOf(const Spec& curve, const Field& field, const std::string& stem) {
@@ -77,9 +78,9 @@ std::string CurveFunctions::valueOf(const Spec& curve, const Field& field, const
 }
 
 std::string CurveFunctions::withStairs(const Spec& curve, const std::string& code) const {
-    return stairLength(curve, plan_.timeline) == 1 ? code
-                                                   : cat("partial(", pythonStairsOf(curve.kind()), ", ", code,
-                                                         ", ", stepsOf(curve.duration("every")), ")");
+    return stairLength(curve, timeline_) == 1 ? code
+                                              : cat("partial(", pythonStairsOf(curve.kind()), ", ", code,
+                                                    ", ", stepsOf(curve.duration("every")), ")");
 }
 
 std::string CurveFunctions::partialOf(const Spec& curve, const std::string& stem, const std::string& levels) {
@@ -94,6 +95,25 @@ std::string CurveFunctions::partialOf(const Spec& curve, const std::string& stem
     }
     const std::string call = pythonCall("partial", arguments);
     return curve.find("every") ? withStairs(curve, call) : call;
+}
+
+std::string CurveFunctions::withPast(const Spec& curve, const std::string& stem, const std::string& code) {
+    Strings parts;
+    for (const auto& [until, steps, earlier] : curve.past()) {
+        const std::string name = cat(stem, "_until_", until);
+        timeline_.steps = steps;
+        const std::string made = partialOf(earlier, name);
+        definitions_ += cat(name, " = ", made, "\n");
+        parts.push_back(cat("(", until, ", ", steps, ", ", name, ")"));
+    }
+    timeline_ = plan_.timeline;
+    if (parts.empty()) {
+        return code;
+    }
+    definitions_ += cat(stem, "_from_", startOfPresent(curve), " = ", code, "\n");
+    return pythonCall("partial", {{"", "after_past"},
+                                  {"", pythonList("", parts, 1)},
+                                  {"", cat(stem, "_from_", startOfPresent(curve))}});
 }
 
 std::string CurveFunctions::nameOf(const PlannedCurve& curve) {
@@ -116,6 +136,7 @@ std::string CurveFunctions::nameOf(const PlannedCurve& curve) {
         code = partialOf(constantCurve(spec.number("high")), stem);
     }
     known->second = stem + "_at";
+    code = withPast(spec, stem, code);
     definitions_ += cat(known->second, " = ", code, "\n");
     return known->second;
 }

@@ -15,7 +15,7 @@ std::string pythonFormulaOf(const Spec& curve);
 /// The Python functions `NAME(step, length)` of the curves that an export uses.
 class CurveFunctions {
 public:
-    explicit CurveFunctions(const Plan& plan) : plan_(plan) {}
+    explicit CurveFunctions(const Plan& plan) : plan_(plan), timeline_(plan.timeline) {}
 
     /// Defines the function when it is first asked for.
     std::string nameOf(const PlannedCurve& curve);
@@ -31,11 +31,14 @@ public:
 private:
     /// `stem` starts the names of what the curve's fields need defined.
     std::string partialOf(const Spec& curve, const std::string& stem, const std::string& levels = {});
+    std::string withPast(const Spec& curve, const std::string& stem, const std::string& code);
     std::string withStairs(const Spec& curve, const std::string& code) const;
     std::string valueOf(const Spec& curve, const Field& field, const std::string& stem);
     std::string stepsOf(const Duration& duration) const;
 
     const Plan& plan_;
+    /// Of the curve that is being written, which may be an earlier one.
+    Timeline timeline_;
     std::map<const PlannedCurve*, std::string> names_;
     std::vector<std::pair<const Spec*, std::string>> tables_;
     PerChannel<int> counts_;

@@ -2,6 +2,7 @@
 
 #include "core/base/json.h"
 #include "core/project/grouping.h"
+#include "core/project/locked_past.h"
 #include "core/project/resizing.h"
 
 #include <algorithm>
@@ -148,6 +149,15 @@ Draft makeDraft(const Plan& design, const ExportOptions& options) {
     Draft draft{.plan = resized(design, options), .perEpoch = options.perEpoch};
     if (design.project.data || (design.project.described && design.project.described->batches > 0)) {
         draft.tunedRows = design.awaitsDescription ? 0 : std::llround(rowsPerStep(design));
+    }
+    draft.resumption = options.resumption;
+    if (const Step change = lastChangeOf(design); change > 0 && !options.resumption) {
+        draft.resumption = {change};
+    }
+    if (draft.resumption && draft.steps() != design.timeline.steps) {
+        draft.resumption.reset();
+        draft.notice(
+            "at another length its past is stretched too, so this is for a new run and not to resume one");
     }
     if (options.spareNorms) {
         draft.plan.project.settings = draft.plan.project.settings.with("spare_norms", true);

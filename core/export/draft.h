@@ -25,6 +25,7 @@ struct Draft {
     Strings notices;
     /// The rows of one update in the design's own task; 0 when that is not known.
     Step tunedRows = 0;
+    std::optional<ResumePoint> resumption;
 
     Step steps() const { return plan.timeline.steps; }
     Step accumulate() const { return plan.project.settings.whole("accumulate"); }

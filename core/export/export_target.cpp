@@ -65,6 +65,16 @@ ExportRefusal refusalOf(const std::vector<Compromise>& compromises) {
     return refusal;
 }
 
+std::string resumingText(const ExportTarget& target, const ResumePoint& from) {
+    return cat(
+        "This is the run's own schedule until step ", grouped(from.step),
+        ". Stop the run and resume it from ",
+        from.checkpoint.empty() ? "a checkpoint at or before that step" : from.checkpoint, ": ",
+        target.resuming
+            ? target.resuming(from)
+            : "put this schedule in place of the old one, and go on counting steps from the checkpoint's.");
+}
+
 Export settled(const ExportTarget& target, Draft draft, bool approximate) {
     Export prepared = target.prepare(draft);
     if (!approximate && !draft.compromises.empty()) {
@@ -74,6 +84,7 @@ Export settled(const ExportTarget& target, Draft draft, bool approximate) {
         prepared.notices.push_back(cat(made.field, ": ", made.problem, ", so ", made.instead));
     }
     prepared.notices.insert(prepared.notices.end(), draft.notices.begin(), draft.notices.end());
+    prepared.resuming = draft.resumption ? resumingText(target, *draft.resumption) : "";
     return prepared;
 }
 

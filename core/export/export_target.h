@@ -7,6 +7,14 @@
 
 namespace lrlab {
 
+/// A run that is to go on under the design, from a checkpoint of its own.
+struct ResumePoint {
+    /// Where the design leaves the course that the run is on.
+    Step step = 0;
+    /// The folder of the last checkpoint up to there; empty when none is known.
+    std::string checkpoint;
+};
+
 /// What differs between the design and the run that it is exported for.
 struct ExportOptions {
     std::optional<Step> steps;
@@ -20,6 +28,8 @@ struct ExportOptions {
     bool approximate = false;
     /// As if the project had `spare_norms`.
     bool spareNorms = false;
+    /// A design whose rate has a past is for one anyway.
+    std::optional<ResumePoint> resumption;
 
     /// Stepping by epochs needs their length, and the design's says nothing of a run of another length.
     bool lacksEpoch(const Timeline& design) const {
@@ -34,6 +44,8 @@ struct Export {
     Strings notices;
     /// Owns what it needs, so it may run on another thread.
     std::function<void(std::ostream&)> write;
+    /// How a run goes on with it from a checkpoint; empty for a design that starts afresh.
+    std::string resuming;
 };
 
 /// The target cannot express a valid design.
@@ -54,6 +66,8 @@ struct ExportTarget : Kind {
     Export (*prepare)(Draft&) = nullptr;
     /// The targets to offer in its place, nearest first.
     Strings relatives;
+    /// How a run takes up the export, as the end of a sentence.
+    std::string (*resuming)(const ResumePoint&) = nullptr;
 };
 
 const Registry& exportTargets();

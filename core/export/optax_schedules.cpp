@@ -86,7 +86,7 @@ std::string OptaxSchedules::assignment(const std::string& name, const PlannedCur
     const auto phases = phasesOf(plan_, curve, scale);
     if (!phases || !suitCompiledSchedules(*phases)) {
         needs_.insert("table");
-        const Step every = stairLength(curve.spec, plan_.timeline);
+        const Step every = heldLength(curve.spec, plan_.timeline);
         return cat(lead, "tabulated(", functions_.nameOf(curve), every > 1 ? cat(", every=", every) : "",
                    scale == 1 ? "" : cat(", scale=", scale), ")");
     }

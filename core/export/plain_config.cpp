@@ -28,7 +28,12 @@ Spec spelledOut(const Spec& spec, const Timeline& timeline) {
             values.try_emplace(fall, values.at(rise));
         }
     }
-    return Spec(spec.kind(), std::move(values));
+    std::vector<EarlierPart> past = spec.past();
+    for (auto& [until, steps, curve] : past) {
+        curve = isConstant(curve) ? constantCurve(curve.number("value"))
+                                  : spelledOut(curve, {steps, timeline.stepsPerEpoch});
+    }
+    return Spec(spec.kind(), std::move(values)).withPast(std::move(past));
 }
 
 void spellOut(Optimizers& optimizers, ChannelCurves& curves, const Timeline& timeline) {
@@ -66,6 +71,11 @@ std::vector<const Spec*> curvesOf(const Project& project) {
     add(project.curves);
     for (const Group& group : project.groups) {
         add(group.curves);
+    }
+    for (const Spec* curve : std::vector(all)) {
+        for (const EarlierPart& part : curve->past()) {
+            all.push_back(&part.curve);
+        }
     }
     return all;
 }
@@ -108,7 +118,7 @@ std::string configLoader(const Project& project, const std::string& format) {
     Keywords formulas;
     for (const Spec* curve : curvesOf(project)) {
         const Kind& kind = curve->kind();
-        needs.insert(kind.name);
+        needs.insert({kind.name, curve->past().empty() ? "" : "past"});
         if (!behaviour(*curve).followsRate) {
             kinds[kind.name] =
                 cat("(", curve->find("expr") ? "translated_curve" : pythonFunctionOf(kind), ", ",

@@ -3,7 +3,11 @@
 #include "core/base/files.h"
 #include "core/base/text_decoder.h"
 #include "core/import/import_format.h"
+#include "core/import/log_schedule.h"
 #include "core/import/other_files.h"
+#include "core/import/samples.h"
+#include "core/logs/log_search.h"
+#include "core/logs/read_log.h"
 #include "core/project/plan.h"
 
 namespace lrlab {
@@ -35,7 +39,7 @@ std::string decodeOrAsk(std::string_view bytes, const std::string& encoding) try
 }
 
 Source sourceOf(std::string_view bytes, const std::string& encoding, const std::filesystem::path& file) {
-    refuseOtherBytes(bytes, file);
+    refuseOtherBytes(bytes);
     Source source{.text = unfenced(decodeOrAsk(bytes, encoding)), .file = file};
     if (trim(source.text).empty()) {
         throw InputError("", "the file is empty");
@@ -68,7 +72,27 @@ Imported readAnyFormat(Source source, const ImportOptions& options) try {
                              error.what()));
 }
 
-Imported importFrom(std::string_view bytes, const ImportOptions& options, const std::filesystem::path& file) {
+/// A single table or trainer state has a format of its own, which reads more of it than the rate.
+bool isOnlyReadAsLog(const std::filesystem::path& path) try {
+    if (std::filesystem::is_directory(path)) {
+        return true;
+    }
+    const std::string_view format = findRuns(path).front().format->label;
+    return format != "CSV" && format != "Transformers";
+} catch (const std::runtime_error&) {
+    return false;
+}
+
+Imported readAsLog(const std::filesystem::path& path, const ImportOptions& options) try {
+    return importLog(*readLog({{path, options.run}}), options);
+} catch (const SeveralRuns& several) {
+    Strings names;
+    std::ranges::transform(several.runs, std::back_inserter(names), &ListedRun::name);
+    throw ImportQuestion(ImportQuestion::Need::Run, "", several.problem(), names);
+}
+
+Imported importFrom(const std::function<Imported()>& read, const ImportOptions& options,
+                    const std::filesystem::path& file) {
     for (const auto& [name, count] :
          {std::pair("steps", options.steps), std::pair("steps_per_epoch", options.stepsPerEpoch)}) {
         if (count && (*count < 1 || *count > limits::scheduleSteps)) {
@@ -76,7 +100,7 @@ Imported importFrom(std::string_view bytes, const ImportOptions& options, const 
                                        grouped(*count)));
         }
     }
-    Imported imported = readAnyFormat(sourceOf(bytes, options.encoding, file), options);
+    Imported imported = read();
     Project& project = imported.project;
     project.folder = file.parent_path();
     if (options.stepsPerEpoch && !project.data && !project.settings.find("steps_per_epoch")) {
@@ -96,12 +120,29 @@ Imported importFrom(std::string_view bytes, const ImportOptions& options, const 
 } // namespace importing
 
 Imported importText(std::string_view bytes, const ImportOptions& options) {
-    return importing::importFrom(bytes, options, {});
+    using namespace importing;
+    return importFrom([&] { return readAnyFormat(sourceOf(bytes, options.encoding, {}), options); }, options,
+                      {});
 }
 
 Imported importFile(const std::filesystem::path& path, const ImportOptions& options) {
-    const std::string bytes = readFile(path, limits::projectBytes);
-    return importing::importFrom(bytes, options, realFileOf(path));
+    using namespace importing;
+    const auto read = [&] {
+        if (isOnlyReadAsLog(path)) {
+            return readAsLog(path, options);
+        }
+        try {
+            const std::string bytes = readFile(path, limits::projectBytes);
+            return readAnyFormat(sourceOf(bytes, options.encoding, realFileOf(path)), options);
+        } catch (const StepGivenTwice&) {
+            // With a loss beside the rate it is a run's log, and this was a restart.
+            if (looksLikeLog(path)) {
+                return readAsLog(path, options);
+            }
+            throw;
+        }
+    };
+    return importFrom(read, options, realFileOf(path));
 }
 
 } // namespace lrlab

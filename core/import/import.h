@@ -12,6 +12,8 @@ struct ImportOptions {
     std::optional<Step> stepsPerEpoch;
     /// Which column holds the rate, when several could.
     std::string column;
+    /// Which of a folder's runs.
+    std::string run;
     /// Empty to have it found.
     std::string encoding;
 };
@@ -30,13 +32,13 @@ struct Imported {
 /// The file leaves something open that one of the options would settle. The text names no flag or dialog.
 class ImportQuestion : public InputError {
 public:
-    enum class Need : std::uint8_t { Steps, StepsPerEpoch, Column, Encoding };
+    enum class Need : std::uint8_t { Steps, StepsPerEpoch, Column, Encoding, Run };
 
     ImportQuestion(Need needed, const std::string& field, const std::string& problem, Strings columns = {})
         : InputError(field, problem), need(needed), choices(std::move(columns)) {}
 
     Need need;
-    /// The values that `column` may take.
+    /// The values that `column` or `run` may take.
     Strings choices;
 };
 

@@ -15,13 +15,6 @@ std::ptrdiff_t linesMatching(const Strings& lines, const std::regex& pattern) {
                                  [&](const std::string& line) { return std::regex_search(line, pattern); });
 }
 
-bool isJsonLines(std::string_view text) {
-    text = trim(text);
-    const std::size_t end = text.find_first_of("\r\n");
-    return end != std::string_view::npos && text.starts_with('{') &&
-           trim(text.substr(end)).starts_with('{') && trim(text.substr(0, end)).ends_with('}');
-}
-
 bool isShellScript(const Source& source, const Strings& lines) {
     static const std::regex command(
         R"(^((export|source|set|torchrun|deepspeed|accelerate|python3?|srun|sbatch|mpirun) \S|\w+="?\$))");
@@ -44,7 +37,7 @@ bool isToml(const Source& source, const Strings& lines) {
 
 } // namespace
 
-void refuseOtherBytes(std::string_view bytes, const std::filesystem::path& file) {
+void refuseOtherBytes(std::string_view bytes) {
     refuseLfsPointer(bytes);
     if (bytes.starts_with("PK\x03\x04")) {
         throw InputError("", "the file is a zip archive, as workbooks and training_args.bin are; save a "
@@ -56,11 +49,6 @@ void refuseOtherBytes(std::string_view bytes, const std::filesystem::path& file)
     if (bytes.size() > 1 && bytes[0] == '\x80' && bytes[1] >= 2 && bytes[1] <= 5) {
         throw InputError("", "the file is a Python pickle, which lrlab never loads; save its values as JSON");
     }
-    if (bytes.substr(0, 64).find("brain.Event") != std::string_view::npos ||
-        file.filename().string().starts_with("events.out.tfevents")) {
-        throw InputError("", "the file is a TensorBoard event file, which lrlab does not read; download the "
-                             "rate's chart as CSV");
-    }
 }
 
 void refuseOtherText(const Source& source) {
@@ -71,12 +59,6 @@ void refuseOtherText(const Source& source) {
     const std::string start = lines.empty() ? "" : foldedName(lines.front());
     if (start.starts_with("<!doctype html") || start.starts_with("<html")) {
         throw InputError("", "the file is a web page; download the raw file that it shows");
-    }
-    if (isJsonLines(source.text)) {
-        throw InputError(
-            "",
-            "the file is JSON Lines, a record on each line, which lrlab does not read; save its steps and "
-            "rates as CSV, or import the run's trainer_state.json");
     }
     if (isShellScript(source, lines)) {
         throw InputError("", cat("the file is a shell script, whose flags lrlab does not read", byItsLog));

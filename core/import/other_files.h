@@ -6,9 +6,9 @@
 namespace lrlab::importing {
 
 /// Archives, pickles and the like, before they are taken for text.
-void refuseOtherBytes(std::string_view bytes, const std::filesystem::path& file);
+void refuseOtherBytes(std::string_view bytes);
 
-/// TOML, JSON Lines, shell scripts and web pages.
+/// TOML, shell scripts and web pages.
 void refuseOtherText(const Source& source);
 
 /// For a JSON or YAML file that no format recognises.

@@ -9,7 +9,6 @@
 namespace lrlab::importing {
 namespace {
 
-constexpr double tolerance = 1e-9;
 /// Of a wider range, only round lengths are tried.
 constexpr Step mostLengths = 20'000;
 
@@ -18,9 +17,9 @@ struct Level {
     int digits = 0;
 };
 
-Level roundest(double value, double peak) {
+Level roundest(double value, double within) {
     Level level;
-    while (std::abs(level.value - value) > 0.1 * tolerance * peak && level.digits < 17) {
+    while (std::abs(level.value - value) > within && level.digits < 17) {
         level.value = roundToDigits(value, ++level.digits);
     }
     return level;
@@ -39,9 +38,9 @@ std::vector<Step> lengthsBetween(Step first, Step last) {
 }
 
 /// To four digits or fewer. It is quicker than `roundest`.
-bool isRound(double value) {
+bool isRound(double value, double tolerance) {
     const double scaled = value / std::pow(10.0, std::floor(std::log10(value)) - 3);
-    return std::abs(scaled - std::round(scaled)) < 1e-6;
+    return std::abs(scaled - std::round(scaled)) < 1000 * tolerance;
 }
 
 Spec warmedUp(const Spec& curve, Step warmup) {
@@ -50,8 +49,8 @@ Spec warmedUp(const Spec& curve, Step warmup) {
 
 class Search {
 public:
-    Search(const Samples& samples, Step steps, bool maySkip)
-        : samples_(samples), steps_(steps), maySkip_(maySkip),
+    Search(const Samples& samples, Step steps, bool maySkip, double tolerance)
+        : samples_(samples), steps_(steps), maySkip_(maySkip), tolerance_(tolerance),
           top_(std::ranges::max_element(samples, {}, &Sample::value)) {}
 
     std::optional<Recognised> run() {
@@ -101,7 +100,7 @@ private:
         for (Step delay = 0; delay <= (rises ? mostSkippedIn(top_->step) : 0) && !best_; ++delay) {
             const double length =
                 rises ? static_cast<double>(top_[-1].step - delay) * top_->value / top_[-1].value : 0;
-            if (length < 0 || (delay > 0 && std::abs(length - std::round(length)) > 1e-6)) {
+            if (length < 0 || (delay > 0 && std::abs(length - std::round(length)) > 1000 * tolerance_)) {
                 continue;
             }
             tryAfterWarmup(std::llround(std::min(length, static_cast<double>(top_->step))), after);
@@ -147,8 +146,8 @@ private:
             const auto tryEnd = [&](double end) {
                 const double peak = (top_->value - end * topB) / topA;
                 // With so many delays to choose from, only round levels are evidence.
-                if (std::isfinite(peak) && peak > 0 && end >= -0.1 * tolerance * peak && end < peak &&
-                    (!maySkip_ || end == 0 || (isRound(peak) && isRound(end)))) {
+                if (std::isfinite(peak) && peak > 0 && end >= -0.1 * tolerance_ * peak && end < peak &&
+                    (!maySkip_ || end == 0 || (isRound(peak, tolerance_) && isRound(end, tolerance_)))) {
                     tryCurve(shape, unit, warmup, peak, end);
                 }
             };
@@ -172,8 +171,8 @@ private:
         if (!delayUnder(valueAt)) {
             return;
         }
-        const Level high = roundest(peak, peak);
-        const Level low = roundest(end, peak);
+        const Level high = roundest(peak, 0.1 * tolerance_ * peak);
+        const Level low = roundest(end, 0.1 * tolerance_ * peak);
         const Spec curve = shape.with("peak", high.value);
         offer(low.value > 0 ? curve.with("end", low.value) : curve, high.digits + low.digits);
     }
@@ -182,7 +181,7 @@ private:
     template <class ValueAt> std::optional<Step> delayUnder(const ValueAt& valueAt) const {
         const auto delayOf = [&](const Sample& sample, Step least, Step most) -> std::optional<Step> {
             for (Step delay = least; delay <= most; ++delay) {
-                if (std::abs(valueAt(sample.step - delay) - sample.value) <= tolerance * top_->value) {
+                if (std::abs(valueAt(sample.step - delay) - sample.value) <= tolerance_ * top_->value) {
                     return delay;
                 }
             }
@@ -215,18 +214,20 @@ private:
     const Samples& samples_;
     Step steps_;
     bool maySkip_;
+    double tolerance_;
     Place top_;
     std::optional<Recognised> best_;
 };
 
 } // namespace
 
-std::optional<Recognised> recogniseSchedule(const Samples& samples, Step steps, bool maySkip) {
+std::optional<Recognised> recogniseSchedule(const Samples& samples, Step steps, double tolerance,
+                                            bool maySkip) {
     if (samples.size() < 2) {
         return std::nullopt;
     }
     // Some curve goes through any two, so those must give a round peak.
-    const std::optional<Recognised> found = Search(samples, steps, maySkip).run();
+    const std::optional<Recognised> found = Search(samples, steps, maySkip, tolerance).run();
     return found && (samples.size() > 2 || found->digits <= 2) ? found : std::nullopt;
 }
 

@@ -14,8 +14,9 @@ struct Recognised {
     Step delay = 0;
 };
 
-/// A warm-up and a usual decay over `steps` that has every one of the settled samples, to 1e-9 of the peak.
-/// With `maySkip` the samples may fall ever further behind it, as when fp16's scaler skips updates.
-std::optional<Recognised> recogniseSchedule(const Samples& samples, Step steps, bool maySkip = false);
+/// A warm-up and a usual decay over `steps` that has every one of the settled samples, to that share of the
+/// peak. With `maySkip` the samples may fall ever further behind it, as when fp16's scaler skips updates.
+std::optional<Recognised> recogniseSchedule(const Samples& samples, Step steps, double tolerance = 1e-9,
+                                            bool maySkip = false);
 
 } // namespace lrlab::importing

@@ -130,10 +130,10 @@ void settle(Samples& samples, const PlaceName& placeName) {
         return one.step == next.step && one.value != next.value;
     });
     if (clash != samples.end()) {
-        throw InputError(placeName(clash[1].place),
-                         cat("step ", clash->step, " has the value ", clash[1].value, " here and ",
-                             clash->value, " at ", placeName(clash->place),
-                             ", as when runs are mixed or restarted; keep one"));
+        throw StepGivenTwice(placeName(clash[1].place),
+                             cat("step ", clash->step, " has the value ", clash[1].value, " here and ",
+                                 clash->value, " at ", placeName(clash->place),
+                                 ", as when runs are mixed or restarted; keep one"));
     }
     const auto repeats = std::ranges::unique(samples, {}, &Sample::step);
     samples.erase(repeats.begin(), repeats.end());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/input_error.h"
 #include "core/schema/spec.h"
 
 #include <functional>
@@ -22,7 +23,11 @@ using PlaceName = std::function<std::string(std::size_t)>;
 /// `number` as a step. Anything but a whole number within the limit is an InputError with no field.
 Step checkedStep(double number);
 
-/// Puts samples in order, each step once. A step with two values is an InputError.
+struct StepGivenTwice : InputError {
+    using InputError::InputError;
+};
+
+/// Puts samples in order, each step once. A step with two values is a StepGivenTwice.
 void settle(Samples& samples, const PlaceName& placeName);
 
 /// Throws an InputError at `place` for a single one, which is no curve.

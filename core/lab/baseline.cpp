@@ -33,8 +33,9 @@ std::optional<Baseline> usualBaseline(const RunList& runs, const RunEntry& subje
         return Baseline{*before, {before->result}};
     }
     // Each press of Train leaves the design before it as a card. Forks and a lesson's runs are no edits.
-    if (auto earlier =
-            newest([&](const RunEntry& entry) { return entry.number < subject.number && !entry.queued; })) {
+    if (auto earlier = newest([&](const RunEntry& entry) {
+            return entry.number < subject.number && !entry.queued && !entry.log == !subject.log;
+        })) {
         return earlier;
     }
     const bool isTrunk = newest([](const RunEntry& entry) { return entry.forkedAt > 0; }).has_value();

@@ -39,8 +39,10 @@ struct RunEntry : ShownRun, RunCard {
     bool queued = false;
     /// Where its weights are, when it was read from disk.
     std::filesystem::path weightsFile;
-    /// The result that it had before it was first continued; else 0.
+    /// The result that it had before it was first continued, or its log first changed; else 0.
     RunId firstResult = 0;
+    /// What gives `result`, for a run that is trained elsewhere.
+    LogPtr log;
 
     /// It follows the design on screen, so that its run is replaced at each edit.
     bool current = false;
@@ -59,6 +61,7 @@ struct RunEntry : ShownRun, RunCard {
         return design && sameDesign(design->project, wanted.project) &&
                !fileHasChanged(design->project, wanted.project) && !startHasChanged(wanted, startEdition);
     }
+    bool isTrainingHere() const { return !log && !result->done(); }
     bool canBeContinued() const {
         return result->done() && !result->isComplete() && result->steps() > 0 && result->plan &&
                result->plan->task;

@@ -25,11 +25,41 @@ StoredRun::StoredRun(fs::path folder, const fs::path& home, RunEntry& entry) : f
         repeats_.insert(repeat->id);
     }
     entry = {{kept.result, kept.design}, kept.card, entry.number, std::move(kept.repeats)};
+    entry.log = kept.log;
+    writtenLog_ = kept.log ? std::optional(stateOf(*kept.log)) : std::nullopt;
     entry.weightsFile = fs::exists(folder_ / weightsFileName) ? folder_ / weightsFileName : "";
 }
 
+StoredRun::LogState StoredRun::stateOf(const LoggedRun& log) {
+    std::vector<std::pair<Step, std::string>> ends;
+    for (const LoggedSeries& series : log.content().allSeries()) {
+        ends.emplace_back(series.points.end(), exact(series.points.last().value_or(0)));
+    }
+    return {log.settings, std::move(ends), log.isPartial()};
+}
+
+bool StoredRun::isRecentFor(const LoggedRun& log) const {
+    return card_ && writtenLog_ && std::get<LogSettings>(*writtenLog_) == log.settings &&
+           std::chrono::steady_clock::now() - logWrittenAt_ < std::chrono::minutes(1);
+}
+
+void StoredRun::updateLog(const KeptRun& kept) {
+    if (LogState state = stateOf(*kept.log); state != writtenLog_) {
+        writeKeptRun(folder_, kept);
+        writtenLog_ = std::move(state);
+        logWrittenAt_ = std::chrono::steady_clock::now();
+    } else if (card_ != kept.card) {
+        amendRunCard(folder_, kept, card_.value_or(kept.card));
+    }
+    card_ = kept.card;
+}
+
 void StoredRun::update(const RunEntry& entry) {
-    const KeptRun kept{entry, entry.result, entry.design};
+    const KeptRun kept{entry, entry.result, entry.design, {}, entry.log};
+    if (entry.log) {
+        updateLog(kept);
+        return;
+    }
     if (lacksSteps(*entry.result)) {
         if (entry.training) {
             const RunRecord& record = entry.training->record();
@@ -65,7 +95,7 @@ bool StoredRun::lacks(const ResultPtr& repeat) const {
 
 bool StoredRun::isBehind(const RunEntry& entry) const {
     return !card_ || card_->title != entry.title || card_->pinned != entry.pinned ||
-           lacksSteps(*entry.result) ||
+           (entry.log ? stateOf(*entry.log) != writtenLog_ : lacksSteps(*entry.result)) ||
            std::ranges::any_of(entry.repeats, [this](const ResultPtr& repeat) { return lacks(repeat); });
 }
 
@@ -75,7 +105,9 @@ void StoredRun::withdraw() {
     }
 }
 
-bool isKept(const RunEntry& entry) { return (!entry.current || entry.keepsRun) && entry.result->steps() > 0; }
+bool isKept(const RunEntry& entry) {
+    return (!entry.current || entry.keepsRun) && (entry.result->steps() > 0 || entry.log);
+}
 
 std::map<int, fs::path> runFoldersIn(const fs::path& folder) {
     std::map<int, fs::path> folders;

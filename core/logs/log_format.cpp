@@ -1,32 +1,33 @@
 #include "core/logs/log_format.h"
 
-#include "core/base/input_error.h"
+#include "core/logs/file_tail.h"
 
-#include <algorithm>
-#include <cmath>
+#include <array>
 
 namespace lrlab {
+namespace fs = std::filesystem;
 
-extern const LogFormat metricsTable;
+extern const LogFormat keptCopy, trainerFolder, mlflowDatabase, mlflowFiles, wandbRun, jsonLines, csvTable,
+    eventFiles;
 
-namespace {
-
-/// The first that recognises a log reads it.
-constexpr std::array logFormats{&metricsTable};
-
-} // namespace
-
-RunResult readLog(std::string_view bytes, Step until) {
-    const auto format =
-        std::ranges::find_if(logFormats, [&](const LogFormat* one) { return one->recognises(bytes); });
-    if (format == logFormats.end()) {
-        throw InputError("", "the file is empty");
-    }
-    RunResult result;
-    (*format)->read(bytes, until, result);
-    const bool diverged = !std::isfinite(result.series(metric::loss).last().value_or(0));
-    result.status = diverged ? RunStatus::Diverged : RunStatus::Finished;
-    return result;
+std::span<const LogFormat* const> logFormats() {
+    static constexpr std::array formats{&keptCopy, &trainerFolder, &mlflowDatabase, &mlflowFiles,
+                                        &wandbRun, &jsonLines,     &csvTable,       &eventFiles};
+    return formats;
 }
+
+FolderListing listFolder(const fs::path& path) {
+    FolderListing listing{path};
+    std::error_code unreadable;
+    for (fs::directory_iterator entry(path, unreadable); entry != fs::directory_iterator();
+         entry.increment(unreadable)) {
+        if (std::string name = entry->path().filename(); !name.starts_with('.')) {
+            (entry->is_directory(unreadable) ? listing.folders : listing.files).insert(std::move(name));
+        }
+    }
+    return listing;
+}
+
+double writingTimeOf(const fs::path& file) { return stampOf(file).value_or(FileStamp()).writtenAt; }
 
 } // namespace lrlab

@@ -2,6 +2,7 @@
 
 #include "core/base/input_error.h"
 #include "core/curves/curves.h"
+#include "core/project/resizing.h"
 
 #include <algorithm>
 
@@ -21,26 +22,6 @@ void dropHeldEnd(Numbers& values) {
 Spec curveOf(Numbers values) {
     return values.size() == 1 ? constantCurve(values.front())
                               : Spec(findKind(curveKinds(), "list"), {{"values", std::move(values)}});
-}
-
-/// What is given as a share of the run must stay at its step when the length changes.
-void pinToSteps(Project& project, const Plan& trunk) {
-    const auto pinned = [&](const Duration& place) {
-        return Duration::ofSteps(place.steps(trunk.timeline, ""));
-    };
-    const auto pinSwitches = [&](Optimizers& optimizers) {
-        for (std::size_t i = 1; i < optimizers.size(); ++i) {
-            optimizers[i] = optimizers[i].with("at", pinned(optimizers[i].duration("at")));
-        }
-    };
-    pinSwitches(project.optimizers);
-    for (Group& group : project.groups) {
-        pinSwitches(group.optimizers);
-        group.thaw = group.thaw ? std::optional(pinned(*group.thaw)) : std::nullopt;
-    }
-    if (trunk.validateEvery > 0) {
-        project.settings = project.settings.with("validate_every", Duration::ofSteps(trunk.validateEvery));
-    }
 }
 
 /// One channel's curves, gathered group by group.
@@ -95,11 +76,7 @@ private:
 } // namespace
 
 Project spliced(const Plan& trunk, Step step, Step steps, const CurveValue& later) {
-    Project project = trunk.project;
-    if (steps != trunk.timeline.steps) {
-        pinToSteps(project, trunk);
-        project.length = Duration::ofSteps(steps);
-    }
+    Project project = withEndAt(trunk, steps);
     for (const Channel channel : allChannels) {
         ChannelSplice splice(trunk, channel);
         for (std::size_t group = 0; group < trunk.groups.size(); ++group) {

@@ -4,10 +4,10 @@
 #include "core/base/input_error.h"
 #include "core/base/json_values.h"
 #include "core/base/text_decoder.h"
-#include "core/curves/curves.h"
 #include "core/data/first_reading.h"
 #include "core/models/description_json.h"
 #include "core/models/model_kind.h"
+#include "core/project/curve_json.h"
 #include "core/schema/spec_json.h"
 
 #include <utility>
@@ -26,16 +26,9 @@ Strings withChannelKeys(Strings keys) {
 ChannelCurves readCurves(const Json& owner, const std::string& ownerPath) {
     ChannelCurves curves;
     for (const Channel channel : allChannels) {
-        if (!owner.contains(channelName(channel))) {
-            continue;
+        if (const char* key = channelName(channel); owner.contains(key)) {
+            curves[channel] = readCurve(owner.at(key), childPath(ownerPath, key));
         }
-        const Json& json = owner.at(channelName(channel));
-        const std::string path = childPath(ownerPath, channelName(channel));
-        if (!json.is_number() && !json.is_object()) {
-            refuseJson(path, R"(a number or a curve such as {"kind": "one_cycle", "peak": 0.01})", json);
-        }
-        curves[channel] =
-            json.is_number() ? constantCurve(json.get<double>()) : readSpec(json, curveKinds(), path);
     }
     return curves;
 }
@@ -43,8 +36,7 @@ ChannelCurves readCurves(const Json& owner, const std::string& ownerPath) {
 void writeCurves(const ChannelCurves& curves, Json& owner) {
     for (const Channel channel : allChannels) {
         if (const auto& curve = curves[channel]) {
-            const bool bare = isConstant(*curve) && curve->given().size() == 1;
-            owner[channelName(channel)] = bare ? Json(curve->number("value")) : writeSpec(*curve);
+            owner[channelName(channel)] = writeCurve(*curve);
         }
     }
 }

@@ -94,6 +94,31 @@ Project withLength(const Plan& plan, Step steps, std::optional<Step> stepsPerEpo
     return keepingShape(plan, std::move(project));
 }
 
+Project withEndAt(const Plan& plan, Step steps) {
+    Project project = plan.project;
+    if (steps == plan.timeline.steps) {
+        return project;
+    }
+    project.length = Duration::ofSteps(steps);
+    const auto pinned = [&](const Duration& place) {
+        return Duration::ofSteps(place.steps(plan.timeline, ""));
+    };
+    const auto pinSwitches = [&](Optimizers& optimizers) {
+        for (std::size_t i = 1; i < optimizers.size(); ++i) {
+            optimizers[i] = optimizers[i].with("at", pinned(optimizers[i].duration("at")));
+        }
+    };
+    pinSwitches(project.optimizers);
+    for (Group& group : project.groups) {
+        pinSwitches(group.optimizers);
+        group.thaw = group.thaw ? std::optional(pinned(*group.thaw)) : std::nullopt;
+    }
+    if (plan.validateEvery > 0) {
+        project.settings = project.settings.with("validate_every", Duration::ofSteps(plan.validateEvery));
+    }
+    return project;
+}
+
 Project validatingOnce(Project project) {
     project.settings = project.settings.with("validate_every", Duration::parse("100%"));
     return project;

@@ -14,6 +14,10 @@ Project withSteps(const Plan& plan, Step steps);
 /// The design alone, with no data or model, for a run of `steps`.
 Project withLength(const Plan& plan, Step steps, std::optional<Step> stepsPerEpoch);
 
+/// For a run that goes on to `steps`: thawing, switches and validations stay at their steps. Curves are left
+/// to the caller.
+Project withEndAt(const Plan& plan, Step steps);
+
 /// For runs of which only the end counts. The result is the same, sooner.
 Project validatingOnce(Project project);
 

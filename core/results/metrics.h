@@ -24,6 +24,9 @@ inline constexpr std::array ofRegression{rootMeanSquare, meanAbsolute, explained
 inline constexpr std::string_view gradientNorm = "grad_norm";
 inline constexpr std::string_view updateRatio = "update_ratio";
 
+/// The rate that a log from elsewhere gives. Those of its other groups have `lr/` before their names too.
+inline constexpr std::string_view loggedRate = "lr/logged";
+
 inline std::string ofGroup(std::string_view name, std::string_view group) { return cat(name, "/", group); }
 
 /// False for a name that an engine may give a value of its own, such as a surface's `x`.

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cmath>
 
+#include "core/project/edits.h"
 #include "core/project/run_cost.h"
 
 namespace lrlab {
@@ -28,6 +29,12 @@ void RunResult::add(std::string_view name, Step step, double value) {
 void RunResult::set(std::string_view name, Series series) {
     steps_ = std::max(steps_, series.end());
     series_[std::string(name)] = std::move(series);
+}
+
+void RunResult::extend(std::string_view name, const std::function<void(Series&)>& addTo) {
+    Series& series = series_[std::string(name)];
+    addTo(series);
+    steps_ = std::max(steps_, series.end());
 }
 
 void RunResult::replan(PlanPtr other) {
@@ -67,6 +74,17 @@ std::optional<double> RunResult::secondsLeft(Step total, bool validates) const {
     const double done = reached - workUntil(inheritedSteps);
     const double spent = validating > 0 ? secondsWhileValidating : seconds;
     return done > 0 ? std::optional(spent * std::max(0.0, workUntil(total) - reached) / done) : std::nullopt;
+}
+
+std::optional<double> peakRateOf(const RunResult& result) {
+    if (result.plan) {
+        return result.plan->peakRate(fastestGroup(*result.plan));
+    }
+    std::optional<double> peak;
+    for (const double rate : result.series(metric::loggedRate).values()) {
+        peak = std::isfinite(rate) && rate > peak ? rate : peak;
+    }
+    return peak;
 }
 
 std::optional<double> scoreOf(std::optional<double> validationLoss, std::optional<double> lastLoss) {

@@ -52,6 +52,8 @@ public:
     void add(std::string_view name, Step step, double value);
     /// Adds a whole series, in place of any of that name.
     void set(std::string_view name, Series series);
+    /// Lets `addTo` add to the series of that name, which it begins if there is none.
+    void extend(std::string_view name, const std::function<void(Series&)>& addTo);
     /// Takes another plan with as many groups, whose series then go by that one's names.
     void replan(PlanPtr other);
 
@@ -71,6 +73,9 @@ private:
 };
 
 using ResultPtr = std::shared_ptr<const RunResult>;
+
+/// The highest rate of any group, as designed or else as logged.
+std::optional<double> peakRateOf(const RunResult& result);
 
 /// The final validation loss, or with none the last training loss. Empty when that is not finite.
 std::optional<double> scoreOf(std::optional<double> validationLoss, std::optional<double> lastLoss);

@@ -44,7 +44,25 @@ Spec Spec::with(const std::string& name, std::optional<Value> value) const {
     if (value) {
         changed.emplace(name, std::move(*value));
     }
-    return Spec(*kind_, std::move(changed));
+    Spec copy(*kind_, std::move(changed));
+    copy.past_ = past_;
+    return copy;
+}
+
+const std::vector<EarlierPart>& Spec::past() const {
+    static const std::vector<EarlierPart> none;
+    return past_ ? *past_ : none;
+}
+
+Spec Spec::withPast(std::vector<EarlierPart> past) const {
+    Spec copy = *this;
+    copy.past_ = past.empty() ? nullptr : std::make_shared<const std::vector<EarlierPart>>(std::move(past));
+    return copy;
+}
+
+bool Spec::operator==(const Spec& other) const {
+    return kind_ == other.kind_ && (values_ == other.values_ || *values_ == *other.values_) &&
+           past() == other.past();
 }
 
 void checkSpec(const Spec& spec, const std::string& path) {

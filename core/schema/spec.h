@@ -8,6 +8,7 @@
 namespace lrlab {
 
 class Spec;
+struct EarlierPart;
 
 /// A registry entry: a curve kind, an optimizer, a model or a data source.
 struct Kind {
@@ -57,9 +58,12 @@ public:
     /// A copy with one field set, or back at its default when `value` is empty.
     Spec with(const std::string& name, std::optional<Value> value) const;
 
-    bool operator==(const Spec& other) const {
-        return kind_ == other.kind_ && (values_ == other.values_ || *values_ == *other.values_);
-    }
+    /// Only a curve has one: what a run had already been given when the curve was changed, the earliest
+    /// first.
+    const std::vector<EarlierPart>& past() const;
+    Spec withPast(std::vector<EarlierPart> past) const;
+
+    bool operator==(const Spec& other) const;
 
 private:
     template <class Type> const Type& get(std::string_view name) const {
@@ -71,6 +75,18 @@ private:
     /// Shared by its copies, since a drag copies the project at each move and a list may have a million
     /// values.
     std::shared_ptr<const Values> values_;
+    /// Null for none.
+    std::shared_ptr<const std::vector<EarlierPart>> past_;
+};
+
+struct EarlierPart {
+    /// The first step that is no longer its own.
+    Step until = 0;
+    /// The length of the run that its curve was laid out for.
+    Step steps = 0;
+    Spec curve;
+
+    bool operator==(const EarlierPart&) const = default;
 };
 
 /// Throws an InputError, under `path`, for the first field that is missing or not allowed.

@@ -1,7 +1,7 @@
 #include "core/store/kept_run.h"
 
 #include "core/base/files.h"
-#include "core/logs/log_format.h"
+#include "core/logs/log_copy.h"
 #include "core/project/project_file.h"
 #include "core/project/variables.h"
 #include "core/store/run_folder.h"
@@ -92,6 +92,10 @@ std::optional<RunCard> cardIn(const fs::path& folder) {
 KeptRun readOne(const fs::path& folder, const fs::path& home) {
     const fs::path file = folder / cardFileName;
     const Json json = readCardFile(file);
+    if (reading(file, [&] { return valueOr(json, "is_log", false); })) {
+        const LogPtr log = readStoredJson(folder / logCopyName, "lrlab_log", logOfCopy);
+        return {reading(file, [&] { return cardOf(json); }), log->result(), nullptr, {}, log};
+    }
     const bool hasPlan = reading(file, [&] { return valueOr(json, "has_plan", true); });
     const PlanPtr plan = hasPlan ? readStoredPlan(folder / projectFileName, home) : nullptr;
     const Step steps =
@@ -100,7 +104,7 @@ KeptRun readOne(const fs::path& folder, const fs::path& home) {
         const std::string bytes =
             readFile(folder / metricsFileName, std::numeric_limits<std::ptrdiff_t>::max());
         // Only an engine owes a loss for each step.
-        return plan ? parseEndedRows(bytes, steps) : readLog(bytes, steps);
+        return plan ? parseEndedRows(bytes, steps) : parseMetrics(bytes, steps);
     });
     record.plan = plan;
     return reading(file, [&] {
@@ -128,6 +132,12 @@ void writeFiles(const fs::path& folder, const RunResult& result, RunFiles files,
 } // namespace
 
 void writeKeptRun(const fs::path& folder, const KeptRun& kept, RunFiles files) {
+    if (kept.log) {
+        fs::create_directories(folder);
+        writeFile(folder / logCopyName, jsonLine(copyOf(*kept.log)) + '\n');
+        writeRunCard(folder, kept);
+        return;
+    }
     // A run that has gone on and failed can still go on from its last stop.
     const bool keepsStop = !kept.result->isComplete() && holdsKeptRun(folder);
     writeFiles(folder, *kept.result, files, keepsStop);
@@ -146,6 +156,9 @@ void writeRunCard(const fs::path& folder, const KeptRun& kept) {
                  {"pinned", card.pinned},
                  {"device", card.deviceName},
                  {"forked_at", card.forkedAt}});
+    if (kept.log) {
+        json["is_log"] = true;
+    }
     if (!card.startEdition.empty()) {
         json["start_edition"] = card.startEdition;
     }
@@ -196,8 +209,8 @@ void removeKeptRun(const fs::path& folder) {
     for (const fs::path& repeat : repeatFolders(folder)) {
         removeKeptRun(repeat);
     }
-    for (const char* name :
-         {cardFileName, projectFileName, metricsFileName, weightsFileName, checkpointFileName, designName}) {
+    for (const char* name : {cardFileName, projectFileName, metricsFileName, weightsFileName,
+                             checkpointFileName, designName, logCopyName}) {
         fs::remove(folder / name);
     }
     std::error_code notEmpty;

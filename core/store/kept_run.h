@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/logs/logged_run.h"
 #include "core/store/run_folder.h"
 
 // A run that is kept with its project: a folder as `train --out` writes it, and a `run.json` with what the
@@ -33,6 +34,8 @@ struct KeptRun {
     PlanPtr design;
     /// The same plan under other seeds.
     std::vector<ResultPtr> repeats;
+    /// Null unless it was trained elsewhere. Its copy is then kept in place of the other files.
+    LogPtr log;
 };
 
 /// Writes the run as far as it has come. `run.json` comes last, so a folder without one holds no run.

@@ -7,6 +7,10 @@
 // A run's metrics.csv.
 namespace lrlab {
 
+/// The steps before `until`, as a run that has ended and has no plan. Errors are InputErrors, which leave
+/// naming the file to the caller.
+RunResult parseMetrics(std::string_view bytes, Step until = never);
+
 /// Every column, as far as a checkpoint after `steps`. Throws an InputError when a loss is missing or not
 /// finite.
 RunResult parseCheckpointedRows(std::string_view bytes, Step steps);

@@ -1,7 +1,6 @@
 #include "core/store/run_tables.h"
 
 #include "core/analysis/seed_results.h"
-#include "core/project/edits.h"
 #include "core/project/variables.h"
 #include "core/tables/csv.h"
 
@@ -24,7 +23,7 @@ std::string leadOf(const NamedRun& named) {
 /// Unlike `csvNumber`, it spells out the NaN of a run that diverged.
 std::string lossCell(std::optional<double> loss) { return loss ? exact(*loss) : ""; }
 
-void writeRunRows(std::ostream& out, const NamedRun& named, const Strings& groups) {
+void writeRunRows(std::ostream& out, const NamedRun& named, const Strings& groups, bool anyIsLogged) {
     const RunResult& result = *named.result;
     const std::span<const GroupPlan> own = plannedGroups(result);
     const std::string lead = leadOf(named);
@@ -38,7 +37,7 @@ void writeRunRows(std::ostream& out, const NamedRun& named, const Strings& group
         const auto place = static_cast<double>(step);
         const std::optional<double> loss = result.series(metric::loss).at(step);
         const std::optional<double> validated = result.series(metric::validationLoss).at(step);
-        if (!loss && !validated) {
+        if (!loss && !validated && !result.series(metric::loggedRate).at(step)) {
             continue;
         }
         out << lead << cat(step) << ',' << (epoch > 0 ? exact(place / static_cast<double>(epoch)) : "") << ','
@@ -49,6 +48,7 @@ void writeRunRows(std::ostream& out, const NamedRun& named, const Strings& group
                 out << ',' << (group < own.size() ? csvNumber(result.plan->value(group, channel, step)) : "");
             }
         }
+        out << (anyIsLogged ? "," + csvNumber(result.series(metric::loggedRate).at(step)) : "");
         out << '\n';
     }
 }
@@ -70,9 +70,11 @@ void writeRuns(std::ostream& out, const std::vector<NamedRun>& runs) {
             out << ',' << csvText(metric::ofGroup(channelName(channel), group));
         }
     }
-    out << '\n';
+    const bool anyIsLogged =
+        std::ranges::any_of(runs, [](const NamedRun& one) { return one.result->has(metric::loggedRate); });
+    out << (anyIsLogged ? cat(",", metric::loggedRate) : "") << '\n';
     for (const NamedRun& named : runs) {
-        writeRunRows(out, named, groups);
+        writeRunRows(out, named, groups, anyIsLogged);
     }
 }
 
@@ -83,10 +85,9 @@ void writeResults(std::ostream& out, const std::vector<NamedRun>& runs) {
         << (regresses ? ",val_rmse,val_mae,val_r2\n" : "\n");
     for (const NamedRun& named : runs) {
         const RunResult& result = *named.result;
-        const PlanPtr& plan = result.plan;
         out << cat(leadOf(named),
                    result.status ? statusName(*result.status) : (result.failure ? "failed" : "running"), ",",
-                   result.steps(), ",", plan ? cat(plan->peakRate(fastestGroup(*plan))) : "", ",",
+                   result.steps(), ",", csvNumber(peakRateOf(result)), ",",
                    csvNumber(lateTrainingLoss(result)), ",",
                    lossCell(result.finalValue(metric::validationLoss)), ",",
                    csvNumber(result.finalValue(metric::accuracy)), ",", result.clock.seconds());

@@ -15,14 +15,14 @@ set(headers_test <QTest>)
 
 # Folders that no step, row of data or frame spends its time in. They compile a quarter sooner at -O1.
 set(unhurried app/cli core/experiments core/export core/import core/lab core/lessons core/store core/tuning
-    ui/compare ui/design ui/document ui/finder ui/forms ui/groups ui/lab ui/lessons ui/map ui/schedule
+    ui/compare ui/design ui/document ui/finder ui/forms ui/groups ui/lab ui/lessons ui/logs ui/map ui/schedule
     ui/transfer ui/tune ui/user_data ui/window)
 list(JOIN unhurried "|" unhurried)
 
 # A unit costs seconds before its first line, so these small folders share one.
 set(shared_units ui/theme+ui/plotting+ui/widgets+ui/pages ui/train+ui/layers+ui/runs+ui/engines
     ui/forms+ui/design+ui/document+ui/groups ui/compare+ui/map ui/lessons+ui/transfer+ui/user_data ui/finder+ui/tune
-    core/results+core/analysis+core/formula+core/logs+core/logs/formats core/models+core/models/kinds
+    core/results+core/analysis+core/formula core/logs+core/logs/formats core/models+core/models/kinds
     core/curves+core/curves/kinds core/import+core/import/formats core/lab+core/lessons
     core/experiments+core/tuning core/engine/loading+core/engine/networks+core/engine/probes)
 

@@ -24,6 +24,10 @@ class ScheduledTrainer(transformers.Trainer):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        # if resumes
+        self.args.max_steps = ARGUMENTS["max_steps"]
+        # end
+        # unless keeps_settings
         for key in (
             "learning_rate",
             "warmup_steps",
@@ -38,6 +42,7 @@ class ScheduledTrainer(transformers.Trainer):
                     f"the design takes the place of the argument {key}; change it there", stacklevel=2
                 )
             setattr(self.args, key, ARGUMENTS.get(key, usual))
+        # end
         if self.is_deepspeed_enabled:
             config = self.accelerator.state.deepspeed_plugin.hf_ds_config.config
             for key in sorted(config.keys() & {"optimizer", "scheduler"}):
@@ -51,6 +56,16 @@ class ScheduledTrainer(transformers.Trainer):
         """The design decays every parameter. Trainer itself would spare biases and norms."""
         return [name for name, _ in model.named_parameters()]
 
+    # if keeps_settings
+    def group_as_before(self, optimizer: torch.optim.Optimizer, state: dict[str, Any]) -> None:
+        """A checkpoint of Trainer's own has its biases and norms in a second group."""
+        if state["param_groups"][-1]["params"] and not optimizer.param_groups[-1]["params"]:
+            decayed = set(super().get_decay_parameter_names(self.model))
+            named = [(name, one) for name, one in self.model.named_parameters() if one.requires_grad]
+            for group, decays in zip(optimizer.param_groups, (True, False), strict=True):
+                group["params"] = [one for name, one in named if (name in decayed) == decays]
+
+    # end
     # end
     # unless trainers_optimizer
     def create_optimizer(self, model: torch.nn.Module | None = None) -> torch.optim.Optimizer:
@@ -73,6 +88,11 @@ class ScheduledTrainer(transformers.Trainer):
     # end
     def create_scheduler(self, num_training_steps: int, optimizer: object = None) -> Schedule:
         self.lr_scheduler = make_scheduler(innermost(optimizer or self.optimizer), num_training_steps)
+        # if decay_all
+        # if keeps_settings
+        self.lr_scheduler.optimizer.register_load_state_dict_pre_hook(self.group_as_before)
+        # end
+        # end
         return self.lr_scheduler
 
     # if groups

@@ -1,7 +1,8 @@
-"""Writes the seeds in tests/cases/fuzz/, each a data set that reads, in the form that readers.h describes."""
+"""Writes the seeds in tests/cases/fuzz/, each a data set or a log that reads, as the readers take it."""
 
 import gzip
 import io
+import sqlite3
 import struct
 from pathlib import Path
 
@@ -68,5 +69,39 @@ def write_seeds():
     seed("images", "large", case("images/large.jpg"), plain, size=4)
 
 
+def recorded(pattern, most=4000):
+    return min((CASES / "logs").glob(pattern)).read_bytes()[:most]
+
+
+def small_database():
+    database = sqlite3.connect(":memory:")
+    database.executescript("""
+        PRAGMA page_size = 512;
+        CREATE TABLE experiments (experiment_id, name);
+        CREATE TABLE runs (run_uuid, name, experiment_id, status, start_time, end_time, lifecycle_stage);
+        CREATE TABLE metrics (key, value, timestamp, run_uuid, step, is_nan);
+        CREATE INDEX by_run ON metrics (run_uuid);
+        INSERT INTO runs VALUES ('a', 'b', 1, 'RUNNING', 1, 2, 'active');
+        INSERT INTO metrics VALUES ('loss', 2, 1, 'a', 0, 0), ('lr', 0.1, 2, 'a', 1, 0), ('loss', 0, 3, 'a', 1, 1);
+    """)
+    return database.serialize()
+
+
+def write_log_seeds():
+    seed("log-events", "pytorch", recorded("pytorch/events*"))
+    seed("log-events", "tensorflow", recorded("tensorflow/events*"))
+    seed("log-wandb", "start", recorded("wandb/*/*/*.wandb"))
+    seed("log-lines", "mmengine", recorded("mmengine/*/*/scalars.json", 1500))
+    seed("log-lines", "llama-factory", recorded("llama_factory/*.jsonl", 1500))
+    seed("log-table", "lightning", recorded("lightning/*/*/*.csv", 1000))
+    seed("log-table", "ultralytics", recorded("ultralytics/*/*.csv"))
+    seed("log-table", "spreadsheet", "epoch;iter;lr;loss\r\n1;5;0,1;2\r\n2;3;0,05;nan\r\n".encode("utf-16"))
+    seed("log-state", "trainer", recorded("llama_factory/checkpoint-40/*.json"))
+    seed("log-metrics", "loss", b"1000 2.5 0\n2000 nan 1\n3000 1e-3 0\n4000 2\n")
+    seed("log-database", "small", small_database())
+    seed("log-copy", "kept", (CASES / "kept-log/log.json").read_bytes())
+
+
 if __name__ == "__main__":
     write_seeds()
+    write_log_seeds()

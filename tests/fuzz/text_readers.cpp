@@ -6,6 +6,7 @@
 #include "core/project/project_file.h"
 #include "core/protocol/wire.h"
 #include "core/store/metrics_file.h"
+#include "tests/fuzz/log_readers.h"
 #include "tests/fuzz/readers.h"
 
 #include <cmath>
@@ -100,6 +101,9 @@ std::string tryEvents(std::string_view input) {
 
 std::string tryReader(const std::string& reader, std::string_view input,
                       const std::filesystem::path& folder) {
+    if (reader.starts_with("log-")) {
+        return tryLog(reader, input, folder);
+    }
     if (reader == "project") {
         return tryProject(input);
     }

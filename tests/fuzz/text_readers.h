@@ -5,7 +5,7 @@
 
 namespace lrlab::test {
 
-/// As `tryInput`, which it calls for a data source, with three more readers:
+/// As `tryInput`, which it calls for a data source, and `tryLog`, with three more readers:
 ///
 /// - `project`: a project file, which is planned, evaluated and written again;
 /// - `requests`: lines as an engine gets them;

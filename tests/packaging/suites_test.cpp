@@ -23,7 +23,8 @@ private slots:
              sources.hasNext();) {
             const QFileInfo source = sources.nextFileInfo();
             // The window's suites are not built without it.
-            if (source.path() == "tests/ui" && !QFile::exists(QFileInfo(cliPath()).path() + "/lrlab")) {
+            if ((source.path() == "tests/ui" || source.path() == "tests/targets") &&
+                !QFile::exists(QFileInfo(cliPath()).path() + "/lrlab")) {
                 continue;
             }
             QVERIFY2(programOf.contains(source.baseName()), qPrintable(source.filePath()));

@@ -51,11 +51,21 @@ RATES = {
         "mode": "exp_range",
         "gamma": 0.95,
     },
+    "with a past": {
+        "kind": "inverse_sqrt",
+        "peak": 0.02,
+        "warmup": 4,
+        "every": 2,
+        "past": [
+            {"until": 9, "steps": 42, "curve": {**WARMUP_COSINE, "warmup": "10%"}},
+            {"until": 13, "steps": 24, "curve": 0.05},
+        ],
+    },
 }
 
 # Those that the schedules of optax and Keras give.
 IN_PHASES = RATES.keys() - {"torch_one_cycle between steps", "list", "formula", "inverse_sqrt", "wsd"}
-IN_PHASES -= {"restarts", "cyclic", "halving"}
+IN_PHASES -= {"restarts", "cyclic", "halving", "with a past"}
 
 HOSTILE_NAMES = [
     '"""\n# end\nraise SystemExit("\\") {x} $TABLE é\x01\x7f',

@@ -96,7 +96,7 @@ std::string writeRate(const Draft& draft, CurveFunctions& functions, Sections& s
     std::string& value = sections["value"];
     if (!phases || !suitCompiledSchedules(*phases)) {
         needs.insert("table");
-        const Step every = stairLength(rate.spec, draft.plan.timeline);
+        const Step every = heldLength(rate.spec, draft.plan.timeline);
         sections["rate"] = cat(
             "# Worked out once, in double precision, so that compiled code only looks it up.\nRATES = "
             "np.fromiter((",

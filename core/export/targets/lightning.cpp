@@ -31,6 +31,12 @@ Export prepare(Draft& draft) {
     return code.file(usage, fillTemplate("for_lightning", sections));
 }
 
+std::string resuming(const ResumePoint&) {
+    return "return schedule.configure_optimizers(self) from your module, give its Trainer "
+           "schedule.TRAINER_ARGUMENTS, and "
+           "call fit(ckpt_path=…). The checkpoint's optimizer must have the design's groups.";
+}
+
 } // namespace lightning_target
 
 const ExportTarget& lightningTarget() {
@@ -40,7 +46,8 @@ const ExportTarget& lightningTarget() {
          .label = "Lightning code",
          .help = "A configure_optimizers for your LightningModule, and the Trainer's arguments."},
         prepare,
-        {"pytorch", "transformers", "keras", "json"}};
+        {"pytorch", "transformers", "keras", "json"},
+        resuming};
     return target;
 }
 

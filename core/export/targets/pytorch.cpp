@@ -60,6 +60,13 @@ Export prepare(Draft& draft) {
     return code.file(usage(draft, code.needs()));
 }
 
+std::string resuming(const ResumePoint&) {
+    return "keep your optimizer, make the scheduler with make_scheduler(optimizer), load the optimizer's "
+           "state, and "
+           "then call scheduler.load_state_dict({\"last_epoch\": N}), where N is the checkpoint's count of "
+           "steps.";
+}
+
 } // namespace pytorch_target
 
 const ExportTarget& pytorchTarget() {
@@ -69,7 +76,8 @@ const ExportTarget& pytorchTarget() {
          .label = "PyTorch code",
          .help = "One file with make_optimizer and make_scheduler. It needs only torch."},
         prepare,
-        {"transformers", "keras", "json"}};
+        {"transformers", "keras", "json"},
+        resuming};
     return target;
 }
 

@@ -47,7 +47,7 @@ std::optional<Scheduler> withFall(Scheduler scheduler, const Phase& fall) {
 std::optional<Scheduler> ownScheduler(const Plan& plan) {
     const Spec& spec = plan.rate(0).spec;
     const double scale = plan.groups.front().lrScale;
-    if (spec.kind().name == "inverse_sqrt" && stairLength(spec, plan.timeline) == 1) {
+    if (spec.kind().name == "inverse_sqrt" && stairLength(spec, plan.timeline) == 1 && spec.past().empty()) {
         return Scheduler{"inverse_sqrt", spec.number("peak") * scale, spec.steps("warmup", plan.timeline)};
     }
     const auto phases = phasesOf(plan, plan.rate(0), scale);
@@ -106,6 +106,17 @@ constexpr const char* usage =
     schedule.ScheduledTrainer(model, arguments, train_dataset=rows).train()
 )";
 
+constexpr const char* resumingUsage =
+    R"(    trainer = schedule.ScheduledTrainer(model, arguments, train_dataset=rows)
+    trainer.train(resume_from_checkpoint=checkpoint)
+)";
+
+std::string resuming(const ResumePoint& from) {
+    return cat("in your script, use ScheduledTrainer in place of Trainer, keep its arguments, and call "
+               "train(resume_from_checkpoint=",
+               from.checkpoint.empty() ? "…" : pythonString(from.checkpoint), ").");
+}
+
 /// With a `scheduler`, a plain Trainer that runs once from the start needs nothing else.
 Keywords optimizerArguments(const Plan& plan, const std::optional<Scheduler>& scheduler) {
     const auto valueOf = [&](Channel channel) { return pythonNumber(*plan.value(0, channel, 0)); };
@@ -127,17 +138,27 @@ Keywords optimizerArguments(const Plan& plan, const std::optional<Scheduler>& sc
 
 Export prepare(Draft& draft) {
     const Plan& plan = draft.plan;
-    if (!draft.clipNorm()) {
+    const bool ownOptimizer = suitsOwnOptimizer(plan);
+    // The run has its own settings, which the design may only have guessed at.
+    const bool keepsSettings = draft.resumption && ownOptimizer;
+    for (PlannedCurve& curve : draft.plan.curves) {
+        curve.given &= !keepsSettings || curve.channel == Channel::Lr;
+    }
+    if (draft.resumption && !ownOptimizer) {
+        draft.notice("this builds the design's optimizer and groups, so it resumes only a run that had them; "
+                     "for a run of "
+                     "Trainer's own, give the design one group and AdamW with constant betas and decay");
+    }
+    if (!draft.clipNorm() && !keepsSettings) {
         draft.notice("the design has no clip_norm, so the export turns off Trainer's usual clipping to 1; "
                      "set Clip norm to 1 to keep it");
     }
     const bool spares = plan.groups.front().sparesNorms;
     const bool decays = plan.curve(0, Channel::WeightDecay)->curve.peak() > 0;
-    if (plan.groups.size() == 1 && decays && !spares) {
+    if (plan.groups.size() == 1 && decays && !spares && !keepsSettings) {
         draft.notice("the design decays biases and norms too, which Trainer usually spares; for that, set "
                      "Spare norms (spare_norms)");
     }
-    const bool ownOptimizer = suitsOwnOptimizer(plan);
     const TorchCode code(draft, {.name = "Trainer",
                                  .oldest = "Transformers 4.48",
                                  .stepsPerEpoch = false,
@@ -148,8 +169,10 @@ Export prepare(Draft& draft) {
     if (ownOptimizer && !spares && (decays || !scheduler)) {
         needs.insert("decay_all");
     }
+    needs.insert({draft.resumption ? "resumes" : "", keepsSettings ? "keeps_settings" : ""});
     const Keywords own = ownOptimizer ? optimizerArguments(plan, scheduler) : Keywords();
-    return code.file(usage, trainerPart(draft, own, code.hostClipNorm(), needs));
+    return code.file(draft.resumption ? resumingUsage : usage,
+                     trainerPart(draft, own, code.hostClipNorm(), needs));
 }
 
 } // namespace transformers_target
@@ -160,7 +183,8 @@ const ExportTarget& transformersTarget() {
                                       .label = "Transformers",
                                       .help = "TrainingArguments, and a Trainer that follows the design."},
                                      prepare,
-                                     {"pytorch", "keras", "json"}};
+                                     {"pytorch", "keras", "json"},
+                                     resuming};
     return target;
 }
 

@@ -1,7 +1,7 @@
 // The rates that Transformers' Trainer logs in trainer_state.json.
 #include "core/curves/curves.h"
 #include "core/import/import_format.h"
-#include "core/import/recognition.h"
+#include "core/import/logged_rate.h"
 #include "core/import/section.h"
 
 #include <cmath>
@@ -34,64 +34,6 @@ Samples loggedRates(const Json& history) {
     return samples;
 }
 
-/// By update, where the entry of step s has the rate of update s − `lag`.
-Samples byUpdate(Samples logged, Step lag, Step end) {
-    for (Sample& sample : logged) {
-        sample.step -= lag;
-    }
-    std::erase_if(logged, [&](const Sample& sample) { return sample.step < 0 || sample.step >= end; });
-    return logged;
-}
-
-/// Sets the project's rate and length.
-void setRate(Imported& imported, const Samples& logged, Step steps, Step lag) {
-    Strings& notices = imported.notices;
-    const Step usualLag = lag;
-    std::optional<Recognised> known = recogniseSchedule(byUpdate(logged, lag, steps), steps);
-    const auto isRounder = [&](const std::optional<Recognised>& other) {
-        return other && (!known || other->digits < known->digits);
-    };
-    if (const auto other = recogniseSchedule(byUpdate(logged, 1 - lag, steps), steps); isRounder(other)) {
-        known = other;
-        lag = 1 - lag;
-    }
-    const auto late = !known || known->digits > 1
-                          ? recogniseSchedule(byUpdate(logged, 0, steps + 1), steps, true)
-                          : std::nullopt;
-    if (isRounder(late)) {
-        known = late;
-        lag = usualLag;
-        notices.push_back(
-            cat("the logged rates fall up to ", counted(std::max<Step>(1, late->delay - lag), "step"),
-                " behind this schedule, as when fp16's scaler skips updates; the design has none skipped"));
-    }
-    notices.emplace_back(lag == 1
-                             ? "each logged rate is read as that of the update just made, as Transformers "
-                               "logs it since version 4.51"
-                             : "each logged rate is read as that of the next update, as Transformers logs "
-                               "it before version 4.51");
-    Project& project = imported.project;
-    const Step last = logged.back().step;
-    if (known) {
-        notices.push_back(
-            cat("lr: this ", known->curve.kind().name, " curve has all ",
-                counted(std::ssize(byUpdate(logged, lag, steps)), "logged rate"),
-                known->hasRivals ? ", though the log is too sparse to settle the warm-up" : ""));
-        project.curves[Channel::Lr] = known->curve;
-    } else {
-        notices.emplace_back("no standard schedule has all the logged rates, so they are kept as they are");
-        project.curves[Channel::Lr] = curveThrough(byUpdate(logged, lag, steps + 1), 1, "lr", notices);
-    }
-    // A rate that has not begun to fall may do so in any way.
-    const bool showsRest = known && (known->curve.find("peak") || 10 * last >= 9 * steps);
-    project.length = Duration::ofSteps(showsRest ? steps : last);
-    if (last < steps) {
-        notices.push_back(cat("the log ends after ", grouped(last), " of ", counted(steps, "step"),
-                              showsRest ? ", and the curve goes on as it began"
-                                        : ", and does not show the rest, so the design ends there"));
-    }
-}
-
 Imported read(const Source& source, const ImportOptions& options) {
     Imported imported{.source = "a Transformers trainer state"};
     const Samples logged = loggedRates(source.document->at("log_history"));
@@ -106,7 +48,11 @@ Imported read(const Source& source, const ImportOptions& options) {
     // The file names no version. This key came in 4.50, one release before the rate was logged earlier.
     const Step lag = source.has("best_global_step") ? 1 : 0;
     Project& project = imported.project;
-    setRate(imported, logged, steps, lag);
+    imported.notices.emplace_back(setLoggedRate(imported, {logged, lag}, steps) == 1
+                                      ? "each logged rate is read as that of the update just made, as "
+                                        "Transformers logs it since version 4.51"
+                                      : "each logged rate is read as that of the next update, as "
+                                        "Transformers logs it before version 4.51");
     const double epoch =
         state.number("global_step", 0) / looseNumber(state.json().value("epoch", Json())).value_or(0);
     if (epoch >= 1 && epoch <= limits::scheduleSteps && std::abs(epoch - std::round(epoch)) < 1e-6) {

@@ -1,9 +1,9 @@
 #include "core/analysis/seed_results.h"
 #include "core/client/run_queue.h"
-#include "core/logs/log_format.h"
 #include "core/project/differences.h"
 #include "core/project/forks.h"
 #include "core/store/kept_run.h"
+#include "core/store/metrics_file.h"
 #include "tests/support/training.h"
 
 using namespace lrlab;
@@ -111,7 +111,7 @@ private slots:
 
     void aResultWithNoPlanIsKeptToo() {
         const Scratch scratch;
-        const auto table = std::make_shared<RunResult>(readLog("step,loss,bleu\n10,2,\n20,1,0.3\n"));
+        const auto table = std::make_shared<RunResult>(parseMetrics("step,loss,bleu\n10,2,\n20,1,0.3\n"));
         writeKeptRun(scratch.path().toStdString(), {.result = table});
         const KeptRun kept = readKeptRun(scratch.path().toStdString(), {});
         QVERIFY(!kept.result->plan && !kept.design);

@@ -61,7 +61,6 @@ private slots:
             {"version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1234\n", "Git LFS pointer"},
             {"[optimizer]\nlr = 8e-4\n", "TOML"},
             {"learning_rate = 1e-4\nlr_warmup_steps = 5\nsteps = 9\n", "TOML"},
-            {"{\"step\": 1, \"lr\": 0.1}\n{\"step\": 2, \"lr\": 0.2}\n", "JSON Lines"},
             {"#!/bin/bash\npython train.py\n", "shell script"},
             {"torchrun train.py \\\n  --lr 1e-4\n", "shell script"},
             {"lr: !!python/object/apply:numpy.float64\n- 0.1\n", "YAML with Python tags"},

@@ -2,8 +2,8 @@
 #include "core/experiments/map_axis_text.h"
 #include "core/lab/baseline.h"
 #include "core/lab/lab_core.h"
-#include "core/logs/log_format.h"
 #include "core/project/forks.h"
+#include "core/store/metrics_file.h"
 #include "tests/support/training.h"
 
 using namespace lrlab;
@@ -164,7 +164,7 @@ private slots:
 
     void aResultWithNoPlanIsNotTrainedAgain() {
         Bench bench;
-        bench.lab.runs.add({{std::make_shared<RunResult>(readLog("step,loss\n0,1\n9,0.5\n"))}});
+        bench.lab.runs.add({{std::make_shared<RunResult>(parseMetrics("step,loss\n0,1\n9,0.5\n"))}});
         bench.edit(0.1);
         bench.finish();
         QVERIFY(bench.lab.runs.entry(1)->visible);

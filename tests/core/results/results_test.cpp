@@ -1,4 +1,4 @@
-#include "core/logs/log_format.h"
+#include "core/store/metrics_file.h"
 #include "tests/support/fixtures.h"
 
 using namespace lrlab;
@@ -39,20 +39,20 @@ private slots:
         for (const char* table :
              {"step,loss,val_loss,bleu\n100,2.5,,\n200,1.5,1.75,0.25\n300,1.25,,\n",
               "My run;;;\r\nStep;Loss;Val Loss;BLEU\r\n100;2,5;;\r\n200;1,5;1,75;0,25\r\n300;1,25;;\r\n"}) {
-            const RunResult result = readLog(table);
+            const RunResult result = parseMetrics(table);
             QCOMPARE(stepsOf(result.series(metric::loss)), (std::vector<Step>{100, 200, 300}));
             QCOMPARE(result.loss(), (Numbers{2.5, 1.5, 1.25}));
             QCOMPARE(result.series("bleu").at(200).value(), 0.25);
             QCOMPARE(result.score().value(), 1.75);
             QCOMPARE(result.length(), 301);
         }
-        QVERIFY(readLog("step,loss\n0,1\n1,nan\n").status == RunStatus::Diverged);
+        QVERIFY(parseMetrics("step,loss\n0,1\n1,nan\n").status == RunStatus::Diverged);
     }
 
     void zerosAfterTheRowsThatAreWantedDoNoHarm() {
         const std::string table = "step,loss\n0,3\n1,2\n" + std::string(100, '\0');
-        QCOMPARE(readLog(table, 2).loss(), (Numbers{3, 2}));
-        VERIFY_CONTAINS(refusalOf([&] { readLog(table); }), "not text");
+        QCOMPARE(parseMetrics(table, 2).loss(), (Numbers{3, 2}));
+        VERIFY_CONTAINS(refusalOf([&] { parseMetrics(table); }), "not text");
     }
 
     void aFaultyTableIsRefusedWithItsLine() {
@@ -62,7 +62,7 @@ private slots:
               std::pair("step,loss\n0,1\n1,2\n2,x\n", "line 4: expected a number"),
               std::pair("epoch,loss\n0,1\n", "expected a header with step and loss"),
               std::pair(" ", "empty")}) {
-            VERIFY_CONTAINS(refusalOf([text = table] { readLog(text); }), cause);
+            VERIFY_CONTAINS(refusalOf([text = table] { parseMetrics(text); }), cause);
         }
     }
 };

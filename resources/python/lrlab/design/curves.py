@@ -1,13 +1,14 @@
 """A channel's curve, read and checked."""
 
 import math
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
 from lrlab.design.formula import Formula
-from lrlab.design.timeline import Timeline
+from lrlab.design.timeline import MOST_STEPS, Timeline
 from lrlab.errors import InputError, under
-from lrlab.fields import Json, channel_limit, is_number, refuse
+from lrlab.fields import Json, channel_limit, checked, is_number, refuse, require_keys, typed, whole
 from lrlab.registry import CURVES, spelled_out
 from lrlab.standalone import curves
 from lrlab.standalone.curves import Curve, Length, curve_of
@@ -41,11 +42,28 @@ def _check_together(fields: Json, steps: int) -> None:
                 raise InputError("value", "the ends of a logarithmic stretch must be above 0")
 
 
+def _past_of(fields: Json, timeline: Timeline) -> list[dict[str, Any]]:
+    past: list[dict[str, Any]] = []
+    for index, given in enumerate(typed(fields, "past", list, [])):
+        with under(f"past[{index}]"):
+            part = checked(given, dict, "")
+            require_keys(part, ("until", "steps", "curve"))
+            until = whole(part, "until", None, past[-1]["until"] + 1 if past else 1, MOST_STEPS)
+            steps = whole(part, "steps", None, 1, MOST_STEPS)
+            with under("curve"):
+                curve = _spelled_out(part.get("curve"), replace(timeline, length=Length(steps, steps)))
+                if curve["past"] or CURVES[curve["kind"]]["follows_rate"]:
+                    raise InputError("", "an earlier curve can neither have a past nor be a mirror")
+        past.append({"until": until, "steps": steps, "curve": curve})
+    return past
+
+
 def _spelled_out(given: object, timeline: Timeline) -> dict[str, Any]:
     fields = {"kind": "constant", "value": given} if is_number(given) else given
     if not isinstance(fields, dict):
         refuse("", "a number or a curve", given)
-    fields = spelled_out(fields, CURVES, timeline.in_design)
+    own = {key: value for key, value in fields.items() if key != "past"}
+    fields = spelled_out(own, CURVES, timeline.in_design) | {"past": _past_of(fields, timeline)}
     _check_together(fields, timeline.length.designed)
     if "expr" in fields:
         with under("expr"):

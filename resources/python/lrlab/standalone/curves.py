@@ -43,6 +43,15 @@ def sampled(curve: Curve, every: Any, step: int, length: Length) -> float:
     return curve(step - step % stair_in(length, every), length)
 
 
+def after_past(past: Sequence[tuple[int, int, Curve]], curve: Curve, step: int, length: Length) -> float:
+    """Each earlier curve lasts until its step, and is laid out for the length that the run was then to have."""
+    for until, steps, earlier in past:
+        if step < length.place(until):
+            own = Length(max(1, length.place(steps)), steps)
+            return earlier(min(step, own.steps - 1), own)
+    return curve(step, length)
+
+
 def between(shape: str, first: float, last: float, share: float) -> float:
     if share == 0 or shape == "hold":
         return first
@@ -209,13 +218,20 @@ def curve_of(fields: Any, rate: Any, kinds: dict[str, Any]) -> Curve:
     """A config's curve. `kinds` has each kind's function, its way of stairs, and if it has a mirror."""
     if not isinstance(fields, dict):
         return partial(constant_curve, value=fields)
+    # if past
+    if fields.get("past"):
+        past = [
+            (part["until"], part["steps"], curve_of(part["curve"], None, kinds)) for part in fields["past"]
+        ]
+        return partial(after_past, past, curve_of(fields | {"past": []}, rate, kinds))
+    # end
     # if mirror
     if fields["kind"] == "mirror":
         if not isinstance(rate, dict) or not kinds[rate["kind"]][2]:
             return partial(constant_curve, value=fields["high"])
         levels = fields["high"], fields["low"], fields["high"]
-        return partial(sampled, curve_of(rate | {"levels": levels}, None, kinds), fields["every"])
+        return partial(sampled, curve_of(rate | {"levels": levels, "past": []}, None, kinds), fields["every"])
     # end
     function, stairs, _ = kinds[fields["kind"]]
-    own = {key: value for key, value in fields.items() if key not in ("kind", "every")}
+    own = {key: value for key, value in fields.items() if key not in ("kind", "every", "past")}
     return partial(stairs, partial(function, **own), fields.get("every", 1))

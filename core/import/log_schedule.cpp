@@ -1,0 +1,102 @@
+#include "core/import/log_schedule.h"
+
+#include "core/curves/curves.h"
+#include "core/import/import_format.h"
+#include "core/import/logged_rate.h"
+#include "core/project/plan.h"
+
+#include <algorithm>
+
+namespace lrlab {
+namespace importing {
+namespace {
+
+LoggedRate rateIn(const LoggedSeries& series) {
+    LoggedRate rate;
+    for (Step index = 0; index < series.points.size(); ++index) {
+        if (const double value = series.points.values()[index]; channelBounds(Channel::Lr).holds(value)) {
+            const bool isWidened = isSinglePrecision(value) && withoutWidening(value) != value;
+            rate.samples.push_back({series.points.stepAt(index), isWidened ? withoutWidening(value) : value});
+            rate.tolerance = isWidened ? 1e-6 : rate.tolerance;
+        }
+    }
+    if (rate.samples.empty()) {
+        throw InputError("", cat("none of the values of ", quote(series.name), " could be a rate"));
+    }
+    requireSeveral(rate.samples, "");
+    return rate;
+}
+
+void setByEpoch(Imported& imported, Samples samples, const ImportOptions& options) {
+    if (!options.stepsPerEpoch) {
+        throw ImportQuestion(ImportQuestion::Need::StepsPerEpoch, "",
+                             "the log has its rate by epoch, and does not say how many steps an epoch has");
+    }
+    const Step first = std::min<Step>(1, samples.front().step);
+    std::ranges::for_each(samples, [first](Sample& sample) { sample.step -= first; });
+    const Step epoch = *options.stepsPerEpoch;
+    const Step steps = (samples.back().step + 1) * epoch;
+    if (steps > limits::scheduleSteps) {
+        throw InputError("", cat("its epochs come to more than ", grouped(limits::scheduleSteps), " steps"));
+    }
+    Project& project = imported.project;
+    project.length = Duration::ofSteps(options.steps.value_or(steps));
+    project.curves[Channel::Lr] = curveThrough(std::move(samples), epoch, "lr", imported.notices);
+    imported.notices.emplace_back("the rate is logged once an epoch, so each value holds for its epoch");
+}
+
+void setByStep(Imported& imported, LoggedRate rate, const LoggedRun& log, const ImportOptions& options) {
+    rate.lag = log.placing().first;
+    const Step last = rate.samples.back().step;
+    std::optional<Step> steps = log.length() >= last ? log.length() : options.steps;
+    const bool isGiven = steps && log.length() < last;
+    if (!steps && (steps = likelyLengthOf(rate))) {
+        imported.notices.push_back(
+            cat("the log does not give the run's length, and its decay points to ", counted(*steps, "step")));
+    }
+    const Step reached = std::max(log.result()->steps(), last + 1 - rate.lag);
+    setLoggedRate(imported, rate, steps.value_or(reached));
+    Project& project = imported.project;
+    if (isGiven || !steps) {
+        project.length = Duration::ofSteps(steps.value_or(reached));
+        std::erase_if(imported.notices,
+                      [](const std::string& text) { return text.starts_with("the log ends after"); });
+    }
+}
+
+} // namespace
+} // namespace importing
+
+Imported importLog(const LoggedRun& log, const ImportOptions& options) {
+    using namespace importing;
+    const Strings& names = options.column.empty() ? log.roles().of(Meaning::Rate) : Strings{options.column};
+    const LoggedSeries* series = names.empty() ? nullptr : log.content().find(names.front());
+    if (!series) {
+        throw InputError("", names.empty() ? "found no rate among the log's series"
+                                           : cat("the log has no series ", quote(names.front())));
+    }
+    const std::string& format = log.content().facts().format;
+    Imported imported{.source = cat("the rate ", quote(series->name), " of a log (", format, ")"),
+                      .notices = log.content().notices()};
+    LoggedRate rate = rateIn(*series);
+    if (log.roles().countsEpochs || series->lags()) {
+        setByEpoch(imported, std::move(rate.samples), options);
+    } else {
+        setByStep(imported, std::move(rate), log, options);
+    }
+    Project& project = imported.project;
+    if (options.stepsPerEpoch) {
+        project.settings =
+            project.settings.with("steps_per_epoch", static_cast<double>(*options.stepsPerEpoch));
+    }
+    project.optimizers = {optimizerOf("adamw")};
+    imported.notices.emplace_back("the log does not name an optimizer; assumed adamw");
+    if (format == "Transformers") {
+        project.curves[Channel::WeightDecay] = constantCurve(0);
+        imported.exportTarget = "transformers";
+    }
+    makePlan(project);
+    return imported;
+}
+
+} // namespace lrlab

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/import/import.h"
+#include "core/logs/logged_run.h"
+
+namespace lrlab {
+
+/// A design with the log's rate. Throws as `importFile` does.
+Imported importLog(const LoggedRun& log, const ImportOptions& options);
+
+} // namespace lrlab

@@ -1,0 +1,14 @@
+artifact_uri: /artifacts/3d56683548514899bb3479cb41a77409/artifacts
+end_time: 1798880066826
+entry_point_name: ''
+experiment_id: '165821357751218655'
+lifecycle_stage: active
+run_id: 3d56683548514899bb3479cb41a77409
+run_name: short
+source_name: ''
+source_type: 4
+source_version: ''
+start_time: 1798880066821
+status: 3
+tags: []
+user_id: unknown

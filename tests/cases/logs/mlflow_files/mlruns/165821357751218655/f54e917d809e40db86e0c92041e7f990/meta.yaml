@@ -1,0 +1,15 @@
+artifact_uri: /artifacts/f54e917d809e40db86e0c92041e7f990/artifacts
+deleted_time: 1798880066831
+end_time: 1798880066830
+entry_point_name: ''
+experiment_id: '165821357751218655'
+lifecycle_stage: deleted
+run_id: f54e917d809e40db86e0c92041e7f990
+run_name: deleted
+source_name: ''
+source_type: 4
+source_version: ''
+start_time: 1798880066827
+status: 3
+tags: []
+user_id: unknown

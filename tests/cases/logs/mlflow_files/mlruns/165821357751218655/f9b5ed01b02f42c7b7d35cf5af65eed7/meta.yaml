@@ -1,0 +1,14 @@
+artifact_uri: /artifacts/f9b5ed01b02f42c7b7d35cf5af65eed7/artifacts
+end_time: 1798880066820
+entry_point_name: ''
+experiment_id: '165821357751218655'
+lifecycle_stage: active
+run_id: f9b5ed01b02f42c7b7d35cf5af65eed7
+run_name: whole
+source_name: ''
+source_type: 4
+source_version: ''
+start_time: 1798880066760
+status: 3
+tags: []
+user_id: unknown

@@ -1,0 +1,9 @@
+artifact_location: /artifacts
+creation_time: 1798880066760
+effective_trace_archival_retention: null
+experiment_id: '165821357751218655'
+last_update_time: 1798880066760
+lifecycle_stage: active
+name: cosine
+trace_location: null
+workspace: default
