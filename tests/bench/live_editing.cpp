@@ -5,7 +5,6 @@
 
 #include <QCheckBox>
 
-#include <fstream>
 #include <iostream>
 
 namespace {
@@ -20,15 +19,6 @@ void report(const std::string& what, const std::string& figure, const char* targ
 std::string spread(const Numbers& values, int decimals, const char* unit) {
     return cat(fixed(median(values), decimals), unit, " (", fixed(std::ranges::min(values), decimals), " to ",
                fixed(std::ranges::max(values), decimals), ")");
-}
-
-double megabytes(qint64 process, const std::string& field = "VmRSS:") {
-    std::ifstream status(cat("/proc/", process, "/status"));
-    double kilobytes = 0;
-    for (std::string word; status >> word && word != field;) {
-    }
-    status >> kilobytes;
-    return kilobytes / 1000;
 }
 
 /// Until the views have heard that it holds, and have painted.
@@ -117,7 +107,7 @@ void framesOverRuns() {
         }
         if (steps > 2000) {
             report("the window's peak memory with 8 runs of a million points",
-                   fixed(megabytes(QCoreApplication::applicationPid(), "VmHWM:"), 0) + " MB", "400 MB");
+                   fixed(megabytesOf(QCoreApplication::applicationPid(), "VmHWM:"), 0) + " MB", "400 MB");
         }
     }
     for (const bool retraining : {false, true}) {
@@ -136,8 +126,8 @@ void framesOverRuns() {
 void memoryOverEdits() {
     WindowDriver app("resources/examples/spirals.json");
     const auto sizes = [&] {
-        return std::pair(megabytes(QCoreApplication::applicationPid()),
-                         megabytes(app.lab().engines().processId("auto")));
+        return std::pair(megabytesOf(QCoreApplication::applicationPid()),
+                         megabytesOf(app.lab().engines().processId("auto")));
     };
     const auto edit = [&](int count) {
         for (int i = 0; i < count; ++i) {

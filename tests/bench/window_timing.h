@@ -6,6 +6,8 @@
 #include <QElapsedTimer>
 #include <QThread>
 
+#include <fstream>
+
 // What the window's benchmarks share.
 namespace lrlab::test {
 
@@ -17,6 +19,15 @@ public:
 private:
     QElapsedTimer timer_;
 };
+
+inline double megabytesOf(qint64 process, const std::string& field = "VmRSS:") {
+    std::ifstream status(cat("/proc/", process, "/status"));
+    double kilobytes = 0;
+    for (std::string word; status >> word && word != field;) {
+    }
+    status >> kilobytes;
+    return kilobytes / 1000;
+}
 
 /// One move of a drag, which must change the design.
 inline void moveHeldMouse(WindowDriver& app, QPoint point) {

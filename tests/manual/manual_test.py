@@ -63,6 +63,8 @@ class ManualTest(TorchCase):
         for picture in (folder / f"flowers/{kind}/{n}.png" for kind in ("iris", "rose") for n in range(5)):
             picture.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / "tests/cases/formats/images/grey-palette.png", picture)
+        shutil.copytree(ROOT / "tests/cases/logs", folder / "runs")
+        shutil.copytree(folder / "runs/llama_factory", folder / "output")
         for file, text in FILES.items():
             (folder / file).parent.mkdir(parents=True, exist_ok=True)
             (folder / file).write_text(text)

@@ -1,4 +1,6 @@
 // Takes the manual's pictures by working the real window. Each function writes docs/images/NAME.png.
+#include "core/project/project_file.h"
+#include "tests/support/event_records.h"
 #include "tests/support/window_driver.h"
 #include "ui/landscape/landscape_page.h"
 #include "ui/map/map_plot.h"
@@ -240,6 +242,28 @@ private slots:
         QTest::qWait(1000);
         take(lesson, "lesson");
         delete lesson;
+    }
+
+    /// The run is made up.
+    void log() {
+        const QString project = longRun();
+        const PlanPtr plan = makePlan(readProject(project.toStdString()).project);
+        QRandomGenerator random(1);
+        std::string events;
+        for (Step step = 0; step < 240'000; step += 100) {
+            const auto place = static_cast<double>(step);
+            const double loss = 2.2 + 90 / std::sqrt(place + 200);
+            events += scalarRecord("train/lr", step, plan->rate(0).curve.at(step), 0.4 * place) +
+                      scalarRecord("train/loss", step, loss - 0.04 + random.bounded(0.08), 0.4 * place) +
+                      (step % 20'000 == 19'900 ? scalarRecord("val/loss", step, loss + 0.02) : "");
+        }
+        appendTo(scratch_.filePath("pretraining/events.out.tfevents.1").toStdString(), events);
+        Scene app(project);
+        app.drop("trainPlot", scratch_.filePath("pretraining"));
+        EVENTUALLY(app.window().document().lockedSteps() > 0);
+        app.click("coolDown");
+        rest(app);
+        app.take("log");
     }
 
     void ownData() {

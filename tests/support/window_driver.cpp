@@ -184,6 +184,15 @@ void WindowDriver::drop(const QString& onto, const QString& path) {
     flushEvents();
 }
 
+void WindowDriver::openLog(const QString& path, const QString& engine) {
+    answerDialog([=, this] {
+        choose("logMachine", engine);
+        QTest::keyClicks(find("logPath"), path);
+        click("acceptLog");
+    });
+    press(Qt::CTRL | Qt::SHIFT | Qt::Key_O);
+}
+
 void WindowDriver::showPage(const QString& id) {
     auto* tabs = find<QTabBar>("pages");
     const std::vector<ui::PageEntry>& entries = window_.tabs().entries();

@@ -56,6 +56,8 @@ public:
     void chooseLesson(int number);
     void press(const QKeySequence& shortcut);
     void drop(const QString& onto, const QString& path);
+    /// From the File menu, on the machine of that engine.
+    void openLog(const QString& path, const QString& engine);
     void showPage(const QString& id);
 
     QPoint handle(Channel channel, const std::string& name) const;

@@ -1,3 +1,4 @@
+#include "tests/support/event_records.h"
 #include "tests/support/own_tasks.h"
 #include "tests/support/window_driver.h"
 #include "ui/lab/saved_engines.h"
@@ -156,6 +157,11 @@ private slots:
                    {"program", cliPath()},
                    {"python", python}});
         EVENTUALLY(jobs().isEmpty());
+        const QString log = scratch_.write("log.csv", "step,loss\n0,3\n");
+        app.openLog(log, "box");
+        EVENTUALLY(app.text("logState").contains("log.csv · step 1 "));
+        appendTo(log.toStdString(), "1,2\n");
+        EVENTUALLY(app.text("logState").contains("log.csv · step 2 "));
         app.chooseFromMenuOf("device", "share with engine:cluster");
         EVENTUALLY(stateOf(app, "box") == State::Ready && stateOf(app, "cluster") == State::Ready);
 

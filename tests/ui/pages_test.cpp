@@ -1,5 +1,5 @@
 #include "core/lessons/lesson.h"
-#include "core/logs/log_format.h"
+#include "core/store/metrics_file.h"
 #include "tests/support/window_driver.h"
 #include "ui/schedule/train_plot.h"
 
@@ -12,7 +12,7 @@ using namespace lrlab::test;
 namespace {
 
 void addTable(WindowDriver& app, const char* title, const char* table) {
-    app.window().lab().runs().add({{std::make_shared<RunResult>(readLog(table))}, {.title = title}});
+    app.window().lab().runs().add({{std::make_shared<RunResult>(parseMetrics(table))}, {.title = title}});
     app.awaitFrame();
 }
 

@@ -1,7 +1,6 @@
 #include "ui/compare/result_model.h"
 
 #include "core/analysis/seed_results.h"
-#include "core/project/edits.h"
 #include "ui/base/qt_text.h"
 #include "ui/lab/run_text.h"
 #include "ui/runs/run_model.h"
@@ -36,7 +35,11 @@ ResultModel::Row ResultModel::rowOf(const RunEntry& entry) const {
                                     ? Cell{qt(spreadText(results.loss)), results.loss.mean}
                                     : missing;
     if (results.loss.count == 0) {
-        row.cells[ValidationLoss] = {outcomeWord(result), qInf()};
+        // A run elsewhere may take weeks, and is looked at long before its end.
+        const std::optional<double> latest =
+            entry.log ? result.series(metric::validationLoss).last() : std::nullopt;
+        row.cells[ValidationLoss] = {
+            latest ? qt(lossText(*latest)) + ", " + outcomeWord(result) : outcomeWord(result), qInf()};
     }
     const Spread& accuracy = results.accuracy;
     row.cells[Accuracy] =
@@ -57,11 +60,8 @@ ResultModel::Row ResultModel::rowOf(const RunEntry& entry) const {
     }
     row.cells[TrainingLoss] =
         training.count == 0 ? missing : Cell{qt(lossText(training.mean)), training.mean};
-    row.cells[Peak] = missing;
-    if (result.plan) {
-        const double peak = result.plan->peakRate(fastestGroup(*result.plan));
-        row.cells[Peak] = {qt(brief(peak)), peak};
-    }
+    const std::optional<double> peak = peakRateOf(result);
+    row.cells[Peak] = peak ? Cell{qt(brief(*peak)), *peak} : missing;
     row.cells[Steps] = {qt(grouped(result.steps())), static_cast<double>(result.steps())};
     row.cells[Seconds] = result.plan || result.clock.seconds() > 0
                              ? Cell{qt(timeSpan(result.clock.seconds())), result.clock.seconds()}

@@ -158,6 +158,19 @@ void addCurveRows(RowList& list, Channel channel) {
     const auto remark = [&](const char* name, const QString& text) {
         list.add({.id = id + name, .type = FormRow::Type::Remark, .label = text});
     };
+    if (const Step start = startOfPresent(curve.spec); start > 0) {
+        remark(":past", QObject::tr("These hold from step %1. Before that it has what the run was given.")
+                            .arg(qt(grouped(start))));
+        const auto forgotten = [changeCurves] {
+            return changeCurves([](const PlannedCurve& old) { return old.spec.withPast({}); });
+        };
+        list.add({.id = id + ":pastTools",
+                  .type = FormRow::Type::Links,
+                  .links = {list.link(
+                      id + ":forgetPast", QObject::tr("Forget the past"),
+                      QObject::tr("Lets these hold from step 0, for a new run. The past must be unlocked"),
+                      QObject::tr("Forget Past"), forgotten)}});
+    }
     if (commands.isKind("formula")) {
         remark(":terms",
                QObject::tr("t is the step and T the run's length. It takes ^, a ? b : c, pi, min, max, "

@@ -3,6 +3,7 @@
 #include "core/base/files.h"
 #include "core/base/input_error.h"
 #include "core/project/edits.h"
+#include "core/project/locked_past.h"
 #include "core/project/own_task.h"
 #include "core/project/project_file.h"
 #include "core/project/script_groups.h"
@@ -44,9 +45,17 @@ Document::Document(QObject* parent)
     connect(&undo_, &QUndoStack::indexChanged, this, &Document::fileStateChanged);
 }
 
-void Document::edit(const QString& label, Project project) { push(label, makePlan(std::move(project))); }
+void Document::edit(const QString& label, Project project) {
+    push(label, planKeepingPast(*committed_, std::move(project), locked_));
+}
 
-void Document::preview(Project project) { show(makePlan(std::move(project))); }
+void Document::preview(Project project) { show(planKeepingPast(*committed_, std::move(project), locked_)); }
+
+void Document::setLockedSteps(Step steps) {
+    if (std::exchange(locked_, steps) != steps) {
+        emit lockChanged();
+    }
+}
 
 void Document::commitPreview(const QString& label) { push(label, plan_); }
 
@@ -144,6 +153,7 @@ void Document::reset(Project project) {
     const PlanPtr plan = makePlan(std::move(project));
     emit aboutToReset();
     learnt_.clear();
+    locked_ = 0;
     saved_ = committed_ = plan;
     path_.clear();
     fileHasComments_ = false;
@@ -190,7 +200,7 @@ bool Document::followFile() {
                             ? committed_->project.described
                             : project.described.value_or(Description());
     const PlanPtr before = committed_;
-    edit(tr("Load Changed File"), std::move(project));
+    push(tr("Load Changed File"), makePlan(std::move(project)));
     saved_ = committed_;
     fileDigest_ = digest;
     fileHasComments_ = hasComments;

@@ -22,6 +22,10 @@ public:
     /// One undo step, unless nothing changes.
     void edit(const QString& label, Project project);
 
+    /// Edits leave that many steps as they are, or are refused.
+    void setLockedSteps(Step steps);
+    Step lockedSteps() const { return locked_; }
+
     /// Shows a state of a drag. However many there are, `commitPreview` makes one undo step of them.
     void preview(Project project);
     void commitPreview(const QString& label);
@@ -69,6 +73,7 @@ signals:
     void edited(const lrlab::Plan& before);
     /// The path or the need to save changed.
     void fileStateChanged();
+    void lockChanged();
 
 private:
     class Swap;
@@ -82,6 +87,7 @@ private:
     /// Null when no file has any state of the project.
     PlanPtr saved_;
     std::vector<std::pair<Spec, Description>> learnt_;
+    Step locked_ = 0;
     std::size_t selected_ = 0;
     GroupIndices selection_{0};
     QString path_;

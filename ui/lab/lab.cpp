@@ -86,7 +86,7 @@ void Lab::stop() {
 void Lab::stopAndWait() {
     stop();
     const auto isTraining = [](const RunEntry& entry) {
-        return !entry.result->done() && entry.result->steps() > 0;
+        return entry.isTrainingHere() && entry.result->steps() > 0;
     };
     // The deadline ends an engine that does not answer.
     while (std::ranges::any_of(runs(), isTraining) && stopDeadline_.isActive()) {

@@ -100,8 +100,8 @@ std::vector<const RunEntry*> Recovery::runsAtRisk() const {
     const std::vector<int> unstored = store_.unstored();
     std::vector<const RunEntry*> atRisk;
     for (const RunEntry& entry : lab_.runs()) {
-        if (entry.result->done() ? std::ranges::count(unstored, entry.number) > 0
-                                 : entry.result->seconds >= secondsWorthKeeping) {
+        if (entry.isTrainingHere() ? entry.result->seconds >= secondsWorthKeeping
+                                   : std::ranges::count(unstored, entry.number) > 0) {
             atRisk.push_back(&entry);
         }
     }

@@ -169,6 +169,12 @@ void RunStore::store(const RunEntry& entry) {
     stored_.emplace(entry.identity(), std::move(stored));
 }
 
+bool RunStore::isDue(const RunEntry& entry) const {
+    const auto known = stored_.find(entry.identity());
+    return entry.log && !entry.log->reading() &&
+           (known == stored_.end() || !known->second.isRecentFor(*entry.log));
+}
+
 void RunStore::sync(bool unfinishedToo) {
     if (!isStoring()) {
         return;
@@ -177,7 +183,7 @@ void RunStore::sync(bool unfinishedToo) {
         std::set<RunId> listed;
         for (const RunEntry& entry : lab_.runs()) {
             listed.insert(entry.identity());
-            if (isKept(entry) && (entry.result->done() || unfinishedToo)) {
+            if (isKept(entry) && (entry.result->done() || unfinishedToo || isDue(entry))) {
                 store(entry);
             }
         }

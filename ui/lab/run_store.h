@@ -45,6 +45,8 @@ signals:
 private:
     using StoredRuns = std::map<RunId, StoredRun>;
 
+    /// A log in progress is written now and then.
+    bool isDue(const RunEntry& entry) const;
     void sync(bool unfinishedToo);
     void purgeRemoved(const std::filesystem::path& folder, const StoredRuns& runs);
     void store(const RunEntry& entry);

@@ -39,6 +39,9 @@ QString lastingTitle(const RunEntry& entry) {
     if (!entry.title.empty()) {
         return qt(entry.title);
     }
+    if (entry.log) {
+        return qt(entry.log->content().facts().title);
+    }
     return entry.result->plan ? scheduleTitle(*entry.result->plan) : QObject::tr("Untitled");
 }
 
@@ -109,8 +112,14 @@ QString setupText(const Plan& plan) {
     return qt(join(parts, " · "));
 }
 
-QString setupText(const RunResult& result) {
-    return result.plan ? setupText(*result.plan) : qt(counted(result.steps(), "step"));
+QString setupText(const RunEntry& entry) {
+    const RunResult& result = *entry.settled().result;
+    if (!entry.log) {
+        return result.plan ? setupText(*result.plan) : qt(counted(result.steps(), "step"));
+    }
+    const bool countsEpochs = entry.log->roles().countsEpochs;
+    return qt(cat(entry.log->content().facts().format, " · ",
+                  counted(result.steps() / entry.log->placing().stride, countsEpochs ? "epoch" : "step")));
 }
 
 QString resultText(const RunResult& result) {
@@ -136,6 +145,9 @@ QString resultText(const RunEntry& entry) {
     const RunResult& result = *entry.settled().result;
     if (entry.queued && !result.started && !result.done()) {
         return QObject::tr("waiting…");
+    }
+    if (entry.log && result.status != RunStatus::Diverged) {
+        return result.steps() == 0 ? QObject::tr("no values yet") : qt(scoreText(result));
     }
     const SeedResults results = resultsOf(entry.seeds());
     const Step toCome = entry.seedsToCome();

@@ -20,8 +20,8 @@ QString reportedName(const Lab& lab, const RunEntry& entry);
 QString baselineName(const Lab& lab, const Baseline& baseline, bool reported);
 /// Such as `AdamW · MLP 64, 32 · 937 steps`.
 QString setupText(const Plan& plan);
-/// The same, or with no plan just its steps.
-QString setupText(const RunResult& result);
+/// The same, or with no plan its log's format and its steps.
+QString setupText(const RunEntry& entry);
 /// How it ended or how far it is.
 QString resultText(const RunResult& result);
 /// The same, or over its seeds when it has been repeated.

@@ -54,7 +54,7 @@ QVariant RunModel::data(const QModelIndex& index, int role) const {
     case Qt::CheckStateRole: return entry.visible ? Qt::Checked : Qt::Unchecked;
     case Qt::ToolTipRole:
         return toolTipText(QStringList{
-            runTitle(entry), setupText(result),
+            runTitle(entry), setupText(entry),
             (result.failure ? qt(*result.failure) : resultText(result)) +
                 (inexact.isEmpty() ? QString() : '\n' + tr("Inexact: %1.").arg(inexact)),
             entry.current
@@ -63,7 +63,7 @@ QVariant RunModel::data(const QModelIndex& index, int role) const {
                                .join('\n'));
     case SetupRole:
         return (result.plan && lab_.runs().isOutdated(*result.plan) ? tr("older file · ") : QString()) +
-               (inexact.isEmpty() ? QString() : tr("inexact · ")) + setupText(result);
+               (inexact.isEmpty() ? QString() : tr("inexact · ")) + setupText(entry);
     case ResultRole: return resultText(entry);
     case PinnedRole: return entry.pinned;
     case OnScreenRole: return entry.number == lab_.runs().runOfDesign();

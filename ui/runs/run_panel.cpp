@@ -17,7 +17,8 @@ QLabel* makeNote(const Lab& lab, const RunStore& store) {
     note->setWordWrap(true);
     const auto refresh = [note, &lab, &store] {
         if (lab.runs().empty()) {
-            note->setText(QObject::tr("Each press of Train adds a run here, to compare with the others."));
+            note->setText(QObject::tr("Each press of Train adds a run here, to compare with the others. So "
+                                      "does a log that you drop."));
         } else {
             note->setText(store.unstored().empty() ? QString()
                                                    : QObject::tr("Save the project to keep its runs."));

@@ -21,9 +21,19 @@ const PlannedCurve* LaneHandles::curve() const {
     return commands_.scale() > 0 && lane_->visible() ? commands_.curve() : nullptr;
 }
 
+Step LaneHandles::firstFreeStep() const {
+    return std::max(commands_.document().lockedSteps(), curve() ? startOfPresent(curve()->spec) : 0);
+}
+
 std::vector<Handle> LaneHandles::all() const {
     std::vector<Handle> handles =
         curve() ? curveHandles(curve()->spec, commands_.context()) : std::vector<Handle>();
+    // One that only sets a height, and stands at the start, sets it for what is to come too.
+    const Step first = firstFreeStep();
+    if (handles.size() == 1 && !handles.front().movesInTime) {
+        handles.front().step = std::max(handles.front().step, first);
+    }
+    std::erase_if(handles, [first](const Handle& handle) { return handle.step < first; });
     std::ranges::stable_sort(handles, {}, &Handle::step);
     return handles;
 }
@@ -83,7 +93,8 @@ Move LaneHandles::moveTo(QPointF position, const QCPRange& values, double reach,
                : std::floor(roundestBetween(placeAt(position.x() - reach), placeAt(position.x() + reach)) *
                                 unit +
                             1e-6);
-    return {static_cast<Step>(steps) - lead,
+    const Step step = static_cast<Step>(steps) - lead;
+    return {firstFreeStep() > 0 ? std::max(step, firstFreeStep()) : step,
             roundestBetween(valueAt(position.y() + reach, values), valueAt(position.y() - reach, values)),
             view_.unit()};
 }

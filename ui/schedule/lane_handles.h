@@ -44,6 +44,9 @@ public:
     void remove(const Handle& handle);
 
 private:
+    /// Before it, the curve is locked or is an earlier one.
+    Step firstFreeStep() const;
+
     CurveCommands commands_;
     QCPAxisRect* lane_;
     StepView& view_;

@@ -1,6 +1,7 @@
 #include "ui/schedule/plot_cursors.h"
 
 #include "ui/base/qt_text.h"
+#include "ui/lab/run_text.h"
 #include "ui/schedule/train_plot.h"
 #include "ui/theme/theme.h"
 
@@ -42,8 +43,39 @@ void PlotCursors::paintReplay(QPainter& painter, const QRectF& lanes, const RunE
     }
 }
 
+void PlotCursors::paintNow(QPainter& painter, const QRectF& lanes) const {
+    const auto pixelAt = [this](Step step) {
+        return plot_.sharedAxis()->coordToPixel(static_cast<double>(step));
+    };
+    const QRectF ofRate = rate().lane()->rect();
+    if (const Step locked = document_.lockedSteps(); locked > 0) {
+        for (const ScheduleLane* lane : {&rate(), &plot_.secondLane()}) {
+            QRectF past = lane->lane()->rect();
+            past.setRight(std::clamp(pixelAt(locked), past.left(), past.right()));
+            painter.fillRect(lane->lane()->visible() ? past : QRectF(), withAlpha(colors().muted, 0.12));
+        }
+        if (rate().lane()->visible() && pixelAt(locked) > ofRate.left() + 110 * typeScale()) {
+            drawTag(painter, ofRate, ofRate.topLeft() + QPointF(3, 0), Qt::AlignRight | Qt::AlignBottom,
+                    QObject::tr("locked"), colors().muted);
+        }
+    }
+    for (const RunEntry& entry : lab_.runs()) {
+        const double x = pixelAt(entry.result->steps());
+        if (entry.visible && entry.log && entry.log->isInProgress() && x >= lanes.left() &&
+            x <= lanes.right()) {
+            const QColor color = runColor(lab_, entry);
+            drawVerticalLine(painter, plot_.steps().timed() ? ofRate : lanes, x,
+                             QPen(color, lineScale(), Qt::DashLine));
+            drawTag(painter, lanes,
+                    QPointF(x - 3, rate().lane()->visible() ? ofRate.bottom() : lanes.bottom()),
+                    Qt::AlignLeft | Qt::AlignTop, QObject::tr("now"), color);
+        }
+    }
+}
+
 void PlotCursors::paintMark(QPainter& painter) const {
     const QRectF lanes = openLanes();
+    paintNow(painter, lanes);
     if (const auto place = static_cast<double>(mark_.value_or(0));
         mark_ && plot_.steps().range().contains(place)) {
         drawVerticalLine(painter, lanes, plot_.sharedAxis()->coordToPixel(place),
@@ -57,7 +89,7 @@ void PlotCursors::paint(QPainter& painter) const {
     if (!mark_ && replay_.entry()) {
         paintReplay(painter, lanes, *replay_.entry());
     }
-    if (!mark_ && !lab_.runs().empty() && !lab_.runs().front().result->done() &&
+    if (!mark_ && !lab_.runs().empty() && lab_.runs().front().isTrainingHere() &&
         !lab_.runs().front().isBrief()) {
         const double reached =
             plot_.steps().resultScale().placeOf(lab_.runs().front(), lab_.runs().front().result->steps());

@@ -30,6 +30,8 @@ public:
 private:
     const ScheduleLane& rate() const;
     QRectF openLanes() const;
+    /// Where the logs in progress have got to, and the steps that are locked.
+    void paintNow(QPainter& painter, const QRectF& lanes) const;
     void paintReplay(QPainter& painter, const QRectF& lanes, const RunEntry& entry) const;
     QStringList readoutAt(QPointF position, double place) const;
 

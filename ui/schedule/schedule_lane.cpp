@@ -121,7 +121,9 @@ bool ScheduleLane::showsDesign() const {
     const Plan& plan = document_.plan();
     const bool hasParts = plan.groups.size() > 1 || plan.groups.front().stages.size() > 1;
     return !plot_.isFigure() || hasRivals() || std::ranges::none_of(lab_.runs(), &RunEntry::visible) ||
-           (own && own->visible && hasParts);
+           (own && own->visible && hasParts) || std::ranges::any_of(lab_.runs(), [&](const RunEntry& entry) {
+               return entry.visible && entry.log && !plan.task;
+           });
 }
 
 std::vector<ScheduleLane::OtherLine> ScheduleLane::otherLines() {
@@ -136,8 +138,13 @@ std::vector<ScheduleLane::OtherLine> ScheduleLane::otherLines() {
         }
     }
     for (std::size_t i = hasRivals() ? 0 : lab_.runs().size(); i-- > 0;) {
-        if (const RunEntry& entry = lab_.runs()[i];
-            entry.visible && (entry.number != lab_.runs().runOfDesign() || !showsDesign())) {
+        if (const RunEntry& entry = lab_.runs()[i]; entry.log) {
+            for (Polyline& line : entry.visible&& channel_ == Channel::Lr
+                                      ? logLines_.of(*entry.result, handles_.view())
+                                      : std::vector<Polyline>()) {
+                lines.push_back({std::move(line), runColor(lab_, entry), qInf(), true});
+            }
+        } else if (entry.visible && (entry.number != lab_.runs().runOfDesign() || !showsDesign())) {
             const double reach = entry.pinned ? 6 : 3;
             lines.push_back({lineOf(entry), runColor(lab_, entry), plot_.isFigure() ? qInf() : reach});
         }
@@ -274,6 +281,7 @@ void ScheduleLane::refresh(bool logarithmic) {
         return std::ranges::none_of(lab_.runs(),
                                     [&](const RunEntry& entry) { return entry.result->id == lines.first; });
     });
+    logLines_.forgetUnused();
     // The axis suits the whole run, so that it stays put as the view is panned.
     const std::vector<OtherLine> others = otherLines();
     fitAxis(logarithmic, others);
@@ -287,10 +295,16 @@ void ScheduleLane::refresh(bool logarithmic) {
     const QCPRange shown = valueAxis(lane_)->range();
     const bool logScale = valueAxis(lane_)->scaleType() == QCPAxis::stLogarithmic;
     graphs_.begin();
-    for (const OtherLine& other : others) {
-        graphs_.draw(lane_, thinned(other.points, shown.lower, shown.upper, logScale),
-                     QPen(other.color, hasRivals() || plot_.isFigure() ? 1.5 : 1));
-    }
+    const auto drawOthers = [&](bool logged) {
+        for (const OtherLine& other : others) {
+            if (other.isLogged == logged) {
+                graphs_.draw(lane_, thinned(other.points, shown.lower, shown.upper, logScale),
+                             QPen(other.color, hasRivals() || plot_.isFigure() || logged ? 1.5 : 1,
+                                  logged && showsDesign() ? Qt::DashLine : Qt::SolidLine));
+            }
+        }
+    };
+    drawOthers(false);
     if (!showsDesign()) {
         lines_.clear();
     } else if (channel_ == Channel::Lr && plan.groups[group].thawsAt > 0) {
@@ -309,6 +323,7 @@ void ScheduleLane::refresh(bool logarithmic) {
                               : 1,
                           Qt::SolidLine, Qt::RoundCap));
     }
+    drawOthers(true);
     graphs_.end();
 }
 
@@ -416,10 +431,16 @@ QString ScheduleLane::readout(Step step) const {
 
 QString ScheduleLane::readout(const RunEntry& entry, Step step) const {
     const PlanPtr& plan = entry.result->plan;
+    const auto text = [this](double value) {
+        return QString(channel_ == Channel::Lr ? "rate" : channelLabel(channel_)).toLower() + ' ' +
+               qt(brief(value, 4));
+    };
+    if (const Series& logged = entry.result->series(metric::loggedRate);
+        channel_ == Channel::Lr && logged.end() > step) {
+        return text(logged.values()[logged.countBefore(step)]);
+    }
     const auto value = plan ? plan->value(counterpartIn(*plan), channel_, step) : std::nullopt;
-    return value ? QString(channel_ == Channel::Lr ? "rate" : channelLabel(channel_)).toLower() + ' ' +
-                       qt(brief(*value, 4))
-                 : QString();
+    return value ? text(*value) : QString();
 }
 
 } // namespace lrlab::ui

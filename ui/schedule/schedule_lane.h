@@ -3,6 +3,7 @@
 #include "ui/lab/lab.h"
 #include "ui/schedule/ceiling_line.h"
 #include "ui/schedule/curve_editor.h"
+#include "ui/schedule/logged_rate_lines.h"
 
 namespace lrlab::ui {
 
@@ -63,6 +64,8 @@ private:
         QColor color;
         /// The axis makes room for it up to this many times the design's height.
         double reach = 0;
+        /// It is drawn over the design, which would hide it where they agree.
+        bool isLogged = false;
     };
 
     /// A figure shows what its runs applied, and the design only where that has more to say.
@@ -92,6 +95,7 @@ private:
     /// The last design that a drag on this lane made.
     PlanPtr dragged_;
     std::map<RunId, RunLine> runLines_;
+    LoggedRateLines logLines_;
     std::vector<Rival> rivals_;
     Ceiling ceiling_;
 };

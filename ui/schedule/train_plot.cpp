@@ -58,6 +58,7 @@ TrainPlot::TrainPlot(Document& document, Lab& lab, const Replay& replay, QWidget
     connect(this, &QCustomPlot::afterReplot, this, [this] { stale_.clear(); });
     restyle = [this] { refresh(); };
     connect(&document, &Document::changed, this, &TrainPlot::refreshSchedule);
+    connect(&document, &Document::lockChanged, this, &TrainPlot::refreshSchedule);
     connect(&lanes_, &LaneStack::rearranged, this, [this] {
         // The lanes get their sizes, on which the number of ticks depends.
         fitSteps();
@@ -156,7 +157,7 @@ Step TrainPlot::stepsInView() const {
     Step steps = document_.plan().timeline.steps;
     for (const RunEntry& entry : lab_.runs()) {
         // The current run is soon as long as the design, whatever it is now.
-        if (entry.visible && !entry.current && withResults_) {
+        if (entry.visible && !entry.current && (withResults_ || entry.log)) {
             steps = std::max<Step>(steps, std::llround(steps_.scale().placeOf(entry, entry.result->steps())));
         }
     }

@@ -24,6 +24,8 @@ Plot& TrainPage::plot() const { return *plot_; }
 
 LaneStack& TrainPage::lanes() const { return plot_->lanes(); }
 
+void TrainPage::addBar(QWidget* bar) { layout()->addWidget(bar); }
+
 void TrainPage::followTab(const QString& id) {
     // It stays awake behind other pages, which may save its picture.
     plot_->setAwake(!tabs_.current().plays());

@@ -19,6 +19,8 @@ public:
     void followTab(const QString& id) override;
     void setPresenting(bool presenting) override;
     LaneStack& lanes() const;
+    /// Puts it under the plot.
+    void addBar(QWidget* bar);
 
 signals:
     void rangeTestWanted(const lrlab::PlanPtr& plan, lrlab::Step from);

@@ -44,9 +44,9 @@ ExportDialog::ExportDialog(PlanPtr plan, QString projectPath, ExportChoices& cho
       approximate_(new QCheckBox(tr("Allow an approximation"))),
       preview_(makeTextBox("preview", tr("Preview"), true)),
       usage_(makeTextBox("usage", tr("Lines that load it"), true)),
-      notices_(makeTextBox("notices", tr("Notices"), false)), refusal_(makeLabel("")),
-      nearest_(makeButton("nearestTarget", "primary", {},
-                          tr("The nearest target that gives this design exactly"))),
+      notices_(makeTextBox("notices", tr("Notices"), false)), resuming_(makeLabel("rule")),
+      refusal_(makeLabel("")), nearest_(makeButton("nearestTarget", "primary", {},
+                                                   tr("The nearest target that gives this design exactly"))),
       allow_(makeButton("approximateExport", "", tr("Approximate"),
                         tr("Exports the nearest that this target can do, and says what differs"))),
       outcome_(makeLabel("muted")),
@@ -115,6 +115,10 @@ QWidget* ExportDialog::makePreviewPage() {
     notices_->setProperty("role", "notice");
     previewPage_ = new QWidget;
     QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {}, 8, previewPage_);
+    resuming_->setObjectName("resuming");
+    resuming_->setWordWrap(true);
+    resuming_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    column->addWidget(resuming_);
     column->addWidget(notices_);
     column->addWidget(preview_, 3);
     column->addWidget(usageBox_, 2);
@@ -175,6 +179,8 @@ void ExportDialog::showPreview() {
         report("muted", tr("The preview shows only the start."));
     }
     usage_->setPlainText(qt(export_->usage));
+    resuming_->setText(qt(export_->resuming));
+    resuming_->setVisible(!export_->resuming.empty());
     usageBox_->setVisible(!export_->usage.empty());
     notices_->setPlainText("• " + qt(join(export_->notices, "\n• ")));
     const int lines = std::min(6, 2 * static_cast<int>(export_->notices.size()));

@@ -45,6 +45,7 @@ private:
     QWidget* previewPage_ = nullptr;
     QWidget* usageBox_ = nullptr;
     QWidget* refusalPage_ = nullptr;
+    QLabel* resuming_;
     QLabel* refusal_;
     QPushButton* nearest_;
     QPushButton* allow_;

@@ -7,7 +7,6 @@
 #include "ui/widgets/form.h"
 
 #include <QDialog>
-#include <QFileInfo>
 
 namespace lrlab::ui {
 namespace {
@@ -16,15 +15,18 @@ using Need = ImportQuestion::Need;
 
 /// A row that writes its answer to the options.
 FormRow rowFor(const ImportQuestion& question, ImportOptions& options) {
-    if (question.need == Need::Column) {
-        FormRow row{.id = "answer", .type = FormRow::Type::Choice, .label = QObject::tr("Column")};
-        for (const std::string& column : question.choices) {
-            row.choices.append({qt(column), qt(column), {}});
+    if (question.need == Need::Column || question.need == Need::Run) {
+        const bool ofRun = question.need == Need::Run;
+        std::string& answer = ofRun ? options.run : options.column;
+        FormRow row{.id = "answer",
+                    .type = FormRow::Type::Choice,
+                    .label = ofRun ? QObject::tr("Run") : QObject::tr("Column")};
+        for (const std::string& choice : question.choices) {
+            row.choices.append({qt(choice), qt(choice), {}});
         }
-        options.column = std::ranges::count(question.choices, options.column) > 0 ? options.column
-                                                                                  : question.choices.at(0);
-        row.value = qt(options.column);
-        row.commit = [&options](const QString& text) { options.column = text.toStdString(); };
+        answer = std::ranges::count(question.choices, answer) > 0 ? answer : question.choices.at(0);
+        row.value = qt(answer);
+        row.commit = [&answer](const QString& text) { answer = text.toStdString(); };
         return row;
     }
     if (question.need == Need::Encoding) {
@@ -46,9 +48,9 @@ FormRow rowFor(const ImportQuestion& question, ImportOptions& options) {
 }
 
 /// False when the user cancels.
-bool ask(const ImportQuestion& question, ImportOptions& options, const QString& path, QWidget* window) {
+bool ask(const ImportQuestion& question, ImportOptions& options, const QString& name, QWidget* window) {
     QDialog dialog(window);
-    dialog.setWindowTitle(QObject::tr("Import %1").arg(QFileInfo(path).fileName()));
+    dialog.setWindowTitle(QObject::tr("Import %1").arg(name));
     QLabel* text = makeLabel("", sentence(qt(question.problem())) + '.');
     text->setWordWrap(true);
     auto* form = new Form(QBoxLayout::TopToBottom, &dialog);
@@ -89,12 +91,13 @@ bool ask(const ImportQuestion& question, ImportOptions& options, const QString& 
 
 } // namespace
 
-std::optional<Imported> importAsking(const QString& path, QWidget* window) {
+std::optional<Imported> importAsking(const std::function<Imported(const ImportOptions&)>& import,
+                                     const QString& name, QWidget* window) {
     for (ImportOptions options;;) {
         try {
-            return importFile(path.toStdString(), options);
+            return import(options);
         } catch (const ImportQuestion& question) {
-            if (!ask(question, options, path, window)) {
+            if (!ask(question, options, name, window)) {
                 return std::nullopt;
             }
         }

@@ -8,8 +8,9 @@ class QWidget;
 
 namespace lrlab::ui {
 
-/// Imports the file, and asks for what it leaves open. Empty when the user gives up; throws as `importFile`
-/// does.
-std::optional<Imported> importAsking(const QString& path, QWidget* window);
+/// Imports what goes by `name`, and asks for what it leaves open. Empty when the user gives up; throws as
+/// `import` does.
+std::optional<Imported> importAsking(const std::function<Imported(const ImportOptions&)>& import,
+                                     const QString& name, QWidget* window);
 
 } // namespace lrlab::ui

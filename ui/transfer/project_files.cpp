@@ -5,6 +5,7 @@
 #include "core/import/loss_curve.h"
 #include "core/import/sniff.h"
 #include "core/lessons/lesson.h"
+#include "core/logs/log_search.h"
 #include "core/project/project_file.h"
 #include "core/project/read_files.h"
 #include "ui/base/qt_text.h"
@@ -104,9 +105,10 @@ bool ProjectFiles::open(const QString& path) {
 }
 
 void ProjectFiles::chooseAndImport() {
-    const QString path = QFileDialog::getOpenFileName(
-        window_, tr("Import Schedule"), startingFolder(document_.path()),
-        tr("Configs, logs, tables and exports (*.json *.yaml *.yml *.csv *.tsv *.txt *.py);;All files (*)"));
+    const QString path =
+        QFileDialog::getOpenFileName(window_, tr("Import Schedule"), startingFolder(document_.path()),
+                                     tr("Configs, logs, tables and exports (*.json *.jsonl *.yaml *.yml "
+                                        "*.csv *.tsv *.txt *.py);;All files (*)"));
     if (!path.isEmpty()) {
         takeSchedule(path);
     }
@@ -115,11 +117,16 @@ void ProjectFiles::chooseAndImport() {
 void ProjectFiles::take(const QString& path) {
     const QFileInfo file(path);
     const std::string whole = file.absoluteFilePath().toStdString();
+    if (looksLikeLog(whole)) {
+        emit logFound(QDir::cleanPath(qt(whole)), false);
+        return;
+    }
     const std::optional<Spec> data = file.exists() ? recogniseData(whole) : std::nullopt;
     if (file.isDir() && !data) {
-        banner_.showError(tr("Found no data in %1. A folder should hold a folder of images for each class, "
-                             "or MNIST's or CIFAR's files.")
-                              .arg(path));
+        banner_.showError(
+            tr("Found no log and no data in %1. A folder of data should hold a folder of images for "
+               "each class, or MNIST's or CIFAR's files.")
+                .arg(path));
     } else if (data && !looksLikeSchedule(whole)) {
         emit dataFound(*data);
     } else if (file.isFile() && file.suffix() == "py" && !looksLikeSchedule(whole)) {
@@ -145,13 +152,19 @@ void ProjectFiles::takeSchedule(const QString& path) {
         return;
     }
     try {
-        std::optional<Imported> imported = importAsking(path, window_);
+        std::optional<Imported> imported = importAsking(
+            [&](const ImportOptions& options) { return importFile(path.toStdString(), options); },
+            QFileInfo(path).fileName(), window_);
         if (imported && mayDiscard()) {
+            emit aboutToImport();
             document_.reset(std::move(imported->project));
             announceReplacement(
                 tr("Imported %1 as %2.").arg(QFileInfo(path).fileName(), qt(imported->source)),
                 imported->notices);
             emit this->imported(imported->exportTarget);
+            if (looksLikeLog(path.toStdString())) {
+                emit logFound(QFileInfo(path).absoluteFilePath(), true);
+            }
         }
     } catch (const std::exception& error) {
         banner_.showError(tr("Could not import %1: %2").arg(path, qt(causeOf(error))));

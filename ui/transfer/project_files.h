@@ -23,7 +23,7 @@ public:
     /// A file that cannot be opened is reported, and the current project stays.
     bool open(const QString& path);
     void chooseAndImport();
-    /// Opens data to train on or a model's script, and treats any other file as `takeSchedule` does.
+    /// Opens a log, data to train on or a model's script, and treats any other file as `takeSchedule` does.
     void take(const QString& path);
     bool save();
     bool saveAs();
@@ -41,12 +41,16 @@ signals:
     void opened();
     /// Another project took the place of the last.
     void replaced();
+    /// The project that is about to take this one's place is made from a config or a log.
+    void aboutToImport();
     /// From a file of the tool that this export target writes for.
     void imported(const std::string& exportTarget);
     void aboutToSave();
     void saved(const QString& path);
     /// The file that was taken holds a range test.
     void curveFound(const QString& path);
+    /// With `wasImported`, its schedule has just become the design.
+    void logFound(const QString& path, bool wasImported);
     void lessonFound(const QString& path);
     void dataFound(const lrlab::Spec& data);
     void scriptFound(const QString& path);

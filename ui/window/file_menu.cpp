@@ -14,6 +14,7 @@
 #include "ui/user_data/task_setup.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/commands.h"
+#include "ui/window/log_actions.h"
 #include "ui/window/project_session.h"
 
 #include <QApplication>
@@ -28,7 +29,8 @@ QString menuText(QString text) { return text.replace('&', "&&").replace('\t', ' 
 
 } // namespace
 
-FileMenu::FileMenu(WindowParts& parts, ProjectSession& session) : parts_(parts), session_(session) {
+FileMenu::FileMenu(WindowParts& parts, ProjectSession& session, LogActions& logs)
+    : parts_(parts), session_(session) {
     QMenu* menu = parts_.window.menuBar()->addMenu(tr("&File"));
     addCommand(menu, "new", tr("&New"), QKeySequence::New,
                [this] { parts_.files->startNew(starterProject()); });
@@ -38,6 +40,8 @@ FileMenu::FileMenu(WindowParts& parts, ProjectSession& session) : parts_(parts),
     QMenu* examples = menu->addMenu(tr("Open E&xample"));
     addExamples(examples);
     menu->addSeparator();
+    addCommand(menu, "openLog", tr("Open Lo&g…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O,
+               [&logs] { logs.chooseAndOpen(); });
     addCommand(menu, "ownData", tr("Use Your &Data…"), Qt::CTRL | Qt::Key_D,
                [this] { parts_.setup->chooseData(); });
     addCommand(menu, "ownModel", tr("Use &Your Model…"), Qt::CTRL | Qt::Key_M,
@@ -50,6 +54,7 @@ FileMenu::FileMenu(WindowParts& parts, ProjectSession& session) : parts_(parts),
     addCommand(menu, "import", tr("&Import…"), Qt::CTRL | Qt::Key_I,
                [this] { parts_.files->chooseAndImport(); });
     addOutputs(menu);
+    connect(&logs, &LogActions::exportWanted, export_, &QAction::trigger);
     menu->addSeparator();
     addCommand(menu, "close", tr("C&lose Window"), Qt::CTRL | Qt::Key_W, [this] { parts_.window.close(); });
     addCommand(menu, "quit", tr("&Quit"), Qt::CTRL | Qt::Key_Q, QApplication::closeAllWindows);
@@ -88,6 +93,7 @@ void FileMenu::addExamples(QMenu* examples) {
 
 void FileMenu::addOutputs(QMenu* menu) {
     export_ = addCommand(menu, "export", tr("&Export…"), Qt::CTRL | Qt::Key_E, [this] {
+        parts_.exportChoices.options.resumption = parts_.logWatch.resumePoint();
         auto* dialog = new ExportDialog(parts_.document.sharedPlan(), parts_.document.path(),
                                         parts_.exportChoices, &parts_.window);
         dialog->setAttribute(Qt::WA_DeleteOnClose);

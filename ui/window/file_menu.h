@@ -6,12 +6,13 @@ class QMenu;
 
 namespace lrlab::ui {
 
+class LogActions;
 class ProjectSession;
 
 class FileMenu : public QObject {
     Q_OBJECT
 public:
-    FileMenu(WindowParts& parts, ProjectSession& session);
+    FileMenu(WindowParts& parts, ProjectSession& session, LogActions& logs);
 
     QAction* exportAction() const { return export_; }
 

@@ -21,6 +21,7 @@
 #include "ui/window/edit_offers.h"
 #include "ui/window/file_menu.h"
 #include "ui/window/lesson_column.h"
+#include "ui/window/log_actions.h"
 #include "ui/window/menus.h"
 #include "ui/window/presentation.h"
 #include "ui/window/project_session.h"
@@ -44,6 +45,7 @@ MainWindow::MainWindow(const QStringList& engineCommand, const QString& device)
     : parts_(*this, engineCommand, device, [this] { return !hasLesson() || !document().path().isEmpty(); }),
       left_(new LessonColumn(parts_)), log_(new LogPanel), groups_(new GroupPanel(parts_.document)),
       waysIn_(new WaysIn(parts_)), session_(std::make_unique<ProjectSession>(parts_)),
+      logActions_(std::make_unique<LogActions>(parts_)),
       offers_(std::make_unique<EditOffers>(parts_, [this] { return left_->isChangingScene(); })) {
     addMenus();
     keepShortcutsFromFields(menuBar());
@@ -66,6 +68,7 @@ MainWindow::MainWindow(const QStringList& engineCommand, const QString& device)
     connect(parts_.files, &ProjectFiles::lessonFound, this,
             [this](const QString& path) { startLesson(path); });
     connect(waysIn_, &WaysIn::lessonWanted, this, [this] { startLesson(builtInLessons().front().path); });
+    connect(waysIn_, &WaysIn::logWanted, logActions_.get(), &LogActions::chooseAndOpen);
     connect(parts_.tabs, &PageTabs::pageChanged, this, &MainWindow::fitPanels);
     connect(left_, &QTabWidget::currentChanged, this, &MainWindow::fitPanels);
     connect(&parts_.document, &Document::changed, this, &MainWindow::fitPanels);
@@ -94,7 +97,7 @@ void MainWindow::resume() {
 bool MainWindow::hasLesson() const { return left_->hasLesson(); }
 
 void MainWindow::addMenus() {
-    fileMenu_ = std::make_unique<FileMenu>(parts_, *session_);
+    fileMenu_ = std::make_unique<FileMenu>(parts_, *session_, *logActions_);
     addEditMenu(parts_);
     runActions_ = std::make_unique<RunActions>(parts_);
     QMenu* view = menuBar()->addMenu(tr("&View"));
@@ -173,6 +176,7 @@ QWidget* MainWindow::makeRightColumn() {
     for (const Page* page : parts_.tabs->pages()) {
         connect(runs, &RunPanel::runPicked, page, &Page::showRun);
     }
+    connect(runs, &RunPanel::runPicked, &parts_.logWatch, &LogWatch::pick);
     const RunCommands* commands = &runs->commands();
     connect(commands, &RunCommands::problem, parts_.banner, &Banner::showError);
     connect(commands, &RunCommands::notice, parts_.banner, &Banner::showNotice);

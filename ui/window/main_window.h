@@ -10,6 +10,7 @@ class EditOffers;
 class FileMenu;
 class GroupPanel;
 class LessonColumn;
+class LogActions;
 class LogPanel;
 class Presentation;
 class ProjectSession;
@@ -65,6 +66,7 @@ private:
     GroupPanel* groups_;
     WaysIn* waysIn_;
     std::unique_ptr<ProjectSession> session_;
+    std::unique_ptr<LogActions> logActions_;
     std::unique_ptr<FileMenu> fileMenu_;
     std::unique_ptr<RunActions> runActions_;
     std::unique_ptr<EditOffers> offers_;

@@ -1,5 +1,6 @@
 #include "ui/window/project_session.h"
 
+#include "core/lab/log_cards.h"
 #include "core/models/surface.h"
 #include "ui/base/qt_text.h"
 #include "ui/design/design_panel.h"
@@ -65,10 +66,26 @@ void ProjectSession::followFiles() {
     });
     connect(parts_.files, &ProjectFiles::curveFound, this,
             [this](const QString& path) { parts_.tabs->open<FinderPage>().openCurve(path); });
-    connect(parts_.files, &ProjectFiles::imported, this,
-            [this](const std::string& target) { parts_.exportChoices.target = target; });
+    connect(parts_.files, &ProjectFiles::aboutToImport, this, &ProjectSession::holdLogs);
+    connect(parts_.files, &ProjectFiles::imported, this, [this](const std::string& target) {
+        parts_.exportChoices.target = target;
+        for (const RunEntry& held : std::exchange(heldLogs_, {})) {
+            parts_.lab.runs().editCard(addLog(parts_.lab.runs(), held.log),
+                                       [&](RunCard& card) { card = held; });
+            parts_.tabs->showPage("train");
+        }
+    });
     connect(parts_.files, &ProjectFiles::opened, this, &ProjectSession::dropRuns);
     connect(parts_.files, &ProjectFiles::replaced, this, &ProjectSession::followReplacement);
+}
+
+void ProjectSession::holdLogs() {
+    for (const RunEntry& entry : parts_.lab.runs()) {
+        if (entry.log && parts_.document.path().isEmpty()) {
+            entry.log->settings.locksPast.reset();
+            heldLogs_.insert(heldLogs_.begin(), entry);
+        }
+    }
 }
 
 void ProjectSession::dropRuns() {
@@ -87,9 +104,11 @@ void ProjectSession::followReplacement() {
     parts_.store.open(parts_.document.path());
     parts_.retrain.startOver();
     parts_.ceiling.setChecked(false);
+    const bool hasLog = std::ranges::any_of(parts_.lab.runs(),
+                                            [](const RunEntry& entry) { return entry.log && entry.visible; });
     parts_.tabs->showPage(isSurface(parts_.document.project().model)
                               ? "landscape"
-                              : (parts_.document.plan().task ? "train" : "design"));
+                              : (parts_.document.plan().task || hasLog ? "train" : "design"));
     for (Page* page : parts_.tabs->pages()) {
         page->startOver();
     }
@@ -204,7 +223,11 @@ bool ProjectSession::wouldLoseRuns() {
     const auto isDearRun = [this](int number) {
         const RunEntry& entry = *parts_.lab.runs().entry(number);
         const auto seeds = static_cast<double>(entry.repeats.size() + 1);
-        return entry.pinned || seeds * entry.result->seconds > secondsWorthAsking;
+        // A log can be opened again for as long as it is there.
+        const bool isDear = entry.log
+                                ? !entry.log->failure().empty() || entry.log->settings.address.path.empty()
+                                : seeds * entry.result->seconds > secondsWorthAsking;
+        return entry.pinned || isDear;
     };
     const auto isDearMap = [](const auto& numbered) {
         return trainingTimeOf(*numbered.second) > secondsWorthAsking;
@@ -226,7 +249,7 @@ bool ProjectSession::mayLeave(bool closing) {
     if (!mayInterrupt(closing) || !parts_.files->offerToSave([this] { return wouldLoseRuns(); })) {
         return false;
     }
-    const auto isUnfinished = [](const RunEntry& entry) { return isKept(entry) && !entry.result->done(); };
+    const auto isUnfinished = [](const RunEntry& entry) { return isKept(entry) && entry.isTrainingHere(); };
     if (parts_.store.isStoring() && std::ranges::any_of(parts_.lab.runs(), isUnfinished)) {
         parts_.lab.stopAndWait();
     }

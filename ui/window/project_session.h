@@ -22,6 +22,8 @@ public:
 private:
     void followFiles();
     /// They belong to the project that was open.
+    /// Logs that belong to no saved project go on to the one that a config makes.
+    void holdLogs();
     void dropRuns();
     void followReplacement();
     void followOwnTask();
@@ -33,6 +35,7 @@ private:
     bool mayLeave(bool closing);
 
     WindowParts& parts_;
+    std::vector<RunEntry> heldLogs_;
     /// Since the lab was last idle.
     QElapsedTimer busy_;
 };

@@ -25,8 +25,9 @@ WaysIn::WaysIn(WindowParts& parts) {
         [&parts] { parts.setup->chooseData(); });
     add("fromModel", tr("Your PyTorch model…"), tr("A script that gives a model and its batches"),
         [&parts] { parts.setup->chooseScript(); });
-    add("fromConfig", tr("Your config or log…"),
-        tr("Reads the schedule of a training config, a log or a table of rates"),
+    add("fromLog", tr("Your run's log…"), tr("Shows a run that is trained elsewhere, and follows it"),
+        [this] { emit logWanted(); });
+    add("fromConfig", tr("Your config…"), tr("Reads the schedule of a training config or a table of rates"),
         [&parts] { parts.files->chooseAndImport(); });
     add("fromLesson", tr("A lesson"), tr("Opens the first one, in a window of its own"),
         [this] { emit lessonWanted(); });
@@ -37,6 +38,7 @@ WaysIn::WaysIn(WindowParts& parts) {
 
     connect(close, &QPushButton::clicked, this, &QWidget::hide);
     connect(parts.files, &ProjectFiles::replaced, this, &QWidget::hide);
+    connect(&parts.logs, &LogFollower::opened, this, &QWidget::hide);
     connect(parts.setup, &TaskSetup::becameReady, this, &QWidget::hide);
     hide();
 }

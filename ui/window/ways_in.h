@@ -15,6 +15,7 @@ public:
 
 signals:
     void lessonWanted();
+    void logWanted();
 };
 
 } // namespace lrlab::ui

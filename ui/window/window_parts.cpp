@@ -29,8 +29,9 @@ WindowParts::WindowParts(QMainWindow& frame, const QStringList& engineCommand, c
       smallTask(document.sharedPlan()),
       retrain(document, lab,
               [this](const PlanPtr& plan) { return plan->task ? plan : tryOutOf(*plan, *smallTask).plan; }),
-      ceiling(document, lab), replay(lab), store(lab), recovery(document, lab, store, std::move(keepsWork)),
-      banner(new Banner(frame)), files(new ProjectFiles(document, *banner, &frame)),
+      ceiling(document, lab), replay(lab), logs(lab), logWatch(document, lab, logs), store(lab),
+      recovery(document, lab, store, std::move(keepsWork)), banner(new Banner(frame)),
+      files(new ProjectFiles(document, *banner, &frame)),
       setup(new TaskSetup(document, lab, *banner, &frame)), design(new DesignPanel(document, *setup)),
       tabs(new PageTabs) {
     lab.runs().setDesign(document.sharedPlan());

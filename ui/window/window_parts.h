@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/lab/log_watch.h"
 #include "ui/lab/recovery.h"
 #include "ui/lab/replay.h"
 #include "ui/schedule/ceiling_switch.h"
@@ -37,6 +38,8 @@ struct WindowParts {
     RetrainSwitch retrain;
     CeilingSwitch ceiling;
     Replay replay;
+    LogFollower logs;
+    LogWatch logWatch;
     RunStore store;
     Recovery recovery;
     ExportChoices exportChoices;

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ui/lab/log_watch.h"
+
+#include <QWidget>
+
+class QCheckBox;
+class QLabel;
+class QProgressBar;
+class QPushButton;
+
+namespace lrlab::ui {
+
+/// How a log stands, whether its rate is the design's, and what can be done about the rest of its run.
+class LogBar : public QWidget {
+    Q_OBJECT
+public:
+    LogBar(LogFollower& follower, LogWatch& watch);
+
+signals:
+    void seriesWanted();
+    void scheduleWanted();
+    void changeWanted(lrlab::ui::LogWatch::Change change);
+
+private:
+    QWidget* makeOffers();
+    void refresh();
+    void refreshState();
+
+    LogFollower& follower_;
+    LogWatch& watch_;
+    QLabel* state_;
+    QProgressBar* progress_;
+    QPushButton* series_;
+    QPushButton* follow_;
+    QLabel* verdict_;
+    QWidget* offers_ = nullptr;
+    QCheckBox* lock_;
+    QList<QPushButton*> changes_;
+    QPushButton* adopt_;
+};
+
+} // namespace lrlab::ui

@@ -1,0 +1,119 @@
+#include "ui/window/log_actions.h"
+
+#include "core/base/cause.h"
+#include "core/import/log_schedule.h"
+#include "ui/base/qt_text.h"
+#include "ui/document/recent_files.h"
+#include "ui/lab/run_text.h"
+#include "ui/logs/log_bar.h"
+#include "ui/logs/open_log_dialog.h"
+#include "ui/logs/series_dialog.h"
+#include "ui/pages/page_tabs.h"
+#include "ui/train/train_page.h"
+#include "ui/transfer/import_questions.h"
+#include "ui/transfer/project_files.h"
+#include "ui/widgets/banner.h"
+
+#include <QMainWindow>
+
+#include <ranges>
+
+namespace lrlab::ui {
+
+LogActions::LogActions(WindowParts& parts) : parts_(parts) {
+    auto* bar = new LogBar(parts.logs, parts.logWatch);
+    parts.tabs->page<TrainPage>().addBar(bar);
+    connect(bar, &LogBar::scheduleWanted, this, &LogActions::useSchedule);
+    connect(bar, &LogBar::changeWanted, this, &LogActions::changeCourse);
+    connect(bar, &LogBar::seriesWanted, this, [this] {
+        auto* dialog = new SeriesDialog(parts_.logWatch.entry()->log, parts_.logs, &parts_.window);
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        dialog->open();
+    });
+    connect(parts.files, &ProjectFiles::logFound, this, [this](const QString& path, bool wasImported) {
+        followsImport_ = wasImported;
+        parts_.tabs->showPage("train");
+        parts_.logs.open({path.toStdString()});
+    });
+    connect(&parts.document, &Document::aboutToReset, &parts.logs, &LogFollower::stopOpening);
+    connect(&parts.logs, &LogFollower::problem, parts.banner, &Banner::showError);
+    connect(&parts.logs, &LogFollower::opened, this, &LogActions::announce);
+    // Later, so that the other logs are followed while it asks.
+    connect(&parts.logs, &LogFollower::choiceNeeded, this,
+            [this](const LogAddress& address, const std::vector<ListedRun>& runs) {
+                QTimer::singleShot(0, this, [this, address, runs] {
+                    for (const std::string& name : askWhichRuns(&parts_.window, address, runs)) {
+                        parts_.logs.open({address.path, name, address.engine});
+                    }
+                });
+            });
+}
+
+void LogActions::chooseAndOpen() {
+    if (const std::optional<LogAddress> address =
+            askForLog(&parts_.window, startingFolder(parts_.document.path()))) {
+        parts_.tabs->showPage("train");
+        parts_.logs.open(*address);
+    }
+}
+
+void LogActions::announce(int number) {
+    parts_.logWatch.pick(number);
+    const RunEntry& entry = *parts_.lab.runs().entry(number);
+    const LogContent& content = entry.log->content();
+    QStringList lines{content.empty()
+                          ? tr("%1 has no values yet. They are shown as they come.").arg(runTitle(entry))
+                          : tr("In %1, %2.").arg(runTitle(entry), qt(rolesText(entry.log->roles())))};
+    for (const std::string& notice : content.notices() | std::views::take(3)) {
+        lines << "• " + qt(notice);
+    }
+    // An import's notices stay, since its log is opened along with it.
+    if (!std::exchange(followsImport_, false)) {
+        parts_.banner->showNotice(lines.join('\n'));
+    }
+}
+
+void LogActions::useSchedule() try {
+    const LogPtr log = parts_.logWatch.entry()->log;
+    const auto import = [&](ImportOptions options) {
+        options.stepsPerEpoch =
+            options.stepsPerEpoch ? options.stepsPerEpoch : log->settings.choices.epochSteps;
+        return importLog(*log, options);
+    };
+    const std::optional<Imported> imported =
+        importAsking(import, runTitle(*parts_.logWatch.entry()), &parts_.window);
+    if (!imported) {
+        return;
+    }
+    parts_.logWatch.setLocksPast(false);
+    log->settings.locksPast.reset();
+    parts_.document.setLockedSteps(0);
+    parts_.document.edit(tr("Use Log's Schedule"), imported->project);
+    parts_.lab.runs().hideOtherData();
+    parts_.exportChoices.target =
+        imported->exportTarget.empty() ? parts_.exportChoices.target : imported->exportTarget;
+    QString text = tr("The design is now %1.").arg(qt(imported->source));
+    for (const std::string& notice : imported->notices) {
+        text += ' ' + sentence(qt(notice.starts_with("lr: ") ? notice.substr(4) : notice)) + '.';
+    }
+    parts_.offerUndo(text);
+} catch (const std::exception& error) {
+    parts_.banner->showError(tr("Could not use its schedule: %1").arg(qt(causeOf(error))));
+}
+
+void LogActions::changeCourse(LogWatch::Change change) try {
+    parts_.logWatch.changeCourse(change);
+    if (parts_.logWatch.entry()->log->content().facts().format == "Transformers") {
+        parts_.exportChoices.target = "transformers";
+    }
+    parts_.banner->showOffer(
+        tr("The design has changed from step %1 on, and now ends after %2. The run takes that up when "
+           "you resume it with the export.")
+            .arg(qt(grouped(parts_.document.lockedSteps())),
+                 qt(counted(parts_.document.plan().timeline.steps, "step"))),
+        tr("Export…"), [this] { emit exportWanted(); });
+} catch (const InputError& error) {
+    parts_.banner->showError(sentence(qt(error.what())) + '.');
+}
+
+} // namespace lrlab::ui
