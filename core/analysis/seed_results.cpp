@@ -22,7 +22,9 @@ bool hasNoisyLoss(const RunResult& result) { return !result.plan || !isSurface(r
 
 std::optional<double> lateTrainingLoss(const RunResult& result) {
     const Numbers& losses = result.loss();
-    if (!result.score() || losses.empty()) {
+    // A run elsewhere is looked at long before its end.
+    const bool isSoundLog = !result.plan && result.status != RunStatus::Diverged;
+    if (!(result.score() || isSoundLog) || losses.empty()) {
         return std::nullopt;
     }
     return mean(std::span(losses).last(hasNoisyLoss(result) ? losses.size() / 20 + 1 : 1));

@@ -12,6 +12,8 @@ struct ImportOptions {
     std::optional<Step> stepsPerEpoch;
     /// Which column holds the rate, when several could.
     std::string column;
+    /// The log is of a run in progress, whose rate is taken to hold where the log does not show the rest.
+    bool goesOn = false;
     /// Which of a folder's runs.
     std::string run;
     /// Empty to have it found.

@@ -57,15 +57,34 @@ void setByStep(Imported& imported, LoggedRate rate, const LoggedRun& log, const 
     const Step reached = std::max(log.result()->steps(), last + 1 - rate.lag);
     setLoggedRate(imported, rate, steps.value_or(reached));
     Project& project = imported.project;
-    if (isGiven || !steps) {
+    const bool isCut = project.length.amount() < static_cast<double>(steps.value_or(never));
+    if (!isCut) {
+        return;
+    }
+    std::erase_if(imported.notices, [&](const std::string& text) {
+        return (isGiven || !steps || options.goesOn) && text.starts_with("the log ends after");
+    });
+    if (options.goesOn) {
+        const auto guessed = std::min<Step>(
+            std::llround(roundToDigits(2.5 * static_cast<double>(reached), 1)), limits::scheduleSteps);
+        project.length = Duration::ofSteps(steps.value_or(guessed));
+        imported.notices.push_back(cat("the log does not show the rest, so its last rate holds",
+                                       steps ? "" : ", and the length is a guess"));
+    } else if (isGiven || !steps) {
         project.length = Duration::ofSteps(steps.value_or(reached));
-        std::erase_if(imported.notices,
-                      [](const std::string& text) { return text.starts_with("the log ends after"); });
     }
 }
 
 } // namespace
 } // namespace importing
+
+std::string exportTargetOf(const LoggedRun& log) {
+    const Strings& rates = log.roles().of(Meaning::Rate);
+    if (log.content().facts().format == "Transformers") {
+        return "transformers";
+    }
+    return !rates.empty() && rates.front().starts_with("lr-") ? "lightning" : "";
+}
 
 Imported importLog(const LoggedRun& log, const ImportOptions& options) {
     using namespace importing;
@@ -79,7 +98,10 @@ Imported importLog(const LoggedRun& log, const ImportOptions& options) {
     Imported imported{.source = cat("the rate ", quote(series->name), " of a log (", format, ")"),
                       .notices = log.content().notices()};
     LoggedRate rate = rateIn(*series);
-    if (log.roles().countsEpochs || series->lags()) {
+    // More than this are updates, beside a loss that counts batches.
+    constexpr Step mostEpochs = 1000;
+    if (log.roles().countsEpochs ||
+        (series->lags() && (options.stepsPerEpoch || series->points.end() <= mostEpochs))) {
         setByEpoch(imported, std::move(rate.samples), options);
     } else {
         setByStep(imported, std::move(rate), log, options);
@@ -93,8 +115,8 @@ Imported importLog(const LoggedRun& log, const ImportOptions& options) {
     imported.notices.emplace_back("the log does not name an optimizer; assumed adamw");
     if (format == "Transformers") {
         project.curves[Channel::WeightDecay] = constantCurve(0);
-        imported.exportTarget = "transformers";
     }
+    imported.exportTarget = exportTargetOf(log);
     makePlan(project);
     return imported;
 }

@@ -78,7 +78,7 @@ Step setLoggedRate(Imported& imported, const LoggedRate& rate, Step steps) {
         project.curves[Channel::Lr] = curveThrough(byUpdate(logged, lag, steps + 1), 1, "lr", notices);
     }
     // A rate that has not begun to fall may do so in any way.
-    const bool showsRest = known && (known->curve.find("peak") || 10 * last >= 9 * steps);
+    const bool showsRest = known && (known->decays || 10 * last >= 9 * steps);
     project.length = Duration::ofSteps(showsRest ? steps : last);
     if (last < steps) {
         notices.push_back(cat("the log ends after ", grouped(last), " of ", counted(steps, "step"),
@@ -89,18 +89,18 @@ Step setLoggedRate(Imported& imported, const LoggedRate& rate, Step steps) {
 }
 
 std::optional<Step> likelyLengthOf(const LoggedRate& rate) {
-    std::optional<std::pair<int, Step>> best;
+    // Early in a decay several lengths fit, of which the roundest is likeliest.
+    std::set<std::tuple<int, std::size_t, bool, Step>> fits;
     for (const Step end : likelyEnds(rate.samples)) {
         for (const Step lag : {0, 1}) {
             const std::optional<Recognised> known =
                 recogniseSchedule(byUpdate(rate.samples, lag, end), end, rate.tolerance);
-            // Only a decay says anything of its length.
-            if (known && known->curve.find("end") && (!best || known->digits < best->first)) {
-                best.emplace(known->digits, end);
+            if (known && known->decays && known->curve.kind().name != "inverse_sqrt") {
+                fits.emplace(known->digits, cat(end).find_last_not_of('0'), lag != rate.lag, end);
             }
         }
     }
-    return best ? std::optional(best->second) : std::nullopt;
+    return fits.empty() ? std::nullopt : std::optional(std::get<Step>(*fits.begin()));
 }
 
 } // namespace lrlab::importing

@@ -146,16 +146,18 @@ private:
             const auto tryEnd = [&](double end) {
                 const double peak = (top_->value - end * topB) / topA;
                 // With so many delays to choose from, only round levels are evidence.
-                if (std::isfinite(peak) && peak > 0 && end >= -0.1 * tolerance_ * peak && end < peak &&
-                    (!maySkip_ || end == 0 || (isRound(peak, tolerance_) && isRound(end, tolerance_)))) {
-                    tryCurve(shape, unit, warmup, peak, end);
-                }
+                return std::isfinite(peak) && peak > 0 && end >= 0 && end < peak &&
+                       (!maySkip_ || end == 0 || (isRound(peak, tolerance_) && isRound(end, tolerance_))) &&
+                       tryCurve(shape, unit, warmup, peak, end);
             };
-            if (maySkip_ || !mayEndAbove) {
-                tryEnd(0);
-            }
+            tryEnd(0);
             for (const double lastA : lastAs | std::views::drop(delay)) {
-                tryEnd((topA * last.value - lastA * top_->value) / (topA * (1 - lastA) - topB * lastA));
+                const double end =
+                    (topA * last.value - lastA * top_->value) / (topA * (1 - lastA) - topB * lastA);
+                // Early in a decay, the last digits of the rates move the end far.
+                for (int digits = tryEnd(end) ? 3 : 0; digits > 0; --digits) {
+                    tryEnd(roundToDigits(end, digits));
+                }
             }
             if (topA == 1 && decayStart > warmup) {
                 break;
@@ -163,18 +165,20 @@ private:
         }
     }
 
-    void tryCurve(const Spec& shape, const Curve& unit, Step warmup, double peak, double end) {
+    /// Returns whether it has the samples.
+    bool tryCurve(const Spec& shape, const Curve& unit, Step warmup, double peak, double end) {
         const auto valueAt = [&](Step step) {
             const double share = unit.at(step);
             return peak * share + (step < warmup ? 0 : end * (1 - share));
         };
         if (!delayUnder(valueAt)) {
-            return;
+            return false;
         }
         const Level high = roundest(peak, 0.1 * tolerance_ * peak);
         const Level low = roundest(end, 0.1 * tolerance_ * peak);
         const Spec curve = shape.with("peak", high.value);
         offer(low.value > 0 ? curve.with("end", low.value) : curve, high.digits + low.digits);
+        return true;
     }
 
     /// How far the last sample lags behind the curve; empty unless each lies on it.
@@ -206,7 +210,8 @@ private:
         }
         const bool hasRivals = best_.has_value();
         if (!best_ || std::pair(digits, *delay) < std::pair(best_->digits, best_->delay)) {
-            best_ = {.curve = curve, .digits = digits, .delay = *delay};
+            best_ = {
+                .curve = curve, .digits = digits, .delay = *delay, .decays = curve.find("peak") != nullptr};
         }
         best_->hasRivals = hasRivals;
     }
@@ -219,6 +224,46 @@ private:
     std::optional<Recognised> best_;
 };
 
+/// With a warm-up that starts above 0, as one does that counts its steps from 1. Only points can say that.
+std::optional<Recognised> afterRaisedWarmup(const Samples& samples, Step steps, double tolerance) {
+    const auto top = std::ranges::max_element(samples, {}, &Sample::value);
+    if (top - samples.begin() < 3 || samples.end() - top < 4) {
+        return std::nullopt;
+    }
+    const double slope =
+        (top[-2].value - samples[0].value) / static_cast<double>(top[-2].step - samples[0].step);
+    const double start = samples[0].value - slope * static_cast<double>(samples[0].step);
+    const double within = tolerance * top->value;
+    std::optional<Recognised> found =
+        start > within && slope > 0 ? Search(Samples(top + 1, samples.end()), steps, false, tolerance).run()
+                                    : std::nullopt;
+    if (!found) {
+        return std::nullopt;
+    }
+    const Spec& rest = found->curve;
+    const std::string& kind = rest.kind().name;
+    const double peak = rest.number(found->decays ? "peak" : "value");
+    const Step risen = std::llround(std::clamp((peak - start) / slope, 1.0, static_cast<double>(steps)));
+    Points points{{Duration::ofSteps(0), roundest(start, 0.1 * within).value},
+                  {Duration::ofSteps(risen), peak}};
+    if (kind == "linear" || kind == "cosine" || kind == "wsd") {
+        const auto lengthOf = [&](const char* key) { return rest.duration(key).steps({steps}, ""); };
+        if (const Step fall = kind == "wsd" ? steps - lengthOf("decay") : lengthOf("warmup"); fall > risen) {
+            points.push_back({Duration::ofSteps(fall), peak});
+        }
+        points.back().shape = kind == "wsd" ? rest.text("shape") : kind;
+        points.push_back({Duration::ofSteps(steps), rest.number("end")});
+    }
+    found->curve = Spec(findKind(curveKinds(), "points"), {{"points", std::move(points)}});
+    ++found->digits;
+    found->hasRivals = false;
+    const Curve curve = buildCurve(found->curve, {{steps}});
+    const auto liesOnIt = [&](const Sample& one) {
+        return std::abs(curve.at(one.step) - one.value) <= within;
+    };
+    return std::ranges::all_of(samples, liesOnIt) ? found : std::nullopt;
+}
+
 } // namespace
 
 std::optional<Recognised> recogniseSchedule(const Samples& samples, Step steps, double tolerance,
@@ -228,6 +273,9 @@ std::optional<Recognised> recogniseSchedule(const Samples& samples, Step steps, 
     }
     // Some curve goes through any two, so those must give a round peak.
     const std::optional<Recognised> found = Search(samples, steps, maySkip, tolerance).run();
+    if (!found && !maySkip) {
+        return afterRaisedWarmup(samples, steps, tolerance);
+    }
     return found && (samples.size() > 2 || found->digits <= 2) ? found : std::nullopt;
 }
 

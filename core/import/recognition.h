@@ -12,6 +12,8 @@ struct Recognised {
     bool hasRivals = false;
     /// How many steps the last sample lags behind the curve.
     Step delay = 0;
+    /// It has begun to fall, and so shows the rest.
+    bool decays = false;
 };
 
 /// A warm-up and a usual decay over `steps` that has every one of the settled samples, to that share of the

@@ -16,10 +16,14 @@ struct LogCourse {
     Step length = 0;
     /// The design's steps that are behind the run, and so are not to be changed.
     Step settled = 0;
-    /// Nothing speaks against this being the run's design, so what is to come can be changed.
+    /// Nothing speaks against this being the run's design.
     bool isOnCourse = false;
     /// It has come to the design's end, and the next edit is for another run.
     bool isOver = false;
+    /// What is to come can be changed, if need be from the logged rates.
+    bool isOpenToChange = false;
+    /// Its rate has fallen to next to nothing.
+    bool isSpent = false;
 };
 
 LogCourse courseOf(const Plan& design, const LoggedRun& log);

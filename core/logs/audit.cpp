@@ -2,10 +2,12 @@
 
 #include "core/base/input_error.h"
 #include "core/curves/curves.h"
+#include "core/logs/audit_reason.h"
 #include "core/project/edits.h"
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace lrlab {
 namespace {
@@ -14,42 +16,44 @@ using Sample = RateMatch::Sample;
 
 /// One of a log's rates, by the design's steps.
 struct Rates {
-    std::string name;
-    std::vector<Sample> samples;
     std::vector<Step> offsets;
     /// From lrlab's steps to the numbers in the log.
     Step first = 0;
-    bool byEpoch = false;
+    /// Its steps, where the log counts epochs; else 0.
+    Step epoch = 0;
+    std::vector<Sample> samples;
+    /// The step from which none is finite.
+    std::optional<Step> lostAt;
 };
 
-Rates ratesOf(const Plan& design, const LoggedRun& log, const std::string& name, Step mostSamples) {
-    const LoggedSeries& series = *log.content().find(name);
-    const Series& points = series.points;
-    Rates rates{.name = name, .offsets = {0, 1, -1}, .byEpoch = log.roles().countsEpochs || series.lags()};
-    LogPlacing placing = log.placing();
-    if (rates.byEpoch) {
-        const std::optional<Step> epoch =
-            log.settings.choices.epochSteps ? log.settings.choices.epochSteps : design.timeline.stepsPerEpoch;
-        if (!epoch) {
-            throw InputError("", "the log has its rate by epoch, and the steps in an epoch are not known");
-        }
-        placing = {points.stepAt(0) == 0 ? 0 : 1, std::min(*epoch, limits::scheduleSteps)};
-        // At its end, after the scheduler's step, or at its start. A resumed log does not show how it counts.
-        rates.offsets = {0, 1, 1 - placing.stride};
-        if (points.stepAt(0) > 1) {
-            rates.offsets.insert(rates.offsets.end(), {placing.stride, placing.stride + 1});
-        }
+Rates byEpoch(const LoggedSeries& series, Step epoch) {
+    epoch = std::min(epoch, limits::scheduleSteps);
+    // At its end, after the scheduler's step, or at its start. A resumed log does not show how it counts.
+    Rates rates{.offsets = {0, 1, 1 - epoch}, .epoch = epoch};
+    if (series.points.stepAt(0) > 1) {
+        rates.offsets.insert(rates.offsets.end(), {epoch, epoch + 1});
     }
-    rates.first = rates.byEpoch ? 0 : placing.first;
+    return rates;
+}
+
+/// Fills in the samples, of which the series must have one.
+Rates ratesOf(const LoggedSeries& series, Rates rates, Step mostSamples) {
+    const Series& points = series.points;
+    const LogPlacing placing = rates.epoch > 0 ? LogPlacing{std::min<Step>(1, points.stepAt(0)), rates.epoch}
+                                               : LogPlacing{rates.first};
     const Step stride = mostSamples == never ? 1 : stairCount(points.size(), mostSamples);
-    for (Step index = 0; index < points.size(); ++index) {
-        index = stride > 1 && index % stride != 0
-                    ? std::min(stairCount(index, stride) * stride, points.size() - 1)
-                    : index;
-        if (const Step step = placing.stepOf(points.stepAt(index));
-            std::isfinite(points.values()[index]) && step <= 2 * limits::scheduleSteps) {
-            rates.samples.push_back({step, points.values()[index]});
+    bool hasGaps = false;
+    for (Step index = 0; index < points.size();) {
+        const Step step = std::min(placing.stepOf(points.stepAt(index)), 2 * limits::scheduleSteps);
+        const double rate = points.values()[index];
+        if (std::isfinite(rate)) {
+            hasGaps |= std::exchange(rates.lostAt, std::nullopt).has_value();
+            rates.samples.push_back({step, rate});
+        } else if (!hasGaps) {
+            rates.lostAt = rates.lostAt.value_or(step);
         }
+        index = std::isfinite(rate) && index + 1 < points.size() ? std::min(index + stride, points.size() - 1)
+                                                                 : index + 1;
     }
     return rates;
 }
@@ -61,24 +65,6 @@ Curve appliedRate(const Plan& design, std::size_t group) {
     }
     return {design.timeline.steps,
             [&design, group](Step step) { return *design.value(group, Channel::Lr, step); }, turns};
-}
-
-std::string paceReason(double pace, std::optional<Step> epoch) {
-    const Step count = std::llround(pace > 1 ? pace : 1 / pace);
-    if (pace > 1) {
-        return cat("The rate goes through the design ", grouped(count), " times too fast. ",
-                   count == epoch
-                       ? "The log may count epochs and not steps."
-                       : cat("Likely the scheduler is stepped once for each of ", grouped(count),
-                             " processes, as Accelerate does, or once a batch under accumulation."));
-    }
-    constexpr Step mostProcesses = 64;
-    return cat("The rate takes one step of the design in every ", grouped(count), ". ",
-               count == epoch || (!epoch && count > mostProcesses)
-                   ? "Likely the scheduler is stepped once an epoch, as Lightning does unless its interval "
-                     "is \"step\"."
-                   : cat("Likely the log counts batches and ", grouped(count),
-                         " are accumulated into an update, or the scheduler is stepped once an epoch."));
 }
 
 /// Whether the rates from sample `miss` on are those of the curve that the design has left behind.
@@ -94,53 +80,9 @@ bool followsEarlierCurve(const Plan& design, std::size_t group, const Rates& rat
     const RateMatch match({changed, rates.samples.end()},
                           earlierCurve(past.back(), design.context(design.rate(group))), rates.offsets);
     const double scale = design.groups[group].lrScale;
-    return match.holds([](Step step) { return step; }, false, scale) ||
-           (scale == 1 && diagnose(match, {}).fault == RateFault::Delay);
-}
-
-std::string otherReason(const Plan& design, const RateMatch& match, const Rates& rates, std::size_t miss) {
-    const Sample& sample = rates.samples[miss];
-    const std::string parting =
-        cat("At step ", grouped(sample.step + rates.first), " the log has ", brief(sample.rate, 4),
-            " and the design ", brief(match.design().at(sample.step), 4), ". ");
-    const auto [lowest, highest] = std::ranges::minmax(rates.samples, {}, &Sample::rate);
-    if (sample.step > design.timeline.steps) {
-        return parting + "The run is longer than the design.";
-    }
-    if (lowest.rate == highest.rate && rates.samples.size() > 2) {
-        return parting + "The rate never changes, so likely no scheduler is stepped.";
-    }
-    if (const Step epoch = design.timeline.stepsPerEpoch.value_or(1);
-        epoch > 1 && match.holds([=](Step step) { return step - step % epoch; })) {
-        return parting + "The rate is the design's at the start of each epoch, and is held until the next.";
-    }
-    return parting + "Likely the run was given another shape, warm-up or length.";
-}
-
-std::string reasonFor(const Plan& design, const RateMatch& match, const Rates& rates,
-                      const Diagnosis& found) {
-    const Step whole = std::llround(std::min(found.amount, 1e15));
-    switch (found.fault) {
-    case RateFault::None: return "The logged rate is the design's throughout.";
-    case RateFault::Pace: return paceReason(found.amount, design.timeline.stepsPerEpoch);
-    case RateFault::Delay:
-        return cat("The rate is ", counted(whole, "step"), " behind the design. Likely ",
-                   whole < 100 ? "updates were skipped, as fp16's scaler does after an overflow."
-                               : "the scheduler was started late.");
-    case RateFault::Scale: {
-        const bool onlyRose = std::ranges::is_sorted(rates.samples, {}, &Sample::rate) &&
-                              rates.samples.front().rate < rates.samples.back().rate;
-        return cat("The rate is ", brief(found.amount, 4),
-                   " times the design's. Likely it is scaled with the batch size or "
-                   "the number of processes, or is another group's",
-                   onlyRose ? "; this early, a warm-up of another length looks the same." : ".");
-    }
-    case RateFault::Restart:
-        return cat("The design starts over at step ", grouped(whole),
-                   ". Likely the run was resumed without its scheduler's state.");
-    case RateFault::Other: return otherReason(design, match, rates, found.agreeing);
-    }
-    return {};
+    return match.holds({.scale = scale}) ||
+           (miss < static_cast<std::size_t>(changed - rates.samples.begin()) &&
+            match.skipsUnder({.scale = scale}));
 }
 
 /// The group that it follows, or else the fastest.
@@ -149,50 +91,92 @@ Audit auditOf(const Plan& design, const Rates& rates) {
     std::set<std::tuple<const PlannedCurve*, double, Step>> tried;
     for (std::size_t i = 0; i < design.groups.size() && design.groups.size() > 1; ++i) {
         if (tried.emplace(&design.rate(i), design.groups[i].lrScale, design.groups[i].thawsAt).second &&
-            RateMatch(rates.samples, appliedRate(design, i), rates.offsets).holds([](Step step) {
-                return step;
-            })) {
+            RateMatch(rates.samples, appliedRate(design, i), rates.offsets).holds({})) {
             group = i;
             break;
         }
     }
     const RateMatch match(rates.samples, appliedRate(design, group), rates.offsets);
-    const Diagnosis found = diagnose(match, design.timeline.stepsPerEpoch);
-    if (const Step change = startOfPresent(design.rate(group).spec);
-        found.fault != RateFault::Delay && followsEarlierCurve(design, group, rates, found.agreeing)) {
-        return {RateFault::Other, static_cast<double>(rates.samples[found.agreeing].step + rates.first),
-                cat("The run still follows the earlier curve, and has not taken up the change at step ",
-                    grouped(change), ". Resume it with the export."),
-                change, true};
+    Diagnosis found = diagnose(match, design.timeline.stepsPerEpoch);
+    const std::size_t miss = found.miss.index;
+    const Step change = startOfPresent(design.rate(group).spec);
+    const bool partsAtChange = change > 0 && found.fault == RateFault::Other &&
+                               rates.samples[miss].step >= change &&
+                               (miss < 2 || rates.samples[miss - 2].step <= change);
+    if (const bool isEarlier = followsEarlierCurve(design, group, rates, miss); isEarlier || partsAtChange) {
+        return {RateFault::Other, static_cast<double>(rates.samples[miss].step + rates.first),
+                cat("The run ", isEarlier ? "still follows the earlier curve, and " : "",
+                    "has not taken up the change at step ", grouped(change), ". Resume it with the export."),
+                change, isEarlier ? Audit::Course::Earlier : Audit::Course::Other};
     }
-    const std::size_t agreeing = found.fault == RateFault::Delay ? rates.samples.size() : found.agreeing;
-    const bool isSound =
-        found.fault == RateFault::None || found.fault == RateFault::Delay || found.fault == RateFault::Other;
-    return {
-        found.fault, found.amount + static_cast<double>(found.fault == RateFault::Other ? rates.first : 0),
-        reasonFor(design, match, rates, found),
-        isSound && agreeing > 0 ? std::min(rates.samples[agreeing - 1].step + 1, design.timeline.steps) : 0};
+    if (found.fault == RateFault::None && rates.lostAt) {
+        const Step step = *rates.lostAt + rates.first;
+        return {RateFault::Other, static_cast<double>(step),
+                cat("From step ", grouped(step), " on the logged rate is not a finite number."),
+                *rates.lostAt};
+    }
+    // Any step of an epoch will do for its rate, so only whole ones can be told.
+    if (found.fault == RateFault::Delay && rates.epoch > 0) {
+        const auto epoch = static_cast<double>(rates.epoch);
+        found.amount =
+            found.amount > epoch / 2 ? epoch * std::max(1.0, std::floor(found.amount / epoch)) : found.amount;
+    }
+    const bool follows = found.fault == RateFault::None ||
+                         (found.fault == RateFault::Delay &&
+                          found.amount <= static_cast<double>(mostSkipsBy(rates.samples.back().step)));
+    const std::size_t agreeing =
+        follows ? rates.samples.size() : (found.fault == RateFault::Other ? miss : 0);
+    return {found.fault,
+            found.amount + static_cast<double>(found.fault == RateFault::Other ? rates.first : 0),
+            reasonFor(found, match, design.timeline.stepsPerEpoch, rates.first),
+            agreeing > 0 ? std::min(rates.samples[agreeing - 1].step + 1, design.timeline.steps) : 0,
+            follows ? Audit::Course::Design : Audit::Course::Other};
+}
+
+/// A series that lags may count epochs, or count updates where the loss counts batches.
+Audit auditSeries(const Plan& design, const LoggedRun& log, const LoggedSeries& series, Step mostSamples) {
+    const std::optional<Step> epoch =
+        log.settings.choices.epochSteps ? log.settings.choices.epochSteps : design.timeline.stepsPerEpoch;
+    if (log.roles().countsEpochs && !epoch) {
+        throw InputError("", "the log has its rate by epoch, and the steps in an epoch are not known");
+    }
+    if (log.roles().countsEpochs) {
+        return auditOf(design, ratesOf(series, byEpoch(series, *epoch), mostSamples));
+    }
+    Audit byStep =
+        auditOf(design, ratesOf(series, {.offsets = {0, 1, -1}, .first = log.placing().first}, mostSamples));
+    if (!series.lags()) {
+        return byStep;
+    }
+    if (epoch && byStep.fault != RateFault::None) {
+        return auditOf(design, ratesOf(series, byEpoch(series, *epoch), mostSamples));
+    }
+    // The run's steps are then not the design's.
+    byStep.followed = 0;
+    byStep.course = Audit::Course::Other;
+    return byStep;
+}
+
+bool hasRates(const LoggedSeries& series) {
+    return std::ranges::any_of(series.points.values(), [](double rate) { return std::isfinite(rate); });
 }
 
 } // namespace
 
 Audit audit(const Plan& design, const LoggedRun& log, Step mostSamples) {
     const Strings& chosen = log.roles().of(Meaning::Rate);
-    const Rates rates = chosen.empty() || log.content().find(chosen.front())->points.empty()
-                            ? Rates()
-                            : ratesOf(design, log, chosen.front(), mostSamples);
-    if (rates.samples.empty()) {
+    if (chosen.empty() || !hasRates(*log.content().find(chosen.front()))) {
         throw InputError("", "found no rate among the log's series");
     }
-    const Audit first = auditOf(design, rates);
+    Audit first = auditSeries(design, log, *log.content().find(chosen.front()), mostSamples);
     // A design with one group says nothing of the others.
     for (const std::string& name :
          design.groups.size() > 1 && first.fault == RateFault::None ? log.roles().otherRates : Strings()) {
-        if (const Rates others = ratesOf(design, log, name, mostSamples); !others.samples.empty()) {
-            if (Audit other = auditOf(design, others); other.fault != RateFault::None) {
-                other.reason = cat(quote(name), " is no group's rate. ", other.reason);
-                return other;
-            }
+        const LoggedSeries& series = *log.content().find(name);
+        if (Audit other = hasRates(series) ? auditSeries(design, log, series, mostSamples) : Audit();
+            other.fault != RateFault::None) {
+            other.reason = cat(quote(name), " is no group's rate. ", other.reason);
+            return other;
         }
     }
     return first;

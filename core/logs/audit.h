@@ -13,8 +13,9 @@ struct Audit {
     std::string reason;
     /// How many steps of the design the run is known to have taken, if only late.
     Step followed = 0;
-    /// The run goes on as it did before the design's last change.
-    bool missedChange = false;
+    /// What the run follows: the design, but for a few skipped updates; the design before its last change; or
+    /// neither.
+    enum class Course : std::uint8_t { Design, Earlier, Other } course = Course::Other;
 };
 
 /// Throws an InputError when the log has no rate, or counts epochs of no known length. Of a longer log it

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <set>
 
 namespace lrlab {
@@ -9,7 +10,12 @@ namespace {
 
 using Sample = RateMatch::Sample;
 
-Step asDesigned(Step step) { return step; }
+using Theory = RateMatch::Theory;
+using Test = std::function<bool(const Theory&)>;
+
+Theory laggingBy(Step lag) {
+    return {[lag](Step step) { return step - lag; }};
+}
 
 /// The one with the fewest digits that passes, since people choose round numbers.
 std::optional<double> roundestNear(double guess, const std::function<bool(double)>& passes) {
@@ -22,12 +28,14 @@ std::optional<double> roundestNear(double guess, const std::function<bool(double
     return std::nullopt;
 }
 
-std::optional<double> scaleOf(const RateMatch& match) {
+std::optional<double> scaleOf(const RateMatch& match, const Test& holds) {
+    const auto isFactor = [&](double factor) {
+        return std::abs(factor - 1) > 1e-4 && holds({.scale = factor});
+    };
     const Sample top = std::ranges::max(match.samples(), {}, &Sample::rate);
     for (const Step offset : match.offsets()) {
         const double guess = top.rate / match.design().at(std::max<Step>(0, top.step + offset));
-        if (const auto scale =
-                roundestNear(guess, [&](double factor) { return match.holds(asDesigned, false, factor); })) {
+        if (const auto scale = roundestNear(guess, isFactor)) {
             return scale;
         }
     }
@@ -47,20 +55,25 @@ std::vector<std::pair<Step, Step>> sightings(const RateMatch& match, std::size_t
     return all;
 }
 
-std::optional<double> paceOf(const RateMatch& match, std::optional<Step> epoch) {
-    // A pace that leaves the design before the third sample would explain anything.
-    const Step third = match.samples()[std::min<std::size_t>(2, match.samples().size() - 1)].step;
+std::optional<double> paceOf(const RateMatch& match, std::optional<Step> epoch, const Test& holds) {
+    // Once the design is over, a rate that stays put says nothing of how fast it got there.
+    const std::vector<Sample> telling = match.telling();
+    const Step firstMove = telling.empty() ? 0 : telling.front().step;
     const auto isFaster = [&](Step times) {
-        return times > 1 && times * third < match.design().steps() &&
-               match.holds([=](Step step) { return step * times; }, true);
+        const bool movesWithin = times * firstMove < match.design().steps();
+        return times > 1 && firstMove > 0 && (movesWithin || telling.back().step > firstMove) &&
+               holds({[=](Step step) { return step * times; }, 1, true, movesWithin});
     };
     const auto isSlower = [&](Step every) {
-        return every > 1 && match.holds([=](Step step) { return step / every; }, true);
+        return every > 1 && holds({[=](Step step) { return step / every; }});
     };
     if (epoch && match.samples().back().step >= *epoch && isSlower(*epoch)) {
         return 1.0 / static_cast<double>(*epoch);
     }
-    std::set<double> guesses;
+    if (epoch && isFaster(*epoch)) {
+        return static_cast<double>(*epoch);
+    }
+    std::set<double> guesses{2, 3, 4, 6, 8, 16, 32, 64, 0.5, 0.25, 0.125, 0.0625};
     for (const auto& [step, designed] : sightings(match)) {
         if (step > 0 && designed > 0) {
             guesses.insert(static_cast<double>(designed) / static_cast<double>(step));
@@ -79,21 +92,6 @@ std::optional<double> paceOf(const RateMatch& match, std::optional<Step> epoch) 
     return std::nullopt;
 }
 
-/// The scaler skips some updates while it finds its scale, and now and then after that.
-std::optional<double> growingDelayOf(const RateMatch& match) {
-    Step delay = -1;
-    for (const Sample& sample : match.samples()) {
-        const Step most = 24 + sample.step / 500;
-        while (delay <= most && !match.isAt(sample.rate, sample.step - delay)) {
-            ++delay;
-        }
-        if (delay > most) {
-            return std::nullopt;
-        }
-    }
-    return delay > 0 ? std::optional(static_cast<double>(delay)) : std::nullopt;
-}
-
 /// How far the design lags behind the run from sample `from` on, where that holds for longest; and for how
 /// long.
 std::pair<Step, std::size_t> bestLag(const RateMatch& match, std::size_t from, Step least, Step most) {
@@ -106,7 +104,7 @@ std::pair<Step, std::size_t> bestLag(const RateMatch& match, std::size_t from, S
     std::size_t furthest = from;
     for (const Step lag : lags) {
         const std::size_t miss =
-            lag < least || lag > most ? from : match.firstMiss([=](Step step) { return step - lag; }, from);
+            lag < least || lag > most ? from : match.firstMiss(laggingBy(lag), from).index;
         if (miss > furthest) {
             best.clear();
             furthest = miss;
@@ -123,10 +121,17 @@ std::optional<double> restartOf(const RateMatch& match, std::size_t miss) {
     const std::vector<Sample>& samples = match.samples();
     std::optional<double> first;
     Step earliest = 2;
+    // A resumed run may begin a log of its own.
+    if (const Step begun = samples.front().step;
+        miss == 0 && begun > mostSkipsBy(begun) && samples.size() > 1) {
+        const auto [start, next] =
+            bestLag(match, 0, std::max(mostSkipsBy(begun), 2 * begun - samples[1].step - 1), begun + 1);
+        return next == samples.size() ? std::optional(static_cast<double>(start)) : std::nullopt;
+    }
     for (int count = 0; miss < samples.size() && miss > 0 && count < mostRestarts; ++count) {
         const auto [start, next] =
             bestLag(match, miss, std::max(earliest, samples[miss - 1].step - 1), samples[miss].step + 1);
-        if (next < std::min(miss + 2, samples.size())) {
+        if (next < (first ? std::min(miss + 2, samples.size()) : miss + 2)) {
             return std::nullopt;
         }
         first = first.value_or(start);
@@ -144,27 +149,43 @@ const char* causeName(RateFault fault) {
 }
 
 Diagnosis diagnose(const RateMatch& match, std::optional<Step> epoch) {
-    const std::size_t miss = match.firstMiss(asDesigned);
-    if (miss == match.samples().size()) {
-        return {.agreeing = miss};
+    const std::vector<Sample>& samples = match.samples();
+    const RateMatch::Miss miss = match.firstMiss({});
+    if (miss.index == samples.size()) {
+        return {.miss = miss};
     }
-    const auto steadyDelay = [&]() -> std::optional<double> {
-        const auto [lag, next] = bestLag(match, 0, 1, match.samples().back().step);
-        return next == match.samples().size() ? std::optional(static_cast<double>(lag)) : std::nullopt;
+    const Test exactly = [&](const Theory& theory) { return match.holds(theory); };
+    const Test withSkips = [&](const Theory& theory) { return match.skipsUnder(theory).has_value(); };
+    const auto steadyDelay = [&](Step most) -> std::optional<double> {
+        const auto [lag, next] = bestLag(match, 0, 1, most);
+        return next == samples.size() ? std::optional(static_cast<double>(lag)) : std::nullopt;
+    };
+    const auto skips = [&]() -> std::optional<double> {
+        const Step count = match.skipsUnder({}).value_or(0);
+        return count > 0 ? std::optional(static_cast<double>(count)) : std::nullopt;
     };
     // The plainest first.
     const std::vector<std::pair<RateFault, std::function<std::optional<double>()>>> theories{
-        {RateFault::Scale, [&] { return scaleOf(match); }},
-        {RateFault::Pace, [&] { return paceOf(match, epoch); }},
-        {RateFault::Delay, steadyDelay},
-        {RateFault::Delay, [&] { return growingDelayOf(match); }},
-        {RateFault::Restart, [&] { return restartOf(match, miss); }}};
-    for (const auto& [fault, amountOf] : theories) {
+        {RateFault::Scale, [&] { return scaleOf(match, exactly); }},
+        {RateFault::Pace, [&] { return paceOf(match, epoch, exactly); }},
+        {RateFault::Delay, [&] { return steadyDelay(mostSkipsBy(samples.back().step)); }},
+        {RateFault::Delay, skips},
+        {RateFault::Restart, [&] { return restartOf(match, miss.index); }},
+        {RateFault::Delay, [&] { return steadyDelay(samples.back().step); }},
+        {RateFault::Scale, [&] { return scaleOf(match, withSkips); }},
+        {RateFault::Pace, [&] { return paceOf(match, epoch, withSkips); }}};
+    // Only a factor can be told from a rate that never changes, once it should have for some time.
+    const bool isFlat =
+        std::ranges::adjacent_find(samples, std::not_equal_to(), &Sample::rate) == samples.end() &&
+        samples.size() - miss.index > 2;
+    // Some theory fits any one rate.
+    const std::size_t tried = samples.size() == 1 ? 0 : (isFlat ? 1 : theories.size());
+    for (const auto& [fault, amountOf] : theories | std::views::take(tried)) {
         if (const std::optional<double> amount = amountOf()) {
             return {fault, *amount, miss};
         }
     }
-    return {RateFault::Other, static_cast<double>(match.samples()[miss].step), miss};
+    return {RateFault::Other, static_cast<double>(samples[miss.index].step), miss};
 }
 
 } // namespace lrlab

@@ -13,8 +13,8 @@ struct Diagnosis {
     RateFault fault = RateFault::None;
     /// The pace, the delay, the factor, the step of the restart or the first that differs.
     double amount = 0;
-    /// How many of the samples come before the first that is not the design's.
-    std::size_t agreeing = 0;
+    /// The first sample that is not the design's.
+    RateMatch::Miss miss;
 };
 
 /// `epoch` is the design's, which is the likeliest to have been stepped by.

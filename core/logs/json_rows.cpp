@@ -1,5 +1,7 @@
 #include "core/logs/json_rows.h"
 
+#include "core/logs/series_names.h"
+
 #include <rapidjson/memorystream.h>
 #include <rapidjson/reader.h>
 
@@ -55,6 +57,7 @@ public:
     }
 
     bool StartArray() {
+        itemsInList_ = 0;
         if (lists_++ == 0) {
             listHasRows_ = take_ && name_ == listKey_ && prefixes_.size() <= 1;
             listDepth_ = prefixes_.size();
@@ -71,8 +74,14 @@ private:
     bool inRows() const { return lists_ == 1 && listHasRows_; }
 
     bool add(LogCell cell) {
-        if (lists_ == 0 || inRows()) {
-            (lists_ == 0 ? outer_ : row_).push_back(std::move(cell));
+        const std::size_t depth = listHasRows_ && lists_ > 0 ? lists_ - 1 : lists_;
+        // A scheduler gives a list with each group's rate.
+        const bool isOfGroup = depth == 1 && meaningOf(name_).meaning == Meaning::Rate;
+        if (isOfGroup && itemsInList_++ > 0) {
+            cell.name += cat("/", itemsInList_ - 1);
+        }
+        if (depth == 0 || isOfGroup) {
+            (depth == lists_ ? outer_ : row_).push_back(std::move(cell));
         }
         return true;
     }
@@ -86,6 +95,7 @@ private:
     std::vector<std::size_t> prefixes_;
     std::size_t lists_ = 0;
     std::size_t listDepth_ = 0;
+    std::size_t itemsInList_ = 0;
     bool listHasRows_ = false;
 };
 // NOLINTEND(readability-identifier-naming)
@@ -97,7 +107,8 @@ JsonRows readJsonRows(std::string_view text, std::string_view listKey,
     JsonRows read;
     RowCollector collector(read.outer, listKey, take);
     rapidjson::MemoryStream stream(text.data(), text.size());
-    constexpr unsigned flags = rapidjson::kParseNanAndInfFlag | rapidjson::kParseNumbersAsStringsFlag;
+    constexpr unsigned flags = rapidjson::kParseNanAndInfFlag | rapidjson::kParseNumbersAsStringsFlag |
+                               rapidjson::kParseTrailingCommasFlag;
     if (const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(stream, collector); !result) {
         read.fault =
             result.Code() == rapidjson::kParseErrorTermination ? "it is nested too deeply" : "it is not JSON";

@@ -34,6 +34,9 @@ void LineReader::readPiece(LogSink& sink) {
     concerning(tail_.path().filename(), [&] {
         const std::string text =
             isWide ? decodeText(bytes, wideEncoding_) : narrowText(std::string_view(bytes).substr(0, whole));
+        if (!bytes.empty()) {
+            sink.notePassing({});
+        }
         takeLines(text, line_, sink);
         line_ += static_cast<std::size_t>(std::ranges::count(text, lineEndIn(text)));
         tail_.consume(bytes, whole);
@@ -47,8 +50,9 @@ void forEachLine(std::string_view text, const std::function<void(std::string_vie
     const char end = lineEndIn(text);
     for (std::size_t place = 0; !text.empty(); ++place) {
         const std::size_t length = std::min(text.find(end), text.size());
-        if (const std::string_view line = trim(text.substr(0, length)); !line.empty()) {
-            take(line, place);
+        // Tabs at its ends may stand between empty cells.
+        if (const std::string_view line = text.substr(0, length); !trim(line).empty()) {
+            take(line.substr(0, line.find_last_not_of('\r') + 1), place);
         }
         text.remove_prefix(std::min(length + 1, text.size()));
     }

@@ -19,8 +19,15 @@ struct LoggedSeries : NameMeaning {
     /// A point that went back, which may be a stray one or the first of a restart.
     std::optional<LogPoint> doubtful;
 
-    /// The rate and the training loss show where a run is.
-    bool leads() const { return meaning == Meaning::Rate || meaning == Meaning::Loss; }
+    /// The likeliest rate and the likeliest training loss show where a run is.
+    bool leads = false;
+    /// Every point so far came with step 0, as when a loop gives none, and so they are counted.
+    bool isUnnumbered = true;
+    /// How many of its values gave way to another at the same step.
+    Step overwritten = 0;
+    /// Of the news being added. A value that later news replace may have been a half-written one.
+    bool hasNews = false;
+
     /// Whether it counts epochs in a log whose other series count steps.
     bool lags() const;
     /// Of the log's own steps, even if it lags.
@@ -47,12 +54,18 @@ public:
 
 private:
     void add(const LogPoint& point);
+    void addSeries(const std::string& name);
+    /// Returns whether it has been dealt with.
+    bool countIfUnnumbered(LoggedSeries& series, const LogPoint& point);
+    void goBack(LoggedSeries& series, const LogPoint& point);
     void append(LoggedSeries& series, const LogPoint& point);
     void restart(LoggedSeries& leader, Step step);
     void dropBefore(Step step);
 
     std::vector<LoggedSeries> series_;
     std::map<std::string, std::size_t, std::less<>> places_;
+    /// The places of the series that lead.
+    std::map<Meaning, std::size_t> leaders_;
     LogFacts facts_;
     LogClock clock_;
     /// The last step of any series that leads.

@@ -34,7 +34,7 @@ LogNews thinned(const LoggedRun& log) {
              index = index + 1 < count ? std::min(index + stride, count - 1) : count) {
             const Step place = series.placeOf(index);
             const RunClock& clock = content.clock().clock();
-            const bool isTimed = series.leads() && clock.seconds() > 0;
+            const bool isTimed = series.leads && clock.seconds() > 0;
             placed.push_back({2 * place + (series.lags() ? 1 : 0),
                               {id, series.points.stepAt(index), series.points.values()[index],
                                isTimed ? clock.secondsAt(static_cast<double>(place + 1)) : std::nan("")}});

@@ -52,6 +52,8 @@ struct LogFacts {
     bool hasEnded = false;
     /// Their folders, by the count of steps taken.
     std::map<Step, std::string> checkpoints;
+    /// The log that its trainer began next, as Lightning does when it resumes; empty for none.
+    std::string successor;
     /// Damage, and what was left out or assumed.
     Strings notices;
 

@@ -36,6 +36,22 @@ std::string titleOf(const FoundRun& run, const fs::path& root) {
                : name;
 }
 
+/// Of a run in Lightning's `version_N`; empty until the next version has a log.
+std::string successorOf(const FoundRun& run) {
+    constexpr std::string_view prefix = "version_";
+    for (const fs::path& folder : {run.path, run.path.parent_path()}) {
+        const std::string name = folder.filename();
+        if (const auto number =
+                name.starts_with(prefix) ? parseNumber(name.substr(prefix.size())) : std::nullopt) {
+            const fs::path next = folder.parent_path() / cat(prefix, *number + 1);
+            const fs::path log = folder == run.path ? next : next / run.path.filename();
+            std::error_code absent;
+            return fs::exists(log, absent) && looksLikeLog(log) ? legible(log) : "";
+        }
+    }
+    return {};
+}
+
 } // namespace
 
 void LogReader::open(const FoundRun& run) {
@@ -112,6 +128,9 @@ LogNews LogReader::read() {
         share = source_->read(*sink_);
     } catch (const FileReplaced&) {
         open(FoundRun(run_));
+    }
+    if (std::string& successor = sink_->facts().successor; successor.empty()) {
+        successor = successorOf(run_);
     }
     news = sink_->take();
     if ((points_ += std::ssize(news.points)) > limits::logPoints) {

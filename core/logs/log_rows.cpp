@@ -12,10 +12,29 @@ namespace lrlab {
 namespace {
 
 /// The likeliest to count updates first. W&B's own `_step` counts calls, and comes after them all.
-constexpr std::array<std::string_view, 15> counterNames{
-    "global_step", "global_steps", "current_steps", "step",      "steps",
-    "iter",        "iteration",    "iterations",    "iters",     "it",
-    "update",      "num_updates",  "updates",       "batch_idx", "t"};
+constexpr auto counterNames = std::to_array<std::string_view>({"global_step",
+                                                               "global_steps",
+                                                               "current_steps",
+                                                               "completed_steps",
+                                                               "optimizer_step",
+                                                               "optim_step",
+                                                               "update_step",
+                                                               "step",
+                                                               "iter",
+                                                               "iteration",
+                                                               "itr",
+                                                               "n_iter",
+                                                               "iter_num",
+                                                               "it",
+                                                               "update",
+                                                               "num_updates",
+                                                               "batch_idx",
+                                                               "updates",
+                                                               "steps",
+                                                               "iterations",
+                                                               "iters",
+                                                               "t",
+                                                               "batch"});
 
 /// Of a time such as `1 day, 2:03:04`.
 double secondsIn(const std::string& text) {
@@ -50,10 +69,14 @@ LogRows::Column LogRows::columnNamed(std::string_view name) {
         return {Use::Counter, static_cast<int>(counter - counterNames.begin())};
     }
     static const std::map<std::string_view, Use> known{
-        {"epoch", Use::Epoch},        {"epochs", Use::Epoch},     {"timestamp", Use::Clock},
-        {"wall_time", Use::Clock},    {"walltime", Use::Clock},   {"elapsed_time", Use::Clock},
-        {"total_steps", Use::Length}, {"max_steps", Use::Length}, {"mode", Use::Phase},
-        {"phase", Use::Phase},        {"split", Use::Phase},      {"stage", Use::Phase}};
+        {"epoch", Use::Epoch},      {"type", Use::Phase},         {"event", Use::Phase},
+        {"set", Use::Phase},        {"timestamp", Use::Clock},    {"wall_time", Use::Clock},
+        {"walltime", Use::Clock},   {"elapsed_time", Use::Clock}, {"total_steps", Use::Length},
+        {"max_steps", Use::Length}, {"mode", Use::Phase},         {"phase", Use::Phase},
+        {"split", Use::Phase},      {"stage", Use::Phase}};
+    if (plain == "epochs") {
+        return {Use::Epoch, 1};
+    }
     if (const auto found = known.find(plain); found != known.end()) {
         return {found->second};
     }
@@ -88,19 +111,20 @@ LogRows::Heading LogRows::headingOf(const LogRow& row, LogSink& sink) {
         const auto [use, rank] = columnOf(cell);
         if (use == Use::Counter && cell.number && !std::isnan(*cell.number)) {
             heading.hasIteration |= cell.name == "iter";
+            heading.calls = rank == std::ssize(counterNames) ? cell.number : heading.calls;
             if (!heading.counter || rank < heading.rank) {
                 heading.counter = &cell;
                 heading.rank = rank;
             }
         } else if (use == Use::Epoch && cell.number && !std::isnan(*cell.number)) {
-            heading.epoch = cell.number;
+            heading.epoch = rank == 0 || !heading.epoch ? cell.number : heading.epoch;
         } else if (use == Use::Clock) {
             const double time = cell.number.value_or(secondsIn(cell.text));
             heading.time = time > 1e11 ? time / 1000 : time;
         } else if (use == Use::Length && cell.number >= 1 && cell.number <= limits::scheduleSteps) {
             sink.facts().length = static_cast<Step>(*cell.number);
         } else if (use == Use::Phase) {
-            heading.validates = namesValidation(foldedName(cell.text));
+            heading.validates |= namesValidation(foldedName(cell.text));
         }
     }
     return heading;
@@ -135,8 +159,13 @@ Step LogRows::stepOf(Heading& heading, LogSink& sink) {
             return std::max(progress_.step, wholeStep(*heading.counter->number, heading.counter->name));
         }
         progress_.hadIteration |= heading.hasIteration;
+        progress_.callsAreSteps = heading.calls == heading.counter->number;
         // Those of its forerunner count their own batches.
-        return heading.validates && heading.hasIteration ? progress_.step : countedStep(heading, sink);
+        return heading.validates && heading.hasIteration && heading.epoch ? progress_.step
+                                                                          : countedStep(heading, sink);
+    }
+    if (progress_.callsAreSteps && heading.calls) {
+        return wholeStep(*heading.calls, "_step");
     }
     if (progress_.rank || (sink.facts().countsEpochs && !heading.epoch)) {
         return progress_.step;
@@ -177,7 +206,12 @@ void LogRows::add(const LogRow& row, LogSink& sink) {
         return cell.number && columnOf(cell).use == Use::Series;
     };
     // A line of settings may come first.
-    if (std::ranges::none_of(row, isMeasure)) {
+    const bool isOfSettings =
+        progress_.rows == 0 && heading.counter && heading.counter->name.ends_with('s') &&
+        std::ranges::any_of(row, [](const LogCell& cell) { return cell.name.ends_with("batch_size"); }) &&
+        std::ranges::none_of(
+            row, [](const LogCell& cell) { return meaningOf(cell.name).meaning == Meaning::Loss; });
+    if (isOfSettings || std::ranges::none_of(row, isMeasure)) {
         return;
     }
     progress_.step = stepOf(heading, sink);

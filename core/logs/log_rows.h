@@ -35,7 +35,7 @@ private:
 
     struct Column {
         Use use = Use::Series;
-        /// Of counters, the lowest is the step.
+        /// Of several with one use, the lowest is taken.
         int rank = 0;
     };
 
@@ -43,6 +43,8 @@ private:
     struct Heading {
         const LogCell* counter = nullptr;
         int rank = 0;
+        /// W&B's own step.
+        std::optional<double> calls;
         std::optional<double> epoch;
         double time = std::nan("");
         bool validates = false;
@@ -59,6 +61,8 @@ private:
         /// The steps before each epoch, where the counter starts again in each.
         std::map<double, Step> epochStarts;
         bool hadIteration = false;
+        /// W&B's own step was the better counter's, in the last row that had both.
+        bool callsAreSteps = false;
     };
 
     static Column columnNamed(std::string_view name);

@@ -39,6 +39,9 @@ void LogSink::note(const std::string& text) {
 
 LogNews LogSink::take() {
     news_.facts = facts_;
+    if (!passing_.empty()) {
+        news_.facts.notices.push_back(legible(passing_));
+    }
     return std::exchange(news_, {});
 }
 

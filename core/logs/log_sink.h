@@ -31,6 +31,8 @@ public:
     void add(const LogPoint& point);
     /// Says it once, and only the first few.
     void note(const std::string& text);
+    /// It holds until the next takes its place; an empty one ends it.
+    void notePassing(std::string text) { passing_ = std::move(text); }
     void noteWriting(double time) { writtenAt_ = std::max(writtenAt_, time); }
 
     LogFacts& facts() { return facts_; }
@@ -43,6 +45,7 @@ private:
     ByName<std::uint32_t> series_;
     LogNews news_;
     LogFacts facts_;
+    std::string passing_;
     double writtenAt_ = 0;
 };
 

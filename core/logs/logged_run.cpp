@@ -6,10 +6,13 @@
 namespace lrlab {
 namespace {
 
-/// Whether the first half of the old rates and losses is still there. A restart may have replaced the rest.
-bool isSameRun(const LogContent& old, const LogContent& fresh) {
+enum class Likeness : std::uint8_t { Same, Other, SameSoFar };
+
+/// By the first half of the old rates and losses, since a restart may have replaced the rest.
+Likeness likenessOf(const LogContent& old, const LogContent& fresh) {
     const LogRoles oldRoles = rolesOf(old);
     const LogRoles freshRoles = rolesOf(fresh);
+    Likeness likeness = Likeness::Same;
     for (const Meaning meaning : {Meaning::Rate, Meaning::Loss}) {
         if (oldRoles.of(meaning).empty()) {
             continue;
@@ -20,13 +23,18 @@ bool isSameRun(const LogContent& old, const LogContent& fresh) {
         const LoggedSeries* now =
             namesake || counterpart.empty() ? namesake : fresh.find(counterpart.front());
         for (Step index = 0; 2 * index < before.size(); index += 1 + before.size() / 2000) {
-            const std::optional<double> value = now ? now->points.at(before.stepAt(index)) : std::nullopt;
+            if (!now || now->points.end() <= before.stepAt(index)) {
+                likeness = now || fresh.allSeries().size() < old.allSeries().size() ? Likeness::SameSoFar
+                                                                                    : Likeness::Other;
+                break;
+            }
+            const std::optional<double> value = now->points.at(before.stepAt(index));
             if (!value || std::abs(*value - before.values()[index]) > 1e-5 * std::abs(*value)) {
-                return false;
+                return Likeness::Other;
             }
         }
     }
-    return true;
+    return likeness;
 }
 
 } // namespace
@@ -45,10 +53,14 @@ LogPtr LoggedRun::take(const LogNews& news) {
         result_.forget();
     }
     (fresh_ ? *fresh_ : content_).add(news);
-    if (fresh_ && (news.share < 1 || fresh_->empty())) {
+    const Likeness likeness = !fresh_                             ? Likeness::Same
+                              : news.share < 1 || fresh_->empty() ? Likeness::SameSoFar
+                                                                  : likenessOf(content_, *fresh_);
+    // As while a file is being copied over.
+    if (likeness == Likeness::SameSoFar) {
         return nullptr;
     }
-    LogPtr other = fresh_ && !isSameRun(content_, *fresh_)
+    LogPtr other = likeness == Likeness::Other
                        ? std::make_shared<LoggedRun>(LogSettings{settings.address, settings.choices})
                        : nullptr;
     LoggedRun& holder = other ? *other : *this;

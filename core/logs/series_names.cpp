@@ -19,6 +19,7 @@ public:
     bool take(std::initializer_list<std::string_view> wanted) {
         return takeIf([&](const std::string& word) { return isAmong(word, wanted); });
     }
+    bool has(std::string_view word) const { return std::ranges::count(words_, word) > 0; }
     template <class Test> bool takeIf(const Test& test) { return std::erase_if(words_, test) > 0; }
     int left() const { return static_cast<int>(words_.size()); }
 
@@ -46,25 +47,34 @@ NameMeaning meaningOf(std::string_view name) {
     const std::size_t dash = name.rfind(" - ");
     Words words(dash == std::string_view::npos ? name : name.substr(dash + 3));
     // Megatron and Keras log the same again along other axes.
-    if (words.take({"vs", "scale", "momentum", "decay", "beta", "betas"})) {
+    if (words.take({"scale", "momentum", "beta", "betas"}) || (words.has("weight") && words.has("decay")) ||
+        (words.take({"vs"}) && words.take({"samples", "tokens", "iterations", "flops", "time"}))) {
         return {};
     }
+    // A chart of both has the line's own name last.
+    const bool endsInTraining = name.ends_with("/train") || name.ends_with("/training");
     const bool isTest = words.take({"test"});
-    const bool validates = words.takeIf(namesValidation) || isTest;
+    const bool validates = (words.takeIf(namesValidation) || isTest) && !endsInTraining;
     words.take({"train", "training", "trainer", "metrics", "metric", "charts"});
     const bool isOfBatch = words.take({"step", "steps", "iter", "batch"});
     const bool isMean = words.take({"epoch", "avg", "average", "mean", "global", "running", "smoothed"});
     // Lightning counts a validation's batches along an axis of their own.
     int doubt = (isTest ? 4 : 0) + ((validates ? isOfBatch : isMean) ? 2 : 0);
-    doubt += words.take({"total", "all"}) ? 0 : 1;
+    doubt += (words.take({"total", "all"}) ? 0 : 1) + (isOfBatch ? 1 : 0);
     const auto meaning = [&](Meaning found) {
         return NameMeaning{found, doubt + NameMeaning::ofPart * words.left()};
     };
     if (takeRate(words)) {
         doubt += words.take({"min", "base", "initial"}) ? NameMeaning::ofPart : 0;
+        words.take({"no", "decay"});
         return meaning(Meaning::Rate);
     }
-    if (words.take({"loss", "losses"})) {
+    const bool isEntropy = words.has("cross") && words.take({"entropy"});
+    if (words.take({"loss", "losses"}) || isEntropy) {
+        doubt += words.take({"lm", "ce", "nll", "xent", "cross", "language", "main", "mse"}) ? 4 : 0;
+        doubt += words.take({"z", "aux", "auxiliary", "balancing", "router", "kl", "reg"})
+                     ? 3 * NameMeaning::ofPart
+                     : 0;
         return meaning(validates ? Meaning::ValidationLoss : Meaning::Loss);
     }
     const bool isTop = words.take({"top1", "acc1"});

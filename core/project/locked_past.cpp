@@ -145,8 +145,10 @@ PlanPtr planKeepingPast(const Plan& before, Project edited, Step taken) {
     std::optional<Project> kept;
     forEachChangedPast(
         before, *after, taken, [&](std::size_t group, const PlannedCurve& old, const PlannedCurve& now) {
-            // Points that were stretched with the whole run would leave a jump.
-            const bool isStretched = steps != before.timeline.steps && old.spec.find("points") &&
+            // A curve that was stretched with the whole run would leave a jump.
+            const bool wouldJump = old.spec.find("points") ||
+                                   (old.given && !old.rate && old.curve.at(taken) != now.curve.at(taken));
+            const bool isStretched = steps != before.timeline.steps && wouldJump &&
                                      now.spec == resizedCurve(old.spec, before.context(old), after->timeline);
             const Spec present = isStretched ? stretchedRest(before, old, taken, steps) : now.spec;
             kept = withCurve(kept ? std::move(*kept) : after->project, group, now.channel,
@@ -196,8 +198,20 @@ Project cooledDown(const Plan& plan, Step taken) {
         throw InputError("", "the rate is 0 already");
     }
     const Step left = plan.timeline.steps - taken;
-    const Step usual = roundCount(std::max<Step>(10, taken / 4));
-    const Step end = std::min(taken + (left > 1 ? std::min(left, usual) : usual), limits::scheduleSteps);
+    const Step usual = std::max<Step>(10, taken / 4);
+    // To a round end.
+    const auto unit =
+        static_cast<Step>(std::pow(10.0, std::floor(std::log10(static_cast<double>(usual))) - 1));
+    const Step end = std::min((taken + usual + unit / 2) / unit * unit,
+                              left > 1 ? plan.timeline.steps : limits::scheduleSteps);
+    const Curve& rate = plan.rate(fastestGroup(plan)).curve;
+    const auto isOnLine = [&](Step step) {
+        const double share = static_cast<double>(end - step) / static_cast<double>(end - taken);
+        return std::abs(rate.at(step) - share * rate.at(taken)) < 1e-6 * rate.at(taken);
+    };
+    if (end == plan.timeline.steps && isOnLine((taken + end) / 2) && isOnLine(end - 1)) {
+        throw InputError("", "the design already falls straight to 0 from here");
+    }
     return withNewCourse(plan, end, [&](const PlannedCurve& curve) {
         const double level = curve.curve.at(taken);
         return curve.channel == Channel::Lr
@@ -225,6 +239,11 @@ Project extended(const Plan& plan, Step taken) {
                                     .at(std::min(taken, plan.timeline.steps - 1)) == level;
         return goesOn ? curve.spec : stretchedRest(plan, curve, taken, steps);
     });
+}
+
+Project heldUntil(const Plan& plan, Step steps) {
+    return withNewCourse(plan, steps,
+                         [&](const PlannedCurve& curve) { return constantCurve(curve.curve.at(steps)); });
 }
 
 Project lowered(const Plan& plan) {

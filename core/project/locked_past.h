@@ -22,6 +22,9 @@ Project cooledDown(const Plan& plan, Step taken);
 /// The run is half as long again. What is left of each curve is stretched, and a rate that is spent warms up
 /// again.
 Project extended(const Plan& plan, Step taken);
+/// Each curve holds its last value until the run has taken `steps`, as it does in a run that outlasts its
+/// design.
+Project heldUntil(const Plan& plan, Step steps);
 /// Every rate is halved.
 Project lowered(const Plan& plan);
 

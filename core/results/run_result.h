@@ -57,6 +57,7 @@ public:
     /// Takes another plan with as many groups, whose series then go by that one's names.
     void replan(PlanPtr other);
 
+    bool isTimed() const { return plan || clock.seconds() > 0; }
     bool done() const { return status || failure; }
     /// It finished or diverged, so there is no more to learn of it.
     bool isComplete() const { return status == RunStatus::Finished || status == RunStatus::Diverged; }

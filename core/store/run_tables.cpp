@@ -41,8 +41,8 @@ void writeRunRows(std::ostream& out, const NamedRun& named, const Strings& group
             continue;
         }
         out << lead << cat(step) << ',' << (epoch > 0 ? exact(place / static_cast<double>(epoch)) : "") << ','
-            << fixed(result.clock.secondsAt(place), 6) << ',' << lossCell(loss) << ',' << lossCell(validated)
-            << ',' << csvNumber(result.series(metric::accuracy).at(step));
+            << (result.isTimed() ? fixed(result.clock.secondsAt(place), 6) : "") << ',' << lossCell(loss)
+            << ',' << lossCell(validated) << ',' << csvNumber(result.series(metric::accuracy).at(step));
         for (const Channel channel : allChannels) {
             for (const std::size_t group : places) {
                 out << ',' << (group < own.size() ? csvNumber(result.plan->value(group, channel, step)) : "");
@@ -90,7 +90,8 @@ void writeResults(std::ostream& out, const std::vector<NamedRun>& runs) {
                    result.steps(), ",", csvNumber(peakRateOf(result)), ",",
                    csvNumber(lateTrainingLoss(result)), ",",
                    lossCell(result.finalValue(metric::validationLoss)), ",",
-                   csvNumber(result.finalValue(metric::accuracy)), ",", result.clock.seconds());
+                   csvNumber(result.finalValue(metric::accuracy)), ",",
+                   result.isTimed() ? cat(result.clock.seconds()) : "");
         for (const std::string_view name : metric::ofRegression) {
             out << (regresses ? "," + csvNumber(result.finalValue(name)) : "");
         }

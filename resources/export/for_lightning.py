@@ -10,9 +10,13 @@ TRAINER_ARGUMENTS: dict[str, Any] = {}
 # end
 
 
-def configure_optimizers(model: torch.nn.Module, total_steps: int | None = None) -> dict[str, Any]:
-    optimizer = make_optimizer(model)
+def scheduled(optimizer: torch.optim.Optimizer, total_steps: int | None = None) -> dict[str, Any]:
+    """What `configure_optimizers` is to return, with an optimizer of your own."""
     scheduler = make_scheduler(optimizer, total_steps)
     # section configuration
     return {"optimizer": optimizer, "lr_scheduler": {"scheduler": scheduler, "interval": "step"}}
     # end
+
+
+def configure_optimizers(model: torch.nn.Module, total_steps: int | None = None) -> dict[str, Any]:
+    return scheduled(make_optimizer(model), total_steps)

@@ -70,6 +70,34 @@ class LightningTest(TorchContract, ExportCase):
                 [one["lr"] for one in trainer.optimizers[0].param_groups], [peak, peak / 10], "lr"
             )
 
+    def test_a_run_is_resumed_with_its_own_optimizer(self):
+        class Model(lightning.LightningModule):
+            def __init__(self, schedule=None):
+                super().__init__()
+                self.layer, self.schedule = torch.nn.Linear(1, 1), schedule
+
+            def training_step(self, batch):
+                return self.layer(batch).sum()
+
+            def configure_optimizers(self):
+                groups = [{"params": [self.layer.weight]}, {"params": [self.layer.bias], "weight_decay": 0}]
+                optimizer = torch.optim.SGD(groups, 0.1, momentum=0.5, weight_decay=0.25)
+                if self.schedule:
+                    return self.schedule.scheduled(optimizer)
+                scheduler = torch.optim.lr_scheduler.ConstantLR(optimizer, 1)
+                return {"optimizer": optimizer, "lr_scheduler": {"scheduler": scheduler, "interval": "step"}}
+
+        lowered = {"kind": "constant", "value": 0.05, "past": [{"until": 6, "steps": 16, "curve": 0.1}]}
+        schedule = self.module({"lrlab": 1, "steps": 16, "optimizer": {"kind": "adamw"}, "lr": lowered})
+        for model, steps, saved in (Model(), 4, None), (Model(schedule), 8, self.folder / "last.ckpt"):
+            trainer = lightning.Trainer(max_steps=steps, max_epochs=-1, **QUIET, accelerator="cpu")
+            trainer.fit(model, torch.utils.data.DataLoader(torch.zeros(4, 1)), ckpt_path=saved)
+            trainer.save_checkpoint(self.folder / "last.ckpt")
+        self.assertEqual(
+            [(one["lr"], one["momentum"], one["weight_decay"]) for one in trainer.optimizers[0].param_groups],
+            [(0.05, 0.5, 0.25), (0.05, 0.5, 0)],
+        )
+
     def test_lbfgs_gets_its_closure_unless_batches_accumulate(self):
         project = {**VALLEY, "lr": 0.1, "optimizer": {"kind": "lbfgs", "max_iter": 2}}
         torch.testing.assert_close(self.path(project), self.engine_path(project), rtol=1e-6, atol=0)

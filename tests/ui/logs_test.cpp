@@ -69,6 +69,7 @@ private slots:
         QVERIFY(app.newestRun().has("train/loss"));
         app.click("closeSeries");
         app.drop("trainPlot", run);
+        EVENTUALLY(app.text("banner").contains("the loss is \"odd\""));
         QCOMPARE(app.lab().runs().size(), 1U);
     }
 
@@ -96,7 +97,7 @@ private slots:
         logSteps(run, 800, 1000);
         EVENTUALLY(app.text("logVerdict").contains("has not taken up the change at step 791"));
         app.click("coolDown");
-        QCOMPARE(app.plan().timeline.steps, 1241);
+        QCOMPARE(app.plan().timeline.steps, 1240);
         Numbers designed = valuesOf(*planOf(loggedDesign));
         designed.resize(992);
         QCOMPARE(firstRates(app, 992), designed);
@@ -116,13 +117,46 @@ private slots:
         app.drop("trainPlot", scratch.filePath("run"));
         EVENTUALLY(app.text("logVerdict").contains("8 times the design's"));
         QCOMPARE(app.window().document().lockedSteps(), 0);
-        QCOMPARE(app.text("coolDown"), "");
         app.click("useLogSchedule");
         QCOMPARE(app.curve().number("peak"), 0.008);
         QCOMPARE(app.window().document().lockedSteps(), 791);
         app.press(QKeySequence::Undo);
         QCOMPARE(app.curve().number("peak"), 0.001);
         QCOMPARE(app.window().document().lockedSteps(), 0);
+    }
+
+    void aRunOfNoKnownShapeIsCooledDownFromItsLoggedRate() {
+        const Scratch scratch;
+        const auto logRates = [&](Step first, Step end) {
+            for (Step step = first; step < end; step += 10) {
+                appendTo(scratch.filePath("run/events.out.tfevents.1").toStdString(),
+                         scalarRecord("lr", step, 1 / (100 + static_cast<double>(step))) +
+                             scalarRecord("loss", step, 2));
+            }
+        };
+        logRates(0, 401);
+        WindowDriver app(scratch.project(loggedDesign));
+        app.drop("trainPlot", scratch.filePath("run"));
+        EVENTUALLY(app.text("logVerdict").contains("another shape"));
+        app.click("coolDown");
+        QCOMPARE(app.window().document().lockedSteps(), 401);
+        VERIFY_CONTAINS(app.text("logVerdict"), "is the design's throughout");
+        logRates(410, 901);
+        EVENTUALLY(app.text("logVerdict").contains("has not taken up the change at step 401"));
+        app.click("lowerRate");
+        QCOMPARE(difference({valuesOf(app.plan()).at(900), valuesOf(app.plan()).at(901)}, {1e-3, 5e-4}, 1e-6),
+                 "");
+    }
+
+    void theLockFollowsALightningRunIntoItsNextVersion() {
+        const Scratch scratch;
+        logSteps(scratch.filePath("logs/version_0"), 0, 500);
+        WindowDriver app(scratch.project(loggedDesign));
+        app.drop("trainPlot", scratch.filePath("logs"));
+        EVENTUALLY(app.window().document().lockedSteps() == 491);
+        logSteps(scratch.filePath("logs/version_1"), 400, 700);
+        EVENTUALLY(app.window().document().lockedSteps() >= 690);
+        QCOMPARE(app.lab().runs().size(), 2U);
     }
 
     void theProjectOpensWhenItsLogIsGone() {

@@ -215,6 +215,7 @@ void ComparePage::showDifferences(std::vector<const RunEntry*> runs) {
         source.emplace_back(entry->number, entry->design, runColor(lab_, *entry).rgb());
         designs.push_back(entry->design.get());
     }
+    heading_->setVisible(!runs.empty());
     heading_->setText((selected().size() > 1 ? tr("What differs between the selected runs")
                                              : tr("What differs between the ticked runs"))
                           .toUpper());

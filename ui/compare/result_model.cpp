@@ -63,9 +63,11 @@ ResultModel::Row ResultModel::rowOf(const RunEntry& entry) const {
     const std::optional<double> peak = peakRateOf(result);
     row.cells[Peak] = peak ? Cell{qt(brief(*peak)), *peak} : missing;
     row.cells[Steps] = {qt(grouped(result.steps())), static_cast<double>(result.steps())};
-    row.cells[Seconds] = result.plan || result.clock.seconds() > 0
-                             ? Cell{qt(timeSpan(result.clock.seconds())), result.clock.seconds()}
-                             : missing;
+    if (entry.log && entry.log->roles().countsEpochs && !entry.log->settings.choices.epochSteps) {
+        row.cells[Steps].text = qt(counted(result.steps() / entry.log->placing().stride, "epoch"));
+    }
+    row.cells[Seconds] =
+        result.isTimed() ? Cell{qt(timeSpan(result.clock.seconds())), result.clock.seconds()} : missing;
     const Step seeds = std::ssize(entry.seeds());
     row.cells[Seeds] = {
         qt(results.diverged > 0 && seeds > 1 ? cat(seeds - results.diverged, " of ", seeds) : cat(seeds)),

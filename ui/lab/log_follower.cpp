@@ -21,18 +21,27 @@ LogFollower::LogFollower(Lab& lab) : lab_(lab) {
 }
 
 void LogFollower::open(const LogAddress& address) {
-    const auto isSame = [&](const RunEntry& entry) {
-        return entry.log && entry.log->settings.address == address;
-    };
-    if (const auto known = std::ranges::find_if(lab_.runs(), isSame); known != lab_.runs().end()) {
-        const int number = known->number;
-        setFollowed(*known->log, true);
-        lab_.runs().show(number);
-        emit opened(number);
-    } else if (const auto log = std::make_shared<LoggedRun>(LogSettings{address}); !follow(log, true)) {
+    if (const auto log = std::make_shared<LoggedRun>(LogSettings{address}); !follow(log, true)) {
         refuse(address, log->failure());
     }
     emit progressed();
+}
+
+const RunEntry* LogFollower::cardAt(const LogAddress& address, const std::string& run) const {
+    const auto found = std::ranges::find_if(lab_.runs(), [&](const RunEntry& entry) {
+        return entry.log && entry.log->settings.address.path == address.path &&
+               entry.log->settings.address.engine == address.engine &&
+               entry.log->content().facts().run == run;
+    });
+    return found == lab_.runs().end() ? nullptr : &*found;
+}
+
+void LogFollower::showAgain(int number) {
+    if (const RunEntry* card = lab_.runs().entry(number)) {
+        setFollowed(*card->log, true);
+        lab_.runs().show(number);
+        emit opened(number);
+    }
 }
 
 void LogFollower::refuse(const LogAddress& address, const std::string& failure) {
@@ -98,12 +107,22 @@ bool LogFollower::take(Following& following, const LogNews& news) {
         });
         return false;
     }
+    // Not before, since a folder may have gained runs.
+    if (const RunEntry* known = following.hasCard ? nullptr : cardAt(address, news.facts.run)) {
+        afterDraining_.emplace_back([this, number = known->number] { showAgain(number); });
+        return false;
+    }
     hasNews_ = true;
     // It was its folder's only run when it was opened.
     if (const std::string& name = following.log->content().facts().run;
         std::ranges::count(news.runs, name, &ListedRun::name) > 0) {
         following.log->settings.address.run = name;
         return false;
+    }
+    if (following.log->settings.locksPast == true && !news.facts.successor.empty() &&
+        following.log->content().facts().successor.empty() && news.share == 1) {
+        afterDraining_.emplace_back(
+            [this, next = LogAddress{news.facts.successor, "", address.engine}] { open(next); });
     }
     if (const LogPtr other = following.log->take(news)) {
         following = {other, std::move(following.feed), false, true};

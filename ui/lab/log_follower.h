@@ -42,6 +42,9 @@ private:
     void drain();
     /// False when its feed is to end.
     bool take(Following& following, const LogNews& news);
+    /// Null when no card has that run of the address's path.
+    const RunEntry* cardAt(const LogAddress& address, const std::string& run) const;
+    void showAgain(int number);
     void refuse(const LogAddress& address, const std::string& failure);
 
     Lab& lab_;

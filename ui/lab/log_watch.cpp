@@ -1,7 +1,6 @@
 #include "ui/lab/log_watch.h"
 
 #include "core/lab/log_cards.h"
-#include "core/project/locked_past.h"
 
 namespace lrlab::ui {
 
@@ -36,6 +35,10 @@ void LogWatch::pick(int number) {
     }
 }
 
+bool LogWatch::hasStarter() const {
+    return document_.path().isEmpty() && !document_.modified() && document_.plan().task;
+}
+
 LogCourse LogWatch::knownCourseOf(const LogPtr& log) {
     auto& [source, course] = known_[log];
     const std::tuple now(document_.sharedPlan(), log->edition(), log->settings.choices,
@@ -53,8 +56,11 @@ void LogWatch::follow() {
     }
     const RunEntry* shown = entry();
     course_ = shown ? knownCourseOf(shown->log) : LogCourse();
-    if (shown && !shown->log->settings.locksPast && !lockingEntry() && callsForLock(course_, *shown->log)) {
-        shown->log->settings.locksPast = true;
+    // A run that is resumed into a new log takes the lock along.
+    if (const RunEntry* holder = lockingEntry();
+        shown && !shown->log->settings.locksPast && callsForLock(course_, *shown->log) &&
+        (!holder || knownCourseOf(holder->log).settled < course_.settled)) {
+        giveLockTo(shown->log);
     }
     const RunEntry* locking = lockingEntry();
     const LogCourse locked = locking ? knownCourseOf(locking->log) : LogCourse();
@@ -65,32 +71,30 @@ void LogWatch::follow() {
     emit changed();
 }
 
+void LogWatch::giveLockTo(const LogPtr& log) {
+    if (const RunEntry* holder = lockingEntry()) {
+        holder->log->settings.locksPast = false;
+    }
+    log->settings.locksPast = true;
+}
+
 void LogWatch::setLocksPast(bool locks) {
-    const LogPtr chosen = entry()->log;
-    for (const RunEntry& other : lab_.runs()) {
-        if (other.log && (other.log == chosen || (locks && other.log->settings.locksPast == true))) {
-            other.log->settings.locksPast = locks && other.log == chosen;
-        }
+    if (const LogPtr chosen = entry()->log; locks) {
+        giveLockTo(chosen);
+    } else {
+        chosen->settings.locksPast = false;
     }
     follower_.refresh();
 }
 
-void LogWatch::changeCourse(Change change) {
-    // The past is what the run was given, and not a change that it never took up.
-    const bool missedChange = course_.audit && course_.audit->missedChange;
-    const PlanPtr design =
-        missedChange ? makePlan(beforeLastChange(document_.plan())) : document_.sharedPlan();
-    const Step taken = std::min(course_.taken, design->timeline.steps);
-    if (change == Change::Lower && taken == design->timeline.steps) {
-        throw InputError("", "the run is at its end; extend it first");
-    }
-    const auto [label, edited] =
-        change == Change::CoolDown ? std::pair(tr("Cool Down"), cooledDown(*design, taken))
-        : change == Change::Extend ? std::pair(tr("Extend Run"), extended(*design, taken))
-                                   : std::pair(tr("Lower Rate"), lowered(*design));
-    const PlanPtr changed = planKeepingPast(*design, edited, taken);
+void LogWatch::changeCourse(CourseChange change) {
+    Project changed = withChangedCourse(document_.sharedPlan(), *entry()->log, course_, change);
     setLocksPast(true);
-    document_.edit(label, changed->project);
+    // It has its past already, which may not be the design's.
+    document_.setLockedSteps(0);
+    const std::array labels{tr("Cool Down"), tr("Extend Run"), tr("Lower Rate")};
+    document_.edit(labels.at(static_cast<std::size_t>(change)), std::move(changed));
+    follow();
 }
 
 std::optional<ResumePoint> LogWatch::resumePoint() const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/lab/log_course.h"
+#include "core/lab/course_change.h"
 #include "ui/document/document.h"
 #include "ui/lab/log_follower.h"
 
@@ -10,8 +10,6 @@ namespace lrlab::ui {
 class LogWatch : public QObject {
     Q_OBJECT
 public:
-    enum class Change : std::uint8_t { CoolDown, Extend, Lower };
-
     LogWatch(Document& document, Lab& lab, LogFollower& follower);
 
     /// The one that was picked, else the one that locks the past, else the newest that is shown; null for
@@ -20,11 +18,13 @@ public:
     /// Of that one.
     const LogCourse& course() const { return course_; }
     void pick(int number);
+    /// The design is the one that the window began with, so no run is to blame for differing from it.
+    bool hasStarter() const;
 
     /// Only one log locks the past at a time.
     void setLocksPast(bool locks);
     /// One undo step, which locks the past too. Throws an InputError.
-    void changeCourse(Change change);
+    void changeCourse(CourseChange change);
     /// Empty unless the past is locked.
     std::optional<ResumePoint> resumePoint() const;
 
@@ -33,6 +33,7 @@ signals:
 
 private:
     const RunEntry* lockingEntry() const;
+    void giveLockTo(const LogPtr& log);
     void follow();
     LogCourse knownCourseOf(const LogPtr& log);
 

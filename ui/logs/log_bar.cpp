@@ -15,7 +15,7 @@ QString progressText(const LoggedRun& log, Step total) {
     const std::string place = cat(log.roles().countsEpochs ? "epoch " : "step ", grouped(taken / stride),
                                   total >= taken && total > 0 ? " of " + grouped(total / stride) : "");
     if (!log.failure().empty()) {
-        return QObject::tr("%1, as it was last read · %2").arg(qt(place), qt(log.failure()));
+        return QObject::tr("%1, as it was last read").arg(qt(place));
     }
     if (!log.isFollowed()) {
         return (log.isPartial() ? QObject::tr("read as far as %1") : QObject::tr("%1 · not followed"))
@@ -34,6 +34,11 @@ QString progressText(const LoggedRun& log, Step total) {
     const std::optional<double> pace = log.content().clock().secondsPerStep();
     return pace ? QObject::tr("%1 · %2 s each").arg(qt(place), qt(brief(*pace, 2)))
                 : QObject::tr("%1 · in progress").arg(qt(place));
+}
+
+QString whereabouts(const LoggedRun& log) {
+    const LogAddress& address = log.settings.address;
+    return qt(cat(address.engine, address.engine.empty() ? "" : ": ", address.path));
 }
 
 } // namespace
@@ -65,9 +70,13 @@ LogBar::LogBar(LogFollower& follower, LogWatch& watch)
     top->addWidget(follow_);
     QBoxLayout* rows = makeBox(QBoxLayout::TopToBottom, {14, 0, 8, 4}, 0, this);
     rows->addLayout(top);
-    rows->addWidget(verdict_);
+    QBoxLayout* middle = makeBox(QBoxLayout::LeftToRight, {}, 6);
+    middle->addWidget(verdict_, 1);
+    middle->addWidget(adopt_);
+    rows->addLayout(middle);
     rows->addWidget(offers_ = makeOffers());
 
+    connect(adopt_, &QPushButton::clicked, this, &LogBar::scheduleWanted);
     connect(series_, &QPushButton::clicked, this, &LogBar::seriesWanted);
     connect(follow_, &QPushButton::clicked, this, [this] {
         if (follower_.opening()) {
@@ -90,7 +99,7 @@ QWidget* LogBar::makeOffers() {
     lock_->setToolTip(tr("Edits then change only the steps that this run has yet to take"));
     connect(lock_, &QCheckBox::clicked, &watch_, &LogWatch::setLocksPast);
     row->addWidget(lock_);
-    using enum LogWatch::Change;
+    using enum CourseChange;
     for (const auto& [change, name, text, help] :
          {std::tuple(CoolDown, "coolDown", tr("Cool down from here"),
                      tr("The rate falls to 0, and the run ends there")),
@@ -102,8 +111,6 @@ QWidget* LogBar::makeOffers() {
                 [this, wanted = change] { emit changeWanted(wanted); });
         row->addWidget(changes_.last());
     }
-    connect(adopt_, &QPushButton::clicked, this, &LogBar::scheduleWanted);
-    row->addWidget(adopt_);
     row->addStretch(1);
     return offers;
 }
@@ -112,13 +119,13 @@ void LogBar::refreshState() {
     const RunEntry& entry = *watch_.entry();
     const LoggedRun& log = *entry.log;
     const std::optional<double> reading = log.reading();
-    state_->setText(QString("#%1 %2 · %3")
-                        .arg(QString::number(entry.number), runTitle(entry),
-                             reading ? tr("reading…") : progressText(log, watch_.course().length)));
-    state_->setToolTip(
-        toolTipText(qt(cat(log.settings.address.engine, log.settings.address.engine.empty() ? "" : ": ",
-                           log.settings.address.path)) +
-                    '\n' + state_->text()));
+    const QString progress = " · " + (reading ? tr("reading…") : progressText(log, watch_.course().length));
+    const QString title = QString("#%1 %2").arg(QString::number(entry.number), runTitle(entry));
+    const QFontMetrics metrics = state_->fontMetrics();
+    const int room =
+        std::max(16 * metrics.averageCharWidth(), state_->width() - metrics.horizontalAdvance(progress));
+    state_->setText(metrics.elidedText(title, Qt::ElideMiddle, room) + progress);
+    state_->setToolTip(toolTipText(whereabouts(log) + '\n' + title + progress));
     progress_->setVisible(reading.has_value());
     progress_->setRange(0, reading > 0 ? 1000 : 0);
     progress_->setValue(qRound(1000 * reading.value_or(0)));
@@ -133,7 +140,7 @@ void LogBar::refresh() {
     const LogAddress* opening = follower_.opening();
     const RunEntry* entry = opening ? nullptr : watch_.entry();
     setVisible(opening || entry);
-    for (QWidget* part : std::initializer_list<QWidget*>{series_, verdict_, offers_}) {
+    for (QWidget* part : std::initializer_list<QWidget*>{series_, verdict_, adopt_, offers_}) {
         part->setVisible(entry != nullptr);
     }
     if (opening) {
@@ -147,24 +154,45 @@ void LogBar::refresh() {
         return;
     }
     refreshState();
+    refreshVerdict();
+    refreshOffers();
+}
+
+void LogBar::refreshVerdict() {
+    const LoggedRun& log = *watch_.entry()->log;
     const LogCourse& course = watch_.course();
     const bool differs = course.audit && course.audit->fault != RateFault::None;
-    verdict_->setText(course.audit
-                          ? qt(course.reason)
-                          : tr("Its rate cannot be checked: %1. See Series.").arg(qt(course.reason)));
-    if (const char* role = differs ? "warning" : "muted"; verdict_->property("role") != role) {
+    const bool isOfStarter = differs && !course.isOnCourse && watch_.hasStarter();
+    QString text = isOfStarter    ? tr("The design is only an example. Open this run's config to check it.")
+                   : course.audit ? qt(course.reason)
+                                  : tr("Its rate cannot be checked: %1. See Series.").arg(qt(course.reason));
+    if (!log.failure().empty()) {
+        const QString place = whereabouts(log);
+        text.prepend(
+            sentence(place.isEmpty() ? qt(log.failure()) : tr("%1 (%2)").arg(qt(log.failure()), place)) +
+            ". ");
+    }
+    verdict_->setText(text);
+    const char* role = (differs && !isOfStarter) || !log.failure().empty() ? "warning" : "muted";
+    if (verdict_->property("role") != role) {
         setStyleProperty(verdict_, "role", role);
     }
-    const bool locks = entry->log->settings.locksPast == true;
-    lock_->setChecked(locks && !course.isOver);
-    lock_->setEnabled(!course.isOver && (locks || course.settled > 0));
-    lock_->setVisible(lock_->isEnabled());
-    for (QPushButton* change : changes_) {
-        change->setVisible(course.isOnCourse && (!course.isOver || change->objectName() != "lowerRate"));
-        change->setEnabled(!entry->log->isPartial());
+    adopt_->setVisible(!log.roles().of(Meaning::Rate).empty() && !(course.isOnCourse && course.audit));
+}
+
+void LogBar::refreshOffers() {
+    const LoggedRun& log = *watch_.entry()->log;
+    const LogCourse& course = watch_.course();
+    lock_->setChecked(log.settings.locksPast == true && !course.isOver);
+    lock_->setVisible(!course.isOver && course.settled > 0);
+    // Only what the run and the design have in common can be locked.
+    lock_->setText(course.isOnCourse ? tr("Lock the past")
+                                     : tr("Lock to %1").arg(qt(grouped(course.settled))));
+    const std::array isOfUse{!course.isSpent, true, !(course.isOnCourse && course.isOver)};
+    for (std::size_t i = 0; QPushButton * change : changes_) {
+        change->setVisible(isOfUse.at(i++) && course.isOpenToChange);
+        change->setEnabled(!log.isPartial());
     }
-    adopt_->setVisible(!entry->log->roles().of(Meaning::Rate).empty() &&
-                       !(course.isOnCourse && course.audit));
 }
 
 } // namespace lrlab::ui

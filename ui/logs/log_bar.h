@@ -20,12 +20,14 @@ public:
 signals:
     void seriesWanted();
     void scheduleWanted();
-    void changeWanted(lrlab::ui::LogWatch::Change change);
+    void changeWanted(lrlab::CourseChange change);
 
 private:
     QWidget* makeOffers();
     void refresh();
     void refreshState();
+    void refreshVerdict();
+    void refreshOffers();
 
     LogFollower& follower_;
     LogWatch& watch_;
@@ -36,6 +38,7 @@ private:
     QLabel* verdict_;
     QWidget* offers_ = nullptr;
     QCheckBox* lock_;
+    /// In the order of CourseChange.
     QList<QPushButton*> changes_;
     QPushButton* adopt_;
 };

@@ -23,8 +23,11 @@ std::optional<double> DifferenceLane::differenceAt(const std::vector<ResultPtr>&
             return result.series(metric::validationLoss).at(at);
         }
         const Numbers& smoothed = loss_.smoothed(result);
-        const Step index = result.series(metric::loss).countBefore(at);
-        return index < std::ssize(smoothed) ? std::optional(smoothed[index]) : std::nullopt;
+        const Series& losses = result.series(metric::loss);
+        const Step index = losses.countBefore(at);
+        // A resumed run's log begins late.
+        return index < std::ssize(smoothed) && at >= losses.stepAt(0) ? std::optional(smoothed[index])
+                                                                      : std::nullopt;
     };
     Numbers differences;
     for (std::size_t i = 0; i < std::min(seeds.size(), baseline_->seeds.size()); ++i) {
@@ -55,6 +58,9 @@ RunLines::Lines DifferenceLane::linesOf(const RunEntry& entry, const RunLines::V
         std::min({shown.result->steps() - 1, view.scale.stepAt(shown, static_cast<double>(view.range.last)),
                   view.until == never ? never : shown.runStep(view.until)});
     RunLines::Lines lines;
+    if (!view.scale.places(shown) || !view.scale.places(baseline_->run)) {
+        return lines;
+    }
     const Step points = std::clamp<Step>(last - first, 1, view.pixels / 3);
     for (Step point = 0; point <= points && first <= last; ++point) {
         add(lines.smooth, first + (last - first) * point / points, false);

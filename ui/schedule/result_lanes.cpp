@@ -67,10 +67,14 @@ std::vector<LaneStack::Lane> ResultLanes::lanes(bool isLow) {
         }
     }
     for (const Quantity& quantity : quantitiesOf(results)) {
+        const bool isAskedFor = std::ranges::any_of(lab_.runs(), [&](const RunEntry& entry) {
+            return entry.log && entry.log->settings.choices.of(Meaning::Other) &&
+                   std::ranges::count(entry.log->roles().of(Meaning::Other), quantity.name) > 0;
+        });
         lanes.push_back({.id = "quantity " + qt(quantity.name),
                          .rect = others_.try_emplace(quantity.name, quantity, plot_).first->second.rect(),
                          .weight = 20,
-                         .startsFolded = isLow || !quantity.isUsual});
+                         .startsFolded = !isAskedFor && (isLow || !quantity.isUsual)});
     }
     return lanes;
 }

@@ -37,7 +37,13 @@ void paintLossNotes(QPainter& painter, const QCPAxisRect* lane, const Lab& lab, 
         anyVisible |= entry.visible;
         anyValidation |= entry.visible && !result.series(metric::validationLoss).empty();
         const bool yetToCome = &entry == replay.entry() && replay.step() < replay.lastStep();
-        if (entry.visible && result.status == RunStatus::Diverged && !yetToCome) {
+        if (entry.visible && !scale.places(shown)) {
+            nextTagTop =
+                drawTag(painter, bounds, {bounds.right(), nextTagTop}, Qt::AlignBottom | Qt::AlignLeft,
+                        QObject::tr("#%1 has no times").arg(entry.number), colors().muted)
+                    .bottom() +
+                2;
+        } else if (entry.visible && result.status == RunStatus::Diverged && !yetToCome) {
             const double x = stepAxis(lane)->coordToPixel(scale.placeOf(shown, result.steps() - 1));
             drawVerticalLine(painter, bounds, x, QPen(runColor(lab, entry), 1.5, Qt::DashLine));
             const bool toTheLeft = x > bounds.right() - 190;

@@ -20,6 +20,9 @@ const RunLines::Lines& RunLines::in(const ShownRun& shown, const View& view) {
     extendSmoothed(smooth_, trained, hasNoisyLoss(result) ? smoothing_ : 0);
     rawPeaks_.extend(trained.values());
     smoothPeaks_.extend(smooth_);
+    if (!view.scale.places(shown)) {
+        return lines = {};
+    }
 
     const StepRange range{
         std::max(view.from, view.scale.stepAt(shown, static_cast<double>(view.range.first)) - 1),

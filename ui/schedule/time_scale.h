@@ -21,6 +21,8 @@ struct TimeScale {
         const auto own = shown.design ? shown.design->timeline.stepsPerEpoch : std::nullopt;
         return epoch > 0 && own ? epoch / static_cast<double>(*own) : 1;
     }
+    /// A log may have no times.
+    bool places(const ShownRun& shown) const { return second == 0 || shown.result->isTimed(); }
     double placeOf(const ShownRun& shown, Step step) const {
         return second > 0 ? second * shown.result->clock.secondsAt(static_cast<double>(step))
                           : stretch(shown) * static_cast<double>(shown.designStep(step));

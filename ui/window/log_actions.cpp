@@ -64,6 +64,10 @@ void LogActions::announce(int number) {
     QStringList lines{content.empty()
                           ? tr("%1 has no values yet. They are shown as they come.").arg(runTitle(entry))
                           : tr("In %1, %2.").arg(runTitle(entry), qt(rolesText(entry.log->roles())))};
+    if (entry.log->roles().countsEpochs && !entry.log->settings.choices.epochSteps) {
+        lines.last() += ' ' + tr("It counts epochs, each drawn as %1; Series… changes that.")
+                                  .arg(qt(counted(entry.log->placing().stride, "step")));
+    }
     for (const std::string& notice : content.notices() | std::views::take(3)) {
         lines << "• " + qt(notice);
     }
@@ -78,6 +82,7 @@ void LogActions::useSchedule() try {
     const auto import = [&](ImportOptions options) {
         options.stepsPerEpoch =
             options.stepsPerEpoch ? options.stepsPerEpoch : log->settings.choices.epochSteps;
+        options.goesOn = log->isInProgress();
         return importLog(*log, options);
     };
     const std::optional<Imported> imported =
@@ -88,12 +93,16 @@ void LogActions::useSchedule() try {
     parts_.logWatch.setLocksPast(false);
     log->settings.locksPast.reset();
     parts_.document.setLockedSteps(0);
-    parts_.document.edit(tr("Use Log's Schedule"), imported->project);
+    parts_.document.edit(tr("Use Log's Schedule"), withLoggedRate(parts_.document.plan(), imported->project));
     parts_.lab.runs().hideOtherData();
     parts_.exportChoices.target =
         imported->exportTarget.empty() ? parts_.exportChoices.target : imported->exportTarget;
     QString text = tr("The design is now %1.").arg(qt(imported->source));
+    const bool keepsOptimizer = parts_.document.project() != imported->project;
     for (const std::string& notice : imported->notices) {
+        if (keepsOptimizer && notice.find("an optimizer") != std::string::npos) {
+            continue;
+        }
         text += ' ' + sentence(qt(notice.starts_with("lr: ") ? notice.substr(4) : notice)) + '.';
     }
     parts_.offerUndo(text);
@@ -101,17 +110,22 @@ void LogActions::useSchedule() try {
     parts_.banner->showError(tr("Could not use its schedule: %1").arg(qt(causeOf(error))));
 }
 
-void LogActions::changeCourse(LogWatch::Change change) try {
+void LogActions::changeCourse(CourseChange change) try {
+    const bool wasOnCourse = parts_.logWatch.course().isOnCourse;
     parts_.logWatch.changeCourse(change);
-    if (parts_.logWatch.entry()->log->content().facts().format == "Transformers") {
-        parts_.exportChoices.target = "transformers";
+    parts_.lab.runs().hideOtherData();
+    if (const std::string target = exportTargetOf(*parts_.logWatch.entry()->log); !target.empty()) {
+        parts_.exportChoices.target = target;
     }
-    parts_.banner->showOffer(
-        tr("The design has changed from step %1 on, and now ends after %2. The run takes that up when "
-           "you resume it with the export.")
-            .arg(qt(grouped(parts_.document.lockedSteps())),
-                 qt(counted(parts_.document.plan().timeline.steps, "step"))),
-        tr("Export…"), [this] { emit exportWanted(); });
+    const std::array news{tr("From step %1 the rate falls to 0, and the run ends after %2."),
+                          tr("From step %1 the run is drawn out to %2."),
+                          tr("From step %1 the rate is halved, for the rest of its %2.")};
+    parts_.banner->showOffer((wasOnCourse ? "" : tr("The design's past is now the logged rate.") + ' ') +
+                                 news.at(static_cast<std::size_t>(change))
+                                     .arg(qt(grouped(parts_.document.lockedSteps())),
+                                          qt(counted(parts_.document.plan().timeline.steps, "step"))) +
+                                 ' ' + tr("Resume the run with the export to take that up."),
+                             tr("Export…"), [this] { emit exportWanted(); });
 } catch (const InputError& error) {
     parts_.banner->showError(sentence(qt(error.what())) + '.');
 }

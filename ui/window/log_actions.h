@@ -18,7 +18,7 @@ signals:
 private:
     void announce(int number);
     void useSchedule();
-    void changeCourse(LogWatch::Change change);
+    void changeCourse(CourseChange change);
 
     WindowParts& parts_;
     /// The log that is being opened is the file that was just imported.

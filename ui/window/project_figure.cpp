@@ -1,6 +1,7 @@
 #include "ui/window/project_figure.h"
 
 #include "core/base/input_error.h"
+#include "core/lab/log_cards.h"
 #include "core/lab/stored_run.h"
 #include "core/project/read_files.h"
 #include "core/project/run_cost.h"
@@ -26,6 +27,7 @@ void addKeptRuns(Lab& lab, const std::filesystem::path& home, QStringList& lacks
         }
     }
     lab.runs().insert(std::move(entries));
+    refreshLogs(lab.runs());
 }
 
 void awaitWork(Lab& lab) {

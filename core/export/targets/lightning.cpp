@@ -32,9 +32,8 @@ Export prepare(Draft& draft) {
 }
 
 std::string resuming(const ResumePoint&) {
-    return "return schedule.configure_optimizers(self) from your module, give its Trainer "
-           "schedule.TRAINER_ARGUMENTS, and "
-           "call fit(ckpt_path=…). The checkpoint's optimizer must have the design's groups.";
+    return "keep your optimizer, return schedule.scheduled(optimizer) from configure_optimizers, give the "
+           "Trainer max_steps=schedule.DESIGN_STEPS and max_epochs=-1, and call fit(ckpt_path=…).";
 }
 
 } // namespace lightning_target

@@ -64,7 +64,7 @@ std::string resuming(const ResumePoint&) {
     return "keep your optimizer, make the scheduler with make_scheduler(optimizer), load the optimizer's "
            "state, and "
            "then call scheduler.load_state_dict({\"last_epoch\": N}), where N is the checkpoint's count of "
-           "steps.";
+           "steps. End the loop at DESIGN_STEPS.";
 }
 
 } // namespace pytorch_target

@@ -21,6 +21,19 @@ TableLayout layoutIn(std::string_view text) {
     return layout;
 }
 
+/// Whether it has lost the exponent or most of the digits that the cell above it has.
+bool looksCutShort(std::string_view cell, std::string_view above) {
+    const std::optional<double> value = cellNumber(cell).withPoint;
+    const std::optional<double> before = cellNumber(above).withPoint;
+    if (!value || !before) {
+        return false;
+    }
+    const bool lostExponent =
+        above.find("e-") != std::string_view::npos && std::abs(*value) > 1000 * std::abs(*before);
+    return lostExponent ||
+           (*value != 0 && trim(above).size() >= 12 && 2 * trim(cell).size() < trim(above).size());
+}
+
 class Reader : public LineReader {
 public:
     using LineReader::LineReader;
@@ -40,7 +53,11 @@ private:
         }
         try {
             readCsvRows(piecesOf(text), layout_->separator, [&](const CsvRow& row) {
-                rows_.tryAdding(cellsOf(row), sink);
+                if (looksCutShort(row.cells.back(), lastCell_)) {
+                    sink.notePassing("the last row has no line end and looks cut short, so it is waited for");
+                } else {
+                    rows_.tryAdding(cellsOf(row), sink);
+                }
                 return false;
             });
         } catch (const InputError&) {
@@ -116,6 +133,7 @@ private:
             }
         }
         rows_.add(cellsOf(row), sink);
+        lastCell_ = row.cells.back();
     }
 
     LogRow cellsOf(const CsvRow& row) const {
@@ -148,6 +166,8 @@ private:
     std::string start_;
     std::optional<TableLayout> layout_;
     bool hasDecimalCommas_ = false;
+    /// Of the last whole row.
+    std::string lastCell_;
     LogRows rows_;
 };
 

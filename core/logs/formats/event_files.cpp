@@ -71,10 +71,56 @@ std::optional<double> numberOf(pbf_reader tensor) {
     return packedNumber(type, bytes);
 }
 
+class Reader;
+
+/// The number after `tfevents` in its name, which is when it was begun.
+double startOf(const fs::path& file) {
+    const Strings parts = split(file.filename().string(), ".");
+    const auto mark = std::ranges::find(parts, "tfevents");
+    return parts.end() - mark > 1 ? parseNumber(mark[1]).value_or(0) : 0;
+}
+
+/// Processes that train together may each write a file. The first to give a step has the say, where a later
+/// file would otherwise look like a restart.
+class Ranks {
+public:
+    bool isRepeat(const LogPoint& point, const Reader* writer, double start) {
+        constexpr double mostApart = 120;
+        constexpr double ofAnyDate = 1e9;
+        latest_.resize(std::max<std::size_t>(latest_.size(), point.series + 1));
+        Latest& latest = latest_[point.series];
+        if (latest.writer && latest.writer != writer && point.step <= latest.step &&
+            std::abs(start - latest.start) < mostApart) {
+            if (point.time > ofAnyDate && point.time < latest.time) {
+                together_.insert({writer, latest.writer});
+            }
+            if (together_.contains(writer) && together_.contains(latest.writer)) {
+                return true;
+            }
+        }
+        latest = {writer, start, point.step, point.time};
+        return false;
+    }
+
+private:
+    struct Latest {
+        const Reader* writer = nullptr;
+        double start = 0;
+        Step step = 0;
+        double time = 0;
+    };
+
+    /// By series.
+    std::vector<Latest> latest_;
+    std::set<const Reader*> together_;
+};
+
 class Reader : public FileReader {
 public:
-    /// `prefix` goes before each tag.
-    Reader(fs::path path, std::string prefix) : FileReader(std::move(path)), prefix_(std::move(prefix)) {}
+    /// Its tags get `prefix` before them and `suffix` after.
+    Reader(const fs::path& path, std::string prefix, std::string suffix, std::shared_ptr<Ranks> ranks)
+        : FileReader(path), prefix_(std::move(prefix)), suffix_(std::move(suffix)), start_(startOf(path)),
+          ranks_(std::move(ranks)) {}
 
     void readPiece(LogSink& sink) override {
         const std::string bytes = isLost_ ? "" : tail_.peek();
@@ -144,13 +190,19 @@ private:
             }
         }
         if (number) {
-            point.series = prefix_.empty() ? sink.seriesNamed(tag) : sink.seriesNamed(cat(prefix_, tag));
+            point.series = prefix_.empty() && suffix_.empty() ? sink.seriesNamed(tag)
+                                                              : sink.seriesNamed(cat(prefix_, tag, suffix_));
             point.value = *number;
-            sink.add(point);
+            if (!ranks_->isRepeat(point, this, start_)) {
+                sink.add(point);
+            }
         }
     }
 
     std::string prefix_;
+    std::string suffix_;
+    double start_;
+    std::shared_ptr<Ranks> ranks_;
     /// Nothing says where the next record starts.
     bool isLost_ = false;
 };
@@ -184,10 +236,7 @@ std::vector<fs::path> filesOf(const FolderListing& folder) {
         }
     }
     const auto numbersOf = [](const fs::path& file) {
-        const Strings parts = split(file.filename().string(), ".");
-        const auto mark = std::ranges::find(parts, "tfevents");
-        return std::pair(parts.end() - mark > 1 ? parseNumber(mark[1]).value_or(0) : 0,
-                         parseNumber(parts.back()).value_or(0));
+        return std::pair(startOf(file), parseNumber(split(file.filename().string(), ".").back()).value_or(0));
     };
     std::ranges::stable_sort(files, {}, numbersOf);
     return files;
@@ -217,6 +266,10 @@ std::vector<FoundRun> find(FolderListing& folder) {
         run.writtenAt = std::max(run.writtenAt, writingTimeOf(file));
         folder.folders.erase(isOwn(file) ? "" : file.parent_path().filename().string());
     }
+    // `add_hparams` writes to a folder that is named for the time.
+    std::erase_if(folder.folders, [](const std::string& name) {
+        return parseNumber(name) > 1e9 && name.find('.') != std::string::npos;
+    });
     return {run};
 }
 
@@ -224,10 +277,12 @@ std::unique_ptr<RunSource> open(const FoundRun& run) {
     const bool isFolder = fs::is_directory(run.path);
     return std::make_unique<FileSequence>(
         [path = run.path, isFolder] { return isFolder ? filesOf(listFolder(path)) : std::vector{path}; },
-        [path = run.path, isFolder](const fs::path& file) {
-            const bool isInPart = isFolder && file.parent_path() != path;
-            return std::make_unique<Reader>(file,
-                                            isInPart ? file.parent_path().filename().string() + "/" : "");
+        [path = run.path, isFolder, ranks = std::make_shared<Ranks>()](const fs::path& file) {
+            const std::string part =
+                isFolder && file.parent_path() != path ? file.parent_path().filename() : "";
+            const Strings words = wordsOfName(part);
+            return std::make_unique<Reader>(file, words.size() == 1 ? part + "/" : "",
+                                            words.size() > 1 ? "/" + words.back() : "", ranks);
         });
 }
 

@@ -42,8 +42,7 @@ std::optional<Strings> namesIn(const std::string& start) {
     forEachLine(start, [&](std::string_view line, std::size_t place) {
         constexpr std::size_t linesLookedAt = 20;
         // An indented line is part of a larger object.
-        const bool startsLine = line.data() == start.data() || line.data()[-1] != ' ';
-        if (place < linesLookedAt && line.starts_with('{') && startsLine) {
+        if (place < linesLookedAt && line.starts_with('{')) {
             if (const JsonRows read = readJsonRows(line); read.fault.empty()) {
                 std::ranges::transform(read.outer, std::back_inserter(names), &LogCell::name);
             }

@@ -1,13 +1,12 @@
 // The output of Transformers' Trainer. The newest checkpoint's state has the whole history until then, and a
 // log that is written at every entry, where there is one, has what came after.
-#include "core/base/files.h"
-#include "core/base/text_decoder.h"
-#include "core/logs/file_tail.h"
 #include "core/logs/json_rows.h"
 #include "core/logs/line_reader.h"
+#include "core/logs/trainer_state.h"
 
 #include <algorithm>
-#include <ranges>
+#include <limits>
+#include <utility>
 
 namespace lrlab {
 
@@ -34,42 +33,6 @@ std::map<Step, std::string> checkpointsIn(const FolderListing& folder) {
     return checkpoints;
 }
 
-struct State {
-    LogNews history;
-    Step steps = 0;
-    bool isWhole = false;
-};
-
-State readState(const fs::path& file) {
-    const std::string text =
-        concerning(file.filename(), [&] { return decodeText(readFile(file, limits::projectBytes)); });
-    const std::string place = (file.parent_path().filename() / file.filename()).string();
-    LogSink sink;
-    LogRows rows;
-    std::size_t entries = 0;
-    const JsonRows read =
-        readJsonRows(text, trim(text).starts_with('[') ? "" : "log_history", [&](const LogRow& row) {
-            try {
-                ++entries;
-                rows.add(row, sink);
-            } catch (const InputError& error) {
-                sink.note(cat(place, ", entry ", entries, ": ", error.what(), ", so it is left out"));
-            }
-        });
-    if (!read.fault.empty() && read.offset < text.size()) {
-        const auto line = std::ranges::count(text.substr(0, read.offset), '\n') + 1;
-        sink.note(cat(place, ", line ", line, ": ", read.fault, ", so the rest is left out"));
-    }
-    const auto count = [&](const char* key) {
-        const auto cell = std::ranges::find(read.outer, key, &LogCell::name);
-        return cell != read.outer.end() && cell->number >= 0 && cell->number <= limits::scheduleSteps
-                   ? static_cast<Step>(*cell->number)
-                   : 0;
-    };
-    sink.facts().length = count("max_steps");
-    return {sink.take(), count("global_step"), read.fault.empty()};
-}
-
 /// A series' name in the state, from its name in a log of events or of lines.
 std::string stateNameOf(const std::string& name) {
     if (name.starts_with("train/")) {
@@ -78,8 +41,60 @@ std::string stateNameOf(const std::string& name) {
     return name == "lr" ? "learning_rate" : (name.starts_with("eval/") ? "eval_" + name.substr(5) : name);
 }
 
-/// Events have only a float's digits.
-bool isClose(double one, double other) { return !(std::abs(one - other) > 1e-6 * std::abs(one)); }
+/// What the run writes at every entry. Each start of the Trainer writes its events to a new folder.
+class LiveLog {
+public:
+    void lookIn(const FolderListing& folder) {
+        FoundRun newest;
+        if (folder.files.contains(linesName)) {
+            newest = {.path = folder.path / linesName, .format = &jsonLines};
+        } else if (folder.folders.contains("runs")) {
+            for (const std::string& name : listFolder(folder.path / "runs").folders) {
+                FolderListing events = listFolder(folder.path / "runs" / name);
+                for (const FoundRun& run : eventFiles.find(events)) {
+                    newest = run.writtenAt >= newest.writtenAt ? run : newest;
+                    newest.format = &eventFiles;
+                }
+            }
+        }
+        if (newest.format && newest.path != path_) {
+            *this = {};
+            path_ = newest.path;
+            source_ = newest.format->open(newest);
+        }
+    }
+
+    /// Returns the share that has been read. The series are those of `sink`.
+    double read(LogSink& sink) {
+        const double share = source_ ? source_->read(sink_) : 1;
+        const LogNews news = sink_.take();
+        std::ranges::transform(news.names, std::back_inserter(names_), stateNameOf);
+        for (LogPoint point : news.points) {
+            const std::string& name = names_[point.series];
+            if (name == "loss" && point.step < std::exchange(lossStep_, point.step)) {
+                untold.clear();
+            }
+            point.series = sink.seriesNamed(name);
+            untold.push_back(point);
+        }
+        std::ranges::for_each(news.facts.notices, [&](const std::string& text) { sink.note(text); });
+        length = news.facts.length;
+        return share;
+    }
+
+    double writtenAt() const { return sink_.writtenAt(); }
+
+    /// Since the run last went back.
+    std::vector<LogPoint> untold;
+    Step length = 0;
+
+private:
+    fs::path path_;
+    std::unique_ptr<RunSource> source_;
+    LogSink sink_;
+    Strings names_;
+    Step lossStep_ = 0;
+};
 
 class Source : public RunSource {
 public:
@@ -88,135 +103,129 @@ public:
     double read(LogSink& sink) override {
         if (!isCatchingUp_) {
             const FolderListing folder = isFolder_ ? listFolder(path_) : FolderListing();
-            sink.facts().checkpoints = checkpointsIn(folder);
+            checkpoints_ = checkpointsIn(folder);
             followState(folder, sink);
-            followLiveLog(folder);
+            live_.lookIn(folder);
         }
-        const double share = live_ ? readLiveLog(sink) : 1;
+        const double share = live_.read(sink);
         isCatchingUp_ = share < 1;
+        if (!isCatchingUp_) {
+            takeLive(sink);
+        }
+        sink.facts().checkpoints = {checkpoints_.begin(), checkpoints_.upper_bound(stateSteps_)};
         return share;
     }
 
 private:
+    using Place = std::pair<Step, std::uint32_t>;
+
     void followState(const FolderListing& folder, LogSink& sink) {
         std::vector<fs::path> files;
         if (!isFolder_ || folder.files.contains(stateName)) {
             files.push_back(isFolder_ ? path_ / stateName : path_);
         }
-        // The newest may be half written.
-        for (const auto& [step, checkpoint] :
-             sink.facts().checkpoints | std::views::reverse | std::views::take(2)) {
+        for (const auto& [step, checkpoint] : checkpoints_) {
             files.push_back(fs::path(checkpoint) / stateName);
         }
         std::vector<std::optional<FileStamp>> stamps;
         std::ranges::transform(files, std::back_inserter(stamps), stampOf);
-        if (stamps == stamps_ || files.empty()) {
+        if (files.empty() || stamps == stamps_) {
             return;
         }
-        std::optional<State> best;
-        for (std::size_t i = 0; i < files.size(); ++i) {
-            State state = readState(files[i]);
-            sink.noteWriting(stamps[i].value_or(FileStamp()).writtenAt);
-            std::ranges::for_each(state.history.facts.notices,
-                                  [&](const std::string& text) { sink.note(text); });
-            if (!best || std::pair(state.isWhole, state.steps) > std::pair(best->isWhole, best->steps)) {
-                best = std::move(state);
-            }
-            if (best->isWhole && files[i].parent_path() != path_) {
-                break;
-            }
-        }
+        const TrainerState state = presentStateOf(files);
         stamps_ = std::move(stamps);
-        takeState(*best, sink);
+        std::ranges::for_each(state.history.facts.notices, [&](const std::string& text) { sink.note(text); });
+        if (state.stamp != taken_ && (state.isWhole || stateSteps_ == 0)) {
+            takeState(state, sink);
+        }
     }
 
-    void takeState(const State& state, LogSink& sink) {
+    /// Tells what is new in it, and from where it departs from what has been told, all.
+    void takeState(const TrainerState& state, LogSink& sink) {
         const LogNews& history = state.history;
-        if (!state.isWhole && stateSteps_ > 0) {
-            return;
-        }
-        // A later state begins as the last one did, unless the run was begun again.
-        const std::vector<LogPoint>& points = history.points;
-        if (points.size() < pointsTold_ ||
-            (pointsTold_ > 0 && (points[pointsTold_ - 1].step != lastTold_.step ||
-                                 !isClose(points[pointsTold_ - 1].value, lastTold_.value)))) {
-            throw FileReplaced();
-        }
-        // Where it departs from the live log, that was abandoned.
         bool departs = false;
-        for (LogPoint point : points | std::views::drop(pointsTold_)) {
-            lastTold_ = point;
-            point.series = sink.seriesNamed(history.names[point.series]);
-            const auto told = toldLive_.find({point.step, point.series});
-            departs |= told != toldLive_.end() && !isClose(told->second, point.value);
-            if (departs || told == toldLive_.end()) {
-                sink.add(point);
+        bool hasAgreed = told_.empty();
+        for (LogPoint point : history.points) {
+            const std::string& name = history.names[point.series];
+            point.series = sink.seriesNamed(name);
+            const bool leads = name == "loss" || name == "learning_rate";
+            const auto known = told_.find({point.step, point.series});
+            if (leads && !departs &&
+                (known == told_.end() ? point.step < toldSteps_
+                                      : !areAlike(known->second, point.value, name == "loss"))) {
+                if (!hasAgreed) {
+                    throw FileReplaced();
+                }
+                departs = true;
+                forgetFrom(point.step);
+            }
+            hasAgreed |= leads;
+            if (departs || known == told_.end()) {
+                tell(point, sink);
             }
         }
-        pointsTold_ = points.size();
-        std::erase_if(toldLive_,
-                      [&](const auto& told) { return departs || told.first.first <= state.steps; });
+        taken_ = state.stamp;
         stateSteps_ = state.steps;
+        sink.noteWriting(state.stamp.writtenAt);
         sink.facts().countsEpochs = history.facts.countsEpochs;
         sink.facts().length = history.facts.length;
     }
 
-    /// Each start of the Trainer writes its events to a new folder.
-    void followLiveLog(const FolderListing& folder) {
-        FoundRun newest;
-        if (folder.files.contains(linesName)) {
-            newest = {.path = path_ / linesName, .format = &jsonLines};
-        } else if (folder.folders.contains("runs")) {
-            for (const std::string& name : listFolder(path_ / "runs").folders) {
-                FolderListing events = listFolder(path_ / "runs" / name);
-                for (const FoundRun& run : eventFiles.find(events)) {
-                    newest = run.writtenAt >= newest.writtenAt ? run : newest;
-                    newest.format = &eventFiles;
-                }
+    void takeLive(LogSink& sink) {
+        const std::vector<LogPoint> points = std::exchange(live_.untold, {});
+        // One that was last written to before the state is of an earlier run, or has nothing to add.
+        if (points.empty() || live_.writtenAt() + 60 < taken_.writtenAt) {
+            return;
+        }
+        const std::uint32_t loss = sink.seriesNamed("loss");
+        const std::uint32_t rate = sink.seriesNamed("learning_rate");
+        const auto departs = [&](const LogPoint& point) {
+            const auto known = told_.find({point.step, point.series});
+            return (point.series == loss || point.series == rate) && point.step <= stateSteps_ &&
+                   (known == told_.end() || !areAlike(known->second, point.value, point.series == loss));
+        };
+        // The run was resumed from an earlier checkpoint, or begun again.
+        if (live_.writtenAt() > taken_.writtenAt && std::ranges::any_of(points, departs)) {
+            stateSteps_ = std::min(stateSteps_, points.front().step - 1);
+            sink.facts().length = 0;
+        }
+        const auto first =
+            std::ranges::find_if(points, [&](const LogPoint& point) { return point.step > stateSteps_; });
+        if (first != points.end() && first->step < toldSteps_) {
+            forgetFrom(first->step);
+        }
+        for (const LogPoint& point : points) {
+            if (point.step > stateSteps_) {
+                tell(point, sink);
             }
         }
-        if (newest.format && newest.path != livePath_) {
-            livePath_ = newest.path;
-            live_ = newest.format->open(newest);
-            liveSink_ = {};
-            liveNames_.clear();
-        }
+        sink.noteWriting(live_.writtenAt());
+        sink.facts().length = live_.length > 0 ? live_.length : sink.facts().length;
     }
 
-    double readLiveLog(LogSink& sink) {
-        const double share = live_->read(liveSink_);
-        const LogNews news = liveSink_.take();
-        std::ranges::transform(news.names, std::back_inserter(liveNames_), stateNameOf);
-        // One that was last written to before the state is of an earlier run, or has nothing to add.
-        const bool isCurrent = liveSink_.writtenAt() + 60 >= sink.writtenAt();
-        for (LogPoint point : news.points) {
-            if (point.step > stateSteps_ && isCurrent) {
-                point.series = sink.seriesNamed(liveNames_[point.series]);
-                toldLive_[{point.step, point.series}] = point.value;
-                sink.add(point);
-            }
-        }
-        sink.noteWriting(liveSink_.writtenAt());
-        std::ranges::for_each(news.facts.notices, [&](const std::string& text) { sink.note(text); });
-        sink.facts().length = news.facts.length > 0 ? news.facts.length : sink.facts().length;
-        return share;
+    void tell(const LogPoint& point, LogSink& sink) {
+        told_[{point.step, point.series}] = point.value;
+        toldSteps_ = std::max(toldSteps_, point.step);
+        sink.add(point);
+    }
+
+    void forgetFrom(Step step) {
+        told_.erase(told_.upper_bound({step, std::numeric_limits<std::uint32_t>::max()}), told_.end());
+        toldSteps_ = step;
     }
 
     fs::path path_;
     bool isFolder_;
     bool isCatchingUp_ = false;
-
+    std::map<Step, std::string> checkpoints_;
     std::vector<std::optional<FileStamp>> stamps_;
+    /// Of the last state that was taken.
+    FileStamp taken_;
+    /// How far that holds.
     Step stateSteps_ = 0;
-    std::size_t pointsTold_ = 0;
-    LogPoint lastTold_;
-
-    fs::path livePath_;
-    std::unique_ptr<RunSource> live_;
-    LogSink liveSink_;
-    Strings liveNames_;
-    /// By step and series, since the last state.
-    std::map<std::pair<Step, std::uint32_t>, double> toldLive_;
+    LiveLog live_;
+    std::map<Place, double> told_;
+    Step toldSteps_ = 0;
 };
 
 /// A state, or its history saved alone.

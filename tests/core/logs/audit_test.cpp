@@ -3,6 +3,8 @@
 #include "core/logs/read_log.h"
 #include "tests/support/fixtures.h"
 
+#include <numbers>
+
 using namespace lrlab;
 using namespace lrlab::test;
 
@@ -86,6 +88,46 @@ private slots:
                         "never changes");
     }
 
+    void aStaircaseThatIsTooFastGoesOnFalling() {
+        const PlanPtr design =
+            designOf(R"({"kind": "step", "start": 0.1, "milestones": [1200, 2400, 3600]})");
+        const Audit found =
+            audit(*design, *logOf([](Step step) { return std::pow(0.1, 1 + step / 600); }, 0, 10, 4000));
+        QVERIFY(found.fault == RateFault::Pace && found.amount == 2);
+    }
+
+    void aCosineForEpochsThatIsSteppedOnceABatchSwings() {
+        const auto swinging = [](Step step) {
+            return 0.05 * (1 + std::cos(std::numbers::pi * static_cast<double>(step) / 20));
+        };
+        const Audit found = audit(*designOf(R"({"kind": "cosine", "peak": 0.1, "every": 200})"),
+                                  *logOf(swinging, 0, 1, 4000));
+        VERIFY_CONTAINS(found.reason.c_str(), "a scheduler for epochs is stepped once a batch");
+    }
+
+    void noCauseIsMadeUpFromTooLittle() {
+        const PlanPtr design = designOf(R"({"kind": "wsd", "peak": 1e-3, "warmup": 100, "decay": 100})");
+        const auto halvedAtLast = [](Step step) { return step < 1000 ? 1e-3 : 5e-4; };
+        QVERIFY(audit(*design, *logOf(halvedAtLast, 100, 100, 1001)).fault == RateFault::Other);
+        QVERIFY(audit(*design, *logOf(halvedAtLast, 1000, 100, 1001)).fault == RateFault::Other);
+        const auto fallsLate = [](Step step) {
+            return 1e-3 * std::min(1.0, (4000 - static_cast<double>(step)) / 400);
+        };
+        QVERIFY(audit(*designOf("0.001"), *logOf(fallsLate, 0, 10, 4000)).fault == RateFault::Other);
+        VERIFY_CONTAINS(audit(*designOf("0.001"),
+                              *logOf([](Step step) { return step < 500 ? 1e-3 : std::nan(""); }, 0, 10, 900))
+                            .reason.c_str(),
+                        "From step 500 on the logged rate is not a finite");
+    }
+
+    void aChangeThatAPlateauHasNotTakenUpIsNoDelay() {
+        const PlanPtr design = designOf(
+            R"({"kind": "constant", "value": 5e-4, "past": [{"until": 600, "steps": 4000, "curve": 1e-3}]})");
+        const Audit found = audit(*design, *logOf([](Step) { return 1e-3; }, 0, 1, 610));
+        QVERIFY(found.course == Audit::Course::Earlier);
+        QCOMPARE(found.followed, 600);
+    }
+
     void aRoundRateIsNotTakenForARoundedOne() {
         QVERIFY(audit(*designOf("0.0012"), *logOf([](Step) { return 0.001; }, 0, 50, 4000)).fault ==
                 RateFault::Scale);
@@ -118,12 +160,19 @@ private slots:
     }
 
     void aRunInProgressGivesItsWholeSchedule() {
-        const PlanPtr design = designOf(warmedCosine);
-        const LogPtr log =
-            logOf([&](Step step) { return static_cast<float>(design->rate(0).curve.at(step)); }, 0, 10, 1700);
-        const Project imported = importLog(*log, {}).project;
-        QVERIFY(imported.curves[Channel::Lr] == design->project.curves[Channel::Lr]);
-        QVERIFY(imported.length == design->project.length);
+        constexpr const char* countedFromOne = R"({"kind": "points", "points": [{"at": 0, "value": 1e-6},
+            {"at": 299, "value": 3e-4}, {"at": 300, "value": 3e-4, "shape": "cosine"}, {"at": 4000, "value": 0}]})";
+        for (const PlanPtr& design : {designOf(warmedCosine), designOf(countedFromOne)}) {
+            const auto asFloat = [&](Step step) {
+                return static_cast<float>(design->rate(0).curve.at(step));
+            };
+            for (const auto& [every, end] : {std::pair(1, 550), {1, 829}, {10, 1700}}) {
+                const Imported imported = importLog(*logOf(asFloat, 0, every, end), {});
+                QVERIFY2(imported.project.curves[Channel::Lr] == design->project.curves[Channel::Lr],
+                         join(imported.notices, "; ").c_str());
+                QVERIFY(imported.project.length == design->project.length);
+            }
+        }
     }
 
     void theCommandsPrintTheLogAndTheVerdict() {

@@ -170,6 +170,58 @@ private slots:
         QCOMPARE(followed.log->content().facts().checkpoints.size(), 2U);
     }
 
+    void aTrainersStaleCheckpointGivesWayToTheRunThatWasResumedBelowIt() {
+        Followed followed;
+        followed.add("checkpoint-20/trainer_state.json", stateUntil(20));
+        followed.add("checkpoint-60/trainer_state.json", stateUntil(60));
+        const std::filesystem::path stale = followed.folder / "checkpoint-60/trainer_state.json";
+        last_write_time(stale, last_write_time(stale) - std::chrono::hours(1));
+        last_write_time(followed.folder / "checkpoint-20/trainer_state.json",
+                        last_write_time(stale) - std::chrono::hours(1));
+        followed.add("checkpoint-40/trainer_state.json", stateUntil(40, 0.5));
+        QCOMPARE(followed.losses(), (Numbers{1, 1, 0.5, 0.5}));
+        QCOMPARE(readLog({{followed.folder}})->result()->loss(), followed.losses());
+    }
+
+    void processesThatEachWriteAFileAreNoRestarts() {
+        Followed followed;
+        for (const int rank : {0, 1}) {
+            std::string bytes;
+            for (Step step = 1; step <= 3; ++step) {
+                bytes += scalarRecord("loss", step, 2 + rank, 1.7e9 + static_cast<double>(step));
+            }
+            appendTo(followed.folder / cat("events.out.tfevents.1700000000.box.", rank), bytes);
+        }
+        followed.look();
+        QCOMPARE(followed.losses(), Numbers(3, 2));
+        QCOMPARE(followed.log->content().notices(), Strings());
+    }
+
+    void aStrayValueAtStepZeroIsNoRestart() {
+        Followed followed;
+        followed.add("events.out.tfevents.1", lossEvents(0, 50, 10, 2) + scalarRecord("loss", 0, 9));
+        QCOMPARE(followed.losses(), Numbers(5, 2));
+    }
+
+    void valuesWithNoStepsAreCounted() {
+        Followed followed;
+        followed.add("events.out.tfevents.1",
+                     scalarRecord("loss", 0, 3) + scalarRecord("loss", 0, 3) + scalarRecord("loss", 0, 1));
+        QCOMPARE(followed.losses(), (Numbers{3, 3, 1}));
+        // They were of one step after all.
+        followed.add("events.out.tfevents.1", scalarRecord("loss", 1, 2));
+        QCOMPARE(followed.losses(), (Numbers{1, 2}));
+    }
+
+    void aLastRowThatLooksCutShortIsWaitedFor() {
+        Followed followed;
+        followed.add("metrics.csv", "step,loss,lr\n0,3,2.5e-05\n1,2,2.4");
+        QCOMPARE(followed.losses(), Numbers{3});
+        followed.add("metrics.csv", "e-05");
+        QCOMPARE(followed.losses(), (Numbers{3, 2}));
+        QCOMPARE(followed.log->content().notices(), Strings());
+    }
+
     void aCopyIsSmallAndKeepsTheEndsTheEpochsAndTheChoices() {
         Followed followed;
         std::string events;

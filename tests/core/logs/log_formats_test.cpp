@@ -115,6 +115,7 @@ private slots:
         for (const QByteArray& text :
              {QByteArray("step,loss,val_loss\n0,2.5,\n1000,1.5,1.75\n2000,1.25,\n"),
               QByteArray("\xEF\xBB\xBF  step,  loss,val_loss\r0,2.5,\r\r1000,1.5,1.75\r2000,1.25,N/A"),
+              QByteArray("step\tloss\tval_loss\n0\t2.5\t\n1000\t1.5\t1.75\n2000\t1.25\t\n"),
               german.toLatin1(),
               QByteArray(QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(german))}) {
             const ResultPtr result = resultOf(text);

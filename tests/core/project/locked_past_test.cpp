@@ -87,6 +87,17 @@ private slots:
         QCOMPARE(twice->rate(0).curve.at(800), longer->rate(0).curve.at(800) / 2);
     }
 
+    void anotherLengthMakesNoJump() {
+        const PlanPtr plan = cosine();
+        const PlanPtr longer = planKeepingPast(*plan, withSteps(*plan, 3000), taken);
+        QCOMPARE(longer->rate(0).curve.at(taken), plan->rate(0).curve.at(taken));
+    }
+
+    void aCooldownThatWouldChangeNothingIsRefused() {
+        const PlanPtr plan = planOf(R"("steps": 1000, "lr": {"kind": "linear", "peak": 0.1})");
+        VERIFY_CONTAINS(refusalOf([&] { cooledDown(*plan, 900); }), "already falls straight");
+    }
+
     void whatCannotSpareThePastIsRefused() {
         const PlanPtr plan = cosine();
         Project scaled = withExplicitGroups(plan->project);
