@@ -1,6 +1,7 @@
-"""Prints the seconds that one of TensorBoard's readers takes over a folder: tensorboard_peer.py READER FOLDER.
+"""Prints the seconds that a reader of TensorBoard's takes: tensorboard_peer.py READER FOLDER.
 
-READER is `python`, `rust`, or `rust-sampled` for its default of keeping 1,000 points of a series. Starting is not timed.
+READER is `python`, `rust`, or `rust-sampled` for its default of keeping 1,000 points of a series.
+Starting is not timed.
 """
 
 import re

@@ -82,7 +82,8 @@ def small_database():
         CREATE TABLE metrics (key, value, timestamp, run_uuid, step, is_nan);
         CREATE INDEX by_run ON metrics (run_uuid);
         INSERT INTO runs VALUES ('a', 'b', 1, 'RUNNING', 1, 2, 'active');
-        INSERT INTO metrics VALUES ('loss', 2, 1, 'a', 0, 0), ('lr', 0.1, 2, 'a', 1, 0), ('loss', 0, 3, 'a', 1, 1);
+        INSERT INTO metrics VALUES ('loss', 2, 1, 'a', 0, 0), ('lr', 0.1, 2, 'a', 1, 0),
+            ('loss', 0, 3, 'a', 1, 1);
     """)
     return database.serialize()
 

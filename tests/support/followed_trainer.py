@@ -1,7 +1,7 @@
 """Trains with Transformers' Trainer for a window to follow: followed_trainer.py OUTPUT [CHECKPOINT].
 
-Afresh, it waits for a line of input after steps 30 and 70. From a checkpoint it uses the `schedule.py` beside OUTPUT,
-and ends by printing the settings that it trained with.
+Afresh, it waits for a line of input after steps 30 and 70. From a checkpoint it uses the `schedule.py`
+beside OUTPUT, and ends by printing the settings that it trained with.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""Records the logs of README.md. Each writer is imported where it is used, so that one can be run without the rest."""
+"""Records the logs of README.md. Each imports its own writer, so one can be run without the rest."""
 
 import math
 import os

@@ -44,7 +44,7 @@ def sampled(curve: Curve, every: Any, step: int, length: Length) -> float:
 
 
 def after_past(past: Sequence[tuple[int, int, Curve]], curve: Curve, step: int, length: Length) -> float:
-    """Each earlier curve lasts until its step, and is laid out for the length that the run was then to have."""
+    """Each earlier curve lasts until its step, and is laid out for the run's length as it then was."""
     for until, steps, earlier in past:
         if step < length.place(until):
             own = Length(max(1, length.place(steps)), steps)
