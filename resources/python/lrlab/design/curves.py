@@ -63,12 +63,13 @@ def _spelled_out(given: object, timeline: Timeline) -> dict[str, Any]:
     if not isinstance(fields, dict):
         refuse("", "a number or a curve", given)
     own = {key: value for key, value in fields.items() if key != "past"}
-    fields = spelled_out(own, CURVES, timeline.in_design) | {"past": _past_of(fields, timeline)}
-    _check_together(fields, timeline.length.designed)
-    if "expr" in fields:
+    whole = spelled_out(own, CURVES, timeline.in_design)
+    whole["past"] = _past_of(fields, timeline)
+    _check_together(whole, timeline.length.designed)
+    if "expr" in whole:
         with under("expr"):
-            fields["expr"] = Formula(fields["expr"])
-    return fields
+            whole["expr"] = Formula(whole["expr"])
+    return whole
 
 
 def _highest(curve: Curve, channel: str, length: Length) -> float:
