@@ -5,6 +5,7 @@ find_package(yaml-cpp 0.7 REQUIRED)
 find_package(PNG 1.6 REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(Threads REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(SQLite3 3.31 REQUIRED)
 find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
@@ -62,7 +63,7 @@ target_include_directories(lrlab_core SYSTEM PRIVATE ${B64_INCLUDE_DIR} ${CSV_IN
 target_link_libraries(lrlab_core PUBLIC nlohmann_json::nlohmann_json
                       PRIVATE ZLIB::ZLIB muparser::muparser ${B64_LIBRARY} ${CSV_LIBRARY} ${ZIP_LIBRARY}
                               ${MAGIC_LIBRARY} ${UTF8PROC_LIBRARY} PNG::PNG JPEG::JPEG Threads::Threads
-                              ${ISAL_LIBRARY} SQLite::SQLite3
+                              ${ISAL_LIBRARY} SQLite::SQLite3 Eigen3::Eigen
                               # Its target was renamed in 0.8.
                               $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 

@@ -22,7 +22,7 @@ FLOORS = [
     "core/analysis core/landscape core/protocol core/logs",
     "core/client core/import core/export",
     "core/store",
-    "core/experiments",
+    "core/experiments core/forecast",
     "core/tuning",
     "core/lab",
     "core/lessons core/engine core/api",
@@ -32,7 +32,7 @@ FLOORS = [
     "ui/plotting ui/document",
     "ui/lab ui/forms",
     "ui/schedule ui/pages",
-    "ui/runs ui/user_data ui/logs",
+    "ui/runs ui/user_data ui/logs ui/forecast",
     "ui/train ui/finder ui/layers ui/map ui/tune ui/compare ui/landscape"
     " ui/design ui/groups ui/transfer ui/engines",
     "ui/lessons",

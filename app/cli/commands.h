@@ -41,6 +41,7 @@ void addExportCommand(CLI::App& app);
 void addImportCommand(CLI::App& app);
 void addLogCommand(CLI::App& app);
 void addAuditCommand(CLI::App& app);
+void addForecastCommand(CLI::App& app);
 void addLessonCommand(CLI::App& app);
 void addGenerateCommand(CLI::App& app);
 

@@ -70,6 +70,7 @@ void addCommands(CLI::App& app, MainArguments& given) {
     addImportCommand(app);
     addLogCommand(app);
     addAuditCommand(app);
+    addForecastCommand(app);
     addInspectCommand(app);
     addLessonCommand(app);
 

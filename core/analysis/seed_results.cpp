@@ -37,7 +37,7 @@ SeedResults resultsOf(const std::vector<ResultPtr>& seeds) {
     for (const ResultPtr& seed : seeds) {
         const std::optional<double> score = seed->score();
         if (!score) {
-            diverged += seed->isComplete() ? 1 : 0;
+            diverged += seed->isComplete() && !seed->forecast ? 1 : 0;
             continue;
         }
         losses.push_back(*score);

@@ -7,10 +7,12 @@
 namespace lrlab {
 namespace {
 
+bool isMeasured(const RunEntry& entry) { return entry.visible && !entry.result->forecast; }
+
 /// The design's run, or with that out of sight the newest.
 const RunEntry* subjectIn(const RunList& runs) {
     const RunEntry* own = runs.entry(runs.runOfDesign());
-    const auto newest = std::ranges::find_if(runs, &RunEntry::visible);
+    const auto newest = std::ranges::find_if(runs, isMeasured);
     if (own && own->visible) {
         return own;
     }
@@ -22,7 +24,7 @@ Baseline asBaseline(const RunEntry& entry) { return {entry, entry.seeds(), entry
 std::optional<Baseline> usualBaseline(const RunList& runs, const RunEntry& subject) {
     const auto newest = [&](const auto& suits) -> std::optional<Baseline> {
         const auto found = std::ranges::find_if(runs, [&](const RunEntry& entry) {
-            return entry.visible && &entry != &subject && entry.result->steps() > 0 && suits(entry);
+            return isMeasured(entry) && &entry != &subject && entry.result->steps() > 0 && suits(entry);
         });
         return found == runs.end() ? std::nullopt : std::optional(asBaseline(*found));
     };
@@ -61,7 +63,7 @@ std::optional<double> noiseOf(const RunList& runs, const RunEntry& subject, cons
 std::string Baseline::name() const { return number == 0 ? "before the edit" : cat("#", number); }
 
 bool isMeasuredFrom(const RunEntry& entry, const Baseline& baseline) {
-    return entry.visible && entry.number != baseline.number &&
+    return isMeasured(entry) && !baseline.run.result->forecast && entry.number != baseline.number &&
            comparable(*entry.result, *baseline.run.result);
 }
 

@@ -13,10 +13,10 @@ inline constexpr double briefSeconds = 0.8;
 /// A result, and the design that it is drawn along.
 struct ShownRun {
     ResultPtr result;
-    /// The result's own plan, or the longer design that it is a try-out of. Null for a result with no plan.
+    /// The result's own plan, or the design that it is a try-out or a forecast of. Else null.
     PlanPtr design;
 
-    bool isTryOut() const { return design != result->plan; }
+    bool isTryOut() const { return result->plan && design != result->plan; }
     Step designLength() const { return design ? design->timeline.steps : result->length(); }
     /// Where one of the run's steps lies in its design.
     Step designStep(Step step) const { return isTryOut() ? step * designLength() / result->length() : step; }
@@ -58,7 +58,7 @@ struct RunEntry : ShownRun, RunCard {
     /// The same for as long as the card stands for one run.
     RunId identity() const { return firstResult != 0 ? firstResult : result->id; }
     bool isOf(const Plan& wanted) const {
-        return design && sameDesign(design->project, wanted.project) &&
+        return result->plan && sameDesign(design->project, wanted.project) &&
                !fileHasChanged(design->project, wanted.project) && !startHasChanged(wanted, startEdition);
     }
     bool isTrainingHere() const { return !log && !result->done(); }

@@ -8,8 +8,8 @@ namespace lrlab {
 inline constexpr int lessonFormat = 1;
 
 /// The window's pages, as a lesson names them.
-inline constexpr std::array pageNames{"design", "train", "range finder", "layers",
-                                      "map",    "tune",  "compare",      "landscape"};
+inline constexpr std::array pageNames{"design", "train",   "range finder", "layers",  "map",
+                                      "tune",   "compare", "landscape",    "forecast"};
 
 struct NamedProject {
     std::string name;

@@ -193,17 +193,20 @@ Project beforeLastChange(const Plan& plan) {
     });
 }
 
-Project cooledDown(const Plan& plan, Step taken) {
-    if (plan.rate(fastestGroup(plan)).curve.at(taken) == 0) {
-        throw InputError("", "the rate is 0 already");
-    }
-    const Step left = plan.timeline.steps - taken;
+Step cooldownEndOf(Step steps, Step taken) {
     const Step usual = std::max<Step>(10, taken / 4);
     // To a round end.
     const auto unit =
         static_cast<Step>(std::pow(10.0, std::floor(std::log10(static_cast<double>(usual))) - 1));
-    const Step end = std::min((taken + usual + unit / 2) / unit * unit,
-                              left > 1 ? plan.timeline.steps : limits::scheduleSteps);
+    return std::min((taken + usual + unit / 2) / unit * unit,
+                    steps - taken > 1 ? steps : limits::scheduleSteps);
+}
+
+Project cooledDown(const Plan& plan, Step taken) {
+    if (plan.rate(fastestGroup(plan)).curve.at(taken) == 0) {
+        throw InputError("", "the rate is 0 already");
+    }
+    const Step end = cooldownEndOf(plan.timeline.steps, taken);
     const Curve& rate = plan.rate(fastestGroup(plan)).curve;
     const auto isOnLine = [&](Step step) {
         const double share = static_cast<double>(end - step) / static_cast<double>(end - taken);

@@ -15,6 +15,9 @@ Step lastChangeOf(const Plan& plan);
 /// The design as it was before that change.
 Project beforeLastChange(const Plan& plan);
 
+/// Where `cooledDown` ends a design of `steps`.
+Step cooldownEndOf(Step steps, Step taken);
+
 // Each of these gives an edit for `planKeepingPast`.
 
 /// The rate falls straight to 0, within a fifth of the run as it then is, and the run ends there.

@@ -27,6 +27,12 @@ inline constexpr std::string_view updateRatio = "update_ratio";
 /// The rate that a log from elsewhere gives. Those of its other groups have `lr/` before their names too.
 inline constexpr std::string_view loggedRate = "lr/logged";
 
+/// The only series of a forecast: the loss that is expected, and the edges of its band.
+inline constexpr std::string_view forecast = "forecast";
+inline constexpr std::string_view forecastLow = "low";
+inline constexpr std::string_view forecastHigh = "high";
+inline constexpr std::array ofForecast{forecast, forecastLow, forecastHigh};
+
 inline std::string ofGroup(std::string_view name, std::string_view group) { return cat(name, "/", group); }
 
 /// False for a name that an engine may give a value of its own, such as a surface's `x`.

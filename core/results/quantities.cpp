@@ -27,7 +27,8 @@ std::vector<Quantity> quantitiesOf(const std::vector<ResultPtr>& results) {
     bool ofData = false;
     for (const ResultPtr& result : results) {
         for (const auto& [name, series] : result->allSeries()) {
-            if ((!metric::isReserved(name) || name == metric::accuracy) && hasNumber(series)) {
+            if ((!metric::isReserved(name) || name == metric::accuracy) && hasNumber(series) &&
+                !result->forecast) {
                 found.insert(name.substr(name.starts_with(validationPrefix) ? validationPrefix.size() : 0));
             }
         }

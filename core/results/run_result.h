@@ -10,6 +10,14 @@
 
 namespace lrlab {
 
+/// What marks a result as foreseen, and not measured.
+struct ForecastMark {
+    /// Else it is of the training loss.
+    bool isValidated = false;
+    /// The first step whose rate is above any that it was fitted to.
+    std::optional<Step> unseenFrom;
+};
+
 /// What is known of a run: named series by step, and how it went. An engine's run, a stored run and a table
 /// from elsewhere each give one, and views read nothing else.
 class RunResult {
@@ -37,6 +45,7 @@ public:
     std::map<std::string, double> finalExtras;
     /// Why it differs from an unbroken run of its plan; empty when it does not.
     std::string inexact;
+    std::optional<ForecastMark> forecast;
 
     const SeriesByName& allSeries() const { return series_; }
     bool has(std::string_view name) const { return series_.contains(name); }

@@ -4,6 +4,7 @@
 #include "core/logs/log_copy.h"
 #include "core/project/project_file.h"
 #include "core/project/variables.h"
+#include "core/store/forecast_json.h"
 #include "core/store/run_folder.h"
 #include "core/store/runs_home.h"
 #include "core/store/stored_json.h"
@@ -25,6 +26,9 @@ Json outcomeOf(const RunResult& record) {
     }
     for (const auto& [name, value] : record.finalExtras) {
         json["final"][name] = wire::fromNumber(value);
+    }
+    if (record.forecast) {
+        json["forecast"] = jsonOfForecast(record);
     }
     if (!record.plan) {
         json["has_plan"] = false;
@@ -73,7 +77,8 @@ RunCard cardOf(const Json& json) {
             valueOr(json, "pinned", false),
             valueOr<std::string>(json, "device", ""),
             json.contains("forked_at") ? wire::whole(json, "forked_at") : 0,
-            valueOr<std::string>(json, "start_edition", "")};
+            valueOr<std::string>(json, "start_edition", ""),
+            valueOr(json, "teaches", false)};
 }
 
 Json readCardFile(const fs::path& file) {
@@ -95,6 +100,12 @@ KeptRun readOne(const fs::path& folder, const fs::path& home) {
     if (reading(file, [&] { return valueOr(json, "is_log", false); })) {
         const LogPtr log = readStoredJson(folder / logCopyName, "lrlab_log", logOfCopy);
         return {reading(file, [&] { return cardOf(json); }), log->result(), nullptr, {}, log};
+    }
+    if (json.contains("forecast")) {
+        return reading(file, [&] {
+            return KeptRun{cardOf(json), std::make_shared<RunResult>(reading(
+                                             "forecast", [&] { return forecastOfJson(json["forecast"]); }))};
+        });
     }
     const bool hasPlan = reading(file, [&] { return valueOr(json, "has_plan", true); });
     const PlanPtr plan = hasPlan ? readStoredPlan(folder / projectFileName, home) : nullptr;
@@ -140,8 +151,11 @@ void writeKeptRun(const fs::path& folder, const KeptRun& kept, RunFiles files) {
     }
     // A run that has gone on and failed can still go on from its last stop.
     const bool keepsStop = !kept.result->isComplete() && holdsKeptRun(folder);
-    writeFiles(folder, *kept.result, files, keepsStop);
-    if (kept.design && kept.design->project != kept.result->plan->project) {
+    fs::create_directories(folder);
+    if (!kept.result->forecast) {
+        writeFiles(folder, *kept.result, files, keepsStop);
+    }
+    if (kept.design && (!kept.result->plan || kept.design->project != kept.result->plan->project)) {
         writeStoredProject(kept.design->project, folder / designName);
     }
     writeRunCard(folder, kept);
@@ -158,6 +172,9 @@ void writeRunCard(const fs::path& folder, const KeptRun& kept) {
                  {"forked_at", card.forkedAt}});
     if (kept.log) {
         json["is_log"] = true;
+    }
+    if (card.teaches) {
+        json["teaches"] = true;
     }
     if (!card.startEdition.empty()) {
         json["start_edition"] = card.startEdition;
@@ -176,6 +193,7 @@ void amendRunCard(const fs::path& folder, KeptRun kept, const RunCard& before) {
     merge(&RunCard::color);
     merge(&RunCard::visible);
     merge(&RunCard::pinned);
+    merge(&RunCard::teaches);
     writeRunCard(folder, kept);
 }
 

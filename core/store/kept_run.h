@@ -23,6 +23,8 @@ struct RunCard {
     Step forkedAt = 0;
     /// Of the weights that it started from, if any.
     std::string startEdition;
+    /// The forecast learns from it.
+    bool teaches = false;
 
     bool operator==(const RunCard&) const = default;
 };
@@ -30,7 +32,7 @@ struct RunCard {
 struct KeptRun {
     RunCard card;
     ResultPtr result;
-    /// The run's own plan, or the longer design that it is a try-out of. Null for a result with no plan.
+    /// The run's own plan, or the design that it is a try-out or a forecast of. Else null.
     PlanPtr design;
     /// The same plan under other seeds.
     std::vector<ResultPtr> repeats;

@@ -85,6 +85,13 @@ void writeResults(std::ostream& out, const std::vector<NamedRun>& runs) {
         << (regresses ? ",val_rmse,val_mae,val_r2\n" : "\n");
     for (const NamedRun& named : runs) {
         const RunResult& result = *named.result;
+        if (result.forecast) {
+            const std::string loss = csvNumber(result.series(metric::forecast).last());
+            out << cat(leadOf(named), "forecast,", result.steps(), ",,",
+                       result.forecast->isValidated ? "," + loss : loss + ",", ",,",
+                       regresses ? ",,,\n" : "\n");
+            continue;
+        }
         out << cat(leadOf(named),
                    result.status ? statusName(*result.status) : (result.failure ? "failed" : "running"), ",",
                    result.steps(), ",", csvNumber(peakRateOf(result)), ",",

@@ -1,6 +1,7 @@
 #include "ui/compare/compare_page.h"
 
 #include "core/analysis/seed_results.h"
+#include "core/lab/forecast_cards.h"
 #include "core/project/differences.h"
 #include "core/store/report_table.h"
 #include "ui/base/qt_text.h"
@@ -255,13 +256,15 @@ void ComparePage::showVerdict(std::vector<const RunEntry*> runs) {
     rivals_.clear();
     const auto results = [](const RunEntry* entry) { return resultsOf(entry->seeds()); };
     std::ranges::stable_sort(runs, {}, [&](const RunEntry* entry) {
-        const Spread loss = results(entry).loss;
-        return loss.count == 0 ? qInf() : loss.mean;
+        const std::optional<Estimate> end = endOf(*entry);
+        return end ? end->value : qInf();
     });
     QString text = tr("Pin a run and change the design, or Train two designs. Then tick or select them here "
                       "to compare them.");
     if (runs.size() > 1 && !comparable(*runs[0]->result, *runs[1]->result)) {
         text = tr("These runs are on different data, so their losses do not compare.");
+    } else if (runs.size() > 1 && (runs[0]->result->forecast || runs[1]->result->forecast)) {
+        text = qt(forecastVerdictOn(*runs[0], *runs[1]));
     } else if (runs.size() > 1) {
         text = (runs.size() > 2 ? tr("Of the best two, ") : QString()) +
                qt(verdictOn(cat("#", runs[0]->number), results(runs[0]), cat("#", runs[1]->number),

@@ -1,6 +1,8 @@
 #include "ui/compare/result_model.h"
 
 #include "core/analysis/seed_results.h"
+#include "core/forecast/outlook.h"
+#include "core/project/edits.h"
 #include "ui/base/qt_text.h"
 #include "ui/lab/run_text.h"
 #include "ui/runs/run_model.h"
@@ -68,6 +70,16 @@ ResultModel::Row ResultModel::rowOf(const RunEntry& entry) const {
     }
     row.cells[Seconds] =
         result.isTimed() ? Cell{qt(timeSpan(result.clock.seconds())), result.clock.seconds()} : missing;
+    if (result.forecast) {
+        const Estimate last = lastEstimateOf(result);
+        row.cells[ValidationLoss] = missing;
+        row.cells[result.forecast->isValidated ? ValidationLoss : TrainingLoss] = {qt("≈ " + last.text()),
+                                                                                   last.value};
+        row.cells[Peak] =
+            entry.design ? Cell{qt(brief(designPeak(*entry.design))), designPeak(*entry.design)} : missing;
+        row.cells[Seeds] = missing;
+        return row;
+    }
     const Step seeds = std::ssize(entry.seeds());
     row.cells[Seeds] = {
         qt(results.diverged > 0 && seeds > 1 ? cat(seeds - results.diverged, " of ", seeds) : cat(seeds)),

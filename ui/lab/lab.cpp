@@ -18,6 +18,8 @@ Lab::Lab(QStringList engineCommand, QString device, QObject* parent)
         core_.forgetEngine();
         emit engineChanged();
     });
+    connect(this, &Lab::runsChanged, &forecaster_, &Forecaster::follow);
+    connect(this, &Lab::updated, &forecaster_, &Forecaster::follow);
     for (QTimer* timer : {&frame_, &overdue_, &stopDeadline_}) {
         timer->setSingleShot(true);
     }

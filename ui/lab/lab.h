@@ -2,6 +2,7 @@
 
 #include "core/lab/lab_core.h"
 #include "ui/lab/engines.h"
+#include "ui/lab/forecaster.h"
 
 #include <QElapsedTimer>
 #include <QTimer>
@@ -29,6 +30,8 @@ public:
     ProbeList& probes() { return core_.probes; }
     EngineAccess& access() { return core_.access; }
     const EngineAccess& access() const { return core_.access; }
+    Forecaster& forecaster() { return forecaster_; }
+    const Forecaster& forecaster() const { return forecaster_; }
     Engines& engines() { return engines_; }
     const Engines& engines() const { return engines_; }
 
@@ -69,6 +72,7 @@ private:
 
     Engines engines_;
     LabCore core_{*this};
+    Forecaster forecaster_{core_.runs};
     QTimer frame_;
     QElapsedTimer sinceFrame_;
     /// Runs out when a current run that was expected to be brief is not.

@@ -2,6 +2,7 @@
 
 #include "core/analysis/seed_results.h"
 #include "core/curves/curves.h"
+#include "core/forecast/outlook.h"
 #include "core/project/edits.h"
 #include "core/project/group_edits.h"
 #include "core/project/own_task.h"
@@ -41,6 +42,9 @@ QString lastingTitle(const RunEntry& entry) {
     }
     if (entry.log) {
         return qt(entry.log->content().facts().title);
+    }
+    if (entry.result->forecast && entry.design) {
+        return QObject::tr("Forecast: %1").arg(scheduleTitle(*entry.design));
     }
     return entry.result->plan ? scheduleTitle(*entry.result->plan) : QObject::tr("Untitled");
 }
@@ -114,6 +118,9 @@ QString setupText(const Plan& plan) {
 
 QString setupText(const RunEntry& entry) {
     const RunResult& result = *entry.settled().result;
+    if (result.forecast) {
+        return QObject::tr("not trained · %1").arg(qt(counted(result.steps(), "step")));
+    }
     if (!entry.log) {
         return result.plan ? setupText(*result.plan) : qt(counted(result.steps(), "step"));
     }
@@ -124,6 +131,9 @@ QString setupText(const RunEntry& entry) {
 
 QString resultText(const RunResult& result) {
     const std::string accuracy = accuracyText(result);
+    if (result.forecast) {
+        return qt(forecastText(result));
+    }
     if (result.failure) {
         return qt(result.steps() == 0 ? "could not start"
                                       : "failed after " + counted(result.steps(), "step"));

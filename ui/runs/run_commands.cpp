@@ -187,8 +187,10 @@ void RunCommands::refresh() {
     for (const char* name : {"restoreDesign", "replayRun", "startFromWeights", "saveWeights"}) {
         named(name)->setVisible(numbers.size() == 1);
     }
-    for (const char* name : {"restoreDesign", "startFromWeights", "saveWeights"}) {
-        named(name)->setEnabled(first.design != nullptr);
+    named("restoreDesign")->setEnabled(first.design != nullptr);
+    named("replayRun")->setEnabled(!first.result->forecast);
+    for (const char* name : {"startFromWeights", "saveWeights"}) {
+        named(name)->setEnabled(first.result->plan != nullptr);
     }
 }
 

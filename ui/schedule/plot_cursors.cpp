@@ -129,6 +129,9 @@ QStringList PlotCursors::readoutAt(QPointF position, double place) const {
             lines << QString("#%1  %2").arg(entry.number).arg(parts.join(" · "));
         }
     }
+    if (plot_.axisRectAt(position) == plot_.results().lossLane()) {
+        lines << plot_.results().forecasts().readoutAt(place, scale);
+    }
     lines.removeAll(QString());
     return lines;
 }

@@ -33,7 +33,7 @@ Step sharedStepsOf(const RunResult& a, const RunResult& b) {
 
 ResultLanes::ResultLanes(const Lab& lab, const Replay& replay, Plot& plot)
     : lab_(lab), replay_(replay), plot_(plot), loss_(lossQuantity(), plot), difference_(loss_, plot),
-      pastGraphs_(plot, pastLayer), leadingGraphs_(plot, leadingLayer) {
+      forecasts_(lab, loss_.rect()), pastGraphs_(plot, pastLayer), leadingGraphs_(plot, leadingLayer) {
     plot.addPainter("grid", [this](QPainter& painter) {
         if (differenceLane()->visible()) {
             const RunEntry* entry = lab_.runs().entry(difference_.baseline()->number);
@@ -42,6 +42,7 @@ ResultLanes::ResultLanes(const Lab& lab, const Replay& replay, Plot& plot)
     });
     plot.addPainter("names", [this](QPainter& painter) {
         if (lossLane()->visible()) {
+            forecasts_.paint(painter, view_.scale);
             paintLossNotes(painter, lossLane(), lab_, replay_, view_.scale);
         }
         if (differenceLane()->visible()) {
@@ -122,6 +123,9 @@ Step ResultLanes::openingSteps() const {
     Step longest = 0;
     for (const RunEntry& entry : lab_.runs() | std::views::filter(&RunEntry::visible)) {
         const RunResult& result = *entry.drawn().result;
+        if (result.forecast) {
+            continue;
+        }
         if (first) {
             shared = std::min(shared.value_or(never), sharedStepsOf(*first, result));
         } else {
@@ -172,6 +176,7 @@ void ResultLanes::fit(QuantityLane& lane, Step opening, bool steady) {
         }
     }
     if (ofLoss) {
+        forecasts_.makeRoom(scale, view_, look_.whole);
         scale.fitLoss(lane.rect(), look_.logarithmic, steady);
     } else {
         // The room above a perfect score is only a margin.

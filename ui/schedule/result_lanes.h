@@ -3,6 +3,7 @@
 #include "ui/lab/replay.h"
 #include "ui/plotting/lane_stack.h"
 #include "ui/schedule/difference_lane.h"
+#include "ui/schedule/forecast_lines.h"
 
 namespace lrlab::ui {
 
@@ -31,6 +32,8 @@ public:
     /// Returns what has to be drawn again. It follows a call of `lanes`.
     Stale refresh(const Look& look, const RunLines::View& view);
 
+    ForecastLines& forecasts() { return forecasts_; }
+    const ForecastLines& forecasts() const { return forecasts_; }
     QCPAxisRect* lossLane() const { return loss_.rect(); }
     QCPAxisRect* differenceLane() const { return difference_.rect(); }
     /// Null when no run has had that quantity.
@@ -59,6 +62,7 @@ private:
     Plot& plot_;
     QuantityLane loss_;
     DifferenceLane difference_;
+    ForecastLines forecasts_;
     std::map<std::string, QuantityLane, std::less<>> others_;
     GraphPool pastGraphs_;
     GraphPool leadingGraphs_;

@@ -27,7 +27,7 @@ void paintForks(QPainter& painter, const QCPAxisRect* lane, const Lab& lab, cons
 void paintLossNotes(QPainter& painter, const QCPAxisRect* lane, const Lab& lab, const Replay& replay,
                     const TimeScale& scale) {
     const QRectF bounds = lane->rect();
-    bool anyVisible = false;
+    bool anyVisible = lab.forecaster().forecast().result != nullptr;
     bool anyValidation = false;
     double nextTagTop = bounds.top() + 20;
     paintForks(painter, lane, lab, scale);

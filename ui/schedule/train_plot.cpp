@@ -68,6 +68,7 @@ TrainPlot::TrainPlot(Document& document, Lab& lab, const Replay& replay, QWidget
         replot(rpQueuedReplot);
     });
     connect(&lab, &Lab::runsChanged, this, &TrainPlot::refresh);
+    connect(&lab.forecaster(), &Forecaster::changed, this, &TrainPlot::refreshResults);
     connect(&lab, &Lab::findingChanged, this, &TrainPlot::refreshSchedule);
     connect(&lab, &Lab::updated, this, [this] {
         const auto unfinished = std::ranges::count_if(
@@ -85,6 +86,11 @@ TrainPlot::TrainPlot(Document& document, Lab& lab, const Replay& replay, QWidget
 void TrainPlot::showResults(bool results) {
     withResults_ = results;
     listLanes();
+}
+
+void TrainPlot::showFit(bool shown) {
+    results_->forecasts().showFit(shown);
+    redraw({"names"});
 }
 
 void TrainPlot::listLanes() {
@@ -216,7 +222,10 @@ void TrainPlot::refreshSchedule() {
     const auto before = ranges();
     const QCPRange stepsBefore = sharedAxis()->range();
     fitSteps();
-    if (steps_.range() != stepsBefore) {
+    // Under a drag the loss axis holds still for as long as the forecast is on it.
+    const bool movesForecast =
+        withResults_ && lab_.forecaster().predictor() && (!dragging || results_->forecasts().needsRoom());
+    if (steps_.range() != stepsBefore || movesForecast) {
         refreshResults();
     }
     rate_->refresh(view_.logRate);

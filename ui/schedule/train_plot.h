@@ -30,6 +30,8 @@ public:
     void setView(const View& view);
     /// Without the results, the schedule has the whole plot.
     void showResults(bool results);
+    /// Whether the forecast's law is drawn over the runs that it was fitted to.
+    void showFit(bool shown);
     /// While it sleeps it spends nothing on what changes.
     void setAwake(bool awake);
     /// They take the place of the lab's runs.

@@ -4,17 +4,20 @@
 
 namespace lrlab::ui {
 
+class ForecastPanel;
 class LaneStack;
 class TrainPlot;
 class ViewControls;
 
-/// The tabs Design and Train, which are one plot without and with the results.
+/// The tabs Design, Train and Forecast, which are one plot: without the results, with them, and with their
+/// fit.
 class TrainPage : public Page {
     Q_OBJECT
 public:
     explicit TrainPage(const PageContext& context);
 
     Plot& plot() const override;
+    QWidget* sidePanel() const override;
     bool usesGroups() const override { return true; }
     void followTab(const QString& id) override;
     void setPresenting(bool presenting) override;
@@ -29,6 +32,7 @@ private:
     const PageTabs& tabs_;
     TrainPlot* plot_;
     ViewControls* controls_;
+    ForecastPanel* forecast_;
 };
 
 } // namespace lrlab::ui

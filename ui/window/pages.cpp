@@ -27,6 +27,8 @@ std::vector<PageEntry> pageList() {
          makePage<ComparePage>},
         {"landscape", tr("Landscape"), tr("La&ndscape"), tr("Optimizers' paths over a loss surface"),
          makePage<LandscapePage>},
+        {"forecast", tr("Forecast"), tr("F&orecast"), tr("The design's loss, foreseen from other runs"),
+         makePage<TrainPage>},
     };
 }
 

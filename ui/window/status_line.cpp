@@ -126,7 +126,7 @@ QString StatusLine::outcomeText() const {
         return tr("Trained %1").arg(qt(counted(lab_.forks().progress().done, "step")));
     }
     const RunEntry* newest = lab_.runs().empty() ? nullptr : &lab_.runs().front();
-    if (!newest || !newest->design ||
+    if (!newest || !newest->result->plan ||
         (!comparable(newest->result->plan->project, document_.project()) && document_.plan().task)) {
         return tr("Ready");
     }

@@ -21,6 +21,7 @@ WindowParts::WindowParts(QMainWindow& frame, const QStringList& engineCommand, c
       designFollowed(QObject::connect(&document, &Document::changed, &lab,
                                       [this] {
                                           lab.runs().setDesign(document.sharedPlan());
+                                          lab.forecaster().follow();
                                           smallTask = isSmallTask(document.plan()) &&
                                                               !isScript(document.project().model)
                                                           ? document.sharedPlan()
