@@ -20,6 +20,11 @@ QT_PLUGINS = (
     "platforms/libqoffscreen.so",
     "platforminputcontexts/libcomposeplatforminputcontextplugin.so",
 )
+# A header of each library that has no file to carry.
+COMPILED_IN = [
+    Path("/usr/include", name)
+    for name in ("eigen3/Eigen/Core", "rapidjson/reader.h", "protozero/types.hpp", "nlohmann/json.hpp")
+]
 FASHION_MNIST = Path("/usr/share/datasets/fashion-mnist")
 
 
@@ -113,7 +118,7 @@ class Installation:
         data = set(FASHION_MNIST.glob("*.gz"))
         for file in data:
             self.carry(file, "share/lrlab/datasets/fashion-mnist")
-        self.carry_package_licences(libraries | data)
+        self.carry_package_licences(libraries | data | {one for one in COMPILED_IN if one.exists()})
 
     def add_system(self, qt_plugins: str) -> None:
         plugins = [Path(qt_plugins) / name for name in QT_PLUGINS] if qt_plugins else []

@@ -43,7 +43,8 @@ public:
         const Step reached =
             staysPut ? taken_
                      : std::max(warmup_, taken_ + (taken_ == 0 ? 0 : (timeline_.steps - taken_) / 50 + 1));
-        // The law would have a cliff, of which no run has told. So a fall is about as steep as 1 − √x at most.
+        // The law would have a cliff, of which no run has told. So a fall is about as steep as 1 − √x at
+        // most.
         const Step fall = placeAfter(reached, 0.95 * length);
         const double halfway = level * std::lerp(0.25, 0.9, middle);
         Points points;
@@ -74,9 +75,9 @@ private:
         const Step left = timeline_.steps - step;
         const auto unit = static_cast<Step>(
             std::pow(10.0, std::max(0.0, std::floor(std::log10(static_cast<double>(left))) - 2)));
-        return share == 0
-                   ? step
-                   : std::max<Step>(step, (step + std::llround(share * static_cast<double>(left))) / unit * unit);
+        return share == 0 ? step
+                          : std::max<Step>(step, (step + std::llround(share * static_cast<double>(left))) /
+                                                     unit * unit);
     }
 
     Regime design_;
@@ -125,6 +126,11 @@ Project withRate(const Plan& design, const Spec& rate) {
 } // namespace
 
 std::string BestSchedule::verdict() const {
+    if (gain.value <= 0 && leavesUntriedPeak) {
+        return cat(
+            "This is the best within the peaks that were seen. The design's higher one may end lower by ",
+            gainText(gain), ", or may diverge.");
+    }
     return gain.value > 0
                ? cat("The best schedule that was found gains ", gainText(gain), ".")
                : "No schedule within the peaks that were seen is forecast to end lower than the design.";
@@ -140,9 +146,10 @@ BestSchedule bestScheduleOf(const Predictor& predictor, const Plan& design, Step
     const Choice choice =
         bestChoiceOf([&](const Choice& one) { return predictor.lastLossOf(family.regimeFor(one)); });
     const PlanPtr best = planKeepingPast(design, withRate(design, family.curveOf(choice)), taken);
-    const Estimate gain =
-        gainOver(predictor.outlookOf(regimeOf(design)), predictor.outlookOf(regimeOf(*best)));
-    return {gain.value > 0 ? best->project : design.project, gain};
+    const Outlook present = predictor.outlookOf(regimeOf(design));
+    const Estimate gain = gainOver(present, predictor.outlookOf(regimeOf(*best)));
+    const bool isUntried = present.unseenFrom >= taken;
+    return {gain.value > 0 || isUntried ? best->project : design.project, gain, isUntried};
 }
 
 } // namespace lrlab

@@ -5,9 +5,10 @@
 namespace lrlab {
 
 struct BestSchedule {
-    /// The design itself where none was found that ends lower.
+    /// The design itself where that keeps to the peaks that were seen, and none was found that ends lower.
     Project project;
     Estimate gain;
+    bool leavesUntriedPeak = false;
 
     /// A sentence.
     std::string verdict() const;

@@ -40,8 +40,8 @@ const std::array<Prior, 10> priors{{{&LossLaw::floor, -0.2, 1},
 constexpr auto constantCount = static_cast<Eigen::Index>(std::tuple_size_v<decltype(priors)>);
 
 /// Each of `x` counts deviations from the usual value.
-LossLaw lawAt(const Vector& x, const FitUnits& units) {
-    LossLaw law{.rateUnit = units.rate, .stepUnit = units.steps};
+LossLaw lawAt(const Vector& x, const FitUnits& units, bool isNormFixed) {
+    LossLaw law{.isNormFixed = isNormFixed, .rateUnit = units.rate, .stepUnit = units.steps};
     for (Eigen::Index i = 0; const auto& [constant, usual, deviation] : priors) {
         const double change = deviation * x[i++];
         law.*constant =
@@ -56,14 +56,14 @@ LossLaw lawAt(const Vector& x, const FitUnits& units) {
 
 class Residuals : public Eigen::DenseFunctor<double> {
 public:
-    Residuals(const std::vector<FitPart>& parts, const FitUnits& units, double roughness)
+    Residuals(const std::vector<FitPart>& parts, const FitUnits& units, double roughness, bool isNormFixed)
         : DenseFunctor(constantCount, static_cast<int>(constantCount + pointCountOf(parts))), parts_(parts),
-          units_(units), error_(std::hypot(leastError, 1.2 * roughness)),
+          units_(units), isNormFixed_(isNormFixed), error_(std::hypot(leastError, 1.2 * roughness)),
           // A model that the law fits badly is unlike those that the priors are from.
           looseness_(std::min(3.0, 1 + 400 * std::max(0.0, roughness - leastError))) {}
 
     int operator()(const Vector& x, Vector& residuals) const {
-        const LossLaw law = lawAt(x, units_);
+        const LossLaw law = lawAt(x, units_, isNormFixed_);
         residuals.head(constantCount) = x / looseness_;
         for (Eigen::Index row = constantCount; const auto& [run, seen, count] : parts_) {
             const std::vector<LawState> states = statesUnder(law, run->bins);
@@ -98,6 +98,7 @@ private:
 
     const std::vector<FitPart>& parts_;
     FitUnits units_;
+    bool isNormFixed_;
     double error_;
     double looseness_;
 };
@@ -128,11 +129,13 @@ double roughnessOf(double misfit, const std::vector<FitPart>& parts, const FitUn
     return std::hypot(misfit, 0.7 * noise);
 }
 
-void minimise(Residuals residuals, Vector& x, int mostTries) {
+/// Returns the sum of the squares.
+double minimise(Residuals residuals, Vector& x, int mostTries) {
     Eigen::LevenbergMarquardt solver(residuals);
     solver.setFtol(1e-4);
     solver.setMaxfev(mostTries);
     solver.minimize(x);
+    return solver.fvec().squaredNorm();
 }
 
 } // namespace
@@ -153,17 +156,24 @@ FitUnits unitsOf(const std::vector<FitPart>& parts) {
 }
 
 LawFit fitLaw(const std::vector<FitPart>& parts, const FitUnits& units, const LawFit* like) {
+    // A fixed norm must fit this much better, since for language models it carries over badly to other runs.
+    constexpr double costOfFixedNorm = 5;
     Vector x = like ? Vector(Vector::Map(like->solution.data(), constantCount)) : Vector::Zero(constantCount);
+    bool isNormFixed = like && like->law.isNormFixed;
     // It says how far to trust the points, and is only known from a fit.
     double roughness = like ? like->roughness : 0.005;
     if (!like) {
-        minimise({parts, units, roughness}, x, 40);
-        roughness = roughnessOf(misfitOf(lawAt(x, units), parts, units), parts, units);
+        minimise({parts, units, roughness, false}, x, 40);
+        roughness = roughnessOf(misfitOf(lawAt(x, units, false), parts, units), parts, units);
+        Vector rival = Vector::Zero(constantCount);
+        isNormFixed = minimise({parts, units, roughness, true}, rival, 40) + costOfFixedNorm <
+                      minimise({parts, units, roughness, false}, x, 40);
+        x = isNormFixed ? rival : x;
     }
-    const Residuals residuals(parts, units, roughness);
-    minimise(residuals, x, like ? 8 : 40);
+    const Residuals residuals(parts, units, roughness, isNormFixed);
+    minimise(residuals, x, 8);
 
-    LawFit fit{.law = lawAt(x, units), .solution = {x.begin(), x.end()}};
+    LawFit fit{.law = lawAt(x, units, isNormFixed), .solution = {x.begin(), x.end()}};
     fit.misfit = misfitOf(fit.law, parts, units);
     fit.roughness = roughnessOf(fit.misfit, parts, units);
     Eigen::MatrixXd slopes(residuals.values(), constantCount);
@@ -173,7 +183,7 @@ LawFit fitLaw(const std::vector<FitPart>& parts, const FitUnits& units, const La
                                            .matrixU()
                                            .solve(Eigen::MatrixXd::Identity(constantCount, constantCount));
     for (Eigen::Index i = 0; i < constantCount; ++i) {
-        fit.neighbours.push_back(lawAt(x + LawFit::nudge * directions.col(i), units));
+        fit.neighbours.push_back(lawAt(x + LawFit::nudge * directions.col(i), units, isNormFixed));
     }
     return fit;
 }

@@ -58,15 +58,17 @@ std::vector<LawState> statesUnder(const LossLaw& law, const RateBins& bins) {
     std::vector<LawState> states;
     states.reserve(bins.size());
     FadingChanges unrest(law.settling, law.settlingTail);
-    double squaredNorm = law.firstNorm;
+    double squaredNorm = law.isNormFixed ? 1 : law.firstNorm;
     double progress = headStart;
     for (Step start = 0; const RateBin& bin : bins) {
         const double time = static_cast<double>(bin.end - start) / law.stepUnit;
         const double rate = bin.mean / law.rateUnit;
         const double normBefore = std::sqrt(squaredNorm);
-        const double kept = std::exp(-2 * bin.shrinkage);
-        squaredNorm = squaredNorm * kept +
-                      std::pow(rate, 2 * law.normPower) * time * meanFading(2 * bin.shrinkage, kept);
+        if (!law.isNormFixed) {
+            const double kept = std::exp(-2 * bin.shrinkage);
+            squaredNorm = squaredNorm * kept +
+                          std::pow(rate, 2 * law.normPower) * time * meanFading(2 * bin.shrinkage, kept);
+        }
         const double norm = std::sqrt(squaredNorm);
         const double effective = 2 * rate / (normBefore + norm);
         progress += time * std::pow(effective, law.progressPower);

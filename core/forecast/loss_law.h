@@ -20,6 +20,8 @@ struct LossLaw {
     /// w₀ and r: the weights' squared norm at first, and how the rate adds to it.
     double firstNorm = 0;
     double normPower = 0;
+    /// The norm is 1 throughout, as where a run hardly changes it or the loss depends on it.
+    bool isNormFixed = false;
     /// g: how progress goes with the rate.
     double progressPower = 0;
     /// The rate and the count of steps that are 1.

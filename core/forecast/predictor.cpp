@@ -134,9 +134,8 @@ Outlook Predictor::outlookOf(const Regime& regime) const {
     for (std::size_t i = 0; i < landmarks_.size(); ++i) {
         earliest = std::min(earliest, landmarks_[i].front().state.progress);
         // A validation is one measurement, where the training loss is meant smoothed.
-        noise += basis_.isValidated
-                     ? basis_.parts[i].loss->noise / static_cast<double>(landmarks_.size())
-                     : 0;
+        noise +=
+            basis_.isValidated ? basis_.parts[i].loss->noise / static_cast<double>(landmarks_.size()) : 0;
     }
     Outlook outlook{.least = units_.lowest >= 0 ? 0 : -HUGE_VAL, .isValidated = basis_.isValidated};
     for (std::size_t i = 0; i < bins.size(); ++i) {
@@ -176,6 +175,14 @@ Strings Predictor::noticesFor(const Plan& design) const {
             !notice.empty() && notices.size() == basis_.notices.size()) {
             notices.push_back(std::move(notice));
         }
+    }
+    const auto hasDecayed = [](const RunFit& one) {
+        return std::ranges::any_of(std::span(one.run->bins).subspan(one.run->binOf(one.run->warmup() - 1)),
+                                   [&](const RateBin& bin) { return bin.last < 0.7 * one.run->peak; });
+    };
+    if (std::ranges::none_of(runFits_, hasDecayed)) {
+        notices.emplace_back("no run has decayed yet, so what a decay gains is taken from language models. A "
+                             "short run with a cooldown would settle it");
     }
     return notices;
 }

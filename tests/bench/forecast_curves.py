@@ -28,8 +28,14 @@ class MultiPowerLaw:
         def residuals(x):
             return np.concatenate([np.log(self.loss(x, bins, at[0]) / at[1]) for bins, at in seen])
 
-        starts = (np.log([0.85 * lowest, 0.1 * lowest, 0.5, 0.05 * lowest, c, 0.5, g]) for c, g in product([20, 500], [0.1, 0.6]))
-        fits = [least_squares(residuals, x, loss="huber", f_scale=1e-3, bounds=(-12, 12), max_nfev=60) for x in starts]
+        starts = (
+            np.log([0.85 * lowest, 0.1 * lowest, 0.5, 0.05 * lowest, c, 0.5, g])
+            for c, g in product([20, 500], [0.1, 0.6])
+        )
+        fits = [
+            least_squares(residuals, x, loss="huber", f_scale=1e-3, bounds=(-12, 12), max_nfev=60)
+            for x in starts
+        ]
         self.constants = min(fits, key=lambda fit: fit.cost).x
 
     def binned(self, run):
@@ -68,7 +74,10 @@ def main():
             first = min(2000, run.steps / 10)
             ours.append(Score.of(run, forecast, first))
             theirs.append(Score.of(run, peer.forecast(run), first))
-        print(f"| {case['name']} | {errors_text(ours)} | {band_text(ours)} | {errors_text(theirs)} |", flush=True)
+        print(
+            f"| {case['name']} | {errors_text(ours)} | {band_text(ours)} | {errors_text(theirs)} |",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

@@ -31,7 +31,8 @@ class Run:
     def read(path, loss="val_loss"):
         rows = list(csv.DictReader(io.StringIO(call("log", path)[0])))
         rates, losses = (
-            np.array([(int(row["step"]), float(row[key])) for row in rows if row[key]]).T for key in ("lr", loss)
+            np.array([(int(row["step"]), float(row[key])) for row in rows if row[key]]).T
+            for key in ("lr", loss)
         )
         return Run(rates, losses, loss == "val_loss")
 
@@ -41,7 +42,9 @@ class Run:
 
     def write(self, path, share=1.0):
         """As a log of that share of its steps."""
-        rows = [(step, rate, "") for step, rate in self.rates.T] + [(step, "", loss) for step, loss in self.losses.T]
+        rows = [(step, rate, "") for step, rate in self.rates.T] + [
+            (step, "", loss) for step, loss in self.losses.T
+        ]
         kept = sorted((row for row in rows if row[0] < share * self.steps), key=lambda row: row[0])
         header = f"step,lr,{'val_loss' if self.is_validated else 'loss'}\n"
         path.write_text(header + "".join(f"{int(step)},{rate},{loss}\n" for step, rate, loss in kept))
@@ -55,7 +58,9 @@ class Run:
             file = Path(folder) / "design.json"
             file.write_text(json.dumps(design | {"lr": {"kind": "points", "points": points}}))
             text, refusal = call("forecast", file, *(word for log in logs for word in ("--from", log)))
-        return (np.loadtxt(io.StringIO(text), delimiter=",", skiprows=1, ndmin=2).T if text else None), refusal
+        return (
+            np.loadtxt(io.StringIO(text), delimiter=",", skiprows=1, ndmin=2).T if text else None
+        ), refusal
 
 
 @dataclass

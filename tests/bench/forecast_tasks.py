@@ -24,10 +24,19 @@ PRETRAINING = {"data": FASHION | {"classes": [0, 1, 2, 3, 5, 6, 7, 8]}, "model":
 TASKS = {
     "CNN, SGD": (SGD | {"model": {"kind": "cnn", "channels": [8, 16], "hidden": [64]}}, 0.03, 1500),
     "MLP, AdamW": (ADAMW | {"model": {"kind": "mlp", "hidden": [64, 32]}}, 0.003, 2000),
-    "Fine-tuning": (ADAMW | {"model": BODY | {"weights": "base/weights.safetensors", "new_head": True}}, 0.002, 500),
+    "Fine-tuning": (
+        ADAMW | {"model": BODY | {"weights": "base/weights.safetensors", "new_head": True}},
+        0.002,
+        500,
+    ),
     "Two classes, 20 epochs": (ADAMW | {"data": FASHION | {"classes": [0, 6]}, "model": BODY}, 0.003, 3750),
 }
-SHAPES = [{"kind": "wsd", "decay": "20%"}, {"kind": "cosine"}, {"kind": "linear"}, {"kind": "wsd", "decay": 0}]
+SHAPES = [
+    {"kind": "wsd", "decay": "20%"},
+    {"kind": "cosine"},
+    {"kind": "linear"},
+    {"kind": "wsd", "decay": 0},
+]
 # By shape, share of the peak and times the length.
 TAUGHT = [(0, 1, 1), (1, 1, 1), (2, 0.5, 1)]
 ALL = [(shape, *size) for shape in range(len(SHAPES)) for size in [(1, 1), (0.5, 1), (1, 2), (1, 4)]]
@@ -48,7 +57,9 @@ def report_task(name, home):
     def trained(choice):
         shape, share, times = choice
         rate = SHAPES[shape] | {"peak": share * peak, "warmup": "3%"}
-        return train(home / f"{name} {choice}", task | {"steps": times * steps, "validate_every": "4%", "lr": rate})
+        return train(
+            home / f"{name} {choice}", task | {"steps": times * steps, "validate_every": "4%", "lr": rate}
+        )
 
     with ThreadPoolExecutor(2) as pool:
         folders = dict(zip(ALL, pool.map(trained, ALL), strict=True))

@@ -1,5 +1,6 @@
 // Takes the manual's pictures by working the real window. Each function writes docs/images/NAME.png.
 #include "core/project/project_file.h"
+#include "tests/support/bowl_losses.h"
 #include "tests/support/event_records.h"
 #include "tests/support/window_driver.h"
 #include "ui/landscape/landscape_page.h"
@@ -264,6 +265,27 @@ private slots:
         app.click("coolDown");
         rest(app);
         app.take("log");
+    }
+
+    /// The runs are of a bowl.
+    void forecast() {
+        const auto designOf = [](Step steps, const char* rate) {
+            return cat(R"("steps": )", steps, R"(, "optimizer": {"kind": "adamw"}, "lr": {"warmup": 100, )",
+                       rate, "}");
+        };
+        Scene app(scratch_.project(designOf(8000, R"("kind": "wsd", "peak": 1e-3, "decay": 2000)")));
+        app.showPage("forecast");
+        for (const auto& [name, rate] :
+             {std::pair("cooled.csv", R"("kind": "wsd", "peak": 1e-3, "decay": 800)"),
+              {"cosine.csv", R"("kind": "cosine", "peak": 6e-4)"}}) {
+            const QString log = scratch_.write(name, bowlLog(*planOf(designOf(4000, rate)), 100).c_str());
+            std::filesystem::last_write_time(
+                log.toStdString(), std::filesystem::file_time_type::clock::now() - std::chrono::hours(30));
+            app.drop("trainPlot", log);
+        }
+        EVENTUALLY(app.text("forecastFit").startsWith("Each figure"));
+        rest(app);
+        app.take("forecast");
     }
 
     void ownData() {

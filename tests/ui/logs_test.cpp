@@ -57,7 +57,7 @@ private slots:
         EVENTUALLY(app.text("logState").startsWith("#1 tuesday · step 1,391 of 2,000 · 10 min"));
         flushEvents();
         QVERIFY(difference(app.drawnPeaks(0), {0.001, 0.001}, 0.01).isEmpty());
-        QVERIFY(!app.drawnPeaks(2).empty());
+        QVERIFY(!app.drawnPeaks(1).empty());
 
         app.click("logSeries");
         app.choose("logLoss", "odd");

@@ -136,10 +136,16 @@ void LogBar::refreshState() {
                                  : tr("Series…"));
 }
 
+void LogBar::setQuiet(bool quiet) {
+    isQuiet_ = quiet;
+    refresh();
+}
+
 void LogBar::refresh() {
     const LogAddress* opening = follower_.opening();
     const RunEntry* entry = opening ? nullptr : watch_.entry();
-    setVisible(opening || entry);
+    setVisible(opening || (entry && (!isQuiet_ || entry->log->isInProgress() || entry->log->reading() ||
+                                     !entry->log->failure().empty())));
     for (QWidget* part : std::initializer_list<QWidget*>{series_, verdict_, adopt_, offers_}) {
         part->setVisible(entry != nullptr);
     }

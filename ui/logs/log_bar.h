@@ -17,6 +17,9 @@ class LogBar : public QWidget {
 public:
     LogBar(LogFollower& follower, LogWatch& watch);
 
+    /// It is then shown only for a log that is being read or written, or that cannot be read.
+    void setQuiet(bool quiet);
+
 signals:
     void seriesWanted();
     void scheduleWanted();
@@ -41,6 +44,7 @@ private:
     /// In the order of CourseChange.
     QList<QPushButton*> changes_;
     QPushButton* adopt_;
+    bool isQuiet_ = false;
 };
 
 } // namespace lrlab::ui

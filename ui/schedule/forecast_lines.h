@@ -13,6 +13,7 @@ public:
 
     /// Whether the law is drawn over the runs that it was fitted to.
     void showFit(bool shown) { showsFit_ = shown; }
+    bool showsFit() const { return showsFit_; }
     /// With `whole`, the first plunge too.
     void makeRoom(ResultScale& room, const RunLines::View& view, bool whole) const;
     /// The design's has left the lane.

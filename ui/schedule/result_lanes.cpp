@@ -58,7 +58,8 @@ std::vector<LaneStack::Lane> ResultLanes::lanes(bool isLow) {
     std::vector<LaneStack::Lane> lanes{{.id = "loss", .rect = lossLane(), .weight = 60}};
     difference_.setBaseline(baselineOf(lab_.runs()));
     if (difference_.baseline()) {
-        lanes.push_back({.id = "change", .rect = differenceLane(), .weight = 24});
+        lanes.push_back(
+            {.id = "change", .rect = differenceLane(), .weight = 24, .startsFolded = forecasts_.showsFit()});
     }
     std::vector<ResultPtr> results;
     for (const RunEntry& entry : lab_.runs()) {

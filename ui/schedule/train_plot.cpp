@@ -90,13 +90,18 @@ void TrainPlot::showResults(bool results) {
 
 void TrainPlot::showFit(bool shown) {
     results_->forecasts().showFit(shown);
-    redraw({"names"});
+    refreshResults();
 }
 
 void TrainPlot::listLanes() {
+    // A log says nothing of momentum, so beside one the optimizer's default is not worth a lane.
+    const PlannedCurve* second = document_.plan().curve(document_.selectedGroup(), second_->channel());
+    const bool isIdle =
+        withResults_ && !(second && second->given) &&
+        std::ranges::any_of(lab_.runs(), [](const RunEntry& entry) { return entry.log && entry.visible; });
     std::vector<LaneStack::Lane> lanes{
         {.id = "rate", .rect = rate_->lane(), .isUpper = true, .weight = 37},
-        {.id = "second", .rect = second_->lane(), .isUpper = true, .weight = 20}};
+        {.id = "second", .rect = second_->lane(), .isUpper = true, .weight = 20, .startsFolded = isIdle}};
     if (withResults_) {
         std::ranges::copy(results_->lanes(height() < roomyHeight * typeScale()), std::back_inserter(lanes));
     }

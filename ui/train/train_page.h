@@ -18,6 +18,7 @@ public:
 
     Plot& plot() const override;
     QWidget* sidePanel() const override;
+    bool showsNewRun() const override { return sidePanel() != nullptr; }
     bool usesGroups() const override { return true; }
     void followTab(const QString& id) override;
     void setPresenting(bool presenting) override;

@@ -23,6 +23,9 @@ namespace lrlab::ui {
 LogActions::LogActions(WindowParts& parts) : parts_(parts) {
     auto* bar = new LogBar(parts.logs, parts.logWatch);
     parts.tabs->page<TrainPage>().addBar(bar);
+    // The runs that a forecast learns from are meant to differ from the design.
+    connect(parts.tabs, &PageTabs::pageChanged, bar,
+            [this, bar] { bar->setQuiet(parts_.tabs->currentId() == "forecast"); });
     connect(bar, &LogBar::scheduleWanted, this, &LogActions::useSchedule);
     connect(bar, &LogBar::changeWanted, this, &LogActions::changeCourse);
     connect(bar, &LogBar::seriesWanted, this, [this] {
@@ -32,7 +35,7 @@ LogActions::LogActions(WindowParts& parts) : parts_(parts) {
     });
     connect(parts.files, &ProjectFiles::logFound, this, [this](const QString& path, bool wasImported) {
         followsImport_ = wasImported;
-        parts_.tabs->showPage("train");
+        showResults();
         parts_.logs.open({path.toStdString()});
     });
     connect(&parts.document, &Document::aboutToReset, &parts.logs, &LogFollower::stopOpening);
@@ -49,16 +52,25 @@ LogActions::LogActions(WindowParts& parts) : parts_(parts) {
             });
 }
 
+void LogActions::showResults() {
+    if (parts_.tabs->currentId() != "forecast") {
+        parts_.tabs->showPage("train");
+    }
+}
+
 void LogActions::chooseAndOpen() {
     if (const std::optional<LogAddress> address =
             askForLog(&parts_.window, startingFolder(parts_.document.path()))) {
-        parts_.tabs->showPage("train");
+        showResults();
         parts_.logs.open(*address);
     }
 }
 
 void LogActions::announce(int number) {
     parts_.logWatch.pick(number);
+    if (parts_.tabs->currentId() == "forecast") {
+        parts_.lab.runs().editCard(number, [](RunCard& card) { card.teaches = true; });
+    }
     const RunEntry& entry = *parts_.lab.runs().entry(number);
     const LogContent& content = entry.log->content();
     QStringList lines{content.empty()

@@ -16,6 +16,7 @@ signals:
     void exportWanted();
 
 private:
+    void showResults();
     void announce(int number);
     void useSchedule();
     void changeCourse(CourseChange change);
