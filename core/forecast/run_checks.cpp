@@ -88,9 +88,9 @@ FitBasis basisIn(const std::vector<SeenRun>& runs) {
             runs, [=](const SeenRun& run) { return whyTooShort(run, run.loss(validated)).empty(); });
     };
     FitBasis basis{.isValidated = usable(true) > 0 ? 2 * usable(true) >= usable(false)
-                                                      : std::ranges::all_of(runs, [](const SeenRun& run) {
-                                                            return run.training.size() == 0;
-                                                        })};
+                                                   : std::ranges::all_of(runs, [](const SeenRun& run) {
+                                                         return run.training.size() == 0;
+                                                     })};
     for (const SeenRun& run : runs) {
         const SeenLoss& seen = run.loss(basis.isValidated);
         if (const std::string reason = whyTooShort(run, seen); reason.empty()) {
@@ -104,8 +104,7 @@ FitBasis basisIn(const std::vector<SeenRun>& runs) {
     return basis;
 }
 
-void requireGoodFit(const FitBasis& basis, const FitUnits& units, const LawFit& fit,
-                    const Numbers& errors) {
+void requireGoodFit(const FitBasis& basis, const FitUnits& units, const LawFit& fit, const Numbers& errors) {
     const std::vector<FitPart>& parts = basis.parts;
     double fall = 0;
     double noise = 0;

@@ -81,7 +81,8 @@ class Score:
 
 
 def errors_text(scores):
-    return f"{statistics.mean(s.error for s in scores):.4f} | {statistics.mean(s.last_error for s in scores):.4f}"
+    error, last_error = np.mean([(score.error, score.last_error) for score in scores], axis=0)
+    return f"{error:.4f} | {last_error:.4f}"
 
 
 def band_text(scores):
