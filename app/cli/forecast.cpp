@@ -3,8 +3,8 @@
 #include "app/cli/shared_flags.h"
 #include "core/analysis/seed_results.h"
 #include "core/forecast/best_schedule.h"
+#include "core/forecast/design_forecast.h"
 #include "core/forecast/questions.h"
-#include "core/lab/log_course.h"
 #include "core/project/project_file.h"
 #include "core/store/run_folder.h"
 #include "core/store/stored_json.h"
@@ -18,37 +18,43 @@ struct ForecastFlags {
     std::string project;
     TrainingFlags script;
     Strings logs;
+    Strings runs;
     LogChoices choices;
     std::string best;
     std::optional<Step> taken;
     std::optional<double> target;
 };
 
-struct Sources {
-    std::vector<SeenRun> runs;
-    /// By a run in progress that follows the design.
-    Step taken = 0;
-};
+SeenRun readRun(const ForecastFlags& flags, const Plan& design, const std::string& path,
+                const std::string& name) {
+    const std::filesystem::path folder = path;
+    const bool isOwn = exists(folder / projectFileName) && exists(folder / metricsFileName);
+    const LogPtr log =
+        readNamedLog({{isOwn ? (folder / metricsFileName).string() : path, name}, flags.choices},
+                     design.timeline.stepsPerEpoch);
+    if (!isOwn) {
+        return seenRunOf(*log, design, name.empty() ? path : name);
+    }
+    RunResult result = *log->result();
+    result.plan = readStoredPlan(folder / projectFileName, folder);
+    return seenRunOf(result, design, path);
+}
 
-Sources readSources(const ForecastFlags& flags, const Plan& design) {
-    Sources sources;
+std::vector<SeenRun> readRuns(const ForecastFlags& flags, const Plan& design) {
+    if (!flags.runs.empty() && flags.logs.size() > 1) {
+        throw InputError("--run", "it names runs of a single --from");
+    }
+    std::vector<SeenRun> runs;
     for (const std::string& path : flags.logs) {
-        const std::filesystem::path folder = path;
-        const bool isOwn = exists(folder / projectFileName) && exists(folder / metricsFileName);
-        const LogPtr log = readNamedLog({{isOwn ? (folder / metricsFileName).string() : path}, flags.choices},
-                                        design.timeline.stepsPerEpoch, "give the path of one");
-        if (isOwn) {
-            RunResult result = *log->result();
-            result.plan = readStoredPlan(folder / projectFileName, folder);
-            sources.runs.push_back(seenRunOf(result, design, path));
-        } else {
-            sources.runs.push_back(seenRunOf(*log, design, path));
-        }
-        if (const LogCourse course = courseOf(design, *log); !isOwn && callsForLock(course, *log)) {
-            sources.taken = std::max(sources.taken, course.settled);
+        for (const std::string& name : flags.runs.empty() ? Strings{""} : flags.runs) {
+            runs.push_back(readRun(flags, design, path, name));
         }
     }
-    return sources;
+    if (!std::ranges::all_of(runs, [](const SeenRun& run) { return run.plan != nullptr; })) {
+        printNotice(cat("logs are taken to have had the design's weight decay, ",
+                        brief(regimeOf(design).decay.peak())));
+    }
+    return runs;
 }
 
 void printFit(const Predictor& predictor) {
@@ -84,12 +90,16 @@ void forecast(const ForecastFlags& flags) {
         }
     }
     const PlanPtr design = loadPlan(flags.project, readChecked(flags.project), flags.script);
-    Sources sources = readSources(flags, *design);
-    const Step taken = flags.taken.value_or(sources.taken);
+    if (flags.taken > design->timeline.steps) {
+        throw InputError("--taken", cat("the design has only ", counted(design->timeline.steps, "step")));
+    }
+    std::vector<SeenRun> runs = readRuns(flags, *design);
     const auto predictor =
-        concerning("no forecast", [&] { return std::make_unique<Predictor>(std::move(sources.runs)); });
-    std::ranges::for_each(concerning("no forecast", [&] { return predictor->noticesFor(*design); }),
-                          printNotice);
+        concerning("no forecast", [&] { return std::make_unique<Predictor>(std::move(runs)); });
+    const DesignForecast foreseen =
+        concerning("no forecast", [&] { return forecastOf(*predictor, *design); });
+    const Step taken = flags.taken.value_or(predictor->stepsTakenOf(regimeOf(*design)));
+    std::ranges::for_each(foreseen.notices, printNotice);
     printFit(*predictor);
     const Questions questions(*predictor, *design, taken);
     for (const std::string& answer :
@@ -106,7 +116,7 @@ void forecast(const ForecastFlags& flags) {
         printNotice(best.verdict() +
                     (taken > 0 ? cat(" It keeps the first ", counted(taken, "step"), ".") : ""));
     }
-    printForecast(*resultOf(predictor->outlookOf(regimeOf(*design))));
+    printForecast(*foreseen.result);
 }
 
 } // namespace
@@ -120,6 +130,9 @@ void addForecastCommand(CLI::App& app) {
         ->required()
         ->allow_extra_args(false)
         ->type_name("LOG");
+    command.add_option("--run", given->runs, "Which of a folder's runs, once for each")
+        ->allow_extra_args(false)
+        ->type_name("NAME");
     addSeriesOption(command, "--lr", given->choices.of(Meaning::Rate), "The series that is the rate");
     addSeriesOption(command, "--loss", given->choices.of(Meaning::Loss),
                     "The series that is the training loss");

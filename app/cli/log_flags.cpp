@@ -21,13 +21,13 @@ void addLogOptions(CLI::App& command, const char* argument, LogSettings& setting
     addSeriesOption(command, "--lr", settings.choices.of(Meaning::Rate), "The series that is the rate");
 }
 
-LogPtr readNamedLog(const LogSettings& settings, std::optional<Step> designEpoch, const char* howToChoose) {
+LogPtr readNamedLog(const LogSettings& settings, std::optional<Step> designEpoch) {
     const std::string& path = settings.address.path;
     LogPtr log = concerning(path, [&] {
         try {
             return readLog(settings, designEpoch);
         } catch (const SeveralRuns& several) {
-            throw InputError("", cat(several.problem(), "; ", howToChoose));
+            throw InputError("", several.problem() + "; give --run NAME");
         }
     });
     printNotice(cat(path, ": read as ", log->content().facts().format, "; ", rolesText(log->roles())));

@@ -14,7 +14,6 @@ void addLogOptions(CLI::App& command, const char* argument, LogSettings& setting
 void addSeriesOption(CLI::App& command, const char* flag, std::optional<Strings>& names, const char* help);
 
 /// Prints its notices. Errors name its path.
-LogPtr readNamedLog(const LogSettings& settings, std::optional<Step> designEpoch = {},
-                    const char* howToChoose = "give --run NAME");
+LogPtr readNamedLog(const LogSettings& settings, std::optional<Step> designEpoch = {});
 
 } // namespace lrlab::cli

@@ -21,14 +21,18 @@ class Family {
 public:
     Family(const Predictor& predictor, const Plan& design, Step taken)
         : design_(regimeOf(design)), timeline_(design.timeline), taken_(taken),
-          lowest_(predictor.highestPeak()), highest_(predictor.highestPeak()) {
-        Step seenWarmup = 0;
+          lowest_(predictor.highestPeak()), highest_(roundToDigits(predictor.highestPeak(), 3)) {
+        Step shortest = never;
+        Step longest = 0;
         for (const RunFit& one : predictor.runFits()) {
             lowest_ = std::min(lowest_, one.run->peak);
-            seenWarmup = std::max(seenWarmup, one.run->warmup());
+            shortest = std::min(shortest, one.run->warmup());
+            longest = std::max(longest, one.run->warmup());
         }
         // The law does not know how short a warm-up may be, so it stays one that was chosen or seen.
-        warmup_ = std::min({design_.rate.highestStep(), seenWarmup, timeline_.steps / 2});
+        const Step own = design_.rate.highestStep();
+        warmup_ = std::min(own == 0 && taken == 0 ? shortest : std::min(own, longest), timeline_.steps / 2);
+        present_ = own == 0 && taken == 0 && warmup_ > 0 ? 0 : design_.rate.at(taken);
         if (taken > warmup_) {
             lowest_ = std::clamp(design_.rate.at(taken), 1e-3 * lowest_, lowest_);
         }
@@ -36,10 +40,9 @@ public:
 
     Spec curveOf(const Choice& choice) const {
         const auto [height, length, middle, end] = choice;
-        const double present = design_.rate.at(taken_);
         double level = std::min(highest_, roundToDigits(lowest_ * std::pow(highest_ / lowest_, height), 2));
-        level = present <= 1.02 * highest_ && std::abs(level - present) < 0.05 * level ? present : level;
-        const bool staysPut = level == present || (taken_ == 0 && warmup_ == 0);
+        level = present_ <= 1.02 * highest_ && std::abs(level - present_) < 0.05 * level ? present_ : level;
+        const bool staysPut = level == present_ || (taken_ == 0 && warmup_ == 0);
         const Step reached =
             staysPut ? taken_
                      : std::max(warmup_, taken_ + (taken_ == 0 ? 0 : (timeline_.steps - taken_) / 50 + 1));
@@ -48,13 +51,13 @@ public:
         const Step fall = placeAfter(reached, 0.95 * length);
         const double halfway = level * std::lerp(0.25, 0.9, middle);
         Points points;
-        for (const auto& [step, value] : {std::pair(taken_, staysPut ? level : present),
+        for (const auto& [step, value] : {std::pair(taken_, staysPut ? level : present_),
                                           {reached, level},
                                           {fall, level},
                                           {placeAfter(fall, 0.5), roundToDigits(halfway, 2)},
                                           {timeline_.steps, roundToDigits(end * halfway, 1)}}) {
             if (points.empty() || static_cast<double>(step) > points.back().at.amount()) {
-                points.push_back({Duration::ofSteps(step), std::min(value, std::max(level, present))});
+                points.push_back({Duration::ofSteps(step), std::min(value, std::max(level, present_))});
             }
         }
         return Spec(findKind(curveKinds(), "points"), {{"points", std::move(points)}});
@@ -84,14 +87,15 @@ private:
     Timeline timeline_;
     Step taken_;
     Step warmup_ = 0;
+    /// The rate that it starts from.
+    double present_ = 0;
     double lowest_;
     double highest_;
 };
 
 /// Moves one part at a time while that helps, by ever less. Rounding makes the loss a staircase with no
 /// slope.
-Choice bestChoiceOf(const std::function<double(const Choice&)>& lossOf) {
-    Choice best{1, 0.5, 0.5, 0};
+Choice descendFrom(Choice best, const std::function<double(const Choice&)>& lossOf) {
     double lowest = lossOf(best);
     for (double stride = 0.5; stride > 0.01;) {
         const double before = lowest;
@@ -143,8 +147,13 @@ BestSchedule bestScheduleOf(const Predictor& predictor, const Plan& design, Step
                          cat("fewer than ", fewestSteps, " steps are still to come; make the run longer"));
     }
     const Family family(predictor, design, taken);
-    const Choice choice =
-        bestChoiceOf([&](const Choice& one) { return predictor.lastLossOf(family.regimeFor(one)); });
+    const auto lossOf = [&](const Choice& one) { return predictor.lastLossOf(family.regimeFor(one)); };
+    std::vector<Choice> found;
+    for (const double length : {0.0, 0.3, 0.6, 0.9}) {
+        found.push_back(descendFrom({1, length, 0.2, 0}, lossOf));
+        found.push_back(descendFrom({0, length, 0.5, 0}, lossOf));
+    }
+    const Choice choice = std::ranges::min(found, {}, lossOf);
     const PlanPtr best = planKeepingPast(design, withRate(design, family.curveOf(choice)), taken);
     const Outlook present = predictor.outlookOf(regimeOf(design));
     const Estimate gain = gainOver(present, predictor.outlookOf(regimeOf(*best)));

@@ -22,6 +22,8 @@ struct Outlook {
     /// No band goes below it.
     double least = -HUGE_VAL;
     bool isValidated = false;
+    /// It ends before it has come as far as the first points of the runs.
+    bool isTooEarly = false;
     /// The first step whose rate is above any that was seen.
     std::optional<Step> unseenFrom;
     /// Independent deviations of the last loss: those that every outlook of one fit shares, and its own.

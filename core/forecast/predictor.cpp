@@ -82,25 +82,33 @@ void Predictor::leaveOut() {
                 lengthOf({lengthOf(sways[bin]),
                           units_.sizeAt(loss) * std::hypot(repeatNoise, other.roughness), seen->noise});
             runFits_[i].leftOutError += std::abs(error) / static_cast<double>(count - kept);
+            leftOutShare_ += std::abs(error) / units_.sizeAt(loss) /
+                             static_cast<double>((count - kept) * std::ssize(runFits_));
             surprise += std::pow(error / doubt, 2) / static_cast<double>(count - kept);
         }
     }
     widening_ = std::max(1.0, std::sqrt(surprise / static_cast<double>(basis_.parts.size())));
 }
 
+std::span<const Predictor::Landmark> Predictor::passedOf(const std::vector<Landmark>& landmarks,
+                                                         const RateBins& bins,
+                                                         const std::vector<LawState>& states) {
+    const auto isPassed = [&](const Landmark& mark) {
+        if (mark.step >= bins.back().end) {
+            return false;
+        }
+        const LawState own = stateAt(bins, states, mark.step);
+        return std::abs(own.progress / mark.state.progress - 1) < 0.02 &&
+               std::abs(own.unrest - mark.state.unrest) < 0.02;
+    };
+    return {landmarks.begin(), std::ranges::find_if_not(landmarks, isPassed)};
+}
+
 std::span<const Predictor::Landmark> Predictor::sharedWay(const RateBins& bins,
                                                           const std::vector<LawState>& states) const {
     std::span<const Landmark> longest;
     for (const std::vector<Landmark>& landmarks : landmarks_) {
-        const auto isPassed = [&](const Landmark& mark) {
-            if (mark.step >= bins.back().end) {
-                return false;
-            }
-            const LawState own = stateAt(bins, states, mark.step);
-            return std::abs(own.progress / mark.state.progress - 1) < 0.02 &&
-                   std::abs(own.unrest - mark.state.unrest) < 0.02;
-        };
-        const std::span way(landmarks.begin(), std::ranges::find_if_not(landmarks, isPassed));
+        const std::span<const Landmark> way = passedOf(landmarks, bins, states);
         longest = !way.empty() && (longest.empty() || way.back().step > longest.back().step) ? way : longest;
     }
     return longest;
@@ -121,6 +129,25 @@ double Predictor::distanceOf(const LawState& state, double peak) const {
         }
     }
     return std::sqrt(std::max(0.0, nearest));
+}
+
+double Predictor::offsetAt(std::span<const Landmark> way, Step step) {
+    if (const auto next = std::ranges::lower_bound(way, step, {}, &Landmark::step); next != way.end()) {
+        return next->offset;
+    }
+    return way.empty() ? 0
+                       : way.back().offset *
+                             std::pow(static_cast<double>(way.back().step) / static_cast<double>(step), 2);
+}
+
+double Predictor::doubtAt(double distance) const {
+    // Away from what was seen, a law that fits badly goes wrong much faster than one that fits well. Of a
+    // very rough run most is jitter, which does not grow.
+    const double excess = std::max(0.0, fit_.roughness - repeatNoise);
+    const double drift = std::hypot(repeatNoise, 17 * excess / (1 + excess / 0.014));
+    // The constants can hide a difference between runs that the law does not have.
+    const double mismatch = runFits_.size() > 1 ? 0.8 * leftOutShare_ * std::min(1.0, distance) : 0;
+    return lengthOf({repeatNoise, fit_.roughness, drift * distance, mismatch});
 }
 
 Outlook Predictor::outlookOf(const Regime& regime) const {
@@ -146,19 +173,14 @@ Outlook Predictor::outlookOf(const Regime& regime) const {
         if (states[i].progress < earliest / 3 && i + 1 < bins.size()) {
             continue;
         }
-        // A design that shares its past with a run goes on from where that run really is.
-        const auto next = std::ranges::lower_bound(way, step, {}, &Landmark::step);
-        const double offset = way.empty() ? 0 : (next == way.end() ? way.back() : *next).offset;
-        const double loss = std::max(outlook.least, states[i].loss + offset);
-        // Away from what was seen, a law that fits badly goes wrong much faster than one that fits well.
-        const double distance = distanceOf(states[i], peak);
-        const double ofLaw = std::hypot(repeatNoise * std::hypot(1.0, distance), fit_.roughness,
-                                        9 * distance * std::max(0.0, fit_.roughness - repeatNoise));
+        const double loss = std::max(outlook.least, states[i].loss + offsetAt(way, step));
+        const double ofLaw = doubtAt(distanceOf(states[i], peak));
         outlook.ownDoubt = std::hypot(widening_ * ofLaw * units_.sizeAt(loss), noise);
         outlook.steps.push_back(step);
         outlook.losses.push_back(
             {loss, reachInDeviations * std::hypot(widening_ * lengthOf(sways[i]), outlook.ownDoubt)});
     }
+    outlook.isTooEarly = states.back().progress < earliest / 3;
     std::ranges::transform(sways.back(), std::back_inserter(outlook.sharedDoubts),
                            [this](double sway) { return widening_ * sway; });
     return outlook;
@@ -168,23 +190,17 @@ double Predictor::lastLossOf(const Regime& regime) const {
     return statesUnder(fit_.law, binsOf(regime, binsOfOutlook)).back().loss;
 }
 
-Strings Predictor::noticesFor(const Plan& design) const {
-    Strings notices = basis_.notices;
-    for (const RunFit& one : runFits_) {
-        if (std::string notice = requireLikeDesign(*one.run, design);
-            !notice.empty() && notices.size() == basis_.notices.size()) {
-            notices.push_back(std::move(notice));
+Step Predictor::stepsTakenOf(const Regime& regime) const {
+    const RateBins bins = binsOf(regime, binsOfOutlook);
+    const std::vector<LawState> states = statesUnder(fit_.law, bins);
+    for (std::size_t i = 0; i < landmarks_.size(); ++i) {
+        const SeenRun& run = *runFits_[i].run;
+        if (run.isInProgress && run.steps < regime.rate.steps() &&
+            passedOf(landmarks_[i], bins, states).size() == landmarks_[i].size()) {
+            return run.steps;
         }
     }
-    const auto hasDecayed = [](const RunFit& one) {
-        return std::ranges::any_of(std::span(one.run->bins).subspan(one.run->binOf(one.run->warmup() - 1)),
-                                   [&](const RateBin& bin) { return bin.last < 0.7 * one.run->peak; });
-    };
-    if (std::ranges::none_of(runFits_, hasDecayed)) {
-        notices.emplace_back("no run has decayed yet, so what a decay gains is taken from language models. A "
-                             "short run with a cooldown would settle it");
-    }
-    return notices;
+    return 0;
 }
 
 } // namespace lrlab

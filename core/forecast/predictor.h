@@ -30,10 +30,11 @@ public:
     Outlook outlookOf(const Regime& regime) const;
     /// By the law alone, for comparing many schedules.
     double lastLossOf(const Regime& regime) const;
-    /// Throws as the constructor does when the runs do not speak for the design; else what to bear in mind.
-    Strings noticesFor(const Plan& design) const;
+    /// Those of a run in progress that has gone the same way; else 0.
+    Step stepsTakenOf(const Regime& regime) const;
 
     const std::vector<RunFit>& runFits() const { return runFits_; }
+    const FitBasis& basis() const { return basis_; }
     const LawFit& fit() const { return fit_; }
     const FitUnits& units() const { return units_; }
     bool isValidated() const { return basis_.isValidated; }
@@ -51,8 +52,16 @@ private:
     void describeRuns();
     /// Sets the errors, and widens the band if it would not have held them.
     void leaveOut();
+    /// Those at the start, at which the bins have the same state.
+    static std::span<const Landmark> passedOf(const std::vector<Landmark>& landmarks, const RateBins& bins,
+                                              const std::vector<LawState>& states);
     /// Of the run that goes the same way for longest, as far as it does.
     std::span<const Landmark> sharedWay(const RateBins& bins, const std::vector<LawState>& states) const;
+    /// A design that shares its past with a run goes on from where that run really is, and forgets that
+    /// later.
+    static double offsetAt(std::span<const Landmark> way, Step step);
+    /// The law's own error that far from what was seen, as a share of the loss.
+    double doubtAt(double distance) const;
     double distanceOf(const LawState& state, double peak) const;
 
     std::vector<SeenRun> runs_;
@@ -62,6 +71,8 @@ private:
     std::vector<RunFit> runFits_;
     /// For each run that is used.
     std::vector<std::vector<Landmark>> landmarks_;
+    /// The mean error on what was left out, as a share of the loss.
+    double leftOutShare_ = 0;
     double widening_ = 1;
 };
 

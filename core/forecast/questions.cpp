@@ -72,14 +72,15 @@ std::string Questions::cooldownGain() const {
     const Outlook cooled = predictor_.outlookOf(held(taken_, taken_, end));
     const Estimate gain = gainOver(predictor_.outlookOf(held(taken_ - 1, taken_, taken_)), cooled);
     return cat("A cooldown from here to step ", grouped(end), " would end at ", lossText(cooled.last().value),
-               ", and ", gain.value < 0 ? "lose " : "gain ", gainText(gain), ".");
+               ". That is ", gain.value < 0 ? "above" : "below", " the present loss by ", gainText(gain),
+               ".");
 }
 
 std::string Questions::cooldownLength() const {
     constexpr Step choices = 20;
     const Step start = plateauStart();
     const auto lengthOf = [&](Step choice) { return (steps_ - start) * (choice + 1) / choices; };
-    if (lengthOf(0) == 0) {
+    if (lengthOf(0) < 2) {
         return {};
     }
     Numbers losses;
@@ -87,7 +88,8 @@ std::string Questions::cooldownLength() const {
         losses.push_back(predictor_.lastLossOf(held(start, steps_ - lengthOf(choice), steps_)));
     }
     const auto best = std::ranges::min_element(losses);
-    const auto isAsGood = [&](double loss) { return loss <= *best + outlook_.ownDoubt; };
+    const double uncooled = predictor_.lastLossOf(held(start, steps_, steps_));
+    const auto isAsGood = [&](double loss) { return loss <= *best + 0.1 * std::max(0.0, uncooled - *best); };
     const Step shortest = std::ranges::find_if(losses, isAsGood) - losses.begin();
     const std::string length =
         best + 1 == losses.end()
@@ -95,7 +97,7 @@ std::string Questions::cooldownLength() const {
             : cat("over the last ", aboutSteps(lengthOf(best - losses.begin())), " steps");
     return cat("The best straight cooldown goes ", length, ".",
                shortest < best - losses.begin()
-                   ? cat(" One of ", aboutSteps(lengthOf(shortest)), " would do about as well.")
+                   ? cat(" One of ", aboutSteps(lengthOf(shortest)), " would gain nine tenths as much.")
                    : "");
 }
 

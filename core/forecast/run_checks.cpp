@@ -2,8 +2,6 @@
 
 #include "core/analysis/smoothing.h"
 #include "core/base/input_error.h"
-#include "core/project/edits.h"
-#include "core/project/same_design.h"
 
 #include <algorithm>
 #include <cmath>
@@ -27,6 +25,12 @@ double doubtOf(const SeenLoss& seen) {
            0.003 * std::abs(seen.points.back().loss);
 }
 
+bool isRaisedAfter(const SeenRun& run, Step step) {
+    const std::span later = std::span(run.bins).subspan(run.binOf(step));
+    return std::ranges::any_of(
+        later, [&](const RateBin& bin) { return bin.last > later.front().last + 0.1 * run.peak; });
+}
+
 /// The step from which it has risen, although the rate has not.
 std::optional<Step> riseOf(const SeenRun& run, const SeenLoss& seen) {
     if (seen.size() < 3) {
@@ -37,11 +41,19 @@ std::optional<Step> riseOf(const SeenRun& run, const SeenLoss& seen) {
     const Step step = seen.points[static_cast<std::size_t>(lowest - smooth.begin())].step;
     const std::span late = std::span(smooth).last(smooth.size() / 5 + 1);
     const bool rose = std::ranges::min(late) > *lowest + doubtOf(seen);
-    const bool wasRaised =
-        std::ranges::any_of(std::span(run.bins).subspan(run.binOf(step)), [&](const RateBin& bin) {
-            return bin.last > run.bins[run.binOf(step)].last + 0.1 * run.peak;
-        });
-    return rose && !wasRaised ? std::optional(step) : std::nullopt;
+    return rose && !isRaisedAfter(run, step) ? std::optional(step) : std::nullopt;
+}
+
+/// A spike that has not passed yet cannot be told from the start of a divergence.
+bool endsInJump(const SeenRun& run, const SeenLoss& seen) {
+    if (seen.size() < fewestPoints) {
+        return false;
+    }
+    const auto lowest = std::ranges::min_element(seen.points, {}, &SeenLoss::Point::loss);
+    const double fall = seen.points.front().loss - lowest->loss;
+    return seen.points.back().loss >
+               lowest->loss + 10 * seen.noise + 0.3 * fall + 0.01 * std::abs(lowest->loss) &&
+           !isRaisedAfter(run, lowest->step);
 }
 
 void requireSound(const SeenRun& run) {
@@ -57,6 +69,11 @@ void requireSound(const SeenRun& run) {
         throw InputError("", cat(run.name, " overfits: its validation loss rises after step ", grouped(*step),
                                  ", and the law has only losses that fall. A run that ends before then, or "
                                  "has more data, would help"));
+    }
+    if (endsInJump(run, run.training) || endsInJump(run, run.validation)) {
+        throw InputError(
+            "", cat("the loss of ", run.name,
+                    " has jumped at its end, and may be diverging. Wait until it is back, or leave it out"));
     }
 }
 
@@ -93,7 +110,10 @@ FitBasis basisIn(const std::vector<SeenRun>& runs) {
                                                      })};
     for (const SeenRun& run : runs) {
         const SeenLoss& seen = run.loss(basis.isValidated);
-        if (const std::string reason = whyTooShort(run, seen); reason.empty()) {
+        const auto isTwin = [&](const FitPart& part) { return part.loss->points == seen.points; };
+        if (std::ranges::any_of(basis.parts, isTwin)) {
+            basis.notices.push_back(cat(run.name, " is left out: it repeats another run"));
+        } else if (const std::string reason = whyTooShort(run, seen); reason.empty()) {
             basis.parts.push_back({&run, &seen, seen.size()});
         } else if (usable(basis.isValidated) == 0) {
             throw InputError("", cat(run.name, " is too short: it ", reason));
@@ -131,30 +151,6 @@ void requireGoodFit(const FitBasis& basis, const FitUnits& units, const LawFit& 
                                  brief(fit.misfit * units.size, 2),
                                  ". A longer run that sees its data only once would help"));
     }
-}
-
-std::string requireLikeDesign(const SeenRun& run, const Plan& design) {
-    if (!run.plan) {
-        return {};
-    }
-    const Plan& own = *run.plan;
-    const auto kindOf = [](const Plan& plan) {
-        return &plan.groups[fastestGroup(plan)].stages.front().kind();
-    };
-    const bool hasOtherTask =
-        design.task && (!sameTask(own.project, design.project) || rowsPerStep(own) != rowsPerStep(design));
-    if (hasOtherTask || kindOf(own) != kindOf(design)) {
-        throw InputError(
-            "",
-            cat(run.name, " has another ", hasOtherTask ? "model, data or batch" : "optimizer",
-                " than the design, and the law knows only the rate. A run of the design's own would help"));
-    }
-    const auto isSame = [&](Channel channel) {
-        return own.project.curves[channel] == design.project.curves[channel];
-    };
-    return isSame(Channel::Momentum) && isSame(Channel::Beta2)
-               ? ""
-               : cat(run.name, " has another momentum than the design, which the forecast does not see");
 }
 
 } // namespace lrlab

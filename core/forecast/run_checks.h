@@ -21,7 +21,4 @@ FitBasis basisIn(const std::vector<SeenRun>& runs);
 /// `errors` has each part's when it was left out.
 void requireGoodFit(const FitBasis& basis, const FitUnits& units, const LawFit& fit, const Numbers& errors);
 
-/// The law knows only the rate. Returns a notice for a difference that may not matter, or nothing.
-std::string requireLikeDesign(const SeenRun& run, const Plan& design);
-
 } // namespace lrlab

@@ -102,7 +102,11 @@ Curve loggedCurve(const Series& rates, Step steps) {
 
 std::string flawOf(const RunResult& result) {
     const Series& rates = result.series(metric::loggedRate);
-    if (result.status == RunStatus::Diverged) {
+    const auto endsInNaN = [&](std::string_view name) {
+        return !std::isfinite(result.series(name).last().value_or(0));
+    };
+    if (result.status == RunStatus::Diverged || endsInNaN(metric::loss) ||
+        endsInNaN(metric::validationLoss)) {
         return "diverged, which the law cannot describe. Leave it out, and keep below its peak";
     }
     if (!result.plan && rates.size() < 2) {
@@ -121,7 +125,8 @@ std::size_t SeenRun::binOf(Step step) const {
 }
 
 Step SeenRun::warmup() const {
-    return std::ranges::find_if(bins, [this](const RateBin& bin) { return bin.last >= 0.98 * peak; })->end;
+    return std::ranges::find_if(bins, [this](const RateBin& bin) { return bin.last >= 0.98 * peak; })->end -
+           1;
 }
 
 SeenRun seenRunOf(const LoggedRun& log, const Plan& design, std::string name) {
@@ -129,13 +134,16 @@ SeenRun seenRunOf(const LoggedRun& log, const Plan& design, std::string name) {
         return {.name = std::move(name),
                 .flaw = "counts epochs of no known length. Give the design the steps in an epoch"};
     }
-    return seenRunOf(*log.result(), design, std::move(name));
+    SeenRun seen = seenRunOf(*log.result(), design, std::move(name));
+    seen.isInProgress = log.isInProgress();
+    return seen;
 }
 
 SeenRun seenRunOf(const RunResult& result, const Plan& design, std::string name) {
     constexpr Step evenBins = 40;
     SeenRun seen{.name = std::move(name), .plan = result.plan, .steps = result.steps()};
-    if (seen.steps == 0 || !(seen.flaw = flawOf(result)).empty()) {
+    seen.flaw = seen.steps == 0 ? "" : flawOf(result);
+    if (seen.steps == 0 || !seen.flaw.empty()) {
         return seen;
     }
     seen.training = seenLossOf(result.series(metric::loss), seen.steps);

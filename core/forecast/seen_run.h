@@ -10,6 +10,8 @@ struct SeenLoss {
     struct Point {
         Step step = 0;
         double loss = 0;
+
+        bool operator==(const Point&) const = default;
     };
 
     /// Without the run's first twentieth, in which the law does not hold.
@@ -29,6 +31,8 @@ struct SeenRun {
     PlanPtr plan;
     Step steps = 0;
     double peak = 0;
+    /// It is trained elsewhere, and goes on.
+    bool isInProgress = false;
     /// Each point of either loss ends one.
     RateBins bins;
     SeenLoss training;
@@ -39,7 +43,7 @@ struct SeenRun {
     const SeenLoss& loss(bool validated) const { return validated ? validation : training; }
     /// The bin that ends with that step.
     std::size_t binOf(Step step) const;
-    /// The steps until it is at its peak.
+    /// The first step at which it is at its peak, or nearly.
     Step warmup() const;
 };
 

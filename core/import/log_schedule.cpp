@@ -50,7 +50,8 @@ void setByStep(Imported& imported, LoggedRate rate, const LoggedRun& log, const 
     const Step last = rate.samples.back().step;
     std::optional<Step> steps = log.length() >= last ? log.length() : options.steps;
     const bool isGiven = steps && log.length() < last;
-    if (!steps && (steps = likelyLengthOf(rate))) {
+    if (const std::optional<Step> likely = steps ? std::nullopt : likelyLengthOf(rate)) {
+        steps = likely;
         imported.notices.push_back(
             cat("the log does not give the run's length, and its decay points to ", counted(*steps, "step")));
     }

@@ -42,17 +42,20 @@ std::string forecastVerdictOn(const RunEntry& first, const RunEntry& second) {
                gapText(gap.reach, 2), ".");
 }
 
-std::string forecastEffectText(const RunList& runs, const RunResult& forecast) {
+std::string forecastEffectText(const RunList& runs, const Predictor& predictor, const RunResult& forecast) {
     const std::string text = "forecast: " + forecastText(forecast);
+    // Another decay is taken to be the logs' too, and so makes another fit.
+    const auto decayOf = [](const Plan& plan) { return regimeOf(plan).decay.peak(); };
     const auto pinned = std::ranges::find_if(runs, [&](const RunEntry& entry) {
-        return entry.visible && entry.result->forecast &&
-               isOfValidation(*entry.result) == isOfValidation(forecast);
+        return entry.visible && entry.result->forecast && entry.design &&
+               decayOf(*entry.design) == decayOf(*runs.design());
     });
+    if (pinned == runs.end() || pinned->design->project == runs.design()->project) {
+        return text;
+    }
     const double change =
-        pinned == runs.end() ? 0 : lastEstimateOf(forecast).value - lastEstimateOf(*pinned->result).value;
-    return change == 0 ? text
-                       : cat(text, change < 0 ? ", −" : ", +", gapText(std::abs(change), 2), " from #",
-                             pinned->number);
+        lastEstimateOf(forecast).value - predictor.outlookOf(regimeOf(*pinned->design)).last().value;
+    return cat(text, change < 0 ? ", −" : ", +", gapText(std::abs(change), 2), " from #", pinned->number);
 }
 
 } // namespace lrlab

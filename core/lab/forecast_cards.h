@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/forecast/outlook.h"
+#include "core/forecast/predictor.h"
 #include "core/lab/run_list.h"
 
 // The cards of forecasts that have been pinned.
@@ -15,7 +15,7 @@ std::optional<Estimate> endOf(const RunEntry& entry);
 /// A sentence on whether `first`, which ends no higher, does so by more than their bands.
 std::string forecastVerdictOn(const RunEntry& first, const RunEntry& second);
 
-/// The forecast's last loss, and how it differs from that of the newest pinned one that is shown.
-std::string forecastEffectText(const RunList& runs, const RunResult& forecast);
+/// The forecast's last loss, and how it differs from that of the newest pinned design under the same fit.
+std::string forecastEffectText(const RunList& runs, const Predictor& predictor, const RunResult& forecast);
 
 } // namespace lrlab

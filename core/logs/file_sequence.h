@@ -3,6 +3,8 @@
 #include "core/logs/file_tail.h"
 #include "core/logs/log_format.h"
 
+#include <array>
+#include <bit>
 #include <functional>
 
 namespace lrlab {
@@ -57,9 +59,9 @@ template <class Reader> std::unique_ptr<RunSource> sourceOfFile(const FoundRun& 
 
 /// The number in a record's first bytes, which are little-endian as on every machine that lrlab runs on.
 template <class Number> Number numberAt(std::string_view bytes) {
-    Number number{};
-    bytes.copy(reinterpret_cast<char*>(&number), sizeof number);
-    return number;
+    std::array<char, sizeof(Number)> own{};
+    bytes.copy(own.data(), own.size());
+    return std::bit_cast<Number>(own);
 }
 
 /// Whether only zeros come from the end of a faulty record on. A network file system, or a crash, can give a

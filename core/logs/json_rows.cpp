@@ -45,6 +45,7 @@ public:
         return true;
     }
 
+    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): RapidJSON calls it by name.
     bool StartObject() {
         if (inRows() && prefixes_.size() == listDepth_) {
             name_.clear();
@@ -63,6 +64,7 @@ public:
         return true;
     }
 
+    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): RapidJSON calls it by name.
     bool StartArray() {
         itemsInList_ = 0;
         if (lists_++ == 0) {

@@ -13,7 +13,7 @@ void LogClock::reach(Step steps, double time) {
     double wait = time - std::exchange(lastTime_, time);
     // No validation takes so long.
     const bool wasStopped = wait > 600 && longestWait() > 0 && wait > 100 * longestWait();
-    if (!(wait >= 0 && wait < 1e8) || wasStopped) {
+    if (std::isnan(wait) || wait < 0 || wait >= 1e8 || wasStopped) {
         wait = secondsPerStep().value_or(0) * static_cast<double>(steps - before);
     }
     if (wait > 0) {

@@ -26,7 +26,7 @@ std::string titleOf(const FoundRun& run, const fs::path& root) {
                                         path.filename().string().starts_with("events.out."))) {
         path = path.parent_path();
     }
-    const std::string near = path.lexically_relative(root).string();
+    std::string near = path.lexically_relative(root).string();
     const std::string name = path.filename();
     if (!near.empty() && !near.starts_with('.')) {
         return near;
@@ -133,7 +133,8 @@ LogNews LogReader::read() {
         successor = successorOf(run_);
     }
     news = sink_->take();
-    if ((points_ += std::ssize(news.points)) > limits::logPoints) {
+    points_ += std::ssize(news.points);
+    if (points_ > limits::logPoints) {
         throw InputError("", cat("the log has more than ", grouped(limits::logPoints), " values"));
     }
     news.share = share;

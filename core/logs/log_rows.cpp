@@ -48,7 +48,7 @@ double secondsIn(const std::string& text) {
 }
 
 Step wholeStep(double number, const std::string& name) {
-    if (!(number >= 0 && number <= limits::wholeNumber) || std::floor(number) != number) {
+    if (number < 0 || number > limits::wholeNumber || std::floor(number) != number) {
         throw InputError("", cat("expected a whole number for ", quote(name), ", got ", number));
     }
     return static_cast<Step>(number);
@@ -222,7 +222,8 @@ void LogRows::tryAdding(const LogRow& row, LogSink& sink) {
     const Progress before = progress_;
     try {
         Heading heading = headingOf(row, sink);
-        if ((progress_.step = stepOf(heading, sink)) >= before.step) {
+        progress_.step = stepOf(heading, sink);
+        if (progress_.step >= before.step) {
             addSeries(row, heading, sink);
         }
     } catch (const InputError&) {

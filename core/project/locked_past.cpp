@@ -151,7 +151,7 @@ PlanPtr planKeepingPast(const Plan& before, Project edited, Step taken) {
             const bool isStretched = steps != before.timeline.steps && wouldJump &&
                                      now.spec == resizedCurve(old.spec, before.context(old), after->timeline);
             const Spec present = isStretched ? stretchedRest(before, old, taken, steps) : now.spec;
-            kept = withCurve(kept ? std::move(*kept) : after->project, group, now.channel,
+            kept = withCurve(kept.value_or(after->project), group, now.channel,
                              present.withPast(pastOf(before, old, taken)));
         });
     if (kept) {

@@ -82,6 +82,42 @@ void addWarnings(RowList& list, const CurveCommands& commands) {
     }
 }
 
+/// Gives the project with a change to the curve of each selected group.
+using CurveEdit = std::function<Project(const std::function<Spec(const PlannedCurve&)>&)>;
+
+CurveEdit curveEditOf(const RowList& list, Channel channel) {
+    return [plan = list.plan(), groups = list.groups(), channel](const auto& change) {
+        Project project = plan->project;
+        for (const std::size_t each : groups) {
+            if (const PlannedCurve* curve = plan->curve(each, channel)) {
+                project = withCurve(std::move(project), each, channel, change(*curve));
+            }
+        }
+        return project;
+    };
+}
+
+void addPastRows(RowList& list, Channel channel) {
+    const Step start = startOfPresent(list.plan()->curve(list.group(), channel)->spec);
+    if (start == 0) {
+        return;
+    }
+    const QString id = channelName(channel);
+    list.add({.id = id + ":past",
+              .type = FormRow::Type::Remark,
+              .label = QObject::tr("These hold from step %1. Before that it has what the run was given.")
+                           .arg(qt(grouped(start)))});
+    const auto forgotten = [edit = curveEditOf(list, channel)] {
+        return edit([](const PlannedCurve& old) { return old.spec.withPast({}); });
+    };
+    list.add({.id = id + ":pastTools",
+              .type = FormRow::Type::Links,
+              .links = {list.link(
+                  id + ":forgetPast", QObject::tr("Forget the past"),
+                  QObject::tr("Lets these hold from step 0, for a new run. The past must be unlocked"),
+                  QObject::tr("Forget Past"), forgotten)}});
+}
+
 } // namespace
 
 void addCurveRows(RowList& list, Channel channel) {
@@ -98,16 +134,7 @@ void addCurveRows(RowList& list, Channel channel) {
         list.add({.id = id + ":unused", .type = FormRow::Type::Remark, .label = qt(reason)});
         return;
     }
-    const auto changeCurves = [plan, groups,
-                               channel](const std::function<Spec(const PlannedCurve&)>& change) {
-        Project project = plan->project;
-        for (const std::size_t each : groups) {
-            if (const PlannedCurve* curve = plan->curve(each, channel)) {
-                project = withCurve(std::move(project), each, channel, change(*curve));
-            }
-        }
-        return project;
-    };
+    const CurveEdit changeCurves = curveEditOf(list, channel);
     const PlannedCurve& curve = *plan->curve(list.group(), channel);
     list.addSharedHeading(
         id, title, !plan->project.groups.empty() && plan->project.groups[list.group()].curves[channel],
@@ -158,19 +185,7 @@ void addCurveRows(RowList& list, Channel channel) {
     const auto remark = [&](const char* name, const QString& text) {
         list.add({.id = id + name, .type = FormRow::Type::Remark, .label = text});
     };
-    if (const Step start = startOfPresent(curve.spec); start > 0) {
-        remark(":past", QObject::tr("These hold from step %1. Before that it has what the run was given.")
-                            .arg(qt(grouped(start))));
-        const auto forgotten = [changeCurves] {
-            return changeCurves([](const PlannedCurve& old) { return old.spec.withPast({}); });
-        };
-        list.add({.id = id + ":pastTools",
-                  .type = FormRow::Type::Links,
-                  .links = {list.link(
-                      id + ":forgetPast", QObject::tr("Forget the past"),
-                      QObject::tr("Lets these hold from step 0, for a new run. The past must be unlocked"),
-                      QObject::tr("Forget Past"), forgotten)}});
-    }
+    addPastRows(list, channel);
     if (commands.isKind("formula")) {
         remark(":terms",
                QObject::tr("t is the step and T the run's length. It takes ^, a ? b : c, pi, min, max, "

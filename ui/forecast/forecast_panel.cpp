@@ -34,9 +34,15 @@ void say(QLabel& label, const QString& text) {
 
 QString fitText(const Lab& lab) {
     if (const Predictor* predictor = lab.forecaster().predictor()) {
-        return predictor->runFits().size() > 1
-                   ? QObject::tr("Each figure is the error on that run when it is left out of the fit.")
-                   : QObject::tr("The figure is the error on its last 30% when that is left out of the fit.");
+        const bool hasLog =
+            std::ranges::any_of(predictor->runFits(), [](const RunFit& one) { return !one.run->plan; });
+        return (predictor->runFits().size() > 1
+                    ? QObject::tr("Each figure is the error on that run when it is left out of the fit.")
+                    : QObject::tr(
+                          "The figure is the error on its last 30% when that is left out of the fit.")) +
+               (hasLog ? ' ' + QObject::tr("Logs are taken to have had the design's weight decay, %1.")
+                                   .arg(qt(brief(regimeOf(*lab.runs().design()).decay.peak())))
+                       : QString());
     }
     if (std::ranges::any_of(lab.runs(), &RunEntry::teaches)) {
         return {};
@@ -114,6 +120,13 @@ QWidget* ForecastPanel::makeAnswers() {
     return uses;
 }
 
+Step ForecastPanel::stepsTaken() const {
+    // A design may differ from its run in trifles, and then is not locked.
+    return document_.lockedSteps() > 0
+               ? document_.lockedSteps()
+               : lab_.forecaster().predictor()->stepsTakenOf(regimeOf(document_.plan()));
+}
+
 void ForecastPanel::showEvent(QShowEvent*) { refreshForecast(); }
 
 void ForecastPanel::refreshSources() {
@@ -172,9 +185,13 @@ void ForecastPanel::refreshAnswers() {
     if (!isVisible() || !lab_.forecaster().forecast().result) {
         return;
     }
-    const Questions questions(*lab_.forecaster().predictor(), document_.plan(), document_.lockedSteps());
+    const Questions questions(*lab_.forecaster().predictor(), document_.plan(), stepsTaken());
     QStringList answers{qt(questions.cooldownGain()), qt(questions.cooldownLength()),
                         qt(questions.twiceTheSteps())};
+    if (stepsTaken() == 0 && std::ranges::any_of(lab_.forecaster().predictor()->runFits(),
+                                                 [](const RunFit& one) { return one.run->isInProgress; })) {
+        answers.prepend(tr("No run in progress has followed this design, so all of this is for a new run."));
+    }
     answers.removeAll(QString());
     answers_->setText(answers.join("\n\n"));
     const std::string typed = target_->text().trimmed().toStdString();
@@ -191,8 +208,7 @@ void ForecastPanel::trainShortRuns() try {
     std::vector<Fork> runs;
     for (const PlanPtr& plan :
          teachingRunsFor(document_.plan(), forecaster.forecast().result ? forecaster.predictor() : nullptr)) {
-        runs.push_back(
-            {plan, cat("Short, ", counted(plan->timeline.steps, "step"), " at ", brief(designPeak(*plan)))});
+        runs.push_back({plan, cat(counted(plan->timeline.steps, "step"), " at ", brief(designPeak(*plan)))});
     }
     lab_.forks().trainBeside(runs);
     for (const RunEntry& entry : lab_.runs()) {
@@ -205,8 +221,7 @@ void ForecastPanel::trainShortRuns() try {
 }
 
 void ForecastPanel::takeBestSchedule() try {
-    const BestSchedule best =
-        bestScheduleOf(*lab_.forecaster().predictor(), document_.plan(), document_.lockedSteps());
+    const BestSchedule best = bestScheduleOf(*lab_.forecaster().predictor(), document_.plan(), stepsTaken());
     if (best.project == document_.project()) {
         emit notice(qt(best.verdict()));
     } else {

@@ -29,6 +29,8 @@ protected:
 
 private:
     QWidget* makeAnswers();
+    /// By a run that follows the design. There must be a forecast.
+    Step stepsTaken() const;
     void refreshSources();
     void refreshForecast();
     void refreshAnswers();

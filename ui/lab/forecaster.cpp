@@ -2,6 +2,7 @@
 
 #include "core/base/cause.h"
 #include "core/base/input_error.h"
+#include "core/forecast/design_forecast.h"
 #include "core/project/edits.h"
 
 namespace lrlab::ui {
@@ -93,8 +94,8 @@ const Forecaster::Forecast& Forecaster::forecast() const {
     forecast_ = {.refusal = refusal_};
     try {
         if (predictor_) {
-            forecast_.notices = predictor_->noticesFor(*forecastDesign_);
-            forecast_.result = resultOf(predictor_->outlookOf(regimeOf(*forecastDesign_)));
+            auto [result, notices] = forecastOf(*predictor_, *forecastDesign_);
+            forecast_ = {.result = std::move(result), .notices = std::move(notices)};
         }
     } catch (const InputError& error) {
         forecast_.refusal = error.what();

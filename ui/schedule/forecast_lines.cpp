@@ -110,7 +110,9 @@ void ForecastLines::paintTags(QPainter& painter, const RunResult& forecast) cons
         return drawTag(painter, bounds, corner, Qt::AlignLeft | Qt::AlignBottom, text, color).bottomRight();
     };
     QPointF corner =
-        below(bounds.topRight(), "- - " + qt(forecastEffectText(lab_.runs(), forecast)), colors().accent);
+        below(bounds.topRight(),
+              "- - " + qt(forecastEffectText(lab_.runs(), *lab_.forecaster().predictor(), forecast)),
+              colors().accent);
     if (forecast.forecast->unseenFrom) {
         corner =
             below(corner, QObject::tr("above any rate that was seen, so it may diverge"), colors().danger);

@@ -58,7 +58,7 @@ void paintLossNotes(QPainter& painter, const QCPAxisRect* lane, const Lab& lab, 
     if (!anyVisible) {
         drawHint(painter, bounds,
                  lab.runs().runOfDesign() == 0
-                     ? QObject::tr("Train, or try it, to see the loss under this schedule")
+                     ? QObject::tr("Train, try it or drop a log, to see a loss under this schedule")
                      : QObject::tr("Every run is hidden. Click a run's dot to show it"));
     } else if (anyValidation) {
         // The one corner that a loss keeps out of, whether it falls or rises again.

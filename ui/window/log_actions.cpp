@@ -67,8 +67,11 @@ void LogActions::chooseAndOpen() {
 }
 
 void LogActions::announce(int number) {
-    parts_.logWatch.pick(number);
-    if (parts_.tabs->currentId() == "forecast") {
+    const bool isToTeach = parts_.tabs->currentId() == "forecast";
+    if (!isToTeach || parts_.lab.runs().entry(number)->log->isInProgress()) {
+        parts_.logWatch.pick(number);
+    }
+    if (isToTeach) {
         parts_.lab.runs().editCard(number, [](RunCard& card) { card.teaches = true; });
     }
     const RunEntry& entry = *parts_.lab.runs().entry(number);

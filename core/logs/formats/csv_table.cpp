@@ -42,7 +42,7 @@ private:
     void takeLines(std::string_view text, std::size_t firstLine, LogSink& sink) override {
         if (layout_) {
             takeRows(text, firstLine, sink);
-        } else if (findLayout(start_ += text)) {
+        } else if (findLayout(start_.append(text))) {
             takeRows(std::exchange(start_, {}), 1, sink);
         }
     }

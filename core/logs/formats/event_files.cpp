@@ -144,7 +144,7 @@ public:
                 break;
             }
             const std::string_view body = rest.substr(headerBytes, length + checksumBytes);
-            if (!isSound(body) || !takeEvent({body.data(), length}, sink)) {
+            if (!isSound(body) || !takeEvent(pbf_reader(body.data(), body.size() - checksumBytes), sink)) {
                 if (isUnwritten(rest, size)) {
                     break;
                 }

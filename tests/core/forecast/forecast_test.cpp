@@ -1,4 +1,5 @@
 #include "core/forecast/best_schedule.h"
+#include "core/forecast/design_forecast.h"
 #include "core/forecast/questions.h"
 #include "core/forecast/teaching_runs.h"
 #include "core/project/project_file.h"
@@ -7,6 +8,7 @@
 #include "tests/support/fixtures.h"
 
 #include <random>
+#include <ranges>
 
 using namespace lrlab;
 using namespace lrlab::test;
@@ -106,7 +108,7 @@ private slots:
         QVERIFY(endOf(close, cooled(40'000, 8000)).reach > 2 * endOf(close, cooled()).reach);
         const Predictor undecayed({seen(cooled(4000, 0))});
         QVERIFY(endOf(undecayed, cosine()).reach > 2 * endOf(undecayed, cooled(4000, 0)).reach);
-        VERIFY_CONTAINS(undecayed.noticesFor(*cosine()).at(0).c_str(), "no run has decayed yet");
+        VERIFY_CONTAINS(forecastOf(undecayed, *cosine()).notices.at(0).c_str(), "no run has decayed yet");
         const Predictor wavy({seen(cooled(), [](Step step, double loss) {
             return loss + 0.02 * std::sin(static_cast<double>(step) / 200);
         })});
@@ -146,11 +148,20 @@ private slots:
         const auto lateCliff = [](Step step, double) { return step < 2400 ? 3.0 : 1.0; };
         VERIFY_CONTAINS(refusalFor({seen(cooled(), lateCliff)}), "does not describe");
 
-        const Predictor predictor({seen(cooled()), seen(cosine(120))});
-        VERIFY_CONTAINS(predictor.noticesFor(*cosine()).at(0).c_str(), "is left out");
+        VERIFY_CONTAINS(
+            refusalFor({seen(cooled(), [](Step step, double loss) { return loss + (step > 3900 ? 1 : 0); })}),
+            "has jumped");
+        VERIFY_CONTAINS(refusalFor({seen(
+                            cooled(), [](Step step, double loss) { return step > 3000 ? HUGE_VAL : loss; })}),
+                        "diverged");
+
+        const Predictor predictor({seen(cooled()), seen(cosine(120)), seen(cooled())});
+        QCOMPARE(predictor.runFits().size(), 1U);
+        VERIFY_CONTAINS(refusalOf([&] { forecastOf(predictor, *cosine(4000, 1e-9)); }), "too slow");
+        VERIFY_CONTAINS(forecastOf(predictor, *cosine()).notices.at(0).c_str(), "is left out");
         VERIFY_CONTAINS(refusalOf([&] {
-                            predictor.noticesFor(
-                                *planOf(R"("steps": 9, "lr": 1, "optimizer": {"kind": "lion"})"));
+                            forecastOf(predictor,
+                                       *planOf(R"("steps": 9, "lr": 1, "optimizer": {"kind": "lion"})"));
                         }),
                         "another optimizer");
     }
@@ -170,6 +181,17 @@ private slots:
                 1e-3);
     }
 
+    void aRunInProgressKeepsItsStepsAndANewOneGetsAWarmUp() {
+        SeenRun running = seen(cooled(3000, 0));
+        running.isInProgress = true;
+        const Predictor predictor({running, seen(cosine(4000, 5e-4))});
+        QCOMPARE(predictor.stepsTakenOf(regimeOf(*cooled(8000))), 3000);
+        QCOMPARE(predictor.stepsTakenOf(regimeOf(*cosine(8000))), 0);
+        const PlanPtr best =
+            makePlan(bestScheduleOf(predictor, *planOf(R"("steps": 8000, "lr": 5e-4)"), 0).project);
+        QVERIFY(best->rate(0).curve.at(0) == 0 && best->rate(0).curve.highestStep() > 90);
+    }
+
     void theAnswersAreNearTheTruth() {
         const Predictor predictor({seen(cooled()), seen(cosine(4000, 5e-4))});
         const auto numberAfter = [](const std::string& text, const QString& words) {
@@ -182,7 +204,7 @@ private slots:
         const PlanPtr design = cooled(6000, 0);
         const Numbers truth = bowlLosses(*design);
         const Questions questions(predictor, *design, 4000);
-        QVERIFY(std::abs(numberAfter(questions.cooldownGain(), "gain") -
+        QVERIFY(std::abs(numberAfter(questions.cooldownGain(), "loss by") -
                          (truth[3999] - trueEndOf(cooled(5000, 1000)))) < 0.02);
         QVERIFY(std::abs(numberAfter(questions.twiceTheSteps(), "end at") - trueEndOf(cooled(12'000, 0))) <
                 0.04);

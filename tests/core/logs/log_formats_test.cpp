@@ -3,6 +3,8 @@
 #include "tests/support/event_records.h"
 #include "tests/support/fixtures.h"
 
+#include <QStringEncoder>
+
 using namespace lrlab;
 using namespace lrlab::test;
 
