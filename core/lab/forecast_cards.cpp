@@ -43,7 +43,7 @@ std::string forecastVerdictOn(const RunEntry& first, const RunEntry& second) {
 }
 
 std::string forecastEffectText(const RunList& runs, const Predictor& predictor, const RunResult& forecast) {
-    const std::string text = "forecast: " + forecastText(forecast);
+    std::string text = "forecast: " + forecastText(forecast);
     // Another decay is taken to be the logs' too, and so makes another fit.
     const auto decayOf = [](const Plan& plan) { return regimeOf(plan).decay.peak(); };
     const auto pinned = std::ranges::find_if(runs, [&](const RunEntry& entry) {

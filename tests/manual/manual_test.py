@@ -29,6 +29,13 @@ PROJECT = {
     "groups": [{"name": "body", "match": ["fc1.*"]}, {"name": "head", "match": ["*"]}],
 }
 RATES = [(step, 1e-3 * step / 100) for step in range(10, 101, 10)]
+
+
+def constant_run(steps):
+    rows = (f"{step},1e-3,{2 + 20 / step**0.5}\n" for step in range(50, steps + 1, 50))
+    return "step,lr,loss\n" + "".join(rows)
+
+
 FILES = {
     "project.json": json.dumps(PROJECT),
     "model.json": '{"lrlab": 1, "model": {"kind": "python", "script": "model.py"}, "steps": 50, "lr": 0.1}',
@@ -43,6 +50,9 @@ FILES = {
             "log_history": [{"step": s, "learning_rate": r} for s, r in RATES],
         }
     ),
+    "design.json": '{"lrlab": 1, "steps": 6000, "lr": 1e-3}',
+    "first.csv": constant_run(3000),
+    "runs/second/metrics.csv": constant_run(5000),
     # Stand-ins that run the rest of their words here.
     "bin/ssh": '#!/bin/sh\nshift\nexec "$@"\n',
     "bin/srun": '#!/bin/sh\nexec "$@"\n',
