@@ -110,10 +110,12 @@ std::string flawOf(const RunResult& result) {
         return "diverged, which the law cannot describe. Leave it out, and keep below its peak";
     }
     if (!result.plan && rates.size() < 2) {
-        return "has no logged rate. Log the rate beside the loss";
+        return rates.size() == 0 ? "has no logged rate. Log the rate beside the loss"
+                                 : "is too short: it has one logged rate. A longer run would help";
     }
     if (!result.plan && 4 * rates.stepAt(0) > result.steps()) {
-        return cat("has no rates before step ", grouped(rates.stepAt(0)), ". Give a log of the whole run");
+        return cat("has no rates before step ", grouped(rates.stepAt(0)),
+                   ". A log of the whole run, or one that logs more often, would help");
     }
     return {};
 }
