@@ -20,6 +20,7 @@ FLOORS = [
     "core/project",
     "core/results",
     "core/analysis core/landscape core/protocol core/logs",
+    "core/configs",
     "core/client core/import core/export",
     "core/store",
     "core/experiments core/forecast",

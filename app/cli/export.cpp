@@ -1,7 +1,8 @@
+#include "app/cli/config_flags.h"
 #include "app/cli/session.h"
 #include "app/cli/shared_flags.h"
 #include "core/base/files.h"
-#include "core/export/export_target.h"
+#include "core/export/config_export.h"
 #include "core/export/python_text.h"
 #include "core/project/patterns.h"
 #include "core/project/read_files.h"
@@ -18,6 +19,8 @@ struct ExportFlags {
     TrainingFlags script;
     std::string project;
     std::string target;
+    std::string config;
+    ImportOptions answers;
     std::string output;
     Strings matches;
     ExportOptions options;
@@ -41,12 +44,9 @@ void addMatch(ExportOptions& options, const std::string& text, const Plan& plan)
                       std::back_inserter(options.patterns[text.substr(0, length)]));
 }
 
-Export prepareOrAdvise(const ExportTarget& target, const PlanPtr& plan, const ExportOptions& options) {
-    if (options.lacksEpoch(plan->timeline)) {
-        throw InputError("--per-epoch", "the length of your epochs is unknown; give --steps-per-epoch too");
-    }
+template <class Work> auto advising(const Work& work) {
     try {
-        return prepareExport(target, plan, options);
+        return namingFlags(work);
     } catch (const ExportRefusal& refusal) {
         throw InputError(
             refusal.field(),
@@ -56,15 +56,31 @@ Export prepareOrAdvise(const ExportTarget& target, const PlanPtr& plan, const Ex
     }
 }
 
-void exportTo(ExportFlags flags) {
-    const ExportTarget& target = findExportTarget(flags.target, "--to");
-    const Project written = readChecked(flags.project);
-    const PlanPtr plan = loadPlan(flags.project, written, flags.script);
-    under("--output", [&] { requireUnread(flags.output, written, flags.project); });
-    for (const std::string& text : flags.matches) {
-        addMatch(flags.options, text, *plan);
+void exportIntoConfig(const ExportFlags& flags, const Plan& plan) {
+    const ConfigSource source = concerning(flags.config, [&] { return readConfigSource(flags.config); });
+    const ConfigExport made = concerning(flags.config, [&] {
+        return advising([&] { return exportInto(plan, source, flags.options, flags.answers); });
+    });
+    const Strings compromises = concerning(flags.project, [&] {
+        return advising([&] { return settleCompromises(made.rewrite.gaps.compromises, flags.options.approximate); });
+    });
+    printNotice(cat(flags.config, ": written as ", made.trainer->traits.source, made.rewrite.edits.empty() ? ", with no change" : ""));
+    for (const Strings& notices : {made.rewrite.edits, compromises, made.notices}) {
+        std::ranges::for_each(notices, printNotice);
     }
-    Export prepared = concerning(flags.project, [&] { return prepareOrAdvise(target, plan, flags.options); });
+    if (std::error_code absent; flags.output.empty() || flags.output == "-") {
+        std::cout << made.bytes;
+    } else if (!std::filesystem::equivalent(flags.output, flags.config, absent)) {
+        writeFile(flags.output, made.bytes);
+    } else if (!saveConfig(source, made.bytes)) {
+        throw InputError(flags.config, "another program has just changed it, so nothing was written");
+    }
+}
+
+void exportToTarget(const ExportFlags& flags, const ExportTarget& target, const PlanPtr& plan) {
+    Export prepared = concerning(flags.project, [&] {
+        return advising([&] { return prepareExport(target, plan, flags.options); });
+    });
     for (const std::string& notice : prepared.notices) {
         printNotice(notice);
     }
@@ -83,6 +99,24 @@ void exportTo(ExportFlags flags) {
     }
 }
 
+void exportAsAsked(ExportFlags flags) {
+    if (flags.target.empty() == flags.config.empty()) {
+        throw InputError("--to", flags.target.empty() ? "missing; give it, or --into CONFIG" : "give it or --into, not both");
+    }
+    const ExportTarget* target = flags.target.empty() ? nullptr : &findExportTarget(flags.target, "--to");
+    const Project written = readChecked(flags.project);
+    const PlanPtr plan = loadPlan(flags.project, written, flags.script);
+    under("--output", [&] { requireUnread(flags.output, written, flags.project); });
+    for (const std::string& text : flags.matches) {
+        addMatch(flags.options, text, *plan);
+    }
+    if (flags.options.lacksEpoch(plan->timeline)) {
+        throw InputError(flags.project, "--per-epoch: the length of your epochs is unknown; give --steps-per-epoch too");
+    }
+    flags.options.answers = flags.answers.answers;
+    target ? exportToTarget(flags, *target, plan) : exportIntoConfig(flags, *plan);
+}
+
 } // namespace
 
 void addExportCommand(CLI::App& app) {
@@ -93,7 +127,9 @@ void addExportCommand(CLI::App& app) {
     const auto given = std::make_shared<ExportFlags>();
     CLI::App& command = *app.add_subcommand("export", "Write the schedule for your own training code");
     command.add_option("PROJECT", given->project, "A project file")->required();
-    command.add_option("--to", given->target, "One of " + join(targets, ", "))->required();
+    command.add_option("--to", given->target, "One of " + join(targets, ", "));
+    command.add_option("--into", given->config, "A trainer's config or launch script to put the design in")
+        ->type_name("CONFIG");
     command.add_option("-o,--output", given->output, "A file, in place of standard output");
     addCountOption(command, "--steps", given->options.steps,
                    "Your run's updates; the design keeps its shape");
@@ -109,8 +145,9 @@ void addExportCommand(CLI::App& app) {
                      "Take the nearest that the target can do, and state the largest error");
     command.add_flag("--spare-norms", given->options.spareNorms,
                      "No weight decay on biases and norms, as with the project's spare_norms");
+    addConfigOptions(command, given->answers);
     addPythonOptions(command, given->script);
-    command.callback([given] { exportTo(*given); });
+    command.callback([given] { exportAsAsked(*given); });
 }
 
 } // namespace lrlab::cli

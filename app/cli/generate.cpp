@@ -1,6 +1,7 @@
 // The manual page and the shells' completions, written from the commands' own declarations.
 #include "app/cli/commands.h"
 #include "core/base/text.h"
+#include "core/configs/trainers.h"
 #include "core/export/export_target.h"
 #include "core/export/registry_text.h"
 #include "generated/version.h"
@@ -27,6 +28,8 @@ std::string choicesOf(const CLI::Option& option) {
     Strings words;
     if (longName(option) == "to") {
         std::ranges::transform(exportTargets(), std::back_inserter(words), &Kind::name);
+    } else if (longName(option) == "format") {
+        std::ranges::transform(trainers(), std::back_inserter(words), &Kind::name);
     } else if (longName(option) == "device") {
         words = {"auto", "cpu", "cuda"};
     } else if (longName(option) == "stepping") {

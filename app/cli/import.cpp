@@ -1,4 +1,5 @@
 #include "core/import/import.h"
+#include "app/cli/config_flags.h"
 #include "app/cli/session.h"
 #include "app/cli/shared_flags.h"
 #include "core/project/project_file.h"
@@ -17,27 +18,15 @@ struct ImportFlags {
     ImportOptions options;
 };
 
-const char* flagsFor(ImportQuestion::Need need) {
-    switch (need) {
-    case ImportQuestion::Need::Steps: return "--steps N";
-    case ImportQuestion::Need::StepsPerEpoch: return "--steps-per-epoch N";
-    case ImportQuestion::Need::Column: return "--column NAME";
-    case ImportQuestion::Need::Run: return "--run NAME";
-    case ImportQuestion::Need::Encoding: return "--encoding NAME";
-    }
-    return "";
-}
-
 void importProject(const ImportFlags& flags) {
     if (std::error_code absent; std::filesystem::equivalent(flags.file, flags.output, absent)) {
         throw InputError("--output", flags.output + " is the file to import, which would be lost");
     }
     const Imported imported = concerning(flags.file, [&] {
-        try {
-            return importFile(flags.file, flags.options);
-        } catch (const ImportQuestion& question) {
-            throw InputError(question.field(), cat(question.problem(), "; give ", flagsFor(question.need)));
-        }
+        return namingFlags([&] {
+            return flags.file == "-" ? importText(std::string(std::istreambuf_iterator<char>(std::cin), {}), flags.options)
+                                     : importFile(flags.file, flags.options);
+        });
     });
     under("--output", [&] { requireUnread(flags.output, imported.project, flags.file); });
     printNotice(cat(flags.file, ": read as ", imported.source));
@@ -59,7 +48,7 @@ void addImportCommand(CLI::App& app) {
         "import", "Print a project made from another tool's config, a log or a table of rates");
     command
         .add_option("FILE", given->file,
-                    "Transformers arguments, a DeepSpeed config, a log or its folder, a table or an export")
+                    "A trainer's config or launch script, a log or its folder, a table or an export; - for a command on standard input")
         ->required();
     command.add_option("-o,--output", given->output, "A file, in place of standard output")
         ->type_name("PROJECT");
@@ -69,8 +58,7 @@ void addImportCommand(CLI::App& app) {
                    "For a file that counts in epochs");
     command.add_option("--column", given->options.column, "The table's column that holds the rate")
         ->type_name("NAME");
-    command.add_option("--run", given->options.run, "Which of a folder's runs")->type_name("NAME");
-    addEncodingOption(command, given->options.encoding);
+    addConfigOptions(command, given->options);
     command.callback([given] { importProject(*given); });
 }
 

@@ -24,11 +24,11 @@ constexpr std::size_t blockBytes = 1 << 16;
 
 /// Null for a name that iconv does not know. A slash would give it orders, such as to drop what it cannot
 /// read.
-std::shared_ptr<void> converterFrom(const std::string& encoding) {
+std::shared_ptr<void> converterFrom(const std::string& encoding, const std::string& to = "UTF-8") {
     if (encoding.empty() || encoding.find('/') != std::string::npos) {
         return nullptr;
     }
-    iconv_t converter = iconv_open("UTF-8", encoding.c_str());
+    iconv_t converter = iconv_open(to.c_str(), encoding.c_str());
     return reinterpret_cast<std::intptr_t>(converter) == -1 ? nullptr
                                                             : std::shared_ptr<void>(converter, iconv_close);
 }
@@ -161,6 +161,29 @@ std::string decodeText(std::string_view bytes, const std::string& encoding) {
         text += piece;
     }
     return text;
+}
+
+std::string encodeLike(std::string_view bytes, const std::string& encoding, const std::string& text) {
+    TextDecoder decoder(std::make_unique<std::istringstream>(std::string(bytes)), encoding);
+    std::string old;
+    for (std::string_view piece = decoder.next(); !piece.empty(); piece = decoder.next()) {
+        old += piece;
+    }
+    const auto encoded = [&](std::string utf8) {
+        std::string made(4 * utf8.size() + 16, ' ');
+        char* from = utf8.data();
+        char* to = made.data();
+        std::size_t left = utf8.size();
+        std::size_t room = made.size();
+        iconv(converterFrom("UTF-8", decoder.encoding().empty() ? "UTF-8" : decoder.encoding()).get(), &from,
+              &left, &to, &room);
+        return made.substr(0, made.size() - room);
+    };
+    const std::string body = encoded(old);
+    if (!bytes.ends_with(body) || bytes.size() > body.size() + 4) {
+        throw EncodingError("the file cannot be written in its own encoding; save it as UTF-8");
+    }
+    return cat(bytes.substr(0, bytes.size() - body.size()), encoded(text));
 }
 
 } // namespace lrlab

@@ -50,6 +50,9 @@ TextDecoder openText(const std::filesystem::path& path, const std::string& encod
 /// All of a text at once.
 std::string decodeText(std::string_view bytes, const std::string& encoding = {});
 
+/// `text` in the encoding that `decodeText` read `bytes` in, with their byte-order mark if they have one.
+std::string encodeLike(std::string_view bytes, const std::string& encoding, const std::string& text);
+
 /// The UTF-16 or UTF-32 that a byte-order mark declares; else empty.
 std::string wideEncodingOf(std::string_view bytes);
 

@@ -14,6 +14,7 @@ const CurveKind& mirrorKind();
 const CurveKind& oneCycleKind();
 const CurveKind& pointsKind();
 const CurveKind& polynomialKind();
+const CurveKind& rampedKind();
 const CurveKind& rangeKind();
 const CurveKind& restartsKind();
 const CurveKind& stepKind();
@@ -22,7 +23,7 @@ const CurveKind& wsdKind();
 
 const Registry& curveKinds() {
     static const Registry kinds{&oneCycleKind(),    &torchOneCycleKind(), &cosineKind(),      &linearKind(),
-                                &wsdKind(),         &polynomialKind(),    &inverseSqrtKind(), &stepKind(),
+                                &wsdKind(),         &polynomialKind(),    &inverseSqrtKind(), &rampedKind(), &stepKind(),
                                 &exponentialKind(), &restartsKind(),      &cyclicKind(),      &rangeKind(),
                                 &constantKind(),    &pointsKind(),        &listKind(),        &formulaKind(),
                                 &mirrorKind()};

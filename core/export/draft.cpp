@@ -24,6 +24,7 @@ Plan detached(Plan plan) {
     Project& project = plan.project;
     project.data = project.model = std::nullopt;
     project.described.reset();
+    project.config.reset();
     project.length = Duration::ofSteps(plan.timeline.steps);
     if (const auto epoch = plan.timeline.stepsPerEpoch) {
         project.settings = project.settings.with("steps_per_epoch", static_cast<double>(*epoch));
@@ -146,7 +147,7 @@ Draft makeDraft(const Plan& design, const ExportOptions& options) {
         throw InputError("layer_decay",
                          "the model's blocks are not known until its script has run or its data is read");
     }
-    Draft draft{.plan = resized(design, options), .perEpoch = options.perEpoch};
+    Draft draft{.plan = resized(design, options), .perEpoch = options.perEpoch, .answers = options.answers};
     if (design.project.data || (design.project.described && design.project.described->batches > 0)) {
         draft.tunedRows = design.awaitsDescription ? 0 : std::llround(rowsPerStep(design));
     }

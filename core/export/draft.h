@@ -4,16 +4,6 @@
 
 namespace lrlab {
 
-/// Something that a target cannot express, and what it does instead if it may approximate.
-struct Compromise {
-    std::string field;
-    std::string problem;
-    /// Follows the word "so".
-    std::string instead;
-
-    bool operator==(const Compromise&) const = default;
-};
-
 /// A design on its way to a target.
 /// A target's own scheduler is taken only if its values match the plan's, or it defines the kind. What the
 /// target gives up is noted here, and becomes a refusal or, under `--approximate`, a notice.
@@ -26,6 +16,7 @@ struct Draft {
     /// The rows of one update in the design's own task; 0 when that is not known.
     Step tunedRows = 0;
     std::optional<ResumePoint> resumption;
+    Answers answers;
 
     Step steps() const { return plan.timeline.steps; }
     Step accumulate() const { return plan.project.settings.whole("accumulate"); }

@@ -1,5 +1,6 @@
 #include "core/export/export_target.h"
 
+#include "core/export/config_export.h"
 #include "core/export/draft.h"
 
 #include <ostream>
@@ -77,11 +78,11 @@ std::string resumingText(const ExportTarget& target, const ResumePoint& from) {
 
 Export settled(const ExportTarget& target, Draft draft, bool approximate) {
     Export prepared = target.prepare(draft);
-    if (!approximate && !draft.compromises.empty()) {
-        throw refusalOf(draft.compromises);
-    }
-    for (const Compromise& made : draft.compromises) {
-        prepared.notices.push_back(cat(made.field, ": ", made.problem, ", so ", made.instead));
+    try {
+        std::ranges::move(settleCompromises(draft.compromises, approximate), std::back_inserter(prepared.notices));
+    } catch (ExportRefusal& refusal) {
+        refusal.approximation = prepared.approximation ? std::make_shared<Approximation>(*prepared.approximation) : nullptr;
+        throw;
     }
     prepared.notices.insert(prepared.notices.end(), draft.notices.begin(), draft.notices.end());
     prepared.resuming = draft.resumption ? resumingText(target, *draft.resumption) : "";
@@ -91,15 +92,31 @@ Export settled(const ExportTarget& target, Draft draft, bool approximate) {
 } // namespace
 
 const Registry& exportTargets() {
-    static const Registry targets{&pytorchTarget(),   &lightningTarget(), &transformersTarget(),
-                                  &fastaiTarget(),    &optaxTarget(),     &kerasTarget(),
-                                  &deepspeedTarget(), &mmengineTarget(),  &jsonTarget(),
-                                  &yamlTarget(),      &csvTarget()};
+    static const Registry targets = [] {
+        Registry all{&pytorchTarget(), &lightningTarget(), &transformersTarget(), &fastaiTarget(),
+                     &optaxTarget(),   &kerasTarget(),     &mmengineTarget(),     &deepspeedTarget()};
+        for (const ExportTarget& target : trainerTargets()) {
+            all.push_back(&target);
+        }
+        all.insert(all.end(), {&jsonTarget(), &yamlTarget(), &csvTarget()});
+        return all;
+    }();
     return targets;
 }
 
 const ExportTarget& findExportTarget(std::string_view name, const std::string& path) {
     return static_cast<const ExportTarget&>(findKind(exportTargets(), name, path));
+}
+
+Strings settleCompromises(const std::vector<Compromise>& compromises, bool approximate) {
+    if (!approximate && !compromises.empty()) {
+        throw refusalOf(compromises);
+    }
+    Strings notices;
+    for (const Compromise& made : compromises) {
+        notices.push_back(cat(made.field, ": ", made.problem, ", so ", made.instead));
+    }
+    return notices;
 }
 
 Export prepareExport(const ExportTarget& target, const PlanPtr& plan, const ExportOptions& options) {

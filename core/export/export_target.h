@@ -1,7 +1,8 @@
 #pragma once
 
+#include "core/analysis/deviation.h"
 #include "core/base/input_error.h"
-#include "core/project/plan.h"
+#include "core/configs/compromise.h"
 
 #include <iosfwd>
 
@@ -30,6 +31,8 @@ struct ExportOptions {
     bool spareNorms = false;
     /// A design whose rate has a past is for one anyway.
     std::optional<ResumePoint> resumption;
+    /// What a trainer asks about, such as its `processes`.
+    Answers answers;
 
     /// Stepping by epochs needs their length, and the design's says nothing of a run of another length.
     bool lacksEpoch(const Timeline& design) const {
@@ -46,6 +49,8 @@ struct Export {
     std::function<void(std::ostream&)> write;
     /// How a run goes on with it from a checkpoint; empty for a design that starts afresh.
     std::string resuming;
+    /// For a target that has only some schedules.
+    std::optional<Approximation> approximation;
 };
 
 /// The target cannot express a valid design.
@@ -57,23 +62,28 @@ public:
     std::string nearest;
     /// `ExportOptions::approximate` would allow it.
     bool approximable = false;
+    /// What that would give, for a target that has only some schedules; else null.
+    std::shared_ptr<const Approximation> approximation;
 };
 
 struct Draft;
 
 struct ExportTarget : Kind {
     /// Notes in the draft what it gives up, and throws an ExportRefusal when it has nothing near.
-    Export (*prepare)(Draft&) = nullptr;
+    std::function<Export(Draft&)> prepare;
     /// The targets to offer in its place, nearest first.
     Strings relatives;
     /// How a run takes up the export, as the end of a sentence.
-    std::string (*resuming)(const ResumePoint&) = nullptr;
+    std::function<std::string(const ResumePoint&)> resuming;
 };
 
 const Registry& exportTargets();
 
 /// An InputError at `path` when there is none of that name.
 const ExportTarget& findExportTarget(std::string_view name, const std::string& path = {});
+
+/// Throws an ExportRefusal for the compromises unless `approximate`, and else gives a notice of each.
+Strings settleCompromises(const std::vector<Compromise>& compromises, bool approximate);
 
 /// Throws an ExportRefusal, or an InputError for options that do not suit the design. Tables are only worked
 /// out as they are written.

@@ -51,8 +51,8 @@ bool holdForEpochs(Series& series, const std::vector<LogRow>& rows, bool isLight
     const bool counts = isAtStarts ? steps.front() == 1 : steps[1] == 2 * steps[0];
     series.holdsUntil = rows.back().step + (counts ? 0 : 1);
     for (GroupSeries& group : series.groups) {
-        for (Samples& samples : group.channels.items) {
-            for (Step start = 0; Sample & sample : samples) {
+        for (CurveSamples& samples : group.channels.items) {
+            for (Step start = 0; CurveSample & sample : samples) {
                 sample.step = isAtStarts ? std::max<Step>(0, sample.step - (counts ? 1 : 0))
                                          : std::exchange(start, sample.step + (counts ? 0 : 1));
             }

@@ -2,10 +2,11 @@
 
 #include "core/base/files.h"
 #include "core/base/text_decoder.h"
+#include "core/configs/trainers.h"
 #include "core/import/import_format.h"
 #include "core/import/log_schedule.h"
 #include "core/import/other_files.h"
-#include "core/import/samples.h"
+#include "core/analysis/samples.h"
 #include "core/logs/log_search.h"
 #include "core/logs/read_log.h"
 #include "core/project/plan.h"
@@ -13,14 +14,12 @@
 namespace lrlab {
 namespace importing {
 
-extern const Format projectDocument, pythonExport, trainerState, deepSpeedConfig, transformersArguments,
-    valueList, rateTable;
+extern const Format projectDocument, pythonExport, trainerState, valueList, rateTable;
 
 namespace {
 
-/// The first that recognises a file reads it.
-constexpr std::array formats{&projectDocument,       &pythonExport, &trainerState, &deepSpeedConfig,
-                             &transformersArguments, &valueList,    &rateTable};
+/// The first that recognises a file reads it. What is left is a trainer's config, or is refused.
+constexpr std::array formats{&projectDocument, &pythonExport, &trainerState, &valueList, &rateTable};
 
 /// Text copied from a Markdown page may come with its fence. Lines keep their numbers.
 std::string unfenced(std::string text) {
@@ -48,12 +47,25 @@ Source sourceOf(std::string_view bytes, const std::string& encoding, const std::
     return source;
 }
 
+Imported readTrainers(const Config& config, const ImportOptions& options) {
+    const TrainerFormat* trainer = trainerOf(config, options);
+    if (!trainer) {
+        refuseOtherConfig(config);
+    }
+    return importConfig(config, *trainer, options);
+}
+
 Imported readAnyFormat(Source source, const ImportOptions& options) try {
-    source.document = readDocument(source);
+    if (!isOwnExport(source.text) && (!options.format.empty() || isShellScript(source.text, source.file) ||
+                                      isToml(source.text, source.file))) {
+        return readTrainers(parseConfig(source.text, source.file, options), options);
+    }
+    std::optional<ParsedText> parsed = readDocument(source.text, source.file);
+    source.document = parsed ? std::optional(std::move(parsed->values)) : std::nullopt;
     const auto format =
         std::ranges::find_if(formats, [&](const Format* one) { return one->recognises(source); });
     if (format == formats.end()) {
-        refuseOtherConfig(source.document.value());
+        return readTrainers({source.text, source.file, parsed.value().syntax, source.document.value()}, options);
     }
     Imported imported = (*format)->read(source, options);
     if (imported.exportTarget.empty()) {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/base/json.h"
+#include "core/configs/syntax/detection.h"
 #include "core/import/import.h"
+#include "core/project/curve_json.h"
 #include "core/tables/spelling.h"
 
 // What a format provides, and what formats share.
@@ -24,22 +26,7 @@ struct Format {
     const char* exportTarget = "";
 };
 
-/// Whether the text is Python code rather than a config or a table.
-bool isPython(std::string_view text);
-
 /// Whether it is code that lrlab exported.
 bool isOwnExport(std::string_view text);
-
-/// JSON or YAML; empty for any other text.
-std::optional<Json> readDocument(const Source& source);
-
-/// The starts of the first lines that are not blank, indented or comments. They are cut short, since
-/// std::regex recurses for each character.
-Strings outerLines(std::string_view text);
-
-/// A curve as a project file spells it.
-Spec curveOf(const Json& json);
-Spec formulaCurve(const std::string& expression, double scale = 1);
-Spec optimizerOf(std::string_view kind);
 
 } // namespace lrlab::importing

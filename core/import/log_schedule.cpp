@@ -27,13 +27,13 @@ LoggedRate rateIn(const LoggedSeries& series) {
     return rate;
 }
 
-void setByEpoch(Imported& imported, Samples samples, const ImportOptions& options) {
+void setByEpoch(Imported& imported, CurveSamples samples, const ImportOptions& options) {
     if (!options.stepsPerEpoch) {
         throw ImportQuestion(ImportQuestion::Need::StepsPerEpoch, "",
                              "the log has its rate by epoch, and does not say how many steps an epoch has");
     }
     const Step first = std::min<Step>(1, samples.front().step);
-    std::ranges::for_each(samples, [first](Sample& sample) { sample.step -= first; });
+    std::ranges::for_each(samples, [first](CurveSample& sample) { sample.step -= first; });
     const Step epoch = *options.stepsPerEpoch;
     const Step steps = (samples.back().step + 1) * epoch;
     if (steps > limits::scheduleSteps) {

@@ -1,6 +1,6 @@
 #include "core/import/logged_rate.h"
 
-#include "core/import/recognition.h"
+#include "core/analysis/recognition.h"
 
 #include <algorithm>
 #include <numbers>
@@ -10,19 +10,19 @@ namespace lrlab::importing {
 namespace {
 
 /// By update, where the entry of step s has the rate of update s − `lag`.
-Samples byUpdate(Samples logged, Step lag, Step end) {
-    for (Sample& sample : logged) {
+CurveSamples byUpdate(CurveSamples logged, Step lag, Step end) {
+    for (CurveSample& sample : logged) {
         sample.step -= lag;
     }
-    std::erase_if(logged, [&](const Sample& sample) { return sample.step < 0 || sample.step >= end; });
+    std::erase_if(logged, [&](const CurveSample& sample) { return sample.step < 0 || sample.step >= end; });
     return logged;
 }
 
 /// Where a straight or a cosine fall from the top through the last sample would reach 0, and the log's own
 /// end.
-std::set<Step> likelyEnds(const Samples& samples) {
-    const Sample top = std::ranges::max(samples, {}, &Sample::value);
-    const Sample& last = samples.back();
+std::set<Step> likelyEnds(const CurveSamples& samples) {
+    const CurveSample top = std::ranges::max(samples, {}, &CurveSample::value);
+    const CurveSample& last = samples.back();
     std::set<Step> ends{last.step, last.step + 1, 2 * last.step - samples[samples.size() - 2].step};
     const double left = last.value / top.value;
     for (const double passed : {1 - left, std::acos(2 * left - 1) / std::numbers::pi}) {
@@ -42,7 +42,7 @@ std::set<Step> likelyEnds(const Samples& samples) {
 } // namespace
 
 Step setLoggedRate(Imported& imported, const LoggedRate& rate, Step steps) {
-    const Samples& logged = rate.samples;
+    const CurveSamples& logged = rate.samples;
     Step lag = rate.lag;
     Strings& notices = imported.notices;
     std::optional<Recognised> known = recogniseSchedule(byUpdate(logged, lag, steps), steps, rate.tolerance);

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "core/import/import.h"
-#include "core/import/samples.h"
+#include "core/analysis/samples.h"
 
 namespace lrlab::importing {
 
 struct LoggedRate {
     /// Settled, and by the log's own steps.
-    Samples samples;
+    CurveSamples samples;
     /// The entry of step s most likely has the rate of update s − `lag`, which is 0 or 1.
     Step lag = 0;
     /// The share of the peak by which its digits may be off.

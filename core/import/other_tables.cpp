@@ -103,13 +103,13 @@ void refuseSearchResults(const Table& table) {
     }
 }
 
-void requireRatelike(const Samples& samples, const std::filesystem::path& file, const std::string& column) {
+void requireRatelike(const CurveSamples& samples, const std::filesystem::path& file, const std::string& column) {
     // TensorBoard names a download for its run and then its tag.
     const std::string name = file.stem();
     const std::size_t tag = name.rfind("tag-");
     const Strings words = wordsOfName(name.substr(tag == std::string::npos ? 0 : tag + 4));
     Numbers values(samples.size());
-    std::ranges::transform(samples, values.begin(), &Sample::value);
+    std::ranges::transform(samples, values.begin(), &CurveSample::value);
     constexpr std::size_t enough = 5;
     const bool areHigh = values.size() >= enough &&
                          (std::ranges::min(values) > 0.5 || std::ranges::max(values) > 10) &&

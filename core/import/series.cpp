@@ -12,15 +12,15 @@ Spec optimizerWith(bool momentum, bool beta2) {
     return optimizerOf(momentum ? (beta2 ? "adamw" : "sgd") : (beta2 ? "adadelta" : "adagrad"));
 }
 
-bool hasStep(const Samples& samples, Step step) {
-    return std::ranges::binary_search(samples, step, {}, &Sample::step);
+bool hasStep(const CurveSamples& samples, Step step) {
+    return std::ranges::binary_search(samples, step, {}, &CurveSample::step);
 }
 
 /// One for each stretch of steps with the same channels; empty when they change too often to mean that.
-Optimizers switchesOf(const PerChannel<Samples>& channels) {
+Optimizers switchesOf(const PerChannel<CurveSamples>& channels) {
     Optimizers optimizers;
     std::pair<bool, bool> before;
-    for (const Sample& rate : channels[Channel::Lr]) {
+    for (const CurveSample& rate : channels[Channel::Lr]) {
         const std::pair now(hasStep(channels[Channel::Momentum], rate.step),
                             hasStep(channels[Channel::Beta2], rate.step));
         if (optimizers.empty() || now != before) {
@@ -37,10 +37,10 @@ Optimizers switchesOf(const PerChannel<Samples>& channels) {
 }
 
 /// With a value at each of the rate's steps. Those added are never applied, so they repeat a neighbour.
-Samples filled(const Samples& samples, const Samples& rates) {
-    Samples all;
+CurveSamples filled(const CurveSamples& samples, const CurveSamples& rates) {
+    CurveSamples all;
     auto next = samples.begin();
-    for (const Sample& rate : rates) {
+    for (const CurveSample& rate : rates) {
         while (next + 1 != samples.end() && next[1].step <= rate.step) {
             ++next;
         }
@@ -52,21 +52,21 @@ Samples filled(const Samples& samples, const Samples& rates) {
 /// Rows numbered 1, 2, 3 and on were counted from 1, whereas a log's 10, 20, 30 says nothing about that.
 bool countsFromOne(const Series& series) {
     return std::ranges::all_of(series.groups, [](const GroupSeries& group) {
-        const Samples& rates = group.channels[Channel::Lr];
+        const CurveSamples& rates = group.channels[Channel::Lr];
         return rates.front().step == 1 && rates.back().step == std::ssize(rates) &&
                std::ranges::none_of(group.channels.items,
-                                    [](const Samples& samples) { return hasStep(samples, 0); });
+                                    [](const CurveSamples& samples) { return hasStep(samples, 0); });
     });
 }
 
-void forEachChannel(Series& series, const std::function<void(Samples&)>& change) {
+void forEachChannel(Series& series, const std::function<void(CurveSamples&)>& change) {
     for (GroupSeries& group : series.groups) {
         std::ranges::for_each(group.channels.items, change);
     }
 }
 
 Group groupOf(GroupSeries& own, const Series& series, Step steps, Strings& notices) {
-    PerChannel<Samples>& channels = own.channels;
+    PerChannel<CurveSamples>& channels = own.channels;
     Group group{.name = own.name, .optimizers = series.gapsMeanAbsent ? switchesOf(channels) : Optimizers()};
     const std::string owner = series.groups.size() > 1 ? " of group " + quote(own.name) : "";
     if (group.optimizers.empty()) {
@@ -78,7 +78,7 @@ Group groupOf(GroupSeries& own, const Series& series, Step steps, Strings& notic
                               ", which is read as a switch of optimizer"));
     }
     for (const Channel channel : allChannels) {
-        Samples& samples = channels[channel];
+        CurveSamples& samples = channels[channel];
         if (samples.empty()) {
             continue;
         }
@@ -122,7 +122,7 @@ void hoistShared(Project& project) {
 void setFromSeries(Imported& imported, Series series, const ImportOptions& options) {
     Strings& notices = imported.notices;
     bool repeats = false;
-    forEachChannel(series, [&](Samples& samples) {
+    forEachChannel(series, [&](CurveSamples& samples) {
         const std::size_t count = samples.size();
         settle(samples, series.placeName);
         repeats |= samples.size() < count;
@@ -139,8 +139,8 @@ void setFromSeries(Imported& imported, Series series, const ImportOptions& optio
         notices.emplace_back("the rows count from 1 and lrlab counts from 0, so each is moved back by one");
     }
     Step span = series.holdsUntil;
-    forEachChannel(series, [&](Samples& samples) {
-        std::ranges::for_each(samples, [first](Sample& sample) { sample.step -= first; });
+    forEachChannel(series, [&](CurveSamples& samples) {
+        std::ranges::for_each(samples, [first](CurveSample& sample) { sample.step -= first; });
         span = std::max(span, samples.empty() ? 0 : (samples.back().step + 1) * series.stair);
     });
     Project& project = imported.project;

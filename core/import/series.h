@@ -1,13 +1,13 @@
 #pragma once
 
 #include "core/import/import.h"
-#include "core/import/samples.h"
+#include "core/analysis/samples.h"
 
 namespace lrlab::importing {
 
 struct GroupSeries {
     std::string name;
-    PerChannel<Samples> channels;
+    PerChannel<CurveSamples> channels;
 };
 
 /// The values of a table, in the file's order.

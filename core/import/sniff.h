@@ -4,7 +4,7 @@
 
 namespace lrlab {
 
-/// Tells a table or list of rates, or one of lrlab's exports, from data to train on or a model's script. Of a
+/// Tells a config, a table or list of rates, or one of lrlab's exports, from data to train on or a model's script. Of a
 /// table it reads only the beginning.
 bool looksLikeSchedule(const std::filesystem::path& path);
 

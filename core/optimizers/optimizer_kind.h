@@ -49,6 +49,8 @@ struct OptimizerKind : Kind {
 
 const Registry& optimizerKinds();
 
+inline Spec optimizerOf(std::string_view kind) { return Spec(findKind(optimizerKinds(), kind)); }
+
 inline const OptimizerKind& optimizerKind(const Spec& optimizer) {
     return static_cast<const OptimizerKind&>(optimizer.kind());
 }

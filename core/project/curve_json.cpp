@@ -58,4 +58,11 @@ Json writeCurve(const Spec& curve) {
     return json;
 }
 
+Spec curveOf(const Json& json) { return readSpec(json, curveKinds(), ""); }
+
+Spec formulaCurve(const std::string& expression, double scale) {
+    const Spec curve = curveOf({{"kind", "formula"}, {"expr", expression}});
+    return scale == 1 ? curve : curve.with("scale", scale);
+}
+
 } // namespace lrlab

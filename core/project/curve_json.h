@@ -9,4 +9,8 @@ namespace lrlab {
 Spec readCurve(const Json& json, const std::string& path);
 Json writeCurve(const Spec& curve);
 
+/// For curves that lrlab spells itself.
+Spec curveOf(const Json& json);
+Spec formulaCurve(const std::string& expression, double scale = 1);
+
 } // namespace lrlab

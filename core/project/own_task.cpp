@@ -56,15 +56,17 @@ bool differs(const Description& a, const Description& b) {
 }
 
 Project withNearSubject(Project project, const std::filesystem::path& folder) {
-    if (!subjectOf(project)) {
-        return project;
-    }
+    const auto nearer = [&](const std::string& path) {
+        const std::filesystem::path near = std::filesystem::path(path).lexically_relative(folder);
+        return !near.empty() && *near.begin() != ".." && near != "." ? near.string() : path;
+    };
     project = relocated(std::move(project), folder);
-    Spec& subject = isScript(project.model) ? *project.model : *project.data;
-    const char* field = pathFieldOf(subject);
-    const std::filesystem::path near = std::filesystem::path(subject.text(field)).lexically_relative(folder);
-    if (!near.empty() && *near.begin() != ".." && near != ".") {
-        subject = subject.with(field, near.string());
+    if (subjectOf(project)) {
+        Spec& subject = isScript(project.model) ? *project.model : *project.data;
+        subject = subject.with(pathFieldOf(subject), nearer(subject.text(pathFieldOf(subject))));
+    }
+    if (project.config) {
+        project.config->path = nearer(project.config->path);
     }
     return project;
 }

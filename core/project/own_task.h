@@ -27,7 +27,7 @@ Project withOwnData(const Plan& plan, Spec data, const DataInfo& info);
 
 Project withScript(const Plan& plan, Spec model, Description described);
 
-/// The project with its data or script named from `folder`, if it lies in there, so that they can move
+/// The project with its data or script and its config named from `folder`, if they lie in there, so that they can move
 /// together.
 Project withNearSubject(Project project, const std::filesystem::path& folder);
 

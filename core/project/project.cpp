@@ -115,24 +115,28 @@ const Optimizers& optimizersOf(const Project& project, std::size_t group) {
 }
 
 Project relocated(Project project, const fs::path& folder) {
+    const auto moved = [&](const std::string& path) {
+        std::error_code unresolved;
+        const fs::path whole = fs::absolute(project.folder / path, unresolved);
+        const fs::path near = folder.empty() ? fs::path() : fs::relative(whole, folder, unresolved);
+        return path.empty() || fs::path(path).is_absolute() ? path : (near.empty() ? whole : near).string();
+    };
     const auto move = [&](std::optional<Spec>& spec) {
         if (!spec) {
             return;
         }
         for (const Field& field : spec->kind().fields) {
-            if (field.type != FieldType::Path || !spec->find(field.name) ||
-                fs::path(spec->text(field.name)).is_absolute()) {
-                continue;
+            if (field.type == FieldType::Path && spec->find(field.name)) {
+                spec = spec->with(field.name, moved(spec->text(field.name)));
             }
-            std::error_code unresolved;
-            const fs::path whole = fs::absolute(project.folder / spec->text(field.name), unresolved);
-            const fs::path near = folder.empty() ? fs::path() : fs::relative(whole, folder, unresolved);
-            spec = spec->with(field.name, (near.empty() ? whole : near).string());
         }
     };
     if (folder.empty() || folder != project.folder) {
         move(project.data);
         move(project.model);
+        if (project.config) {
+            project.config->path = moved(project.config->path);
+        }
     }
     project.folder = folder;
     return project;

@@ -3,6 +3,7 @@
 #include "core/curves/channel.h"
 #include "core/models/task.h"
 #include "core/optimizers/optimizer_kind.h"
+#include "core/project/config_link.h"
 
 #include <filesystem>
 
@@ -74,6 +75,7 @@ struct Project {
     std::vector<Racer> race{{}};
     /// The last word on its own data or script. With it, planning reads and runs nothing.
     std::optional<Description> described;
+    std::optional<ConfigLink> config;
 
     bool operator==(const Project&) const = default;
 };

@@ -244,7 +244,7 @@ Description readDescription(const Json& json) {
 Project readRoot(const Json& json) {
     checkFormat(json);
     Strings keys = withChannelKeys(
-        {"lrlab", "data", "model", "steps", "epochs", "optimizer", "groups", "race", "described"});
+        {"lrlab", "data", "model", "steps", "epochs", "optimizer", "groups", "race", "described", "config"});
     for (const Field& field : settingsKind().fields) {
         keys.push_back(field.name);
     }
@@ -260,6 +260,9 @@ Project readRoot(const Json& json) {
     project.race = readRace(json.value("race", Json::array()));
     if (json.contains("described")) {
         project.described = readDescription(json.at("described"));
+    }
+    if (json.contains("config")) {
+        project.config = readConfigLink(json.at("config"), "config");
     }
     return project;
 }
@@ -343,6 +346,9 @@ std::string projectText(const Project& project) {
     }
     if (project.race != Project().race) {
         addList("race", project.race, writeRacer);
+    }
+    if (project.config) {
+        lines.push_back("  \"config\": " + spaced(writeConfigLink(*project.config)));
     }
     if (project.described && project.described->isKnown()) {
         lines.push_back("  \"described\": " + spaced(wire::fromDescription(*project.described)));

@@ -7,18 +7,6 @@
 namespace lrlab {
 namespace {
 
-Timeline timelineOf(const Project& project) {
-    Project bare{.data = project.data,
-                 .model = isScript(project.model) ? project.model : std::nullopt,
-                 .length = project.length,
-                 .settings =
-                     project.settings.with("validate_every", std::nullopt).with("layer_decay", std::nullopt),
-                 .folder = project.folder,
-                 .described = project.described};
-    bare.curves[Channel::Lr] = constantCurve(0);
-    return makePlan(std::move(bare))->timeline;
-}
-
 void changeCurves(Project& project, const std::function<Spec(const Spec&, Channel)>& change) {
     const auto changeAll = [&](ChannelCurves& curves) {
         for (const Channel channel : allChannels) {
@@ -62,6 +50,18 @@ Project resized(Project edited, const Timeline& from, const Timeline& to) {
 }
 
 } // namespace
+
+Timeline timelineOf(const Project& project) {
+    Project bare{.data = project.data,
+                 .model = isScript(project.model) ? project.model : std::nullopt,
+                 .length = project.length,
+                 .settings =
+                     project.settings.with("validate_every", std::nullopt).with("layer_decay", std::nullopt),
+                 .folder = project.folder,
+                 .described = project.described};
+    bare.curves[Channel::Lr] = constantCurve(0);
+    return makePlan(std::move(bare))->timeline;
+}
 
 Project keepingShape(const Plan& before, Project edited) {
     const Timeline to = timelineOf(edited);

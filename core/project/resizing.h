@@ -5,6 +5,9 @@
 // The same design for a run of another length: curves, thawing and switches keep their shares of it.
 namespace lrlab {
 
+/// Without planning its curves.
+Timeline timelineOf(const Project& project);
+
 /// `edited`, which differs from the plan's project in its task or length, with the shape that the plan has.
 Project keepingShape(const Plan& before, Project edited);
 

@@ -14,7 +14,7 @@ set(headers_widgets <QtWidgets> <qcustomplot.h>)
 set(headers_test <QTest>)
 
 # Folders that no step, row of data or frame spends its time in. They compile a quarter sooner at -O1.
-set(unhurried app/cli core/experiments core/export core/import core/lab core/lessons core/store core/tuning
+set(unhurried app/cli core/configs core/experiments core/export core/import core/lab core/lessons core/store core/tuning
     ui/compare ui/design ui/document ui/finder ui/forms ui/groups ui/lab ui/lessons ui/logs ui/map ui/schedule
     ui/transfer ui/tune ui/user_data ui/window)
 list(JOIN unhurried "|" unhurried)

@@ -6,6 +6,7 @@
 #include "core/project/locked_past.h"
 #include "core/project/own_task.h"
 #include "core/project/project_file.h"
+#include "core/project/tied_edits.h"
 #include "core/project/script_groups.h"
 #include "ui/base/qt_text.h"
 
@@ -46,10 +47,22 @@ Document::Document(QObject* parent)
 }
 
 void Document::edit(const QString& label, Project project) {
-    push(label, planKeepingPast(*committed_, std::move(project), locked_));
+    push(label, planOfEdit(std::move(project)));
 }
 
-void Document::preview(Project project) { show(planKeepingPast(*committed_, std::move(project), locked_)); }
+void Document::tie(std::optional<ConfigLink> config) {
+    Project project = committed_->project;
+    project.config = std::move(config);
+    push(project.config ? tr("Tie to Config") : tr("Untie"), makePlan(project));
+}
+
+PlanPtr Document::planOfEdit(Project project) const {
+    const Project& now = committed_->project;
+    project.config = relocated({.folder = now.folder, .config = now.config}, project.folder).config;
+    return planKeepingPast(*committed_, keepingTie(*committed_, std::move(project)), locked_);
+}
+
+void Document::preview(Project project) { show(planOfEdit(std::move(project))); }
 
 void Document::setLockedSteps(Step steps) {
     if (std::exchange(locked_, steps) != steps) {

@@ -19,8 +19,9 @@ public:
     const Project& project() const { return plan_->project; }
     QUndoStack& undoStack() { return undo_; }
 
-    /// One undo step, unless nothing changes.
+    /// One undo step, unless nothing changes. The design stays tied to its config.
     void edit(const QString& label, Project project);
+    void tie(std::optional<ConfigLink> config);
 
     /// Edits leave that many steps as they are, or are refused.
     void setLockedSteps(Step steps);
@@ -79,6 +80,7 @@ private:
     class Swap;
     /// The plan with what has been learnt since it was made, if that suits it.
     PlanPtr informed(PlanPtr plan) const;
+    PlanPtr planOfEdit(Project project) const;
     void show(PlanPtr plan);
     void push(const QString& label, PlanPtr plan);
 

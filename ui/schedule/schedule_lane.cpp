@@ -40,6 +40,9 @@ ScheduleLane::ScheduleLane(Document& document, const Lab& lab, Plot& plot, StepV
             paintStages(painter);
             paintLabels(painter);
         }
+        if (lane_->visible() && nearest_ && !plot_.isFigure()) {
+            paintLargestError(painter, lane_, *nearest_, document_.plan().timeline.steps);
+        }
     });
 }
 
@@ -324,6 +327,9 @@ void ScheduleLane::refresh(bool logarithmic) {
                           Qt::SolidLine, Qt::RoundCap));
     }
     drawOthers(true);
+    if (nearest_ && !plot_.isFigure()) {
+        drawNearestRate(graphs_, lane_, *nearest_, plan.timeline.steps, visible);
+    }
     graphs_.end();
 }
 

@@ -4,6 +4,7 @@
 #include "ui/schedule/ceiling_line.h"
 #include "ui/schedule/curve_editor.h"
 #include "ui/schedule/logged_rate_lines.h"
+#include "ui/schedule/nearest_rate.h"
 
 namespace lrlab::ui {
 
@@ -26,6 +27,9 @@ public:
     void setRivals(std::vector<Rival> rivals);
     bool hasRivals() const { return !rivals_.empty(); }
     void setCeiling(Ceiling ceiling) { ceiling_ = std::move(ceiling); }
+    /// What a trainer would make of the design; empty for just that.
+    void setNearest(std::optional<Approximation> nearest) { nearest_ = std::move(nearest); }
+    bool hasNearest() const { return nearest_.has_value(); }
     void refresh(bool logarithmic);
     QCPAxisRect* lane() const { return lane_; }
     CurveEditor& editor() { return editor_; }
@@ -98,6 +102,7 @@ private:
     LoggedRateLines logLines_;
     std::vector<Rival> rivals_;
     Ceiling ceiling_;
+    std::optional<Approximation> nearest_;
 };
 
 } // namespace lrlab::ui

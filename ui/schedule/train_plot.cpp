@@ -135,6 +135,13 @@ void TrainPlot::setRivals(const std::vector<Rival>& rivals) {
     refreshSchedule();
 }
 
+void TrainPlot::setNearest(std::optional<Approximation> nearest) {
+    if (nearest || rate_->hasNearest()) {
+        rate_->setNearest(std::move(nearest));
+        refreshSchedule();
+    }
+}
+
 void TrainPlot::followCeiling(const CeilingSwitch& ceiling) {
     connect(&ceiling, &CeilingSwitch::measured, this, [this, &ceiling] {
         rate_->setCeiling(ceiling.ceiling());

@@ -36,6 +36,7 @@ public:
     void setAwake(bool awake);
     /// They take the place of the lab's runs.
     void setRivals(const std::vector<Rival>& rivals);
+    void setNearest(std::optional<Approximation> nearest);
     void followCeiling(const CeilingSwitch& ceiling);
     /// A step of the design to point out, as a replay does its own.
     void setMark(std::optional<Step> step);

@@ -32,6 +32,8 @@ QWidget* TrainPage::sidePanel() const { return tabs_.currentId() == "forecast" ?
 
 LaneStack& TrainPage::lanes() const { return plot_->lanes(); }
 
+void TrainPage::showNearest(std::optional<Approximation> nearest) { plot_->setNearest(std::move(nearest)); }
+
 void TrainPage::addBar(QWidget* bar) { layout()->addWidget(bar); }
 
 void TrainPage::followTab(const QString& id) {

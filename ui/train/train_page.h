@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/deviation.h"
 #include "ui/pages/page.h"
 
 namespace lrlab::ui {
@@ -25,6 +26,8 @@ public:
     LaneStack& lanes() const;
     /// Puts it under the plot.
     void addBar(QWidget* bar);
+    /// What the trainer that the design is tied to would make of it, where that differs.
+    void showNearest(std::optional<Approximation> nearest);
 
 signals:
     void rangeTestWanted(const lrlab::PlanPtr& plan, lrlab::Step from);

@@ -4,6 +4,8 @@
 #include "core/export/python_text.h"
 #include "ui/base/qt_text.h"
 #include "ui/document/recent_files.h"
+#include "ui/transfer/nearest_plot.h"
+#include "ui/transfer/text_boxes.h"
 #include "ui/widgets/basics.h"
 #include "ui/widgets/file_dialogs.h"
 
@@ -12,7 +14,6 @@
 #include <QClipboard>
 #include <QDir>
 #include <QFileInfo>
-#include <QPlainTextEdit>
 #include <QScrollArea>
 #include <QShortcut>
 #include <QThread>
@@ -23,28 +24,15 @@ namespace {
 constexpr std::size_t previewBytes = 200'000;
 constexpr std::size_t clipboardBytes = 16'000'000;
 
-QPlainTextEdit* makeTextBox(const char* name, const QString& title, bool isCode) {
-    auto* box = new QPlainTextEdit;
-    box->setObjectName(name);
-    box->setAccessibleName(title);
-    box->setReadOnly(true);
-    box->setTabChangesFocus(true);
-    if (isCode) {
-        box->setLineWrapMode(QPlainTextEdit::NoWrap);
-        box->setFont(codeFont());
-    }
-    return box;
-}
-
 } // namespace
 
 ExportDialog::ExportDialog(PlanPtr plan, QString projectPath, ExportChoices& choices, QWidget* parent)
     : QDialog(parent), plan_(std::move(plan)), projectPath_(std::move(projectPath)), choices_(choices),
       form_(new Form(QBoxLayout::TopToBottom, this)),
       approximate_(new QCheckBox(tr("Allow an approximation"))),
-      preview_(makeTextBox("preview", tr("Preview"), true)),
-      usage_(makeTextBox("usage", tr("Lines that load it"), true)),
-      notices_(makeTextBox("notices", tr("Notices"), false)), resuming_(makeLabel("rule")),
+      preview_(makeTextBox("preview", tr("Preview"))),
+      usage_(makeTextBox("usage", tr("Lines that load it"))),
+      notices_(makeNoticeBox("notices")), resuming_(makeLabel("rule")),
       refusal_(makeLabel("")), nearest_(makeButton("nearestTarget", "primary", {},
                                                    tr("The nearest target that gives this design exactly"))),
       allow_(makeButton("approximateExport", "", tr("Approximate"),
@@ -76,8 +64,11 @@ ExportDialog::ExportDialog(PlanPtr plan, QString projectPath, ExportChoices& cho
     left->addStretch(1);
     QBoxLayout* top = makeBox(QBoxLayout::LeftToRight, {}, 10);
     top->addWidget(questions);
-    top->addWidget(makePreviewPage(), 1);
-    top->addWidget(makeRefusalPage(), 1);
+    QBoxLayout* right = makeBox(QBoxLayout::TopToBottom, {}, 8);
+    right->addWidget(plot_ = new NearestPlot("nearestPlot"));
+    right->addWidget(makePreviewPage(), 1);
+    right->addWidget(makeRefusalPage(), 1);
+    top->addLayout(right, 1);
 
     QPushButton* closeButton = makeButton("closeExport", "", tr("Close"), tr("Goes back to the design"));
     new QShortcut(QKeySequence::Save, this, save_, &QPushButton::click);
@@ -112,7 +103,6 @@ QWidget* ExportDialog::makePreviewPage() {
     QBoxLayout* usage = makeBox(QBoxLayout::TopToBottom, {}, 4, usageBox_);
     usage->addLayout(heading);
     usage->addWidget(usage_);
-    notices_->setProperty("role", "notice");
     previewPage_ = new QWidget;
     QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {}, 8, previewPage_);
     resuming_->setObjectName("resuming");
@@ -152,19 +142,23 @@ void ExportDialog::refresh() {
     approximate_->setVisible(options.approximate);
     export_.reset();
     report("muted", tr("What you export is yours, with no conditions."));
+    const ExportTarget& target = findExportTarget(choices_.target);
+    std::optional<Approximation> approximation;
     try {
         if (options.lacksEpoch(plan_->timeline)) {
             throw InputError("", "to step it once an epoch, give the steps in one of your epochs");
         }
-        export_ = prepareExport(findExportTarget(choices_.target), plan_, options);
+        export_ = prepareExport(target, plan_, options);
+        approximation = export_->approximation;
         showPreview();
     } catch (const ExportRefusal& refusal) {
-        showRefusal(tr("%1 cannot express this design.\n\n%2")
-                        .arg(qt(findExportTarget(choices_.target).label), qt(refusal.what())),
+        approximation = refusal.approximation ? std::optional(*refusal.approximation) : std::nullopt;
+        showRefusal(tr("%1 cannot express this design.\n\n%2").arg(qt(target.label), qt(refusal.what())),
                     refusal.nearest, refusal.approximable);
     } catch (const InputError& error) {
         showRefusal(error.field().empty() ? sentence(qt(error.what())) : qt(error.what()), {}, false);
     }
+    plot_->showApproximation(std::move(approximation), qt(target.label));
     // Hidden first, or the dialog would grow to hold both.
     (export_ ? refusalPage_ : previewPage_)->hide();
     (export_ ? previewPage_ : refusalPage_)->show();
@@ -182,10 +176,7 @@ void ExportDialog::showPreview() {
     resuming_->setText(qt(export_->resuming));
     resuming_->setVisible(!export_->resuming.empty());
     usageBox_->setVisible(!export_->usage.empty());
-    notices_->setPlainText("• " + qt(join(export_->notices, "\n• ")));
-    const int lines = std::min(6, 2 * static_cast<int>(export_->notices.size()));
-    notices_->setFixedHeight(lines * fontMetrics().lineSpacing() + 14);
-    notices_->setVisible(!export_->notices.empty());
+    showNotices(*notices_, export_->notices);
 }
 
 void ExportDialog::showRefusal(const QString& why, const std::string& nearest, bool approximable) {

@@ -11,6 +11,8 @@ class QPushButton;
 
 namespace lrlab::ui {
 
+class NearestPlot;
+
 /// Asks about the real run, previews the export, and copies or saves it.
 class ExportDialog : public QDialog {
 public:
@@ -42,6 +44,7 @@ private:
     QPlainTextEdit* preview_;
     QPlainTextEdit* usage_;
     QPlainTextEdit* notices_;
+    NearestPlot* plot_ = nullptr;
     QWidget* previewPage_ = nullptr;
     QWidget* usageBox_ = nullptr;
     QWidget* refusalPage_ = nullptr;

@@ -1,5 +1,6 @@
 #include "ui/transfer/export_form.h"
 
+#include "core/export/config_export.h"
 #include "core/project/patterns.h"
 #include "core/schema/field_text.h"
 #include "ui/base/qt_text.h"
@@ -90,13 +91,23 @@ std::vector<FormRow> exportRows(const PlanPtr& plan, ExportChoices& choices, QWi
          .value = options.perEpoch ? "epoch" : "update",
          .choices = {{"update", QObject::tr("per update"), {}}, {"epoch", QObject::tr("per epoch"), {}}},
          .commit = [&options](const QString& when) { options.perEpoch = when == "epoch"; }}};
-    if (options.perEpoch || options.stepsPerEpoch) {
+    const TrainerFormat* trainer = trainerOfTarget(choices.target);
+    if (options.perEpoch || options.stepsPerEpoch || (trainer && trainer->traits.countsEpochs)) {
         rows.push_back(countRow("export.epoch", QObject::tr("Epoch steps"),
                                 QObject::tr("The optimizer updates in one of your epochs."),
                                 options.stepsPerEpoch,
                                 options.steps ? std::nullopt : plan->timeline.stepsPerEpoch));
     }
-    if (!plan->project.groups.empty()) {
+    if (trainer && trainer->traits.countsProcesses) {
+        rows.push_back({.id = "export.processes",
+                        .label = QObject::tr("Processes"),
+                        .help = QObject::tr("How many train together. Each of them steps the scheduler."),
+                        .value = options.answers.contains("processes") ? qt(options.answers.at("processes")) : "1",
+                        .commit = [&options](const QString& text) {
+                            options.answers["processes"] = cat(typedSteps(text.toStdString()));
+                        }});
+    }
+    if (!plan->project.groups.empty() && !trainer) {
         rows.push_back(
             {.id = "export:model", .type = Type::Heading, .label = QObject::tr("GROUPS IN YOUR MODEL")});
         for (std::size_t i = 0; i < plan->groups.size(); ++i) {

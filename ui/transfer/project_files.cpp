@@ -108,7 +108,7 @@ void ProjectFiles::chooseAndImport() {
     const QString path =
         QFileDialog::getOpenFileName(window_, tr("Import Schedule"), startingFolder(document_.path()),
                                      tr("Configs, logs, tables and exports (*.json *.jsonl *.yaml *.yml "
-                                        "*.csv *.tsv *.txt *.py);;All files (*)"));
+                                        "*.toml *.sh *.csv *.tsv *.txt *.py);;All files (*)"));
     if (!path.isEmpty()) {
         takeSchedule(path);
     }
@@ -151,24 +151,26 @@ void ProjectFiles::takeSchedule(const QString& path) {
         emit curveFound(path);
         return;
     }
-    try {
-        std::optional<Imported> imported = importAsking(
-            [&](const ImportOptions& options) { return importFile(path.toStdString(), options); },
-            QFileInfo(path).fileName(), window_);
-        if (imported && mayDiscard()) {
-            emit aboutToImport();
-            document_.reset(std::move(imported->project));
-            announceReplacement(
-                tr("Imported %1 as %2.").arg(QFileInfo(path).fileName(), qt(imported->source)),
-                imported->notices);
-            emit this->imported(imported->exportTarget);
-            if (looksLikeLog(path.toStdString())) {
-                emit logFound(QFileInfo(path).absoluteFilePath(), true);
-            }
-        }
-    } catch (const std::exception& error) {
-        banner_.showError(tr("Could not import %1: %2").arg(path, qt(causeOf(error))));
+    if (import([&](const ImportOptions& options) { return importFile(path.toStdString(), options); },
+               QFileInfo(path).fileName()) &&
+        looksLikeLog(path.toStdString())) {
+        emit logFound(QFileInfo(path).absoluteFilePath(), true);
     }
+}
+
+bool ProjectFiles::import(const std::function<Imported(const ImportOptions&)>& read, const QString& name) try {
+    std::optional<Imported> imported = importAsking(read, name, window_);
+    if (!imported || !mayDiscard()) {
+        return false;
+    }
+    emit aboutToImport();
+    document_.reset(std::move(imported->project));
+    announceReplacement(tr("Imported %1 as %2.").arg(name, qt(imported->source)), imported->notices);
+    emit this->imported(imported->exportTarget);
+    return true;
+} catch (const std::exception& error) {
+    banner_.showError(tr("Could not import %1: %2").arg(name, qt(causeOf(error))));
+    return false;
 }
 
 bool ProjectFiles::eventFilter(QObject* watched, QEvent* event) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/configs/imported.h"
 #include "ui/document/document.h"
 
 class QWidget;
@@ -23,6 +24,8 @@ public:
     /// A file that cannot be opened is reported, and the current project stays.
     bool open(const QString& path);
     void chooseAndImport();
+    /// Asks for what is open, and reports a refusal. Returns whether it replaced the project.
+    bool import(const std::function<Imported(const ImportOptions&)>& read, const QString& name);
     /// Opens a log, data to train on or a model's script, and treats any other file as `takeSchedule` does.
     void take(const QString& path);
     bool save();

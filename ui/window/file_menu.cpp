@@ -14,6 +14,7 @@
 #include "ui/user_data/task_setup.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/commands.h"
+#include "ui/window/config_actions.h"
 #include "ui/window/log_actions.h"
 #include "ui/window/project_session.h"
 
@@ -29,7 +30,7 @@ QString menuText(QString text) { return text.replace('&', "&&").replace('\t', ' 
 
 } // namespace
 
-FileMenu::FileMenu(WindowParts& parts, ProjectSession& session, LogActions& logs)
+FileMenu::FileMenu(WindowParts& parts, ProjectSession& session, LogActions& logs, ConfigActions& configs)
     : parts_(parts), session_(session) {
     QMenu* menu = parts_.window.menuBar()->addMenu(tr("&File"));
     addCommand(menu, "new", tr("&New"), QKeySequence::New,
@@ -53,6 +54,10 @@ FileMenu::FileMenu(WindowParts& parts, ProjectSession& session, LogActions& logs
                [this] { parts_.files->saveAs(); });
     addCommand(menu, "import", tr("&Import…"), Qt::CTRL | Qt::Key_I,
                [this] { parts_.files->chooseAndImport(); });
+    addCommand(menu, "pasteCommand", tr("Pas&te a Command…"), Qt::CTRL | Qt::SHIFT | Qt::Key_V,
+               [&configs] { configs.pasteCommand(); });
+    addCommand(menu, "saveIntoConfig", tr("Save into Con&fig…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E,
+               [&configs] { configs.saveInto(); });
     addOutputs(menu);
     connect(&logs, &LogActions::exportWanted, export_, &QAction::trigger);
     menu->addSeparator();

@@ -6,13 +6,14 @@ class QMenu;
 
 namespace lrlab::ui {
 
+class ConfigActions;
 class LogActions;
 class ProjectSession;
 
 class FileMenu : public QObject {
     Q_OBJECT
 public:
-    FileMenu(WindowParts& parts, ProjectSession& session, LogActions& logs);
+    FileMenu(WindowParts& parts, ProjectSession& session, LogActions& logs, ConfigActions& configs);
 
     QAction* exportAction() const { return export_; }
 

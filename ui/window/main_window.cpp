@@ -18,6 +18,7 @@
 #include "ui/widgets/basics.h"
 #include "ui/widgets/commands.h"
 #include "ui/window/column_switch.h"
+#include "ui/window/config_actions.h"
 #include "ui/window/edit_offers.h"
 #include "ui/window/file_menu.h"
 #include "ui/window/lesson_column.h"
@@ -45,7 +46,7 @@ MainWindow::MainWindow(const QStringList& engineCommand, const QString& device)
     : parts_(*this, engineCommand, device, [this] { return !hasLesson() || !document().path().isEmpty(); }),
       left_(new LessonColumn(parts_)), log_(new LogPanel), groups_(new GroupPanel(parts_.document)),
       waysIn_(new WaysIn(parts_)), session_(std::make_unique<ProjectSession>(parts_)),
-      logActions_(std::make_unique<LogActions>(parts_)),
+      logActions_(std::make_unique<LogActions>(parts_)), configActions_(std::make_unique<ConfigActions>(parts_)),
       offers_(std::make_unique<EditOffers>(parts_, [this] { return left_->isChangingScene(); })) {
     addMenus();
     keepShortcutsFromFields(menuBar());
@@ -97,7 +98,7 @@ void MainWindow::resume() {
 bool MainWindow::hasLesson() const { return left_->hasLesson(); }
 
 void MainWindow::addMenus() {
-    fileMenu_ = std::make_unique<FileMenu>(parts_, *session_, *logActions_);
+    fileMenu_ = std::make_unique<FileMenu>(parts_, *session_, *logActions_, *configActions_);
     addEditMenu(parts_);
     runActions_ = std::make_unique<RunActions>(parts_);
     QMenu* view = menuBar()->addMenu(tr("&View"));

@@ -6,6 +6,7 @@
 
 namespace lrlab::ui {
 
+class ConfigActions;
 class EditOffers;
 class FileMenu;
 class GroupPanel;
@@ -67,6 +68,7 @@ private:
     WaysIn* waysIn_;
     std::unique_ptr<ProjectSession> session_;
     std::unique_ptr<LogActions> logActions_;
+    std::unique_ptr<ConfigActions> configActions_;
     std::unique_ptr<FileMenu> fileMenu_;
     std::unique_ptr<RunActions> runActions_;
     std::unique_ptr<EditOffers> offers_;

@@ -1,4 +1,4 @@
-#include "core/export/deepspeed_schedulers.h"
+#include "core/configs/deepspeed_fit.h"
 #include "core/export/simplifying.h"
 #include "core/export/torch_optimizers.h"
 #include "core/project/combinations.h"
@@ -100,7 +100,13 @@ Export prepare(Draft& draft) {
                          ": DeepSpeed cannot hold the last rate, ", brief(last), ", and goes on ",
                          next < last ? "falling" : "rising"));
     }
-    return textExport("ds_config.json", config.dump(2) + "\n", usage);
+    Export made = textExport("ds_config.json", config.dump(2) + "\n", usage);
+    const Curve& wanted = plan.rate(0).curve;
+    made.approximation = {
+        {draft.steps(), [wanted, scale = plan.groups.front().lrScale](Step step) { return wanted.at(step) * scale; }, wanted.turns()},
+        {draft.steps(), schedule.rate, schedule.corners},
+        schedule.deviation};
+    return made;
 }
 
 } // namespace deepspeed_target

@@ -110,7 +110,7 @@ private:
             }
             GroupSeries& group = groupNamed(
                 columns_.group ? unguardedText(table_.text(row, *columns_.group)) : column.group, row);
-            Samples& samples = group.channels[column.channel];
+            CurveSamples& samples = group.channels[column.channel];
             if (!step) {
                 step = columns_.step    ? stepOf(row)
                        : columns_.group ? std::ssize(group.channels[Channel::Lr])

@@ -2,7 +2,7 @@
 #include "core/curves/curves.h"
 #include "core/import/import_format.h"
 #include "core/import/logged_rate.h"
-#include "core/import/section.h"
+#include "core/configs/section.h"
 
 #include <cmath>
 
@@ -14,11 +14,11 @@ bool recognises(const Source& source) { return source.has("log_history"); }
 std::string entryPath(std::size_t index) { return itemPath("log_history", index); }
 
 /// By the log's own step, which is the count of updates made.
-Samples loggedRates(const Json& history) {
+CurveSamples loggedRates(const Json& history) {
     if (!history.is_array()) {
         refuseJson("log_history", "a list of log entries", history);
     }
-    Samples samples;
+    CurveSamples samples;
     for (std::size_t i = 0; i < history.size(); ++i) {
         if (const Section entry(history[i], entryPath(i)); entry.has("learning_rate")) {
             samples.push_back(
@@ -36,7 +36,7 @@ Samples loggedRates(const Json& history) {
 
 Imported read(const Source& source, const ImportOptions& options) {
     Imported imported{.source = "a Transformers trainer state"};
-    const Samples logged = loggedRates(source.document->at("log_history"));
+    const CurveSamples logged = loggedRates(source.document->at("log_history"));
     const Section state(*source.document, "");
     const Step last = logged.back().step;
     Step steps = state.whole("max_steps", 0, -1, limits::scheduleSteps);

@@ -1,7 +1,7 @@
 // A list of rates, or TensorBoard's JSON download, whose items are [wall time, step, value].
 #include "core/import/import_format.h"
 #include "core/import/other_tables.h"
-#include "core/import/section.h"
+#include "core/configs/section.h"
 #include "core/import/series.h"
 
 namespace lrlab::importing {
@@ -17,7 +17,7 @@ double numberIn(const Json& json, const char* expected) {
     return *number;
 }
 
-Sample sampleOf(const Json& item, std::size_t index, bool fromTensorBoard) {
+CurveSample sampleOf(const Json& item, std::size_t index, bool fromTensorBoard) {
     constexpr const char* rate = "a rate of at least 0";
     if (!fromTensorBoard) {
         return {static_cast<Step>(index), numberIn(item, rate), index};
@@ -37,7 +37,7 @@ Imported read(const Source& source, const ImportOptions& options) {
     Imported imported{.source = fromTensorBoard ? "a TensorBoard download" : "a list of rates"};
     Series series{.placeName = [](std::size_t index) { return itemPath("", index); }};
     series.groups.emplace_back().name = "all";
-    Samples& rates = series.groups.front().channels[Channel::Lr];
+    CurveSamples& rates = series.groups.front().channels[Channel::Lr];
     for (const Json& item : items) {
         rates.push_back(
             under(itemPath("", rates.size()), [&] { return sampleOf(item, rates.size(), fromTensorBoard); }));

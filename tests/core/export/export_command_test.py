@@ -23,6 +23,8 @@ PYTHON_TARGETS = {
 SWITCHING = [{"kind": "adam"}, {"kind": "sgd", "at": 10}]
 TWO_RATES = [{"name": "slow", "match": ["a"], "lr_scale": 0.25}, {"name": "fast", "match": ["*"]}]
 
+TRAINERS = ("transformers-yaml", "llama-factory", "axolotl", "timm", "ultralytics", "torchtitan", "megatron", "kohya")
+
 
 class ExportCommandTest(ExportCase):
     def noted_design(self, text):
@@ -36,7 +38,7 @@ class ExportCommandTest(ExportCase):
         kinds = re.search(r"expected one of (.*)", self.refusal({**RUN, "lr": {}}, "csv"))[1]
         self.assertEqual(set(kinds.split(", ")), {rate["kind"] for rate in RATES.values()} | {"mirror"})
         targets = re.search(r"One of (.*)", self.cli("export", {}, "--help"))[1]
-        self.assertEqual(set(targets.split(", ")), {*PYTHON_TARGETS, "deepspeed", "json", "yaml", "csv"})
+        self.assertEqual(set(targets.split(", ")), {*PYTHON_TARGETS, *TRAINERS, "deepspeed", "json", "yaml", "csv"})
 
     def test_a_plain_design_is_a_short_file_at_any_length(self):
         project = {"steps": 100_000_000, **ADAMW, "lr": {**WARMUP_COSINE, "warmup": "1%"}}

@@ -1,4 +1,4 @@
-#include "core/export/export_target.h"
+#include "core/export/config_export.h"
 #include "tests/support/fixtures.h"
 
 #include <QElapsedTimer>
@@ -34,7 +34,7 @@ private slots:
             QVERIFY2(timer.elapsed() < 5000, kind->name.c_str());
             QCOMPARE(start.complete, kind->name != "csv");
             QVERIFY(start.text.ends_with('\n'));
-            QCOMPARE(prepared.usage.empty(), prepared.fileName.ends_with(".py"));
+            QCOMPARE(prepared.usage.empty(), prepared.fileName.ends_with(".py") || trainerOfTarget(kind->name));
         }
     }
 

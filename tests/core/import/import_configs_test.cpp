@@ -85,7 +85,9 @@ private slots:
             "\"optimizer\": {\"kind\": \"adamw\", \"eps\": 1e-6}, \"weight_decay\": 0.1, \"spare_norms\": "
             "true,"
             "\"lr\": {\"kind\": \"cosine\", \"peak\": 2e-5, \"warmup\": \"10%\", \"end\": 2e-6}");
-        QVERIFY(plan->project == wanted->project);
+        Project untied = plan->project;
+        untied.config.reset();
+        QVERIFY(untied == wanted->project);
     }
 
     void anUnknownLengthIsAskedFor() {

@@ -37,9 +37,8 @@ private slots:
             {"steps: 9\nlearning_rate: 0.001\nwarmup_steps_fraction: 0.1\n",
              "MaxText, which lrlab does not read, and it has learning_rate and warmup_steps_fraction"},
             {"model: m\niters: 9\nlearning_rate: 2e-5\n", "mlx-lm"},
-            {"base_model: m\nmicro_batch_size: 2\nmax_steps: 9\nlearning_rate: 2e-5\n", "Axolotl"},
             {"optimizer:\n  learning_rate: 0.001\nscheduler:\n  t_warmup: 20\n", "scheduler.t_warmup"},
-            {"learning_rate: 0.1\n", "add lr_scheduler_type"},
+            {"learning_rate: 0.1\n", "it could be transformers or axolotl"},
             {"lr_scheduler_type: cosine\nlearning_rate: 1\nnum_warmup_steps: 4\nmax_train_steps: 9\n",
              "num_warmup_steps and max_train_steps are no settings of Transformers"},
             {"lr_scheduler_type: cosine\nlearning_rate: 1\nwarmup_step: 4\n", "warmup_step is no setting"}};
@@ -59,10 +58,10 @@ private slots:
     void aRefusalSaysWhatTheFileIs() {
         const Sayings cases{
             {"version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1234\n", "Git LFS pointer"},
-            {"[optimizer]\nlr = 8e-4\n", "TOML"},
-            {"learning_rate = 1e-4\nlr_warmup_steps = 5\nsteps = 9\n", "TOML"},
+            {"[optimizer]\nlr = 8e-4\n", "it could be torchtitan"},
+            {"learning_rate = 1e-4\nlr_warmup_steps = 5\nsteps = 9\n", "it could be kohya"},
             {"#!/bin/bash\npython train.py\n", "shell script"},
-            {"torchrun train.py \\\n  --lr 1e-4\n", "shell script"},
+            {"torchrun train.py \\\n  --lr 1e-4\n", "others make other curves of lr"},
             {"lr: !!python/object/apply:numpy.float64\n- 0.1\n", "YAML with Python tags"},
             {R"({"train_batch_size": "auto", "zero_optimization": {"stage": 2}})",
              "DeepSpeed config has no scheduler"},

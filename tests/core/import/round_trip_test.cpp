@@ -1,4 +1,4 @@
-#include "core/export/export_target.h"
+#include "core/export/config_export.h"
 #include "core/import/import.h"
 #include "core/project/edits.h"
 #include "tests/support/fixtures.h"
@@ -14,7 +14,9 @@ private slots:
     void everyExportComesBack_data() {
         QTest::addColumn<QString>("target");
         for (const Kind* target : exportTargets()) {
-            QTest::newRow(target->name.c_str()) << QString(target->name.c_str());
+            if (!trainerOfTarget(target->name)) {
+                QTest::newRow(target->name.c_str()) << QString(target->name.c_str());
+            }
         }
     }
 

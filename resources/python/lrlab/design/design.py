@@ -11,7 +11,7 @@ from lrlab.registry import SETTINGS
 from lrlab.standalone.curves import Curve
 
 _PROJECT_KEYS = (
-    *("lrlab", "data", "model", "steps", "epochs", "optimizer", "groups", "race", "described"),
+    *("lrlab", "data", "model", "steps", "epochs", "optimizer", "groups", "race", "described", "config"),
     *SETTINGS,
     *CHANNELS,
 )

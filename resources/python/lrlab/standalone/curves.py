@@ -214,6 +214,33 @@ def wsd_curve(
     return between(shape, peak, end, (step - (length.steps - fall)) / fall)
 
 
+def ramped_curve(
+    step: int,
+    length: Length,
+    peak: float,
+    warmup: Any,
+    start: float,
+    shape: str,
+    end: float,
+    tail: Any,
+    ramp: str,
+    power: float,
+    cycles: int,
+    fall_every: Any,
+    decay: Any = None,
+) -> float:
+    """Rises from `start`, holds `peak`, falls over `decay` steps and rests at `end` for the `tail`."""
+    rise, last = length.place(warmup), max(0, length.steps - length.place(tail))
+    first = min(rise, last) if decay is None else max(0, last - length.place(decay))
+    stair = step - step % stair_in(length, fall_every)
+    share = cycles * (max(0, stair - first) / max(1, last - first)) % 1
+    left = between(shape, 1, 0, 2 - 2 * math.pow(0.5, share) if shape == "halving" else share)
+    fallen = end if stair >= last else end + (peak - end) * math.pow(left, power) if share else peak
+    if step >= rise:
+        return fallen
+    return start + ((fallen if ramp == "to_fall" else peak) - start) * ((step + (ramp == "ahead")) / rise)
+
+
 def curve_of(fields: Any, rate: Any, kinds: dict[str, Any]) -> Curve:
     """A config's curve. `kinds` has each kind's function, its way of stairs, and if it has a mirror."""
     if not isinstance(fields, dict):

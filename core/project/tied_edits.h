@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/project/plan.h"
+
+namespace lrlab {
+
+/// `edited`, with what a trainer keeps in step kept so if the design is tied to a config: a config has one
+/// warm-up and one fall for all of its groups, and its stairs stay an epoch long.
+Project keepingTie(const Plan& before, Project edited);
+
+} // namespace lrlab
