@@ -102,7 +102,7 @@ private:
                 all.back().way = way;
             }
         };
-        for (const RateShape& shape : trainer_.does.shapeKeys ? firstGuessesAt(wish_.design(), wish_.group()) : std::vector<RateShape>()) {
+        for (const RateShape& shape : firstGuessesAt(wish_.design(), wish_.group())) {
             for (std::size_t way = 0; const Keys& keys : trainer_.does.shapeKeys(wish_, shape)) {
                 propose(keys, shape, way++);
             }
@@ -156,6 +156,8 @@ private:
         proposal.largest = largest;
         // The largest error alone says nothing of the rest where the design jumps.
         proposal.cost = std::sqrt(squares / static_cast<double>(evenSteps_.size())) + 0.1 * largest;
+        // A further key must be worth its place.
+        proposal.cost *= 1 + 0.02 * static_cast<double>(proposal.changes.size());
         proposal.isExact = largest < 1e-9 && reference_.compare(rate, {}, 0).exact;
     }
 

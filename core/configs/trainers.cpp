@@ -86,9 +86,10 @@ std::string otherTrainerOf(const Config& config) {
         {"nanotron", {"tokens", "optimizer"}},
         {"MaxText", {"warmup_steps_fraction"}},
         {"mlx-lm", {"iters", "model", "learning_rate"}},
+        {"LLaMA-Factory's v1", {"model", "train_dataset", "cutoff_len"}},
         {"torchtune", {"checkpointer", "optimizer"}}};
     for (const auto& [trainer, keys] : marks) {
-        if (config.syntax != Syntax::Flags && !config.own.contains("lr_scheduler_type") &&
+        if (config.syntax != Syntax::Flags && !config.setsAny({"lr_scheduler_type", "base_model"}) &&
             std::ranges::all_of(keys, [&](const std::string& key) { return config.own.contains(key); })) {
             return trainer;
         }

@@ -50,6 +50,7 @@ FILES = {
             "log_history": [{"step": s, "learning_rate": r} for s, r in RATES],
         }
     ),
+    "axolotl.yml": "base_model: m\nmicro_batch_size: 2\nnum_epochs: 4\nlearning_rate: 2e-4\n",
     "design.json": '{"lrlab": 1, "steps": 6000, "lr": 1e-3}',
     "first.csv": constant_run(3000),
     "runs/second/metrics.csv": constant_run(5000),

@@ -40,6 +40,7 @@ ConfigDialog::ConfigDialog(PlanPtr design, ConfigSource source, std::optional<Re
     setWindowTitle(tr("Save into Config"));
     heading_->setObjectName("configHeading");
     heading_->setWordWrap(true);
+    length_->setMaximumWidth(56 * fontMetrics().averageCharWidth());
     outcome_->setObjectName("configOutcome");
     outcome_->setWordWrap(true);
     new DifferenceColours(difference_->document());

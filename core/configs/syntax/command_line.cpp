@@ -45,7 +45,7 @@ Flag flagOf(const Word& word, bool isAssignment) {
     Flag flag{.name = {word.begin(), equals}, .isAssignment = isAssignment};
     const std::string name = shell::textOf(flag.name);
     flag.path = split(replaceAll(name.substr(std::min(name.find_first_not_of('-'), name.size())), "-", "_"), ".");
-    flag.path.resize(std::clamp<std::size_t>(flag.path.size(), 1, 4));
+    flag.path.resize(std::clamp<std::size_t>(flag.path.size(), 1, 8));
     if (equals != word.end() && equals + 1 != word.end()) {
         flag.values.emplace_back(equals + 1, word.end());
     }

@@ -55,7 +55,11 @@ private:
     bool takeRedirection() {
         if (!words_.sees("<<<") && (words_.take("<<-") || words_.take("<<"))) {
             words_.skipBlanks();
-            documentEnds_.push_back(textOf(words_.takeWord()));
+            // What is fed to these is more of the script.
+            const std::string end = textOf(words_.takeWord());
+            if (command_.words.empty() || !isAmong(textOf(command_.words.front()), {"sbatch", "bash"})) {
+                documentEnds_.push_back(end);
+            }
             return true;
         }
         if (!std::ranges::any_of(std::array{"&>", "1>", "2>", ">", "<"},
@@ -127,7 +131,7 @@ private:
 
     void takeWord() {
         const std::size_t begin = words_.place();
-        const Word word = words_.takeWord();
+        const Word word = words_.takeWord(!command_.words.empty() && textOf(command_.words.back()) == "-c");
         const std::string_view written = Span{begin, words_.place()}.in(text_);
         if (command_.words.empty() && takeKeyword(written)) {
             return;

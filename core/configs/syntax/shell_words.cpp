@@ -189,7 +189,7 @@ void WordReader::addLetters(Word& word, std::size_t count, Kind gap, bool inDoub
     }
 }
 
-void WordReader::addQuoted(Word& word) {
+void WordReader::addQuoted(Word& word, bool isScript) {
     const std::size_t opening = at_;
     const std::string_view mark = text_.substr(at_++, 1);
     while (!take(mark)) {
@@ -197,7 +197,7 @@ void WordReader::addQuoted(Word& word) {
             throw InputError(cat("line ", std::count(text_.begin(), text_.begin() + opening, '\n') + 1),
                              "a quotation mark is never closed");
         }
-        if (mark == "\"" && (sees("$") || sees("`"))) {
+        if ((mark == "\"" && sees("`")) || ((mark == "\"" || isScript) && sees("$"))) {
             addExpansion(word, true);
         } else if (mark == "\"" && (sees("\\\"") || sees("\\\\") || sees("\\$") || sees("\\`"))) {
             add(word, {Kind::Text, std::string(1, text_[at_ + 1]), {{at_, at_ + 2}}, false, true});
@@ -243,11 +243,11 @@ void WordReader::addExpansion(Word& word, bool isQuoted) {
     addVariable(word, expression, {begin, at_}, isQuoted);
 }
 
-Word WordReader::takeWord() {
+Word WordReader::takeWord(bool isScript) {
     Word word;
     while (!atEnd() && std::string_view(" \t\r\n;&|<>()").find(text_[at_]) == std::string_view::npos) {
         if (sees("\"") || sees("'")) {
-            addQuoted(word);
+            addQuoted(word, isScript);
         } else if (sees("$") || sees("`")) {
             addExpansion(word, false);
         } else if (!takeContinuation()) {

@@ -67,12 +67,13 @@ public:
     std::string_view takeBracketed();
     /// The name of an assignment, if one starts here, which is then read up to its `=` or `+=`.
     std::string takeAssignedName();
-    /// Empty before a sign such as `;` or `|`.
-    Word takeWord();
+    /// Empty before a sign such as `;` or `|`. In one that `isScript` for another shell, single quotes do not
+    /// stop variables.
+    Word takeWord(bool isScript = false);
 
 private:
     void addLetters(Word& word, std::size_t count, Piece::Kind gap, bool inDoubleQuotes);
-    void addQuoted(Word& word);
+    void addQuoted(Word& word, bool isScript);
     void addExpansion(Word& word, bool isQuoted);
     void addVariable(Word& word, std::string_view expression, Span use, bool isQuoted);
     void add(Word& word, Piece piece);

@@ -176,6 +176,23 @@ Keys keys(const Wish& wish) {
     return keys;
 }
 
+/// For a design that none of its schedulers comes near as it is.
+std::vector<Keys> shapeKeys(const Wish&, const RateShape& shape) {
+    using enum RateShape::Fall;
+    if (shape.fall > Cosine || shape.hasPlateau() || shape.peak == 0) {
+        return {};
+    }
+    Json params{{"warmup_num_steps", std::max<Step>(2, shape.warmupSteps())}, {"warmup_type", "linear"}};
+    params.update(shape.fall == Cosine
+                      ? Json{{"warmup_min_ratio", roundToDigits(shape.start / shape.peak, 12)}, {"cos_min_ratio", shape.endShare()}}
+                      : Json{{"warmup_min_lr", shape.start}, {"warmup_max_lr", shape.peak}});
+    if (shape.fall != None) {
+        params["total_num_steps"] = std::llround(shape.fallTo);
+    }
+    const char* type = shape.fall == None ? "WarmupLR" : (shape.fall == Linear ? "WarmupDecayLR" : "WarmupCosineLR");
+    return {{{"optimizer.params.lr", shape.peak}, {"scheduler", {{"type", type}, {"params", params}}}}};
+}
+
 std::vector<Keys> otherKeys(const Wish& wish) {
     const DeepSpeedSchedule schedule =
         closestDeepSpeedSchedule(wish.design().rate(wish.group()).curve, wish.design().groups[wish.group()].lrScale);
@@ -196,7 +213,7 @@ const TrainerFormat& deepSpeedTrainer() {
                     {"scheduler.params.lr_range_test_min_lr", 0}},
          .holdsLength = false,
          .resuming = "load_checkpoint brings the old values back; the export for DeepSpeed has lines that do not"},
-        {.likeness = likeness, .screen = screen, .read = read, .keys = keys, .otherKeys = otherKeys}};
+        {.likeness = likeness, .screen = screen, .read = read, .keys = keys, .shapeKeys = shapeKeys, .otherKeys = otherKeys}};
     return trainer;
 }
 

@@ -8,8 +8,8 @@ namespace llama_factory_trainer {
 const ArgumentNames names{.owner = "LLaMA-Factory"};
 
 Likeness likeness(const Config& config) {
-    const bool isOwn = config.runs("llamafactory") || config.setsAny({"finetuning_type", "use_muon", "cutoff_len"}) ||
-                       (config.sets({"stage"}) && config.setsAny({"template", "model_name_or_path"}));
+    const bool isOwn = config.runs("llamafactory") || config.setsAny({"finetuning_type", "use_muon"}) ||
+                       (config.setsAny({"stage", "cutoff_len"}) && config.sets({"template"}));
     return isOwn && !config.sets({"base_model"}) ? Likeness::Sure : Likeness::None;
 }
 

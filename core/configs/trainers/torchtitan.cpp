@@ -19,10 +19,14 @@ Likeness likeness(const Config& config) {
                : Likeness::None;
 }
 
-void screen(const ConfigReading& reading, Strings&) {
+void screen(const ConfigReading& reading, Strings& notices) {
     static const Strings known{"optimizer.lr",          "training.warmup_steps",    "lr_scheduler.warmup_steps",
                                "lr_scheduler.total_steps", "lr_scheduler.decay_ratio", "lr_scheduler.decay_type",
                                "lr_scheduler.min_lr_factor", "lr_scheduler.lr_min"};
+    if (reading.config.sets({"module"})) {
+        notices.emplace_back("from torchtitan 0.3 the optimizer's flags are gone, and from 0.4 all are; put those values in "
+                             "its Python config");
+    }
     const Section scheduler = reading.settings.child("lr_scheduler");
     scheduler.allowOnly({"warmup_steps", "total_steps", "decay_ratio", "decay_type", "min_lr_factor", "lr_min"});
     refuseUnknownScheduleKeys(changed(reading.settings.json(), {{{"lr_scheduler"}, nullptr}}), "torchtitan",
@@ -39,6 +43,10 @@ RateShape shapeOf(const Section& scheduler, double peak, Step steps) {
     const auto total = static_cast<double>(scheduler.whole("total_steps", steps, 1));
     const double warmup = std::min(total, static_cast<double>(scheduler.whole("warmup_steps", 200)));
     const double decay = std::min(total - warmup, std::nearbyint(total * scheduler.number("decay_ratio", 1, Bounds::between(0, 1))));
+    if (total < static_cast<double>(steps) && decay > 0) {
+        throw InputError(scheduler.path("total_steps"), "it is under training.steps, where some versions hold the last rate and "
+                                                        "others fall on past it, even below 0");
+    }
     const std::string type = scheduler.choice("decay_type", {"linear", "sqrt", "cosine"});
     const double floor = scheduler.number(scheduler.has("lr_min") ? "lr_min" : "min_lr_factor", 0, Bounds::between(0, 1));
     return {.fall = decay == 0 ? Fall::None : (type == "linear" ? Fall::Linear : (type == "sqrt" ? Fall::Sqrt : Fall::Cosine)),
@@ -98,8 +106,8 @@ std::vector<Keys> shapeKeys(const Wish& wish, const RateShape& shape) {
         return {};
     }
     const bool isFlat = shape.fall == Fall::None;
-    const double total = isFlat ? static_cast<double>(wish.steps()) : std::max(1.0, std::round(shape.fallTo));
-    const double decay = isFlat ? 0 : static_cast<double>(shape.fallSteps());
+    const auto total = static_cast<double>(wish.steps());
+    const double decay = isFlat ? 0 : std::round(total - std::max(shape.warmup, shape.fallFrom));
     // A config in Python may have any value, so flags spell each out.
     const bool spellsOut = !wish.reading().config.unreadBase.empty();
     const double ratio = roundestThat(decay / total, [&](double share) { return std::nearbyint(total * share) == decay; });
@@ -113,7 +121,7 @@ std::vector<Keys> shapeKeys(const Wish& wish, const RateShape& shape) {
                            {"lr_scheduler.decay_ratio", isFlat || shape.hasPlateau() ? Json(ratio) : (spellsOut ? Json(1.0) : Json())},
                            {wish.sets("lr_scheduler.lr_min") ? "lr_scheduler.lr_min" : "lr_scheduler.min_lr_factor",
                             std::min(1.0, shape.endShare())},
-                           {"lr_scheduler.total_steps", std::llround(total) == wish.steps() ? Json() : Json(std::llround(total))}});
+                           {"lr_scheduler.total_steps", nullptr}});
         }
     }
     return all;

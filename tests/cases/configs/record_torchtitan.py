@@ -53,7 +53,6 @@ CASES = {
     "no decay": in_toml({"warmup_steps": 5, "decay_ratio": 0.0}),
     "cut short": in_toml({"warmup_steps": 5, "total_steps": 100}),
     "flags": in_flags({"warmup_steps": 5, "decay_ratio": 0.5, "decay_type": "cosine", "min_lr_factor": 0.1}),
-    "held at its end": in_flags({"warmup_steps": 5, "total_steps": 40, "min_lr_factor": 0.2}),
     "the first configs": in_first_toml(9),
 }
 write_cases("torchtitan.json", [{"name": name, "format": "torchtitan"} | case for name, case in CASES.items()])

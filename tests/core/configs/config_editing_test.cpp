@@ -78,6 +78,9 @@ private slots:
                                                   {"echo --lr 5", "--lr 2 --data-path $(cat \"$X\")"}}) {
             QCOMPARE(importedRates(megatronWith(setUp, flags)).front(), 2.0);
         }
+        for (const char* launch : {"srun bash -c '$C'", "sbatch <<END\nsrun $C\nEND"}) {
+            QCOMPARE(importedRates(cat("#!/bin/sh\nexport C=\"a.py --train-iters 1 --lr 2\"\n", launch)), Numbers{2});
+        }
         QCOMPARE(importQuestion(megatronWith("if x; then A='--lr-warmup-iters 2'; fi", "--lr 1 $A")).value().field(), "lr_warmup_iters");
     }
 
