@@ -23,7 +23,14 @@ QT_PLUGINS = (
 # A header of each library that has no file to carry.
 COMPILED_IN = [
     Path("/usr/include", name)
-    for name in ("eigen3/Eigen/Core", "rapidjson/reader.h", "protozero/types.hpp", "nlohmann/json.hpp", "toml++/toml.h", "dtl/dtl.hpp")
+    for name in (
+        "eigen3/Eigen/Core",
+        "rapidjson/reader.h",
+        "protozero/types.hpp",
+        "nlohmann/json.hpp",
+        "toml++/toml.h",
+        "dtl/dtl.hpp",
+    )
 ]
 FASHION_MNIST = Path("/usr/share/datasets/fashion-mnist")
 

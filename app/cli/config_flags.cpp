@@ -24,7 +24,8 @@ std::string flagFor(const ImportQuestion& question) {
 void addConfigOptions(CLI::App& command, ImportOptions& options) {
     Strings names;
     std::ranges::transform(trainers(), std::back_inserter(names), &Kind::name);
-    command.add_option("--format", options.format, "The config's trainer: " + join(names, ", "))->type_name("NAME");
+    command.add_option("--format", options.format, "The config's trainer: " + join(names, ", "))
+        ->type_name("NAME");
     command
         .add_option_function<std::string>(
             "--processes", [&options](const std::string& count) { options.answers["processes"] = count; },
@@ -39,13 +40,15 @@ void addConfigOptions(CLI::App& command, ImportOptions& options) {
                     if (equals == std::string::npos) {
                         throw InputError("--set", "expected NAME=VALUE, got " + quote(answer));
                     }
-                    options.answers[replaceAll(answer.substr(0, equals), "-", "_")] = answer.substr(equals + 1);
+                    options.answers[replaceAll(answer.substr(0, equals), "-", "_")] =
+                        answer.substr(equals + 1);
                 }
             },
             "A value that the config leaves open; may be repeated")
         ->type_name("NAME=VALUE")
         ->allow_extra_args(false);
-    command.add_option("--run", options.run, "Which of a folder's runs, or of a script's commands")->type_name("NAME");
+    command.add_option("--run", options.run, "Which of a folder's runs, or of a script's commands")
+        ->type_name("NAME");
     addEncodingOption(command, options.encoding);
 }
 

@@ -62,9 +62,11 @@ void exportIntoConfig(const ExportFlags& flags, const Plan& plan) {
         return advising([&] { return exportInto(plan, source, flags.options, flags.answers); });
     });
     const Strings compromises = concerning(flags.project, [&] {
-        return advising([&] { return settleCompromises(made.rewrite.gaps.compromises, flags.options.approximate); });
+        return advising(
+            [&] { return settleCompromises(made.rewrite.gaps.compromises, flags.options.approximate); });
     });
-    printNotice(cat(flags.config, ": written as ", made.trainer->traits.source, made.rewrite.edits.empty() ? ", with no change" : ""));
+    printNotice(cat(flags.config, ": written as ", made.trainer->traits.source,
+                    made.rewrite.edits.empty() ? ", with no change" : ""));
     for (const Strings& notices : {made.rewrite.edits, compromises, made.notices}) {
         std::ranges::for_each(notices, printNotice);
     }
@@ -78,9 +80,8 @@ void exportIntoConfig(const ExportFlags& flags, const Plan& plan) {
 }
 
 void exportToTarget(const ExportFlags& flags, const ExportTarget& target, const PlanPtr& plan) {
-    Export prepared = concerning(flags.project, [&] {
-        return advising([&] { return prepareExport(target, plan, flags.options); });
-    });
+    Export prepared = concerning(
+        flags.project, [&] { return advising([&] { return prepareExport(target, plan, flags.options); }); });
     for (const std::string& notice : prepared.notices) {
         printNotice(notice);
     }
@@ -101,7 +102,8 @@ void exportToTarget(const ExportFlags& flags, const ExportTarget& target, const 
 
 void exportAsAsked(ExportFlags flags) {
     if (flags.target.empty() == flags.config.empty()) {
-        throw InputError("--to", flags.target.empty() ? "missing; give it, or --into CONFIG" : "give it or --into, not both");
+        throw InputError("--to", flags.target.empty() ? "missing; give it, or --into CONFIG"
+                                                      : "give it or --into, not both");
     }
     const ExportTarget* target = flags.target.empty() ? nullptr : &findExportTarget(flags.target, "--to");
     const Project written = readChecked(flags.project);
@@ -111,7 +113,8 @@ void exportAsAsked(ExportFlags flags) {
         addMatch(flags.options, text, *plan);
     }
     if (flags.options.lacksEpoch(plan->timeline)) {
-        throw InputError(flags.project, "--per-epoch: the length of your epochs is unknown; give --steps-per-epoch too");
+        throw InputError(flags.project,
+                         "--per-epoch: the length of your epochs is unknown; give --steps-per-epoch too");
     }
     flags.options.answers = flags.answers.answers;
     target ? exportToTarget(flags, *target, plan) : exportIntoConfig(flags, *plan);

@@ -24,8 +24,9 @@ void importProject(const ImportFlags& flags) {
     }
     const Imported imported = concerning(flags.file, [&] {
         return namingFlags([&] {
-            return flags.file == "-" ? importText(std::string(std::istreambuf_iterator<char>(std::cin), {}), flags.options)
-                                     : importFile(flags.file, flags.options);
+            return flags.file == "-"
+                       ? importText(std::string(std::istreambuf_iterator<char>(std::cin), {}), flags.options)
+                       : importFile(flags.file, flags.options);
         });
     });
     under("--output", [&] { requireUnread(flags.output, imported.project, flags.file); });
@@ -48,7 +49,8 @@ void addImportCommand(CLI::App& app) {
         "import", "Print a project made from another tool's config, a log or a table of rates");
     command
         .add_option("FILE", given->file,
-                    "A trainer's config or launch script, a log or its folder, a table or an export; - for a command on standard input")
+                    "A trainer's config or launch script, a log or its folder, a table or an export; - for a "
+                    "command on standard input")
         ->required();
     command.add_option("-o,--output", given->output, "A file, in place of standard output")
         ->type_name("PROJECT");

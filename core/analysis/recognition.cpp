@@ -1,7 +1,7 @@
 #include "core/analysis/recognition.h"
 
-#include "core/curves/curves.h"
 #include "core/base/json.h"
+#include "core/curves/curves.h"
 #include "core/project/curve_json.h"
 
 #include <cmath>
@@ -55,8 +55,8 @@ public:
           top_(std::ranges::max_element(samples, {}, &CurveSample::value)) {}
 
     std::optional<Recognised> run() {
-        const auto after =
-            std::find_if(top_, samples_.end(), [&](const CurveSample& one) { return one.value != top_->value; });
+        const auto after = std::find_if(top_, samples_.end(),
+                                        [&](const CurveSample& one) { return one.value != top_->value; });
         if (after - top_ > 1) {
             tryPlateau(after);
         }
@@ -236,8 +236,9 @@ std::optional<Recognised> afterRaisedWarmup(const CurveSamples& samples, Step st
     const double start = samples[0].value - slope * static_cast<double>(samples[0].step);
     const double within = tolerance * top->value;
     std::optional<Recognised> found =
-        start > within && slope > 0 ? Search(CurveSamples(top + 1, samples.end()), steps, false, tolerance).run()
-                                    : std::nullopt;
+        start > within && slope > 0
+            ? Search(CurveSamples(top + 1, samples.end()), steps, false, tolerance).run()
+            : std::nullopt;
     if (!found) {
         return std::nullopt;
     }

@@ -1,7 +1,7 @@
 #include "core/analysis/samples.h"
 
-#include "core/curves/curves.h"
 #include "core/base/json.h"
+#include "core/curves/curves.h"
 #include "core/project/curve_json.h"
 
 #include <cmath>
@@ -97,8 +97,9 @@ std::optional<CurveSample> warmupStart(const CurveSamples& samples) {
     const double slope =
         (samples[1].value - samples[0].value) / static_cast<double>(samples[1].step - samples[0].step);
     const double start = samples[0].value - slope * static_cast<double>(samples[0].step);
-    return std::abs(start) < samples[0].value / 5 ? std::optional(CurveSample{0, start < 1e-6 * slope ? 0 : start})
-                                                  : std::nullopt;
+    return std::abs(start) < samples[0].value / 5
+               ? std::optional(CurveSample{0, start < 1e-6 * slope ? 0 : start})
+               : std::nullopt;
 }
 
 /// Without those inside a flat stretch.
@@ -127,9 +128,10 @@ void settle(CurveSamples& samples, const PlaceName& placeName) {
     if (!std::ranges::is_sorted(samples, {}, &CurveSample::step)) {
         std::ranges::stable_sort(samples, {}, &CurveSample::step);
     }
-    const auto clash = std::ranges::adjacent_find(samples, [](const CurveSample& one, const CurveSample& next) {
-        return one.step == next.step && one.value != next.value;
-    });
+    const auto clash =
+        std::ranges::adjacent_find(samples, [](const CurveSample& one, const CurveSample& next) {
+            return one.step == next.step && one.value != next.value;
+        });
     if (clash != samples.end()) {
         throw StepGivenTwice(placeName(clash[1].place),
                              cat("step ", clash->step, " has the value ", clash[1].value, " here and ",

@@ -25,7 +25,8 @@ Strings lineDifference(const std::string& old, const std::string& fresh) {
         }
         for (const auto* part : {&hunk.common[0], &hunk.change, &hunk.common[1]}) {
             for (const auto& [line, edit] : *part) {
-                lines.push_back((edit.type == dtl::SES_ADD ? "+ " : (edit.type == dtl::SES_DELETE ? "- " : "  ")) + line);
+                lines.push_back(
+                    (edit.type == dtl::SES_ADD ? "+ " : (edit.type == dtl::SES_DELETE ? "- " : "  ")) + line);
             }
         }
     }

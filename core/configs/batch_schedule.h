@@ -16,6 +16,8 @@ public:
     bool isConstant() const { return stages_.size() == 1; }
     Step fullSize() const { return stages_.back().size; }
     double samplesBefore(Step step) const;
+    /// The same in `t`; empty when it would be long.
+    std::string formula() const;
     /// The length of a run of that many samples.
     Step stepsFor(Step samples) const;
 

@@ -91,7 +91,8 @@ Changes smallestChanges(const Json& values, const Changes& changes, bool byItem)
     Changes found;
     for (auto change = changes.begin(); change != changes.end(); ++change) {
         if (std::ranges::find(change + 1, changes.end(), change->path, &Change::path) == changes.end()) {
-            gatherChanges(valueAt(values, change->path), {change->path, valueAt(wanted, change->path)}, byItem, found);
+            gatherChanges(valueAt(values, change->path), {change->path, valueAt(wanted, change->path)},
+                          byItem, found);
         }
     }
     return found;
@@ -110,7 +111,8 @@ std::string numberText(const Json& number, std::string_view old) {
     }
     const auto value = number.get<double>();
     const std::string decimal = exactDecimal(value);
-    const bool wasDecimal = old.starts_with("0.0") && old.size() > 3 && old.find('e') == std::string_view::npos;
+    const bool wasDecimal =
+        old.starts_with("0.0") && old.size() > 3 && old.find('e') == std::string_view::npos;
     if (std::abs(value) >= 0.01 || value == 0 || (wasDecimal && decimal.size() <= old.size() + 3)) {
         return decimal.find('.') == std::string::npos ? decimal + ".0" : decimal;
     }

@@ -29,8 +29,8 @@ Changes smallestChanges(const Json& values, const Changes& changes, bool byItem 
 /// A number, or a text that holds one, such as `"2e-5"` or `10_000`.
 std::optional<double> looseNumber(const Json& value);
 
-/// As people write it in a config, and in the notation of `old` if that is a number. A float keeps a point or an
-/// exponent.
+/// As people write it in a config, and in the notation of `old` if that is a number. A float keeps a point or
+/// an exponent.
 std::string numberText(const Json& number, std::string_view old);
 
 } // namespace lrlab

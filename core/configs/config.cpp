@@ -25,8 +25,9 @@ Config parseSettings(const std::string& text, const fs::path& file) {
     }
     std::optional<ParsedText> parsed = readDocument(text, file);
     if (!parsed || !parsed->values.is_object()) {
-        throw InputError("", isPython(text) ? "the file is Python, which lrlab never runs; paste its trainer's flags"
-                                            : "expected settings in YAML, JSON or TOML, or a command with flags");
+        throw InputError("", isPython(text)
+                                 ? "the file is Python, which lrlab never runs; paste its trainer's flags"
+                                 : "expected settings in YAML, JSON or TOML, or a command with flags");
     }
     return {text, file, parsed->syntax, std::move(parsed->values)};
 }
@@ -39,7 +40,8 @@ void readBase(Config& config, const std::string& name) {
         config.unreadBase = name;
         return;
     }
-    config.base = under(name, [&] { return parseSettings(decodeText(readFile(file, configBytes)), file).own; });
+    config.base =
+        under(name, [&] { return parseSettings(decodeText(readFile(file, configBytes)), file).own; });
     config.notices.push_back(cat("what the flags do not give is from ", quote(name)));
 }
 
@@ -56,18 +58,19 @@ Json scheduleOf(const CommandLine& line) {
 
 Config parseCommand(const std::string& text, const fs::path& file, const ImportOptions& options) {
     constexpr std::size_t mostCommands = 100;
-    const std::vector<CommandLine> lines = commandLinesOf(shell::readScript(text), text);
+    const shell::Script script = shell::readScript(text);
+    const std::vector<CommandLine> lines = commandLinesOf(script, text);
     if (lines.empty() || lines.size() > mostCommands) {
-        throw InputError("", lines.empty()
-                                 ? "the file is a shell script, and none of its commands has a schedule's flags"
-                                 : cat("the script starts more than the limit of ", mostCommands, " trainings"));
+        throw InputError(
+            "", lines.empty() ? "the file is a shell script, and none of its commands has a schedule's flags"
+                              : cat("the script starts more than the limit of ", mostCommands, " trainings"));
     }
     Strings names(lines.size());
     Config config{text, file, Syntax::Flags};
     for (std::size_t i = 0; i < lines.size(); ++i) {
         names[i] = cat(i + 1, " (line ", lines[i].line, ")");
-        const bool isChosen = options.run == names[i] || options.run == cat(i + 1) ||
-                              options.run.starts_with(cat(i + 1, " "));
+        const bool isChosen =
+            options.run == names[i] || options.run == cat(i + 1) || options.run.starts_with(cat(i + 1, " "));
         if (isChosen || (options.run.empty() && scheduleOf(lines[i]) == scheduleOf(lines[0]))) {
             config.commands.push_back(i);
         }
@@ -83,6 +86,10 @@ Config parseCommand(const std::string& text, const fs::path& file, const ImportO
     config.processes = std::ranges::all_of(config.commands, agrees) ? line.processes : std::nullopt;
     if (!line.baseName.empty()) {
         readBase(config, line.baseName);
+    }
+    if (!script.sourced.empty()) {
+        config.notices.push_back(
+            cat(quote(script.sourced), " may set the script's variables again, and is not read"));
     }
     if (!line.unseen.empty()) {
         config.notices.push_back(cat(quote(line.unseen), " may add flags, which are not seen here"));
@@ -106,7 +113,8 @@ bool Config::sets(const KeyPath& path) const {
 }
 
 bool Config::setsAny(const Strings& keys) const {
-    return std::ranges::any_of(keys, [&](const std::string& key) { return own.contains(key) || base.contains(key); });
+    return std::ranges::any_of(
+        keys, [&](const std::string& key) { return own.contains(key) || base.contains(key); });
 }
 
 Config parseConfig(const std::string& text, const fs::path& file, const ImportOptions& options) {
@@ -130,7 +138,8 @@ fs::path fileNamedBy(const Config& config, const std::string& name) {
     if (config.file.empty()) {
         return fs::is_regular_file(name, absent) ? name : "";
     }
-    for (fs::path folder = config.file.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
+    for (fs::path folder = config.file.parent_path(); folder.has_relative_path();
+         folder = folder.parent_path()) {
         if (fs::is_regular_file(folder / name, absent)) {
             return folder / name;
         }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/json.h"
 #include "core/analysis/deviation.h"
+#include "core/base/json.h"
 
 namespace lrlab {
 

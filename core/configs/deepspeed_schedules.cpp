@@ -1,10 +1,10 @@
 // The engine steps its scheduler after each update, from a count of -1, so update t sees the count t - 1.
 #include "core/configs/deepspeed_schedules.h"
 
-#include "core/curves/curves.h"
-#include "core/base/json.h"
-#include "core/project/curve_json.h"
 #include "core/analysis/recognition.h"
+#include "core/base/json.h"
+#include "core/curves/curves.h"
+#include "core/project/curve_json.h"
 
 #include <cmath>
 

@@ -9,9 +9,9 @@ namespace {
 
 /// The first step from `low` at which `holds` is false, or `high`.
 Step endOfStretch(Step low, Step high, const std::function<bool(Step)>& holds) {
-    return low >= high ? high : *std::ranges::partition_point(std::views::iota(low, high + 1), [&](Step step) {
-        return step < high && holds(step);
-    });
+    return low >= high ? high
+                       : *std::ranges::partition_point(std::views::iota(low, high + 1),
+                                                       [&](Step step) { return step < high && holds(step); });
 }
 
 /// What is left of the fall at the last step, which stops just short of the end.
@@ -31,7 +31,8 @@ RateShape landmarksOf(const Curve& curve, double peak) {
     const Step steps = curve.steps();
     const Step top = curve.highestStep();
     const double last = curve.at(steps - 1);
-    const auto firstBelow = std::ranges::find_if(curve.turns(), [&](Step turn) { return turn > top && curve.at(turn) < curve.peak(); });
+    const auto firstBelow = std::ranges::find_if(
+        curve.turns(), [&](Step turn) { return turn > top && curve.at(turn) < curve.peak(); });
     const Step falls = endOfStretch(top, firstBelow == curve.turns().end() ? steps : *firstBelow,
                                     [&](Step step) { return curve.at(step) >= curve.peak(); });
     const Step rests = endOfStretch(falls, steps, [&](Step step) { return curve.at(step) != last; });
@@ -79,14 +80,16 @@ std::vector<RateShape> firstGuessesAt(const Plan& plan, std::size_t group) {
         RateShape guess = marks;
         guess.fall = fall;
         guess.power = fall == Power ? 2 : 1;
-        if (const double left = leftAtLastStep(fall, steps - marks.fallFrom); !own && marks.fallTo == steps && left < 1) {
+        if (const double left = leftAtLastStep(fall, steps - marks.fallFrom);
+            !own && marks.fallTo == steps && left < 1) {
             const double end = (marks.end - left * marks.peak) / (1 - left);
             guess.end = end > 1e-9 * marks.peak ? roundToDigits(end, 10) : 0;
         }
         guess.end = fall == InverseSqrt ? 0 : guess.end;
         guesses.push_back(guess);
         // With a plateau if it has none, and with none if it has.
-        guess.fallFrom = marks.hasPlateau() ? marks.warmup : std::round(std::lerp(marks.warmup, marks.fallTo, 0.25));
+        guess.fallFrom =
+            marks.hasPlateau() ? marks.warmup : std::round(std::lerp(marks.warmup, marks.fallTo, 0.25));
         guesses.push_back(guess);
     }
     if (!own && marks.fallTo - marks.warmup > 3) {

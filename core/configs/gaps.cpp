@@ -23,7 +23,8 @@ public:
             }
         }
         for (std::size_t other = 0; other < applied_.groups.size(); ++other) {
-            if (other != mainGroupOf(applied_) && wish_.groupNamed(applied_.groups[other].name) == wish_.group()) {
+            if (other != mainGroupOf(applied_) &&
+                wish_.groupNamed(applied_.groups[other].name) == wish_.group()) {
                 compareGroups(wish_.group(), other, wish_.isWhole());
             }
         }
@@ -52,7 +53,8 @@ private:
 
     void compareGroups(std::size_t own, std::size_t other, bool isStated) {
         const bool isMain = own == wish_.group() && other == mainGroupOf(applied_);
-        const std::string name = quote(own == wish_.group() ? applied_.groups[other].name : design_.groups[own].name);
+        const std::string name =
+            quote(own == wish_.group() ? applied_.groups[other].name : design_.groups[own].name);
         for (const Channel channel : allChannels) {
             const PlannedCurve* wanted = design_.curve(own, channel);
             const PlannedCurve* got = applied_.curve(other, channel);
@@ -62,12 +64,14 @@ private:
                 continue;
             }
             if (!isStated || !(wanted->given || wish_.isWhole())) {
-                note(isStated ? cat(channelName(channel), ": the design gives none, so it stays ", got->curve.at(wish_.steps()))
+                note(isStated ? cat(channelName(channel), ": the design gives none, so it stays ",
+                                    got->curve.at(wish_.steps()))
                               : cat("the config's group ", name, " keeps its own settings"));
             } else if (isMain) {
                 add(channelName(channel),
                     channel == Channel::Lr
-                        ? cat("no schedule of ", who_, " gives this ", wanted->spec.kind().name, " curve step for step")
+                        ? cat("no schedule of ", who_, " gives this ", wanted->spec.kind().name,
+                              " curve step for step")
                         : cat(who_, " cannot give ", channelName(channel), " these values"),
                     cat("the nearest stands in; ", off.words()));
             } else if (gaps_.rate.exact || other == mainGroupOf(applied_)) {
@@ -77,7 +81,8 @@ private:
         if (wish_.optimizer() && isStated) {
             compareOptimizers(own, other);
         } else if (isMain && applied_.groups[other].stages.front().kind().name != "sgd") {
-            note(cat("optimizer: the design names none, so it stays ", applied_.groups[other].stages.front().kind().name));
+            note(cat("optimizer: the design names none, so it stays ",
+                     applied_.groups[other].stages.front().kind().name));
         }
     }
 
@@ -88,7 +93,8 @@ private:
         if (own == wish_.group() || group.curves[channel] != main.curves[channel] ||
             group.scale(channel) != main.scale(channel) || (channel == Channel::Lr && group.thawsAt > 0)) {
             add(itemPath("groups", own),
-                cat(who_, group.thawsAt > 0 ? " cannot freeze group " : " cannot follow the design in group ", name),
+                cat(who_, group.thawsAt > 0 ? " cannot freeze group " : " cannot follow the design in group ",
+                    name),
                 cat("in ", channelName(channel), " ", off.words()));
         }
     }
@@ -100,7 +106,8 @@ private:
         if (channel != Channel::Lr && !varies(wanted) && !varies(got) && wanted.at(0) == got.at(0)) {
             return {};
         }
-        return Reference(design_, own, channel).compare([&](Step step) { return got.at(step) * scale; }, got.turns());
+        return Reference(design_, own, channel)
+            .compare([&](Step step) { return got.at(step) * scale; }, got.turns());
     }
 
     void compareOptimizers(std::size_t own, std::size_t other) {
@@ -124,7 +131,8 @@ private:
         for (const Field& field : wanted.kind().fields) {
             const bool isMoot = (field.name == "decoupled" && isZero(Channel::WeightDecay)) ||
                                 (field.name == "nesterov" && isZero(Channel::Momentum));
-            const bool isStated = wish_.isWhole() || wanted.given().contains(field.name) || field.type == FieldType::Flag;
+            const bool isStated =
+                wish_.isWhole() || wanted.given().contains(field.name) || field.type == FieldType::Flag;
             const Value* value = wanted.find(field.name);
             if (value && got.find(field.name) && *value != *got.find(field.name) && isStated && !isMoot) {
                 add(childPath(path, field.name), cat(who_, " cannot set this"),
@@ -137,20 +145,24 @@ private:
         const Spec& got = applied_.project.settings;
         const double clip = got.find("clip_norm") ? got.number("clip_norm") : 0;
         if (const double wanted = wish_.clipNorm().value_or(0); wanted != clip && wanted > 0) {
-            add("clip_norm", cat(who_, " cannot clip to ", wanted), clip > 0 ? cat("it clips to ", clip) : "it does not clip");
+            add("clip_norm", cat(who_, " cannot clip to ", wanted),
+                clip > 0 ? cat("it clips to ", clip) : "it does not clip");
         } else if (wanted != clip) {
             note(cat("clip_norm: the design has none, and ", who_, " clips gradients to a norm of ", clip));
         }
-        if (const Step wanted = wish_.accumulate().value_or(got.whole("accumulate")); wanted != got.whole("accumulate")) {
+        if (const Step wanted = wish_.accumulate().value_or(got.whole("accumulate"));
+            wanted != got.whole("accumulate")) {
             note(cat("accumulate: not written, since ", who_, " works it out from its batch sizes"));
         }
         const std::size_t main = mainGroupOf(applied_);
         const bool spares = design_.groups[wish_.group()].sparesNorms;
-        if (applied_.curve(main, Channel::WeightDecay)->curve.peak() == 0 || spares == applied_.groups[main].sparesNorms) {
+        if (applied_.curve(main, Channel::WeightDecay)->curve.peak() == 0 ||
+            spares == applied_.groups[main].sparesNorms) {
             return;
         }
-        spares ? add("spare_norms", cat(who_, " has one decay for all parameters"), "biases and norms decay too")
-               : note(cat("spare_norms: ", who_, " spares biases and norms the decay, and the design does not"));
+        spares
+            ? add("spare_norms", cat(who_, " has one decay for all parameters"), "biases and norms decay too")
+            : note(cat("spare_norms: ", who_, " spares biases and norms the decay, and the design does not"));
     }
 
     const Wish& wish_;

@@ -13,9 +13,10 @@ namespace {
 
 /// A formula is not built, since that would visit every step.
 ValueAtStep rateOfReading(const Project& project) {
-    const Timeline timeline{project.length.steps({}, ""), project.settings.find("steps_per_epoch")
-                                                              ? std::optional(project.settings.whole("steps_per_epoch"))
-                                                              : std::nullopt};
+    const Timeline timeline{project.length.steps({}, ""),
+                            project.settings.find("steps_per_epoch")
+                                ? std::optional(project.settings.whole("steps_per_epoch"))
+                                : std::nullopt};
     const Spec& rate = *project.curves[Channel::Lr];
     checkSpec(rate, "lr");
     if (rate.kind().name != "formula") {
@@ -64,17 +65,23 @@ public:
             return {};
         }
         std::vector<Proposal> all = firstProposals();
-        const auto fewestChanges = [](const Proposal& one) { return std::pair(!one.isExact, one.changes.size()); };
-        if (const auto exact = std::ranges::min_element(all, {}, fewestChanges); exact != all.end() && exact->isExact) {
+        const auto fewestChanges = [](const Proposal& one) {
+            return std::pair(!one.isExact, one.changes.size());
+        };
+        if (const auto exact = std::ranges::min_element(all, {}, fewestChanges);
+            exact != all.end() && exact->isExact) {
             return exact->changes;
         }
         // The nearest may well be among those that could not be judged.
-        if (const auto open = std::ranges::find_if(all, [](const Proposal& one) { return one.shape && one.question; });
+        if (const auto open =
+                std::ranges::find_if(all, [](const Proposal& one) { return one.shape && one.question; });
             open != all.end()) {
             std::rethrow_exception(open->question);
         }
         Proposal best = unchanged;
-        const auto consider = [&](const Proposal& other, double share) { best = other.cost < share * best.cost ? other : best; };
+        const auto consider = [&](const Proposal& other, double share) {
+            best = other.cost < share * best.cost ? other : best;
+        };
         std::ranges::for_each(all, [&](const Proposal& one) { consider(one, 0.98); });
         // What is only a step early or late keeps the design's own numbers.
         if (best.largest > 0.01 && best.cost > 0.004) {
@@ -94,7 +101,8 @@ private:
     std::vector<Proposal> firstProposals() {
         std::vector<Proposal> all;
         Strings tried;
-        const auto propose = [&](const Keys& keys, const std::optional<RateShape>& shape = {}, std::size_t way = 0) {
+        const auto propose = [&](const Keys& keys, const std::optional<RateShape>& shape = {},
+                                 std::size_t way = 0) {
             if (std::ranges::count(tried, jsonLine(keys)) == 0) {
                 tried.push_back(jsonLine(keys));
                 all.push_back(judged(keys));
@@ -107,7 +115,8 @@ private:
                 propose(keys, shape, way++);
             }
         }
-        for (const Keys& keys : trainer_.does.otherKeys ? trainer_.does.otherKeys(wish_) : std::vector<Keys>()) {
+        for (const Keys& keys :
+             trainer_.does.otherKeys ? trainer_.does.otherKeys(wish_) : std::vector<Keys>()) {
             propose(keys);
         }
         if (const double old = wish_.old() ? wish_.old()->peakRate(mainGroupOf(*wish_.old())) : 0; old > 0) {
@@ -169,9 +178,11 @@ private:
         const auto steps = static_cast<double>(wish_.steps());
         const double range = isLevel ? shape.peak : (number == &RateShape::power ? 4 : steps);
         const double value = roundToDigits(std::max(0.0, old + share * range), isLevel ? 2 : 3);
-        shape.*number = number == &RateShape::power ? value : std::min(isLevel ? value : std::round(value), range);
+        shape.*number =
+            number == &RateShape::power ? value : std::min(isLevel ? value : std::round(value), range);
         shape.fallFrom = hadPlateau ? shape.fallFrom : shape.warmup;
-        const bool isValid = shape.fallTo > shape.fallFrom && shape.fallFrom >= shape.warmup && shape.power > 0 &&
+        const bool isValid = shape.fallTo > shape.fallFrom && shape.fallFrom >= shape.warmup &&
+                             shape.power > 0 &&
                              (number != &RateShape::power || shape.fall == RateShape::Fall::Power);
         return isValid && shape.*number != old ? std::optional(shape) : std::nullopt;
     }
@@ -180,10 +191,12 @@ private:
     Proposal tuned(Proposal best) {
         for (int halvings = 2, moves = 0; halvings < 9 && moves < 60;) {
             const double before = best.cost;
-            for (const auto number : {&RateShape::warmup, &RateShape::fallFrom, &RateShape::fallTo, &RateShape::end, &RateShape::start, &RateShape::power}) {
+            for (const auto number : {&RateShape::warmup, &RateShape::fallFrom, &RateShape::fallTo,
+                                      &RateShape::end, &RateShape::start, &RateShape::power}) {
                 for (const double share : {std::ldexp(1.0, -halvings), -std::ldexp(1.0, -halvings)}) {
                     const std::optional<RateShape> shape = moved(*best.shape, number, share);
-                    const std::vector<Keys> ways = shape ? trainer_.does.shapeKeys(wish_, *shape) : std::vector<Keys>();
+                    const std::vector<Keys> ways =
+                        shape ? trainer_.does.shapeKeys(wish_, *shape) : std::vector<Keys>();
                     if (Proposal next = best.way < ways.size() ? judged(ways[best.way]) : Proposal();
                         next.cost < 0.995 * best.cost) {
                         next.shape = shape;
@@ -218,7 +231,9 @@ private:
 Changes changesOf(const Keys& keys, const TrainerFormat& trainer, const Config& config) {
     Changes changes;
     for (const auto& entry : keys.items()) {
-        changes.push_back({trainer.does.home ? trainer.does.home(config.own, entry.key()) : split(entry.key(), "."), entry.value()});
+        changes.push_back(
+            {trainer.does.home ? trainer.does.home(config.own, entry.key()) : split(entry.key(), "."),
+             entry.value()});
     }
     return changes;
 }

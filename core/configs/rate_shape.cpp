@@ -15,8 +15,8 @@ using Ramp = RateShape::Ramp;
 
 const std::vector<std::pair<std::string, Fall>>& fallNames() {
     static const std::vector<std::pair<std::string, Fall>> names{
-        {"linear", Fall::Linear}, {"cosine", Fall::Cosine},    {"sqrt", Fall::Sqrt},
-        {"halving", Fall::Halving}, {"polynomial", Fall::Power}, {"inverse_sqrt", Fall::InverseSqrt},
+        {"linear", Fall::Linear},    {"cosine", Fall::Cosine},    {"sqrt", Fall::Sqrt},
+        {"halving", Fall::Halving},  {"polynomial", Fall::Power}, {"inverse_sqrt", Fall::InverseSqrt},
         {"restarts", Fall::Restarts}};
     return names;
 }
@@ -85,9 +85,10 @@ private:
 
     Json fields() const {
         const RateShape& s = shape_;
-        const bool isWhole = std::ranges::all_of(std::array{s.warmup, s.fallFrom, s.fallTo}, [&](double place) {
-            return place == std::floor(place) && place >= 0;
-        }) && s.fallTo <= steps_ && s.fallFrom <= s.fallTo;
+        const bool isWhole =
+            std::ranges::all_of(std::array{s.warmup, s.fallFrom, s.fallTo},
+                                [&](double place) { return place == std::floor(place) && place >= 0; }) &&
+            s.fallTo <= steps_ && s.fallFrom <= s.fallTo;
         const bool isPlain = isWhole && s.start == 0 && s.ramp == Ramp::ToPeak && s.fallEvery == 1 &&
                              s.fallTo == steps_ && s.fallFrom >= s.warmup && s.fallFrom < steps_;
         const bool isUsual = s.fall == Fall::Linear || s.fall == Fall::Cosine;
@@ -96,7 +97,8 @@ private:
             json.update(s.fall == Fall::Power ? Json{{"power", s.power}} : Json::object());
             return json;
         }
-        if (isPlain && s.fall == Fall::InverseSqrt && s.warmup > 0 && s.peak * std::sqrt(s.warmup / steps_) >= s.end) {
+        if (isPlain && s.fall == Fall::InverseSqrt && s.warmup > 0 &&
+            s.peak * std::sqrt(s.warmup / steps_) >= s.end) {
             return withLevels(fallName());
         }
         if (isPlain && (isUsual || s.fall == Fall::Sqrt)) {
@@ -104,7 +106,9 @@ private:
             json.update({{"decay", duration(steps_ - s.fallFrom)}, {"shape", fallName()}});
             return json;
         }
-        if (isWhole && s.fall != Fall::InverseSqrt && (s.fall != Fall::Restarts || (s.power == std::floor(s.power) && s.power >= 1 && s.power <= 1000))) {
+        if (isWhole && s.fall != Fall::InverseSqrt &&
+            (s.fall != Fall::Restarts ||
+             (s.power == std::floor(s.power) && s.power >= 1 && s.power <= 1000))) {
             return rampedFields();
         }
         return {{"kind", "formula"}, {"expr", formulaOfShape(s)}, {"scale", s.peak}};
@@ -144,7 +148,8 @@ private:
 };
 
 std::string fallFormula(const RateShape& shape) {
-    const std::string t = shape.fallEvery > 1 ? cat("floor(t / ", shape.fallEvery, ") * ", shape.fallEvery) : "t";
+    const std::string t =
+        shape.fallEvery > 1 ? cat("floor(t / ", shape.fallEvery, ") * ", shape.fallEvery) : "t";
     const std::string passed = shape.fallFrom == 0 ? t : cat("(", t, " - ", shape.fallFrom, ")");
     const std::string u = cat(passed, " / ", shape.fallTo - shape.fallFrom);
     const double floor = shape.peak > 0 ? shape.end / shape.peak : 0;
@@ -158,8 +163,8 @@ std::string fallFormula(const RateShape& shape) {
     case Fall::Power: left = cat("(1 - ", u, ") ^ ", shape.power); break;
     case Fall::Restarts: left = cat("(1 + cos(pi * mod(", shape.power, " * (", u, "), 1))) / 2"); break;
     case Fall::InverseSqrt:
-        return cat("t > ", shape.fallTo, " ? ", floor, " : max(", floor, ", sqrt(", shape.fallFrom, " / max(t, ",
-                   shape.fallFrom, ")))");
+        return cat("t > ", shape.fallTo, " ? ", floor, " : max(", floor, ", sqrt(", shape.fallFrom,
+                   " / max(t, ", shape.fallFrom, ")))");
     }
     return cat(t, " >= ", shape.fallTo, " ? ", floor, " : ",
                shape.hasPlateau() ? cat(t, " <= ", shape.fallFrom, " ? 1 : ") : "",
@@ -178,7 +183,9 @@ RateShape RateShape::slowed(double pace) const {
     return slow;
 }
 
-Spec curveOfShape(const RateShape& shape, const Timeline& timeline) { return CurveMaker(shape, timeline).curve(); }
+Spec curveOfShape(const RateShape& shape, const Timeline& timeline) {
+    return CurveMaker(shape, timeline).curve();
+}
 
 std::string formulaOfShape(const RateShape& shape) {
     std::string fall = fallFormula(shape);
@@ -186,8 +193,10 @@ std::string formulaOfShape(const RateShape& shape) {
         return fall;
     }
     std::string rise = cat(shape.ramp == Ramp::Ahead ? "(t + 1)" : "t", " / ", shape.warmup);
-    if (const double start = shape.peak > 0 ? shape.start / shape.peak : 0; start != 0 || shape.ramp == Ramp::ToFall) {
-        rise = cat(start, " + (", shape.ramp == Ramp::ToFall ? "(" + fall + ")" : "1", " - ", start, ") * ", rise);
+    if (const double start = shape.peak > 0 ? shape.start / shape.peak : 0;
+        start != 0 || shape.ramp == Ramp::ToFall) {
+        rise = cat(start, " + (", shape.ramp == Ramp::ToFall ? "(" + fall + ")" : "1", " - ", start, ") * ",
+                   rise);
     }
     return cat("t < ", shape.warmup, " ? ", rise, " : ", fall);
 }
@@ -209,8 +218,10 @@ std::optional<RateShape> shapeOfCurve(const Spec& curve, const Timeline& timelin
         const Point& first = curve.points("points")[0];
         const Point& last = curve.points("points")[1];
         const auto warmup = static_cast<double>(last.at.steps(timeline, ""));
-        const bool rises = first.at.steps(timeline, "") == 0 && first.shape == "linear" && first.value < last.value;
-        return rises ? std::optional(RateShape{Fall::None, last.value, first.value, 0, warmup, warmup, steps}) : std::nullopt;
+        const bool rises =
+            first.at.steps(timeline, "") == 0 && first.shape == "linear" && first.value < last.value;
+        return rises ? std::optional(RateShape{Fall::None, last.value, first.value, 0, warmup, warmup, steps})
+                     : std::nullopt;
     }
     const auto fall = std::ranges::find(fallNames(), curve.find("shape") ? curve.text("shape") : kind,
                                         &std::pair<std::string, Fall>::first);

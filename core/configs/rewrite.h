@@ -18,8 +18,8 @@ struct Rewrite {
 
 /// Changes only the keys that must change. With `isWhole`, what the design does not give is at its default;
 /// otherwise it stays as the config has it.
-Rewrite rewriteConfig(const Plan& design, const Config& config, const TrainerFormat& trainer, ImportOptions options,
-                      bool isWhole);
+Rewrite rewriteConfig(const Plan& design, const Config& config, const TrainerFormat& trainer,
+                      ImportOptions options, bool isWhole);
 
 /// The same for no file: all of the trainer's settings that the design has a word on.
 Rewrite writeSnippet(const Plan& design, const TrainerFormat& trainer, ImportOptions options);

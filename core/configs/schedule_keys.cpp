@@ -37,8 +37,8 @@ bool shapesRate(const std::string& key) {
     static const Strings ofRates{"lr",       "lrs",        "lr0",    "lrf", "warmup",
                                  "cooldown", "milestones", "cosine", "wsd"};
     static const Strings ofLength{
-        "epochs",          "num_epochs",  "max_epochs",         "n_epochs",    "max_train_epochs",
-        "iters",           "max_iters",   "max_iter",           "train_iters", "train_steps",
+        "epochs",          "num_epochs",  "max_epochs",         "n_epochs",     "max_train_epochs",
+        "iters",           "max_iters",   "max_iter",           "train_iters",  "train_steps",
         "max_train_steps", "total_steps", "num_training_steps", "max_duration", "train_samples"};
     const Strings words = wordsOfName(key);
     const std::string name = join(words, "_");

@@ -24,7 +24,9 @@ bool Section::has(const std::string& key) const {
     return !value.is_null();
 }
 
-Section Section::child(const std::string& key) const { return {has(key) ? object_.at(key) : Json(), path(key)}; }
+Section Section::child(const std::string& key) const {
+    return {has(key) ? object_.at(key) : Json(), path(key)};
+}
 
 double Section::checked(const std::string& key, std::optional<double> fallback, const Field& field) const {
     if (!has(key)) {
@@ -110,7 +112,8 @@ constexpr std::string_view openKey("\0open", 5);
 Json openValue(const std::string& why) { return {{openKey, why}}; }
 
 bool isOpen(const Json& value) {
-    return value.is_object() && value.size() == 1 && value.begin().key() == openKey && value.front().is_string();
+    return value.is_object() && value.size() == 1 && value.begin().key() == openKey &&
+           value.front().is_string();
 }
 
 } // namespace lrlab

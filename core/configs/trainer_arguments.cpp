@@ -47,7 +47,9 @@ Section extraArguments(const Section& arguments) {
     return {extras, arguments.path("optim_args")};
 }
 
-bool takesExtraArguments(const std::string& kind) { return kind == "sgd" || kind == "adagrad" || kind == "rmsprop"; }
+bool takesExtraArguments(const std::string& kind) {
+    return kind == "sgd" || kind == "adagrad" || kind == "rmsprop";
+}
 
 void putOptimizerArguments(Keys& keys, const Wish& wish, const ArgumentNames& names) {
     static const std::map<std::string, std::string> spellings{
@@ -63,7 +65,8 @@ void putOptimizerArguments(Keys& keys, const Wish& wish, const ArgumentNames& na
         Strings pairs;
         for (const Json arguments = torchArgumentsOf(wish); const auto& entry : arguments.items()) {
             if (entry.key() != "weight_decay" && entry.value() != false) {
-                pairs.push_back(cat(entry.key(), "=", entry.value() == true ? "True" : numberText(entry.value(), "")));
+                pairs.push_back(
+                    cat(entry.key(), "=", entry.value() == true ? "True" : numberText(entry.value(), "")));
             }
         }
         keys["optim_args"] = pairs.empty() ? Json() : Json(join(pairs, ","));
@@ -73,8 +76,10 @@ void putOptimizerArguments(Keys& keys, const Wish& wish, const ArgumentNames& na
     const std::size_t group = kind == "muon" ? wish.groupNamed("others") : wish.group();
     if (kind != "muon" || group != wish.group()) {
         const Plan& design = wish.design();
-        putGiven(keys, "adam_beta1", kind == "muon" ? design.value(group, Channel::Momentum, 0) : wish.level(Channel::Momentum));
-        putGiven(keys, "adam_beta2", kind == "muon" ? design.value(group, Channel::Beta2, 0) : wish.level(Channel::Beta2));
+        putGiven(keys, "adam_beta1",
+                 kind == "muon" ? design.value(group, Channel::Momentum, 0) : wish.level(Channel::Momentum));
+        putGiven(keys, "adam_beta2",
+                 kind == "muon" ? design.value(group, Channel::Beta2, 0) : wish.level(Channel::Beta2));
         putGiven(keys, "adam_epsilon", kind == "muon" ? std::nullopt : wish.eps());
     }
 }
@@ -82,21 +87,27 @@ void putOptimizerArguments(Keys& keys, const Wish& wish, const ArgumentNames& na
 } // namespace
 
 Strings ArgumentNames::all() const {
-    return {"learning_rate", schedule,   "lr_scheduler_kwargs", "warmup_steps", "warmup_ratio",
-            "max_steps",     epochs,     optimizer,             "optim_args",   "weight_decay",
-            "adam_beta1",    "adam_beta2", "adam_epsilon",      "max_grad_norm", "gradient_accumulation_steps"};
+    return {"learning_rate", schedule,        "lr_scheduler_kwargs",
+            "warmup_steps",  "warmup_ratio",  "max_steps",
+            epochs,          optimizer,       "optim_args",
+            "weight_decay",  "adam_beta1",    "adam_beta2",
+            "adam_epsilon",  "max_grad_norm", "gradient_accumulation_steps"};
 }
 
-void screenArguments(const ConfigReading& reading, const ArgumentNames& names, const Strings& others, Strings& notices) {
+void screenArguments(const ConfigReading& reading, const ArgumentNames& names, const Strings& others,
+                     Strings& notices) {
     const Section& arguments = reading.settings;
     Strings known = names.all();
     known.insert(known.end(), others.begin(), others.end());
     refuseUnknownScheduleKeys(reading.config.values(), names.owner, [&](const std::string& path) {
-        return std::ranges::any_of(known, [&](const std::string& key) { return path == arguments.path(key); });
+        return std::ranges::any_of(known,
+                                   [&](const std::string& key) { return path == arguments.path(key); });
     });
-    for (const auto& [key, usual] : {std::pair("learning_rate", "5e-5"), {names.schedule, names.usualSchedule}}) {
+    for (const auto& [key, usual] :
+         {std::pair("learning_rate", "5e-5"), {names.schedule, names.usualSchedule}}) {
         if (!arguments.has(key)) {
-            notices.push_back(cat(arguments.path(key), ": not given, so it is the default of ", names.owner, ", ", usual));
+            notices.push_back(
+                cat(arguments.path(key), ": not given, so it is the default of ", names.owner, ", ", usual));
         }
     }
     checkDeepSpeed(reading, notices);
@@ -116,7 +127,8 @@ Step argumentsLength(const ConfigReading& reading, const ArgumentNames& names, S
             throw ImportQuestion(ImportQuestion::Need::Steps, arguments.path("max_steps"),
                                  "the file does not say how many steps the run has");
         }
-        notices.push_back(cat(arguments.path(names.epochs), ": not given, so it is the default of ", names.owner, ", ", epochs));
+        notices.push_back(cat(arguments.path(names.epochs), ": not given, so it is the default of ",
+                              names.owner, ", ", epochs));
     }
     return checkedLength(std::ceil(epochs * static_cast<double>(reading.epoch(names.epochs, epochs))),
                          arguments.path(names.epochs));
@@ -154,8 +166,9 @@ Section argumentsKwargs(const Section& arguments) {
 }
 
 void readArgumentsOptimizer(const Section& arguments, const ArgumentNames& names, Imported& imported) {
-    const std::string name =
-        arguments.flag("adafactor", false) ? "adafactor" : foldedName(arguments.text(names.optimizer, "adamw_torch"));
+    const std::string name = arguments.flag("adafactor", false)
+                                 ? "adafactor"
+                                 : foldedName(arguments.text(names.optimizer, "adamw_torch"));
     const bool isExact = takesExtraArguments(name) || name == "adamw_torch" || name == "adamw_torch_fused" ||
                          name == "adamw_torch_xla" || name == "adamw_torch_npu_fused";
     const std::string kind = isExact && name.starts_with("adamw") ? "adamw"
@@ -164,6 +177,10 @@ void readArgumentsOptimizer(const Section& arguments, const ArgumentNames& names
     ChannelCurves& curves = imported.project.curves;
     if (takesExtraArguments(kind)) {
         setOptimizer(imported, kind, extraArguments(arguments));
+        if (!extraArguments(arguments).json().empty()) {
+            imported.notices.push_back(cat(arguments.path("optim_args"), ": Transformers 5 gives these to ",
+                                           kind, ", and 4 ignores them"));
+        }
     } else {
         Spec optimizer = optimizerOf(kind);
         if (const Field* eps = optimizer.kind().findField("eps"); eps && arguments.has("adam_epsilon")) {
@@ -179,7 +196,8 @@ void readArgumentsOptimizer(const Section& arguments, const ArgumentNames& names
     curves[Channel::WeightDecay] = constantCurve(arguments.number("weight_decay", 0));
     imported.project.settings = imported.project.settings.with("spare_norms", true);
     setStepSettings(imported.project, arguments.whole("gradient_accumulation_steps", 1, 1),
-                    arguments.json().contains("max_grad_norm") ? arguments.number("max_grad_norm", 0, {}) : 1);
+                    arguments.json().contains("max_grad_norm") ? arguments.number("max_grad_norm", 0, {})
+                                                               : 1);
 }
 
 void readLoraPlus(const Section& arguments, Project& project) {
@@ -188,9 +206,11 @@ void readLoraPlus(const Section& arguments, Project& project) {
 
 Keys argumentsKeys(const Wish& wish, const ArgumentNames& names) {
     Keys keys = Keys::object();
-    if (const std::optional<double> epochs = wish.epochs(); epochs && wish.sets(names.epochs) && !(wish.oldNumber("max_steps") > 0)) {
-        keys[names.epochs] = valueAt(wish.reading().settings.json(), {names.epochs}).is_number_float() ? Json(*epochs)
-                                                                                                      : plainNumber(*epochs);
+    if (const std::optional<double> epochs = wish.epochs();
+        epochs && wish.sets(names.epochs) && !(wish.oldNumber("max_steps") > 0)) {
+        keys[names.epochs] = valueAt(wish.reading().settings.json(), {names.epochs}).is_number_float()
+                                 ? Json(*epochs)
+                                 : plainNumber(*epochs);
     } else {
         keys["max_steps"] = wish.steps();
     }
@@ -217,18 +237,22 @@ Keys scheduleKeys(const Wish& wish, const ArgumentNames& names, const Transforme
                         valueAt(wish.reading().settings.json(), {"lr_scheduler_kwargs"}).is_string();
     return {{"learning_rate", wish.peak()},
             {names.schedule, schedule.type},
-            {"lr_scheduler_kwargs",
-             schedule.kwargs.empty() ? Json() : (isText ? Json(jsonLine(schedule.kwargs)) : schedule.kwargs)}};
+            {"lr_scheduler_kwargs", schedule.kwargs.empty()
+                                        ? Json()
+                                        : (isText ? Json(jsonLine(schedule.kwargs)) : schedule.kwargs)}};
 }
 
 std::vector<Keys> argumentsShapeKeys(const Wish& wish, const RateShape& shape) {
     std::vector<Keys> all;
     for (TransformersSchedule schedule : transformersSchedulesLike(shape, wish.steps())) {
-        if (schedule.kwargs.contains("min_lr_rate") && wish.sets("lr_scheduler_kwargs.min_lr")) {
+        if (schedule.kwargs.contains("min_lr_rate") &&
+            (wish.sets("lr_scheduler_kwargs.min_lr") ||
+             roundToDigits(shape.endShare(), 6) != shape.endShare())) {
             schedule.kwargs = {{"min_lr", shape.end}};
         }
         all.push_back(scheduleKeys(wish, {}, schedule));
-        all.back().update(warmupKeys(wish, shape.warmupSteps(), [](double steps) { return std::ceil(steps); }));
+        all.back().update(
+            warmupKeys(wish, shape.warmupSteps(), [](double steps) { return std::ceil(steps); }));
     }
     return all;
 }

@@ -22,7 +22,8 @@ struct ArgumentNames {
 
 /// Refuses keys that shape the rate and are neither arguments nor `others`, and a DeepSpeed config whose
 /// scheduler would take over.
-void screenArguments(const ConfigReading& reading, const ArgumentNames& names, const Strings& others, Strings& notices);
+void screenArguments(const ConfigReading& reading, const ArgumentNames& names, const Strings& others,
+                     Strings& notices);
 
 Step argumentsLength(const ConfigReading& reading, const ArgumentNames& names, Strings& notices);
 TransformersRun argumentsRun(const Section& arguments, Step steps, Strings& notices);

@@ -12,12 +12,13 @@ Step ConfigReading::epoch(const std::string& key, double epochs, const char* uni
 }
 
 Section ConfigReading::answer(const std::string& name, const std::string& question, const std::string& usual,
-                        Strings& notices) const {
+                              Strings& notices) const {
     if (options.answers.contains(name)) {
         return {Json{{name, options.answers.at(name)}}, ""};
     }
     if (usual.empty() || options.asksAll) {
-        throw ImportQuestion(ImportQuestion::Need::Value, name, question, usual.empty() ? Strings() : Strings{usual});
+        throw ImportQuestion(ImportQuestion::Need::Value, name, question,
+                             usual.empty() ? Strings() : Strings{usual});
     }
     notices.push_back(cat(name, ": ", question, "; none was given, so it is taken to be ", usual));
     return {Json{{name, usual}}, ""};
@@ -32,7 +33,8 @@ Step ConfigReading::processes(const std::string& why, const std::string& usual, 
 
 Step checkedLength(double steps, const std::string& path) {
     if (!(steps >= 1 && steps <= limits::scheduleSteps)) {
-        throw InputError(path, cat("expected a run of 1 to ", counted(limits::scheduleSteps, "step"), ", got ", steps));
+        throw InputError(
+            path, cat("expected a run of 1 to ", counted(limits::scheduleSteps, "step"), ", got ", steps));
     }
     return static_cast<Step>(steps);
 }
@@ -41,8 +43,9 @@ void addScaledGroup(Project& project, const std::string& name, Strings patterns,
     if (scale != 1) {
         project = withExplicitGroups(std::move(project));
         project.groups.back().name = "others";
-        project.groups.insert(project.groups.end() - 1,
-                              {.name = name, .match = std::move(patterns), .lrScale = roundToDigits(scale, 14)});
+        project.groups.insert(
+            project.groups.end() - 1,
+            {.name = name, .match = std::move(patterns), .lrScale = roundToDigits(scale, 14)});
     }
 }
 

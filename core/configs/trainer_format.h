@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/configs/config.h"
-#include "core/configs/section.h"
 #include "core/configs/rate_shape.h"
+#include "core/configs/section.h"
 
 // What a trainer's format provides. Its reader is the only model of the trainer: the writer just proposes
 // keys, and they are judged by what is read from them.
@@ -59,6 +59,8 @@ struct TrainerFormat : Kind {
         bool countsEpochs = false;
         /// The same schedule takes other keys for more of them.
         bool countsProcesses = false;
+        /// The rate that it falls to is given as a share of the peak.
+        bool floorIsShare = false;
         bool holdsLength = true;
         /// What a run that resumes a checkpoint must know.
         std::string resuming;

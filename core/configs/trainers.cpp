@@ -29,8 +29,9 @@ Json settledValues(const Config& config, const TrainerFormat& trainer, const Imp
     for (const std::string& key : config.unreadBase.empty() ? Strings() : trainer.traits.essentials) {
         if (valueAt(values, split(key, ".")).is_null()) {
             values = changed(std::move(values),
-                             {{split(key, "."), openValue(cat("the flags leave it to ", quote(config.unreadBase),
-                                                              ", which lrlab cannot read; none stands for its default"))}});
+                             {{split(key, "."),
+                               openValue(cat("the flags leave it to ", quote(config.unreadBase),
+                                             ", which lrlab cannot read; none stands for its default"))}});
         }
     }
     for (const auto& [name, answer] : options.answers) {
@@ -72,11 +73,12 @@ const TrainerFormat* trainerOf(const Config& config, const ImportOptions& option
     if (choices.empty()) {
         return nullptr;
     }
-    throw ImportQuestion(ImportQuestion::Need::Format, "",
-                         cat("nothing shows which trainer this is for, and each makes another curve of the same "
-                             "keys; of those that lrlab reads, it could be ",
-                             join(choices, " or ")),
-                         choices);
+    throw ImportQuestion(
+        ImportQuestion::Need::Format, "",
+        cat("nothing shows which trainer this is for, and each makes another curve of the same "
+            "keys; of those that lrlab reads, it could be ",
+            join(choices, " or ")),
+        choices);
 }
 
 std::string otherTrainerOf(const Config& config) {
@@ -98,7 +100,7 @@ std::string otherTrainerOf(const Config& config) {
 }
 
 ConfigReading readingOf(const Config& config, const TrainerFormat& trainer, const ImportOptions& options,
-                  const Changes& changes) {
+                        const Changes& changes) {
     Json values = settledValues(config, trainer, options, changes);
     return {config, trainer.does.view ? trainer.does.view(values) : Section(std::move(values), ""), options};
 }
@@ -106,7 +108,8 @@ ConfigReading readingOf(const Config& config, const TrainerFormat& trainer, cons
 Imported readSettings(const TrainerFormat& trainer, const ConfigReading& reading) {
     Imported imported = trainer.does.read(reading);
     if (const std::optional<Step> epoch = reading.options.stepsPerEpoch) {
-        imported.project.settings = imported.project.settings.with("steps_per_epoch", static_cast<double>(*epoch));
+        imported.project.settings =
+            imported.project.settings.with("steps_per_epoch", static_cast<double>(*epoch));
     }
     return imported;
 }
@@ -118,17 +121,19 @@ Imported importConfig(const Config& config, const TrainerFormat& trainer, const 
     Imported imported = readSettings(trainer, reading);
     imported.notices.insert(imported.notices.end(), notices.begin(), notices.end());
     imported.source = trainer.traits.source;
-    imported.exportTarget = trainer.traits.exportTarget.empty() ? trainer.traits.snippet.target : trainer.traits.exportTarget;
+    imported.exportTarget =
+        trainer.traits.exportTarget.empty() ? trainer.traits.snippet.target : trainer.traits.exportTarget;
     imported.project.config = {trainer.name, config.file.filename().string(), answersIn(options), true};
     return imported;
 }
 
 Answers answersIn(const ImportOptions& options) {
     Answers all = options.answers;
-    for (const auto& [name, answer] : {std::pair("steps", options.steps ? cat(*options.steps) : ""),
-                                       {"steps_per_epoch", options.stepsPerEpoch ? cat(*options.stepsPerEpoch) : ""},
-                                       {"run", options.run},
-                                       {"encoding", options.encoding}}) {
+    for (const auto& [name, answer] :
+         {std::pair("steps", options.steps ? cat(*options.steps) : ""),
+          {"steps_per_epoch", options.stepsPerEpoch ? cat(*options.stepsPerEpoch) : ""},
+          {"run", options.run},
+          {"encoding", options.encoding}}) {
         if (!answer.empty()) {
             all[name] = answer;
         }
@@ -138,7 +143,8 @@ Answers answersIn(const ImportOptions& options) {
 
 ImportOptions withAnswers(ImportOptions options, Answers answers) {
     const Section kept(answers, "config.answers");
-    for (const auto& [name, count] : {std::pair("steps", &options.steps), {"steps_per_epoch", &options.stepsPerEpoch}}) {
+    for (const auto& [name, count] :
+         {std::pair("steps", &options.steps), {"steps_per_epoch", &options.stepsPerEpoch}}) {
         if (!*count && answers.contains(name)) {
             *count = kept.whole(name, {}, 1, limits::scheduleSteps);
         }

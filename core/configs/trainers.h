@@ -17,7 +17,7 @@ std::string otherTrainerOf(const Config& config);
 
 /// With the changes made, and the answers filled in.
 ConfigReading readingOf(const Config& config, const TrainerFormat& trainer, const ImportOptions& options,
-                  const Changes& changes = {});
+                        const Changes& changes = {});
 
 /// What the trainer does under a reading, without the screening of its keys.
 Imported readSettings(const TrainerFormat& trainer, const ConfigReading& reading);

@@ -1,7 +1,7 @@
 #include "core/configs/transformers_schedules.h"
 
-#include "core/curves/curves.h"
 #include "core/base/json.h"
+#include "core/curves/curves.h"
 #include "core/project/curve_json.h"
 
 #include <cmath>
@@ -128,8 +128,9 @@ struct TransformersSchedules : TransformersRun {
             return curveOf({{"kind", "restarts"}, {"peak", peak}, {"period", total / count}});
         }
         const auto rise = static_cast<double>(warmup);
-        return warmup < steps ? curveOfShape({RateShape::Fall::Restarts, peak, 0, 0, rise, rise, total, count}, {steps})
-                              : standard("cosine");
+        return warmup < steps
+                   ? curveOfShape({RateShape::Fall::Restarts, peak, 0, 0, rise, rise, total, count}, {steps})
+                   : standard("cosine");
     }
 
     Spec polynomial() const {
@@ -166,10 +167,12 @@ struct TransformersSchedules : TransformersRun {
             return withFields(standard("wsd", levelOf(floor)), {{"decay", Duration::ofSteps(decay)},
                                                                 {"shape", fall == "1-sqrt" ? "sqrt" : fall}});
         }
-        if ((warmup == 0 || rise == "linear") && decay > 0 && decayStart >= warmup && (fall != "cosine" || cycles() == 0.5)) {
+        if ((warmup == 0 || rise == "linear") && decay > 0 && decayStart >= warmup &&
+            (fall != "cosine" || cycles() == 0.5)) {
             using enum RateShape::Fall;
-            return curveOfShape({fall == "cosine" ? Cosine : (fall == "linear" ? Linear : Sqrt), peak, levelOf(floor), levelOf(floor),
-                                 static_cast<double>(warmup), static_cast<double>(decayStart), static_cast<double>(decayStart + decay)},
+            return curveOfShape({fall == "cosine" ? Cosine : (fall == "linear" ? Linear : Sqrt), peak,
+                                 levelOf(floor), levelOf(floor), static_cast<double>(warmup),
+                                 static_cast<double>(decayStart), static_cast<double>(decayStart + decay)},
                                 {steps});
         }
         const std::string down = cat("(t - ", decayStart, ") / ", std::max<Step>(1, decay));
@@ -203,10 +206,12 @@ Spec transformersRate(const std::string& type, const std::string& path, const Se
         {"greedy", nullptr}};
     Strings names;
     std::ranges::transform(types, std::back_inserter(names), &Entry::first);
-    const auto schedule = std::ranges::find(types, Section({{path, type}}, "").choice(path, names), &Entry::first)->second;
+    const auto schedule =
+        std::ranges::find(types, Section({{path, type}}, "").choice(path, names), &Entry::first)->second;
     if (!schedule) {
-        throw InputError(path, type + " follows the loss, not the step; import the run's trainer_state.json, which "
-                                      "has the rates that it chose");
+        throw InputError(path,
+                         type + " follows the loss, not the step; import the run's trainer_state.json, which "
+                                "has the rates that it chose");
     }
     return (TransformersSchedules{run, kwargs, notices}.*schedule)();
 }
@@ -223,19 +228,22 @@ std::vector<TransformersSchedule> transformersSchedulesLike(const RateShape& sha
     const bool rests = std::llround(shape.fallTo) < steps;
     std::vector<TransformersSchedule> all;
     if (!shape.hasPlateau() && shape.fall == Cosine) {
-        all.push_back(shape.end == 0 ? TransformersSchedule{"cosine"}
-                                     : TransformersSchedule{"cosine_with_min_lr", {{"min_lr_rate", shape.endShare()}}});
+        all.push_back(shape.end == 0
+                          ? TransformersSchedule{"cosine"}
+                          : TransformersSchedule{"cosine_with_min_lr", {{"min_lr_rate", shape.endShare()}}});
     } else if (!shape.hasPlateau() && (shape.fall == Linear || shape.fall == Power)) {
-        all.push_back(shape.end == 0 && shape.power == 1
-                          ? TransformersSchedule{"linear"}
-                          : TransformersSchedule{"polynomial", {{"lr_end", shape.end}, {"power", shape.power}}});
+        all.push_back(
+            shape.end == 0 && shape.power == 1
+                ? TransformersSchedule{"linear"}
+                : TransformersSchedule{"polynomial", {{"lr_end", shape.end}, {"power", shape.power}}});
     }
     if (shape.fall <= Sqrt && (shape.hasPlateau() || rests || shape.fall == Sqrt)) {
         const Step stable = std::max<Step>(0, std::llround(shape.fallFrom - shape.warmup));
-        all.push_back({"warmup_stable_decay",
-                       {{"num_stable_steps", stable},
-                        {"num_decay_steps", shape.fallSteps()},
-                        {"decay_type", shape.fall == Sqrt ? "1-sqrt" : (shape.fall == Cosine ? "cosine" : "linear")}}});
+        all.push_back(
+            {"warmup_stable_decay",
+             {{"num_stable_steps", stable},
+              {"num_decay_steps", shape.fallSteps()},
+              {"decay_type", shape.fall == Sqrt ? "1-sqrt" : (shape.fall == Cosine ? "cosine" : "linear")}}});
         if (shape.end > 0) {
             all.back().kwargs["min_lr_ratio"] = shape.endShare();
         }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/configs/section.h"
 #include "core/configs/rate_shape.h"
+#include "core/configs/section.h"
 
 namespace lrlab {
 

@@ -44,14 +44,16 @@ std::optional<double> Wish::epochs() const {
         return std::nullopt;
     }
     const double epochs = std::floor(100 * static_cast<double>(steps()) / static_cast<double>(*epoch)) / 100;
-    return std::ceil(epochs * static_cast<double>(*epoch)) == static_cast<double>(steps()) ? std::optional(epochs)
-                                                                                           : std::nullopt;
+    return std::ceil(epochs * static_cast<double>(*epoch)) == static_cast<double>(steps())
+               ? std::optional(epochs)
+               : std::nullopt;
 }
 
 const Spec* Wish::optimizer() const {
     const Spec& optimizer = design_.groups[group_].stages.front().optimizer;
     // A project that names none has this one.
-    const bool isUnnamed = optimizer == optimizerOf("sgd") && !design_.curve(group_, Channel::Momentum)->given;
+    const bool isUnnamed =
+        optimizer == optimizerOf("sgd") && !design_.curve(group_, Channel::Momentum)->given;
     return isWhole_ || !isUnnamed ? &optimizer : nullptr;
 }
 
@@ -62,13 +64,15 @@ std::optional<double> Wish::level(Channel channel) const {
 
 std::optional<double> Wish::eps() const {
     const Spec* own = optimizer();
-    return own && own->find("eps") && (isWhole_ || own->given().contains("eps")) ? std::optional(own->number("eps"))
-                                                                                 : std::nullopt;
+    return own && own->find("eps") && (isWhole_ || own->given().contains("eps"))
+               ? std::optional(own->number("eps"))
+               : std::nullopt;
 }
 
 std::optional<double> Wish::clipNorm() const {
     const Spec& settings = design_.project.settings;
-    return settings.find("clip_norm") ? settings.number("clip_norm") : (isWhole_ ? std::optional(0.0) : std::nullopt);
+    return settings.find("clip_norm") ? settings.number("clip_norm")
+                                      : (isWhole_ ? std::optional(0.0) : std::nullopt);
 }
 
 std::optional<Step> Wish::accumulate() const {
@@ -81,13 +85,16 @@ double Wish::oldNumber(const std::string& key) const {
     return looseNumber(valueAt(reading_.settings.json(), split(key, "."))).value_or(0);
 }
 
-Json plainNumber(double value) { return value == std::floor(value) ? Json(std::llround(value)) : Json(value); }
+Json plainNumber(double value) {
+    return value == std::floor(value) ? Json(std::llround(value)) : Json(value);
+}
 
 double roundestThat(double near, const std::function<bool(double)>& suits) {
     for (int digits = 1; digits < 16 && near > 0; ++digits) {
         const double rounded = roundToDigits(near, digits);
         const double unit = std::pow(10.0, std::floor(std::log10(near)) + 1 - digits);
-        for (const double one : {rounded, roundToDigits(rounded - unit, digits), roundToDigits(rounded + unit, digits)}) {
+        for (const double one :
+             {rounded, roundToDigits(rounded - unit, digits), roundToDigits(rounded + unit, digits)}) {
             if (suits(one)) {
                 return one;
             }
@@ -107,10 +114,12 @@ Json torchArgumentsOf(const Wish& wish) {
         putGiven(arguments, name == "rmsprop" ? "alpha" : "rho", beta2);
     } else if (optimizer && (momentum || beta2)) {
         const auto kept = [&](Channel channel) {
-            const std::optional<double> old = wish.old() ? wish.old()->value(mainGroupOf(*wish.old()), channel, 0) : std::nullopt;
+            const std::optional<double> old =
+                wish.old() ? wish.old()->value(mainGroupOf(*wish.old()), channel, 0) : std::nullopt;
             return old.value_or(optimizerKind(*optimizer).fallback(channel).value_or(0));
         };
-        arguments["betas"] = {momentum.value_or(kept(Channel::Momentum)), beta2.value_or(kept(Channel::Beta2))};
+        arguments["betas"] = {momentum.value_or(kept(Channel::Momentum)),
+                              beta2.value_or(kept(Channel::Beta2))};
     }
     putGiven(arguments, "eps", wish.eps());
     putGiven(arguments, "weight_decay", wish.level(Channel::WeightDecay));

@@ -14,7 +14,8 @@ std::string optimizerNameOf(const Spec& optimizer);
 /// A design on its way into a config. What it is silent on is empty here, and is left as the config has it.
 class Wish {
 public:
-    /// `old` is what the config gives now, if it can be read. With `isWhole`, the design is silent on nothing.
+    /// `old` is what the config gives now, if it can be read. With `isWhole`, the design is silent on
+    /// nothing.
     Wish(const Plan& design, ConfigReading reading, PlanPtr old, bool isWhole);
 
     const Plan& design() const { return design_; }
@@ -42,7 +43,9 @@ public:
     std::optional<Step> accumulate() const;
 
     /// Whether the config has the key, whatever its value.
-    bool sets(const std::string& key) const { return !valueAt(reading_.settings.json(), split(key, ".")).is_null(); }
+    bool sets(const std::string& key) const {
+        return !valueAt(reading_.settings.json(), split(key, ".")).is_null();
+    }
     /// 0 for anything but a number.
     double oldNumber(const std::string& key) const;
 

@@ -22,11 +22,11 @@ const CurveKind& torchOneCycleKind();
 const CurveKind& wsdKind();
 
 const Registry& curveKinds() {
-    static const Registry kinds{&oneCycleKind(),    &torchOneCycleKind(), &cosineKind(),      &linearKind(),
-                                &wsdKind(),         &polynomialKind(),    &inverseSqrtKind(), &rampedKind(), &stepKind(),
-                                &exponentialKind(), &restartsKind(),      &cyclicKind(),      &rangeKind(),
-                                &constantKind(),    &pointsKind(),        &listKind(),        &formulaKind(),
-                                &mirrorKind()};
+    static const Registry kinds{&oneCycleKind(), &torchOneCycleKind(), &cosineKind(),      &linearKind(),
+                                &wsdKind(),      &polynomialKind(),    &inverseSqrtKind(), &rampedKind(),
+                                &stepKind(),     &exponentialKind(),   &restartsKind(),    &cyclicKind(),
+                                &rangeKind(),    &constantKind(),      &pointsKind(),      &listKind(),
+                                &formulaKind(),  &mirrorKind()};
     return kinds;
 }
 

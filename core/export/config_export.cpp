@@ -4,6 +4,7 @@
 #include "core/base/text_decoder.h"
 #include "core/configs/trainers.h"
 #include "core/export/draft.h"
+#include "core/project/tied_edits.h"
 
 namespace lrlab {
 namespace {
@@ -20,8 +21,10 @@ Approximation approximationOf(const Plan& design, const Rewrite& rewrite) {
     const auto rateOf = [](const Plan& plan) {
         const std::size_t group = mainGroupOf(plan);
         const Curve& curve = plan.rate(group).curve;
-        return Curve(curve.steps(), [curve, scale = plan.groups[group].lrScale](Step step) { return curve.at(step) * scale; },
-                     curve.turns());
+        return Curve(
+            curve.steps(),
+            [curve, scale = plan.groups[group].lrScale](Step step) { return curve.at(step) * scale; },
+            curve.turns());
     };
     return {rateOf(design), rateOf(*rewrite.applied), rewrite.gaps.rate};
 }
@@ -32,7 +35,8 @@ const TrainerFormat& trainerFor(const Config& config, const ImportOptions& answe
     }
     if (const std::string other = otherTrainerOf(config); !other.empty() || config.own.contains("lrlab")) {
         throw InputError("", other.empty() ? "the file is a project, and no trainer's config"
-                                           : cat("the file looks like a config of ", other, ", which lrlab does not write"));
+                                           : cat("the file looks like a config of ", other,
+                                                 ", which lrlab does not write"));
     }
     Strings names;
     std::ranges::transform(trainers(), std::back_inserter(names), &Kind::name);
@@ -40,7 +44,8 @@ const TrainerFormat& trainerFor(const Config& config, const ImportOptions& answe
 }
 
 /// The epoch of a design's own small task says nothing of the real run's.
-void settleAnswers(const Plan& design, const ConfigSource& source, ExportOptions& options, ImportOptions& answers) {
+void settleAnswers(const Plan& design, const ConfigSource& source, ExportOptions& options,
+                   ImportOptions& answers) {
     answers.stepsPerEpoch = options.stepsPerEpoch ? options.stepsPerEpoch : answers.stepsPerEpoch;
     if (!answers.stepsPerEpoch && !design.task && !options.steps) {
         answers.stepsPerEpoch = design.timeline.stepsPerEpoch;
@@ -55,6 +60,15 @@ void settleAnswers(const Plan& design, const ConfigSource& source, ExportOptions
     if (options.steps || answers.stepsPerEpoch != design.timeline.stepsPerEpoch) {
         options.stepsPerEpoch = answers.stepsPerEpoch;
     }
+}
+
+Draft draftOf(const Plan& design, const ExportOptions& options) {
+    Draft draft = makeDraft(design, options);
+    if (options.steps && design.project.config) {
+        draft.plan.project.config = design.project.config;
+        draft.plan = *makePlan(keepingTie(design, draft.plan.project));
+    }
+    return draft;
 }
 
 Export snippetExport(const TrainerFormat& trainer, Draft& draft) {
@@ -79,9 +93,10 @@ ConfigSource readConfigSource(const fs::path& file) {
 
 Approximation ConfigExport::approximation() const { return approximationOf(*design, rewrite); }
 
-ConfigExport exportInto(const Plan& design, const ConfigSource& source, ExportOptions options, ImportOptions answers) {
+ConfigExport exportInto(const Plan& design, const ConfigSource& source, ExportOptions options,
+                        ImportOptions answers) {
     settleAnswers(design, source, options, answers);
-    Draft draft = makeDraft(design, options);
+    Draft draft = draftOf(design, options);
     const bool isWhole = design.project.config && design.project.config->isImported;
     ConfigExport made{.oldText = decodeText(source.bytes, answers.encoding), .notices = draft.notices};
     if (source.file.empty() && source.bytes.empty()) {
@@ -93,9 +108,11 @@ ConfigExport exportInto(const Plan& design, const ConfigSource& source, ExportOp
         made.rewrite = rewriteConfig(draft.plan, config, *made.trainer, answers, isWhole);
     }
     made.bytes = encodeLike(source.bytes, answers.encoding, made.rewrite.text);
-    made.notices.insert(made.notices.end(), made.rewrite.gaps.notices.begin(), made.rewrite.gaps.notices.end());
+    made.notices.insert(made.notices.end(), made.rewrite.gaps.notices.begin(),
+                        made.rewrite.gaps.notices.end());
     if (draft.resumption) {
-        made.notices.push_back(cat("to resume the run at step ", grouped(draft.resumption->step), ": ", made.trainer->traits.resuming));
+        made.notices.push_back(cat("to resume the run at step ", grouped(draft.resumption->step), ": ",
+                                   made.trainer->traits.resuming));
     }
     made.link = {made.trainer->name, source.file.string(), answersIn(answers), isWhole, options.steps};
     made.design = std::make_shared<const Plan>(std::move(draft.plan));
@@ -108,8 +125,10 @@ Project withSettingsOf(const Plan& design, const Project& read) {
     for (const char* name : {"steps_per_epoch", "accumulate", "clip_norm", "spare_norms", "layer_decay"}) {
         const Spec::Values& given = read.settings.given();
         // A task has its own epoch and batches.
-        if (!design.task || (name != std::string_view("steps_per_epoch") && name != std::string_view("accumulate"))) {
-            project.settings = project.settings.with(name, given.contains(name) ? std::optional(given.at(name)) : std::nullopt);
+        if (!design.task ||
+            (name != std::string_view("steps_per_epoch") && name != std::string_view("accumulate"))) {
+            project.settings = project.settings.with(
+                name, given.contains(name) ? std::optional(given.at(name)) : std::nullopt);
         }
     }
     return project;
@@ -147,12 +166,13 @@ const std::vector<ExportTarget>& trainerTargets() {
         for (const Kind* kind : trainers()) {
             const TrainerFormat& trainer = findTrainer(kind->name);
             if (const TrainerFormat::Snippet& snippet = trainer.traits.snippet; !snippet.target.empty()) {
-                all.push_back({{.name = snippet.target,
-                                .label = cat(trainer.label, snippet.syntax == Syntax::Flags ? " flags" : " config"),
-                                .help = trainer.help},
-                               [&trainer](Draft& draft) { return snippetExport(trainer, draft); },
-                               {},
-                               [&trainer](const ResumePoint&) { return trainer.traits.resuming + "."; }});
+                all.push_back(
+                    {{.name = snippet.target,
+                      .label = cat(trainer.label, snippet.syntax == Syntax::Flags ? " flags" : " config"),
+                      .help = trainer.help},
+                     [&trainer](Draft& draft) { return snippetExport(trainer, draft); },
+                     {},
+                     [&trainer](const ResumePoint&) { return trainer.traits.resuming + "."; }});
             }
         }
         return all;

@@ -32,7 +32,8 @@ struct ConfigExport {
 
 /// The config with the design in it, or with the nearest that its trainer can do. A design that is tied to it
 /// brings its answers along. Throws an ImportQuestion for what is still open.
-ConfigExport exportInto(const Plan& design, const ConfigSource& source, ExportOptions options, ImportOptions answers);
+ConfigExport exportInto(const Plan& design, const ConfigSource& source, ExportOptions options,
+                        ImportOptions answers);
 
 /// The design on its own task, with the length, optimizer and curves of what was read from a config.
 Project withSettingsOf(const Plan& design, const Project& read);

@@ -79,9 +79,11 @@ std::string resumingText(const ExportTarget& target, const ResumePoint& from) {
 Export settled(const ExportTarget& target, Draft draft, bool approximate) {
     Export prepared = target.prepare(draft);
     try {
-        std::ranges::move(settleCompromises(draft.compromises, approximate), std::back_inserter(prepared.notices));
+        std::ranges::move(settleCompromises(draft.compromises, approximate),
+                          std::back_inserter(prepared.notices));
     } catch (ExportRefusal& refusal) {
-        refusal.approximation = prepared.approximation ? std::make_shared<Approximation>(*prepared.approximation) : nullptr;
+        refusal.approximation =
+            prepared.approximation ? std::make_shared<Approximation>(*prepared.approximation) : nullptr;
         throw;
     }
     prepared.notices.insert(prepared.notices.end(), draft.notices.begin(), draft.notices.end());

@@ -1,7 +1,7 @@
 #include "core/export/phases.h"
 
-#include "core/curves/curves.h"
 #include "core/analysis/deviation.h"
+#include "core/curves/curves.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #include "core/export/simplifying.h"
 
-#include "core/curves/curves.h"
 #include "core/analysis/deviation.h"
+#include "core/curves/curves.h"
 #include "core/project/combinations.h"
 
 #include <algorithm>

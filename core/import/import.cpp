@@ -1,12 +1,12 @@
 #include "core/import/import.h"
 
+#include "core/analysis/samples.h"
 #include "core/base/files.h"
 #include "core/base/text_decoder.h"
 #include "core/configs/trainers.h"
 #include "core/import/import_format.h"
 #include "core/import/log_schedule.h"
 #include "core/import/other_files.h"
-#include "core/analysis/samples.h"
 #include "core/logs/log_search.h"
 #include "core/logs/read_log.h"
 #include "core/project/plan.h"
@@ -65,7 +65,8 @@ Imported readAnyFormat(Source source, const ImportOptions& options) try {
     const auto format =
         std::ranges::find_if(formats, [&](const Format* one) { return one->recognises(source); });
     if (format == formats.end()) {
-        return readTrainers({source.text, source.file, parsed.value().syntax, source.document.value()}, options);
+        return readTrainers({source.text, source.file, parsed.value().syntax, source.document.value()},
+                            options);
     }
     Imported imported = (*format)->read(source, options);
     if (imported.exportTarget.empty()) {

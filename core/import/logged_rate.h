@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/import/import.h"
 #include "core/analysis/samples.h"
+#include "core/import/import.h"
 
 namespace lrlab::importing {
 

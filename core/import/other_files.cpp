@@ -40,17 +40,19 @@ void refuseOtherConfig(const Config& config) {
     const Strings keys = scheduleKeysOf(config.values(), [](const std::string&) { return false; });
     const std::string trainer = otherTrainerOf(config);
     if (keys.empty() && trainer.empty()) {
-        throw InputError("", "found no schedule; expected an lrlab project, a trainer's config or command, or a "
-                             "trainer_state.json");
+        throw InputError("",
+                         "found no schedule; expected an lrlab project, a trainer's config or command, or a "
+                         "trainer_state.json");
     }
     const std::string holds = keys.empty() ? "" : cat(", and it has ", listed(keys));
     if (!trainer.empty()) {
         throw InputError("", cat("the file looks like a config of ", trainer, ", which lrlab does not read",
                                  holds, byItsLog));
     }
-    throw InputError("", cat("nothing shows that the file is for a trainer that lrlab reads, and others make other "
-                             "curves of ",
-                             listed(keys), byItsLog));
+    throw InputError(
+        "", cat("nothing shows that the file is for a trainer that lrlab reads, and others make other "
+                "curves of ",
+                listed(keys), byItsLog));
 }
 
 } // namespace lrlab::importing

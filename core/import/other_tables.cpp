@@ -103,7 +103,8 @@ void refuseSearchResults(const Table& table) {
     }
 }
 
-void requireRatelike(const CurveSamples& samples, const std::filesystem::path& file, const std::string& column) {
+void requireRatelike(const CurveSamples& samples, const std::filesystem::path& file,
+                     const std::string& column) {
     // TensorBoard names a download for its run and then its tag.
     const std::string name = file.stem();
     const std::size_t tag = name.rfind("tag-");

@@ -11,6 +11,7 @@ void refuseSearchResults(const Table& table);
 
 /// For values that no name calls rates. Throws an ImportQuestion, whose one choice is `column`, when the
 /// file's name or the values show something else.
-void requireRatelike(const CurveSamples& samples, const std::filesystem::path& file, const std::string& column);
+void requireRatelike(const CurveSamples& samples, const std::filesystem::path& file,
+                     const std::string& column);
 
 } // namespace lrlab::importing

@@ -16,14 +16,16 @@ ConfigLink readConfigLink(const Json& json, const std::string& path) {
     };
     ConfigLink link{.format = textOf(json.value("format", Json()), childPath(path, "format")),
                     .path = textOf(json.value("path", Json("")), childPath(path, "path")),
-                    .isImported = std::get<bool>(readValue(json.value("imported", Json(false)),
-                                                           {.type = FieldType::Flag}, childPath(path, "imported")))};
+                    .isImported =
+                        std::get<bool>(readValue(json.value("imported", Json(false)),
+                                                 {.type = FieldType::Flag}, childPath(path, "imported")))};
     const Json answers = json.value("answers", Json::object());
     if (!answers.is_object()) {
         refuseJson(childPath(path, "answers"), "an object of texts", answers);
     }
     for (const auto& answer : answers.items()) {
-        link.answers[answer.key()] = textOf(answer.value(), childPath(childPath(path, "answers"), answer.key()));
+        link.answers[answer.key()] =
+            textOf(answer.value(), childPath(childPath(path, "answers"), answer.key()));
     }
     if (json.contains("steps")) {
         const Field field = wholeField("steps", "", "", {}, Bounds::between(1, limits::scheduleSteps));

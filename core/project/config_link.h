@@ -19,7 +19,8 @@ struct ConfigLink {
     std::string path;
     /// What the config left open.
     Answers answers;
-    /// The design was read from a config. What it does not give is then at its default, and not left to the file.
+    /// The design was read from a config. What it does not give is then at its default, and not left to the
+    /// file.
     bool isImported = false;
     /// The length that the design is stretched to on its way there.
     std::optional<Step> steps;

@@ -27,8 +27,8 @@ Project withOwnData(const Plan& plan, Spec data, const DataInfo& info);
 
 Project withScript(const Plan& plan, Spec model, Description described);
 
-/// The project with its data or script and its config named from `folder`, if they lie in there, so that they can move
-/// together.
+/// The project with its data or script and its config named from `folder`, if they lie in there, so that they
+/// can move together.
 Project withNearSubject(Project project, const std::filesystem::path& folder);
 
 /// For one who may not run a script. A script that the project does not describe is left out, and data that

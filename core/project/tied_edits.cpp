@@ -29,11 +29,23 @@ Spec following(Spec other, const Spec& old, const Spec& fresh, bool isOfSameChan
         return other;
     }
     for (const Field& field : old.kind().fields) {
-        if ((isOfSameChannel || field.name == "warmup") && givenIn(other, field.name) == givenIn(old, field.name)) {
+        if ((isOfSameChannel || field.name == "warmup") &&
+            givenIn(other, field.name) == givenIn(old, field.name)) {
             other = other.with(field.name, givenIn(fresh, field.name));
         }
     }
     return other;
+}
+
+Spec withFloorAsShare(const Spec& old, const Spec& fresh) {
+    const bool hasNewPeakAlone = &old.kind() == &fresh.kind() && old.given().contains("end") &&
+                                 old.find("peak") && old.number("peak") > 0 && fresh.number("peak") > 0 &&
+                                 old.number("peak") != fresh.number("peak") &&
+                                 old.number("end") == fresh.number("end");
+    return hasNewPeakAlone
+               ? fresh.with("end",
+                            roundToDigits(old.number("end") / old.number("peak") * fresh.number("peak"), 13))
+               : fresh;
 }
 
 Spec withStairsOfAnEpoch(const Spec& old, Spec stretched, const Timeline& from, const Timeline& to) {
@@ -55,7 +67,7 @@ Spec withStairsOfAnEpoch(const Spec& old, Spec stretched, const Timeline& from, 
 
 } // namespace
 
-Project keepingTie(const Plan& before, Project edited) {
+Project keepingTie(const Plan& before, Project edited, bool floorIsShare) {
     if (!edited.config || edited.groups.size() != before.project.groups.size()) {
         return edited;
     }
@@ -76,8 +88,12 @@ Project keepingTie(const Plan& before, Project edited) {
         }
     } else if (changed.size() == 1) {
         const std::size_t lead = changed.front();
+        if (floorIsShare && now[lead].first == Channel::Lr) {
+            *now[lead].second = withFloorAsShare(**was[lead].second, **now[lead].second);
+        }
         for (const std::size_t i : kept) {
-            *now[i].second = following(**now[i].second, **was[lead].second, **now[lead].second, now[i].first == now[lead].first);
+            *now[i].second = following(**now[i].second, **was[lead].second, **now[lead].second,
+                                       now[i].first == now[lead].first);
         }
     }
     return edited;

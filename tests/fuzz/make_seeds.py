@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 import sqlite3
 import struct
 from pathlib import Path
@@ -103,6 +104,30 @@ def write_log_seeds():
     seed("log-copy", "kept", (CASES / "kept-log/log.json").read_bytes())
 
 
+def write_config_seeds():
+    for trainer in ("axolotl", "llama_factory", "timm", "torchtitan", "megatron", "kohya"):
+        seed(
+            "config",
+            trainer,
+            json.loads((CASES / f"configs/{trainer}.json").read_text())[-2]["text"].encode(),
+        )
+    seed("config", "anchors", (CASES / "import/arguments.yaml").read_bytes())
+    seed("config", "yolo", b"yolo train optimizer=SGD epochs=20 warmup_epochs=12 lr0=0.02")
+    seed(
+        "config",
+        "json",
+        b'{ // a\n"optimizer": {"type": "Adam", "params": {"lr": 1, "betas": [0.9, 0.99]}},\n'
+        b'"scheduler": {"type": "WarmupDecayLR", "params": {"total_num_steps": 90, "warmup_num_steps": 9}}}',
+    )
+    seed(
+        "config",
+        "script",
+        b'#!/bin/sh\nLR=0.1; A=( --lr "${LR}" # a\n)\nif x; then B="$B --fp16"; fi\n'
+        b'cat <<E\n$(a)\nE\nbash -c "a.py \\\n --train-iters 9 ${A[@]} $B" 2>&1\n',
+    )
+
+
 if __name__ == "__main__":
     write_seeds()
     write_log_seeds()
+    write_config_seeds()

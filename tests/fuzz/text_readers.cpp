@@ -2,7 +2,11 @@
 
 #include "core/analysis/seed_results.h"
 #include "core/base/input_error.h"
+#include "core/base/long_work.h"
 #include "core/client/run.h"
+#include "core/export/config_export.h"
+#include "core/import/import.h"
+#include "core/project/curve_json.h"
 #include "core/project/project_file.h"
 #include "core/protocol/wire.h"
 #include "core/store/metrics_file.h"
@@ -42,6 +46,34 @@ std::string tryProject(std::string_view input) {
     }
     const std::string written = projectText(project);
     require(projectText(parseProject(written).project) == written, "a saved project reads the same");
+    return {};
+}
+
+/// Checking a formula of millions of steps finds nothing more.
+struct Impatience : WorkDisplay {
+    bool show(const std::string&, double) override { return false; }
+    void hide() override {}
+};
+
+std::string tryConfig(std::string_view input) {
+    const Impatience impatience;
+    try {
+        const ConfigSource source{{}, std::string(input)};
+        Project project = importText(input, {.stepsPerEpoch = 10}).project;
+        if (!project.config || project.length.amount() > 1e4 || trim(input).starts_with("```")) {
+            return "no short config";
+        }
+        require(exportInto(*makePlan(project), source, {}, {}).bytes == input,
+                "an unchanged design changes no byte");
+        project.length = Duration::ofSteps(200);
+        project.groups.clear();
+        project.curves[Channel::Lr] =
+            curveOf({{"kind", "wsd"}, {"peak", 0.25}, {"warmup", 20}, {"decay", 50}});
+        project.curves[Channel::WeightDecay] = curveOf({{"kind", "constant"}, {"value", 0.125}});
+        exportInto(*makePlan(project), source, {}, {});
+    } catch (const InputError& error) {
+        return error.what();
+    }
     return {};
 }
 
@@ -103,6 +135,9 @@ std::string tryReader(const std::string& reader, std::string_view input,
                       const std::filesystem::path& folder) {
     if (reader.starts_with("log-")) {
         return tryLog(reader, input, folder);
+    }
+    if (reader == "config") {
+        return tryConfig(input);
     }
     if (reader == "project") {
         return tryProject(input);

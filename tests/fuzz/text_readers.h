@@ -5,8 +5,9 @@
 
 namespace lrlab::test {
 
-/// As `tryInput`, which it calls for a data source, and `tryLog`, with three more readers:
+/// As `tryInput`, which it calls for a data source, and `tryLog`, with four more readers:
 ///
+/// - `config`: a trainer's config or script, which is read and then gets another design;
 /// - `project`: a project file, which is planned, evaluated and written again;
 /// - `requests`: lines as an engine gets them;
 /// - `events`: lines as a client gets them, which go to a run numbered 1 and into its folder's metrics.

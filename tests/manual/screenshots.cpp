@@ -138,6 +138,16 @@ private slots:
         take(app.find("exportDialog"), "export");
     }
 
+    void config() {
+        Scene app(scratch_.write("llama3_8b.toml",
+                                 "[optimizer]\nname = \"AdamW\"\nlr = 3e-4  # from the sweep\n\n"
+                                 "[lr_scheduler]\nwarmup_steps = 2000\n\n[training]\nsteps = 50000\n"));
+        app.type("lr.peak", "4e-4");
+        app.choose("lr.kind", "OneCycleLR");
+        app.press(Qt::CTRL | Qt::SHIFT | Qt::Key_E);
+        take(app.find("configDialog"), "config");
+    }
+
     void forks() {
         Scene app(scratch_.project(
             R"("data": {"source": "fashion-mnist"}, "model": {"kind": "mlp", "hidden": [64, 32]}, )"

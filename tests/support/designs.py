@@ -40,6 +40,24 @@ RATES = {
     "inverse_sqrt": {"kind": "inverse_sqrt", "peak": 0.1, "warmup": 4},
     "wsd": {"kind": "wsd", "peak": 0.1, "warmup": 4, "decay": 6, "shape": "sqrt"},
     "wsd to a floor": {"kind": "wsd", "peak": 0.1, "warmup": 4, "decay": "25%", "end": 0.01},
+    "ramped": {
+        "kind": "ramped",
+        "peak": 0.1,
+        "warmup": 4,
+        "start": 0.02,
+        "decay": "100%",
+        "ramp": "to_fall",
+        "fall_every": 3,
+    },
+    "ramped ahead": {
+        "kind": "ramped",
+        "peak": 0.1,
+        "warmup": 3,
+        "ramp": "ahead",
+        "shape": "halving",
+        "cycles": 2,
+        "tail": 2,
+    },
     "halving": {"kind": "cyclic", "low": 0, "high": 0.1, "up": "1ep", "mode": "triangular2"},
     "restarts": {"kind": "restarts", "peak": 0.1, "period": 4, "mult": 2, "end": 1e-3},
     "cyclic": {
@@ -65,7 +83,7 @@ RATES = {
 
 # Those that the schedules of optax and Keras give.
 IN_PHASES = RATES.keys() - {"torch_one_cycle between steps", "list", "formula", "inverse_sqrt", "wsd"}
-IN_PHASES -= {"restarts", "cyclic", "halving", "with a past"}
+IN_PHASES -= {"ramped", "ramped ahead", "restarts", "cyclic", "halving", "with a past"}
 
 HOSTILE_NAMES = [
     '"""\n# end\nraise SystemExit("\\") {x} $TABLE é\x01\x7f',

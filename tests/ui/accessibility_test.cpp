@@ -165,6 +165,23 @@ private slots:
         verifyNone(flaws);
     }
 
+    void aConfigsBarAndDialogsAreWhole() {
+        WindowDriver app(scratch_.write("c.toml", "[optimizer]\nlr = 3e-4\n[training]\nsteps = 1000\n"));
+        app.window().resize(1276, 688);
+        app.choose("lr.kind", "Cyclic");
+        EVENTUALLY(app.find("useNearest")->isVisible());
+        QStringList flaws = flawsOf(&app.window());
+        app.click("saveConfig");
+        flaws += flawsOf(app.find("configDialog"));
+        app.click("cancelConfig");
+        app.answerDialog([&] {
+            flaws += flawsOf(QApplication::activeModalWidget());
+            app.click("cancelCommand");
+        });
+        app.press(Qt::CTRL | Qt::SHIFT | Qt::Key_V);
+        verifyNone(flaws);
+    }
+
     void aPresentedLessonIsEnlargedAndWhole() {
         WindowDriver app(scratch_.project(shortRun));
         app.press(Qt::Key_F5);

@@ -2,12 +2,13 @@
 
 #include "core/base/files.h"
 #include "core/base/input_error.h"
+#include "core/configs/trainers.h"
 #include "core/project/edits.h"
 #include "core/project/locked_past.h"
 #include "core/project/own_task.h"
 #include "core/project/project_file.h"
-#include "core/project/tied_edits.h"
 #include "core/project/script_groups.h"
+#include "core/project/tied_edits.h"
 #include "ui/base/qt_text.h"
 
 #include <QCryptographicHash>
@@ -46,9 +47,7 @@ Document::Document(QObject* parent)
     connect(&undo_, &QUndoStack::indexChanged, this, &Document::fileStateChanged);
 }
 
-void Document::edit(const QString& label, Project project) {
-    push(label, planOfEdit(std::move(project)));
-}
+void Document::edit(const QString& label, Project project) { push(label, planOfEdit(std::move(project))); }
 
 void Document::tie(std::optional<ConfigLink> config) {
     Project project = committed_->project;
@@ -59,7 +58,10 @@ void Document::tie(std::optional<ConfigLink> config) {
 PlanPtr Document::planOfEdit(Project project) const {
     const Project& now = committed_->project;
     project.config = relocated({.folder = now.folder, .config = now.config}, project.folder).config;
-    return planKeepingPast(*committed_, keepingTie(*committed_, std::move(project)), locked_);
+    const auto trainer = std::ranges::find(trainers(), now.config ? now.config->format : "", &Kind::name);
+    const bool floorIsShare =
+        trainer != trainers().end() && findTrainer((*trainer)->name).traits.floorIsShare;
+    return planKeepingPast(*committed_, keepingTie(*committed_, std::move(project), floorIsShare), locked_);
 }
 
 void Document::preview(Project project) { show(planOfEdit(std::move(project))); }

@@ -16,11 +16,12 @@ QString largestErrorText(const Approximation& approximation) {
     const Deviation& off = approximation.deviation;
     const double peak = approximation.wanted.peak();
     return QObject::tr("%1, or %2% of the peak, at step %3")
-        .arg(qt(brief(off.error(), 2)), qt(brief(peak > 0 ? 100 * off.error() / peak : 100, 2)), qt(grouped(off.step)));
+        .arg(qt(brief(off.error(), 2)), qt(brief(peak > 0 ? 100 * off.error() / peak : 100, 2)),
+             qt(grouped(off.step)));
 }
 
-void drawNearestRate(GraphPool& graphs, const QCPAxisRect* lane, const Approximation& approximation, Step steps,
-                     StepRange visible) {
+void drawNearestRate(GraphPool& graphs, const QCPAxisRect* lane, const Approximation& approximation,
+                     Step steps, StepRange visible) {
     const double stretch = stretchOf(approximation, steps);
     Polyline line = outline(approximation.got, plotBuckets / 2, 1, 0, stretch == 1 ? visible : StepRange());
     for (double& step : line.steps) {
@@ -29,7 +30,8 @@ void drawNearestRate(GraphPool& graphs, const QCPAxisRect* lane, const Approxima
     graphs.draw(lane, std::move(line), QPen(colors().warning, 1.5, Qt::DashLine));
 }
 
-void paintLargestError(QPainter& painter, const QCPAxisRect* lane, const Approximation& approximation, Step steps) {
+void paintLargestError(QPainter& painter, const QCPAxisRect* lane, const Approximation& approximation,
+                       Step steps) {
     const Deviation& off = approximation.deviation;
     const double place = static_cast<double>(off.step) * stretchOf(approximation, steps);
     const QPointF wanted = pixelOf(lane, place, off.wanted);

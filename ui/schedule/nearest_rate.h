@@ -11,10 +11,11 @@ namespace lrlab::ui {
 QString largestErrorText(const Approximation& approximation);
 
 /// Dashed, and stretched to a design of `steps`.
-void drawNearestRate(GraphPool& graphs, const QCPAxisRect* lane, const Approximation& approximation, Step steps,
-                     StepRange visible = {});
+void drawNearestRate(GraphPool& graphs, const QCPAxisRect* lane, const Approximation& approximation,
+                     Step steps, StepRange visible = {});
 
 /// Marks where it is furthest from the design.
-void paintLargestError(QPainter& painter, const QCPAxisRect* lane, const Approximation& approximation, Step steps);
+void paintLargestError(QPainter& painter, const QCPAxisRect* lane, const Approximation& approximation,
+                       Step steps);
 
 } // namespace lrlab::ui

@@ -12,13 +12,17 @@ ConfigBar::ConfigBar(const ConfigWatch& watch)
     : watch_(watch), state_(makeLabel("")), detail_(makeLabel("muted")),
       nearest_(makeButton("useNearest", "link", tr("Use the nearest"),
                           tr("Makes the design what the trainer would really do. That can be undone"))),
-      load_(makeButton("loadConfig", "link", tr("Load it"), tr("Makes the design what the file has now. That can be undone"))),
-      difference_(makeButton("showDifference", "link", tr("Difference…"), tr("Shows the lines that would change"))),
-      save_(makeButton("saveConfig", "link", {}, tr("Writes the design into the config, and leaves the rest of it as it is"))) {
+      load_(makeButton("loadConfig", "link", tr("Load it"),
+                       tr("Makes the design what the file has now. That can be undone"))),
+      difference_(
+          makeButton("showDifference", "link", tr("Difference…"), tr("Shows the lines that would change"))),
+      save_(makeButton("saveConfig", "link", {},
+                       tr("Writes the design into the config, and leaves the rest of it as it is"))) {
     setObjectName("configBar");
     state_->setObjectName("configState");
     detail_->setObjectName("configDetail");
-    QPushButton* untie = makeButton("untieConfig", "link", tr("Untie"), tr("Forgets the config, and leaves the file alone"));
+    QPushButton* untie =
+        makeButton("untieConfig", "link", tr("Untie"), tr("Forgets the config, and leaves the file alone"));
     QBoxLayout* top = makeBox(QBoxLayout::LeftToRight, {}, 2);
     top->addWidget(state_, 1);
     for (QPushButton* button : {nearest_, load_, save_, difference_, untie}) {
@@ -36,14 +40,15 @@ ConfigBar::ConfigBar(const ConfigWatch& watch)
     connect(difference_, &QPushButton::clicked, this, &ConfigBar::differenceWanted);
     connect(untie, &QPushButton::clicked, this, &ConfigBar::untieWanted);
     connect(save_, &QPushButton::clicked, this,
-            [this] { emit showsAll_ && watch_.isUpToDate() ? saveWanted() : differenceWanted(); });
+            [this] { emit showsAll_&& watch_.isUpToDate() ? saveWanted() : differenceWanted(); });
     connect(&watch, &ConfigWatch::changed, this, &ConfigBar::refresh);
     refresh();
 }
 
 QString ConfigBar::stateText() const {
     const std::optional<ConfigExport>& exported = watch_.outcome().exported;
-    const QString name = watch_.path().isEmpty() ? tr("The pasted command") : QFileInfo(watch_.path()).fileName();
+    const QString name =
+        watch_.path().isEmpty() ? tr("The pasted command") : QFileInfo(watch_.path()).fileName();
     if (watch_.fileHasChanged() && !watch_.outcome().source.bytes.empty()) {
         return tr("Another program has changed %1").arg(name);
     }
@@ -51,7 +56,8 @@ QString ConfigBar::stateText() const {
         return name;
     }
     const QString trainer = qt(exported->trainer->label);
-    return exported->isExact() ? QString("%1 · %2").arg(name, trainer) : tr("Beyond what %1 can do").arg(trainer);
+    return exported->isExact() ? QString("%1 · %2").arg(name, trainer)
+                               : tr("Beyond what %1 can do").arg(trainer);
 }
 
 QString ConfigBar::detailText() const {
@@ -61,7 +67,8 @@ QString ConfigBar::detailText() const {
     }
     const Gaps& gaps = outcome.exported->rewrite.gaps;
     if (!gaps.rate.exact) {
-        return tr("Its nearest is dashed, and is off by up to %1.").arg(largestErrorText(outcome.exported->approximation()));
+        return tr("Its nearest is dashed, and is off by up to %1.")
+            .arg(largestErrorText(outcome.exported->approximation()));
     }
     if (!gaps.compromises.empty()) {
         return qt(cat(gaps.compromises.front().problem, ", so ", gaps.compromises.front().instead, "."));
@@ -80,7 +87,8 @@ void ConfigBar::refresh() {
     const QString detail = detailText();
     const QString shown = detail_->fontMetrics().elidedText(detail, Qt::ElideRight, width() - 26);
     showsAll_ = isPlain && shown == detail;
-    save_->setText((watch_.path().isEmpty() ? tr("Copy command") : tr("Save into config")) + (showsAll_ ? "" : "…"));
+    save_->setText((watch_.path().isEmpty() ? tr("Copy command") : tr("Save into config")) +
+                   (showsAll_ ? "" : "…"));
     save_->setEnabled(!exported || !exported->rewrite.edits.empty());
     difference_->setVisible(showsAll_);
     detail_->setText(shown);

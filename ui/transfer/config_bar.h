@@ -9,7 +9,8 @@ class QPushButton;
 
 namespace lrlab::ui {
 
-/// How a tied design stands with its config. Its height never changes, since that would move the plot in a drag.
+/// How a tied design stands with its config. Its height never changes, since that would move the plot in a
+/// drag.
 class ConfigBar : public QWidget {
     Q_OBJECT
 public:

@@ -23,17 +23,20 @@ public:
 
 protected:
     void highlightBlock(const QString& line) override {
-        const QColor& color = line.startsWith('+') ? colors().good : (line.startsWith('-') ? colors().danger : colors().muted);
+        const QColor& color =
+            line.startsWith('+') ? colors().good : (line.startsWith('-') ? colors().danger : colors().muted);
         setFormat(0, static_cast<int>(line.size()), color);
     }
 };
 
 } // namespace
 
-ConfigDialog::ConfigDialog(PlanPtr design, ConfigSource source, std::optional<ResumePoint> resumption, QWidget* parent)
+ConfigDialog::ConfigDialog(PlanPtr design, ConfigSource source, std::optional<ResumePoint> resumption,
+                           QWidget* parent)
     : QDialog(parent), design_(std::move(design)), source_(std::move(source)),
-      options_{.resumption = std::move(resumption)}, heading_(makeLabel("")), length_(new Form(QBoxLayout::LeftToRight, this)),
-      plot_(new NearestPlot("configPlot")), notices_(makeNoticeBox("configNotices")),
+      options_{.resumption = std::move(resumption)}, heading_(makeLabel("")),
+      length_(new Form(QBoxLayout::LeftToRight, this)), plot_(new NearestPlot("configPlot")),
+      notices_(makeNoticeBox("configNotices")),
       difference_(makeTextBox("configDifference", tr("The lines that change"))), outcome_(makeLabel("error")),
       save_(makeButton("writeConfig", "primary", {}, tr("Changes these lines and nothing else"))) {
     setObjectName("configDialog");
@@ -44,7 +47,8 @@ ConfigDialog::ConfigDialog(PlanPtr design, ConfigSource source, std::optional<Re
     outcome_->setObjectName("configOutcome");
     outcome_->setWordWrap(true);
     new DifferenceColours(difference_->document());
-    QPushButton* other = makeButton("otherConfig", "", tr("Another File…"), tr("Chooses another config, of any trainer"));
+    QPushButton* other =
+        makeButton("otherConfig", "", tr("Another File…"), tr("Chooses another config, of any trainer"));
     QPushButton* cancel = makeButton("cancelConfig", "", tr("Cancel"), tr("Changes nothing"));
     save_->setDefault(true);
     QBoxLayout* bottom = makeButtonRow({other, cancel, save_});
@@ -74,8 +78,11 @@ QString ConfigDialog::name() const {
 }
 
 bool ConfigDialog::prepare() {
-    const auto attempt = [this](const ImportOptions& answers) { exported_ = exportInto(*design_, source_, options_, answers); };
-    if (!askUntilSettled(attempt, answers_, tr("Save into %1").arg(name()), isVisible() ? this : parentWidget())) {
+    const auto attempt = [this](const ImportOptions& answers) {
+        exported_ = exportInto(*design_, source_, options_, answers);
+    };
+    if (!askUntilSettled(attempt, answers_, tr("Save into %1").arg(name()),
+                         isVisible() ? this : parentWidget())) {
         return false;
     }
     refresh();
@@ -94,17 +101,19 @@ void ConfigDialog::refreshLength() {
             throw;
         }
     };
-    std::vector<FormRow> rows{{.id = "config.steps",
-                               .label = tr("Steps"),
-                               .help = tr("The optimizer updates in your run. The schedule keeps its shape."),
-                               .value = qt(grouped(steps)),
-                               .commit = [setSteps](const QString& text) { setSteps(typedSteps(text.toStdString())); }}};
+    std::vector<FormRow> rows{
+        {.id = "config.steps",
+         .label = tr("Steps"),
+         .help = tr("The optimizer updates in your run. The schedule keeps its shape."),
+         .value = qt(grouped(steps)),
+         .commit = [setSteps](const QString& text) { setSteps(typedSteps(text.toStdString())); }}};
     if (const PlanPtr& old = exported_->rewrite.old; old && old->timeline.steps != steps) {
-        rows.push_back({.id = "config:length",
-                        .type = FormRow::Type::Links,
-                        .links = {{"config:keepLength", tr("Keep the config's %1").arg(qt(grouped(old->timeline.steps))),
-                                   tr("Stretches the design to the run that the config has now"),
-                                   [setSteps, own = old->timeline.steps] { setSteps(own); }}}});
+        rows.push_back(
+            {.id = "config:length",
+             .type = FormRow::Type::Links,
+             .links = {{"config:keepLength", tr("Keep the config's %1").arg(qt(grouped(old->timeline.steps))),
+                        tr("Stretches the design to the run that the config has now"),
+                        [setSteps, own = old->timeline.steps] { setSteps(own); }}}});
     }
     length_->setRows(rows);
 }
@@ -112,18 +121,24 @@ void ConfigDialog::refreshLength() {
 void ConfigDialog::refresh() {
     const Rewrite& rewrite = exported_->rewrite;
     const QString trainer = qt(exported_->trainer->label);
-    const QString what = tr("%1, as %2").arg(source_.file.empty() ? tr("The command") : qt(source_.file.string()),
-                                             qt(exported_->trainer->traits.source));
-    heading_->setText(exported_->isExact() ? tr("%1. It gives this design at every step.").arg(what)
-                                           : tr("%1. %2 cannot do all of this design, so this is the nearest.").arg(what, trainer));
+    const QString what =
+        tr("%1, as %2")
+            .arg(source_.file.empty() ? tr("The command") : name(), qt(exported_->trainer->traits.source));
+    heading_->setText(
+        exported_->isExact()
+            ? tr("%1. It gives this design at every step.").arg(what)
+            : tr("%1. %2 cannot do all of this design, so this is the nearest.").arg(what, trainer));
+    heading_->setToolTip(toolTipText(qt(source_.file.string())));
     refreshLength();
     plot_->showApproximation(exported_->approximation(), trainer);
     Strings notices = settleCompromises(rewrite.gaps.compromises, true);
     notices.insert(notices.end(), exported_->notices.begin(), exported_->notices.end());
     showNotices(*notices_, notices);
-    difference_->setPlainText(rewrite.text == exported_->oldText ? tr("Nothing changes.")
-                                                                 : qt(join(lineDifference(exported_->oldText, rewrite.text), "\n")));
-    save_->setText(source_.file.empty() ? tr("Copy") : (exported_->isExact() ? tr("Save") : tr("Save the Nearest")));
+    difference_->setPlainText(rewrite.text == exported_->oldText
+                                  ? tr("Nothing changes.")
+                                  : qt(join(lineDifference(exported_->oldText, rewrite.text), "\n")));
+    save_->setText(source_.file.empty() ? tr("Copy")
+                                        : (exported_->isExact() ? tr("Save") : tr("Save the Nearest")));
 }
 
 void ConfigDialog::save() try {
@@ -138,7 +153,9 @@ void ConfigDialog::save() try {
     } else {
         save_->setEnabled(false);
         source_ = readConfigSource(source_.file);
-        outcome_->setText(tr("Another program has changed %1, so nothing was saved. This is the difference now.").arg(name()));
+        outcome_->setText(
+            tr("Another program has changed %1, so nothing was saved. This is the difference now.")
+                .arg(name()));
         save_->setEnabled(prepare());
     }
 } catch (const std::exception& error) {

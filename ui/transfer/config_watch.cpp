@@ -24,8 +24,9 @@ ConfigWatch::ConfigWatch(Document& document) : document_(document) {
 
 QString ConfigWatch::path() const {
     const Project& project = document_.project();
-    return isTied() && !project.config->path.empty() ? qt((project.folder / project.config->path).lexically_normal().string())
-                                                     : QString();
+    return isTied() && !project.config->path.empty()
+               ? qt((project.folder / project.config->path).lexically_normal().string())
+               : QString();
 }
 
 ConfigSource ConfigWatch::source() const {
@@ -55,7 +56,8 @@ void ConfigWatch::followDocument() {
 
 void ConfigWatch::lookAtFile() {
     const QFileInfo file(path());
-    if (const std::pair now(file.size(), file.lastModified()); isTied() && std::exchange(stamp_, now) != now) {
+    if (const std::pair now(file.size(), file.lastModified());
+        isTied() && std::exchange(stamp_, now) != now) {
         work();
     }
 }
@@ -65,16 +67,17 @@ void ConfigWatch::work() {
     if (isDue_ || !isTied()) {
         return;
     }
-    work_ = std::async(std::launch::async, [design = document_.sharedPlan(), file = path().toStdString(), pasted = pasted_] {
-        Outcome outcome{design, {{}, pasted}};
-        try {
-            outcome.source = file.empty() ? outcome.source : readConfigSource(file);
-            outcome.exported = exportInto(*design, outcome.source, {}, {.asksAll = true});
-        } catch (const std::exception& error) {
-            outcome.problem = causeOf(error);
-        }
-        return outcome;
-    });
+    work_ = std::async(std::launch::async,
+                       [design = document_.sharedPlan(), file = path().toStdString(), pasted = pasted_] {
+                           Outcome outcome{design, {{}, pasted}};
+                           try {
+                               outcome.source = file.empty() ? outcome.source : readConfigSource(file);
+                               outcome.exported = exportInto(*design, outcome.source, {}, {.asksAll = true});
+                           } catch (const std::exception& error) {
+                               outcome.problem = causeOf(error);
+                           }
+                           return outcome;
+                       });
     tick_.start();
 }
 
@@ -87,7 +90,8 @@ void ConfigWatch::takeOutcome() {
     if (!std::exchange(isOutdated_, false) && isTied()) {
         outcome_ = std::move(outcome);
         // A file that has the design's values leaves nothing to be lost.
-        if (!outcome_.source.bytes.empty() && (!known_ || (outcome_.exported && outcome_.exported->rewrite.edits.empty()))) {
+        if (!outcome_.source.bytes.empty() &&
+            (!known_ || (outcome_.exported && outcome_.exported->rewrite.edits.empty()))) {
             known_ = outcome_.source.bytes;
         }
     }

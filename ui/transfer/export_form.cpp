@@ -99,13 +99,14 @@ std::vector<FormRow> exportRows(const PlanPtr& plan, ExportChoices& choices, QWi
                                 options.steps ? std::nullopt : plan->timeline.stepsPerEpoch));
     }
     if (trainer && trainer->traits.countsProcesses) {
-        rows.push_back({.id = "export.processes",
-                        .label = QObject::tr("Processes"),
-                        .help = QObject::tr("How many train together. Each of them steps the scheduler."),
-                        .value = options.answers.contains("processes") ? qt(options.answers.at("processes")) : "1",
-                        .commit = [&options](const QString& text) {
-                            options.answers["processes"] = cat(typedSteps(text.toStdString()));
-                        }});
+        rows.push_back(
+            {.id = "export.processes",
+             .label = QObject::tr("Processes"),
+             .help = QObject::tr("How many train together. Each of them steps the scheduler."),
+             .value = options.answers.contains("processes") ? qt(options.answers.at("processes")) : "1",
+             .commit = [&options](const QString& text) {
+                 options.answers["processes"] = cat(typedSteps(text.toStdString()));
+             }});
     }
     if (!plan->project.groups.empty() && !trainer) {
         rows.push_back(

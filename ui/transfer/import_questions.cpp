@@ -18,10 +18,11 @@ using Need = ImportQuestion::Need;
 /// A row that writes its answer to the options.
 FormRow rowFor(const ImportQuestion& question, ImportOptions& options) {
     if (question.need == Need::Value) {
-        std::string& answer = options.answers.try_emplace(question.field(), join(question.choices, "")).first->second;
+        std::string& answer =
+            options.answers.try_emplace(question.field(), join(question.choices, "")).first->second;
         return {.id = "answer",
                 .type = FormRow::Type::WideText,
-                .label = qt(question.field()),
+                .label = sentence(qt(question.field()).replace('_', ' ')),
                 .help = QObject::tr("As it would be written on the command line."),
                 .value = qt(answer),
                 .commit = [&answer](const QString& text) { answer = text.trimmed().toStdString(); }};
@@ -32,7 +33,8 @@ FormRow rowFor(const ImportQuestion& question, ImportOptions& options) {
         std::string& answer = ofTrainer ? options.format : (ofRun ? options.run : options.column);
         FormRow row{.id = "answer",
                     .type = FormRow::Type::Choice,
-                    .label = ofTrainer ? QObject::tr("Trainer") : (ofRun ? QObject::tr("Run") : QObject::tr("Column"))};
+                    .label = ofTrainer ? QObject::tr("Trainer")
+                                       : (ofRun ? QObject::tr("Run") : QObject::tr("Column"))};
         for (const std::string& choice : question.choices) {
             row.choices.append({qt(choice), qt(ofTrainer ? findTrainer(choice).label : choice), {}});
         }
@@ -83,7 +85,8 @@ bool ask(const ImportQuestion& question, ImportOptions& options, const QString& 
     (question.choices.size() == 1 && question.need != Need::Value ? cancel : accept)->setDefault(true);
     QObject::connect(cancel, &QPushButton::clicked, &dialog, &QDialog::reject);
     QObject::connect(accept, &QPushButton::clicked, &dialog, [&] {
-        if (form->firstError().isEmpty() && (question.need != Need::Value || !options.answers[question.field()].empty())) {
+        if (form->firstError().isEmpty() &&
+            (question.need != Need::Value || !options.answers[question.field()].empty())) {
             dialog.accept();
         }
     });
@@ -105,30 +108,41 @@ bool ask(const ImportQuestion& question, ImportOptions& options, const QString& 
 
 bool askUntilSettled(const std::function<void(const ImportOptions&)>& attempt, ImportOptions& options,
                      const QString& title, QWidget* window) {
-    for (options.asksAll = true;;) {
+    options.asksAll = true;
+    for (std::optional<ImportQuestion> question;;) {
         try {
             attempt(options);
             return true;
-        } catch (const ImportQuestion& question) {
-            ImportOptions answered = options;
-            if (!ask(question, answered, title, window)) {
-                return false;
+        } catch (const ImportQuestion& asked) {
+            question = asked;
+        } catch (const InputError& error) {
+            if (!question || question->need != Need::Value || !error.field().starts_with(question->field())) {
+                throw;
             }
-            options = answered;
+            question = ImportQuestion(Need::Value, question->field(), error.problem());
         }
+        ImportOptions answered = options;
+        if (!ask(*question, answered, title, window)) {
+            return false;
+        }
+        options = answered;
     }
 }
 
 QString askForCommand(QWidget* window) {
     QDialog dialog(window);
     dialog.setWindowTitle(QObject::tr("Paste a Command"));
-    QLabel* text = makeLabel("", QObject::tr("A command that starts your trainer, or the text of its config. It is read and never run."));
+    QLabel* text = makeLabel(
+        "", QObject::tr(
+                "A command that starts your trainer, or the text of its config. It is read and never run."));
     QPlainTextEdit* box = makeTextBox("command", QObject::tr("The command"));
     box->setReadOnly(false);
     box->setLineWrapMode(QPlainTextEdit::WidgetWidth);
     box->setPlaceholderText("yolo train epochs=50 optimizer=AdamW lr0=0.001 cos_lr=True");
-    QPushButton* accept = makeButton("importCommand", "primary", QObject::tr("Import"), QObject::tr("Makes its schedule the design"));
-    QPushButton* cancel = makeButton("cancelCommand", "", QObject::tr("Cancel"), QObject::tr("Changes nothing"));
+    QPushButton* accept = makeButton("importCommand", "primary", QObject::tr("Import"),
+                                     QObject::tr("Makes its schedule the design"));
+    QPushButton* cancel =
+        makeButton("cancelCommand", "", QObject::tr("Cancel"), QObject::tr("Changes nothing"));
     QObject::connect(accept, &QPushButton::clicked, &dialog, &QDialog::accept);
     QObject::connect(cancel, &QPushButton::clicked, &dialog, &QDialog::reject);
     QBoxLayout* column = makeBox(QBoxLayout::TopToBottom, {16, 16, 16, 14}, 12, &dialog);

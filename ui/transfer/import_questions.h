@@ -8,7 +8,8 @@ class QWidget;
 
 namespace lrlab::ui {
 
-/// Makes the attempt again and again, each time with the answer to what it asked. False when the user gives up.
+/// Makes the attempt again and again, each time with the answer to what it asked. False when the user gives
+/// up.
 bool askUntilSettled(const std::function<void(const ImportOptions&)>& attempt, ImportOptions& options,
                      const QString& title, QWidget* window);
 

@@ -4,7 +4,8 @@
 
 namespace lrlab::ui {
 
-NearestPlot::NearestPlot(const char* name) : Plot(nullptr), lane_(addLane(tr("rate"))), graphs_(*this, "main") {
+NearestPlot::NearestPlot(const char* name)
+    : Plot(nullptr), lane_(addLane(tr("rate"))), graphs_(*this, "main") {
     setObjectName(name);
     setAccessibleName(tr("The design and the nearest schedule"));
     setFocusPolicy(Qt::NoFocus);
@@ -12,10 +13,11 @@ NearestPlot::NearestPlot(const char* name) : Plot(nullptr), lane_(addLane(tr("ra
     addPainter("overlay", [this](QPainter& painter) {
         if (approximation_) {
             paintLargestError(painter, lane_, *approximation_, approximation_->wanted.steps());
-            const QRectF design = drawTag(painter, lane_->rect(), lane_->topRight(), Qt::AlignLeft | Qt::AlignBottom,
-                                          tr("the design"), colors().accent);
+            const QRectF design = drawTag(painter, lane_->rect(), lane_->topRight(),
+                                          Qt::AlignLeft | Qt::AlignBottom, tr("the design"), colors().accent);
             drawTag(painter, lane_->rect(), design.bottomRight(), Qt::AlignLeft | Qt::AlignBottom,
-                    tr("%1, off by up to %2").arg(trainer_, largestErrorText(*approximation_)), colors().warning);
+                    tr("%1, off by up to %2").arg(trainer_, largestErrorText(*approximation_)),
+                    colors().warning);
         }
     });
     restyle = [this] { refresh(); };
@@ -23,7 +25,8 @@ NearestPlot::NearestPlot(const char* name) : Plot(nullptr), lane_(addLane(tr("ra
 }
 
 void NearestPlot::showApproximation(std::optional<Approximation> approximation, const QString& trainer) {
-    approximation_ = approximation && !approximation->deviation.exact ? std::move(approximation) : std::nullopt;
+    approximation_ =
+        approximation && !approximation->deviation.exact ? std::move(approximation) : std::nullopt;
     trainer_ = trainer;
     setVisible(approximation_.has_value());
     refresh();

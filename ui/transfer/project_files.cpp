@@ -158,7 +158,8 @@ void ProjectFiles::takeSchedule(const QString& path) {
     }
 }
 
-bool ProjectFiles::import(const std::function<Imported(const ImportOptions&)>& read, const QString& name) try {
+bool ProjectFiles::import(const std::function<Imported(const ImportOptions&)>& read,
+                          const QString& name) try {
     std::optional<Imported> imported = importAsking(read, name, window_);
     if (!imported || !mayDiscard()) {
         return false;

@@ -32,7 +32,8 @@ QPlainTextEdit* makeNoticeBox(const char* name) {
 
 void showNotices(QPlainTextEdit& box, const Strings& notices) {
     box.setPlainText("• " + qt(join(notices, "\n• ")));
-    box.setFixedHeight(std::min(6, 2 * static_cast<int>(notices.size())) * box.fontMetrics().lineSpacing() + 14);
+    box.setFixedHeight(std::min(6, 2 * static_cast<int>(notices.size())) * box.fontMetrics().lineSpacing() +
+                       14);
     box.setVisible(!notices.empty());
 }
 

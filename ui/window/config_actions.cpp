@@ -31,14 +31,16 @@ ConfigActions::ConfigActions(WindowParts& parts) : parts_(parts), watch_(parts.d
 
 void ConfigActions::drawNearest() {
     const std::optional<ConfigExport>& exported = watch_.outcome().exported;
-    parts_.tabs->page<TrainPage>().showNearest(
-        exported && !exported->rewrite.gaps.rate.exact ? std::optional(exported->approximation()) : std::nullopt);
+    parts_.tabs->page<TrainPage>().showNearest(exported && !exported->rewrite.gaps.rate.exact
+                                                   ? std::optional(exported->approximation())
+                                                   : std::nullopt);
 }
 
 void ConfigActions::pasteCommand() {
     const std::string text = askForCommand(&parts_.window).toStdString();
     if (!text.empty() &&
-        parts_.files->import([&](const ImportOptions& options) { return importText(text, options); }, tr("the command"))) {
+        parts_.files->import([&](const ImportOptions& options) { return importText(text, options); },
+                             tr("the command"))) {
         watch_.setPasted(text);
     }
 }
@@ -53,7 +55,8 @@ void ConfigActions::saveInto() {
 
 void ConfigActions::chooseFile() {
     const QString path = QFileDialog::getOpenFileName(
-        &parts_.window, tr("Save into Config"), startingFolder(watch_.path().isEmpty() ? parts_.document.path() : watch_.path()),
+        &parts_.window, tr("Save into Config"),
+        startingFolder(watch_.path().isEmpty() ? parts_.document.path() : watch_.path()),
         tr("Configs and launch scripts (*.yaml *.yml *.json *.toml *.sh *.slurm *.sbatch);;All files (*)"));
     if (!path.isEmpty()) {
         showDifference([&] { return readConfigSource(path.toStdString()); });
@@ -61,10 +64,12 @@ void ConfigActions::chooseFile() {
 }
 
 void ConfigActions::showDifference(const std::function<ConfigSource()>& read) try {
-    auto dialog = std::make_unique<ConfigDialog>(parts_.document.sharedPlan(), read(), parts_.logWatch.resumePoint(), &parts_.window);
+    auto dialog = std::make_unique<ConfigDialog>(parts_.document.sharedPlan(), read(),
+                                                 parts_.logWatch.resumePoint(), &parts_.window);
     if (dialog->prepare()) {
         connect(dialog.get(), &ConfigDialog::written, this, &ConfigActions::followSave);
-        connect(dialog.get(), &ConfigDialog::otherFileWanted, this, &ConfigActions::chooseFile, Qt::QueuedConnection);
+        connect(dialog.get(), &ConfigDialog::otherFileWanted, this, &ConfigActions::chooseFile,
+                Qt::QueuedConnection);
         dialog->setAttribute(Qt::WA_DeleteOnClose);
         dialog.release()->open();
     }
@@ -106,7 +111,8 @@ void ConfigActions::followSave(const ConfigSource& old, const ConfigExport& expo
                                          }
                                          watch_.acceptFile();
                                      } catch (const std::exception& error) {
-                                         parts_.banner->showError(tr("The config was not put back: %1.").arg(qt(causeOf(error))));
+                                         parts_.banner->showError(
+                                             tr("The config was not put back: %1.").arg(qt(causeOf(error))));
                                      }
                                  });
     }
@@ -124,7 +130,8 @@ void ConfigActions::useNearest() try {
 void ConfigActions::loadFile() try {
     const ConfigWatch::Outcome outcome = watch_.outcome();
     if (outcome.exported && outcome.exported->rewrite.old) {
-        parts_.document.edit(tr("Load Config"), withSettingsOf(*outcome.design, outcome.exported->rewrite.old->project));
+        parts_.document.edit(tr("Load Config"),
+                             withSettingsOf(*outcome.design, outcome.exported->rewrite.old->project));
         watch_.acceptFile();
     }
 } catch (const InputError& error) {

@@ -19,7 +19,8 @@ EditOffers::EditOffers(WindowParts& parts, std::function<bool()> isLessonsEdit)
 void EditOffers::offerRateAfter(const Plan& before) {
     const std::optional<RateOffer> offer = offerRate(before, parts_.document.plan());
     // A design that is brought back whole has a rate that was chosen for it, as has a racer or a lesson's.
-    if (!offer || parts_.lab.runs().hasKeptRunOf(parts_.document.plan()) ||
+    // The usual rates are for small networks, and not for what a config trains.
+    if (!offer || before.project.config || parts_.lab.runs().hasKeptRunOf(parts_.document.plan()) ||
         parts_.lab.tunings().hasTried(parts_.document.project()) ||
         before.project.race != parts_.document.project().race || isLessonsEdit_()) {
         return;

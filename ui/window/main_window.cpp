@@ -46,7 +46,8 @@ MainWindow::MainWindow(const QStringList& engineCommand, const QString& device)
     : parts_(*this, engineCommand, device, [this] { return !hasLesson() || !document().path().isEmpty(); }),
       left_(new LessonColumn(parts_)), log_(new LogPanel), groups_(new GroupPanel(parts_.document)),
       waysIn_(new WaysIn(parts_)), session_(std::make_unique<ProjectSession>(parts_)),
-      logActions_(std::make_unique<LogActions>(parts_)), configActions_(std::make_unique<ConfigActions>(parts_)),
+      logActions_(std::make_unique<LogActions>(parts_)),
+      configActions_(std::make_unique<ConfigActions>(parts_)),
       offers_(std::make_unique<EditOffers>(parts_, [this] { return left_->isChangingScene(); })) {
     addMenus();
     keepShortcutsFromFields(menuBar());

@@ -88,7 +88,8 @@ void addHelpMenu(WindowParts& parts) {
                 "lecture.</li>"
                 "<li>Drop <b>your own data</b> or a PyTorch script on the window, or find both in the File "
                 "menu. The device menu adds engines over SSH or Slurm.</li>"
-                "<li><b>Export</b> the schedule to your own training code. Or drop your trainer's <b>config</b> on the window, drag, and save it back.</li></ol>"
+                "<li><b>Export</b> the schedule to your own training code. Or drop your trainer's "
+                "<b>config</b> on the window, drag, and save it back.</li></ol>"
                 "<p>Help ▸ <b>Manual</b> has the rest.</p>"));
     });
     addCommand(menu, "showManual", QObject::tr("&Manual"), Qt::SHIFT | Qt::Key_F1,

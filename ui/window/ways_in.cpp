@@ -27,7 +27,8 @@ WaysIn::WaysIn(WindowParts& parts) {
         [&parts] { parts.setup->chooseScript(); });
     add("fromLog", tr("Your run's log…"), tr("Shows a run that is trained elsewhere, and follows it"),
         [this] { emit logWanted(); });
-    add("fromConfig", tr("Your config…"), tr("Reads the schedule of a trainer's config or launch script, and can save it back"),
+    add("fromConfig", tr("Your config…"),
+        tr("Reads the schedule of a trainer's config or launch script, and can save it back"),
         [&parts] { parts.files->chooseAndImport(); });
     add("fromLesson", tr("A lesson"), tr("Opens the first one, in a window of its own"),
         [this] { emit lessonWanted(); });

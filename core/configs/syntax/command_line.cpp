@@ -44,7 +44,8 @@ Flag flagOf(const Word& word, bool isAssignment) {
     const auto equals = std::ranges::find(word, "=", &shell::Piece::text);
     Flag flag{.name = {word.begin(), equals}, .isAssignment = isAssignment};
     const std::string name = shell::textOf(flag.name);
-    flag.path = split(replaceAll(name.substr(std::min(name.find_first_not_of('-'), name.size())), "-", "_"), ".");
+    flag.path =
+        split(replaceAll(name.substr(std::min(name.find_first_not_of('-'), name.size())), "-", "_"), ".");
     flag.path.resize(std::clamp<std::size_t>(flag.path.size(), 1, 8));
     if (equals != word.end() && equals + 1 != word.end()) {
         flag.values.emplace_back(equals + 1, word.end());
@@ -60,9 +61,10 @@ Json valueOf(const Flag& flag) {
     for (const Word& word : flag.values) {
         const std::string text = shell::textOf(word);
         if (shell::isInDoubt(word) || text.starts_with('$')) {
-            return openValue(text.find_first_of("$`") == std::string::npos
-                                 ? "it comes from a variable that the script sets under a condition"
-                                 : cat("it comes from ", quote(text), ", which the script does not set plainly"));
+            return openValue(
+                text.find_first_of("$`") == std::string::npos
+                    ? "it comes from a variable that the script sets under a condition"
+                    : cat("it comes from ", quote(text), ", which the script does not set plainly"));
         }
         list.push_back(text);
     }
@@ -72,20 +74,33 @@ Json valueOf(const Flag& flag) {
     return list.empty() ? Json(true) : (list.size() == 1 ? list[0] : list);
 }
 
+/// Ultralytics allows spaces around it.
+bool isSplitAtEquals(const Word& word, const Word& next) {
+    const std::string after = shell::textOf(next);
+    return after.starts_with('=') ||
+           (shell::textOf(word).ends_with('=') && after.find('=') == std::string::npos);
+}
+
 class CommandReader {
 public:
     CommandLine read(const shell::Command& command) {
         const std::vector<Word> words = unnested(command.words);
-        for (const Word& word : words) {
+        for (std::size_t i = 0; i < words.size(); ++i) {
+            Word word = words[i];
+            while (line_.takesAssignments && i + 1 < words.size() && isSplitAtEquals(word, words[i + 1])) {
+                std::ranges::copy(words[++i], std::back_inserter(word));
+            }
             take(word);
         }
         for (const Word& word : command.words) {
             line_.end = std::max(line_.end, word.empty() ? 0 : word.back().trail.back().end);
         }
         const Json values = line_.values();
-        for (const KeyPath& path : std::vector<KeyPath>{{"config_file"}, {"job", "config_file"}, {"config"}, {"c"}, {"cfg"}}) {
+        for (const KeyPath& path :
+             std::vector<KeyPath>{{"config_file"}, {"job", "config_file"}, {"config"}, {"c"}, {"cfg"}}) {
             const Json& name = valueAt(values, path);
-            line_.baseName = name.is_string() ? name.get<std::string>() : (isOpen(name) ? "its config" : line_.baseName);
+            line_.baseName =
+                name.is_string() ? name.get<std::string>() : (isOpen(name) ? "its config" : line_.baseName);
         }
         return std::move(line_);
     }
@@ -98,12 +113,15 @@ private:
             line_.baseName = text.substr(text.find('=') + 1);
         } else if (startsFlag(text)) {
             line_.flags.push_back(flagOf(word, false));
-        } else if (line_.takesAssignments && text.find('=') != std::string::npos && text.front() != '=') {
+        } else if (line_.takesAssignments && (text.find('=') != std::string::npos || text == "cos_lr") &&
+                   text.front() != '=') {
             line_.flags.push_back(flagOf(word, true));
         } else if (line_.flags.empty() ||
                    ((followsModuleFlag || text.ends_with(".py") || isTool(text)) &&
-                    std::ranges::none_of(line_.program, [](const std::string& one) { return one.ends_with(".py"); }) &&
-                    std::ranges::none_of(line_.flags, [](const Flag& flag) { return shapesRate(flag.path.back()); }))) {
+                    std::ranges::none_of(line_.program,
+                                         [](const std::string& one) { return one.ends_with(".py"); }) &&
+                    std::ranges::none_of(line_.flags,
+                                         [](const Flag& flag) { return shapesRate(flag.path.back()); }))) {
             takeProgram(text);
         } else if (Flag& last = line_.flags.back();
                    last.isAssignment || (shell::isInDoubt(word) && !last.values.empty())) {
@@ -120,15 +138,19 @@ private:
     /// The flags so far were its launcher's.
     void takeProgram(const std::string& word) {
         const Json launcher = line_.values();
-        const auto countOf = [&](const char* key) { return looseNumber(valueAt(launcher, {key})).value_or(0); };
+        const auto countOf = [&](const char* key) {
+            return looseNumber(valueAt(launcher, {key})).value_or(0);
+        };
         const double nodes = launcher.contains("nnodes") ? countOf("nnodes") : 1;
         double count = std::max(countOf("num_processes"), countOf("nproc_per_node") * nodes);
         if (!line_.program.empty() && line_.program.back().ends_with("distributed_train.sh")) {
             count = parseNumber(word).value_or(0);
-        } else if (line_.program.size() == 1 && line_.program[0].starts_with("python") && word.ends_with(".py")) {
+        } else if (line_.program.size() == 1 && line_.program[0].starts_with("python") &&
+                   word.ends_with(".py")) {
             count = 1;
         }
-        line_.processes = count >= 1 && count <= 1e6 ? std::optional(static_cast<Step>(count)) : line_.processes;
+        line_.processes =
+            count >= 1 && count <= 1e6 ? std::optional(static_cast<Step>(count)) : line_.processes;
         line_.flags.clear();
         line_.takesAssignments |= isTool(word);
         if (word.ends_with(".yaml") || word.ends_with(".yml")) {
@@ -153,7 +175,8 @@ Json CommandLine::values() const {
         // `--a 1 2 --a.b 3` has no meaning, and must not be taken for an index.
         for (KeyPath owner; const std::string& key : std::span(setting.path).first(setting.path.size() - 1)) {
             owner.push_back(key);
-            all = valueAt(all, owner).is_array() ? changed(std::move(all), {{owner, nullptr}}) : std::move(all);
+            all =
+                valueAt(all, owner).is_array() ? changed(std::move(all), {{owner, nullptr}}) : std::move(all);
         }
         all = changed(std::move(all), {setting});
     }
@@ -167,11 +190,12 @@ std::vector<CommandLine> commandLinesOf(const shell::Script& script, std::string
         const auto isOfSchedule = [](const Flag& flag) {
             return std::ranges::any_of(flag.path, shapesRate) || flag.path.back() == "steps";
         };
-        const bool namesBase = !line.baseName.empty() && (!line.flags.empty() || line.program.size() > 1 ||
-                                                          line.baseName.ends_with(".toml")) &&
-                               std::ranges::none_of(line.program, [](const std::string& word) {
-                                   return word == "bash" || word == "cp" || word == "mv" || word == "cat";
-                               });
+        const bool namesBase =
+            !line.baseName.empty() &&
+            (!line.flags.empty() || line.program.size() > 1 || line.baseName.ends_with(".toml")) &&
+            std::ranges::none_of(line.program, [](const std::string& word) {
+                return word == "bash" || word == "cp" || word == "mv" || word == "cat";
+            });
         if (std::ranges::any_of(line.flags, isOfSchedule) || line.takesAssignments ||
             (namesBase && join(line.program, " ").find("train") != std::string::npos)) {
             line.line += static_cast<std::size_t>(std::ranges::count(text.substr(0, command.begin), '\n'));

@@ -74,10 +74,11 @@ bool isShellScript(std::string_view text, const std::filesystem::path& file) {
         return first.find("python") == std::string_view::npos;
     }
     const std::string ending = file.extension().string();
-    const bool hasFlags = text.find("--") != std::string_view::npos || first.find('=') != std::string_view::npos;
+    const bool hasFlags =
+        text.find("--") != std::string_view::npos || first.find("yolo ") != std::string_view::npos;
     return ending == ".sh" || ending == ".slurm" || ending == ".sbatch" ||
-           (hasFlags && ending != ".yaml" && ending != ".yml" && linesMatching(outerLines(text), command) > 0 &&
-            !isPython(text));
+           (hasFlags && ending != ".yaml" && ending != ".yml" &&
+            linesMatching(outerLines(text), command) > 0 && !isPython(text));
 }
 
 bool isToml(std::string_view text, const std::filesystem::path& file) {
@@ -105,8 +106,9 @@ std::optional<ParsedText> readDocument(const std::string& text, const std::files
     }
     const Strings lines = outerLines(text);
     const bool bracesFollowComment = !lines.empty() && lines.front().find_first_of("{[") == 0;
-    return (bracesFollowComment || isYaml(lines)) && !isPython(text) ? std::optional(ParsedText{Syntax::Yaml, parseYaml(text)})
-                                                                     : std::nullopt;
+    return (bracesFollowComment || isYaml(lines)) && !isPython(text)
+               ? std::optional(ParsedText{Syntax::Yaml, parseYaml(text)})
+               : std::nullopt;
 }
 
 } // namespace lrlab

@@ -4,7 +4,8 @@
 
 #include <filesystem>
 
-// Telling JSON, YAML, TOML, shell scripts, Python and tables apart. `file` is empty for a text that is in none.
+// Telling JSON, YAML, TOML, shell scripts, Python and tables apart. `file` is empty for a text that is in
+// none.
 namespace lrlab {
 
 /// The starts of the first lines that are not blank, indented or comments. They are cut short, since

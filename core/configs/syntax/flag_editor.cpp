@@ -26,11 +26,11 @@ Changes oneAFlag(const Changes& changes) {
     return all;
 }
 
-std::string flagValueText(const Json& value, std::string_view old, bool inDoubleQuotes) {
+std::string flagValueText(const Json& value, std::string_view old, bool isInText) {
     if (value.is_array()) {
         Strings items;
         for (const Json& item : value) {
-            items.push_back(flagValueText(item, "", inDoubleQuotes));
+            items.push_back(flagValueText(item, "", isInText));
         }
         return join(items, " ");
     }
@@ -41,18 +41,19 @@ std::string flagValueText(const Json& value, std::string_view old, bool inDouble
     if (text.find_first_of(" \t\r\n\"'`$\\;&|<>(){}[]*?#~!") == std::string::npos) {
         return text;
     }
-    if (!inDoubleQuotes) {
-        return "'" + replaceAll(text, "'", R"('\'')") + "'";
+    text = "'" + replaceAll(text, "'", R"('\'')") + "'";
+    if (isInText) {
+        throw InputError(
+            "", cat("the flags stand in a text, where quotes work only if another shell reads it, and the "
+                    "design needs the value ",
+                    text, ". Move the flags into an array, or export the settings"));
     }
-    for (const char* sign : {"\\", "\"", "$", "`"}) {
-        text = replaceAll(text, sign, cat("\\", sign));
-    }
-    return replaceAll(text, " ", "");
+    return text;
 }
 
-std::string flagText(const Change& change, char dash, bool asAssignment, bool inDoubleQuotes) {
+std::string flagText(const Change& change, char dash, bool asAssignment, bool isInText) {
     const std::string name = replaceAll(join(change.path, "."), "_", std::string(1, dash));
-    const std::string value = flagValueText(change.value, "", inDoubleQuotes);
+    const std::string value = flagValueText(change.value, "", isInText);
     return asAssignment ? cat(join(change.path, "."), "=", value)
                         : cat("--", name, change.value == true ? "" : " " + value);
 }
@@ -94,11 +95,14 @@ public:
     }
 
 private:
-    void splice(Span span, const std::string& text) { text_.replace(span.begin, span.end - span.begin, text); }
+    void splice(Span span, const std::string& text) {
+        text_.replace(span.begin, span.end - span.begin, text);
+    }
 
     /// Where those of a flag's pieces stand, in the text that has the flag itself.
     static Span siteOf(const Flag& flag, const shell::Piece& first, const shell::Piece& last) {
-        const std::size_t depth = std::min({flag.name.front().trail.size(), first.trail.size(), last.trail.size()});
+        const std::size_t depth =
+            std::min({flag.name.front().trail.size(), first.trail.size(), last.trail.size()});
         const auto at = [&](const shell::Piece& piece) { return piece.trail[piece.trail.size() - depth]; };
         return {at(first).begin, std::max(at(first).end, at(last).end)};
     }
@@ -127,9 +131,15 @@ private:
         return isAssigned ? Span{whole.begin + 1, whole.end - 1} : whole;
     }
 
+    bool standsInText(const Flag& flag) const {
+        const char first = text_[wholeOf(flag).begin];
+        return flag.name.front().isQuoted && first != '"' && first != '\'';
+    }
+
     /// The blanks and continued lines that lead up to a place.
     Span gapBefore(std::size_t place) const {
-        const std::size_t last = place == 0 ? std::string::npos : text_.find_last_not_of(" \t\r\n\\", place - 1);
+        const std::size_t last =
+            place == 0 ? std::string::npos : text_.find_last_not_of(" \t\r\n\\", place - 1);
         return {last + 1, place};
     }
 
@@ -143,20 +153,21 @@ private:
             return shares && (wish == all.end() || !sameValue(wish->value, value));
         };
         return !piece.isInDoubt && !script_.pinned.contains(piece.trail.front().begin) &&
-               std::ranges::none_of(lines_,
-                                    [&](const CommandLine& line) { return std::ranges::any_of(line.flags, objects); });
+               std::ranges::none_of(
+                   lines_, [&](const CommandLine& line) { return std::ranges::any_of(line.flags, objects); });
     }
 
     void replace(const Flag& flag, const Change& change, const Changes& all) {
         const shell::Piece& first = flag.values.front().front();
-        const bool isInString = flag.name.front().isInDoubleQuotes;
-        const std::string text = flagValueText(change.value, first.text, isInString);
+        const bool isInText = standsInText(flag);
+        const std::string text = flagValueText(change.value, first.text, isInText);
         const bool isOneWord = text.find_first_of(" '\\") == std::string::npos;
         if (flag.values.size() == 1 && isOneWord) {
             const bool isPlain = flag.values[0].size() == 1 && mayChangeAtOrigin(first, change.value, all);
             splice(isPlain ? first.trail.front() : siteOf(flag, first, flag.values[0].back()), text);
         } else {
-            splice({wordSiteOf(flag, flag.values.front()).begin, wordSiteOf(flag, flag.values.back()).end}, text);
+            splice({wordSiteOf(flag, flag.values.front()).begin, wordSiteOf(flag, flag.values.back()).end},
+                   text);
         }
     }
 
@@ -166,7 +177,8 @@ private:
         const Span line{lineBeginAt(text_, whole.begin), lineEndAt(text_, whole.end)};
         const std::string_view rest = trim(Span{whole.end, line.end}.in(text_));
         const bool startsLine = gap.begin <= line.begin;
-        if (startsLine && (rest == "\\" || (rest.empty() && gap.in(text_).find('\\') == std::string_view::npos))) {
+        if (startsLine &&
+            (rest == "\\" || (rest.empty() && gap.in(text_).find('\\') == std::string_view::npos))) {
             splice({line.begin, std::min(text_.find('\n', line.end), text_.size() - 1) + 1}, "");
         } else if (startsLine && !rest.empty()) {
             splice({whole.begin, text_.find_first_not_of(" \t", whole.end)}, "");
@@ -179,7 +191,8 @@ private:
     void insert(const CommandLine& line, const Change& change) {
         const Flag* neighbour = nullptr;
         for (const Flag& flag : line.flags) {
-            const bool isBetter = !neighbour || shapesRate(flag.path.back()) || !shapesRate(neighbour->path.back());
+            const bool isBetter =
+                !neighbour || shapesRate(flag.path.back()) || !shapesRate(neighbour->path.back());
             neighbour = isBetter && !shell::isInDoubt(flag.name) ? &flag : neighbour;
         }
         if (!neighbour) {
@@ -196,8 +209,8 @@ private:
             const bool goesOn = gap.find('\\') != std::string_view::npos;
             separator = cat(goesOn ? " \\" : "", lineEndOf(text_), Span{lineBegin, at}.in(text_));
         }
-        const bool isInString = neighbour->name.front().isInDoubleQuotes && text_[at] != '"';
-        splice({at, at}, flagText(change, dash_, neighbour->isAssignment, isInString) + separator);
+        splice({at, at},
+               flagText(change, dash_, neighbour->isAssignment, standsInText(*neighbour)) + separator);
     }
 
     std::string& text_;

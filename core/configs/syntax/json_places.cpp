@@ -8,10 +8,12 @@
 namespace lrlab {
 namespace {
 
-/// The parser tells where each token ends, and the next begins after the punctuation and comments that follow.
+/// The parser tells where each token ends, and the next begins after the punctuation and comments that
+/// follow.
 class JsonLocator : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonLocator> {
 public:
-    JsonLocator(const std::string& text, const rapidjson::MemoryStream& stream) : text_(text), stream_(stream) {}
+    JsonLocator(const std::string& text, const rapidjson::MemoryStream& stream)
+        : text_(text), stream_(stream) {}
 
     Place root() { return std::move(open_.front().entries.at(0)); }
 
@@ -77,9 +79,8 @@ Place jsonPlaces(const std::string& text) {
     using namespace rapidjson;
     MemoryStream stream(text.data(), text.size());
     JsonLocator locator(text, stream);
-    if (Reader()
-            .Parse<kParseCommentsFlag | kParseNanAndInfFlag | kParseNumbersAsStringsFlag>(stream, locator)
-            .IsError()) {
+    if (Reader().Parse < kParseCommentsFlag | kParseNanAndInfFlag |
+        kParseNumbersAsStringsFlag > (stream, locator).IsError()) {
         throw InputError("", "the JSON cannot be changed in place; save it again as plain JSON");
     }
     return locator.root();

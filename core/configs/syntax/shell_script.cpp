@@ -11,7 +11,10 @@ bool isAmong(std::string_view word, std::initializer_list<std::string_view> word
 
 class ScriptReader {
 public:
-    explicit ScriptReader(std::string_view text) : text_(text), words_(text, variables_) {}
+    ScriptReader(std::string_view text, Variables::Places lastSet)
+        : text_(text), variables_(std::move(lastSet)), words_(text, variables_) {}
+
+    const Variables::Places& lastSet() const { return lastSet_; }
 
     Script read() {
         for (words_.skipBlanks(); !words_.atEnd(); words_.skipBlanks()) {
@@ -43,13 +46,29 @@ private:
         } else if (words_.take("\n")) {
             endCommand();
             skipDocuments();
-        } else if (!words_.sees("&>") && std::ranges::any_of(std::array{";", "&", "|", "(", ")"},
-                                                             [&](const char* sign) { return words_.take(sign); })) {
+        } else if (words_.take("(")) {
+            endCommand();
+            variables_.enterBranch();
+            ++brackets_;
+        } else if (words_.take(")")) {
+            takeClosingBracket();
+        } else if (!words_.sees("&>") && (words_.take(";") || words_.take("&") || words_.take("|"))) {
             endCommand();
         } else {
             return false;
         }
         return true;
+    }
+
+    /// It ends a subshell, or else a pattern of a `case`.
+    void takeClosingBracket() {
+        if (brackets_ == 0) {
+            command_ = {};
+            return;
+        }
+        endCommand();
+        variables_.leaveBranch();
+        --brackets_;
     }
 
     bool takeRedirection() {
@@ -103,7 +122,12 @@ private:
         const Word* old = words_.take("+") ? variables_.find(name) : nullptr;
         Word value = old ? *old : Word();
         words_.take("=");
-        std::ranges::move(words_.take("(") ? takeArray() : words_.takeWord(), std::back_inserter(value));
+        const bool isArray = words_.take("(");
+        for (Piece& piece : isArray ? takeArray() : words_.takeWord()) {
+            piece.kind = piece.kind == Piece::Kind::ItemEnd && !isArray ? Piece::Kind::KeptGap : piece.kind;
+            value.push_back(std::move(piece));
+        }
+        lastSet_[name] = begin;
         assignments_.push_back({name, span, std::move(value)});
         return true;
     }
@@ -116,14 +140,15 @@ private:
     /// False when the word is the command's name.
     bool takeKeyword(std::string_view word) {
         if (isAmong(word, {"if", "case", "for", "while", "until", "select", "{"})) {
-            variables_.enterBranch();
+            variables_.enterBranch(word != "if" && word != "case");
             return !isAmong(word, {"case", "for", "select"});
         }
         if (isAmong(word, {"else", "elif"})) {
             changeBranch();
         } else if (isAmong(word, {"fi", "esac", "done", "}"})) {
             variables_.leaveBranch();
-        } else if (!isAmong(word, {"then", "do", "export", "local", "declare", "readonly", "-a", "-r", "-x"})) {
+        } else if (!isAmong(word,
+                            {"then", "do", "export", "local", "declare", "readonly", "-a", "-r", "-x"})) {
             return false;
         }
         return true;
@@ -138,7 +163,7 @@ private:
         }
         if (written == "{") {
             endCommand();
-            variables_.enterBranch();
+            variables_.enterBranch(true);
             return;
         }
         command_.begin = command_.words.empty() ? begin : command_.begin;
@@ -159,9 +184,18 @@ private:
 
     void addCommand() {
         const std::string name = textOf(command_.words.front());
+        if (name.find("]=") != std::string::npos) {
+            variables_.doubtThoseIn(name.substr(0, name.find('[')));
+            return;
+        }
+        if (isAmong(name, {"source", "."}) && command_.words.size() > 1 && !lastSet_.empty()) {
+            script_.sourced = textOf(command_.words[1]);
+        }
         if (isAmong(name, {"read", "let", "unset", "for", "select"})) {
             const bool isLoop = name == "for" || name == "select";
-            for (std::size_t i = 1; i < (isLoop ? std::min<std::size_t>(2, command_.words.size()) : command_.words.size()); ++i) {
+            for (std::size_t i = 1;
+                 i < (isLoop ? std::min<std::size_t>(2, command_.words.size()) : command_.words.size());
+                 ++i) {
                 variables_.doubtThoseIn(textOf(command_.words[i]));
             }
             return;
@@ -197,11 +231,17 @@ private:
     std::vector<Assignment> assignments_;
     /// The lines that end the here-documents which begin on the next.
     Strings documentEnds_;
+    Variables::Places lastSet_;
+    int brackets_ = 0;
     bool isConditional_ = false;
 };
 
 } // namespace
 
-Script readScript(std::string_view text) { return ScriptReader(text).read(); }
+Script readScript(std::string_view text) {
+    ScriptReader first(text, {});
+    first.read();
+    return ScriptReader(text, first.lastSet()).read();
+}
 
 } // namespace lrlab::shell

@@ -14,6 +14,8 @@ struct Script {
     std::vector<Command> commands;
     /// Where the pieces begin that the script works other values out from.
     std::set<std::size_t> pinned;
+    /// The last file that it takes in after it has set variables.
+    std::string sourced;
 };
 
 /// The commands of every branch. Throws an InputError for an open quote, and for variables that grow without

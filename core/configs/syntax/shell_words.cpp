@@ -85,8 +85,8 @@ const Word* Variables::find(const std::string& name) const {
 }
 
 void Variables::set(const std::string& name, Word value) {
-    if (!replaced_.empty()) {
-        replaced_.back().try_emplace(name, values_[name]);
+    if (!branches_.empty()) {
+        branches_.back().replaced.try_emplace(name, values_[name]);
     }
     values_[name] = std::move(value);
 }
@@ -109,14 +109,21 @@ void Variables::pinThoseIn(std::string_view text) {
     }
 }
 
-void Variables::enterBranch() { replaced_.emplace_back(); }
+void Variables::enterBranch(bool runsLater) {
+    branches_.push_back({runsLater || (!branches_.empty() && branches_.back().runsLater)});
+}
+
+bool Variables::mayBeSetAgain(const std::string& name, std::size_t place) const {
+    return !branches_.empty() && branches_.back().runsLater && lastSet_.contains(name) &&
+           lastSet_.at(name) > place;
+}
 
 void Variables::leaveBranch() {
-    if (replaced_.empty()) {
+    if (branches_.empty()) {
         return;
     }
-    const std::map<std::string, Word> before = std::move(replaced_.back());
-    replaced_.pop_back();
+    const std::map<std::string, Word> before = std::move(branches_.back().replaced);
+    branches_.pop_back();
     for (const auto& [name, old] : before) {
         Word merged = eitherOf(old, std::exchange(values_[name], old));
         set(name, std::move(merged));
@@ -174,7 +181,7 @@ void WordReader::add(Word& word, Piece piece) {
 }
 
 /// An equals sign is a piece of its own, so that a flag's value is one too.
-void WordReader::addLetters(Word& word, std::size_t count, Kind gap, bool inDoubleQuotes) {
+void WordReader::addLetters(Word& word, std::size_t count, Kind gap, bool isQuoted) {
     for (const std::size_t end = std::min(at_ + count, text_.size()); at_ < end; ++at_) {
         const char letter = text_[at_];
         const Kind kind = whiteSpace.find(letter) == std::string_view::npos ? Kind::Text : gap;
@@ -184,7 +191,7 @@ void WordReader::addLetters(Word& word, std::size_t count, Kind gap, bool inDoub
             last->text += letter;
             ++last->trail[0].end;
         } else {
-            add(word, {kind, std::string(1, letter), {{at_, at_ + 1}}, false, inDoubleQuotes});
+            add(word, {kind, std::string(1, letter), {{at_, at_ + 1}}, false, isQuoted});
         }
     }
 }
@@ -203,7 +210,7 @@ void WordReader::addQuoted(Word& word, bool isScript) {
             add(word, {Kind::Text, std::string(1, text_[at_ + 1]), {{at_, at_ + 2}}, false, true});
             at_ += 2;
         } else if (!takeContinuation()) {
-            addLetters(word, 1, Kind::KeptGap, mark == "\"");
+            addLetters(word, 1, Kind::KeptGap, true);
         }
     }
 }
@@ -218,8 +225,13 @@ void WordReader::addVariable(Word& word, std::string_view expression, Span use, 
         add(word, {Kind::Text, std::string(use.in(text_)), {use}, true, isQuoted});
         return;
     }
-    for (Piece piece : *value) {
+    for (int items = 0; Piece piece : *value) {
+        // An array's bare name stands for its first item.
+        if (items += piece.kind == Kind::ItemEnd ? 1 : 0; items > 1 && rest.empty()) {
+            break;
+        }
         piece.trail.push_back(use);
+        piece.isInDoubt |= variables_.mayBeSetAgain(name, use.begin);
         if (piece.kind == Kind::Gap || piece.kind == Kind::KeptGap) {
             piece.kind = isQuoted ? Kind::KeptGap : Kind::Gap;
         }
@@ -237,7 +249,8 @@ void WordReader::addExpansion(Word& word, bool isQuoted) {
     } else if (sees("(") || (at_ == begin && sees("`"))) {
         expression = takeBracketed();
     } else {
-        expression = sees("@") || sees("*") || sees("#") ? text_.substr(at_, 1) : nameAtStartOf(text_.substr(at_));
+        expression =
+            sees("@") || sees("*") || sees("#") ? text_.substr(at_, 1) : nameAtStartOf(text_.substr(at_));
         at_ += expression.size();
     }
     addVariable(word, expression, {begin, at_}, isQuoted);

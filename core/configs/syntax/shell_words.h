@@ -18,7 +18,7 @@ struct Piece {
     std::vector<Span> trail;
     /// It depends on more than the script's text, or on the way that the script takes.
     bool isInDoubt = false;
-    bool isInDoubleQuotes = false;
+    bool isQuoted = false;
 };
 
 using Word = std::vector<Piece>;
@@ -30,6 +30,11 @@ std::vector<Word> fieldsOf(const Word& word, bool evenKept = false);
 
 class Variables {
 public:
+    /// Where each name is last set, as an earlier reading of the script found.
+    using Places = std::map<std::string, std::size_t>;
+
+    explicit Variables(Places lastSet) : lastSet_(std::move(lastSet)) {}
+
     /// Null for one that the script has not set.
     const Word* find(const std::string& name) const;
     void set(const std::string& name, Word value);
@@ -41,13 +46,21 @@ public:
     const std::set<std::size_t>& pinned() const { return pinned_; }
 
     /// What is set between the two holds there, and is in doubt afterwards.
-    void enterBranch();
+    void enterBranch(bool runsLater = false);
     void leaveBranch();
+    /// In a function or a loop, a variable may have the value that it is given further down.
+    bool mayBeSetAgain(const std::string& name, std::size_t place) const;
 
 private:
+    struct Branch {
+        bool runsLater = false;
+        /// What its variables were before it.
+        std::map<std::string, Word> replaced;
+    };
+
+    Places lastSet_;
     std::map<std::string, Word> values_;
-    /// For each open branch, what its variables were before it.
-    std::vector<std::map<std::string, Word>> replaced_;
+    std::vector<Branch> branches_;
     std::set<std::size_t> pinned_;
 };
 
@@ -72,7 +85,7 @@ public:
     Word takeWord(bool isScript = false);
 
 private:
-    void addLetters(Word& word, std::size_t count, Piece::Kind gap, bool inDoubleQuotes);
+    void addLetters(Word& word, std::size_t count, Piece::Kind gap, bool isQuoted);
     void addQuoted(Word& word, bool isScript);
     void addExpansion(Word& word, bool isQuoted);
     void addVariable(Word& word, std::string_view expression, Span use, bool isQuoted);

@@ -16,7 +16,8 @@ toml::table tomlTableOf(const std::string& text) try {
     for (const std::string& line : split(text, "\n")) {
         const std::string_view key = std::string_view(line).substr(0, line.find_first_of("=#"));
         if (std::ranges::count(key, '.') > 1000) {
-            throw InputError("", cat("the TOML is nested too deep; the limit is ", limits::jsonDepth, " levels"));
+            throw InputError("",
+                             cat("the TOML is nested too deep; the limit is ", limits::jsonDepth, " levels"));
         }
     }
     return toml::parse(text);

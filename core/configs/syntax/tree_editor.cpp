@@ -1,6 +1,7 @@
 #include "core/configs/syntax/tree_editor.h"
 
 #include "core/base/input_error.h"
+#include "core/base/yaml.h"
 
 #include <algorithm>
 #include <regex>
@@ -31,7 +32,8 @@ struct Speller {
         const std::string mark(old.substr(0, old.starts_with('"') || old.starts_with('\'') ? 1 : 0));
         if (value.is_number()) {
             const bool wasQuoted = !mark.empty() && parseNumber(old.substr(1, old.size() - 2));
-            return wasQuoted ? mark + number(value, old.substr(1, old.size() - 2)) + mark : number(value, old);
+            return wasQuoted ? mark + number(value, old.substr(1, old.size() - 2)) + mark
+                             : number(value, old);
         }
         if (value.is_boolean() && (old == "True" || old == "False")) {
             return value.get<bool>() ? "True" : "False";
@@ -40,11 +42,13 @@ struct Speller {
         if (value.is_string() && mark == "'" && text.find_first_of("'\r\n") == std::string::npos) {
             return mark + text + mark;
         }
-        return syntax == Syntax::Yaml && mark.empty() && std::regex_match(text, plain) ? text : jsonLine(value);
+        return syntax == Syntax::Yaml && mark.empty() && std::regex_match(text, plain) ? text
+                                                                                       : jsonLine(value);
     }
 
     std::string key(const std::string& name) const {
-        return syntax == Syntax::Json ? jsonLine(name) + ": " : name + (syntax == Syntax::Yaml ? ": " : " = ");
+        return syntax == Syntax::Json ? jsonLine(name) + ": "
+                                      : name + (syntax == Syntax::Yaml ? ": " : " = ");
     }
 
     std::string onOneLine(const Json& value, std::string_view old = {}) const {
@@ -82,8 +86,9 @@ public:
     /// `wanted` is the whole document as it is to be.
     void make(const KeyPath& path, const Json& wanted) {
         const Syntax syntax = speller_.syntax;
-        const Place root =
-            syntax == Syntax::Json ? jsonPlaces(text_) : (syntax == Syntax::Yaml ? yamlPlaces(text_) : tomlPlaces(text_));
+        const Place root = syntax == Syntax::Json
+                               ? jsonPlaces(text_)
+                               : (syntax == Syntax::Yaml ? yamlPlaces(text_) : tomlPlaces(text_));
         const Place* owner = &root;
         for (KeyPath reached; const std::string& key : path) {
             reached.push_back(key);
@@ -103,7 +108,9 @@ public:
     }
 
 private:
-    void splice(Span span, const std::string& text) { text_.replace(span.begin, span.end - span.begin, text); }
+    void splice(Span span, const std::string& text) {
+        text_.replace(span.begin, span.end - span.begin, text);
+    }
 
     std::string before(std::size_t place) const {
         return std::string(Span{lineBeginAt(text_, place), place}.in(text_));
@@ -111,7 +118,8 @@ private:
 
     static void requireEnd(const Place& place) {
         if (!place.hasEnd) {
-            throw InputError(place.key, "its value has several lines, which lrlab does not change; put it on one");
+            throw InputError(place.key,
+                             "its value has several lines, which lrlab does not change; put it on one");
         }
     }
 
@@ -242,6 +250,12 @@ std::string withTreeChanges(std::string text, Syntax syntax, Json values, const 
                             bool (*isKin)(const std::string&)) {
     for (const Change& change : smallestChanges(values, changes, true)) {
         values = changed(std::move(values), {change});
+        TreeEditor(text, syntax, isKin).make(change.path, values);
+    }
+    // A key that was an alias of a changed one keeps its value.
+    for (const Change& change : syntax == Syntax::Yaml && text.find('*') != std::string::npos
+                                    ? smallestChanges(parseYaml(text), {{{}, values}}, true)
+                                    : Changes()) {
         TreeEditor(text, syntax, isKin).make(change.path, values);
     }
     return text;

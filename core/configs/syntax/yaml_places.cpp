@@ -19,7 +19,8 @@ public:
     /// A text of nothing but comments is an empty mapping.
     Place root() {
         std::vector<Place>& documents = open_.front().entries;
-        const auto found = std::ranges::find_if(documents, [](const Place& one) { return one.form != Scalar; });
+        const auto found =
+            std::ranges::find_if(documents, [](const Place& one) { return one.form != Scalar; });
         return found == documents.end() ? Place{.form = Lines} : std::move(*found);
     }
 
@@ -43,7 +44,8 @@ public:
         add({.span = {placeOf(mark), wordEnd(placeOf(mark))}});
     }
 
-    void OnScalar(const YAML::Mark& mark, const std::string&, YAML::anchor_t, const std::string& value) override {
+    void OnScalar(const YAML::Mark& mark, const std::string&, YAML::anchor_t,
+                  const std::string& value) override {
         const std::size_t begin = pastProperties(placeOf(mark));
         const bool isQuoted = text_[begin] == '"' || text_[begin] == '\'';
         const bool isPlain = text_.compare(begin, value.size(), value) == 0;

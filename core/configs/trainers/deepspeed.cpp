@@ -31,10 +31,10 @@ Likeness likeness(const Config& config) {
         return hasKey(section, "type") || hasKey(section, "params");
     };
     const bool isOne = hasOwn ||
-           ((hasSection("scheduler") || hasSection("optimizer")) &&
-            (!hasOthers || values.contains("train_batch_size"))) ||
-           (values.contains("train_batch_size") &&
-            (hasKey("fp16", "enabled") || hasKey("bf16", "enabled") || values.size() == 1));
+                       ((hasSection("scheduler") || hasSection("optimizer")) &&
+                        (!hasOthers || values.contains("train_batch_size"))) ||
+                       (values.contains("train_batch_size") &&
+                        (hasKey("fp16", "enabled") || hasKey("bf16", "enabled") || values.size() == 1));
     return isOne ? Likeness::Sure : Likeness::None;
 }
 
@@ -92,8 +92,8 @@ void screen(const ConfigReading& reading, Strings&) {
 Imported read(const ConfigReading& reading) {
     Imported imported;
     const Json& values = reading.settings.json();
-    const Section config = withoutAuto(
-        reading.settings, {"gradient_accumulation_steps", "gradient_clipping"}, imported.notices);
+    const Section config =
+        withoutAuto(reading.settings, {"gradient_accumulation_steps", "gradient_clipping"}, imported.notices);
     const Section optimizer = config.child("optimizer");
     const Section scheduler = config.child("scheduler");
     if (scheduler.json().empty() &&
@@ -157,9 +157,12 @@ Keys keys(const Wish& wish) {
     const Spec* optimizer = wish.optimizer();
     // Its Muon is another rule than torch's, and its engine has no closure to give.
     const OptimizerKind::Traits traits = optimizerKind(optimizer ? *optimizer : optimizerOf("muon")).traits;
-    const std::string type = name == "adamw" || traits.torchClass.empty() ? traits.torchDecoupledClass : traits.torchClass;
+    const std::string type =
+        name == "adamw" || traits.torchClass.empty() ? traits.torchDecoupledClass : traits.torchClass;
     if (traits.reach != Reach::EachWeight || type.empty()) {
-        keys["optimizer.type"] = wish.sets("optimizer.type") ? valueAt(wish.reading().settings.json(), {"optimizer", "type"}) : "AdamW";
+        keys["optimizer.type"] = wish.sets("optimizer.type")
+                                     ? valueAt(wish.reading().settings.json(), {"optimizer", "type"})
+                                     : "AdamW";
         return keys;
     }
     keys["optimizer.type"] = replaceAll(type, "torch.optim.", "");
@@ -184,18 +187,20 @@ std::vector<Keys> shapeKeys(const Wish&, const RateShape& shape) {
     }
     Json params{{"warmup_num_steps", std::max<Step>(2, shape.warmupSteps())}, {"warmup_type", "linear"}};
     params.update(shape.fall == Cosine
-                      ? Json{{"warmup_min_ratio", roundToDigits(shape.start / shape.peak, 12)}, {"cos_min_ratio", shape.endShare()}}
+                      ? Json{{"warmup_min_ratio", roundToDigits(shape.start / shape.peak, 12)},
+                             {"cos_min_ratio", shape.endShare()}}
                       : Json{{"warmup_min_lr", shape.start}, {"warmup_max_lr", shape.peak}});
     if (shape.fall != None) {
         params["total_num_steps"] = std::llround(shape.fallTo);
     }
-    const char* type = shape.fall == None ? "WarmupLR" : (shape.fall == Linear ? "WarmupDecayLR" : "WarmupCosineLR");
+    const char* type =
+        shape.fall == None ? "WarmupLR" : (shape.fall == Linear ? "WarmupDecayLR" : "WarmupCosineLR");
     return {{{"optimizer.params.lr", shape.peak}, {"scheduler", {{"type", type}, {"params", params}}}}};
 }
 
 std::vector<Keys> otherKeys(const Wish& wish) {
-    const DeepSpeedSchedule schedule =
-        closestDeepSpeedSchedule(wish.design().rate(wish.group()).curve, wish.design().groups[wish.group()].lrScale);
+    const DeepSpeedSchedule schedule = closestDeepSpeedSchedule(wish.design().rate(wish.group()).curve,
+                                                                wish.design().groups[wish.group()].lrScale);
     return {{{"optimizer.params.lr", schedule.baseRate}, {"scheduler", schedule.config}}};
 }
 
@@ -208,12 +213,21 @@ const TrainerFormat& deepSpeedTrainer() {
         {.source = "a DeepSpeed config",
          .snippet = {.syntax = Syntax::Json},
          .exportTarget = "deepspeed",
-         .levels = {{"optimizer.params.lr", 0}, {"scheduler.params.warmup_min_lr", 0}, {"scheduler.params.warmup_max_lr", 0},
-                    {"scheduler.params.cycle_min_lr", 0}, {"scheduler.params.cycle_max_lr", 0},
+         .levels = {{"optimizer.params.lr", 0},
+                    {"scheduler.params.warmup_min_lr", 0},
+                    {"scheduler.params.warmup_max_lr", 0},
+                    {"scheduler.params.cycle_min_lr", 0},
+                    {"scheduler.params.cycle_max_lr", 0},
                     {"scheduler.params.lr_range_test_min_lr", 0}},
          .holdsLength = false,
-         .resuming = "load_checkpoint brings the old values back; the export for DeepSpeed has lines that do not"},
-        {.likeness = likeness, .screen = screen, .read = read, .keys = keys, .shapeKeys = shapeKeys, .otherKeys = otherKeys}};
+         .resuming =
+             "load_checkpoint brings the old values back; the export for DeepSpeed has lines that do not"},
+        {.likeness = likeness,
+         .screen = screen,
+         .read = read,
+         .keys = keys,
+         .shapeKeys = shapeKeys,
+         .otherKeys = otherKeys}};
     return trainer;
 }
 

@@ -11,20 +11,23 @@
 namespace lrlab {
 namespace kohya_trainer {
 
-const Strings textEncoderKeys{"text_encoder_lr", "learning_rate_te", "learning_rate_te1", "learning_rate_te2"};
+const Strings textEncoderKeys{"text_encoder_lr", "learning_rate_te", "learning_rate_te1",
+                              "learning_rate_te2"};
 
 /// Its sections mean nothing, and a flag comes last.
 Section view(const Json& values) {
     Json flat = Json::object();
     for (const auto& entry : values.items()) {
-        flat.update(entry.value().is_object() && !isOpen(entry.value()) ? entry.value() : Json{{entry.key(), entry.value()}});
+        flat.update(entry.value().is_object() && !isOpen(entry.value()) ? entry.value()
+                                                                        : Json{{entry.key(), entry.value()}});
     }
     return {flat, ""};
 }
 
 KeyPath home(const Json& values, const std::string& key) {
-    for (const std::string& near : {key, std::string(key.starts_with("max_train") ? "max_train_epochs" : "lr_scheduler"),
-                                    std::string("learning_rate")}) {
+    for (const std::string& near :
+         {key, std::string(key.starts_with("max_train") ? "max_train_epochs" : "lr_scheduler"),
+          std::string("learning_rate")}) {
         for (auto entry = values.rbegin(); entry != values.rend(); ++entry) {
             if (entry.key() == near || entry->contains(near)) {
                 return entry.key() == near ? KeyPath{key} : KeyPath{entry.key(), key};
@@ -42,24 +45,36 @@ Likeness likeness(const Config& config) {
     if (config.syntax < Syntax::Toml) {
         return Likeness::None;
     }
-    if (config.runs("train_network.py") || hasAny({"network_module", "network_dim", "optimizer_type", "max_train_epochs", "unet_lr",
-                                                    "save_model_as", "lr_scheduler_num_cycles", "dataset_config"})) {
+    if (config.runs("train_network.py") ||
+        hasAny({"network_module", "network_dim", "optimizer_type", "max_train_epochs", "unet_lr",
+                "save_model_as", "lr_scheduler_num_cycles", "dataset_config"})) {
         return hasAny({"per_device_train_batch_size", "num_train_epochs"}) ? Likeness::None : Likeness::Sure;
     }
     return hasAny({"lr_warmup_steps", "max_train_steps"}) ? Likeness::Possible : Likeness::None;
 }
 
 void screen(const ConfigReading& reading, Strings& notices) {
-    static const Strings known{"learning_rate", "unet_lr", "lr_scheduler", "lr_warmup_steps", "lr_decay_steps",
-                               "max_train_steps", "max_train_epochs", "lr_scheduler_num_cycles", "lr_scheduler_power",
-                               "lr_scheduler_timescale", "lr_scheduler_min_lr_ratio", "lr_scheduler_type", "lr_scheduler_args"};
+    static const Strings known{"learning_rate",
+                               "unet_lr",
+                               "lr_scheduler",
+                               "lr_warmup_steps",
+                               "lr_decay_steps",
+                               "max_train_steps",
+                               "max_train_epochs",
+                               "lr_scheduler_num_cycles",
+                               "lr_scheduler_power",
+                               "lr_scheduler_timescale",
+                               "lr_scheduler_min_lr_ratio",
+                               "lr_scheduler_type",
+                               "lr_scheduler_args"};
     // It takes any key and ignores those that it does not know, as it does many that its front ends write.
     for (const std::string& key : scheduleKeysOf(reading.settings.json(), [](const std::string& path) {
              return std::ranges::count(known, path) + std::ranges::count(textEncoderKeys, path) > 0;
          })) {
         notices.push_back(key + ": left out; lrlab knows of no such setting of the schedule in sd-scripts");
     }
-    if (const Json& more = valueAt(reading.settings.json(), {"network_args"}); jsonLine(more).find("lr") != std::string::npos) {
+    if (const Json& more = valueAt(reading.settings.json(), {"network_args"});
+        jsonLine(more).find("lr") != std::string::npos) {
         notices.emplace_back("network_args: its rates for parts of the network are left out");
     }
 }
@@ -85,20 +100,29 @@ Section argumentsOf(const Section& settings, const std::string& key) {
         }
         const Strings parts = split(sides[1], "()[],");
         const bool isText = sides[1].front() == '"' || sides[1].front() == '\'';
-        arguments[sides[0]] = isText ? Json(sides[1].substr(1, sides[1].size() - std::min<std::size_t>(2, sides[1].size())))
-                                     : (parts.size() > 1 ? Json(parts) : Json(sides[1]));
+        arguments[sides[0]] =
+            isText ? Json(sides[1].substr(1, sides[1].size() - std::min<std::size_t>(2, sides[1].size())))
+                   : (parts.size() > 1 ? Json(parts) : Json(sides[1]));
     }
     return {arguments, key};
 }
 
 std::string optimizerIn(const Section& settings) {
     const std::string type = settings.text("optimizer_type", "");
+    for (const char* key : {"use_8bit_adam", "use_lion_optimizer"}) {
+        if (!type.empty() && settings.flag(key, false)) {
+            throw InputError(key, "sd-scripts refuses it beside optimizer_type; keep one");
+        }
+    }
     return !type.empty() ? type
-                         : (settings.flag("use_8bit_adam", false) ? "AdamW8bit" : (settings.flag("use_lion_optimizer", false) ? "Lion" : "AdamW"));
+                         : (settings.flag("use_8bit_adam", false)
+                                ? "AdamW8bit"
+                                : (settings.flag("use_lion_optimizer", false) ? "Lion" : "AdamW"));
 }
 
 void readOptimizer(const Section& settings, Imported& imported) {
-    static const Strings exact{"adamw", "adam", "sgd", "lion", "adagrad", "rmsprop", "adamax", "nadam", "radam", "adadelta"};
+    static const Strings exact{"adamw",   "adam",   "sgd",   "lion",  "adagrad",
+                               "rmsprop", "adamax", "nadam", "radam", "adadelta"};
     const std::string name = foldedName(optimizerIn(settings));
     const Section given = argumentsOf(settings, "optimizer_args");
     if (name == "adafactor" && (given.flag("relative_step", true) || given.flag("warmup_init", false))) {
@@ -120,9 +144,14 @@ void readOptimizer(const Section& settings, Imported& imported) {
             }
         }
     }
-    setOptimizer(imported, isExact ? name : (name == "sgdnesterov" ? "sgd" : standInFor(optimizerIn(settings), "optimizer_type", imported.notices)),
+    setOptimizer(imported,
+                 isExact ? name
+                         : (name == "sgdnesterov"
+                                ? "sgd"
+                                : standInFor(optimizerIn(settings), "optimizer_type", imported.notices)),
                  {arguments, "optimizer_args"});
-    setStepSettings(imported.project, settings.whole("gradient_accumulation_steps", 1, 1), settings.number("max_grad_norm", 1));
+    setStepSettings(imported.project, settings.whole("gradient_accumulation_steps", 1, 1),
+                    settings.number("max_grad_norm", 1));
 }
 
 /// A float is a share of the run. So is 100.0 in TOML, and not on the command line.
@@ -137,8 +166,9 @@ Step countOf(const Section& settings, const std::string& key, Step total) {
     }
     const Json& value = settings.json().at(key);
     const std::string text = value.is_string() ? value.get<std::string>() : "";
-    const double share = text.ends_with('%') ? Section({{key, text.substr(0, text.size() - 1)}}, "").number(key) / 100
-                                             : settings.number(key, {}, Bounds::between(0, 1e6));
+    const double share = text.ends_with('%')
+                             ? Section({{key, text.substr(0, text.size() - 1)}}, "").number(key) / 100
+                             : settings.number(key, {}, Bounds::between(0, 1e6));
     return static_cast<Step>(std::min(share * static_cast<double>(total), limits::wholeNumber));
 }
 
@@ -149,7 +179,8 @@ Spec piecewiseCurve(const Section& kwargs, double peak) {
         const Strings parts = split(rule, ":");
         const Section numbers({{"step_rules", parts}}, "lr_scheduler_args");
         const Numbers given = numbers.numbers("step_rules");
-        formula += given.size() == 2 ? cat("t < ", given[1], " ? ", given[0], " : ") : cat(given.empty() ? 0 : given[0]);
+        formula += given.size() == 2 ? cat("t < ", given[1], " ? ", given[0], " : ")
+                                     : cat(given.empty() ? 0 : given[0]);
     }
     return formulaCurve(formula, peak);
 }
@@ -164,7 +195,8 @@ Json kwargsOf(const Section& settings, const std::string& type, const Transforme
     } else if (type == "polynomial") {
         kwargs["power"] = settings.number("lr_scheduler_power", 1);
     } else if (type == "cosine_with_min_lr") {
-        kwargs.update({{"num_cycles", cycles / 2}, {"min_lr_rate", settings.number("lr_scheduler_min_lr_ratio")}});
+        kwargs.update(
+            {{"num_cycles", cycles / 2}, {"min_lr_rate", settings.number("lr_scheduler_min_lr_ratio")}});
     } else if (type == "warmup_stable_decay") {
         kwargs.update({{"num_cycles", cycles / 2},
                        {"num_decay_steps", countOf(settings, "lr_decay_steps", run.steps)},
@@ -182,18 +214,23 @@ Spec rateOf(const Section& settings, const TransformersRun& run, Strings& notice
         return constantCurve(run.peak);
     }
     if ((type == "constant" || !own.empty()) && run.warmup > 0) {
-        throw InputError("lr_warmup_steps", cat("sd-scripts refuses a warm-up for the scheduler ", quote(type)));
+        throw InputError("lr_warmup_steps",
+                         cat("sd-scripts refuses a warm-up for the scheduler ", quote(type)));
     }
     const Section kwargs(kwargsOf(settings, type, run), "lr_scheduler_args");
     if (own.ends_with("CosineAnnealingLR")) {
         const double floor = run.peak > 0 ? kwargs.number("eta_min", 0) / run.peak : 0;
-        return formulaCurve(cat(floor, " + (1 - ", floor, ") * (1 + cos(pi * t / ", kwargs.whole("T_max", {}, 1), ")) / 2"), run.peak);
+        return formulaCurve(
+            cat(floor, " + (1 - ", floor, ") * (1 + cos(pi * t / ", kwargs.whole("T_max", {}, 1), ")) / 2"),
+            run.peak);
     }
     if (!own.empty()) {
-        throw InputError("lr_scheduler_type", cat(quote(own), " is a class of Python, which lrlab never runs; import the "
-                                                              "run's log of rates in its place"));
+        throw InputError("lr_scheduler_type",
+                         cat(quote(own), " is a class of Python, which lrlab never runs; import the "
+                                         "run's log of rates in its place"));
     }
-    return type == "piecewise_constant" ? piecewiseCurve(kwargs, run.peak) : transformersRate(type, "lr_scheduler", kwargs, run, notices);
+    return type == "piecewise_constant" ? piecewiseCurve(kwargs, run.peak)
+                                        : transformersRate(type, "lr_scheduler", kwargs, run, notices);
 }
 
 /// It is asked for only where it would change the curve.
@@ -201,16 +238,17 @@ Step processesOf(const ConfigReading& reading, Strings& notices) {
     const Section& settings = reading.settings;
     const std::string type = settings.text("lr_scheduler", "constant");
     const auto isSet = [&](const char* key) { return countOf(settings, key, 1'000'000) > 0; };
-    const bool matters = isSet("lr_warmup_steps") || type == "inverse_sqrt" ||
-                         type == "piecewise_constant" || !settings.text("lr_scheduler_type", "").empty() ||
+    const bool matters = isSet("lr_warmup_steps") || type == "inverse_sqrt" || type == "piecewise_constant" ||
+                         !settings.text("lr_scheduler_type", "").empty() ||
                          (type == "warmup_stable_decay" && isSet("lr_decay_steps"));
-    return matters ? reading.processes("each process steps the scheduler, which shortens the warm-up", "1", notices) : 1;
+    return matters ? reading.processes("each process steps the scheduler, which shortens the warm-up", "1",
+                                       notices)
+                   : 1;
 }
 
 std::string textEncoderKeyIn(const Section& settings) {
-    const auto found = std::ranges::find_if(textEncoderKeys, [&](const std::string& key) {
-        return !valueAt(settings.json(), {key}).empty();
-    });
+    const auto found = std::ranges::find_if(
+        textEncoderKeys, [&](const std::string& key) { return !valueAt(settings.json(), {key}).empty(); });
     return found == textEncoderKeys.end() ? "" : *found;
 }
 
@@ -221,8 +259,9 @@ void readTextEncoder(const Section& settings, double peak, Imported& imported) {
                                : !settings.flag("network_train_unet_only", false);
     const double rate = key.empty() ? settings.number("learning_rate", 2e-6) : settings.numbers(key).front();
     if (isTrained && rate != peak && peak > 0) {
-        imported.project.groups = {{.name = "unet", .match = {"*unet*"}},
-                                   {.name = "text_encoder", .match = {"*"}, .lrScale = roundToDigits(rate / peak, 14)}};
+        imported.project.groups = {
+            {.name = "unet", .match = {"*unet*"}},
+            {.name = "text_encoder", .match = {"*"}, .lrScale = roundToDigits(rate / peak, 14)}};
     }
 }
 
@@ -232,16 +271,19 @@ Imported read(const ConfigReading& reading) {
     Step steps = 0;
     if (!settings.has("max_train_epochs")) {
         steps = settings.whole("max_train_steps", 1600, 1, limits::scheduleSteps);
-    } else if (const auto epochs = static_cast<double>(settings.whole("max_train_epochs", {}, 1)); reading.options.steps) {
+    } else if (const auto epochs = static_cast<double>(settings.whole("max_train_epochs", {}, 1));
+               reading.options.steps) {
         steps = *reading.options.steps;
     } else {
-        steps = checkedLength(epochs * static_cast<double>(reading.epoch("max_train_epochs", epochs)), "max_train_epochs");
+        steps = checkedLength(epochs * static_cast<double>(reading.epoch("max_train_epochs", epochs)),
+                              "max_train_epochs");
     }
     const Step pace = processesOf(reading, imported.notices);
     const double base = settings.number("learning_rate", 2e-6);
     const double peak = settings.number("unet_lr", base);
     // A polynomial's end is a share of `learning_rate`, whatever the group's own.
-    TransformersRun run{base > 0 ? base : peak, steps * pace, countOf(settings, "lr_warmup_steps", steps * pace)};
+    TransformersRun run{base > 0 ? base : peak, steps * pace,
+                        countOf(settings, "lr_warmup_steps", steps * pace)};
     run.warmupDuration = run.warmup;
     const Spec rate = slowedCurve(rateOf(settings, run, imported.notices), steps, pace);
     imported.project.length = Duration::ofSteps(steps);
@@ -261,32 +303,40 @@ std::string argumentText(const Json& value) {
 /// Those that stay as they were keep their spelling.
 Json optimizerArguments(const Wish& wish, bool isSameKind) {
     Strings items = isSameKind ? itemsOf(wish.reading().settings, "optimizer_args") : Strings();
-    const Json old = isSameKind ? torchArgumentsOf(Wish(*wish.old(), wish.reading(), nullptr, true)) : Json::object();
+    const Json old =
+        isSameKind ? torchArgumentsOf(Wish(*wish.old(), wish.reading(), nullptr, true)) : Json::object();
     for (const Json arguments = torchArgumentsOf(wish); const auto& entry : arguments.items()) {
         if (valueAt(old, {entry.key()}) == entry.value() || (entry.value() == false && !isSameKind)) {
             continue;
         }
-        const auto item = std::ranges::find_if(items, [&](const std::string& one) { return one.starts_with(entry.key() + "="); });
-        (item == items.end() ? items.emplace_back() : *item) = cat(entry.key(), "=", argumentText(entry.value()));
+        const auto item = std::ranges::find_if(
+            items, [&](const std::string& one) { return one.starts_with(entry.key() + "="); });
+        (item == items.end() ? items.emplace_back() : *item) =
+            cat(entry.key(), "=", argumentText(entry.value()));
     }
     return items.empty() ? Json() : Json(items);
 }
 
 Keys keys(const Wish& wish) {
     static const std::map<std::string, std::string> types{
-        {"adamw", "AdamW"},     {"adam", "Adam"},     {"sgd", "SGD"},     {"lion", "Lion"},   {"adagrad", "Adagrad"},
-        {"rmsprop", "RMSprop"}, {"adamax", "Adamax"}, {"nadam", "NAdam"}, {"radam", "RAdam"}, {"adadelta", "Adadelta"}};
+        {"adamw", "AdamW"},     {"adam", "Adam"},        {"sgd", "SGD"},       {"lion", "Lion"},
+        {"adagrad", "Adagrad"}, {"rmsprop", "RMSprop"},  {"adamax", "Adamax"}, {"nadam", "NAdam"},
+        {"radam", "RAdam"},     {"adadelta", "Adadelta"}};
     const std::optional<double> epochs = wish.epochs();
     Keys keys = wish.sets("max_train_epochs") && epochs && plainNumber(*epochs).is_number_integer()
                     ? Keys{{"max_train_epochs", plainNumber(*epochs)}}
                     : Keys{{"max_train_steps", wish.steps()}, {"max_train_epochs", nullptr}};
     if (const std::string name = wish.optimizerName(); types.contains(name)) {
-        const bool isSameKind = wish.old() && optimizerNameOf(wish.old()->project.optimizers.front()) == name &&
-                                !wish.reading().config.text.empty() &&
-                                !foldedName(optimizerIn(wish.reading().settings)).ends_with("schedulefree") &&
-                                (name != "sgd" || wish.optimizer()->flag("nesterov") == wish.old()->project.optimizers.front().flag("nesterov"));
+        const bool isSameKind =
+            wish.old() && optimizerNameOf(wish.old()->project.optimizers.front()) == name &&
+            !wish.reading().config.text.empty() &&
+            !foldedName(optimizerIn(wish.reading().settings)).ends_with("schedulefree") &&
+            (name != "sgd" ||
+             wish.optimizer()->flag("nesterov") == wish.old()->project.optimizers.front().flag("nesterov"));
         if (!isSameKind) {
-            keys.update({{"optimizer_type", types.at(name)}, {"use_8bit_adam", nullptr}, {"use_lion_optimizer", nullptr}});
+            keys.update({{"optimizer_type", types.at(name)},
+                         {"use_8bit_adam", nullptr},
+                         {"use_lion_optimizer", nullptr}});
         }
         keys["optimizer_args"] = optimizerArguments(wish, isSameKind);
     }
@@ -308,36 +358,45 @@ Keys groupKeys(const Wish& wish, const Section& written) {
 
 Json countKey(const Wish& wish, const char* key, Step count, Step total) {
     const auto steps = static_cast<double>(total);
-    if (!isShare(valueAt(wish.reading().settings.json(), {key})) || wish.oldNumber(key) == 0 || count == 0 || count >= total) {
+    if (!isShare(valueAt(wish.reading().settings.json(), {key})) || wish.oldNumber(key) == 0 || count == 0 ||
+        count >= total) {
         return count;
     }
-    return roundestThat(static_cast<double>(count) / steps, [&](double share) { return static_cast<Step>(share * steps) == count; });
+    return roundestThat(static_cast<double>(count) / steps,
+                        [&](double share) { return static_cast<Step>(share * steps) == count; });
 }
 
 std::vector<Keys> shapeKeys(const Wish& wish, const RateShape& shape) {
     Strings unheard;
     const bool counts = shape.warmup > 0 || shape.hasPlateau();
-    const Step pace = counts ? wish.reading().processes("each process steps the scheduler, which shortens the warm-up", "1", unheard) : 1;
+    const Step pace =
+        counts ? wish.reading().processes("each process steps the scheduler, which shortens the warm-up", "1",
+                                          unheard)
+               : 1;
     const RateShape fast = shape.slowed(1 / static_cast<double>(pace));
     std::vector<Keys> all;
     for (const auto& [type, kwargs] : transformersSchedulesLike(fast, wish.steps() * pace)) {
-        Keys keys{{"learning_rate", shape.peak},
-                  {"unet_lr", wish.sets("unet_lr") ? Json(shape.peak) : Json()},
-                  {"lr_scheduler", type},
-                  {"lr_warmup_steps", countKey(wish, "lr_warmup_steps", fast.warmupSteps(), wish.steps() * pace)},
-                  {"lr_scheduler_type", nullptr},
-                  {"lr_scheduler_args", nullptr},
-                  {"lr_scheduler_timescale", nullptr}};
-        keys["lr_scheduler_num_cycles"] = kwargs.value("num_cycles", wish.sets("lr_scheduler_num_cycles") ? Json(1) : Json());
+        Keys keys{
+            {"learning_rate", shape.peak},
+            {"unet_lr", wish.sets("unet_lr") ? Json(shape.peak) : Json()},
+            {"lr_scheduler", type},
+            {"lr_warmup_steps", countKey(wish, "lr_warmup_steps", fast.warmupSteps(), wish.steps() * pace)},
+            {"lr_scheduler_type", nullptr},
+            {"lr_scheduler_args", nullptr},
+            {"lr_scheduler_timescale", nullptr}};
+        keys["lr_scheduler_num_cycles"] =
+            kwargs.value("num_cycles", wish.sets("lr_scheduler_num_cycles") ? Json(1) : Json());
         if (type == "polynomial") {
-            keys.update({{"lr_scheduler_power", shape.power}, {"lr_scheduler_args", Json::array({"lr_end=" + argumentText(shape.end)})}});
+            keys.update({{"lr_scheduler_power", shape.power},
+                         {"lr_scheduler_args", Json::array({"lr_end=" + argumentText(shape.end)})}});
         } else if (type == "cosine_with_min_lr" || type == "warmup_stable_decay") {
             keys["lr_scheduler_min_lr_ratio"] = shape.endShare();
         }
         if (type == "warmup_stable_decay") {
             keys["lr_decay_steps"] = countKey(wish, "lr_decay_steps", fast.fallSteps(), wish.steps() * pace);
             if (kwargs.at("decay_type") != "cosine") {
-                keys["lr_scheduler_args"] = Json::array({cat("decay_type=", jsonLine(kwargs.at("decay_type")))});
+                keys["lr_scheduler_args"] =
+                    Json::array({cat("decay_type=", jsonLine(kwargs.at("decay_type")))});
             }
         }
         all.push_back(keys);
@@ -350,14 +409,25 @@ std::vector<Keys> shapeKeys(const Wish& wish, const RateShape& shape) {
 const TrainerFormat& kohyaTrainer() {
     using namespace kohya_trainer;
     static const TrainerFormat trainer{
-        {.name = "kohya", .label = "sd-scripts", .help = "The keys of a config for kohya's sd-scripts, as TOML."},
+        {.name = "kohya",
+         .label = "sd-scripts",
+         .help = "The keys of a config for kohya's sd-scripts, as TOML."},
         {.source = "a config of kohya's sd-scripts",
          .snippet = {"kohya", Syntax::Toml, "schedule.toml"},
-         .essentials = {"learning_rate", "lr_scheduler", "lr_warmup_steps", "max_train_epochs", "max_train_steps"},
+         .essentials = {"learning_rate", "lr_scheduler", "lr_warmup_steps", "max_train_epochs",
+                        "max_train_steps"},
          .levels = {{"learning_rate", 2e-6}, {"unet_lr", 0}},
          .countsProcesses = true,
+         .floorIsShare = true,
          .resuming = "a saved state brings its own peak back, so only the shape and the length can change"},
-        {.likeness = likeness, .screen = screen, .read = read, .keys = keys, .shapeKeys = shapeKeys, .groupKeys = groupKeys, .view = view, .home = home}};
+        {.likeness = likeness,
+         .screen = screen,
+         .read = read,
+         .keys = keys,
+         .shapeKeys = shapeKeys,
+         .groupKeys = groupKeys,
+         .view = view,
+         .home = home}};
     return trainer;
 }
 

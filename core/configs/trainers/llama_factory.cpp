@@ -30,7 +30,9 @@ Section kwargsOf(const Section& arguments, const TransformersRun& run) {
 }
 
 void readMuon(Project& project) {
-    Group others{.name = "others", .match = {"*embed*", "*lm_head*", "*norm*", "*.bias"}, .optimizers = project.optimizers};
+    Group others{.name = "others",
+                 .match = {"*embed*", "*lm_head*", "*norm*", "*.bias"},
+                 .optimizers = project.optimizers};
     for (const Channel channel : {Channel::Momentum, Channel::Beta2}) {
         others.curves[channel] = std::exchange(project.curves[channel], std::nullopt);
     }
@@ -41,7 +43,8 @@ void readMuon(Project& project) {
 
 /// The first of these keys that is on replaces the optimizer.
 std::string replacementIn(const Section& arguments) {
-    for (const char* key : {"use_galore", "use_apollo", "loraplus_lr_ratio", "use_badam", "use_adam_mini", "use_muon"}) {
+    for (const char* key :
+         {"use_galore", "use_apollo", "loraplus_lr_ratio", "use_badam", "use_adam_mini", "use_muon"}) {
         if (std::string_view(key).starts_with("use_") ? arguments.flag(key, false) : arguments.has(key)) {
             return key;
         }
@@ -52,13 +55,18 @@ std::string replacementIn(const Section& arguments) {
 Imported read(const ConfigReading& reading) {
     const Section& arguments = reading.settings;
     Imported imported;
-    const TransformersRun run = argumentsRun(arguments, argumentsLength(reading, names, imported.notices), imported.notices);
+    const TransformersRun run =
+        argumentsRun(arguments, argumentsLength(reading, names, imported.notices), imported.notices);
     imported.project.length = Duration::ofSteps(run.steps);
-    imported.project.curves[Channel::Lr] = transformersRate(
-        arguments.text("lr_scheduler_type", "linear"), "lr_scheduler_type", kwargsOf(arguments, run), run, imported.notices);
+    imported.project.curves[Channel::Lr] =
+        transformersRate(arguments.text("lr_scheduler_type", "linear"), "lr_scheduler_type",
+                         kwargsOf(arguments, run), run, imported.notices);
     const std::string replacement = replacementIn(arguments);
-    const bool keepsOptim = replacement.empty() || replacement == "loraplus_lr_ratio" || replacement == "use_badam";
-    readArgumentsOptimizer(keepsOptim ? arguments : Section(changed(arguments.json(), {{{"optim"}, nullptr}}), ""), names, imported);
+    const bool keepsOptim =
+        replacement.empty() || replacement == "loraplus_lr_ratio" || replacement == "use_badam";
+    readArgumentsOptimizer(keepsOptim ? arguments
+                                      : Section(changed(arguments.json(), {{{"optim"}, nullptr}}), ""),
+                           names, imported);
     if (replacement == "use_muon") {
         readMuon(imported.project);
     } else if (replacement == "loraplus_lr_ratio") {
@@ -83,13 +91,22 @@ Keys keys(const Wish& wish) {
 const TrainerFormat& llamaFactoryTrainer() {
     using namespace llama_factory_trainer;
     static const TrainerFormat trainer{
-        {.name = "llama-factory", .label = "LLaMA-Factory", .help = "The keys of a LLaMA-Factory config, as YAML."},
+        {.name = "llama-factory",
+         .label = "LLaMA-Factory",
+         .help = "The keys of a LLaMA-Factory config, as YAML."},
         {.source = "a LLaMA-Factory config",
          .snippet = {"llama-factory", Syntax::Yaml, "schedule.yaml"},
          .essentials = names.essentials(),
-         .levels = {{"learning_rate", 5e-5}, {"lr_scheduler_kwargs.min_lr", 0}, {"lr_scheduler_kwargs.lr_end", 0}},
+         .levels = {{"learning_rate", 5e-5},
+                    {"lr_scheduler_kwargs.min_lr", 0},
+                    {"lr_scheduler_kwargs.lr_end", 0}},
          .resuming = "a checkpoint brings its own peak back, so only the shape and the length can change"},
-        {.likeness = likeness, .screen = screen, .read = read, .keys = keys, .shapeKeys = argumentsShapeKeys, .groupKeys = loraPlusKeys}};
+        {.likeness = likeness,
+         .screen = screen,
+         .read = read,
+         .keys = keys,
+         .shapeKeys = argumentsShapeKeys,
+         .groupKeys = loraPlusKeys}};
     return trainer;
 }
 

@@ -45,7 +45,8 @@ Likeness likeness(const Config& config) {
     if (hasOwn || (values.contains("learning_rate") && values.size() > 1 && !hasOthers)) {
         return Likeness::Sure;
     }
-    return values.contains("learning_rate") && !values.contains("lr_scheduler") ? Likeness::Possible : Likeness::None;
+    return values.contains("learning_rate") && !values.contains("lr_scheduler") ? Likeness::Possible
+                                                                                : Likeness::None;
 }
 
 /// The top, if the file has no rate.
@@ -56,10 +57,11 @@ KeyPath placeOfArguments(const Json& values) {
         if (!object.contains("learning_rate") && !object.contains("lr_scheduler_type")) {
             return;
         }
-        const std::string key =
-            childPath(join(path, "."), object.contains("learning_rate") ? "learning_rate" : "lr_scheduler_type");
+        const std::string key = childPath(
+            join(path, "."), object.contains("learning_rate") ? "learning_rate" : "lr_scheduler_type");
         if (found) {
-            throw InputError(key, cat("the file has ", foundKey, " too, so it is unclear which arguments count; keep one set"));
+            throw InputError(key, cat("the file has ", foundKey,
+                                      " too, so it is unclear which arguments count; keep one set"));
         }
         found = path;
         foundKey = key;
@@ -94,8 +96,9 @@ void screen(const ConfigReading& reading, Strings& notices) {
             const std::string key = foldedName(entry.key());
             const std::string whole = childPath(join(path, "."), entry.key());
             const bool isArgument = std::ranges::count(read, key) > 0;
-            if ((isArgument || key == "optimizer" || key == "use_muon") && !(isArgument && whole == arguments.path(key)) &&
-                !entry.value().is_null() && entry.value() != false && entry.value() != "auto" && !entry.value().is_object()) {
+            if ((isArgument || key == "optimizer" || key == "use_muon") &&
+                !(isArgument && whole == arguments.path(key)) && !entry.value().is_null() &&
+                entry.value() != false && entry.value() != "auto" && !entry.value().is_object()) {
                 notices.push_back(whole + ": left out, since it is not among the Transformers arguments");
             }
         }
@@ -105,17 +108,21 @@ void screen(const ConfigReading& reading, Strings& notices) {
 Imported read(const ConfigReading& reading) {
     const Section& arguments = reading.settings;
     Imported imported;
-    const bool isOfTrl = reading.config.runs("trl") ||
-                         reading.config.setsAny({"use_peft", "packing", "dataset_text_field", "num_generations", "loss_type"});
+    const bool isOfTrl =
+        reading.config.runs("trl") ||
+        reading.config.setsAny({"use_peft", "packing", "dataset_text_field", "num_generations", "loss_type"});
     if (!arguments.has("learning_rate") && !arguments.has("lr_scheduler_type") && !isOfTrl) {
         throw InputError("learning_rate", "missing; expected the peak rate");
     }
-    TransformersRun run = argumentsRun(arguments, argumentsLength(reading, {}, imported.notices), imported.notices);
+    TransformersRun run =
+        argumentsRun(arguments, argumentsLength(reading, {}, imported.notices), imported.notices);
     if (isOfTrl && !arguments.has("learning_rate")) {
-        run.peak = reading
-                       .answer("learning_rate", "each of TRL's trainers has its own default, such as 2e-5 for SFT and 1e-6 for DPO",
-                               "", imported.notices)
-                       .number("learning_rate");
+        run.peak =
+            reading
+                .answer("learning_rate",
+                        "each of TRL's trainers has its own default, such as 2e-5 for SFT and 1e-6 for DPO",
+                        "", imported.notices)
+                .number("learning_rate");
     }
     imported.project.length = Duration::ofSteps(run.steps);
     imported.project.curves[Channel::Lr] =
@@ -132,14 +139,24 @@ Keys keys(const Wish& wish) { return argumentsKeys(wish, {}); }
 const TrainerFormat& transformersTrainer() {
     using namespace transformers_trainer;
     static const TrainerFormat trainer{
-        {.name = "transformers", .label = "Transformers", .help = "The arguments of Trainer or of TRL, as YAML."},
+        {.name = "transformers",
+         .label = "Transformers",
+         .help = "The arguments of Trainer or of TRL, as YAML."},
         {.source = "Transformers training arguments",
          .snippet = {"transformers-yaml", Syntax::Yaml, "arguments.yaml"},
          .exportTarget = "transformers",
          .essentials = ArgumentNames().essentials(),
-         .levels = {{"learning_rate", 5e-5}, {"lr_scheduler_kwargs.min_lr", 0}, {"lr_scheduler_kwargs.lr_end", 0}},
+         .levels = {{"learning_rate", 5e-5},
+                    {"lr_scheduler_kwargs.min_lr", 0},
+                    {"lr_scheduler_kwargs.lr_end", 0}},
          .resuming = "a checkpoint brings its own peak back, so a new one needs the export for Transformers"},
-        {.likeness = likeness, .screen = screen, .read = read, .keys = keys, .shapeKeys = argumentsShapeKeys, .view = view, .home = home}};
+        {.likeness = likeness,
+         .screen = screen,
+         .read = read,
+         .keys = keys,
+         .shapeKeys = argumentsShapeKeys,
+         .view = view,
+         .home = home}};
     return trainer;
 }
 

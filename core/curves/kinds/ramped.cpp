@@ -40,7 +40,8 @@ std::function<double(Step)> fallOf(const Spec& spec, const Layout& layout, Step 
             return step >= layout.fallTo ? end : peak;
         }
         const double share = std::fmod(cycles * (static_cast<double>(step - layout.fallFrom) /
-                                                 static_cast<double>(layout.fallTo - layout.fallFrom)), 1);
+                                                 static_cast<double>(layout.fallTo - layout.fallFrom)),
+                                       1);
         const double left = shaped(shape, 1, 0, halves ? 2 - 2 * std::pow(0.5, share) : share);
         return share == 0 ? peak : end + (peak - end) * std::pow(left, power);
     };
@@ -76,6 +77,10 @@ Curve build(const Spec& spec, const CurveContext& context) {
 
 Spec replacing(const Replaced& old, const CurveContext& context) {
     Spec fresh = replacingWithWarmup(rampedKind(), old, context);
+    // A momentum is seldom far from its peak.
+    if (channelBounds(context.channel).high == 1) {
+        fresh = fresh.with("start", old.floor);
+    }
     if (old.spec.kind().name == "cosine") {
         fresh = fresh.with("shape", std::string("cosine"));
     }
@@ -92,7 +97,7 @@ std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {
     if (layout.fallFrom > layout.warmup && layout.fallFrom < layout.fallTo) {
         all.push_back({"decay", layout.fallFrom, spec.number("peak"), true});
     }
-    if (layout.fallTo > layout.warmup) {
+    if (layout.fallTo > layout.warmup && layout.fallFrom < context.timeline.steps) {
         all.push_back({"end", layout.fallTo, spec.number("end"), true});
     }
     return all;
@@ -153,13 +158,21 @@ const CurveKind& rampedKind() {
                                    "The warm-up leads to the peak, to it a step ahead, or to wherever the "
                                    "fall has got.",
                                    {"to_peak", "ahead", "to_fall"})),
-              advanced({.name = "power", .label = "Power", .help = "What is left of the fall is raised to this.",
-                        .fallback = 1.0, .bounds = Bounds::atLeast(0)}),
+              advanced({.name = "power",
+                        .label = "Power",
+                        .help = "What is left of the fall is raised to this.",
+                        .fallback = 1.0,
+                        .bounds = Bounds::atLeast(0)}),
               advanced(wholeField("cycles", "Cycles", "How often it falls, each time from the peak.", 1.0,
                                   Bounds::between(1, 1000))),
               advanced(durationField("fall_every", "Fall every",
                                      "Makes stairs of the fall, and not of the warm-up.", 1, 1))})},
-        {.stairs = Stairs::Sampled, .build = build, .replacing = replacing, .handles = handles, .drag = drag, .resized = resized}};
+        {.stairs = Stairs::Sampled,
+         .build = build,
+         .replacing = replacing,
+         .handles = handles,
+         .drag = drag,
+         .resized = resized}};
     return kind;
 }
 

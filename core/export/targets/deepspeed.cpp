@@ -103,7 +103,9 @@ Export prepare(Draft& draft) {
     Export made = textExport("ds_config.json", config.dump(2) + "\n", usage);
     const Curve& wanted = plan.rate(0).curve;
     made.approximation = {
-        {draft.steps(), [wanted, scale = plan.groups.front().lrScale](Step step) { return wanted.at(step) * scale; }, wanted.turns()},
+        {draft.steps(),
+         [wanted, scale = plan.groups.front().lrScale](Step step) { return wanted.at(step) * scale; },
+         wanted.turns()},
         {draft.steps(), schedule.rate, schedule.corners},
         schedule.deviation};
     return made;

@@ -1,8 +1,8 @@
 // The rates that Transformers' Trainer logs in trainer_state.json.
+#include "core/configs/section.h"
 #include "core/curves/curves.h"
 #include "core/import/import_format.h"
 #include "core/import/logged_rate.h"
-#include "core/configs/section.h"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 // A list of rates, or TensorBoard's JSON download, whose items are [wall time, step, value].
+#include "core/configs/section.h"
 #include "core/import/import_format.h"
 #include "core/import/other_tables.h"
-#include "core/configs/section.h"
 #include "core/import/series.h"
 
 namespace lrlab::importing {

@@ -51,15 +51,29 @@ def axolotl(settings):
     builder["_configure_scheduler"](owner, given)
     alternate = given.pop("alternate_lr_scheduler_type", None)
     arguments = arguments_of(learning_rate=settings["learning_rate"], **given)
-    for key in ("lr_quadratic_warmup", "cosine_min_lr_ratio", "cosine_constant_lr_ratio", "jagged_restart_steps"):
+    for key in (
+        "lr_quadratic_warmup",
+        "cosine_min_lr_ratio",
+        "cosine_constant_lr_ratio",
+        "jagged_restart_steps",
+    ):
         setattr(arguments, key, settings.get(key))
     arguments.alternate_lr_scheduler_type = alternate
     no_plugins = SimpleNamespace(get_instance=lambda: SimpleNamespace(create_lr_scheduler=lambda **_: None))
-    own = runpy.run_path(str(PACKAGES / "axolotl/utils/schedulers.py")) | {"OneCycleLR": torch.optim.lr_scheduler.OneCycleLR}
+    own = runpy.run_path(str(PACKAGES / "axolotl/utils/schedulers.py")) | {
+        "OneCycleLR": torch.optim.lr_scheduler.OneCycleLR
+    }
     mixin = definitions(
-        PACKAGES / "axolotl/core/trainers/mixins/scheduler.py", {"SchedulerMixin"}, **own, Trainer=PlainTrainer, PluginManager=no_plugins, LOG=logging.getLogger()
+        PACKAGES / "axolotl/core/trainers/mixins/scheduler.py",
+        {"SchedulerMixin"},
+        **own,
+        Trainer=PlainTrainer,
+        PluginManager=no_plugins,
+        LOG=logging.getLogger(),
     )["SchedulerMixin"]
-    values = applied(lambda optimizer: mixin(arguments).create_scheduler(STEPS, optimizer), settings["learning_rate"])
+    values = applied(
+        lambda optimizer: mixin(arguments).create_scheduler(STEPS, optimizer), settings["learning_rate"]
+    )
     return {"text": "base_model: m\nmicro_batch_size: 1\n" + as_yaml(settings), "format": "axolotl"} | values
 
 
@@ -69,7 +83,10 @@ def llama_factory(settings):
     arguments = arguments_of(**settings)
     own = definitions(PACKAGES / "llamafactory/train/trainer_utils.py", {"create_custom_scheduler"})
     own["create_custom_scheduler"](arguments, STEPS)
-    values = applied(lambda optimizer: PlainTrainer(arguments).create_scheduler(STEPS, optimizer), settings["learning_rate"])
+    values = applied(
+        lambda optimizer: PlainTrainer(arguments).create_scheduler(STEPS, optimizer),
+        settings["learning_rate"],
+    )
     return {"text": text, "format": "llama-factory"} | values
 
 
@@ -87,9 +104,18 @@ AXOLOTL = {
     "one cycle": {"warmup_steps": 14, "lr_scheduler": "one_cycle", "lr_div_factor": 3},
     "one cycle's arguments": {
         "lr_scheduler": "one_cycle",
-        "lr_scheduler_kwargs": {"pct_start": 0.4, "anneal_strategy": "linear", "three_phase": True, "cycle_momentum": False},
+        "lr_scheduler_kwargs": {
+            "pct_start": 0.4,
+            "anneal_strategy": "linear",
+            "three_phase": True,
+            "cycle_momentum": False,
+        },
     },
-    "stable": {"warmup_steps": 5, "lr_scheduler": "warmup_stable_decay", "lr_scheduler_kwargs": {"num_decay_steps": 20}},
+    "stable": {
+        "warmup_steps": 5,
+        "lr_scheduler": "warmup_stable_decay",
+        "lr_scheduler_kwargs": {"num_decay_steps": 20},
+    },
 }
 LLAMA_FACTORY = {
     "defaults": {},
@@ -101,4 +127,7 @@ LLAMA_FACTORY = {
     },
 }
 write_cases("axolotl.json", [{"name": name} | axolotl(settings) for name, settings in AXOLOTL.items()])
-write_cases("llama_factory.json", [{"name": name} | llama_factory(settings) for name, settings in LLAMA_FACTORY.items()])
+write_cases(
+    "llama_factory.json",
+    [{"name": name} | llama_factory(settings) for name, settings in LLAMA_FACTORY.items()],
+)

@@ -1,4 +1,4 @@
-"""python record_timm.py TRAIN_PY, whose parser gives the defaults. The schedulers are the installed timm's."""
+"""python record_timm.py TRAIN_PY, whose parser gives the defaults. The schedulers are timm's."""
 
 import argparse
 import ast
@@ -10,7 +10,9 @@ from timm.scheduler import create_scheduler
 from trainer_code import as_flags, optimizer_at, write_cases
 
 EPOCH = 4
-statements = [node for node in ast.parse(Path(sys.argv[1]).read_text()).body if isinstance(node, ast.Assign | ast.Expr)]
+statements = [
+    node for node in ast.parse(Path(sys.argv[1]).read_text()).body if isinstance(node, ast.Assign | ast.Expr)
+]
 script = {"argparse": argparse, "utils": timm.utils}
 exec("\n".join(text for text in map(ast.unparse, statements) if "parser" in text or "group" in text), script)
 
@@ -35,7 +37,13 @@ CASES = {
     "cosine": {"min_lr": 1e-3, "cooldown_epochs": 2},
     "no warm-up": {"warmup_epochs": 0},
     "cycles": {"epochs": 4, "lr_cycle_limit": 3, "min_lr": 1e-3},
-    "growing cycles": {"epochs": 3, "lr_cycle_limit": 3, "lr_cycle_mul": 1.5, "lr_cycle_decay": 0.8, "cooldown_epochs": 1},
+    "growing cycles": {
+        "epochs": 3,
+        "lr_cycle_limit": 3,
+        "lr_cycle_mul": 1.5,
+        "lr_cycle_decay": 0.8,
+        "cooldown_epochs": 1,
+    },
     "bent": {"lr_k_decay": 1.5},
     "poly": {"sched": "poly", "decay_rate": 2.0, "min_lr": 1e-3},
     "straight": {"sched": "poly", "decay_rate": 1.0},
@@ -53,4 +61,11 @@ CASES = {
 }
 WAYS = {"": {}, " with a prefix": {"warmup_prefix": True}, " on updates": {"sched_on_updates": True}}
 WAYS[" with both"] = WAYS[" with a prefix"] | WAYS[" on updates"]
-write_cases("timm.json", [{"name": name + way} | case(settings | more) for name, settings in CASES.items() for way, more in WAYS.items()])
+write_cases(
+    "timm.json",
+    [
+        {"name": name + way} | case(settings | more)
+        for name, settings in CASES.items()
+        for way, more in WAYS.items()
+    ],
+)

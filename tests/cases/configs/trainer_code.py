@@ -11,8 +11,15 @@ import torch
 
 def definitions(file, names, **given):
     """The functions and classes of those names, at any depth of the file, in a namespace with `given`."""
-    found = [node for node in ast.walk(ast.parse(Path(file).read_text())) if getattr(node, "name", None) in names]
-    space = {"math": math, "torch": torch, "logger": logging.getLogger("quiet"), "__name__": "__main__"} | given
+    found = [
+        node for node in ast.walk(ast.parse(Path(file).read_text())) if getattr(node, "name", None) in names
+    ]
+    space = {
+        "math": math,
+        "torch": torch,
+        "logger": logging.getLogger("quiet"),
+        "__name__": "__main__",
+    } | given
     lazy = ast.parse("from __future__ import annotations").body
     exec(compile(ast.Module(lazy + found, []), str(file), "exec"), space)
     return space
@@ -41,9 +48,17 @@ def as_toml(settings):
 
 def as_flags(program, settings):
     def words(value):
-        return "" if value is True else "".join(f" {one}" for one in (value if isinstance(value, list) else [value]))
+        return (
+            ""
+            if value is True
+            else "".join(f" {one}" for one in (value if isinstance(value, list) else [value]))
+        )
 
-    return program + "".join(f" --{key.replace('_', '-')}{words(value)}" for key, value in settings.items()) + "\n"
+    return (
+        program
+        + "".join(f" --{key.replace('_', '-')}{words(value)}" for key, value in settings.items())
+        + "\n"
+    )
 
 
 def write_cases(file, cases):

@@ -18,7 +18,8 @@ class TrainerValuesTest : public QObject {
         if (reference.contains("steps_per_epoch")) {
             options.stepsPerEpoch = reference["steps_per_epoch"].toInteger();
         }
-        for (const QJsonObject answers = reference["answers"].toObject(); const QString& name : answers.keys()) {
+        for (const QJsonObject answers = reference["answers"].toObject();
+             const QString& name : answers.keys()) {
             options.answers[name.toStdString()] = answers[name].toString().toStdString();
         }
         const PlanPtr plan = importedPlan(text, options);
@@ -29,7 +30,9 @@ class TrainerValuesTest : public QObject {
             }
         }
         if (reference.contains("last_group_lr")) {
-            QCOMPARE(difference(valuesOf(*plan, Channel::Lr, plan->groups.size() - 1), numbersOf(reference["last_group_lr"]), 1e-11), "");
+            QCOMPARE(difference(valuesOf(*plan, Channel::Lr, plan->groups.size() - 1),
+                                numbersOf(reference["last_group_lr"]), 1e-11),
+                     "");
         }
         QCOMPARE(writtenInto(text, *plan).bytes, text);
         // A floor among the arguments of a class is not written.

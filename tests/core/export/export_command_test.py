@@ -23,7 +23,16 @@ PYTHON_TARGETS = {
 SWITCHING = [{"kind": "adam"}, {"kind": "sgd", "at": 10}]
 TWO_RATES = [{"name": "slow", "match": ["a"], "lr_scale": 0.25}, {"name": "fast", "match": ["*"]}]
 
-TRAINERS = ("transformers-yaml", "llama-factory", "axolotl", "timm", "ultralytics", "torchtitan", "megatron", "kohya")
+TRAINERS = (
+    "transformers-yaml",
+    "llama-factory",
+    "axolotl",
+    "timm",
+    "ultralytics",
+    "torchtitan",
+    "megatron",
+    "kohya",
+)
 
 
 class ExportCommandTest(ExportCase):
@@ -38,7 +47,21 @@ class ExportCommandTest(ExportCase):
         kinds = re.search(r"expected one of (.*)", self.refusal({**RUN, "lr": {}}, "csv"))[1]
         self.assertEqual(set(kinds.split(", ")), {rate["kind"] for rate in RATES.values()} | {"mirror"})
         targets = re.search(r"One of (.*)", self.cli("export", {}, "--help"))[1]
-        self.assertEqual(set(targets.split(", ")), {*PYTHON_TARGETS, *TRAINERS, "deepspeed", "json", "yaml", "csv"})
+        self.assertEqual(
+            set(targets.split(", ")), {*PYTHON_TARGETS, *TRAINERS, "deepspeed", "json", "yaml", "csv"}
+        )
+
+    def test_a_design_goes_into_a_config(self):
+        config, text = self.folder / "c.toml", "[optimizer]\nlr = 1e-3 # peak\n[training]\nsteps = 24\n"
+        config.write_text(text)
+        design = {"steps": 24, **ADAMW, "lr": {"kind": "linear", "peak": 0.5, "warmup": 4}}
+        refused = self.call("export", design, "--into", config, "-o", config)
+        self.assertEqual((refused.returncode, config.read_text()), (2, text))
+        self.assertIn("--approximate", refused.stderr)
+        printed = self.cli("export", design, "--into", config, "--approximate")
+        self.assertEqual((config.read_text(), "lr = 0.5 # peak\n" in printed), (text, True))
+        self.cli("export", design, "--into", config, "--approximate", "-o", config)
+        self.assertEqual(config.read_text(), printed)
 
     def test_a_plain_design_is_a_short_file_at_any_length(self):
         project = {"steps": 100_000_000, **ADAMW, "lr": {**WARMUP_COSINE, "warmup": "1%"}}

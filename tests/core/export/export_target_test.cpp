@@ -34,7 +34,8 @@ private slots:
             QVERIFY2(timer.elapsed() < 5000, kind->name.c_str());
             QCOMPARE(start.complete, kind->name != "csv");
             QVERIFY(start.text.ends_with('\n'));
-            QCOMPARE(prepared.usage.empty(), prepared.fileName.ends_with(".py") || trainerOfTarget(kind->name));
+            QCOMPARE(prepared.usage.empty(),
+                     prepared.fileName.ends_with(".py") || trainerOfTarget(kind->name));
         }
     }
 

@@ -59,7 +59,7 @@ private slots:
         const Sayings cases{
             {"version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1234\n", "Git LFS pointer"},
             {"[optimizer]\nlr = 8e-4\n", "it could be torchtitan"},
-            {"learning_rate = 1e-4\nlr_warmup_steps = 5\nsteps = 9\n", "it could be kohya"},
+            {"learning_rate = 1e-4\nlr_warmup_steps = 5\nsteps = 9\n", "it could be transformers or kohya"},
             {"#!/bin/bash\npython train.py\n", "shell script"},
             {"torchrun train.py \\\n  --lr 1e-4\n", "others make other curves of lr"},
             {"lr: !!python/object/apply:numpy.float64\n- 0.1\n", "YAML with Python tags"},

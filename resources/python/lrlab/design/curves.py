@@ -24,6 +24,8 @@ KINDS = {
 
 def _check_together(fields: Json, steps: int) -> None:
     """What no field shows by itself."""
+    if "ramp" in fields:  # Its phases may overlap.
+        return
     if (warmup := int(fields.get("warmup", 0))) > steps:
         refuse("warmup", f"at most the run's {steps} steps", warmup)
     if (decay := int(fields.get("decay", 0))) > steps - warmup:
