@@ -10,7 +10,6 @@ find_package(SQLite3 3.31 REQUIRED)
 find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
-find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
 find_library(ISAL_LIBRARY isal REQUIRED)
 find_path(ISAL_INCLUDE_DIR isa-l/crc.h REQUIRED)
 # libzip's own CMake package demands its command-line tools.
@@ -61,8 +60,7 @@ add_library(lrlab_core STATIC ${sources})
 target_include_directories(lrlab_core PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 target_include_directories(lrlab_core SYSTEM PRIVATE ${B64_INCLUDE_DIR} ${CSV_INCLUDE_DIR} ${MAGIC_INCLUDE_DIR}
                                                      ${UTF8PROC_INCLUDE_DIR} ${ZIP_INCLUDE_DIR} ${ISAL_INCLUDE_DIR}
-                                                     ${PROTOZERO_INCLUDE_DIR} ${RAPIDJSON_INCLUDE_DIR} ${TOML_INCLUDE_DIR}
-                                                     ${DTL_INCLUDE_DIR})
+                                                     ${PROTOZERO_INCLUDE_DIR} ${RAPIDJSON_INCLUDE_DIR} ${TOML_INCLUDE_DIR})
 target_link_libraries(lrlab_core PUBLIC nlohmann_json::nlohmann_json
                       PRIVATE ZLIB::ZLIB muparser::muparser ${B64_LIBRARY} ${CSV_LIBRARY} ${ZIP_LIBRARY}
                               ${MAGIC_LIBRARY} ${UTF8PROC_LIBRARY} PNG::PNG JPEG::JPEG Threads::Threads

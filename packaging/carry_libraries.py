@@ -29,7 +29,6 @@ COMPILED_IN = [
         "protozero/types.hpp",
         "nlohmann/json.hpp",
         "toml++/toml.h",
-        "dtl/dtl.hpp",
     )
 ]
 FASHION_MNIST = Path("/usr/share/datasets/fashion-mnist")

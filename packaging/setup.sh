@@ -12,7 +12,7 @@ packages=(
   qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev fonts-dejavu-core
   nlohmann-json3-dev libcli11-dev zlib1g-dev libb64-dev libcsv-dev libmuparser-dev libyaml-cpp-dev libgif-dev
   libpng-dev libjpeg-dev libzip-dev libmagic-dev libutf8proc-dev libhwy-dev
-  libprotozero-dev libisal-dev libsqlite3-dev rapidjson-dev libeigen3-dev libtomlplusplus-dev libdtl-dev
+  libprotozero-dev libisal-dev libsqlite3-dev rapidjson-dev libeigen3-dev libtomlplusplus-dev
   dataset-fashion-mnist
 )
 

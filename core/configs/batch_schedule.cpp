@@ -27,7 +27,7 @@ double countWithSuffix(const std::string& text) {
 
 BatchSchedule BatchSchedule::rampedUp(const Numbers& flags, Step full) {
     const double increments = flags.size() == 3 ? (static_cast<double>(full) - flags[0]) / flags[1] : -1;
-    if (!(increments >= 0 && increments <= 1e5) || increments != std::floor(increments) || flags[0] < 1 ||
+    if (increments < 0 || increments > 1e5 || increments != std::floor(increments) || flags[0] < 1 ||
         flags[2] > limits::wholeNumber) {
         throw InputError(
             "", "expected a first size, an increment that leads from it to the global batch, and samples");

@@ -110,8 +110,8 @@ std::string flawOf(const RunResult& result) {
         return "diverged, which the law cannot describe. Leave it out, and keep below its peak";
     }
     if (!result.plan && rates.size() < 2) {
-        return rates.size() == 0 ? "has no logged rate. Log the rate beside the loss"
-                                 : "is too short: it has one logged rate. A longer run would help";
+        return rates.empty() ? "has no logged rate. Log the rate beside the loss"
+                             : "is too short: it has one logged rate. A longer run would help";
     }
     if (!result.plan && 4 * rates.stepAt(0) > result.steps()) {
         return cat("has no rates before step ", grouped(rates.stepAt(0)),

@@ -19,7 +19,7 @@ void dropHeldEnd(Numbers& values) {
     }
 }
 
-Spec curveOf(Numbers values) {
+Spec constantOrList(Numbers values) {
     return values.size() == 1 ? constantCurve(values.front())
                               : Spec(findKind(curveKinds(), "list"), {{"values", std::move(values)}});
 }
@@ -44,7 +44,7 @@ public:
         changed_ = changed_ || old->rate || (steps != trunk_.timeline.steps && !isConstant(old->spec));
         dropHeldEnd(values);
         const auto count = static_cast<Step>(values.size());
-        Spec curve = curveOf(std::move(values));
+        Spec curve = constantOrList(std::move(values));
         shared_ = shared_ ? shared_ : curve;
         curves_.push_back(curve == shared_ ? std::nullopt : std::optional(std::move(curve)));
         held_ += curves_.back() ? count : 0;

@@ -105,7 +105,7 @@ std::vector<Handle> handles(const Spec& spec, const CurveContext& context) {
 
 Spec drag(const Spec& spec, const CurveContext& context, const Handle& handle, const Move& move) {
     const Timeline& timeline = context.timeline;
-    const Spec moved = withLevel(spec, handle.name == "decay" ? "peak" : handle.name.c_str(), move);
+    Spec moved = withLevel(spec, handle.name == "decay" ? "peak" : handle.name.c_str(), move);
     if (!move.step) {
         return moved;
     }

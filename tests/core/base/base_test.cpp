@@ -1,4 +1,5 @@
 #include "core/base/files.h"
+#include "core/base/line_difference.h"
 #include "core/base/random.h"
 #include "core/schema/duration.h"
 #include "core/tables/csv.h"
@@ -27,6 +28,17 @@ private slots:
         QCOMPARE(brief(0), "0");
         QCOMPARE(grouped(-1234567), "-1,234,567");
         QCOMPARE(timeSpan(200), "3 min 20 s");
+    }
+
+    void aDifferenceShowsChangedLinesAmongTheirNeighbours() {
+        const auto shown = [](const std::string& old, const std::string& fresh) {
+            return join(lineDifference(replaceAll(old, " ", "\r\n"), replaceAll(fresh, " ", "\n")), "|");
+        };
+        QCOMPARE(shown("a b", "a b"), "");
+        QCOMPARE(shown("", "a"), "+ a");
+        QCOMPARE(shown("a b c", "a X Y c"), "  a|- b|+ X|+ Y|  c");
+        QCOMPARE(shown("a b c d e f g h i", "b c d e f g h i X"), "- a|  b|  c|  d|…|  g|  h|  i|+ X");
+        QCOMPARE(shown("a b c d e", "a b c d"), "…|  b|  c|  d|- e");
     }
 
     void typedNumbers() {

@@ -57,7 +57,7 @@ class ExportCommandTest(ExportCase):
         design = {"steps": 24, **ADAMW, "lr": {"kind": "linear", "peak": 0.5, "warmup": 4}}
         refused = self.call("export", design, "--into", config, "-o", config)
         self.assertEqual((refused.returncode, config.read_text()), (2, text))
-        self.assertIn("--approximate", refused.stderr)
+        self.assertIn(b"--approximate", refused.stderr)
         printed = self.cli("export", design, "--into", config, "--approximate")
         self.assertEqual((config.read_text(), "lr = 0.5 # peak\n" in printed), (text, True))
         self.cli("export", design, "--into", config, "--approximate", "-o", config)
