@@ -189,7 +189,8 @@ void readArgumentsOptimizer(const Section& arguments, const ArgumentNames& names
         imported.project.optimizers = {optimizer};
         curves[Channel::Momentum] = constantCurve(arguments.number("adam_beta1", 0.9, Bounds::fraction()));
         curves[Channel::Beta2] = constantCurve(arguments.number("adam_beta2", 0.999, Bounds::fraction()));
-        if (const Json& extras = valueAt(arguments.json(), {"optim_args"}); !extras.empty() && extras != "") {
+        if (const Json& extras = valueAt(arguments.json(), {"optim_args"});
+            !extras.empty() && extras != Json("")) {
             imported.notices.push_back(cat(arguments.path("optim_args"), ": left out for ", kind));
         }
     }
@@ -223,7 +224,8 @@ Keys argumentsKeys(const Wish& wish, const ArgumentNames& names) {
 Keys warmupKeys(const Wish& wish, Step warmup, double (*stepsOf)(double)) {
     const double old = wish.oldNumber("warmup_steps");
     const bool hasRatio = wish.sets("warmup_ratio") && old == 0;
-    if (!hasRatio && !(old > 0 && old < 1 && warmup < wish.steps())) {
+    const bool staysAShare = old > 0 && old < 1 && warmup < wish.steps();
+    if (!hasRatio && !staysAShare) {
         return {{"warmup_steps", warmup}, {"warmup_ratio", nullptr}};
     }
     const auto steps = static_cast<double>(wish.steps());

@@ -1,5 +1,7 @@
 #include "core/configs/trainer_format.h"
 
+#include <cmath>
+
 namespace lrlab {
 
 Step ConfigReading::epoch(const std::string& key, double epochs, const char* unit) const {
@@ -32,7 +34,7 @@ Step ConfigReading::processes(const std::string& why, const std::string& usual, 
 }
 
 Step checkedLength(double steps, const std::string& path) {
-    if (!(steps >= 1 && steps <= limits::scheduleSteps)) {
+    if (std::isnan(steps) || steps < 1 || steps > limits::scheduleSteps) {
         throw InputError(
             path, cat("expected a run of 1 to ", counted(limits::scheduleSteps, "step"), ", got ", steps));
     }

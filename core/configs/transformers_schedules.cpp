@@ -1,5 +1,6 @@
 #include "core/configs/transformers_schedules.h"
 
+#include "core/base/input_error.h"
 #include "core/base/json.h"
 #include "core/curves/curves.h"
 #include "core/project/curve_json.h"

@@ -220,7 +220,8 @@ void WordReader::addVariable(Word& word, std::string_view expression, Span use, 
     const std::string_view rest = expression.substr(name.size());
     const Word* value = variables_.find(name);
     const bool hasDefault = rest.starts_with(":-") || rest.starts_with(":=") || rest.starts_with('-');
-    if (!value || !(rest.empty() || rest == "[@]" || rest == "[*]" || (hasDefault && !value->empty()))) {
+    const bool isWhole = rest.empty() || rest == "[@]" || rest == "[*]";
+    if (!value || (!isWhole && (!hasDefault || value->empty()))) {
         variables_.pinThoseIn(expression);
         add(word, {Kind::Text, std::string(use.in(text_)), {use}, true, isQuoted});
         return;

@@ -8,11 +8,13 @@
 #include "core/project/curve_json.h"
 #include "core/tables/spelling.h"
 
+#include <array>
+
 namespace lrlab {
 namespace kohya_trainer {
 
-const Strings textEncoderKeys{"text_encoder_lr", "learning_rate_te", "learning_rate_te1",
-                              "learning_rate_te2"};
+constexpr std::array textEncoderKeys{"text_encoder_lr", "learning_rate_te", "learning_rate_te1",
+                                     "learning_rate_te2"};
 
 /// Its sections mean nothing, and a flag comes last.
 Section view(const Json& values) {
@@ -84,7 +86,7 @@ Strings itemsOf(const Section& settings, const std::string& key) {
     Strings items;
     const Json given = settings.has(key) ? settings.json().at(key) : Json::array();
     for (const Json& item : given.is_array() ? given : Json::array({given})) {
-        if (item.is_string() && item != "") {
+        if (item.is_string() && !item.get<std::string>().empty()) {
             items.push_back(item.get<std::string>());
         }
     }
@@ -247,9 +249,12 @@ Step processesOf(const ConfigReading& reading, Strings& notices) {
 }
 
 std::string textEncoderKeyIn(const Section& settings) {
-    const auto found = std::ranges::find_if(
-        textEncoderKeys, [&](const std::string& key) { return !valueAt(settings.json(), {key}).empty(); });
-    return found == textEncoderKeys.end() ? "" : *found;
+    for (const char* key : textEncoderKeys) {
+        if (!valueAt(settings.json(), {key}).empty()) {
+            return key;
+        }
+    }
+    return "";
 }
 
 void readTextEncoder(const Section& settings, double peak, Imported& imported) {

@@ -14,10 +14,13 @@ namespace megatron_trainer {
 
 using Fall = RateShape::Fall;
 
-const std::map<std::string, Fall> styles{
-    {"linear", Fall::Linear},   {"cosine", Fall::Cosine},
-    {"constant", Fall::None},   {"inverse-square-root", Fall::InverseSqrt},
-    {"minus_sqrt", Fall::Sqrt}, {"exponential", Fall::Halving}};
+const std::map<std::string, Fall>& styles() {
+    static const std::map<std::string, Fall> all{
+        {"linear", Fall::Linear},   {"cosine", Fall::Cosine},
+        {"constant", Fall::None},   {"inverse-square-root", Fall::InverseSqrt},
+        {"minus_sqrt", Fall::Sqrt}, {"exponential", Fall::Halving}};
+    return all;
+}
 
 Likeness likeness(const Config& config) {
     return config.syntax == Syntax::Flags &&
@@ -109,7 +112,7 @@ RateShape shapeOf(const Section& flags, const std::string& unit, double size) {
     if (shape.warmup >= shape.fallTo) {
         throw InputError("lr_warmup_" + unit, "Megatron-LM refuses a warm-up that is as long as the decay");
     }
-    shape.fall = styles.at(
+    shape.fall = styles().at(
         style == "WSD" ? flags.choice("lr_wsd_decay_style", {"exponential", "linear", "cosine", "minus_sqrt"})
                        : style);
     shape.fallFrom = style == "WSD" ? shape.fallTo - counted("lr_wsd_decay_", {}) : shape.warmup;
@@ -192,7 +195,7 @@ Imported read(const ConfigReading& reading) {
     readOptimizer(flags, imported);
     if (const std::string style = flags.choice("weight_decay_incr_style", {"constant", "linear", "cosine"});
         style != "constant") {
-        const RateShape rise{.fall = styles.at(style),
+        const RateShape rise{.fall = styles().at(style),
                              .peak = flags.number("start_weight_decay"),
                              .end = flags.number("end_weight_decay"),
                              .fallTo = size * static_cast<double>(length)};
@@ -278,8 +281,9 @@ Keys keys(const Wish& wish) {
 }
 
 std::vector<Keys> shapeKeys(const Wish& wish, const RateShape& shape) {
-    const auto style = std::ranges::find(styles, shape.fall, [](const auto& entry) { return entry.second; });
-    if (style == styles.end() || (shape.fall == Fall::InverseSqrt && shape.warmup == 0)) {
+    const auto style =
+        std::ranges::find(styles(), shape.fall, [](const auto& entry) { return entry.second; });
+    if (style == styles().end() || (shape.fall == Fall::InverseSqrt && shape.warmup == 0)) {
         return {};
     }
     const Counter counter(wish);
