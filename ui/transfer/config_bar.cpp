@@ -47,8 +47,7 @@ ConfigBar::ConfigBar(const ConfigWatch& watch)
 
 QString ConfigBar::stateText() const {
     const std::optional<ConfigExport>& exported = watch_.outcome().exported;
-    const QString name =
-        watch_.path().isEmpty() ? tr("The pasted command") : QFileInfo(watch_.path()).fileName();
+    QString name = watch_.path().isEmpty() ? tr("The pasted command") : QFileInfo(watch_.path()).fileName();
     if (watch_.fileHasChanged() && !watch_.outcome().source.bytes.empty()) {
         return tr("Another program has changed %1").arg(name);
     }
