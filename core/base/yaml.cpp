@@ -129,7 +129,10 @@ private:
         }
         if (levels_.empty()) {
             if (!document_.is_null() && !node.value.is_null()) {
-                refuse(mark, "a second YAML document starts here; keep one");
+                refuse(mark,
+                       document_.is_string()
+                           ? "what comes before is no setting; a key needs a colon and a plain space after it"
+                           : "a second YAML document starts here; keep one");
             }
             document_ = node.value.is_null() ? std::move(document_) : std::move(node.value);
             return;

@@ -58,6 +58,10 @@ Json scheduleOf(const CommandLine& line) {
 
 Config parseCommand(const std::string& text, const fs::path& file, const ImportOptions& options) {
     constexpr std::size_t mostCommands = 100;
+    if (trim(text).find('\r') != std::string::npos && text.find('\n') == std::string::npos) {
+        throw InputError("", "the script's lines end in a carriage return alone, so a shell reads them as "
+                             "one; save it with line feeds");
+    }
     const shell::Script script = shell::readScript(text);
     const std::vector<CommandLine> lines = commandLinesOf(script, text);
     if (lines.empty() || lines.size() > mostCommands) {

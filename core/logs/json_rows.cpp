@@ -1,16 +1,7 @@
 #include "core/logs/json_rows.h"
 
+#include "core/base/rapid_json.h"
 #include "core/logs/series_names.h"
-
-// RapidJSON 1.1 adds to the null pointer of an empty stack, only to compare the sum.
-#ifdef __clang__
-#pragma clang attribute push(__attribute__((no_sanitize("pointer-overflow"))), apply_to = function)
-#endif
-#include <rapidjson/memorystream.h>
-#include <rapidjson/reader.h>
-#ifdef __clang__
-#pragma clang attribute pop
-#endif
 
 #include <charconv>
 

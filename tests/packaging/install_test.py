@@ -61,7 +61,7 @@ class InstallTest(unittest.TestCase):
         for typed, offered in (
             ("s", "schedule suggest sweep serve"),
             ("train p.json --st", "--stepping --stop-at"),
-            ("export p.json --to k", "keras"),
+            ("export p.json --to k", "keras kohya"),
             ("train p", ""),
         ):
             self.assertEqual(self.output("bash", "-c", script, completions, *typed.split()).strip(), offered)

@@ -69,7 +69,7 @@ bool isShellScript(std::string_view text, const std::filesystem::path& file) {
     static const std::regex command(
         R"(^[$!>]? ?(\w+=\S* +)*(\S*/)?(export|source|set|torchrun|deepspeed|accelerate|python[\d.]*|uv|srun|sbatch|)"
         R"(mpirun|bash|nohup|yolo|axolotl|trl|llamafactory-cli|[\w\-]+\.(py|sh)) +[^=:\s]|^\w+=("?\$|["(]\s*(--|\\?$))|^--[a-z])");
-    const std::string_view first = trim(text).substr(0, trim(text).find('\n'));
+    const std::string_view first = trim(text).substr(0, trim(text).find_first_of("\r\n"));
     if (first.starts_with("#!")) {
         return first.find("python") == std::string_view::npos;
     }

@@ -1,9 +1,7 @@
 #include "core/configs/syntax/places.h"
 
 #include "core/base/input_error.h"
-
-#include <rapidjson/memorystream.h>
-#include <rapidjson/reader.h>
+#include "core/base/rapid_json.h"
 
 namespace lrlab {
 namespace {

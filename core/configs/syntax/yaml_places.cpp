@@ -20,8 +20,8 @@ public:
     Place root() {
         std::vector<Place>& documents = open_.front().entries;
         const auto found =
-            std::ranges::find_if(documents, [](const Place& one) { return one.form != Scalar; });
-        return found == documents.end() ? Place{.form = Lines} : std::move(*found);
+            std::ranges::find_if(documents, [](const Place& one) { return one.form != Place::Form::Scalar; });
+        return found == documents.end() ? Place{.form = Place::Form::Lines} : std::move(*found);
     }
 
     void OnDocumentStart(const YAML::Mark&) override {}
@@ -66,8 +66,6 @@ public:
     void OnMapEnd() override { leave(); }
 
 private:
-    using enum Place::Form;
-
     std::size_t placeOf(const YAML::Mark& mark) const {
         return std::min(static_cast<std::size_t>(std::max(0, mark.pos)), text_.size());
     }
@@ -115,9 +113,10 @@ private:
 
     void enter(const YAML::Mark& mark, YAML::EmitterStyle::value style, bool isList) {
         const std::size_t begin = pastProperties(placeOf(mark));
-        open_.push_back(named({.form = style == YAML::EmitterStyle::Flow ? Brackets : Lines,
-                               .isList = isList,
-                               .span = {begin, begin + 1}}));
+        open_.push_back(
+            named({.form = style == YAML::EmitterStyle::Flow ? Place::Form::Brackets : Place::Form::Lines,
+                   .isList = isList,
+                   .span = {begin, begin + 1}}));
     }
 
     void leave() {
@@ -127,7 +126,7 @@ private:
             done.span.end = done.entries.back().span.end;
             done.hasEnd = done.entries.back().hasEnd;
         }
-        if (done.form == Brackets) {
+        if (done.form == Place::Form::Brackets) {
             std::size_t at = text_.find_first_of("#]}", done.span.end);
             while (at != std::string::npos && text_[at] == '#') {
                 at = text_.find_first_of("#]}", lineEndAt(text_, at));

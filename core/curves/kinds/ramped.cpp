@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace lrlab {
 
@@ -60,10 +61,17 @@ Curve build(const Spec& spec, const CurveContext& context) {
                       static_cast<double>(step + layout.lead) / static_cast<double>(layout.warmup));
     };
     std::vector<Step> turns;
-    if (followsFall && layout.fallFrom < layout.warmup) {
-        turns = scannedTurns(value, std::min(layout.warmup, steps), 1, {});
-    }
     const Step stair = spec.steps("fall_every", context.timeline);
+    if (followsFall && layout.fallFrom < layout.warmup) {
+        // Along one stair of the fall the ramp is straight, so it turns at a stair's first or last step.
+        for (const Step offset : std::set<Step>{0, stair - 1}) {
+            const auto shifted = [&](Step step) { return value(step + offset); };
+            for (const Step turn : scannedTurns(
+                     shifted, std::max<Step>(0, std::min(layout.warmup, steps) - offset), stair, {})) {
+                turns.push_back(turn + offset);
+            }
+        }
+    }
     for (Step cycle = 1; cycle < spec.whole("cycles"); ++cycle) {
         // Rounding may put a restart a step late.
         const Step near = layout.fallFrom + cycle * (layout.fallTo - layout.fallFrom) / spec.whole("cycles");

@@ -39,18 +39,19 @@ private:
 
 std::optional<Strings> namesIn(const std::string& start) {
     Strings names;
+    int records = 0;
     forEachLine(start, [&](std::string_view line, std::size_t place) {
         constexpr std::size_t linesLookedAt = 20;
         // An indented line is part of a larger object.
         if (place < linesLookedAt && line.starts_with('{')) {
+            ++records;
             if (const JsonRows read = readJsonRows(line); read.fault.empty()) {
                 std::ranges::transform(read.outer, std::back_inserter(names), &LogCell::name);
             }
         }
     });
     // A config may be on one line too.
-    const bool isOneLine = trim(start).find_first_of("\r\n") == std::string_view::npos;
-    return names.empty() || (isOneLine && !areOfTraining(names)) ? std::nullopt : std::optional(names);
+    return names.empty() || (records == 1 && !areOfTraining(names)) ? std::nullopt : std::optional(names);
 }
 
 std::vector<FoundRun> find(FolderListing& folder) {

@@ -189,6 +189,7 @@ private slots:
             {"a: &a [*a]", "line 1: an alias is inside what it names"},
             {tenSteps + "max_steps: 3", "line 3: the key \"max_steps\" appears twice"},
             {tenSteps + "---\n" + tenSteps, "line 4: a second YAML document"},
+            {"model:\u00a0 m # ours\n" + tenSteps, "line 2: what comes before is no setting"},
             {tenSteps + "a: b: c", "line 3: not valid YAML"},
             {"a: 1\nb: 2\n---\n,", "not valid YAML"}};
         for (const auto& [text, message] : cases) {

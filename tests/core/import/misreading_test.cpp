@@ -55,12 +55,20 @@ private slots:
             "takes the place of these arguments' own");
     }
 
+    void aConfigOnOneLineIsNoLog() {
+        const std::string config =
+            R"({"optimizer": {"type": "Adam", "params": {"lr": 0.1}}, "zero_optimization": {}})";
+        QCOMPARE(refusalOfFile("commented.json", "// ours\n" + config), "(accepted)");
+        QCOMPARE(refusalOfFile("fenced.json", "```json\n" + config + "\n```"), "(accepted)");
+    }
+
     void aRefusalSaysWhatTheFileIs() {
         const Sayings cases{
             {"version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1234\n", "Git LFS pointer"},
             {"[optimizer]\nlr = 8e-4\n", "it could be torchtitan"},
             {"learning_rate = 1e-4\nlr_warmup_steps = 5\nsteps = 9\n", "it could be transformers or kohya"},
             {"#!/bin/bash\npython train.py\n", "shell script"},
+            {"#!/bin/bash\rpython train.py --lr 1\r", "carriage return alone"},
             {"torchrun train.py \\\n  --lr 1e-4\n", "others make other curves of lr"},
             {"lr: !!python/object/apply:numpy.float64\n- 0.1\n", "YAML with Python tags"},
             {R"({"train_batch_size": "auto", "zero_optimization": {"stage": 2}})",
