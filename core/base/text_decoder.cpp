@@ -61,6 +61,15 @@ std::string encodingOf(std::string_view bytes) {
     return known == iconvNames.end() ? "UTF-8" : known->second;
 }
 
+std::string restOf(TextDecoder& decoder, std::size_t likelyBytes) {
+    std::string text;
+    text.reserve(likelyBytes);
+    for (std::string_view piece = decoder.next(); !piece.empty(); piece = decoder.next()) {
+        text += piece;
+    }
+    return text;
+}
+
 } // namespace
 
 std::string wideEncodingOf(std::string_view bytes) {
@@ -155,20 +164,12 @@ TextDecoder openText(const std::filesystem::path& path, const std::string& encod
 
 std::string decodeText(std::string_view bytes, const std::string& encoding) {
     TextDecoder decoder(std::make_unique<std::istringstream>(std::string(bytes)), encoding);
-    std::string text;
-    text.reserve(bytes.size());
-    for (std::string_view piece = decoder.next(); !piece.empty(); piece = decoder.next()) {
-        text += piece;
-    }
-    return text;
+    return restOf(decoder, bytes.size());
 }
 
 std::string encodeLike(std::string_view bytes, const std::string& encoding, const std::string& text) {
     TextDecoder decoder(std::make_unique<std::istringstream>(std::string(bytes)), encoding);
-    std::string old;
-    for (std::string_view piece = decoder.next(); !piece.empty(); piece = decoder.next()) {
-        old += piece;
-    }
+    const std::string old = restOf(decoder, bytes.size());
     const auto encoded = [&](std::string utf8) {
         std::string made(4 * utf8.size() + 16, ' ');
         char* from = utf8.data();
