@@ -12,6 +12,12 @@
 namespace lrlab::cli {
 namespace {
 
+Imported importPiped(ImportOptions options) {
+    // With no file behind it, it would get a snippet's usual answers.
+    options.asksAll = true;
+    return importText(std::string(std::istreambuf_iterator<char>(std::cin), {}), options);
+}
+
 struct ImportFlags {
     std::string file;
     std::string output;
@@ -24,9 +30,7 @@ void importProject(const ImportFlags& flags) {
     }
     const Imported imported = concerning(flags.file, [&] {
         return namingFlags([&] {
-            return flags.file == "-"
-                       ? importText(std::string(std::istreambuf_iterator<char>(std::cin), {}), flags.options)
-                       : importFile(flags.file, flags.options);
+            return flags.file == "-" ? importPiped(flags.options) : importFile(flags.file, flags.options);
         });
     });
     under("--output", [&] { requireUnread(flags.output, imported.project, flags.file); });

@@ -3,6 +3,22 @@
 #include <cmath>
 
 namespace lrlab {
+namespace {
+
+Section answerIn(const ImportOptions& options, bool mayTakeUsual, const std::string& name,
+                 const std::string& question, const std::string& usual, Strings& notices) {
+    if (options.answers.contains(name)) {
+        return {Json{{name, options.answers.at(name)}}, ""};
+    }
+    if (usual.empty() || options.asksAll || !mayTakeUsual) {
+        throw ImportQuestion(ImportQuestion::Need::Value, name, question,
+                             usual.empty() ? Strings() : Strings{usual});
+    }
+    notices.push_back(cat(name, ": ", question, "; none was given, so it is taken to be ", usual));
+    return {Json{{name, usual}}, ""};
+}
+
+} // namespace
 
 Step ConfigReading::epoch(const std::string& key, double epochs, const char* unit) const {
     if (!options.stepsPerEpoch) {
@@ -15,21 +31,14 @@ Step ConfigReading::epoch(const std::string& key, double epochs, const char* uni
 
 Section ConfigReading::answer(const std::string& name, const std::string& question, const std::string& usual,
                               Strings& notices) const {
-    if (options.answers.contains(name)) {
-        return {Json{{name, options.answers.at(name)}}, ""};
-    }
-    if (usual.empty() || options.asksAll) {
-        throw ImportQuestion(ImportQuestion::Need::Value, name, question,
-                             usual.empty() ? Strings() : Strings{usual});
-    }
-    notices.push_back(cat(name, ": ", question, "; none was given, so it is taken to be ", usual));
-    return {Json{{name, usual}}, ""};
+    return answerIn(options, config.file.empty(), name, question, usual, notices);
 }
 
 Step ConfigReading::processes(const std::string& why, const std::string& usual, Strings& notices) const {
     return config.processes && !options.answers.contains("processes")
                ? *config.processes
-               : answer("processes", why + ", and the file does not say how many there are", usual, notices)
+               : answerIn(options, true, "processes", why + ", and the file does not say how many there are",
+                          usual, notices)
                      .whole("processes", {}, 1, 1'000'000);
 }
 

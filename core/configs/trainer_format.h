@@ -18,9 +18,10 @@ struct ConfigReading {
 
     /// The steps of an epoch, which are asked for on behalf of the key that counts them.
     Step epoch(const std::string& key, double epochs, const char* unit = "steps") const;
-    /// Asks for what no config holds. Where nobody is there to ask, a `usual` answer is taken, with a notice.
+    /// Asks for what no config holds. A snippet, which has no file behind it, is made for the `usual` answer.
     Section answer(const std::string& name, const std::string& question, const std::string& usual,
                    Strings& notices) const;
+    /// Where nobody is there to ask, the `usual` number is taken, with a notice.
     Step processes(const std::string& why, const std::string& usual, Strings& notices) const;
 };
 

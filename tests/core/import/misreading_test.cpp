@@ -55,6 +55,18 @@ private slots:
             "takes the place of these arguments' own");
     }
 
+    void aTrainersVersionIsNotGuessed() {
+        const auto file =
+            scratch_.write("yolo.yaml", "task: detect\nmode: train\nnbs: 64\nepochs: 20\noptimizer: SGD\n")
+                .toStdString();
+        VERIFY_CONTAINS(refusalOf([&] { importFile(file, {.stepsPerEpoch = 10}); }),
+                        "since Ultralytics 8.4.103");
+        QCOMPARE(refusalOf([&] { importFile(file, {.stepsPerEpoch = 100}); }), "(accepted)");
+        VERIFY_CONTAINS(refusalOfFile("ramp.sh", "python pretrain_gpt.py --lr 1e-4 --train-samples 6400 "
+                                                 "--global-batch-size 64 --rampup-batch-size 16 16 960\n"),
+                        "later versions ignore the flag");
+    }
+
     void aConfigOnOneLineIsNoLog() {
         const std::string config =
             R"({"optimizer": {"type": "Adam", "params": {"lr": 0.1}}, "zero_optimization": {}})";
