@@ -33,11 +33,12 @@ inline constexpr const char* version = "@PROJECT_VERSION@";
 ]])
 
 file(GLOB templates CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/export/*.py
-     ${PROJECT_SOURCE_DIR}/resources/python/lrlab/standalone/[a-z]*.py)
+     ${PROJECT_SOURCE_DIR}/resources/python/lrlab/standalone/[a-z]*.py
+     ${PROJECT_SOURCE_DIR}/resources/python/lrlab/standalone/rules/[a-z]*.py)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${templates})
 set(template_entries "")
 foreach(template ${templates})
-  string(REGEX REPLACE "^.*/(export/|(standalone/))([a-z_]+)\\.py$" "\\1\\3" name ${template})
+  string(REGEX REPLACE "^.*/(export/|(standalone/))([a-z_/]+)\\.py$" "\\1\\3" name ${template})
   string(REGEX REPLACE "^export/" "" name ${name})
   file(READ ${template} text)
   string(APPEND template_entries "{\"${name}\", R\"template(${text})template\"},\n")

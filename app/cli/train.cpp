@@ -28,6 +28,11 @@ Json summary(const RunResult& record, const std::string& device) {
             json[std::string(name)] = orNull(record.finalValue(name));
         }
     }
+    for (const std::string_view name : {metric::validationLoss, metric::accuracy}) {
+        if (record.plan->task->ema) {
+            json[metric::averaged(name)] = orNull(record.finalValue(metric::averaged(name)));
+        }
+    }
     if (record.status == RunStatus::Diverged) {
         json["diverged_at"] = record.steps() - 1;
     }

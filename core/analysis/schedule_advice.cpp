@@ -50,10 +50,17 @@ Strings rateAdvice(const Plan& plan, std::size_t group) {
                              brief(rate.curve.at(*jump)), " at step ", grouped(*jump),
                              ", just after the warm-up"));
     }
+    if (const OptimizerKind& first = owner.stages.front().kind();
+        first.traits.findsOwnRate && peak * owner.lrScale < 0.05) {
+        advice.push_back(
+            cat(first.label,
+                " finds its own rate, which the design's only multiplies, so the peak is usually 1"));
+    }
     const Stage& last = owner.stages.back();
     // A fall damps noise, so it does nothing for an exact gradient.
     const bool wantsNoFall = (plan.task && !dependsOnSeed(*plan.task)) || last.takesWholeModel() ||
-                             last.kind().traits.wantsConstantRate || rate.spec.kind().name == "range";
+                             last.kind().traits.wantsConstantRate || !usesRate(last.optimizer) ||
+                             plan.project.settings.find("ema") || rate.spec.kind().name == "range";
     if (const double share = rate.curve.at(plan.timeline.steps - 1) / peak; share > 0.5 && !wantsNoFall) {
         advice.push_back(cat("the rate ends at ", fixed(100 * share, 0),
                              "% of its peak; one that anneals toward 0 usually ends at a lower loss"));

@@ -41,7 +41,8 @@ SeedResults resultsOf(const std::vector<ResultPtr>& seeds) {
             continue;
         }
         losses.push_back(*score);
-        if (const auto accuracy = seed->finalValue(metric::accuracy); accuracy && !std::isnan(*accuracy)) {
+        if (const auto accuracy = seed->finalValue(seed->judged(metric::accuracy));
+            accuracy && !std::isnan(*accuracy)) {
             accuracies.push_back(*accuracy);
         }
     }

@@ -133,9 +133,10 @@ void Run::inherit(const Branch& branch) {
     }
     const std::size_t groups = std::min(plan()->groups.size(), trunk.plan->groups.size());
     for (std::size_t i = 0; i < groups && setup_.statisticsEvery > 0; ++i) {
-        for (const std::string_view kind : {metric::gradientNorm, metric::updateRatio}) {
-            record_.set(metric::ofGroup(kind, plan()->groups[i].name),
-                        trunk.series(metric::ofGroup(kind, trunk.plan->groups[i].name)).before(step));
+        for (const std::string_view kind : metric::sampled) {
+            if (const std::string name = metric::ofGroup(kind, trunk.plan->groups[i].name); trunk.has(name)) {
+                record_.set(metric::ofGroup(kind, plan()->groups[i].name), trunk.series(name).before(step));
+            }
         }
     }
     const std::vector<Step>& kept = branch.trunk->keptSteps_;
@@ -397,8 +398,12 @@ void Run::addStatistics(const event::Statistics& statistics) {
                 cat("a sample of group ", sample.group, " at step ", sample.step, " came out of order"));
         }
         record_.add(norms, sample.step, sample.gradientNorm);
-        if (!std::isnan(sample.updateRatio)) {
-            record_.add(metric::ofGroup(metric::updateRatio, group), sample.step, sample.updateRatio);
+        for (const auto& [kind, value] : {std::pair(metric::updateRatio, sample.updateRatio),
+                                          {metric::stepSize, sample.stepSize},
+                                          {metric::chosenRate, sample.chosenRate}}) {
+            if (!std::isnan(value)) {
+                record_.add(metric::ofGroup(kind, group), sample.step, value);
+            }
         }
     }
 }

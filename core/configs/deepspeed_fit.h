@@ -2,6 +2,7 @@
 
 #include "core/analysis/deviation.h"
 #include "core/base/json.h"
+#include "core/optimizers/optimizer_kind.h"
 
 namespace lrlab {
 
@@ -19,5 +20,13 @@ struct DeepSpeedSchedule {
 
 /// Fits each of them to the rate's landmarks, and returns the first that is exact or else the closest.
 DeepSpeedSchedule closestDeepSpeedSchedule(const Curve& rate, double scale);
+
+/// Whether a config can name the optimizer. DeepSpeed's Muon and LAMB are other rules than lrlab's, and its
+/// engine has no closure to give.
+inline bool deepSpeedHas(const Spec& optimizer) {
+    const OptimizerKind& kind = optimizerKind(optimizer);
+    return reachOf(optimizer) == Reach::EachWeight &&
+           (kind.traits.torchClass.starts_with("torch.") || kind.name == "lion");
+}
 
 } // namespace lrlab

@@ -131,8 +131,8 @@ private:
         for (const Field& field : wanted.kind().fields) {
             const bool isMoot = (field.name == "decoupled" && isZero(Channel::WeightDecay)) ||
                                 (field.name == "nesterov" && isZero(Channel::Momentum));
-            const bool isStated =
-                wish_.isWhole() || wanted.given().contains(field.name) || field.type == FieldType::Flag;
+            const bool isStated = wish_.isWhole() || wanted.given().contains(field.name) ||
+                                  field.type == FieldType::Flag || field.name == "warmup_steps";
             const Value* value = wanted.find(field.name);
             if (value && got.find(field.name) && *value != *got.find(field.name) && isStated && !isMoot) {
                 add(childPath(path, field.name), cat(who_, " cannot set this"),
@@ -153,6 +153,10 @@ private:
         if (const Step wanted = wish_.accumulate().value_or(got.whole("accumulate"));
             wanted != got.whole("accumulate")) {
             note(cat("accumulate: not written, since ", who_, " works it out from its batch sizes"));
+        }
+        if (design_.project.settings.find("ema") && !got.find("ema")) {
+            note(cat("ema: not written, since ", who_,
+                     " has no such setting; it changes nothing in training"));
         }
         const std::size_t main = mainGroupOf(applied_);
         const bool spares = design_.groups[wish_.group()].sparesNorms;

@@ -51,15 +51,78 @@ bool takesExtraArguments(const std::string& kind) {
     return kind == "sgd" || kind == "adagrad" || kind == "rmsprop";
 }
 
+/// The keys of `optim_args` that Trainer gives to an optimizer of another package, under lrlab's names.
+Strings ownExtraArguments(const std::string& kind) {
+    return kind.starts_with("schedule_free") ? Strings{"r", "weight_lr_power"}
+                                             : (kind == "ademamix" ? Strings{"alpha", "beta3"} : Strings());
+}
+
+/// What Trainer builds Adafactor, AdEMAMix and the schedule-free optimizers with.
+Section packageArguments(const Section& arguments, const std::string& kind, Step ownWarmup,
+                         Strings& notices) {
+    Json own = Json::object();
+    if (kind == "adafactor") {
+        own["scale_parameter"] = false;
+    } else if (kind != "schedule_free_sgd") {
+        own["betas"] = {arguments.number("adam_beta1", 0.9, Bounds::fraction()),
+                        arguments.number("adam_beta2", 0.999, Bounds::fraction())};
+        own.update(arguments.has("adam_epsilon") ? Json{{"eps", arguments.number("adam_epsilon")}}
+                                                 : Json::object());
+    }
+    if (kind.starts_with("schedule_free") && ownWarmup > 0) {
+        own["warmup_steps"] = ownWarmup;
+        notices.push_back(cat(arguments.path("warmup_steps"),
+                              ": Trainer gives it to the scheduler and to the optimizer, so both warm up"));
+    }
+    const Section extras = extraArguments(arguments);
+    const bool warmsAlike =
+        extras.has("t_alpha") && extras.has("t_beta3") && extras.whole("t_alpha") == extras.whole("t_beta3");
+    for (const auto& [key, value] : extras.json().items()) {
+        if (std::ranges::count(ownExtraArguments(kind), key) > 0 || (kind == "ademamix" && key == "eps")) {
+            own[key] = value;
+        } else if (kind == "ademamix" && (key == "beta1" || key == "beta2")) {
+            own["betas"][key == "beta1" ? 0 : 1] = value;
+        } else if (kind == "ademamix" && warmsAlike && key.starts_with("t_")) {
+            own["t_alpha_beta3"] = value;
+        } else {
+            notices.push_back(cat(extras.path(key), ": left out for ", kind));
+        }
+    }
+    return {own, extras.path("")};
+}
+
 void putOptimizerArguments(Keys& keys, const Wish& wish, const ArgumentNames& names) {
-    static const std::map<std::string, std::string> spellings{
-        {"adamw", "adamw_torch"}, {"adam", "adamw_torch"}, {"sgd", "sgd"},
-        {"adagrad", "adagrad"},   {"rmsprop", "rmsprop"},  {"lion", "lion_32bit"}};
+    static const std::map<std::string, std::string> spellings{{"adamw", "adamw_torch"},
+                                                              {"adam", "adamw_torch"},
+                                                              {"sgd", "sgd"},
+                                                              {"adagrad", "adagrad"},
+                                                              {"rmsprop", "rmsprop"},
+                                                              {"lion", "lion_32bit"},
+                                                              {"adafactor", "adafactor"},
+                                                              {"ademamix", "ademamix"},
+                                                              {"schedule_free_adamw", "schedule_free_adamw"},
+                                                              {"schedule_free_sgd", "schedule_free_sgd"}};
     const std::string kind = wish.optimizerName();
     putGiven(keys, "weight_decay", wish.level(Channel::WeightDecay));
     if (spellings.contains(kind)) {
         keys[names.optimizer] = spellings.at(kind);
         keys["optim_args"] = keys["adafactor"] = nullptr;
+    }
+    if (!ownExtraArguments(kind).empty()) {
+        Strings pairs;
+        for (const std::string& key : ownExtraArguments(kind)) {
+            if (wish.optimizer()->given().contains(key)) {
+                pairs.push_back(cat(key, "=", wish.optimizer()->number(key)));
+            }
+        }
+        if (kind == "ademamix" && wish.optimizer()->whole("t_alpha_beta3") > 0) {
+            const Step steps = wish.optimizer()->whole("t_alpha_beta3");
+            pairs.push_back(cat("t_alpha=", steps, ",t_beta3=", steps));
+        }
+        keys["optim_args"] = pairs.empty() ? Json() : Json(join(pairs, ","));
+    }
+    if (kind == "adafactor" || kind == "schedule_free_sgd") {
+        return;
     }
     if (takesExtraArguments(kind)) {
         Strings pairs;
@@ -165,12 +228,15 @@ Section argumentsKwargs(const Section& arguments) {
     return {kwargs, arguments.path(key)};
 }
 
-void readArgumentsOptimizer(const Section& arguments, const ArgumentNames& names, Imported& imported) {
+void readArgumentsOptimizer(const Section& arguments, const ArgumentNames& names, Imported& imported,
+                            std::optional<Step> warmup) {
     const std::string name = arguments.flag("adafactor", false)
                                  ? "adafactor"
                                  : foldedName(arguments.text(names.optimizer, "adamw_torch"));
     const bool isExact = takesExtraArguments(name) || name == "adamw_torch" || name == "adamw_torch_fused" ||
-                         name == "adamw_torch_xla" || name == "adamw_torch_npu_fused";
+                         name == "adamw_torch_xla" || name == "adamw_torch_npu_fused" ||
+                         name == "adafactor" || name == "ademamix" || name == "schedule_free_adamw" ||
+                         name == "schedule_free_sgd";
     const std::string kind = isExact && name.starts_with("adamw") ? "adamw"
                              : isExact                            ? name
                                        : standInFor(name, arguments.path(names.optimizer), imported.notices);
@@ -181,6 +247,11 @@ void readArgumentsOptimizer(const Section& arguments, const ArgumentNames& names
             imported.notices.push_back(cat(arguments.path("optim_args"), ": Transformers 5 gives these to ",
                                            kind, ", and 4 ignores them"));
         }
+    } else if (kind == "adafactor" || !ownExtraArguments(kind).empty()) {
+        // Its schedule-free RAdam is given none.
+        const Step ownWarmup =
+            isExact ? warmup.value_or(static_cast<Step>(arguments.number("warmup_steps", 0))) : 0;
+        setOptimizer(imported, kind, packageArguments(arguments, kind, ownWarmup, imported.notices));
     } else {
         Spec optimizer = optimizerOf(kind);
         if (const Field* eps = optimizer.kind().findField("eps"); eps && arguments.has("adam_epsilon")) {

@@ -29,7 +29,9 @@ Step argumentsLength(const ConfigReading& reading, const ArgumentNames& names, S
 TransformersRun argumentsRun(const Section& arguments, Step steps, Strings& notices);
 Section argumentsKwargs(const Section& arguments);
 /// The optimizer with its channels, accumulation and clipping.
-void readArgumentsOptimizer(const Section& arguments, const ArgumentNames& names, Imported& imported);
+/// `warmup` is for a trainer that works out `warmup_steps` itself.
+void readArgumentsOptimizer(const Section& arguments, const ArgumentNames& names, Imported& imported,
+                            std::optional<Step> warmup = {});
 /// LoRA+ trains the second matrix of each adapter faster.
 void readLoraPlus(const Section& arguments, Project& project);
 

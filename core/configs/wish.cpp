@@ -1,6 +1,7 @@
 #include "core/configs/wish.h"
 
 #include "core/project/edits.h"
+#include "core/schema/spec_json.h"
 
 namespace lrlab {
 
@@ -109,7 +110,13 @@ Json torchArgumentsOf(const Wish& wish) {
     const std::string name = wish.optimizerName();
     const auto momentum = wish.level(Channel::Momentum);
     const auto beta2 = wish.level(Channel::Beta2);
-    if (name == "sgd" || name == "rmsprop" || name == "adadelta") {
+    if (name == "adafactor") {
+        // It takes None for no momentum.
+        if (momentum > 0.0 || (momentum && wish.old() &&
+                               wish.old()->value(mainGroupOf(*wish.old()), Channel::Momentum, 0) > 0.0)) {
+            arguments["beta1"] = *momentum;
+        }
+    } else if (name.ends_with("sgd") || name == "rmsprop" || name == "adadelta") {
         putGiven(arguments, "momentum", momentum);
         putGiven(arguments, name == "rmsprop" ? "alpha" : "rho", beta2);
     } else if (optimizer && (momentum || beta2)) {
@@ -127,6 +134,28 @@ Json torchArgumentsOf(const Wish& wish) {
         if (optimizer && optimizer->find(flag) && name != "muon") {
             arguments[flag] = optimizer->flag(flag);
         }
+    }
+    return arguments;
+}
+
+Json packageArgumentsOf(const Wish& wish) {
+    Json arguments = torchArgumentsOf(wish);
+    const Spec& optimizer = *wish.optimizer();
+    const Spec* old = wish.old() ? &wish.old()->project.optimizers.front() : nullptr;
+    for (const Field& field : optimizer.kind().fields) {
+        const bool isOwn = !isSharedOptimizerField(field) ||
+                           (field.name == "decoupled" && optimizer.kind().name == "prodigy");
+        const bool wasGiven = old && &old->kind() == &optimizer.kind() && old->given().contains(field.name);
+        // Unlike lrlab, Adafactor's class has its own schedule unless it is told not to.
+        const bool isStated =
+            optimizer.given().contains(field.name) || wasGiven || field.name == "relative_step";
+        if (const Value* value = optimizer.find(field.name); value && isOwn && isStated) {
+            arguments[field.name == "decoupled" ? "decouple" : field.name] = writeValue(field, *value);
+        }
+    }
+    if (optimizer.find("eps_scale") && (arguments.contains("eps") || arguments.contains("eps_scale"))) {
+        arguments["eps"] = {optimizer.number("eps"), optimizer.number("eps_scale")};
+        arguments.erase("eps_scale");
     }
     return arguments;
 }

@@ -71,5 +71,7 @@ double roundestThat(double near, const std::function<bool(double)>& suits);
 
 /// The design's settings as the arguments of a `torch.optim` class, without the rate.
 Json torchArgumentsOf(const Wish& wish);
+/// The same for the class of the package that lrlab's optimizer follows, with its own options.
+Json packageArgumentsOf(const Wish& wish);
 
 } // namespace lrlab

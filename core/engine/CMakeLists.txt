@@ -4,7 +4,7 @@ find_package(hwy 1.0 REQUIRED)
 
 # The loops that a step's time goes on. They alone gain from these flags.
 file(GLOB layers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} host/layers/*.cpp)
-set(loops optimizers/rule_optimizer.cpp dataset.cpp host/sums.cpp loading/ready_rows.cpp)
+set(loops optimizers/weight_optimizer.cpp dataset.cpp host/sums.cpp loading/ready_rows.cpp)
 add_library(lrlab_loops OBJECT ${loops} ${layers})
 target_link_libraries(lrlab_loops PRIVATE lrlab_core LibTorch::LibTorch hwy::hwy)
 target_compile_options(lrlab_loops PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3> -fno-math-errno -fno-trapping-math -Wno-psabi)

@@ -21,15 +21,13 @@ struct Block {
     std::vector<GroupSample> samples;
 };
 
-/// Over a group, at one update.
-struct SumsOfSquares {
+/// Sums of squares over a group, at one update.
+struct GroupSums {
     double gradient = 0;
     double weights = 0;
     double update = 0;
-
-    GroupSample sample(Step step, std::size_t group) const {
-        return {step, group, std::sqrt(gradient), weights > 0 ? std::sqrt(update / weights) : std::nan("")};
-    }
+    /// And what its optimizer multiplied the design's rate by; 0 unless it finds its own.
+    double estimate = 0;
 };
 
 } // namespace lrlab

@@ -2,7 +2,7 @@
 
 #include "core/base/input_error.h"
 #include "core/curves/curve.h"
-#include "core/optimizers/rule.h"
+#include "core/protocol/run_memory.h"
 
 namespace lrlab {
 
@@ -22,7 +22,7 @@ void KeptCheckpoints::handTo(const RunSetup& setup, const ModelLayout& model) {
     // Keeping one costs about two steps, and spread over the run they must all fit.
     constexpr Step closest = 64;
     constexpr double most = 64;
-    const double bytes = parameterCount(model.parameters) * mostSlots * sizeof(float);
+    const double bytes = checkpointValues(setup, model) * sizeof(float);
     const auto count = static_cast<Step>(std::min(most, static_cast<double>(budget_) / bytes));
     every_ = count == 0 ? 0 : std::max(closest, stairCount(setup.steps, count + 1));
 }

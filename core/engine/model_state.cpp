@@ -27,7 +27,7 @@ at::Tensor initialValues(const TensorInfo& info, std::int64_t seed) {
 } // namespace
 
 at::Tensor Slice::Member::in(const at::Tensor& flat) const {
-    return flat.narrow(0, offset, static_cast<std::int64_t>(valueCount(shape))).view(shape);
+    return flat.narrow(0, offset, size()).view(shape);
 }
 
 Slice Slice::part(std::size_t first, std::size_t end) const {

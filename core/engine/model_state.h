@@ -15,6 +15,7 @@ struct Slice {
         Shape shape;
         std::int64_t offset = 0;
 
+        std::int64_t size() const { return static_cast<std::int64_t>(valueCount(shape)); }
         /// Its part of a tensor that is laid out as the slice is.
         at::Tensor in(const at::Tensor& flat) const;
     };

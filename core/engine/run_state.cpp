@@ -18,8 +18,13 @@ RunState::RunState(RunSetup runSetup, TaskInfo taskInfo, const Dataset* dataset,
     }
     if (setup.resumesAt) {
         under("checkpoint", [&] { resume(checkpoint); });
-    } else if (setup.task.model.find("weights")) {
+        return;
+    }
+    if (setup.task.model.find("weights")) {
         loadStartingWeights(state, setup, info.model);
+    }
+    if (setup.task.ema) {
+        average.emplace(state, *setup.task.ema);
     }
 }
 
@@ -37,6 +42,9 @@ void RunState::resume(std::string_view file) {
     }
     loadModel(state, setup.groups, model);
     updater.restore(step, checkpoint.tensors);
+    if (setup.task.ema) {
+        average.emplace(state, *setup.task.ema).restore(checkpoint.tensors);
+    }
 }
 
 std::string RunState::checkpointFile() const {
@@ -45,6 +53,9 @@ std::string RunState::checkpointFile() const {
         tensors[modelPrefix + name] = tensor;
     }
     updater.save(tensors);
+    if (average) {
+        average->save(tensors);
+    }
     return tensorFile(tensors, checkpointMetadata(checkpointHeader(setup.task, info.data, step)));
 }
 
@@ -60,6 +71,22 @@ const GroupIndices& RunState::sampledGroups(Step at) {
         }
     }
     return sampled_;
+}
+
+GroupSample RunState::sampleOf(Step at, std::size_t group, const GroupSums& sums) const {
+    double size = 0;
+    for (const Slice::Member& member : state.slice(group).members) {
+        size += static_cast<double>(member.size());
+    }
+    GroupSample sample{.step = at,
+                       .group = group,
+                       .gradientNorm = std::sqrt(sums.gradient),
+                       .updateRatio = sums.weights > 0 ? std::sqrt(sums.update / sums.weights) : std::nan(""),
+                       .stepSize = std::sqrt(sums.update / size)};
+    if (sums.estimate > 0) {
+        sample.chosenRate = sums.estimate * table.values(setup.groups[group], at)[Channel::Lr];
+    }
+    return sample;
 }
 
 } // namespace lrlab

@@ -3,6 +3,7 @@
 #include "core/engine/batch_order.h"
 #include "core/engine/block.h"
 #include "core/engine/updater.h"
+#include "core/engine/weight_average.h"
 
 namespace lrlab {
 
@@ -20,6 +21,7 @@ public:
     /// The groups to measure. They depend on the step alone, so a resumed run measures the same. The result
     /// is good until the next call.
     const GroupIndices& sampledGroups(Step at);
+    GroupSample sampleOf(Step at, std::size_t group, const GroupSums& sums) const;
 
     const RunSetup setup;
     const TaskInfo info;
@@ -28,6 +30,7 @@ public:
     ModelState state;
     const std::unique_ptr<Objective> objective;
     Updater updater;
+    std::optional<WeightAverage> average;
     /// The next to take.
     Step step;
     ScheduleTable table;

@@ -35,4 +35,14 @@ event::Validation scoresOf(const ScoreSums& sums, const Dataset& data) {
                        {std::string(metric::explained), explained / outputs}}};
 }
 
+void addAveraged(event::Validation& scores, const event::Validation& ofAverage) {
+    scores.extras[metric::averaged(metric::validationLoss)] = ofAverage.loss;
+    if (ofAverage.extras.empty()) {
+        scores.extras[metric::averaged(metric::accuracy)] = ofAverage.accuracy;
+    }
+    for (const auto& [name, value] : ofAverage.extras) {
+        scores.extras[metric::averaged(name)] = value;
+    }
+}
+
 } // namespace lrlab

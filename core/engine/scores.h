@@ -20,4 +20,7 @@ struct ScoreSums {
 /// From the sums over all rows. The event's run and step are left to the caller.
 event::Validation scoresOf(const ScoreSums& sums, const Dataset& data);
 
+/// Adds the scores of the run's `ema` as extras.
+void addAveraged(event::Validation& scores, const event::Validation& ofAverage);
+
 } // namespace lrlab

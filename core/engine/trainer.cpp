@@ -1,5 +1,6 @@
 #include "core/engine/trainer.h"
 
+#include "core/engine/swapped_weights.h"
 #include "core/engine/tensor_files.h"
 
 #include <algorithm>
@@ -83,24 +84,34 @@ void Trainer::validate(Clock::time_point deadline, const std::function<void(Scor
     constexpr std::chrono::milliseconds betweenReports{100};
     const auto start = Clock::now();
     const std::int64_t rows = run_->info.data.validationRows;
-    for (bool isFirst = true; validation_->rows < rows && (isFirst || Clock::now() < deadline);
-         isFirst = false) {
-        addScores(*validation_);
+    ScoreSums& sums = validation_->sums;
+    std::optional<event::Validation>& scores = validation_->scores;
+    {
+        const SwappedWeights swapped(*run_, scores ? SwappedWeights::For::Ema : SwappedWeights::For::Result);
+        for (bool isFirst = true; sums.rows < rows && (isFirst || Clock::now() < deadline); isFirst = false) {
+            addScores(sums);
+        }
     }
     seconds_ += secondsSince(start);
-    if (validation_->rows < rows) {
+    if (sums.rows < rows) {
         if (Clock::now() - validationToldAt_ > betweenReports) {
             validationToldAt_ = Clock::now();
-            outbox_.emplace_back(event::Validating{
-                id(), static_cast<double>(validation_->rows) / static_cast<double>(rows), seconds_});
+            const double share = static_cast<double>(sums.rows) / static_cast<double>(rows);
+            outbox_.emplace_back(
+                event::Validating{id(), run_->average ? (share + (scores ? 1 : 0)) / 2 : share, seconds_});
         }
         return;
     }
     if (rows > 0) {
-        event::Validation scores = scoresOf(*validation_, run_->data.value());
-        scores.run = id();
-        scores.step = run_->step - 1;
-        unsentSteps_.emplace_back(std::move(scores));
+        const event::Validation latest = scoresOf(std::exchange(sums, {}), run_->data.value());
+        if (scores) {
+            addAveraged(*scores, latest);
+        } else if (scores = latest; run_->average) {
+            return;
+        }
+        scores->run = id();
+        scores->step = run_->step - 1;
+        unsentSteps_.emplace_back(std::move(*scores));
     }
     validation_.reset();
     closeBlock();
@@ -164,6 +175,7 @@ void Trainer::postFiles(bool both) {
     const RunState& run = *run_;
     const auto post = [this](FilePiece piece) { outbox_.emplace_back(std::move(piece)); };
     if (run.setup.sendWeights || both) {
+        const SwappedWeights swapped(run, SwappedWeights::For::Result);
         sendInPieces(id(), weightsPiece, tensorFile(run.state.tensors()), post);
     }
     if (run.setup.sendCheckpoint || both) {

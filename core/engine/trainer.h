@@ -48,6 +48,12 @@ public:
     std::vector<Event> takeEvents() { return std::exchange(outbox_, {}); }
 
 private:
+    struct Validating {
+        ScoreSums sums;
+        /// Of the run's own weights, while those of its `ema` are being added up.
+        std::optional<event::Validation> scores;
+    };
+
     bool validationIsDue() const;
     /// What follows a block and its validation.
     void closeBlock();
@@ -60,7 +66,7 @@ private:
     std::string deviceName_;
     std::unique_ptr<Prober> prober_;
     std::optional<event::Ended> divergence_;
-    std::optional<ScoreSums> validation_;
+    std::optional<Validating> validation_;
     Clock::time_point validationToldAt_;
     std::vector<Event> unsentSteps_;
     /// Where the last block began.

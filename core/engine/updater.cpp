@@ -2,6 +2,7 @@
 
 #include "core/base/input_error.h"
 #include "core/engine/host/sums.h"
+#include "core/optimizers/needs.h"
 #include "core/store/checkpoint.h"
 
 namespace lrlab {
@@ -43,6 +44,9 @@ void Updater::start(Step step, const StoredTensors* checkpoint) {
             startGroup(i, stage, checkpoint);
         }
     }
+    // Pooled sums must add up in the same order after a resume.
+    std::ranges::stable_sort(separate_, {}, &Separate::group);
+    shareEstimates();
     if (jointStarts) {
         startJoint(step, checkpoint);
     } else if (!stageAt(setup_.groups[jointGroup_].stages, step).takesWholeModel()) {
@@ -62,17 +66,41 @@ void Updater::startGroup(std::size_t group, const Stage& stage, const StoredTens
     const auto isSpared = [&](std::size_t member) {
         return setup_.groups[group].sparesNorms && slice.members[member].shape.size() < 2;
     };
-    const auto make = stage.kind().traits.reach == Reach::EachMatrix ? makeMuon : makeRuleOptimizer;
+    const auto sortOf = [&](std::size_t member) {
+        return std::tuple(savedCounts(member), isSpared(member),
+                          takesAsMatrix(stage.optimizer, slice.members[member].shape));
+    };
     for (std::size_t first = 0, end = 1; end <= slice.members.size(); ++end) {
-        if (end == slice.members.size() || savedCounts(end) != savedCounts(first) ||
-            isSpared(end) != isSpared(first)) {
-            separate_.push_back({group, make(stage.optimizer, slice.part(first, end)), isSpared(first)});
+        if (end == slice.members.size() || sortOf(end) != sortOf(first)) {
+            Separate& one = separate_.emplace_back(Separate{
+                group, makeGroupOptimizer(stage.optimizer, slice.part(first, end)), isSpared(first)});
+            one.isNew = !checkpoint || !one.optimizer->restore(*checkpoint);
             first = end;
-            if (checkpoint) {
-                separate_.back().optimizer->restore(*checkpoint);
-            }
         }
     }
+}
+
+void Updater::shareEstimates() {
+    for (const Separate& one : separate_) {
+        const auto peer = std::ranges::find_if(separate_, [&](const Separate& other) {
+            return !other.isNew && &other.optimizer->options().kind() == &one.optimizer->options().kind();
+        });
+        if (one.isNew && peer != separate_.end() && one.optimizer->estimates().defined()) {
+            one.optimizer->estimates().copy_(peer->optimizer->estimates());
+        }
+    }
+    for (Separate& one : separate_) {
+        one.isNew = false;
+    }
+}
+
+bool Updater::canBeRecorded() const {
+    return std::ranges::all_of(separate_, [](const Separate& one) { return one.optimizer->canBeRecorded(); });
+}
+
+at::Tensor Updater::estimatesOf(std::size_t group) const {
+    const auto found = std::ranges::find(separate_, group, &Separate::group);
+    return found == separate_.end() ? at::Tensor() : found->optimizer->estimates();
 }
 
 void Updater::startJoint(Step step, const StoredTensors* checkpoint) {
@@ -119,8 +147,14 @@ void Updater::updateOnHost(const ScheduleTable& table, Step step) {
     if (const auto limit = setup_.task.clipNorm) {
         clipOnHost(state_.gradient(), *limit);
     }
+    for (auto& [kind, sums] : pools_) {
+        sums = {};
+    }
     for (const Separate& one : separate_) {
-        one.optimizer->updateOnHost(next(one, table, step));
+        one.optimizer->beginOnHost(next(one, table, step), pools_[&one.optimizer->options().kind()]);
+    }
+    for (const Separate& one : separate_) {
+        one.optimizer->finishOnHost(pools_[&one.optimizer->options().kind()]);
     }
 }
 

@@ -12,11 +12,14 @@ namespace lrlab {
 /// State belongs to parameters, so a resumed group whose parameters have different counts runs as several.
 class Updater {
 public:
-    /// A group has one, or several when it spares its norms or has parameters with different counts.
+    /// A group has one, or several when its parameters differ in being spared, in being taken as matrices or
+    /// in their counts.
     struct Separate {
         std::size_t group;
         std::unique_ptr<GroupOptimizer> optimizer;
         bool isSpared = false;
+        /// It has begun from nothing, and has yet to meet the others of its kind.
+        bool isNew = true;
     };
 
     /// The arguments must outlive it.
@@ -33,6 +36,9 @@ public:
 
     const std::vector<Separate>& separate() const { return separate_; }
     bool isJoint() const { return joint_ != nullptr; }
+    bool canBeRecorded() const;
+    /// Those of the group's optimizer; undefined unless it finds its own rate.
+    at::Tensor estimatesOf(std::size_t group) const;
     /// The steps between the group's updates.
     Step interval(std::size_t group) const { return intervals_[group]; }
 
@@ -47,6 +53,8 @@ private:
     /// Starts the optimizers that begin at `step`, or with a checkpoint those that began before it.
     void start(Step step, const StoredTensors* checkpoint);
     void startGroup(std::size_t group, const Stage& stage, const StoredTensors* checkpoint);
+    /// A newcomer takes the rate that the others of its kind have found.
+    void shareEstimates();
     void startJoint(Step step, const StoredTensors* checkpoint);
 
     const RunSetup& setup_;
@@ -56,6 +64,7 @@ private:
     std::set<Step> changes_;
     std::vector<Step> intervals_;
     std::vector<Separate> separate_;
+    std::map<const Kind*, Terms<double>> pools_;
     std::unique_ptr<JointOptimizer> joint_;
     /// The group whose curves the joint optimizer follows.
     std::size_t jointGroup_ = 0;

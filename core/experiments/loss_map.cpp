@@ -68,7 +68,9 @@ double MapAxis::placeOf(double value) const {
 double MapCell::score() const {
     const bool validated = !std::isnan(validationLoss) || !std::isnan(accuracy);
     const bool ended = state == CellState::Finished || state == CellState::Collapsed;
-    return (ended ? scoreOf(validated ? std::optional(validationLoss) : std::nullopt, loss) : std::nullopt)
+    return (ended ? scoreOf(validated ? std::optional(std::fmin(validationLoss, averagedLoss)) : std::nullopt,
+                            loss)
+                  : std::nullopt)
         .value_or(std::nan(""));
 }
 
@@ -208,6 +210,8 @@ void LossMap::follow(std::size_t cell, const Run& run) {
                    .curve = briefCurve(record, run.plan()->timeline.steps)};
     result.loss = record.loss().back();
     result.validationLoss = record.finalValue(metric::validationLoss).value_or(result.validationLoss);
+    result.averagedLoss =
+        record.finalValue(metric::averaged(metric::validationLoss)).value_or(result.averagedLoss);
     result.accuracy = record.finalValue(metric::accuracy).value_or(result.accuracy);
     // The last update can be the one that breaks the model.
     result.state = record.score() ? result.state : CellState::Diverged;

@@ -29,6 +29,8 @@ struct MapCell {
     /// Of the last step, and after it. NaN where there is none.
     double loss = std::numeric_limits<double>::quiet_NaN();
     double validationLoss = loss;
+    /// Of the design's `ema`.
+    double averagedLoss = loss;
     double accuracy = loss;
     double seconds = 0;
     /// Why these values make no valid project.
@@ -55,6 +57,7 @@ public:
     void start() override;
 
     const PlanPtr& design() const { return design_; }
+    bool hasEma() const { return design_->project.settings.find("ema") != nullptr; }
     /// Of the weights that its runs start from.
     const std::string& startEdition() const { return startEdition_; }
     const std::vector<MapAxis>& axes() const { return axes_; }

@@ -56,6 +56,7 @@ MapCell cellOf(const Table& table, const CsvRow& row, std::size_t first) {
     MapCell cell{.state = static_cast<CellState>(named - cellStateNames.begin()),
                  .loss = number(2),
                  .validationLoss = number(3),
+                 .averagedLoss = table.names().size() > first + 7 ? number(7) : std::nan(""),
                  .accuracy = number(4),
                  .seconds = number(5),
                  .problem = std::string(unguardedText(table.text(row, first + 6)))};
@@ -175,7 +176,8 @@ void MapFolder::writeCard() const {
 void MapFolder::readRows(LossMap& grid) {
     const std::string text = decodeText(readFile(folder_ / rowsName, limits::projectBytes));
     const std::string header = mapHeader(grid);
-    if (trim(text).find('\n') == std::string_view::npos && trim(text).ends_with("problem")) {
+    if (trim(text).find('\n') == std::string_view::npos &&
+        trim(text).ends_with(grid.hasEma() ? "val_loss_ema" : "problem")) {
         return;
     }
     const Table table(text);
@@ -203,7 +205,7 @@ void MapFolder::readRows(LossMap& grid) {
         if (const auto known = cells.find(values); known != cells.end()) {
             grid.settle(known->second, std::move(cell));
         } else {
-            otherRows_.push_back(mapRow(values, cell));
+            otherRows_.push_back(mapRow(grid, values, cell));
         }
     });
 }

@@ -31,10 +31,11 @@ std::string mapHeader(const LossMap& grid) {
     for (const MapAxis& axis : grid.axes()) {
         header += csvText(axis.variable.name) + ",";
     }
-    return header + "status,steps,loss,val_loss,val_accuracy,seconds,problem";
+    return header + "status,steps,loss,val_loss,val_accuracy,seconds,problem" +
+           (grid.hasEma() ? ",val_loss_ema" : "");
 }
 
-std::string mapRow(const Numbers& values, const MapCell& cell) {
+std::string mapRow(const LossMap& grid, const Numbers& values, const MapCell& cell) {
     std::string row;
     for (const double value : values) {
         row += exact(value) + ",";
@@ -42,14 +43,15 @@ std::string mapRow(const Numbers& values, const MapCell& cell) {
     const bool ran = cell.state != CellState::Invalid;
     return cat(row, cellStateNames.at(static_cast<std::size_t>(cell.state)), ",", cell.steps, ",",
                ran ? exact(cell.loss) : "", ",", csvNumber(cell.validationLoss), ",",
-               csvNumber(cell.accuracy), ",", cell.seconds, ",", csvText(cell.problem));
+               csvNumber(cell.accuracy), ",", cell.seconds, ",", csvText(cell.problem),
+               grid.hasEma() ? "," + csvNumber(cell.averagedLoss) : "");
 }
 
 void writeMap(std::ostream& out, const LossMap& grid) {
     out << mapHeader(grid) << '\n';
     for (std::size_t cell = 0; cell < grid.cells().size(); ++cell) {
         if (grid.cells()[cell].settled()) {
-            out << mapRow(grid.valuesOf(cell), grid.cells()[cell]) << '\n';
+            out << mapRow(grid, grid.valuesOf(cell), grid.cells()[cell]) << '\n';
         }
     }
 }

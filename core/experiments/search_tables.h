@@ -13,7 +13,7 @@ void writeSweeps(std::ostream& out, const RangeTest& test);
 
 /// The header of `writeMap`, without its line's end.
 std::string mapHeader(const LossMap& grid);
-std::string mapRow(const Numbers& values, const MapCell& cell);
+std::string mapRow(const LossMap& grid, const Numbers& values, const MapCell& cell);
 /// A row for each cell that is settled, in the grid's order.
 void writeMap(std::ostream& out, const LossMap& grid);
 

@@ -56,10 +56,9 @@ void sweepRates(Project& project, const Plan& design, const SweepOptions& option
         } else {
             group.frozen = options.variable != "lr/" + group.name;
         }
-        if (const OptimizerKind& kind = optimizerKind(group.optimizers.front());
-            !kind.usesRate() && !group.frozen) {
-            throw InputError("optimizer",
-                             cat(kind.label, " chooses its own step, so there is no rate to find"));
+        if (const std::string reason = whyNoRateToFind(group.optimizers.front());
+            !reason.empty() && !group.frozen) {
+            throw InputError("optimizer", reason);
         }
     }
 }

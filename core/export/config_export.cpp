@@ -72,6 +72,8 @@ Draft draftOf(const Plan& design, const ExportOptions& options) {
 }
 
 Export snippetExport(const TrainerFormat& trainer, Draft& draft) {
+    // Its own notices say so, where the trainer keeps none.
+    draft.averaging.clear();
     const Rewrite rewrite = writeSnippet(draft.plan, trainer, {.answers = draft.answers});
     for (const Compromise& made : rewrite.gaps.compromises) {
         draft.compromise(made);

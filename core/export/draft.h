@@ -17,6 +17,8 @@ struct Draft {
     Step tunedRows = 0;
     std::optional<ResumePoint> resumption;
     Answers answers;
+    /// What the user must do to get the design's `ema`; empty when the export keeps it.
+    std::string averaging = "this export keeps no average of the weights, which changes nothing in training";
 
     Step steps() const { return plan.timeline.steps; }
     Step accumulate() const { return plan.project.settings.whole("accumulate"); }

@@ -86,6 +86,9 @@ Export settled(const ExportTarget& target, Draft draft, bool approximate) {
             prepared.approximation ? std::make_shared<Approximation>(*prepared.approximation) : nullptr;
         throw;
     }
+    if (draft.plan.project.settings.find("ema") && !draft.averaging.empty()) {
+        draft.notice("ema: " + draft.averaging);
+    }
     prepared.notices.insert(prepared.notices.end(), draft.notices.begin(), draft.notices.end());
     prepared.resuming = draft.resumption ? resumingText(target, *draft.resumption) : "";
     return prepared;

@@ -38,7 +38,9 @@ Spec spelledOut(const Spec& spec, const Timeline& timeline) {
 
 void spellOut(Optimizers& optimizers, ChannelCurves& curves, const Timeline& timeline) {
     for (Spec& optimizer : optimizers) {
+        const bool cautious = isCautious(optimizer);
         optimizer = spelledOut(optimizer, timeline);
+        optimizer = cautious ? optimizer : optimizer.with("cautious", std::nullopt);
     }
     for (auto& curve : curves.items) {
         if (curve) {

@@ -19,6 +19,12 @@ TorchCode::TorchCode(Draft& draft, TorchHost host)
     needIf(host_.makesOptimizer, {"trainers_optimizer"});
     needIf(plan_.groups.size() > 1, {"groups"});
     needIf(!host_.ownLoop && draft.freezes() && draft.clipNorm(), {"hook", "clip"});
+    if (const Spec& settings = plan_.project.settings; needIf(settings.find("ema") != nullptr, {"ema"})) {
+        constants_.emplace_back("EMA_DECAY", pythonNumber(settings.number("ema")));
+        draft.averaging = host_.ownLoop ? ""
+                                        : "call make_average(model, optimizer) once they exist, and validate "
+                                          "the model that it returns";
+    }
     std::vector<Keywords> groups;
     groups.reserve(plan_.groups.size());
     for (std::size_t i = 0; i < plan_.groups.size(); ++i) {
@@ -43,7 +49,7 @@ Export TorchCode::file(const std::string& usage, const std::string& hostPart) co
     if (std::ranges::count(namesIn(hostPart), "ACCUMULATE") > 0) {
         constants.emplace_back("ACCUMULATE", cat(draft_.accumulate()));
     }
-    const std::string torch = needs_.contains("muon") ? "PyTorch 2.9" : "PyTorch 2.7";
+    const std::string torch = "PyTorch 2.7";
     return pythonExport(draft_,
                         {.oldest = host_.oldest.empty() ? torch : cat(torch, " and ", host_.oldest),
                          .usage = usage,
@@ -57,7 +63,6 @@ void TorchCode::checkOptimizers() {
     for (std::size_t group = 0; group < plan_.groups.size(); ++group) {
         for (std::size_t stage = 0; stage < plan_.groups[group].stages.size(); ++stage) {
             const TorchOptimizer optimizer = torchOptimizer(plan_, group, stage);
-            needIf(optimizer.className.ends_with("Muon"), {"muon"});
             if (needIf(optimizer.needs.contains("closure"), {"closure"}) && !host_.takesClosure) {
                 throw ExportRefusal(optimizerPath(plan_.project, group, stage),
                                     cat(host_.name, " cannot give ", optimizer.spec.kind().name,

@@ -1,6 +1,7 @@
 #include "core/export/torch_optimizers.h"
 
 #include "core/export/export_target.h"
+#include "core/optimizers/needs.h"
 #include "core/project/combinations.h"
 
 namespace lrlab {
@@ -48,7 +49,7 @@ TorchOptimizer torchOptimizer(const Plan& plan, std::size_t group, std::size_t s
         throw ExportRefusal(optimizerPath(plan.project, group, stageIndex), refusal);
     }
     if (!plan.groups[group].trainsIn(stageIndex) &&
-        (!refusal.empty() || stage.kind().traits.reach != Reach::EachWeight)) {
+        (!refusal.empty() || reachOf(stage.optimizer) != Reach::EachWeight)) {
         made.spec = Spec(findKind(optimizerKinds(), "sgd"));
     }
     const OptimizerKind::Traits& traits = optimizerKind(made.spec).traits;
@@ -72,14 +73,20 @@ TorchOptimizer torchOptimizer(const Plan& plan, std::size_t group, std::size_t s
         made.options.emplace_back("weight_decay", pythonNumber(decay.curve.at(stage.from)));
     }
 
-    if (made.spec.given().contains("initial_accumulator_value")) {
+    if (made.spec.given().contains("initial_accumulator_value") && made.className.starts_with("torch.")) {
         made.needs.insert("mixed");
     }
-    // These two have a velocity only once they have had momentum.
+    if (isCautious(made.spec)) {
+        made.needs.insert({"mixed", "cautious"});
+    }
+    if (hasOwnResult(made.spec)) {
+        made.needs.insert("two_points");
+    }
+    // These have a velocity only once they have had momentum.
     const bool isRmsprop = made.className.ends_with("RMSprop");
     if (const PlannedCurve* momentum = plan.curve(group, Channel::Momentum);
-        (isRmsprop || made.className.ends_with("SGD")) && momentum && momentum->curve.peak() > 0 &&
-        momentum->curve.at(momentum->curve.lowestStep()) == 0) {
+        (isRmsprop || made.className == "torch.optim.SGD" || made.className == "Adafactor") && momentum &&
+        momentum->curve.peak() > 0 && momentum->curve.at(momentum->curve.lowestStep()) == 0) {
         made.needs.insert({"uneven", isRmsprop ? "hook" : "", isRmsprop ? "late_momentum" : ""});
     }
     return made;

@@ -92,7 +92,10 @@ std::string effectText(const RunList& runs) {
     if (now.count == 0) {
         return result->isComplete() ? "it diverges" : (result->done() ? "" : "retraining…");
     }
-    std::string text = cat(result->has(metric::validationLoss) ? "val loss " : "loss ", lossText(now.mean));
+    std::string text = cat(result->has(metric::validationLoss)
+                               ? (result->averageIsBetter() ? "val loss of the average " : "val loss ")
+                               : "loss ",
+                           lossText(now.mean));
     if (before.count == 0) {
         return text;
     }

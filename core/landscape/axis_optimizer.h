@@ -19,17 +19,24 @@ struct AxisUpdate {
     std::vector<WorkedLine> lines;
 };
 
-/// An element-wise rule of the registry on a single weight.
+/// A rule of the registry on a parameter of one weight. An update has two halves, between which the axes that
+/// have the same kind of optimizer pool their sums.
 class AxisOptimizer {
 public:
     virtual ~AxisOptimizer() = default;
 
-    /// It is called once for each step, in order. `told` may be null.
-    virtual void update(Step step, const ChannelValues& values, double& weight, double gradient,
-                        AxisUpdate* told) = 0;
+    /// They are called once for each step, in order. `told` may be null.
+    virtual void begin(Step step, const ChannelValues& values, double weight, double gradient,
+                       Terms<double>& pooled) = 0;
+    virtual void finish(double& weight, const Terms<double>& pooled, AxisUpdate* told) = 0;
+    /// The average that it keeps in place of the weight, if it does.
+    virtual std::optional<double> result() const = 0;
+
+    /// Its `RateEstimate` and `LargestEstimate`.
+    Terms<double> estimates{};
 };
 
-/// Null for an optimizer that is not element-wise.
-std::unique_ptr<AxisOptimizer> makeAxisOptimizer(const Spec& options);
+/// Null for a second-order method. `weight` is where it starts.
+std::unique_ptr<AxisOptimizer> makeAxisOptimizer(const Spec& options, double weight);
 
 } // namespace lrlab

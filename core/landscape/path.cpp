@@ -63,6 +63,17 @@ public:
     bool isSpent() const { return evaluations_ > mostEvaluations; }
     double loss() const { return surface_.valueAt(place_); }
 
+    /// The project's `ema`, or else the optimizers' own average; empty with neither.
+    std::optional<Vector2> average() const {
+        const auto resultOf = [&](std::size_t axis) {
+            return separate_.at(axis) ? separate_.at(axis)->result() : std::nullopt;
+        };
+        if (ema_ || (!resultOf(0) && !resultOf(1))) {
+            return ema_;
+        }
+        return Vector2{resultOf(0).value_or(place_.x), resultOf(1).value_or(place_.y)};
+    }
+
     /// `told` may be null.
     void take(Step step, StepAnatomy* told) {
         startOptimizers(step);
@@ -77,11 +88,9 @@ public:
         if (joint_) {
             stepJointly(step, noise, told);
         }
-        for (const std::size_t axis : {0, 1}) {
-            if (const auto& optimizer = separate_.at(axis)) {
-                optimizer->update(step, valuesOf(axis, step), place_[axis], gradient[axis],
-                                  told ? &told->axes.at(axis) : nullptr);
-            }
+        stepSeparately(step, gradient, told);
+        if (const auto decay = plan_.task->ema) {
+            ema_ = ema_ ? ema_->add(place_.sub(*ema_), 1 - *decay) : place_;
         }
         if (told) {
             told->to = place_;
@@ -101,14 +110,40 @@ private:
         return values;
     }
 
+    bool sharesKind(Step step) const { return &stageOf(0, step).kind() == &stageOf(1, step).kind(); }
+    bool startsAt(std::size_t axis, Step step) const {
+        return std::max(stageOf(axis, step).from, plan_.groups[groups_.at(axis)].thawsAt) == step;
+    }
+
     void startOptimizers(Step step) {
         for (const std::size_t axis : {0, 1}) {
+            if (!startsAt(axis, step)) {
+                continue;
+            }
             const Stage& stage = stageOf(axis, step);
-            if (std::max(stage.from, plan_.groups[groups_.at(axis)].thawsAt) == step) {
-                trains_[axis] = 1;
-                separate_.at(axis) = makeAxisOptimizer(stage.optimizer);
-                joint_ =
-                    stage.takesWholeModel() ? makeSecondOrderMethod<SurfaceBatch>(stage.optimizer) : nullptr;
+            trains_[axis] = 1;
+            separate_.at(axis) = makeAxisOptimizer(stage.optimizer, place_[axis]);
+            joint_ = stage.takesWholeModel() ? makeSecondOrderMethod<SurfaceBatch>(stage.optimizer) : nullptr;
+            if (const auto& peer = separate_.at(1 - axis);
+                peer && sharesKind(step) && !startsAt(1 - axis, step)) {
+                separate_.at(axis)->estimates = peer->estimates;
+            }
+        }
+    }
+
+    void stepSeparately(Step step, Vector2 gradient, StepAnatomy* told) {
+        std::array<Terms<double>, 2> pools{};
+        const auto poolOf = [&, shares = sharesKind(step)](std::size_t axis) -> auto& {
+            return pools.at(shares ? 0 : axis);
+        };
+        for (const std::size_t axis : {0, 1}) {
+            if (const auto& optimizer = separate_.at(axis)) {
+                optimizer->begin(step, valuesOf(axis, step), place_[axis], gradient[axis], poolOf(axis));
+            }
+        }
+        for (const std::size_t axis : {0, 1}) {
+            if (const auto& optimizer = separate_.at(axis)) {
+                optimizer->finish(place_[axis], poolOf(axis), told ? &told->axes.at(axis) : nullptr);
             }
         }
     }
@@ -133,6 +168,7 @@ private:
     const Plan& plan_;
     Surface surface_;
     Vector2 place_;
+    std::optional<Vector2> ema_;
     /// 1 for an axis that has thawed.
     Vector2 trains_;
     std::array<std::size_t, 2> groups_{};
@@ -151,6 +187,16 @@ Path tracePath(const Plan& plan) {
         walker.take(path.steps(), nullptr);
         path.points.push_back(walker.place());
         path.loss.push_back(walker.loss());
+        if (const std::optional<Vector2> average = walker.average(); average || !path.averaged.empty()) {
+            // Until there is an average, it is where the weights are.
+            path.averaged.insert(path.averaged.end(), path.points.begin() + std::ssize(path.averaged),
+                                 path.points.end() - 1);
+            path.averaged.push_back(average.value_or(walker.place()));
+        }
+    }
+    const Surface surface(plan.task->model);
+    for (const Vector2 average : path.averaged) {
+        path.averagedLoss.push_back(surface.valueAt(average));
     }
     return path;
 }

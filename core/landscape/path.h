@@ -18,6 +18,9 @@ struct Path {
     std::vector<Vector2> points;
     /// At each point. That of a path that diverged ends with one that is not finite.
     Numbers loss;
+    /// For each point, the project's `ema`, or else a schedule-free optimizer's average. Empty with neither.
+    std::vector<Vector2> averaged;
+    Numbers averagedLoss;
 
     Step steps() const { return std::ssize(points) - 1; }
     bool diverged() const { return !std::isfinite(loss.back()); }
@@ -29,7 +32,7 @@ struct StepAnatomy {
     Vector2 to;
     /// With its noise, and clipped.
     Vector2 gradient;
-    /// For element-wise optimizers.
+    /// For first-order optimizers.
     std::array<AxisUpdate, 2> axes;
     /// For a second-order one, when it took this step.
     std::optional<StepNotes<Vector2>> notes;

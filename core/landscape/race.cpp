@@ -72,7 +72,7 @@ Project withoutRacer(Project project, std::size_t racer) {
 Recipe plainRecipe(const Spec& optimizer, std::optional<double> momentum) {
     const OptimizerKind& kind = optimizerKind(optimizer);
     Recipe recipe{{optimizer}, {}, {}};
-    recipe.curves[Channel::Lr] = constantCurve(kind.usesRate() ? kind.traits.surfaceRate : 1);
+    recipe.curves[Channel::Lr] = constantCurve(usesRate(optimizer) ? kind.traits.surfaceRate : 1);
     if (momentum) {
         recipe.curves[Channel::Momentum] = constantCurve(*momentum);
     }
@@ -82,8 +82,9 @@ Recipe plainRecipe(const Spec& optimizer, std::optional<double> momentum) {
 Project withTunedRate(Project project, std::size_t racer) {
     const std::size_t lead = leadOf(project);
     const PlanPtr plan = makePlan(racerProject(project, racer));
-    // A line search, or a trust region, finds its own lengths.
-    if (plan->groups.front().stages.front().takesWholeModel() || designPeak(*plan) == 0) {
+    // A line search finds its own lengths.
+    if (const Stage& first = plan->groups.front().stages.front();
+        first.takesWholeModel() || !whyNoRateToFind(first.optimizer).empty() || designPeak(*plan) == 0) {
         return project;
     }
     const Region view = Surface(plan->task->model).reach();

@@ -121,6 +121,23 @@ double updateRatio(Evidence& evidence, Arguments group) {
     return ratios.empty() ? 0 : mean(ratios);
 }
 
+double finalLoss(Evidence& evidence, std::string_view series) {
+    const RunResult& run = evidence.run();
+    if (!run.score()) {
+        return infinity;
+    }
+    // With no validation rows, the score is the last training loss.
+    return run.finalValue(series).value_or(run.has(metric::validationLoss) ? none : *run.score());
+}
+
+/// Of the first group: its first sample from that step on, or else its last.
+double sampleAt(Evidence& evidence, std::string_view kind, double step) {
+    const Series& samples = evidence.run().series(metric::ofGroup(kind, evidence.plan().groups.front().name));
+    return samples.empty()
+               ? none
+               : samples.values()[std::min(samples.countBefore(stepOf(step)), samples.size() - 1)];
+}
+
 Sweep trendOf(Evidence& evidence) { return sweepTrend(rankedSweep(evidence.rangeTest().sweeps(), 0.5)); }
 
 double sweepBottom(Evidence& evidence, Arguments) {
@@ -164,7 +181,13 @@ const std::vector<Measure>& measures() {
              return ofStep(e, step, [](const StepAnatomy& at) { return at.notes ? at.notes->radius : none; });
          }},
         {"val_loss", Needs::Data, 0, 0,
-         [](Evidence& e, Arguments) { return e.run().score().value_or(infinity); }},
+         [](Evidence& e, Arguments) { return finalLoss(e, metric::validationLoss); }},
+        {"val_loss_ema", Needs::Data, 0, 0,
+         [](Evidence& e, Arguments) { return finalLoss(e, metric::averaged(metric::validationLoss)); }},
+        {"chosen_rate", Needs::Data, 1, 1,
+         [](Evidence& e, Arguments step) { return sampleAt(e, metric::chosenRate, step[0]); }},
+        {"step_size", Needs::Data, 1, 1,
+         [](Evidence& e, Arguments step) { return sampleAt(e, metric::stepSize, step[0]); }},
         {"accuracy", Needs::Data, 0, 0,
          [](Evidence& e, Arguments) {
              return e.run().score() ? e.run().finalValue(metric::accuracy).value_or(none) : 0;

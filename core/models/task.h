@@ -14,6 +14,8 @@ struct Task {
     std::int64_t seed = 0;
     std::int64_t accumulate = 1;
     std::optional<double> clipNorm;
+    /// The decay of an average of the weights, which is validated beside them.
+    std::optional<double> ema;
     /// Of the user's data or script. An engine refuses a run on data that has changed since.
     std::string edition;
 

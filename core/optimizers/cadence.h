@@ -11,8 +11,8 @@ class Cadence {
 public:
     /// `needsRate` is for a rule that cannot update at rate 0.
     Cadence(const Spec& options, bool needsRate)
-        : decoupled_(options.flag("decoupled")), needsRate_(needsRate), interval_(options.whole("interval")),
-          averages_(options.flag("average") && interval_ > 1) {}
+        : decoupled_(options.flag("decoupled")), decaysItself_(decaysItself(options)), needsRate_(needsRate),
+          interval_(options.whole("interval")), averages_(options.flag("average") && interval_ > 1) {}
 
     /// The step's coefficients, with the rule's own from `ofRule(values, counts)`. It is called once for each
     /// step, in order.
@@ -28,7 +28,8 @@ public:
         k[Due] = 1;
         k[GradientCount] = std::exchange(counts.gradientsSinceUpdate, 0);
         k[CoupledDecay] = decoupled_ ? 0 : decay;
-        k[Shrink] = decoupled_ ? 1 - values[Channel::Lr] * decay : 1;
+        k[Shrink] = decoupled_ && !decaysItself_ ? 1 - values[Channel::Lr] * decay : 1;
+        k[OwnDecay] = decaysItself_ ? decay : 0;
         return k;
     }
 
@@ -40,6 +41,7 @@ public:
 
 private:
     bool decoupled_;
+    bool decaysItself_;
     bool needsRate_;
     Step interval_;
     bool averages_;

@@ -21,6 +21,32 @@ const Registry& optimizerKinds() {
     return kinds;
 }
 
+bool usesRate(const Spec& optimizer) {
+    const OptimizerKind::Traits& traits = optimizerKind(optimizer).traits;
+    return traits.networkRate > 0 &&
+           (traits.ownScheduleFlag.empty() || !optimizer.flag(traits.ownScheduleFlag));
+}
+
+std::string whyNoRateToFind(const Spec& optimizer) {
+    const OptimizerKind& kind = optimizerKind(optimizer);
+    if (kind.traits.findsOwnRate) {
+        return cat(kind.label,
+                   " estimates its rate as it trains, so there is no rate to find. Keep the peak at 1; "
+                   "a run plots the rate that it chose");
+    }
+    const std::string& flag = kind.traits.ownScheduleFlag;
+    return usesRate(optimizer) ? ""
+                               : cat(kind.label, flag.empty() ? "" : " with " + flag,
+                                     " chooses its own step, so there is no rate to find");
+}
+
+std::string decayRule(const Spec& optimizer) {
+    if (decaysItself(optimizer)) {
+        return optimizerKind(optimizer).traits.ownDecay;
+    }
+    return optimizer.flag("decoupled") ? "w ← w − lr·decay·w" : "g ← g + decay·w";
+}
+
 std::vector<Field> optimizerFields(std::vector<Field> own, bool decoupledByDefault) {
     own.insert(
         own.end(),
@@ -57,8 +83,30 @@ Field numberField(const char* name, const char* label, const char* help, double 
         .name = name, .label = label, .help = help, .fallback = fallback, .bounds = bounds, .advanced = true};
 }
 
+Field advancedWholeField(const char* name, const char* label, const char* help, double fallback,
+                         Bounds bounds) {
+    Field field = numberField(name, label, help, fallback, bounds);
+    field.type = FieldType::Whole;
+    return field;
+}
+
+Field optionalField(const char* name, const char* label, const char* help, const char* placeholder,
+                    Bounds bounds) {
+    return {.name = name,
+            .label = label,
+            .help = help,
+            .bounds = bounds,
+            .placeholder = placeholder,
+            .advanced = true};
+}
+
 Field epsilonField(double fallback) {
     return numberField("eps", "Epsilon", "ε keeps the denominator from being zero.", fallback);
+}
+
+Field cautiousField() {
+    return flagField("cautious", "Cautious",
+                     "Leaves out the steps that go against this batch's gradient, and lengthens the rest.");
 }
 
 } // namespace lrlab

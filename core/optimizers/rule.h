@@ -1,42 +1,64 @@
 #pragma once
 
+#include "core/data/data_source.h"
+#include "core/optimizers/arithmetic.h"
 #include "core/optimizers/optimizer_kind.h"
 
-#include <cmath>
-
-// An element-wise update rule is a type with:
+// An update rule is a type with:
 //   static const OptimizerKind& kind();
 //   explicit Rule(const Spec& options);
-//   Slots slots() const;                   the state that it keeps for each weight
-//   Coefficients next(values, counts);     on the host: everything that depends on the step
+//   Coefficients next(values, counts);        on the host: everything that depends on the step
+//   Slots weightSlots() const;                the state that it keeps for each weight
 //   void update(weight, gradient, state, k) const;
-//   Strings working(moment, symbols) const;   optional: its lines at one step, where `traits.rule` is not
-//   exact
-// `update` is generic over its value type, so packs of floats, doubles and device tensors share it. It
-// never sees the step, so a recorded device program can replay it.
+//   Strings working(moment, symbols) const;   optional: its lines at one step, if `traits.rule` is not exact
+// `update` is generic over its value type, so floats, doubles and device tensors share it. It never sees the
+// step, so a recorded device program can replay it.
 //
-// An optimizer that looks at more than one weight at a time has no `update` here, but a file in
-// core/optimizers/methods or, for matrices, in core/engine/optimizers.
+// A rule that needs sums adds a pass before `update`, or both of them in this order. A pass may change the
+// state, and what follows it may change `k`:
+//   Terms pooledTerms(weight, gradient, state, k), afterPooling(sums, k)   over all groups of its kind
+//   Terms ownTerms(weight, gradient, state, k), afterOwnSums(sums, size, k)   over each parameter
+// One that treats parameters of two or more dimensions as a whole has, for those:
+//   Slots matrixSlots(shape), updateMatrix(weight, gradient, state, k)
+// A second-order method has none of these, but a file in core/optimizers/methods.
 namespace lrlab {
 
 /// Those that all rules share; a rule's own start at `FirstOwnCoefficient`.
-enum SharedCoefficient : std::uint8_t { Due, GradientCount, CoupledDecay, Shrink, FirstOwnCoefficient };
+enum SharedCoefficient : std::uint8_t {
+    Due,
+    GradientCount,
+    CoupledDecay,
+    Shrink,
+    /// The decoupled decay, in place of `Shrink`, for a kind that has an `ownDecay`.
+    OwnDecay,
+    /// For a kind that `findsOwnRate`, these two stay from one update to the next. They start at
+    /// `firstEstimate()`.
+    RateEstimate,
+    LargestEstimate,
+    FirstOwnCoefficient
+};
 
-inline constexpr std::size_t mostCoefficients = 12;
-/// With the one that `average` adds.
-inline constexpr std::size_t mostSlots = 4;
+inline constexpr std::size_t mostCoefficients = 20;
 
 using Coefficients = std::array<double, mostCoefficients>;
 using ChannelValues = PerChannel<double>;
+template <class V> using Terms = std::array<V, 2>;
 
 struct Slot {
-    /// Its name in a checkpoint.
+    enum class Start : std::uint8_t { Initial, Weights, Identity };
+
+    /// Its name in a checkpoint; empty for one that holds nothing between updates.
     std::string name;
     /// Its letter in the update rule.
     std::string symbol;
     double initial = 0;
     /// It carries earlier gradients into the step.
     bool isMomentum = false;
+    Start start = Start::Initial;
+    /// It is validated and saved in place of the weights.
+    bool isResult = false;
+    /// Empty for the parameter's own.
+    Shape shape;
 };
 
 using Slots = std::vector<Slot>;
@@ -49,6 +71,9 @@ struct UpdateCounts {
     double gradientsSinceUpdate = 0;
     /// NAdam's product of its momenta.
     double momentumProduct = 1;
+    /// For a rule whose result is an average of its steps.
+    double highestRate = 0;
+    double weightOfSteps = 0;
 };
 
 /// The numbers that the letters of an update rule stand for.
@@ -63,83 +88,38 @@ struct RuleMoment {
 
 /// True for a rule that cannot update at rate 0.
 template <class Rule> inline constexpr bool needsRate = requires { Rule::needsRate; };
+/// True for one whose `updateMatrix` branches on `k`, and so cannot be recorded.
+template <class Rule> inline constexpr bool branches = requires { Rule::branches; };
 
-/// `base` + `value`·`factor`, which for tensors is one kernel.
-template <class V> V plusProduct(const V& base, const V& value, const V& factor) {
-    if constexpr (std::is_floating_point_v<V>) {
-        return base + value * factor;
+template <class Rule>
+concept WeightRule = requires(const Rule rule) { rule.weightSlots(); };
+template <class Rule>
+concept MatrixRule = requires(const Rule rule) { rule.matrixSlots(Shape()); };
+template <class Rule>
+concept PoolingRule = requires(const Rule rule, Coefficients k) { rule.afterPooling(Terms<double>(), k); };
+template <class Rule>
+concept SummingRule =
+    requires(const Rule rule, Coefficients k) { rule.afterOwnSums(Terms<double>(), 1.0, k); };
+
+template <class Rule> double firstEstimateOf(const Rule& rule) {
+    if constexpr (requires { rule.firstEstimate(); }) {
+        return rule.firstEstimate();
     } else {
-        return base.addcmul(value, factor);
+        return 0;
     }
+}
+
+/// The gradient as every pass sees it.
+template <class V, class K> V withCoupledDecay(const V& gradient, const V& weight, const K& k) {
+    return plusProduct(gradient, weight, k[CoupledDecay]);
 }
 
 /// Applies decay and then the rule.
 template <class Rule, class V, class State, class K>
 void applyRule(const Rule& rule, V& weight, const V& gradient, State& state, const K& k) {
-    const V decayed = plusProduct(gradient, weight, k[CoupledDecay]);
+    const V decayed = withCoupledDecay(gradient, weight, k);
     weight *= k[Shrink];
     rule.update(weight, decayed, state, k);
-}
-
-template <class V> V squareRoot(const V& value) {
-    if constexpr (std::is_floating_point_v<V>) {
-        return std::sqrt(value);
-    } else {
-        return value.sqrt();
-    }
-}
-
-template <class V> V powerOf(const V& base, const V& exponent) {
-    if constexpr (std::is_floating_point_v<V>) {
-        return std::pow(base, exponent);
-    } else {
-        return base.pow(exponent);
-    }
-}
-
-template <class V> V magnitude(const V& value) {
-    if constexpr (std::is_floating_point_v<V>) {
-        return std::abs(value);
-    } else {
-        return value.abs();
-    }
-}
-
-/// −1, 0 or 1.
-template <class V> V signOf(const V& value) {
-    if constexpr (std::is_floating_point_v<V>) {
-        return (value > 0 ? V{1} : V{0}) - (value < 0 ? V{1} : V{0});
-    } else {
-        return value.sign();
-    }
-}
-
-/// Sets `value` to the larger of itself and `floor`.
-template <class V> void raiseTo(V& value, const V& floor) {
-    if constexpr (std::is_floating_point_v<V>) {
-        value = value < floor ? floor : value;
-    } else {
-        value.clamp_min_(floor);
-    }
-}
-
-/// Writes into `target`, where `=` would only rebind a tensor.
-template <class V> void overwrite(V& target, const V& value) {
-    if constexpr (std::is_floating_point_v<V>) {
-        target = value;
-    } else {
-        target.copy_(value);
-    }
-}
-
-/// A running mean takes in `value`.
-template <class V> void blendIn(V& mean, const V& keep, const V& value, const V& add) {
-    mean *= keep;
-    if constexpr (std::is_floating_point_v<V>) {
-        mean += value * add;
-    } else {
-        mean.addcmul_(value, add);
-    }
 }
 
 } // namespace lrlab

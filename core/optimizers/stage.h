@@ -14,7 +14,9 @@ struct Stage {
 
     bool operator==(const Stage&) const = default;
     const OptimizerKind& kind() const { return optimizerKind(optimizer); }
-    bool heedsRate() const { return kind().usesRate() || optimizer.flag("decoupled"); }
+    bool heedsRate() const {
+        return usesRate(optimizer) || (optimizer.flag("decoupled") && !decaysItself(optimizer));
+    }
     bool takesWholeModel() const { return kind().traits.reach == Reach::WholeModel; }
 };
 

@@ -12,7 +12,7 @@ void checkMatrices(const Plan& plan, std::size_t index) {
     const GroupPlan& group = plan.groups[index];
     for (std::size_t i = 0; i < group.stages.size(); ++i) {
         const OptimizerKind& kind = group.stages[i].kind();
-        if (kind.traits.reach != Reach::EachMatrix || !group.trainsIn(i)) {
+        if (!kind.traits.onlyMatrices || !group.trainsIn(i)) {
             continue;
         }
         for (const TensorInfo& parameter : group.parameters) {

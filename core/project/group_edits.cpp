@@ -74,7 +74,7 @@ Project withOptimizerKind(const Plan& plan, const GroupIndices& groups, std::siz
             }
         }
     }
-    if (optimizerKind(Spec(kind)).traits.reach != Reach::EachMatrix || !anyOther || matrices.empty()) {
+    if (!optimizerKind(Spec(kind)).traits.onlyMatrices || !anyOther || matrices.empty()) {
         return withKind(plan, groups, stage, kind, own);
     }
     const PlanPtr split = makePlan(splitOffMatrices(plan, reached));

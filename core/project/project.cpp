@@ -36,6 +36,13 @@ const Kind& settingsKind() {
              .bounds = Bounds::above(0),
              .placeholder = "off",
              .advanced = true},
+            {.name = "ema",
+             .label = "Weight average",
+             .help = "Keeps a moving average of the weights (EMA) with this decay, such as 0.99, and "
+                     "validates it too.",
+             .bounds = Bounds::fraction(),
+             .placeholder = "off",
+             .advanced = true},
             {.name = "spare_norms",
              .label = "Spare norms",
              .help = "No weight decay on biases and norms: what has fewer than two dimensions.",
@@ -61,10 +68,15 @@ const Kind& settingsKind() {
 Field depthField() { return wholeField("depth", "Depth", "", 0.0, Bounds::between(0, 1e6)); }
 
 Task makeTask(std::optional<Spec> data, Spec model, const Spec& settings) {
-    const auto clipNorm =
-        settings.find("clip_norm") ? std::optional(settings.number("clip_norm")) : std::nullopt;
-    return {std::move(data), std::move(model), settings.whole("seed"), settings.whole("accumulate"),
-            clipNorm};
+    const auto given = [&](const char* name) {
+        return settings.find(name) ? std::optional(settings.number(name)) : std::nullopt;
+    };
+    return {.data = std::move(data),
+            .model = std::move(model),
+            .seed = settings.whole("seed"),
+            .accumulate = settings.whole("accumulate"),
+            .clipNorm = given("clip_norm"),
+            .ema = given("ema")};
 }
 
 Recipe recipeOf(const Project& project) { return {project.optimizers, project.curves, project.groups}; }

@@ -23,11 +23,13 @@ double stepCost(const Plan& plan) {
 
 /// The work of a step, counted in steps of an optimizer that updates each weight by itself.
 double optimizerCost(const Plan& plan) {
-    const bool elementWise = std::ranges::all_of(plan.groups, [](const GroupPlan& group) {
-        return std::ranges::all_of(
-            group.stages, [](const Stage& stage) { return stage.kind().traits.reach == Reach::EachWeight; });
-    });
-    return elementWise ? 1 : 20;
+    double cost = 1;
+    for (const GroupPlan& group : plan.groups) {
+        for (const Stage& stage : group.stages) {
+            cost = std::max(cost, stage.kind().traits.cost);
+        }
+    }
+    return cost;
 }
 
 double stepsWithValidation(const Plan& plan) {
@@ -45,7 +47,9 @@ Step validationsWithin(const Plan& plan, Step steps) {
 
 double validationCost(const Plan& plan) {
     // A row costs about a third as much to validate as to train on.
-    return static_cast<double>(plan.taskInfo.data.validationRows) / 3 / std::max(1.0, rowsPerStep(plan));
+    const double passes = plan.project.settings.find("ema") ? 2 : 1;
+    return passes * static_cast<double>(plan.taskInfo.data.validationRows) / 3 /
+           std::max(1.0, rowsPerStep(plan));
 }
 
 std::optional<double> measuredSeconds(const Plan& plan, Step steps) {

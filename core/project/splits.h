@@ -12,7 +12,7 @@ Project splitByLayer(const Plan& plan);
 /// The last block as `head` and the others as `body`, each with the settings that all its parameters share.
 Project splitBodyAndHead(const Plan& plan);
 
-inline bool isMatrix(const TensorInfo& parameter) { return parameter.shape.size() == 2; }
+inline bool isMatrix(const TensorInfo& parameter) { return parameter.shape.size() >= 2; }
 
 /// Parts the two-dimensional weights from each group, or from `only` those.
 Project splitOffMatrices(const Plan& plan, const GroupIndices& only = {});

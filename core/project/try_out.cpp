@@ -53,7 +53,7 @@ TryOut tryOutOf(const Plan& design, const Plan& smallTask) {
     project.length = task.length;
     project.folder = task.folder;
     project.settings = task.settings;
-    for (const char* name : {"clip_norm", "spare_norms", "layer_decay"}) {
+    for (const char* name : {"clip_norm", "ema", "spare_norms", "layer_decay"}) {
         const Spec::Values& given = design.project.settings.given();
         project.settings =
             project.settings.with(name, given.contains(name) ? std::optional(given.at(name)) : std::nullopt);

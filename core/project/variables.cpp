@@ -18,9 +18,8 @@ GroupIndices usersOf(const Plan& plan, Channel channel) {
     GroupIndices users;
     for (std::size_t i = 0; i < plan.groups.size(); ++i) {
         const GroupPlan& group = plan.groups[i];
-        const bool usesRate =
-            std::ranges::any_of(group.stages, [](const Stage& stage) { return stage.kind().usesRate(); });
-        if (group.thawsAt != never && group.curves[channel] && (channel != Channel::Lr || usesRate)) {
+        const bool hasRate = std::ranges::any_of(group.stages, usesRate, &Stage::optimizer);
+        if (group.thawsAt != never && group.curves[channel] && (channel != Channel::Lr || hasRate)) {
             users.push_back(i);
         }
     }

@@ -79,7 +79,11 @@ Json toJson(const event::Statistics& statistics) {
         json["samples"].push_back({{"step", sample.step},
                                    {"group", sample.group},
                                    {"grad_norm", fromNumber(sample.gradientNorm)},
-                                   {"update_ratio", fromNumber(sample.updateRatio)}});
+                                   {"update_ratio", fromNumber(sample.updateRatio)},
+                                   {"step_size", fromNumber(sample.stepSize)}});
+        if (!std::isnan(sample.chosenRate)) {
+            json["samples"].back()["chosen_lr"] = fromNumber(sample.chosenRate);
+        }
     }
     return json;
 }
@@ -143,8 +147,12 @@ event::Hello toHello(const Json& json) {
 event::Statistics toStatistics(const Json& json) {
     event::Statistics statistics{whole(json, "run"), {}};
     for (const Json& sample : json.at("samples")) {
+        const auto ifGiven = [&](const char* key) {
+            return sample.contains(key) ? toNumber(sample.at(key)) : std::nan("");
+        };
         statistics.samples.push_back({whole(sample, "step"), static_cast<std::size_t>(whole(sample, "group")),
-                                      toNumber(sample.at("grad_norm")), toNumber(sample.at("update_ratio"))});
+                                      toNumber(sample.at("grad_norm")), toNumber(sample.at("update_ratio")),
+                                      ifGiven("step_size"), ifGiven("chosen_lr")});
     }
     return statistics;
 }

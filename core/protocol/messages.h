@@ -86,6 +86,10 @@ struct GroupSample {
     double gradientNorm = 0;
     /// The norm of the change over that of the weights before it; NaN when those are all 0.
     double updateRatio = 0;
+    /// The root mean square of the change; NaN from an engine that does not say.
+    double stepSize = std::numeric_limits<double>::quiet_NaN();
+    /// The design's rate times the optimizer's own estimate; NaN unless it makes one.
+    double chosenRate = std::numeric_limits<double>::quiet_NaN();
 };
 
 namespace request {

@@ -24,6 +24,9 @@ Json fromTask(const Task& task) {
     if (task.clipNorm) {
         json["clip_norm"] = *task.clipNorm;
     }
+    if (task.ema) {
+        json["ema"] = *task.ema;
+    }
     if (task.data && !task.edition.empty()) {
         json["edition"] = task.edition;
     }

@@ -1,9 +1,30 @@
 #include "core/protocol/run_memory.h"
 
 #include "core/base/input_error.h"
-#include "core/optimizers/rule.h"
+#include "core/optimizers/needs.h"
 
 namespace lrlab {
+
+double checkpointValues(const RunSetup& setup, const ModelLayout& model) {
+    std::map<std::string_view, const GroupSetup*> groups;
+    for (const GroupSetup& group : setup.groups) {
+        for (const std::string& name : group.parameters) {
+            groups[name] = &group;
+        }
+    }
+    double values = parameterCount(model.parameters) * (setup.task.ema ? 2 : 1);
+    for (const TensorInfo& parameter : model.parameters) {
+        const auto group = groups.find(parameter.name);
+        if (group != groups.end() && group->second->thawsAt < setup.steps) {
+            double most = 0;
+            for (const Stage& stage : group->second->stages) {
+                most = std::max(most, stateValues(stage.optimizer, parameter.shape));
+            }
+            values += most;
+        }
+    }
+    return values;
+}
 
 RunMemory requireMemory(const RunSetup& setup, const TaskInfo& info, double limit) {
     const Task& task = setup.task;
@@ -27,8 +48,10 @@ RunMemory requireMemory(const RunSetup& setup, const TaskInfo& info, double limi
         "this data set");
     const double ofData = needed;
     const double parameters = parameterCount(info.model.parameters);
-    // The weights, their gradient and the optimizer's state.
-    add(parameters * (2 + mostSlots), "model", cat("a model of ", brief(parameters), " parameters"));
+    // The weights, their gradient, and the copies that sampling and validating make.
+    add(4 * parameters, "model", cat("a model of ", brief(parameters), " parameters"));
+    add(checkpointValues(setup, info.model) - parameters, "optimizer",
+        "with this model, the optimizer's state");
     const double ofModel = needed - ofData;
     double historyLength = 0;
     double batchesHeld = 1;

@@ -15,4 +15,7 @@ struct RunMemory {
 /// Refuses, before anything is allocated, a task that cannot fit in `limit` bytes.
 RunMemory requireMemory(const RunSetup& setup, const TaskInfo& info, double limit);
 
+/// The most numbers that a checkpoint of the run has: its weights, their average and its optimizers' state.
+double checkpointValues(const RunSetup& setup, const ModelLayout& model);
+
 } // namespace lrlab

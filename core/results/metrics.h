@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 
+#include <algorithm>
 #include <array>
 
 // The names of the series that lrlab gives a meaning. They are the columns of metrics.csv, so they are
@@ -23,6 +24,10 @@ inline constexpr std::array ofRegression{rootMeanSquare, meanAbsolute, explained
 /// These have a series for each group.
 inline constexpr std::string_view gradientNorm = "grad_norm";
 inline constexpr std::string_view updateRatio = "update_ratio";
+/// The root mean square of an update, and the rate that an optimizer found for itself.
+inline constexpr std::string_view stepSize = "step_size";
+inline constexpr std::string_view chosenRate = "chosen_lr";
+inline constexpr std::array sampled{gradientNorm, updateRatio, stepSize, chosenRate};
 
 /// The rate that a log from elsewhere gives. Those of its other groups have `lr/` before their names too.
 inline constexpr std::string_view loggedRate = "lr/logged";
@@ -35,12 +40,15 @@ inline constexpr std::array ofForecast{forecast, forecastLow, forecastHigh};
 
 inline std::string ofGroup(std::string_view name, std::string_view group) { return cat(name, "/", group); }
 
+/// What a series of validation is called when it is of the run's `ema`.
+inline constexpr std::string_view averagedSuffix = "_ema";
+inline std::string averaged(std::string_view name) { return cat(name, averagedSuffix); }
+
 /// False for a name that an engine may give a value of its own, such as a surface's `x`.
 inline bool isReserved(std::string_view name) {
     const std::string_view kind = name.substr(0, name.find('/'));
     return name == loss || name == validationLoss || name == accuracy ||
-           (kind != name &&
-            (kind == gradientNorm || kind == updateRatio || kind == "lr" || kind == "momentum"));
+           (kind != name && (std::ranges::count(sampled, kind) > 0 || kind == "lr" || kind == "momentum"));
 }
 
 } // namespace lrlab::metric

@@ -13,6 +13,12 @@ bool hasNumber(const Series& series) {
     return std::ranges::any_of(series.values(), [](double value) { return std::isfinite(value); });
 }
 
+/// It goes in the lane of the series that it is named after.
+bool isOfAverage(const RunResult& result, std::string_view name) {
+    return name.starts_with(validationPrefix) && name.ends_with(metric::averagedSuffix) &&
+           result.has(name.substr(0, name.size() - metric::averagedSuffix.size()));
+}
+
 Quantity named(const std::string& name, const std::string& series, bool isUsual) {
     return {.name = name, .trained = series, .validated = cat(validationPrefix, series), .isUsual = isUsual};
 }
@@ -27,8 +33,8 @@ std::vector<Quantity> quantitiesOf(const std::vector<ResultPtr>& results) {
     bool ofData = false;
     for (const ResultPtr& result : results) {
         for (const auto& [name, series] : result->allSeries()) {
-            if ((!metric::isReserved(name) || name == metric::accuracy) && hasNumber(series) &&
-                !result->forecast) {
+            if (!isOfAverage(*result, name) && (!metric::isReserved(name) || name == metric::accuracy) &&
+                hasNumber(series) && !result->forecast) {
                 found.insert(name.substr(name.starts_with(validationPrefix) ? validationPrefix.size() : 0));
             }
         }
@@ -70,7 +76,7 @@ std::optional<double> finalValueOf(const Quantity& quantity, const RunResult& re
     if (!result.score()) {
         return std::nullopt;
     }
-    if (const std::optional<double> last = result.finalValue(quantity.validated);
+    if (const std::optional<double> last = result.finalValue(result.judged(quantity.validated));
         last && std::isfinite(*last)) {
         return quantity.shown(*last);
     }

@@ -41,7 +41,7 @@ void RunResult::replan(PlanPtr other) {
     // All leave before any returns, since two groups may have swapped names.
     std::vector<SeriesByName::node_type> renamed;
     for (std::size_t i = 0; i < std::min(plan->groups.size(), other->groups.size()); ++i) {
-        for (const std::string_view name : {metric::gradientNorm, metric::updateRatio}) {
+        for (const std::string_view name : metric::sampled) {
             if (auto node = series_.extract(metric::ofGroup(name, plan->groups[i].name))) {
                 node.key() = metric::ofGroup(name, other->groups[i].name);
                 renamed.push_back(std::move(node));
@@ -58,9 +58,18 @@ std::optional<double> RunResult::finalValue(std::string_view name) const {
     return status == RunStatus::Finished ? series(name).last() : series(name).at(steps_ - 1);
 }
 
+bool RunResult::averageIsBetter() const {
+    const std::optional<double> averaged = series(metric::averaged(metric::validationLoss)).last();
+    return plan && averaged && *averaged < series(metric::validationLoss).last();
+}
+
+std::string RunResult::judged(std::string_view name) const {
+    return averageIsBetter() ? metric::averaged(name) : std::string(name);
+}
+
 std::optional<double> RunResult::score() const {
     return status == RunStatus::Finished
-               ? scoreOf(finalValue(metric::validationLoss), finalValue(metric::loss))
+               ? scoreOf(finalValue(judged(metric::validationLoss)), finalValue(metric::loss))
                : std::nullopt;
 }
 

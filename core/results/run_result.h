@@ -72,6 +72,10 @@ public:
     bool isComplete() const { return status == RunStatus::Finished || status == RunStatus::Diverged; }
     /// The series' value at the last step, or of a finished run its last wherever that lies.
     std::optional<double> finalValue(std::string_view name) const;
+    /// Whether its `ema` did better than its own weights at the last validation. It is then judged by that.
+    bool averageIsBetter() const;
+    /// The name of a series of validation, for the weights that it is judged by.
+    std::string judged(std::string_view name) const;
     /// What runs are ranked by. Empty unless it finished.
     std::optional<double> score() const;
     /// Until it has taken `total` steps, at its pace so far, and with the validations on the way.

@@ -33,6 +33,8 @@ struct Checkpoint {
 Checkpoint parseCheckpoint(std::string_view file);
 
 inline constexpr const char* modelPrefix = "model/";
+/// Before the parameters of a run's `ema`.
+inline constexpr const char* averagePrefix = "ema/";
 /// The slot that every optimizer has for each parameter that it trains.
 inline constexpr const char* countsSlot = "counts";
 

@@ -42,7 +42,7 @@ std::vector<ReportColumn> reportColumnsOf(const std::vector<ReportedRun>& runs) 
         }
     };
     add("Validation loss", "val_loss", [](const RunResult& seed) {
-        return seed.score() ? seed.finalValue(metric::validationLoss) : std::nullopt;
+        return seed.score() ? seed.finalValue(seed.judged(metric::validationLoss)) : std::nullopt;
     });
     std::vector<ResultPtr> all;
     for (const ReportedRun& run : runs) {

@@ -26,8 +26,7 @@ bool TuneOptions::varies(std::string_view name) const { return std::ranges::coun
 Registry possibleRivals(const Plan& design) {
     Registry kinds = optimizerKinds();
     std::erase_if(kinds, [&](const Kind* kind) {
-        return !optimizerKind(Spec(*kind)).usesRate() ||
-               kind == &design.groups[fastestGroup(design)].stages.front().kind();
+        return !usesRate(Spec(*kind)) || kind == &design.groups[fastestGroup(design)].stages.front().kind();
     });
     return kinds;
 }
@@ -47,9 +46,8 @@ void checkTuning(const Plan& design, const TuneOptions& options) {
     for (const std::string& name : options.rivals) {
         const Kind& kind = findKind(optimizerKinds(), name, "rival");
         if (std::ranges::count(possibleRivals(design), &kind) == 0) {
-            throw InputError("rival",
-                             name + (optimizerKind(Spec(kind)).usesRate() ? " is the design's own optimizer"
-                                                                          : " has no rate to tune"));
+            throw InputError("rival", name + (usesRate(Spec(kind)) ? " is the design's own optimizer"
+                                                                   : " has no rate to tune"));
         }
         if (std::ranges::count(options.rivals, name) > 1) {
             throw InputError("rival", name + " is given twice");

@@ -6,7 +6,7 @@ from lrlab.standalone.curves import Length
 
 # section design
 DESIGN_STEPS = DESIGN_EPOCHS = EPOCH_STEPS = ACCUMULATE = 1
-CLIP_NORM = 1.0
+CLIP_NORM = EMA_DECAY = 1.0
 LENGTH = Length(DESIGN_STEPS, DESIGN_STEPS)
 GROUPS: list[dict[str, Any]] = []
 # end

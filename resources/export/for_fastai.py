@@ -33,6 +33,15 @@ class Scheduled(Callback):
             # end
         self.earlier = None
 
+    # if two_points
+    def before_batch(self) -> None:
+        """A schedule-free run is validated and saved at its average."""
+        self.scheduler.optimizer.move_model(not self.training)
+
+    def after_fit(self) -> None:
+        self.scheduler.optimizer.eval()
+
+    # end
     # unless per_epoch
     def after_step(self) -> None:
         self.scheduler.step()

@@ -5,8 +5,10 @@ from typing import Any
 import torch
 from design import ACCUMULATE
 from for_torch import make_optimizer, make_scheduler
+from mmengine.hooks import Hook
 from mmengine.optim import OptimWrapper, _ParamScheduler
-from mmengine.registry import OPTIM_WRAPPER_CONSTRUCTORS, OPTIM_WRAPPERS, PARAM_SCHEDULERS
+from mmengine.registry import HOOKS, OPTIM_WRAPPER_CONSTRUCTORS, OPTIM_WRAPPERS, PARAM_SCHEDULERS
+from mmengine.runner import get_state_dict, weights_to_cpu
 
 
 @OPTIM_WRAPPER_CONSTRUCTORS.register_module(force=True)
@@ -22,6 +24,28 @@ class DesignConstructor:
         return OPTIM_WRAPPERS.build(self.settings, default_args={"optimizer": make_optimizer(model)})
 
 
+# if two_points
+@HOOKS.register_module(force=True)
+class UseAverage(Hook):
+    """Validates and saves a schedule-free run at its average."""
+
+    def before_train_iter(self, runner: Any, *_: Any, **__: Any) -> None:
+        runner.optim_wrapper.optimizer.train()
+
+    def before_val(self, runner: Any) -> None:
+        if isinstance(runner.optim_wrapper, OptimWrapper):
+            runner.optim_wrapper.optimizer.eval()
+
+    after_train = before_val
+
+    def before_save_checkpoint(self, runner: Any, checkpoint: dict[str, Any]) -> None:
+        self.before_val(runner)
+        checkpoint["state_dict"] = weights_to_cpu(
+            get_state_dict(getattr(runner.model, "module", runner.model))
+        )
+
+
+# end
 @PARAM_SCHEDULERS.register_module(force=True)
 class DesignScheduler(_ParamScheduler):
     """It takes nothing from its base class, which the runner asks for when it resumes."""

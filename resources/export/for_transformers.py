@@ -17,6 +17,19 @@ ARGUMENTS: dict[str, Any] = {}
 # end
 
 
+# if two_points
+class SaveAverage(transformers.TrainerCallback):
+    """Trainer validates a schedule-free run at its average, and would save it at the other point."""
+
+    def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        if control.should_save or control.should_training_stop:
+            kwargs["optimizer"].eval()
+
+    def on_epoch_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        kwargs["optimizer"].eval()
+
+
+# end
 class ScheduledTrainer(transformers.Trainer):
     """Follows the design, stretched to the run's length, also when it resumes another's checkpoint."""
 
@@ -24,6 +37,9 @@ class ScheduledTrainer(transformers.Trainer):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        # if two_points
+        self.add_callback(SaveAverage())
+        # end
         # if resumes
         self.args.max_steps = ARGUMENTS["max_steps"]
         # end

@@ -1,12 +1,13 @@
 """What any engine must do, asked of both the built-in one and the Python one."""
 
 import functools
+import json
 import math
 import tempfile
 import unittest
 from pathlib import Path
 
-from engine_client import Engine, curves, group, header_of
+from engine_client import PACKAGE, Engine, curves, group, header_of
 from torch_case import torch
 
 BODY, HEAD = ["fc1.weight", "fc1.bias"], ["fc2.weight", "fc2.bias"]
@@ -33,11 +34,40 @@ OPTIMIZERS = [
     ({"kind": "rmsprop", "centered": True}, 1e-4),
     ({"kind": "adagrad", "initial_accumulator_value": 0.1}, 0.01),
     ({"kind": "adadelta"}, 0.3),
+    ({"kind": "lion"}, 1e-4),
+    ({"kind": "adamw", "cautious": True}, 1e-3),
+    ({"kind": "nadam", "cautious": True, "interval": 2}, 1e-3),
+    ({"kind": "schedule_free_adamw", "warmup_steps": 3}, 2e-3),
+    ({"kind": "schedule_free_sgd", "r": 1, "decoupled": False}, 0.03),
+    ({"kind": "prodigy", "d0": 1e-4}, 1),
+    (
+        {
+            "kind": "prodigy",
+            "d0": 1e-4,
+            "growth_rate": 1.2,
+            "use_bias_correction": True,
+            "safeguard_warmup": True,
+        },
+        2,
+    ),
+    ({"kind": "adafactor"}, 0.03),
+    ({"kind": "adafactor", "scale_parameter": False, "interval": 2, "average": True}, 1e-3),
+    ({"kind": "ademamix", "t_alpha_beta3": 9, "beta3": 0.99}, 1e-3),
+    ({"kind": "lamb"}, 0.02),
+    # Its first covariances are singular, so only the sides on which they are not can agree.
+    ({"kind": "soap", "max_precondition_dim": 1}, 1e-3),
+    ({"kind": "ftrl", "l1": 1e-3, "l2": 0.1}, 0.05),
+    ({"kind": "adagrad_da", "decoupled": True}, 0.05),
+    ({"kind": "proximal_sgd", "l1": 1e-3}, 0.01),
+    ({"kind": "proximal_adagrad", "l2": 0.1}, 0.01),
     (LBFGS, 0.1),
     ({**LBFGS, "line_search": "strong_wolfe", "decoupled": True}, 1),
 ]
 SWITCHING = [{"kind": "adamw"}, {"kind": "sgd", "at": 4}, {"kind": "nadam", "at": 9, "interval": 2}]
 MIXED = [group(BODY, "adamw", "body", lr_scale=0.1, thaws_at=3), group(HEAD, SWITCHING, "head")]
+MUON = [group(ALL[::2], {"kind": "muon", "ns_steps": 4}, "matrices"), group(ALL[1::2], "adam")]
+PRODIGY = {"kind": "prodigy", "d0": 1e-4}
+PRODIGIES = [group(BODY, PRODIGY, "body", lr_scale=0.5, thaws_at=3), group(HEAD, PRODIGY, "head")]
 
 
 @functools.cache
@@ -145,8 +175,16 @@ class Contract:
 
     def test_resuming_from_a_file_changes_no_bit(self):
         designs = [([group(ALL, optimizer)], lr, (7,)) for optimizer, lr in OPTIMIZERS]
+        designs += [
+            (groups, 1e-3, (1, 7))
+            for groups in (MUON, [group(ALL, {"kind": "soap", "precondition_frequency": 3})])
+        ]
+        designs += [(PRODIGIES, 1, (2, 3, 7))]
         for groups, lr, stops in [*designs, (MIXED, 0.01, (0, 2, 3, 4, 10))]:
-            setup, values = self.setup(12, groups, send_checkpoint=True), curves(12, lr)
+            setup, values = (
+                self.setup(12, groups, {"ema": 0.9}, send_checkpoint=True, send_weights=True),
+                curves(12, lr),
+            )
             whole = self.engine.train(setup, values)
             for step in stops:
                 with self.subTest(groups[0]["optimizer"], step=step):
@@ -245,7 +283,10 @@ class AgreementTest(unittest.TestCase):
         for name in TASKS:
             record = engine_of(name).train(self.setup(name, groups, len(values[0]), **task), values)
             samples = [sample for event in record.of("statistics") for sample in event["samples"]]
-            scores = [[one[key] for key in ("step", "loss")] for one in record.of("validation")]
+            scores = [
+                [one["step"], one["loss"], one.get("extras", {}).get("val_loss_ema", 0)]
+                for one in record.of("validation")
+            ]
             accuracy = [one["accuracy"] for one in record.of("validation")]
             found.append(({"loss": record.loss, "scores": scores}, samples, accuracy))
         torch.testing.assert_close(found[0][0], found[1][0], rtol=rtol, atol=0)
@@ -258,18 +299,40 @@ class AgreementTest(unittest.TestCase):
             with self.subTest(optimizer):
                 self.assert_agree([group(ALL, optimizer)], curves(6 if "max_iter" in optimizer else 12, lr))
 
-    @unittest.skipUnless(hasattr(torch.optim, "Muon"), "this PyTorch has no Muon")
     def test_muon(self):
-        groups = [group(ALL[::2], {"kind": "muon", "ns_steps": 4}, "matrices"), group(ALL[1::2], "adam")]
         # It works in bfloat16.
-        self.assert_agree(groups, curves(8), rtol=5e-3)
+        self.assert_agree(MUON, curves(8), rtol=5e-3)
+
+    def test_soap_with_its_bases(self):
+        soap = {"kind": "soap", "max_precondition_dim": 8, "precondition_frequency": 3}
+        self.assert_agree([group(BODY, soap, "body"), group(HEAD, "adam")], curves(12, 1e-3), rtol=1e-3)
+
+    def test_the_designs_cover_the_registry(self):
+        kinds = json.loads((PACKAGE / "lrlab/registry.json").read_text())["optimizers"].keys()
+        self.assertEqual(kinds - {optimizer["kind"] for optimizer, _ in OPTIMIZERS}, {"muon", "trust_ncg"})
+        refused = engine_of("python").attempt(self.setup("python", [group(ALL, "trust_ncg")]))
+        self.assertIn("has no trust_ncg", refused.end["message"])
+
+    def test_groups_pool_their_sums(self):
+        self.assert_agree(PRODIGIES, curves(12, 1))
+        self.assert_agree([group(BODY, "lamb", "body", lr_scale=0.5), group(HEAD, "lamb")], curves(12, 0.02))
+
+    def test_an_average_of_the_weights(self):
+        self.assert_agree(MIXED, curves(12), ema=0.8)
+        self.assert_agree([group(ALL, "schedule_free_adamw")], curves(12, 2e-3), ema=0.8)
 
     def test_groups_that_thaw_and_switch(self):
         self.assert_agree(MIXED, curves(12))
         self.assert_agree([group(BODY, LBFGS, "body", thaws_at=3), group(HEAD, LBFGS)], curves(6, 0.1))
 
     def test_momentum_that_passes_through_zero(self):
-        for optimizer, lr in ({"kind": "sgd", "dampening": 0.3}, 0.01), ({"kind": "rmsprop"}, 1e-4):
+        for optimizer, lr in (
+            ({"kind": "sgd", "dampening": 0.3}, 0.01),
+            ({"kind": "rmsprop"}, 1e-4),
+            ({"kind": "adafactor"}, 0.03),
+            (PRODIGY, 1),
+            ({"kind": "schedule_free_sgd"}, 0.03),
+        ):
             values = curves(12, lr)
             values[1] = [0, 0, 0.9, 0.9] * 3
             self.assert_agree([group(ALL, optimizer)], values)

@@ -151,7 +151,10 @@ class TasksTest(TorchCase):
     def test_what_it_cannot_do_is_refused_by_name(self):
         self.assertNotIn("probes", self.engine.hello["capabilities"])
         for change, word in [
-            ({"groups": [group(NAMES, [{"kind": "sgd"}, {"kind": "ftrl", "at": 9}])]}, "has no ftrl"),
+            (
+                {"groups": [group(NAMES, [{"kind": "sgd"}, {"kind": "trust_ncg", "at": 9}])]},
+                "has no trust_ncg",
+            ),
             ({"groups": [group(NAMES, "trust_ncg")]}, "has no trust_ncg"),
             ({"probes": {"every": 1}}, "probed"),
             ({"task": {"model": {"kind": "surface"}}}, "surface"),

@@ -20,7 +20,9 @@ sys.path.insert(0, str(PACKAGE))
 import lrlab
 from lrlab import registry
 from lrlab.optim.slots import SLOTS
+from lrlab.optim.stages import read_optimizers, staged
 from lrlab.standalone import curves
+from lrlab.standalone.rule import Rule
 
 FORMULAS = [
     "2^-1^2 * 3 - -2^2 + 2**3**0.5 / 4 / 2",
@@ -78,9 +80,18 @@ class RegistryTest(SchedulerCase):
                 taken = inspect.signature(getattr(curves, f"{name}_curve")).parameters.keys()
                 fields = kind["fields"].keys() - {"every"} | ({"levels"} if kind["has_mirror"] else set())
                 self.assertEqual(taken - {"step", "length"}, fields, name)
-        self.assertEqual(
-            SLOTS.keys(), {name for name, kind in registry.OPTIMIZERS.items() if any(kind["classes"])}
-        )
+        for name, kind in registry.OPTIMIZERS.items():
+            (optimizer,) = read_optimizers({"kind": name}, lambda steps, _: steps)
+            stage = staged({"thaws_at": 0}, [optimizer], {}, None, True)
+            if name == "trust_ncg":
+                self.assertIsNone(stage["optimizer"])
+            elif issubclass(stage["optimizer"], Rule):
+                # An export passes only the options that the design gives.
+                made = values_of(defaults := stage["optimizer"]([torch.zeros(2, 2)]).defaults)
+                self.assertLessEqual((kind["channels"] | {"lr": made["lr"]}).items(), made.items(), name)
+                self.assertLessEqual(stage["options"].items(), (defaults | {"cautious": False}).items(), name)
+            else:
+                self.assertIn(name, SLOTS)
 
 
 class CurvesTest(SchedulerCase):
@@ -194,6 +205,24 @@ class TrainingTest(SchedulerCase):
                 part.load_state_dict(state)
             self.assertEqual(self.descend(*parts, 14), rest)
 
+    def test_the_average_of_the_weights_is_the_engines(self):
+        project = VALLEY | {"ema": 0.8}
+        model = surface(VALLEY["model"]["start"])
+        optimizer, scheduler = lrlab.load(self.file(project), model)
+        average = lrlab.average(self.file(project), model, optimizer)
+        self.descend(model, optimizer, scheduler, 24)
+        self.train(project)
+        torch.testing.assert_close(dict(average.module.state_dict()), self.averaged_weights())
+        with self.assertRaisesRegex(lrlab.InputError, "ema: missing"):
+            lrlab.average(self.file(VALLEY), model, optimizer)
+
+    def test_training_at_the_average_is_refused(self):
+        model = surface(VALLEY["model"]["start"])
+        parts = model, *lrlab.load(self.file(VALLEY | {"optimizer": {"kind": "schedule_free_sgd"}}), model)
+        self.descend(*parts, 3)
+        parts[1].eval()
+        self.assertRaisesRegex(RuntimeError, r"optimizer\.train\(\)", self.descend, *parts, 1)
+
     def test_it_drives_an_optimizer_of_your_own(self):
         project = {**RUN, **GROUPED, "groups": []}
         del project["groups"]
@@ -258,7 +287,7 @@ class RefusalsTest(SchedulerCase):
     def test_other_faults(self):
         for design, words in [
             ({"epochs": 1, "lr": 1}, "steps_per_epoch"),
-            ({"steps": 5, "lr": 1, "optimizer": {"kind": "ftrl"}}, "no ftrl"),
+            ({"steps": 5, "lr": 1, "optimizer": {"kind": "trust_ncg"}}, "no trust_ncg"),
             ({"steps": 5, "lr": 1, "groups": [{"name": "a", "match": ["x"]}]}, "in no group: y"),
             ({"steps": 5, "lr": {"kind": "cosine", "peak": 1, "warmup": "soon"}}, "lr.warmup"),
         ]:

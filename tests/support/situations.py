@@ -35,6 +35,18 @@ SWITCHING = {
         {**GROUPED["groups"][1], "optimizer": [{"kind": "rmsprop"}, {"kind": "adamw", "at": 8}]},
     ],
 }
+# Optimizers of lrlab's own Python, whose state has numbers as well as tensors.
+OWN_RULES = {
+    **PLAIN,
+    "groups": [
+        {
+            "name": "x",
+            "match": ["x"],
+            "optimizer": [{"kind": "adamw", "cautious": True}, {"kind": "adafactor", "at": 8}],
+        },
+        {"name": "y", "match": ["y"], "optimizer": {"kind": "prodigy", "d0": 0.1}, "frozen": 4},
+    ],
+}
 
 
 def free_port():
@@ -53,7 +65,7 @@ class Situations:
     # The framework holds the schedule back when it skips an update. If not, the step passes unused.
     waits_for_updates = True
     stretches = True
-    # Why the framework has no such situation, by the end of the test's name.
+    # Why the framework has no such situation, by a part of the test's name.
     lacks = {}  # noqa: RUF012
     # For one that needs a process group even when it is alone.
     runs_apart = False
@@ -61,7 +73,7 @@ class Situations:
     def setUp(self):
         super().setUp()
         for situation, reason in self.lacks.items():
-            if self.id().endswith(situation):
+            if situation in self.id().rpartition(".")[2]:
                 self.skipTest(reason)
 
     def design_file(self, project, *flags):
@@ -136,6 +148,15 @@ class Situations:
                 self.assert_resumes(
                     design, design | {"lr": rate, "weight_decay": 0.1, "beta2": 0.9, "steps": 32}
                 )
+
+    def test_own_rules_resume(self):
+        self.assert_resumes(OWN_RULES, OWN_RULES)
+
+    def test_own_rules_end_at_the_average(self):
+        design = PLAIN | {"optimizer": {"kind": "schedule_free_adamw"}}
+        self.end_of(design, until=12)
+        self.train(design)
+        self.assert_ends(self.end_of(design, resumes=True), [self.weights()[name].item() for name in "xy"])
 
     def test_a_new_length(self):
         design = self.designs[-1] if self.designs[-1] is not SWITCHING else GROUPED

@@ -26,7 +26,7 @@ def read_weights(path):
     for name, entry in json.loads(file[8:start]).items():
         if name != "__metadata__":
             first, last = (start + offset for offset in entry["data_offsets"])
-            dtype = {"F32": torch.float32, "I64": torch.int64}[entry["dtype"]]
+            dtype = {"F32": torch.float32, "F64": torch.float64, "I64": torch.int64}[entry["dtype"]]
             state[name] = torch.frombuffer(file[first:last], dtype=dtype).reshape(entry["shape"])
     return state
 
@@ -91,3 +91,7 @@ class TorchCase(unittest.TestCase):
 
     def weights(self):
         return read_weights(self.folder / "run/weights.safetensors")
+
+    def averaged_weights(self):
+        saved = read_weights(self.folder / "run/checkpoint.safetensors")
+        return {name.removeprefix("ema/"): one for name, one in saved.items() if name.startswith("ema/")}

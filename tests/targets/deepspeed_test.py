@@ -117,6 +117,7 @@ class ConfigSituationsTest(Situations, ExportCase):
     stretches = False
     lacks = {  # noqa: RUF012
         "a_skipped_update": "it skips updates only under ZeRO or in halves, and the config sets neither",
+        "own_rules": "a config cannot name them",
         "a_wrapped_model": "the config names no parameters",
     }
 
@@ -124,7 +125,14 @@ class ConfigSituationsTest(Situations, ExportCase):
 class ZeroSituationsTest(Situations, ExportCase):
     target, loop, variant = "pytorch", "in_deepspeed", "2"
     closeness = 2e-5
-    lacks = {"a_wrapped_model": "its engine is the wrapper, and comes after the optimizer"}  # noqa: RUF012
+    lacks = {
+        "a_wrapped_model": "its engine is the wrapper, and comes after the optimizer",
+        "own_rules": "they are refused",
+    }  # noqa: RUF012
+
+    def test_a_rule_that_needs_whole_parameters_is_refused(self):
+        with self.assertRaisesRegex(AssertionError, "Lamb needs whole parameters"):
+            self.end_of(PLAIN | {"optimizer": {"kind": "lamb"}})
 
     def test_what_cannot_work_is_refused_by_name(self):
         self.target = None

@@ -102,6 +102,7 @@ class KerasSituationsTest(Situations, ExportCase):
     stretches = False
     closeness = 2e-5
     lacks = {  # noqa: RUF012
+        "own_rules": "they are refused",
         "two_processes": "the step is counted in the optimizer's state, whatever the devices",
         "a_wrapped_model": "it has no wrappers that rename parameters",
     }

@@ -12,6 +12,7 @@ from designs import GROUPED, HOSTILE_NAMES, IN_PHASES, ONE_CYCLE, RUN, VALLEY
 from situations import CONSTANT, PLAIN, Situations
 from situations import GROUPED as IN_GROUPS
 from target_case import PARAMETERS, ExportCase, TargetContract
+from torch_case import closure_of, torch
 
 
 def valley(params):
@@ -64,12 +65,54 @@ class OptaxTest(TargetContract, ExportCase):
                 for kind in ("sgd", "adam", "adamw", "adamax", "radam", "rmsprop", "adadelta", "lion")
             ]
             + [{"kind": "sgd", "nesterov": True, "decoupled": True}, {"kind": "lion", "decoupled": False}]
+            + [{"kind": kind} for kind in ("schedule_free_sgd", "adafactor", "lamb")]
+            + [
+                {"kind": "schedule_free_adamw", "warmup_steps": 5, "r": 1},
+                {"kind": "ademamix", "t_alpha_beta3": 9},
+            ]
+            + [
+                {"kind": "prodigy", "d0": 1},
+                {"kind": "prodigy", "d0": 1, "d_coef": 900, "growth_rate": 1.1, "decoupled": False},
+            ]
+            + [
+                {"kind": "adafactor", "relative_step": True, "scale_parameter": False},
+                {"kind": "adamw", "cautious": True},
+            ]
             + [{"kind": "rmsprop", "centered": True}, {"kind": "adagrad", "initial_accumulator_value": 9}]
         ):
             with self.subTest(**optimizer):
                 self.assert_walks_like_the_engine(
                     {**VALLEY, **channels, "optimizer": optimizer, "accumulate": 1 + index % 2}
                 )
+
+    def test_a_schedule_free_group_gives_its_average(self):
+        groups = [
+            {"name": "x", "match": ["x"], "optimizer": {"kind": "schedule_free_adamw"}},
+            {"name": "y", "match": ["y"]},
+        ]
+        self.train(project := {**VALLEY, "groups": groups})
+        with jax.enable_x64(True):
+            schedule = self.module(project)
+            optimizer = schedule.make_optimizer()
+            state = optimizer.init(
+                params := dict(zip("xy", jnp.array(VALLEY["model"]["start"]), strict=True))
+            )
+            for _ in range(project["steps"]):
+                change, state = optimizer.update(jax.grad(valley)(params), state, params)
+                params = optax.apply_updates(params, change)
+            for name, value in schedule.averaged(params, state).items():
+                self.assertAlmostEqual(value.item(), self.weights()[name].item(), 8)
+
+    def test_adafactor_factors_a_matrix_as_the_pytorch_export_does(self):
+        project = {"steps": 5, "lr": 0.1, "optimizer": {"kind": "adafactor"}}
+        first = torch.randn(3, 4, generator=torch.Generator().manual_seed(0))
+        seen, _ = self.steps(
+            project, (), 5, {"w": jnp.array(first.numpy())}, lambda params: (params["w"] ** 4).sum()
+        )
+        optimizer = self.export(project)["make_optimizer"](model := torch.nn.ParameterDict({"w": first}))
+        for _ in range(4):
+            optimizer.step(closure_of(optimizer, lambda: (model["w"] ** 4).sum()))
+        torch.testing.assert_close(torch.tensor(seen["w"][-1].tolist()), model["w"].detach())
 
     def test_norms_are_spared(self):
         fading = {"kind": "linear", "peak": 0.5}
@@ -110,6 +153,7 @@ class OptaxSituationsTest(Situations, ExportCase):
     stretches = False
     closeness = 2e-5
     lacks = {  # noqa: RUF012
+        "own_rules": "it has no switches, and OptaxTest has its rules",
         "two_processes": "the step is counted in the optimizer's state, whatever the devices",
         "a_wrapped_model": "it has no wrappers that rename parameters",
     }

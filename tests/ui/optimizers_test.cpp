@@ -73,9 +73,9 @@ private slots:
     }
 
     void anExportThatCannotBeMadeSaysWhy() {
-        WindowDriver app(scratch_.project(shortRun + R"(, "optimizer": {"kind": "ftrl"})"));
+        WindowDriver app(scratch_.project(shortRun + R"(, "optimizer": {"kind": "trust_ncg"})"));
         app.press(Qt::CTRL | Qt::Key_E);
-        VERIFY_CONTAINS(app.text("refusal"), "torch.optim has no ftrl");
+        VERIFY_CONTAINS(app.text("refusal"), "torch.optim has no trust_ncg");
         QVERIFY(!app.find("copyExport")->isEnabled());
         app.choose("target", "CSV");
         QVERIFY(app.find("copyExport")->isEnabled());

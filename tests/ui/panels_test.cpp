@@ -46,7 +46,7 @@ private slots:
             app.choose("model.kind", model->label.c_str());
             for (const Kind* optimizer : optimizerKinds()) {
                 app.choose("optimizer.kind", optimizer->label.c_str());
-                const bool splits = optimizerKind(Spec(*optimizer)).traits.reach == Reach::EachMatrix;
+                const bool splits = optimizerKind(Spec(*optimizer)).traits.onlyMatrices;
                 if (splits && !app.plan().project.data) {
                     VERIFY_CONTAINS(app.text("optimizer.kind:error"), "only matrices");
                     continue;

@@ -52,7 +52,7 @@ ResultModel::Row ResultModel::rowOf(const RunEntry& entry) const {
                    accuracy.mean};
     for (std::size_t column = RootMeanSquare; const std::string_view name : metric::ofRegression) {
         const Spread spread = spreadOverSeeds(entry.seeds(), [name](const RunResult& seed) {
-            return seed.score() ? seed.finalValue(name) : std::nullopt;
+            return seed.score() ? seed.finalValue(seed.judged(name)) : std::nullopt;
         });
         row.cells.at(column++) =
             spread.count == 0 ? Cell{"–", name == metric::explained ? -qInf() : qInf()}

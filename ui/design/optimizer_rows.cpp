@@ -19,7 +19,10 @@ Project withEach(const Plan& plan, const GroupIndices& groups,
 QString ruleText(const Spec& optimizer, const PlannedCurve& decay) {
     Strings lines = optimizerKind(optimizer).traits.rule;
     if (decay.curve.peak() > 0) {
-        lines.insert(lines.begin(), decayRule(optimizer));
+        lines.insert(decaysItself(optimizer) ? lines.end() - 1 : lines.begin(), decayRule(optimizer));
+    }
+    if (isCautious(optimizer)) {
+        lines.emplace_back("but only steps that descend");
     }
     return qt(join(lines, "\n"));
 }

@@ -131,7 +131,7 @@ std::string whyUnused(const GroupPlan& group, Channel channel) {
             labels.push_back(stage.kind().label);
         }
     }
-    const char* lack = channel == Channel::Lr         ? "no use for a rate: its radius sets the step."
+    const char* lack = channel == Channel::Lr         ? "no use for a rate: it sets its own step."
                        : channel == Channel::Momentum ? "no momentum."
                                                       : "no second running average.";
     return cat(join(labels, " and "), labels.size() > 1 ? " have " : " has ", lack);

@@ -3,6 +3,7 @@
 #include "core/base/input_error.h"
 #include "core/experiments/search_tables.h"
 #include "core/import/loss_curve.h"
+#include "core/project/edits.h"
 #include "core/project/run_cost.h"
 #include "ui/finder/finder_form.h"
 #include "ui/lab/whose_rate.h"
@@ -203,6 +204,11 @@ FinderPlot::Content FinderPage::content() const {
         .hint = test && !test->done     ? tr("Starting…")
                 : document_.plan().task ? tr("Press Find rate to train briefly at ever higher rates")
                                         : tr("Choose a Model on the left, and then press Find rate")};
+    if (const Spec& optimizer =
+            stageAt(document_.plan().groups[fastestGroup(document_.plan())].stages, next.from).optimizer;
+        !test && next.variable == "lr" && !whyNoRateToFind(optimizer).empty()) {
+        content.hint = qt(replaceAll(whyNoRateToFind(optimizer), ". ", ".\n"));
+    }
     if ((test || !finding) && next.variable == shown.variable && next.logarithmic == shown.logarithmic) {
         content.ends.emplace(next.start, next.end);
     }

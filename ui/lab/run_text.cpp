@@ -26,7 +26,9 @@ std::string scoreText(const RunResult& result) {
     if (const std::optional<double> validated = result.series(metric::validationLoss).last()) {
         const std::string accuracy = accuracyText(result);
         const std::optional<double> error = result.series(metric::rootMeanSquare).last();
-        return cat("val loss ", lossText(*validated), accuracy.empty() ? "" : " · accuracy ", accuracy,
+        const std::optional<double> averaged = result.series(metric::averaged(metric::validationLoss)).last();
+        return cat("val loss ", lossText(*validated), averaged ? " · averaged " + lossText(*averaged) : "",
+                   accuracy.empty() ? "" : " · accuracy ", accuracy,
                    error ? " · RMSE " + brief(*error, 4) : "");
     }
     std::string text = result.loss().empty() ? "" : "loss " + brief(result.loss().back());

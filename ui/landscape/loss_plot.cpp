@@ -46,6 +46,9 @@ void LossPlot::refresh() {
             lowest = std::min(lowest, loss);
             highest = std::max(highest, loss);
         }
+        for (const double loss : finiteStart(track.path->averagedLoss)) {
+            lowest = std::min(lowest, loss);
+        }
     }
     setStepScale(stepAxis(lane_), playhead_.lastStep() + 1);
     // One that blows up leaves by the top, and one that reaches rounding error by the bottom.
@@ -63,11 +66,17 @@ void LossPlot::refresh() {
     }
     graphs_.begin();
     for (const Track& track : tracks_) {
-        Trace trace(playhead_.lastStep() + 1, 240);
-        for (Step step = 0; step < std::min(std::ssize(track.path->loss), playhead_.lastStep() + 1); ++step) {
-            trace.add(step, track.path->loss[step]);
+        const auto lineOf = [&](const Numbers& losses) {
+            Trace trace(playhead_.lastStep() + 1, 240);
+            for (Step step = 0; step < std::min(std::ssize(losses), playhead_.lastStep() + 1); ++step) {
+                trace.add(step, losses[step]);
+            }
+            return trace.polyline();
+        };
+        graphs_.draw(lane_, lineOf(track.path->loss), QPen(track.color(), track.leads ? 2 : 1.3));
+        if (!track.path->averaged.empty()) {
+            graphs_.draw(lane_, lineOf(track.path->averagedLoss), QPen(track.color(), 1, Qt::DashLine));
         }
-        graphs_.draw(lane_, trace.polyline(), QPen(track.color(), track.leads ? 2 : 1.3));
     }
     graphs_.end();
     replot(rpQueuedReplot);
@@ -88,6 +97,11 @@ void LossPlot::paintPlayhead(QPainter& painter) const {
     for (const Track& track : tracks_) {
         const Numbers& loss = track.path->loss;
         const Step now = std::min(step, std::ssize(loss) - 1);
+        if (const Numbers& averaged = track.path->averagedLoss;
+            now >= 0 && now < std::ssize(averaged) && std::isfinite(averaged[now])) {
+            paintRing(painter, pixelOf(lane_, static_cast<double>(now), averaged[now]), track.color(),
+                      4.5 * typeScale());
+        }
         if (now >= 0 && std::isfinite(loss[now])) {
             paintMarker(painter, pixelOf(lane_, static_cast<double>(now), loss[now]), track.style,
                         4.5 * typeScale());

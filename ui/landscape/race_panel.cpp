@@ -111,7 +111,7 @@ QMenu* RacePanel::makeAddMenu() {
     menu->addSeparator();
     for (const Kind* kind : optimizerKinds()) {
         const OptimizerKind::Traits& traits = static_cast<const OptimizerKind*>(kind)->traits;
-        const bool fits = traits.reach != Reach::EachMatrix;
+        const bool fits = !traits.onlyMatrices;
         offer(fits ? qt(kind->label) : tr("%1 (needs matrices)").arg(qt(kind->label)),
               Spec(*kind, traits.starter))
             ->setEnabled(fits);

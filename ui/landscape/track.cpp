@@ -18,13 +18,14 @@ QColor colorOfStyle(std::size_t style) {
 }
 
 /// Moves too short to see are joined. Lines are separate, since Qt strokes a long one as one polygon.
-QList<QLineF> linesOf(const PlaneView& view, const Path& path, Step first, Step last, bool withPassing) {
+QList<QLineF> linesOf(const PlaneView& view, const std::vector<Vector2>& points, Step first, Step last,
+                      bool withPassing) {
     QList<QLineF> lines;
     const double least = 1.5 / view.pixelsPerUnit();
-    last = std::min(last, path.steps());
-    Vector2 from = path.points[first];
+    last = std::min(last, std::ssize(points) - 1);
+    Vector2 from = points[first];
     for (Step step = first + 1; step <= last; ++step) {
-        const Vector2 to = path.points[step];
+        const Vector2 to = points[step];
         if (step < last && to.sub(from).length() < least) {
             continue;
         }
@@ -66,7 +67,12 @@ QString Track::standing(Step step) const {
         return path->steps() == 0 ? QObject::tr("no loss at the start")
                                   : QObject::tr("diverged at %1").arg(qt(grouped(path->steps())));
     }
-    return wentWrong(step) && now > 0 ? QObject::tr("blowing up") : qt(brief(now, 2));
+    if (wentWrong(step) && now > 0) {
+        return QObject::tr("blowing up");
+    }
+    return qt(brief(now, 2) + (path->averaged.empty()
+                                   ? ""
+                                   : " ○ " + brief(path->averagedLoss[std::min(step, path->steps())], 2)));
 }
 
 std::size_t styleOfColor(const QColor& color) {
@@ -89,6 +95,14 @@ void paintMarker(QPainter& painter, QPointF middle, std::size_t style, double ra
     painter.drawPolygon(outline);
 }
 
+void paintRing(QPainter& painter, QPointF middle, const QColor& color, double radius) {
+    painter.setBrush(Qt::NoBrush);
+    for (const QPen& pen : {QPen(colors().surface, 3.5 * lineScale()), QPen(color, 1.8 * lineScale())}) {
+        painter.setPen(pen);
+        painter.drawEllipse(middle, radius, radius);
+    }
+}
+
 QIcon markerIcon(std::size_t style) {
     QPixmap picture(48, 48);
     picture.fill(Qt::transparent);
@@ -102,8 +116,8 @@ QIcon markerIcon(std::size_t style) {
 }
 
 void paintWholeWay(QPainter& painter, const PlaneView& view, const Track& track) {
-    paintLines(painter, linesOf(view, *track.path, 0, never, true), blend(colors().grid, track.color(), 0.35),
-               lineScale());
+    paintLines(painter, linesOf(view, track.path->points, 0, never, true),
+               blend(colors().grid, track.color(), 0.35), lineScale());
 }
 
 void paintWayBehind(QPainter& painter, const PlaneView& view, const Track& track, Step step) {
@@ -112,7 +126,10 @@ void paintWayBehind(QPainter& painter, const PlaneView& view, const Track& track
     const bool noisy = track.plan && dependsOnSeed(*track.plan->task);
     const Step first = noisy ? std::max<Step>(0, std::min(step, path.steps()) - noisyTail) : 0;
     const double width = (track.leads ? 2.2 : 1.6) * lineScale();
-    paintLines(painter, linesOf(view, path, first, step, false), track.color(), width);
+    if (!path.averaged.empty()) {
+        paintLines(painter, linesOf(view, path.averaged, 0, step, false), track.color(), 0.8 * lineScale());
+    }
+    paintLines(painter, linesOf(view, path.points, first, step, false), track.color(), width);
     painter.setPen(Qt::NoPen);
     painter.setBrush(track.color());
     // A dot for each step that is long enough to be told from the next.
@@ -150,6 +167,10 @@ void paintHead(QPainter& painter, const PlaneView& view, const Track& track, Ste
         return;
     }
     const double radius = 5.5 * typeScale();
+    if (!path.averaged.empty() && view.region.holds(path.averaged[now])) {
+        // Wider than the marker, which it often surrounds.
+        paintRing(painter, view.pixelOf(path.averaged[now]), track.color(), 1.9 * radius);
+    }
     QLineF exit(view.pixelOf(path.points[inside]), view.pixelOf(path.points[inside]));
     if (inside < now) {
         exit = view.visiblePart(path.points[inside], path.points[inside + 1]).value_or(exit);
@@ -185,7 +206,9 @@ void paintStandings(QPainter& painter, const PlaneView& view, const std::vector<
                        : (view.region.holds(path->points[now]) ? QString() : QObject::tr("off the map"));
             atLeft = path->points.front().x > view.region.middle().x;
         }
-        const QString name = metrics.elidedText(track.name, Qt::ElideRight, 200 * typeScale());
+        const QString name =
+            metrics.elidedText(track.name, Qt::ElideRight, 200 * typeScale()) +
+            (track.path && !track.path->averaged.empty() ? QObject::tr("  (○ its average)") : "");
         lines.emplace_back(fate.isEmpty() ? name : name + ": " + fate, !fate.isEmpty());
         box.setWidth(
             std::max(box.width(), metrics.horizontalAdvance(lines.back().first) + metrics.height() + 12));

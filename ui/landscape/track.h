@@ -26,13 +26,15 @@ struct Track {
 /// 0 for a colour that no style has.
 std::size_t styleOfColor(const QColor& color);
 void paintMarker(QPainter& painter, QPointF middle, std::size_t style, double radius);
+/// The mark of averaged weights.
+void paintRing(QPainter& painter, QPointF middle, const QColor& color, double radius);
 QIcon markerIcon(std::size_t style);
 
 /// Faintly.
 void paintWholeWay(QPainter& painter, const PlaneView& view, const Track& track);
 /// Strongly, but for moves that only pass through the view. Of a noisy path, only the last few.
 void paintWayBehind(QPainter& painter, const PlaneView& view, const Track& track, Step step);
-/// Its marker; or where it left the view, an arrow, or a cross once it has diverged.
+/// Its marker and its average; or where it left the view, an arrow, or a cross once it has diverged.
 void paintHead(QPainter& painter, const PlaneView& view, const Track& track, Step step);
 /// The tracks' names and what has become of them, in the upper corner that is further from their start.
 void paintStandings(QPainter& painter, const PlaneView& view, const std::vector<Track>& tracks, Step step);

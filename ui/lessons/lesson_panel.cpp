@@ -3,6 +3,7 @@
 #include "ui/base/qt_text.h"
 #include "ui/widgets/basics.h"
 
+#include <QScopedValueRollback>
 #include <QScrollArea>
 #include <QScrollBar>
 #include <QTextBlock>
@@ -62,10 +63,11 @@ void setMarkdown(QLabel* label, const std::string& markdown) {
 
 } // namespace
 
-LessonPanel::LessonPanel(std::function<bool()> mayLeaveScene)
-    : mayLeaveScene_(std::move(mayLeaveScene)), scroller_(new QScrollArea), heading_(makeHeading({})),
-      title_(makeProse("lessonTitle")), text_(makeProse("lessonText")),
-      choiceRows_(makeBox(QBoxLayout::TopToBottom, {}, 6)),
+LessonPanel::LessonPanel(std::function<bool()> mayLeaveScene,
+                         std::function<std::optional<Project>()> editedProject)
+    : mayLeaveScene_(std::move(mayLeaveScene)), editedProject_(std::move(editedProject)),
+      scroller_(new QScrollArea), heading_(makeHeading({})), title_(makeProse("lessonTitle")),
+      text_(makeProse("lessonText")), choiceRows_(makeBox(QBoxLayout::TopToBottom, {}, 6)),
       reveal_(makeButton("lessonReveal", "", tr("Show me"),
                          tr("Makes the change for you, and says what happened and why"))),
       verdict_(makeProse("lessonVerdict")), result_(makeProse("lessonResult")), place_(makeLabel("muted")),
@@ -109,7 +111,10 @@ LessonPanel::LessonPanel(std::function<bool()> mayLeaveScene)
     column->addWidget(scroller_, 1);
     column->addLayout(turning);
 
-    connect(reset, &QPushButton::clicked, this, &LessonPanel::resetWanted);
+    connect(reset, &QPushButton::clicked, this, [this] {
+        const QScopedValueRollback resetting(resetting_, true);
+        emit resetWanted();
+    });
     connect(back_, &QPushButton::clicked, this, &LessonPanel::goBack);
     connect(next_, &QPushButton::clicked, this, &LessonPanel::goOn);
     connect(reveal_, &QPushButton::clicked, this, [this] { reveal({}); });
@@ -117,28 +122,41 @@ LessonPanel::LessonPanel(std::function<bool()> mayLeaveScene)
 
 void LessonPanel::open(Lesson lesson, std::size_t page) {
     lesson_ = std::move(lesson);
-    turnTo(std::min(page, lesson_.pages.size() - 1));
+    page = std::min(page, lesson_.pages.size() - 1);
+    if (!resetting_ || visits_.size() != lesson_.pages.size()) {
+        visits_.assign(lesson_.pages.size(), {});
+    }
+    visits_[page] = {};
+    turnTo(page);
 }
 
-void LessonPanel::advance() { lesson_.pages[page_].result && !revealed_ ? reveal({}) : goOn(); }
+void LessonPanel::advance() { lesson_.pages[page_].result && !visits_[page_].revealed ? reveal({}) : goOn(); }
 
 void LessonPanel::goOn() {
     if (page_ + 1 == lesson_.pages.size()) {
         emit finished();
     } else if (mayLeaveScene_()) {
-        turnTo(page_ + 1);
+        leaveFor(page_ + 1);
     }
 }
 
 void LessonPanel::goBack() {
     if (page_ > 0 && mayLeaveScene_()) {
-        turnTo(page_ - 1);
+        leaveFor(page_ - 1);
     }
+}
+
+void LessonPanel::leaveFor(std::size_t page) {
+    if (std::optional<Project> edited = editedProject_()) {
+        visits_[page_].edited = std::move(edited);
+    }
+    turnTo(page);
 }
 
 void LessonPanel::turnTo(std::size_t page) {
     const LessonPage& at = lesson_.pages[page_ = page];
-    revealed_ = false;
+    Visit& visit = visits_[page];
+    visit.revealed &= at.result.has_value();
     heading_->setText(qt(lesson_.title).toUpper());
     title_->setText(qt(at.title));
     setMarkdown(text_, at.opening.text);
@@ -158,16 +176,33 @@ void LessonPanel::turnTo(std::size_t page) {
     next_->setText(page + 1 == lesson_.pages.size() ? tr("More lessons…") : tr("Next"));
     setStyleProperty(next_, "role", at.result ? "" : "primary");
     scroller_->verticalScrollBar()->setValue(0);
-    emit sceneWanted(at.opening.scene, false);
+    Scene scene = at.opening.scene;
+    if (visit.revealed) {
+        showResult();
+        // The result's runs come beside the opening's.
+        scene = at.result->scene;
+        std::ranges::copy_if(
+            at.opening.scene.runs, std::back_inserter(scene.runs), [&](const NamedProject& run) {
+                return std::ranges::count(at.result->scene.runs, run.name, &NamedProject::name) == 0;
+            });
+    }
+    scene.project = visit.edited.value_or(scene.project);
+    emit sceneWanted(scene, false);
 }
 
 void LessonPanel::reveal(std::optional<std::size_t> choice) {
-    const LessonPage& at = lesson_.pages[page_];
-    if (revealed_ || !mayLeaveScene_()) {
+    if (visits_[page_].revealed || !mayLeaveScene_()) {
         return;
     }
-    revealed_ = true;
+    visits_[page_] = {.revealed = true, .choice = choice};
     next_->setFocus();
+    showResult();
+    emit sceneWanted(lesson_.pages[page_].result->scene, true);
+}
+
+void LessonPanel::showResult() {
+    const LessonPage& at = lesson_.pages[page_];
+    const std::optional<std::size_t> choice = visits_[page_].choice;
     for (std::size_t i = 0; i < at.choices.size(); ++i) {
         auto* button = static_cast<ChoiceButton*>(choices_[static_cast<qsizetype>(i)]);
         button->setAttribute(Qt::WA_TransparentForMouseEvents);
@@ -181,9 +216,9 @@ void LessonPanel::reveal(std::optional<std::size_t> choice) {
     result_->show();
     setStyleProperty(next_, "role", "primary");
     // Once the new text has been laid out.
-    QTimer::singleShot(
-        30, this, [this] { scroller_->verticalScrollBar()->setValue(revealed_ ? verdict_->y() - 8 : 0); });
-    emit sceneWanted(at.result->scene, true);
+    QTimer::singleShot(30, this, [this] {
+        scroller_->verticalScrollBar()->setValue(visits_[page_].revealed ? verdict_->y() - 8 : 0);
+    });
 }
 
 } // namespace lrlab::ui

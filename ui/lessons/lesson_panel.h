@@ -15,8 +15,9 @@ namespace lrlab::ui {
 class LessonPanel : public QWidget {
     Q_OBJECT
 public:
-    /// `mayLeaveScene` is asked before a page's project is replaced.
-    explicit LessonPanel(std::function<bool()> mayLeaveScene);
+    /// `mayLeaveScene` is asked before a page's project is replaced, and `editedProject` for what the student
+    /// has made of it.
+    LessonPanel(std::function<bool()> mayLeaveScene, std::function<std::optional<Project>()> editedProject);
 
     void open(Lesson lesson, std::size_t page = 0);
     std::size_t page() const { return page_; }
@@ -31,15 +32,27 @@ signals:
     void finished();
 
 private:
+    /// What the student has done on a page.
+    struct Visit {
+        bool revealed = false;
+        std::optional<std::size_t> choice;
+        std::optional<Project> edited;
+    };
+
+    void leaveFor(std::size_t page);
+    void showResult();
     void turnTo(std::size_t page);
     void goOn();
     /// `choice` is the student's prediction, if they made one.
     void reveal(std::optional<std::size_t> choice);
 
     std::function<bool()> mayLeaveScene_;
+    std::function<std::optional<Project>()> editedProject_;
     Lesson lesson_;
     std::size_t page_ = 0;
-    bool revealed_ = false;
+    std::vector<Visit> visits_;
+    /// The lesson is being read again for Reset, which starts only this page over.
+    bool resetting_ = false;
     QScrollArea* scroller_;
     QLabel* heading_;
     QLabel* title_;

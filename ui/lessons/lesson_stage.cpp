@@ -48,6 +48,10 @@ void LessonStage::show(const Scene& scene, bool continues) {
     });
 }
 
+std::optional<Project> LessonStage::editedProject() const {
+    return waiting_ || document_.project() == presented_ ? std::nullopt : std::optional(document_.project());
+}
+
 void LessonStage::followPretraining() {
     const RunEntry* entry = waiting_ ? lab_.runs().entry(waiting_->second) : nullptr;
     if (entry && !entry->result->done()) {
@@ -65,6 +69,7 @@ void LessonStage::followPretraining() {
 void LessonStage::replaceProject(const Project& project, bool continues) {
     const QScopedValueRollback changing(changing_, true);
     ceiling_.setChecked(false);
+    presented_ = project;
     if (continues && document_.path().isEmpty()) {
         document_.edit(tr("Show Result"), project);
         return;

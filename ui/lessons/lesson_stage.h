@@ -19,6 +19,8 @@ public:
     void setPretraining(std::optional<Project> pretraining);
     /// A scene that `continues` the last is an edit, which the student can undo.
     void show(const Scene& scene, bool continues);
+    /// Empty while the project is as the scene gave it.
+    std::optional<Project> editedProject() const;
     /// True while it is itself replacing the project.
     bool isChangingScene() const { return changing_; }
 
@@ -41,6 +43,8 @@ private:
     std::filesystem::path pretrained_;
     /// The scene that waits for the pretraining, and that run's number.
     std::optional<std::pair<Scene, int>> waiting_;
+    /// As the last scene gave it.
+    std::optional<Project> presented_;
     bool changing_ = false;
 };
 

@@ -29,7 +29,10 @@ QString cellResultText(const MapCell& cell) {
     default:
         return qt(
             cat(cell.state == CellState::Collapsed ? "learned nothing, " : "",
-                std::isnan(cell.validationLoss) ? "loss " : "val loss ", lossText(cell.score()),
+                std::isnan(cell.validationLoss)
+                    ? "loss "
+                    : (cell.averagedLoss < cell.validationLoss ? "val loss of the average " : "val loss "),
+                lossText(cell.score()),
                 std::isnan(cell.accuracy) ? "" : cat(", accuracy ", fixed(100 * cell.accuracy, 1), "%")));
     }
 }

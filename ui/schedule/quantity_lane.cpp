@@ -50,6 +50,11 @@ void QuantityLane::drawRun(GraphPool& graphs, const RunLines::Lines& lines, cons
         .draw(rect_, lines.validated,
               QPen(color, width, lines.smooth.steps.empty() ? Qt::SolidLine : Qt::NoPen))
         ->setScatterStyle(diamondsOf(lines.validated, color));
+    if (!lines.averaged.steps.empty()) {
+        graphs.draw(rect_, lines.averaged, QPen(color, 1, Qt::DashLine))
+            ->setScatterStyle({QCPScatterStyle::ssCircle, QPen(color, 1.5), colors().surface,
+                               lines.averaged.steps.size() > 25 ? 5.0 : 8.0});
+    }
 }
 
 void QuantityLane::drawSeeds(GraphPool& graphs, const RunEntry& entry, const RunLines::View& view,
@@ -63,7 +68,7 @@ void QuantityLane::drawSeeds(GraphPool& graphs, const RunEntry& entry, const Run
     const SeedLines lines = seedLines(quantity_, entry, seeds, ofSeeds, view);
     const Envelope& band = lines.trained.mean.steps.empty() ? lines.validated : lines.trained;
     graphs.drawBand(rect_, band.low, band.high, withAlpha(color, 0.2));
-    drawRun(graphs, {{}, lines.trained.mean, lines.validated.mean}, color, width);
+    drawRun(graphs, {{}, lines.trained.mean, lines.validated.mean, lines.averaged.mean}, color, width);
 }
 
 std::string QuantityLane::trainedReadout(const RunEntry& entry, Step step) const {
@@ -103,6 +108,10 @@ QString QuantityLane::readout(const RunEntry& entry, Step step) const {
         parts.push_back(cat("val ", parts.empty() ? quantity_.name + " " : "",
                             brief(quantity_.shown(validated.values()[nearest])), quantity_.unit,
                             " after step ", grouped(entry.designStep(validated.stepAt(nearest)))));
+        if (const auto averaged =
+                entry.result->series(metric::averaged(quantity_.validated)).at(validated.stepAt(nearest))) {
+            parts.push_back(cat("averaged ", brief(quantity_.shown(*averaged)), quantity_.unit));
+        }
     }
     return qt(join(parts, " · "));
 }

@@ -4,7 +4,8 @@
 
 namespace lrlab::ui {
 
-/// One quantity of the runs in a lane: a line for training and diamonds for validation.
+/// One quantity of the runs in a lane: a line for training, diamonds for validation, and rings for
+/// that of averaged weights.
 class QuantityLane {
 public:
     QuantityLane(Quantity quantity, Plot& plot);

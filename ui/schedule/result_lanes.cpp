@@ -33,7 +33,8 @@ Step sharedStepsOf(const RunResult& a, const RunResult& b) {
 
 ResultLanes::ResultLanes(const Lab& lab, const Replay& replay, Plot& plot)
     : lab_(lab), replay_(replay), plot_(plot), loss_(lossQuantity(), plot), difference_(loss_, plot),
-      forecasts_(lab, loss_.rect()), pastGraphs_(plot, pastLayer), leadingGraphs_(plot, leadingLayer) {
+      stepSizes_(plot), forecasts_(lab, loss_.rect()), pastGraphs_(plot, pastLayer),
+      leadingGraphs_(plot, leadingLayer) {
     plot.addPainter("grid", [this](QPainter& painter) {
         if (differenceLane()->visible()) {
             const RunEntry* entry = lab_.runs().entry(difference_.baseline()->number);
@@ -45,6 +46,9 @@ ResultLanes::ResultLanes(const Lab& lab, const Replay& replay, Plot& plot)
             forecasts_.paint(painter, view_.scale);
             paintLossNotes(painter, lossLane(), lab_, replay_, view_.scale);
         }
+        if (stepSizes_.rect()->visible()) {
+            stepSizes_.paintKey(painter, anyShown(&StepSizeLane::hasChosenRate));
+        }
         if (differenceLane()->visible()) {
             drawTag(painter, plot_.rect(), differenceLane()->topLeft(), Qt::AlignRight,
                     QObject::tr("in loss, from %1")
@@ -54,8 +58,22 @@ ResultLanes::ResultLanes(const Lab& lab, const Replay& replay, Plot& plot)
     });
 }
 
+bool ResultLanes::anyShown(bool (StepSizeLane::*has)(const RunResult&) const) const {
+    return std::ranges::any_of(lab_.runs(), [&](const RunEntry& entry) {
+        return entry.visible &&
+               ((stepSizes_.*has)(*entry.result) || (entry.ghost && (stepSizes_.*has)(*entry.ghost->result)));
+    });
+}
+
 std::vector<LaneStack::Lane> ResultLanes::lanes(bool isLow) {
-    std::vector<LaneStack::Lane> lanes{{.id = "loss", .rect = lossLane(), .weight = 60}};
+    std::vector<LaneStack::Lane> lanes;
+    if (anyShown(&StepSizeLane::hasSizes)) {
+        lanes.push_back({.id = "step size",
+                         .rect = stepSizes_.rect(),
+                         .weight = 30,
+                         .startsFolded = !anyShown(&StepSizeLane::hasChosenRate)});
+    }
+    lanes.push_back({.id = "loss", .rect = lossLane(), .weight = 60});
     difference_.setBaseline(baselineOf(lab_.runs()));
     if (difference_.baseline()) {
         lanes.push_back(
@@ -208,6 +226,18 @@ void ResultLanes::fitDifferences(Step opening, bool steady) {
     scale.fit(differenceLane(), {}, steady);
 }
 
+void ResultLanes::fitStepSizes() {
+    std::vector<StepSizeLane::Lines> all;
+    for (const RunEntry& entry : lab_.runs()) {
+        const ShownRun& shown = entry.settled();
+        if (entry.visible && (shown.result->status != RunStatus::Diverged || &entry == leader())) {
+            all.push_back(stepSizes_.linesOf(shown, viewOf(shown)));
+            all.push_back(stepSizes_.linesOf(entry, viewOf(entry)));
+        }
+    }
+    stepSizes_.fit(all);
+}
+
 void ResultLanes::draw(GraphPool& graphs, const RunEntry& entry, bool leads) {
     const QColor color = runColor(lab_, entry);
     const double width = plot_.isFigure() ? 1.6 : (leads ? 2 : 1);
@@ -228,6 +258,12 @@ void ResultLanes::draw(GraphPool& graphs, const RunEntry& entry, bool leads) {
                           blend(colors().surface, color, 0.65), 1);
         }
         lane->drawRun(graphs, lines, color, width);
+    }
+    if (stepSizes_.rect()->visible()) {
+        stepSizes_.draw(
+            graphs,
+            stepSizes_.linesOf(entry.drawn(), viewOf(entry.drawn(), isReplayed ? replay_.step() : never)),
+            color, width);
     }
     if (const auto lines = differences_.find(entry.number); lines != differences_.end()) {
         difference_.draw(graphs, lines->second, color, width);
@@ -299,6 +335,11 @@ ResultLanes::Stale ResultLanes::refresh(const Look& look, const RunLines::View& 
         }
         noteAxis(lane->rect());
     }
+    if (stepSizes_.rect()->visible()) {
+        fitStepSizes();
+        noteAxis(stepSizes_.rect());
+        source.push_back(static_cast<double>(std::hash<std::string>()(stepSizes_.group())));
+    }
     differences_.clear();
     if (differenceLane()->visible()) {
         fitDifferences(opening, steady);
@@ -335,6 +376,9 @@ ResultLanes::Stale ResultLanes::refresh(const Look& look, const RunLines::View& 
 }
 
 QString ResultLanes::readout(const QCPAxisRect* lane, const RunEntry& entry, Step step) const {
+    if (lane == stepSizes_.rect()) {
+        return stepSizes_.readout(*entry.result, step);
+    }
     if (lane == differenceLane()) {
         return difference_.readout(entry, step, view_.scale);
     }

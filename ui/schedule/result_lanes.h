@@ -4,6 +4,7 @@
 #include "ui/plotting/lane_stack.h"
 #include "ui/schedule/difference_lane.h"
 #include "ui/schedule/forecast_lines.h"
+#include "ui/schedule/step_size_lane.h"
 
 namespace lrlab::ui {
 
@@ -35,6 +36,8 @@ public:
     ForecastLines& forecasts() { return forecasts_; }
     const ForecastLines& forecasts() const { return forecasts_; }
     QCPAxisRect* lossLane() const { return loss_.rect(); }
+    StepSizeLane& stepSizes() { return stepSizes_; }
+    const StepSizeLane& stepSizes() const { return stepSizes_; }
     QCPAxisRect* differenceLane() const { return difference_.rect(); }
     /// Null when no run has had that quantity.
     QCPAxisRect* laneOf(std::string_view quantity) const;
@@ -52,6 +55,8 @@ private:
     /// The place from which the axes make room for the run.
     double fittedFrom(const ShownRun& shown, Step opening) const;
     void fit(QuantityLane& lane, Step opening, bool steady);
+    bool anyShown(bool (StepSizeLane::*has)(const RunResult&) const) const;
+    void fitStepSizes();
     void fitDifferences(Step opening, bool steady);
     void draw(GraphPool& graphs, const RunEntry& entry, bool leads);
     void drawPast(const RunEntry* leading);
@@ -62,6 +67,7 @@ private:
     Plot& plot_;
     QuantityLane loss_;
     DifferenceLane difference_;
+    StepSizeLane stepSizes_;
     ForecastLines forecasts_;
     std::map<std::string, QuantityLane, std::less<>> others_;
     GraphPool pastGraphs_;

@@ -29,6 +29,7 @@ void paintLossNotes(QPainter& painter, const QCPAxisRect* lane, const Lab& lab, 
     const QRectF bounds = lane->rect();
     bool anyVisible = lab.forecaster().forecast().result != nullptr;
     bool anyValidation = false;
+    bool anyAverage = false;
     double nextTagTop = bounds.top() + 20;
     paintForks(painter, lane, lab, scale);
     for (const RunEntry& entry : lab.runs()) {
@@ -36,6 +37,7 @@ void paintLossNotes(QPainter& painter, const QCPAxisRect* lane, const Lab& lab, 
         const RunResult& result = *shown.result;
         anyVisible |= entry.visible;
         anyValidation |= entry.visible && !result.series(metric::validationLoss).empty();
+        anyAverage |= entry.visible && result.has(metric::averaged(metric::validationLoss));
         const bool yetToCome = &entry == replay.entry() && replay.step() < replay.lastStep();
         if (entry.visible && !scale.places(shown)) {
             nextTagTop =
@@ -63,7 +65,9 @@ void paintLossNotes(QPainter& painter, const QCPAxisRect* lane, const Lab& lab, 
     } else if (anyValidation) {
         // The one corner that a loss keeps out of, whether it falls or rises again.
         drawTag(painter, bounds, bounds.bottomLeft(), Qt::AlignRight | Qt::AlignTop,
-                QObject::tr("— training    ◆ validation"), colors().muted);
+                QObject::tr("— training    ◆ validation") +
+                    (anyAverage ? QObject::tr("    ○ of the averaged weights") : ""),
+                colors().muted);
     }
 }
 

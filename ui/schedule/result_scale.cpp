@@ -43,7 +43,7 @@ void ResultScale::add(const RunLines::Lines& lines, double from, std::optional<d
     const auto capped = [&](double value, double rise) {
         return start ? std::min(value, *start + rise * std::abs(*start)) : value;
     };
-    for (const Polyline* line : {&lines.smooth, &lines.validated}) {
+    for (const Polyline* line : {&lines.smooth, &lines.validated, &lines.averaged}) {
         const bool reaches = !line->steps.empty() && line->steps.back() >= from;
         const QCPRange fences = fencesOf(*line, line == &lines.smooth ? from : -qInf());
         for (std::size_t i = 0; i < line->steps.size(); ++i) {
@@ -63,7 +63,7 @@ void ResultScale::add(const RunLines::Lines& lines, double from, std::optional<d
 }
 
 void ResultScale::addLowest(const RunLines::Lines& lines) {
-    for (const Polyline* line : {&lines.smooth, &lines.validated}) {
+    for (const Polyline* line : {&lines.smooth, &lines.validated, &lines.averaged}) {
         for (const double value : line->values) {
             linear_.lowest = std::min(linear_.lowest, value);
             logarithmic_.lowest = value > 0 ? std::min(logarithmic_.lowest, value) : logarithmic_.lowest;

@@ -48,20 +48,24 @@ const RunLines::Lines& RunLines::in(const ShownRun& shown, const View& view) {
         std::ranges::transform(line.values, line.values.begin(), quantity_.shown);
         return line;
     };
-    // A marker for each validation would run together, and a wide pen covers several pixels anyway.
-    Trace trace(std::max<Step>(1, range.last - range.first + 1), 100);
-    const Step end = std::min(validated.countBefore(reached), validated.countBefore(range.last + 1) + 1);
-    // With no training line to hang on, a fork's markers are joined to its trunk's.
-    const Step start = validated.countBefore(trained.empty() ? 0 : view.from);
-    for (Step i = std::max(start, validated.countBefore(range.first) - 1); i < end; ++i) {
-        trace.add(validated.stepAt(i), quantity_.shown(validated.values()[i]));
-    }
-    Polyline markers = trace.polyline();
-    for (double& step : markers.steps) {
-        step = view.scale.placeOf(shown, static_cast<Step>(step));
-    }
+    const auto markersOf = [&](const Series& series) {
+        // A marker for each validation would run together, and a wide pen covers several pixels anyway.
+        Trace trace(std::max<Step>(1, range.last - range.first + 1), 100);
+        const Step end = std::min(series.countBefore(reached), series.countBefore(range.last + 1) + 1);
+        // With no training line to hang on, a fork's markers are joined to its trunk's.
+        const Step start = series.countBefore(trained.empty() ? 0 : view.from);
+        for (Step i = std::max(start, series.countBefore(range.first) - 1); i < end; ++i) {
+            trace.add(series.stepAt(i), quantity_.shown(series.values()[i]));
+        }
+        Polyline marks = trace.polyline();
+        for (double& step : marks.steps) {
+            step = view.scale.placeOf(shown, static_cast<Step>(step));
+        }
+        return marks;
+    };
     return lines = {thin(rawPeaks_, trained.values(), view.pixels),
-                    thin(smoothPeaks_, smooth_, view.pixels / 3 + 1), std::move(markers)};
+                    thin(smoothPeaks_, smooth_, view.pixels / 3 + 1), markersOf(validated),
+                    markersOf(result.series(metric::averaged(quantity_.validated)))};
 }
 
 } // namespace lrlab::ui

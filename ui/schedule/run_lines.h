@@ -13,6 +13,8 @@ public:
     /// All at their places along the axis.
     struct Lines {
         Polyline raw, smooth, validated;
+        /// The validations of its `ema`.
+        Polyline averaged;
     };
     struct View {
         StepRange range;

@@ -54,13 +54,16 @@ SeedLines seedLines(const Quantity& quantity, const ShownRun& shown, const std::
     const Step stride = validated.size() / 100 + 1;
     for (Step index = (validated.size() + stride - 1) % stride; index < validated.size(); index += stride) {
         const Step step = validated.stepAt(index);
-        Numbers values;
-        for (const std::size_t i : used) {
-            if (const std::optional<double> value = seeds[i]->series(quantity.validated).at(step)) {
-                values.push_back(quantity.shown(*value));
+        for (const auto& [envelope, name] : {std::pair(&lines.validated, quantity.validated),
+                                             {&lines.averaged, metric::averaged(quantity.validated)}}) {
+            Numbers values;
+            for (const std::size_t i : used) {
+                if (const std::optional<double> value = seeds[i]->series(name).at(step)) {
+                    values.push_back(quantity.shown(*value));
+                }
             }
+            add(*envelope, view.scale.placeOf(shown, step), values);
         }
-        add(lines.validated, view.scale.placeOf(shown, step), values);
     }
     return lines;
 }

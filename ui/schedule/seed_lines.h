@@ -10,7 +10,7 @@ struct Envelope {
 };
 
 struct SeedLines {
-    Envelope trained, validated;
+    Envelope trained, validated, averaged;
 };
 
 /// `smoothed` has each seed's smoothed training series. The lines lie where those of `shown` would. A seed

@@ -237,7 +237,9 @@ void TrainPlot::refreshSchedule() {
     // Under a drag the loss axis holds still for as long as the forecast is on it.
     const bool movesForecast =
         withResults_ && lab_.forecaster().predictor() && (!dragging || results_->forecasts().needsRoom());
-    if (steps_.range() != stepsBefore || movesForecast) {
+    const std::string& group = document_.plan().groups[document_.selectedGroup()].name;
+    if (steps_.range() != stepsBefore || movesForecast || group != results_->stepSizes().group()) {
+        results_->stepSizes().setGroup(group);
         refreshResults();
     }
     rate_->refresh(view_.logRate);

@@ -22,7 +22,8 @@ namespace lrlab::ui {
 LessonColumn::LessonColumn(WindowParts& parts)
     : QTabWidget(&parts.window), parts_(parts),
       lesson_(
-          new LessonPanel([this] { return parts_.document.path().isEmpty() || parts_.files->mayDiscard(); })),
+          new LessonPanel([this] { return parts_.document.path().isEmpty() || parts_.files->mayDiscard(); },
+                          [this] { return stage_.editedProject(); })),
       stage_(parts.document, parts.lab, *parts.tabs, parts.ceiling) {
     setDocumentMode(true);
     tabBar()->setObjectName("columns");

@@ -145,7 +145,7 @@ Imported read(const ConfigReading& reading) {
             "step an epoch shorter; its log tells the steps");
     }
     project.length = Duration::ofSteps(run.steps);
-    readArgumentsOptimizer(settings, names, imported);
+    readArgumentsOptimizer(settings, names, imported, run.warmup);
     const std::string type = settings.text("lr_scheduler", "cosine");
     const double floor = settings.number("cosine_min_lr_ratio", 0, Bounds::between(0, 1));
     if (type == "one_cycle") {

@@ -82,7 +82,7 @@ double readOptimizer(const Section& optimizer, Imported& imported) {
         arguments["weight_decay"] = 0;
     }
     setOptimizer(imported, kind, {arguments, params.path("")});
-    return defaultRates.at(kind);
+    return defaultRates.contains(kind) ? defaultRates.at(kind) : 1e-3;
 }
 
 void screen(const ConfigReading& reading, Strings&) {
@@ -155,16 +155,15 @@ Keys keys(const Wish& wish) {
     putGiven(keys, "gradient_clipping", wish.clipNorm());
     const std::string name = wish.optimizerName();
     const Spec* optimizer = wish.optimizer();
-    // Its Muon is another rule than torch's, and its engine has no closure to give.
-    const OptimizerKind::Traits traits = optimizerKind(optimizer ? *optimizer : optimizerOf("muon")).traits;
-    const std::string type =
-        name == "adamw" || traits.torchClass.empty() ? traits.torchDecoupledClass : traits.torchClass;
-    if (traits.reach != Reach::EachWeight || type.empty()) {
+    if (!optimizer || !deepSpeedHas(optimizer->with("cautious", std::nullopt))) {
         keys["optimizer.type"] = wish.sets("optimizer.type")
                                      ? valueAt(wish.reading().settings.json(), {"optimizer", "type"})
                                      : "AdamW";
         return keys;
     }
+    const OptimizerKind::Traits& traits = optimizerKind(*optimizer).traits;
+    const std::string type =
+        name == "adamw" || traits.torchClass.empty() ? traits.torchDecoupledClass : traits.torchClass;
     keys["optimizer.type"] = replaceAll(type, "torch.optim.", "");
     for (const char* key : {"betas", "eps", "momentum", "nesterov", "alpha", "rho", "centered", "amsgrad"}) {
         // Another optimizer would refuse them.

@@ -122,36 +122,58 @@ std::string optimizerIn(const Section& settings) {
                                 : (settings.flag("use_lion_optimizer", false) ? "Lion" : "AdamW"));
 }
 
-void readOptimizer(const Section& settings, Imported& imported) {
-    static const Strings exact{"adamw",   "adam",   "sgd",   "lion",  "adagrad",
-                               "rmsprop", "adamax", "nadam", "radam", "adadelta"};
-    const std::string name = foldedName(optimizerIn(settings));
+/// By lrlab's kinds: the `optimizer_type` that is the same rule.
+const std::map<std::string, std::string>& optimizerTypes() {
+    static const std::map<std::string, std::string> types{{"adamw", "AdamW"},
+                                                          {"adam", "Adam"},
+                                                          {"sgd", "SGD"},
+                                                          {"lion", "Lion"},
+                                                          {"adagrad", "Adagrad"},
+                                                          {"rmsprop", "RMSprop"},
+                                                          {"adamax", "Adamax"},
+                                                          {"nadam", "NAdam"},
+                                                          {"radam", "RAdam"},
+                                                          {"adadelta", "Adadelta"},
+                                                          {"prodigy", "Prodigy"},
+                                                          {"adafactor", "Adafactor"},
+                                                          {"schedule_free_adamw", "AdamWScheduleFree"},
+                                                          {"schedule_free_sgd", "SGDScheduleFree"}};
+    return types;
+}
+
+bool followsOwnSchedule(const Section& settings) {
     const Section given = argumentsOf(settings, "optimizer_args");
-    if (name == "adafactor" && (given.flag("relative_step", true) || given.flag("warmup_init", false))) {
-        throw InputError("optimizer_type", "Adafactor sets its own rate and ignores the schedule, unless "
-                                           "optimizer_args has relative_step=False");
+    return foldedName(optimizerIn(settings)) == "adafactor" &&
+           (given.flag("relative_step", true) || given.flag("warmup_init", false));
+}
+
+void readOptimizer(const Section& settings, Imported& imported) {
+    const std::string name = foldedName(optimizerIn(settings));
+    Json arguments = argumentsOf(settings, "optimizer_args").json();
+    if (followsOwnSchedule(settings)) {
+        arguments["relative_step"] = true;
     }
-    Json arguments = given.json();
     if (name.starts_with("sgdnesterov")) {
         arguments.emplace("momentum", 0.9);
         arguments["nesterov"] = true;
     }
-    const bool isExact = std::ranges::count(exact, name) > 0;
-    // Those of an optimizer that lrlab lacks are others, and more than AdamW has.
+    const auto exact = std::ranges::find_if(optimizerTypes(), [&](const auto& type) {
+        return foldedName(type.second) == (name == "sgdnesterov" ? "sgd" : name);
+    });
+    const bool isExact = exact != optimizerTypes().end();
+    const std::string kind =
+        isExact ? exact->first : standInFor(optimizerIn(settings), "optimizer_type", imported.notices);
+    // Those of an optimizer that lrlab lacks are others, and more than its stand-in has.
     if (!isExact && name.find("adamw") == std::string::npos) {
         arguments.emplace("weight_decay", 0);
         for (const char* key : {"betas", "eps"}) {
-            if (valueAt(arguments, {key}).size() > (std::string_view(key) == "eps" ? 1U : 2U)) {
+            if (valueAt(arguments, {key}).size() >
+                (std::string_view(key) == "eps" ? 1U : (kind == "ademamix" ? 3U : 2U))) {
                 arguments.erase(key);
             }
         }
     }
-    setOptimizer(imported,
-                 isExact ? name
-                         : (name == "sgdnesterov"
-                                ? "sgd"
-                                : standInFor(optimizerIn(settings), "optimizer_type", imported.notices)),
-                 {arguments, "optimizer_args"});
+    setOptimizer(imported, kind, {arguments, "optimizer_args"});
     setStepSettings(imported.project, settings.whole("gradient_accumulation_steps", 1, 1),
                     settings.number("max_grad_norm", 1));
 }
@@ -213,6 +235,11 @@ Spec rateOf(const Section& settings, const TransformersRun& run, Strings& notice
     const std::string type = own.empty() ? settings.text("lr_scheduler", "constant") : own;
     if (foldedName(optimizerIn(settings)).ends_with("schedulefree")) {
         notices.emplace_back("lr_scheduler: sd-scripts ignores it for a schedule-free optimizer");
+        return constantCurve(run.peak);
+    }
+    if (followsOwnSchedule(settings)) {
+        notices.emplace_back("learning_rate: Adafactor ignores it and the schedule, unless optimizer_args "
+                             "has relative_step=False");
         return constantCurve(run.peak);
     }
     if ((type == "constant" || !own.empty()) && run.warmup > 0) {
@@ -308,10 +335,13 @@ std::string argumentText(const Json& value) {
 /// Those that stay as they were keep their spelling.
 Json optimizerArguments(const Wish& wish, bool isSameKind) {
     Strings items = isSameKind ? itemsOf(wish.reading().settings, "optimizer_args") : Strings();
+    const bool isTorchs = optimizerKind(*wish.optimizer()).traits.ownDecay.empty();
+    const auto argumentsFor = isTorchs ? torchArgumentsOf : packageArgumentsOf;
     const Json old =
-        isSameKind ? torchArgumentsOf(Wish(*wish.old(), wish.reading(), nullptr, true)) : Json::object();
-    for (const Json arguments = torchArgumentsOf(wish); const auto& entry : arguments.items()) {
-        if (valueAt(old, {entry.key()}) == entry.value() || (entry.value() == false && !isSameKind)) {
+        isSameKind ? argumentsFor(Wish(*wish.old(), wish.reading(), nullptr, true)) : Json::object();
+    for (const Json arguments = argumentsFor(wish); const auto& entry : arguments.items()) {
+        if (valueAt(old, {entry.key()}) == entry.value() ||
+            (entry.value() == false && isTorchs && !isSameKind)) {
             continue;
         }
         const auto item = std::ranges::find_if(
@@ -323,23 +353,18 @@ Json optimizerArguments(const Wish& wish, bool isSameKind) {
 }
 
 Keys keys(const Wish& wish) {
-    static const std::map<std::string, std::string> types{
-        {"adamw", "AdamW"},     {"adam", "Adam"},        {"sgd", "SGD"},       {"lion", "Lion"},
-        {"adagrad", "Adagrad"}, {"rmsprop", "RMSprop"},  {"adamax", "Adamax"}, {"nadam", "NAdam"},
-        {"radam", "RAdam"},     {"adadelta", "Adadelta"}};
     const std::optional<double> epochs = wish.epochs();
     Keys keys = wish.sets("max_train_epochs") && epochs && plainNumber(*epochs).is_number_integer()
                     ? Keys{{"max_train_epochs", plainNumber(*epochs)}}
                     : Keys{{"max_train_steps", wish.steps()}, {"max_train_epochs", nullptr}};
-    if (const std::string name = wish.optimizerName(); types.contains(name)) {
+    if (const std::string name = wish.optimizerName(); optimizerTypes().contains(name)) {
         const bool isSameKind =
             wish.old() && optimizerNameOf(wish.old()->project.optimizers.front()) == name &&
             !wish.reading().config.text.empty() &&
-            !foldedName(optimizerIn(wish.reading().settings)).ends_with("schedulefree") &&
             (name != "sgd" ||
              wish.optimizer()->flag("nesterov") == wish.old()->project.optimizers.front().flag("nesterov"));
         if (!isSameKind) {
-            keys.update({{"optimizer_type", types.at(name)},
+            keys.update({{"optimizer_type", optimizerTypes().at(name)},
                          {"use_8bit_adam", nullptr},
                          {"use_lion_optimizer", nullptr}});
         }

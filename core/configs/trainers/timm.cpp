@@ -89,26 +89,57 @@ double peakOf(const ConfigReading& reading, Strings& notices) {
     return arguments.number("lr_base", 0.1) * (takesRoot ? std::sqrt(ratio) : ratio);
 }
 
+/// A value of `opt` that is one of lrlab's rules, with a flag of that turned on.
+struct NamedOptimizer {
+    std::string_view name;
+    const char* kind;
+    const char* flag = nullptr;
+};
+
+constexpr std::array<NamedOptimizer, 13> namedOptimizers{{{"adam", "adam"},
+                                                          {"adamw", "adamw"},
+                                                          {"nadam", "nadam"},
+                                                          {"radam", "radam"},
+                                                          {"adamax", "adamax"},
+                                                          {"adagrad", "adagrad"},
+                                                          {"adadelta", "adadelta"},
+                                                          {"rmsprop", "rmsprop"},
+                                                          {"lion", "lion"},
+                                                          {"lamb", "lamb"},
+                                                          {"lambc", "lamb", "trust_clip"},
+                                                          {"cadamw", "adamw", "cautious"},
+                                                          {"clion", "lion", "cautious"}}};
+
 void readOptimizer(const Section& arguments, Imported& imported) {
-    static const Strings exact{"adam",    "adamw",    "nadam",   "radam", "adamax",
-                               "adagrad", "adadelta", "rmsprop", "lion"};
     const std::string name = foldedName(arguments.text("opt", "sgd"));
     const bool isSgd = name == "sgd" || name == "nesterov" || name == "momentum";
+    const auto exact = std::ranges::find(namedOptimizers, name, &NamedOptimizer::name);
     const std::string kind =
         isSgd ? "sgd"
-              : (std::ranges::count(exact, name) > 0 ? name : standInFor(name, "opt", imported.notices));
+              : (exact != namedOptimizers.end() ? exact->kind : standInFor(name, "opt", imported.notices));
     Json own{{"weight_decay", arguments.number("weight_decay", 2e-5)}};
     if (kind == "sgd" || kind == "rmsprop") {
         own["momentum"] = arguments.number("momentum", 0.9);
         own.update(kind == "sgd" ? Json{{"nesterov", name != "momentum"}} : Json{{"alpha", 0.9}});
     } else if (const Numbers betas = arguments.numbers("opt_betas");
-               betas.size() > 1 && !kind.starts_with("adag") && kind != "adadelta") {
+               betas.size() > 1 && !kind.starts_with("adag") && kind != "adadelta" && kind != "adafactor") {
         own["betas"] = {betas[0], betas[1]};
     }
     if (optimizerOf(kind).find("eps") && (arguments.has("opt_eps") || kind == "adagrad")) {
         own["eps"] = arguments.number("opt_eps", 1e-8);
     }
+    if (exact != namedOptimizers.end() && exact->flag) {
+        own[exact->flag] = true;
+    }
+    if (kind == "adafactor") {
+        // Given a rate, it does not scale that.
+        own["scale_parameter"] = false;
+    }
     setOptimizer(imported, kind, {own, ""});
+    if (arguments.flag("model_ema", false)) {
+        imported.project.settings = imported.project.settings.with(
+            "ema", arguments.number("model_ema_decay", 0.9998, Bounds::fraction()));
+    }
     imported.project.settings = imported.project.settings.with("spare_norms", true);
     const bool clipsNorm = arguments.text("clip_mode", "norm") == "norm";
     setStepSettings(imported.project, arguments.whole("grad_accum_steps", 1, 1),
@@ -152,17 +183,30 @@ Step epochsOf(const Wish& wish, double steps) {
     return std::llround(steps / static_cast<double>(*wish.reading().options.stepsPerEpoch));
 }
 
+/// Empty when the design names no optimizer, or one that timm lacks.
+std::string optNameOf(const Wish& wish) {
+    const std::string kind = wish.optimizerName();
+    std::string name = kind == "sgd" ? (wish.optimizer()->flag("nesterov") ? "sgd" : "momentum") : "";
+    for (const NamedOptimizer& one : namedOptimizers) {
+        name = kind == one.kind && (!one.flag || wish.optimizer()->flag(one.flag)) ? one.name : name;
+    }
+    return name;
+}
+
 Keys keys(const Wish& wish) {
-    static const Strings known{"sgd",    "adam",    "adamw",    "nadam",   "radam",
-                               "adamax", "adagrad", "adadelta", "rmsprop", "lion"};
     // For a schedule that stays as it is; any other says its own.
     const Step others = wish.old() ? epochsOf(wish, static_cast<double>(wish.old()->timeline.steps)) -
                                          std::llround(wish.oldNumber("epochs"))
                                    : 0;
     Keys keys{{"epochs", std::max<Step>(1, epochsOf(wish, static_cast<double>(wish.steps())) -
                                                (wish.sets("epochs") ? others : 0))}};
-    if (const std::string name = wish.optimizerName(); std::ranges::count(known, name) > 0) {
-        keys["opt"] = name == "sgd" && !wish.optimizer()->flag("nesterov") ? "momentum" : name;
+    if (const Spec& settings = wish.design().project.settings; settings.find("ema")) {
+        keys.update({{"model_ema", true}, {"model_ema_decay", settings.number("ema")}});
+    } else if (wish.isWhole()) {
+        keys["model_ema"] = nullptr;
+    }
+    if (const std::string name = optNameOf(wish); !name.empty()) {
+        keys["opt"] = name;
         const Json arguments = torchArgumentsOf(wish);
         for (const auto& [own, torchs] :
              {std::pair("momentum", "momentum"), {"opt_betas", "betas"}, {"opt_eps", "eps"}}) {

@@ -8,24 +8,27 @@
 
 namespace lrlab {
 
-GroupProbe::GroupProbe(const ModelState& state)
-    : state_(state), before_(state.groupCount()), sums_(state.groupCount()) {}
+GroupProbe::GroupProbe(const RunState& run)
+    : run_(run), before_(run.state.groupCount()), sums_(run.state.groupCount()) {}
 
 void GroupProbe::beforeUpdate(const GroupIndices& groups) {
     for (const std::size_t group : groups) {
-        const Slice& slice = state_.slice(group);
+        const Slice& slice = run_.state.slice(group);
         if (!before_[group].defined()) {
             before_[group] = at::empty_like(slice.weights);
         }
         std::memcpy(before_[group].data_ptr(), slice.weights.const_data_ptr(), slice.weights.nbytes());
-        sums_[group] = {sumOfSquares(slice.gradient), sumOfSquares(slice.weights), 0};
+        const at::Tensor estimates = run_.updater.estimatesOf(group);
+        sums_[group] = {.gradient = sumOfSquares(slice.gradient),
+                        .weights = sumOfSquares(slice.weights),
+                        .estimate = estimates.defined() ? *estimates.const_data_ptr<double>() : 0};
     }
 }
 
 void GroupProbe::afterUpdate(const GroupIndices& groups, Step step, std::vector<GroupSample>& samples) {
     for (const std::size_t group : groups) {
-        sums_[group].update = sumOfSquares(state_.slice(group).weights, &before_[group]);
-        samples.push_back(sums_[group].sample(step, group));
+        sums_[group].update = sumOfSquares(run_.state.slice(group).weights, &before_[group]);
+        samples.push_back(run_.sampleOf(step, group, sums_[group]));
     }
 }
 

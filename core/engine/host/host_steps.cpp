@@ -9,7 +9,7 @@
 namespace lrlab {
 
 HostSteps::HostSteps(RunState& run, int threads, bool byAutograd)
-    : run_(run), threads_(threads), byAutograd_(byAutograd), probe_(run.state) {}
+    : run_(run), threads_(threads), byAutograd_(byAutograd), probe_(run) {}
 
 Block HostSteps::take(Step most, Clock::time_point deadline) {
     RunState& run = run_;
@@ -52,6 +52,9 @@ Block HostSteps::take(Step most, Clock::time_point deadline) {
             run.updater.updateJointly(run.table, step, loss);
         } else {
             run.updater.updateOnHost(run.table, step);
+        }
+        if (run.average) {
+            run.average->updateOnHost();
         }
         probe_.afterUpdate(sampled, step, block.samples);
     } while (std::ssize(block.loss) < most && Clock::now() < deadline);

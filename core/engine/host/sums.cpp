@@ -68,6 +68,13 @@ template <class Real> LRLAB_VECTOR_LOOP void clipIn(Real* values, std::int64_t c
     }
 }
 
+template <class Real>
+LRLAB_VECTOR_LOOP void moveIn(Real* values, const Real* target, std::int64_t count, Real share) {
+    for (std::int64_t i = 0; i < count; ++i) {
+        values[i] = share == 1 ? target[i] : values[i] + (target[i] - values[i]) * share;
+    }
+}
+
 } // namespace
 
 double sumOfSquares(const at::Tensor& values, const at::Tensor* less) {
@@ -84,6 +91,15 @@ void clipOnHost(const at::Tensor& gradient, double limit) {
         clipIn(gradient.data_ptr<double>(), gradient.numel(), limit);
     } else {
         clipIn(gradient.data_ptr<float>(), gradient.numel(), limit);
+    }
+}
+
+void moveOnHost(const at::Tensor& values, const at::Tensor& target, double share) {
+    if (values.scalar_type() == at::kDouble) {
+        moveIn(values.data_ptr<double>(), target.const_data_ptr<double>(), values.numel(), share);
+    } else {
+        moveIn(values.data_ptr<float>(), target.const_data_ptr<float>(), values.numel(),
+               static_cast<float>(share));
     }
 }
 

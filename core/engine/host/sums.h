@@ -11,4 +11,7 @@ double sumOfSquares(const at::Tensor& values, const at::Tensor* less = nullptr);
 /// As `clipGradient`, without allocating.
 void clipOnHost(const at::Tensor& gradient, double limit);
 
+/// Moves `values` by that share of the way to `target`.
+void moveOnHost(const at::Tensor& values, const at::Tensor& target, double share);
+
 } // namespace lrlab

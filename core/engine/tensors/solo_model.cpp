@@ -9,6 +9,10 @@ public:
     explicit SoloModel(RunState& run) : run_(run) {
         weights = run.state.weights().unsqueeze(0);
         gradient = run.state.gradient().unsqueeze(0);
+        average = run.average ? run.average->values().unsqueeze(0) : at::Tensor();
+        for (const Updater::Separate& one : run.updater.separate()) {
+            optimizers_.push_back(one.optimizer.get());
+        }
     }
 
     at::Tensor computeGradient(const at::Tensor& rows, const at::Tensor& dropoutKeys) override {
@@ -18,14 +22,12 @@ public:
     }
 
     void update(const at::Tensor& coefficients) override {
-        std::int64_t next = 0;
-        for (const Updater::Separate& one : run_.updater.separate()) {
-            one.optimizer->updateWithTensors(coefficients.select(0, next++).select(1, 0));
-        }
+        updateWithTensors(optimizers_, coefficients.select(2, 0));
     }
 
 private:
     RunState& run_;
+    std::vector<GroupOptimizer*> optimizers_;
 };
 
 } // namespace

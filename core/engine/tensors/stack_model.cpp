@@ -32,15 +32,16 @@ public:
           dropoutRate_(like.setup.task.model.number("dropout")), accumulate_(like.setup.task.accumulate) {
         weights = at::zeros({rows, like.state.weights().numel()}, like.state.weights().options());
         gradient = weights.clone();
+        average = like.average ? weights.clone() : at::Tensor();
         for (const auto& [weight, bias] : denseLayersOf(like.state)) {
             layers_.push_back({{*this, weight}, {*this, bias}, {*this, like, layers_.size() + 1}});
         }
         for (const Updater::Separate& one : like.updater.separate()) {
             const at::Tensor& own = one.optimizer->slice().weights;
-            optimizers_.push_back(makeRuleOptimizer(one.optimizer->options(),
-                                                    {weights.narrow(1, own.storage_offset(), own.numel()),
-                                                     gradient.narrow(1, own.storage_offset(), own.numel()),
-                                                     {}}));
+            optimizers_.push_back(makeWeightOptimizer(one.optimizer->options(),
+                                                      {weights.narrow(1, own.storage_offset(), own.numel()),
+                                                       gradient.narrow(1, own.storage_offset(), own.numel()),
+                                                       {}}));
         }
     }
 
@@ -71,10 +72,10 @@ public:
     }
 
     void update(const at::Tensor& coefficients) override {
-        std::int64_t next = 0;
-        for (const auto& optimizer : optimizers_) {
-            optimizer->updateWithTensors(coefficients.select(0, next++).unsqueeze(2));
-        }
+        std::vector<GroupOptimizer*> all;
+        std::ranges::transform(optimizers_, std::back_inserter(all),
+                               [](const auto& one) { return one.get(); });
+        updateWithTensors(all, coefficients.unsqueeze(3));
     }
 
 private:
@@ -97,6 +98,9 @@ private:
     template <class Copy> void forEachPair(const RunStates& runs, const Copy& copy) const {
         for (std::int64_t row = 0; row < std::ssize(runs); ++row) {
             copy(weights.select(0, row), runs[row]->state.weights());
+            if (average.defined()) {
+                copy(average.select(0, row), runs[row]->average.value().values());
+            }
             for (const Layer& layer : layers_) {
                 for (const auto& [name, stacked] : layer.norm.buffers()) {
                     const at::Tensor& own = runs[row]->state[name];
@@ -175,7 +179,7 @@ std::optional<StackShape> stackShapeOf(const RunState& run) {
         shape.groups.push_back(group.parameters);
     }
     for (const Updater::Separate& one : run.updater.separate()) {
-        if (optimizerKind(one.optimizer->options()).traits.reach != Reach::EachWeight) {
+        if (reachOf(one.optimizer->options()) != Reach::EachWeight) {
             return std::nullopt;
         }
         const at::Tensor& weights = one.optimizer->slice().weights;

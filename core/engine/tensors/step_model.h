@@ -25,6 +25,8 @@ public:
     /// Both laid out as a run's flat buffers are, with a row for each run.
     at::Tensor weights;
     at::Tensor gradient;
+    /// The runs' `ema`; undefined without one.
+    at::Tensor average;
 };
 
 /// Any one run, on its own tensors and through autograd. It is good until the run's optimizers change.

@@ -20,6 +20,9 @@ TensorSteps::TensorSteps(std::unique_ptr<StepModel> model, const RunState& like,
     for (std::size_t i = 0; i < like.state.groupCount(); ++i) {
         const at::Tensor& weights = like.state.slice(i).weights;
         groups_.emplace_back(weights.storage_offset(), weights.numel());
+        if (const at::Tensor estimates = like.updater.estimatesOf(i); estimates.defined()) {
+            estimates_[static_cast<std::int64_t>(i)] = estimates.narrow(0, 0, 1);
+        }
     }
     for (const std::string& name : like.objective->tracked()) {
         trackedOffsets_[name] = like.state[name].storage_offset();
@@ -40,8 +43,9 @@ TensorSteps::TensorSteps(std::unique_ptr<StepModel> model, const RunState& like,
         dropoutKeys_ = at::zeros({steps, std::tuple_size_v<DropoutKey>, runs}, real.dtype(at::kInt));
     }
     coefficients_ = at::zeros({steps, optimizers, coefficients, runs}, real);
+    averageShares_ = like.average ? at::zeros({steps, runs}, real) : at::Tensor();
     results_ = at::zeros({steps, 1 + std::ssize(trackedOffsets_), runs}, real);
-    sums_ = at::zeros({steps, 3, std::ssize(groups_), runs}, real.dtype(at::kDouble));
+    sums_ = at::zeros({steps, 4, std::ssize(groups_), runs}, real.dtype(at::kDouble));
 }
 
 std::vector<Block> TensorSteps::take(const RunStates& runs, Step most, Clock::duration time) {
@@ -60,8 +64,9 @@ std::vector<Block> TensorSteps::take(const RunStates& runs, Step most, Clock::du
             // It branches on losses, so it waits for the device and cannot be recorded.
             step(measures,
                  [&](const at::Tensor& loss) { run.updater.updateJointly(run.table, run.step + i, loss); });
-        } else if (!run.data || run.setup.task.accumulate > mostRecordedBatches) {
-            // Nor can a surface, which is evaluated on the host.
+        } else if (!run.data || run.setup.task.accumulate > mostRecordedBatches ||
+                   !run.updater.canBeRecorded()) {
+            // Nor can a surface, which is evaluated on the host, or a rule that branches.
             firstOrderStep(measures);
         } else {
             replayStep(measures, samples);
@@ -109,6 +114,16 @@ void TensorSteps::sendTables(const RunStates& runs, Step length) {
             }
         }
         dropoutKeys_.narrow(0, 0, length).copy_(keys);
+    }
+    if (averageShares_.defined()) {
+        const at::Tensor shares = onHost(averageShares_, at::kDouble);
+        auto shareAt = shares.accessor<double, 2>();
+        for (std::int64_t r = 0; r < std::ssize(runs); ++r) {
+            for (Step i = 0; i < length; ++i) {
+                shareAt[i][r] = runs[r]->average.value().nextShare();
+            }
+        }
+        averageShares_.narrow(0, 0, length).copy_(shares);
     }
     rows_.narrow(0, 0, length).copy_(rows);
     coefficients_.narrow(0, 0, length).copy_(coefficients);
@@ -164,12 +179,19 @@ void TensorSteps::step(bool measures, const std::function<void(const at::Tensor&
     if (measures) {
         const at::Tensor ofGradient = groupSums(model_->gradient);
         const at::Tensor before = model_->weights.clone();
+        const at::Tensor estimates = ofGradient.new_zeros(ofGradient.sizes());
+        for (const auto& [group, estimate] : estimates_) {
+            estimates.select(0, group).copy_(estimate);
+        }
         update(loss);
         const at::Tensor sums =
-            at::stack({ofGradient, groupSums(before), groupSums(model_->weights.sub(before))});
+            at::stack({ofGradient, groupSums(before), groupSums(model_->weights.sub(before)), estimates});
         sums_.index_copy_(0, counter_, sums.unsqueeze(0));
     } else {
         update(loss);
+    }
+    if (averageShares_.defined()) {
+        model_->average.lerp_(model_->weights, averageShares_.index_select(0, counter_).t());
     }
     counter_.add_(1);
 }
@@ -205,7 +227,7 @@ std::vector<Block> TensorSteps::readBack(const RunStates& runs, Step length) con
             const Step step = runs[r]->step + i;
             for (const std::size_t group : runs[r]->sampledGroups(step)) {
                 const auto sum = [&](int of) { return sumAt[i][of][static_cast<std::int64_t>(group)][r]; };
-                block.samples.push_back(SumsOfSquares{sum(0), sum(1), sum(2)}.sample(step, group));
+                block.samples.push_back(runs[r]->sampleOf(step, group, {sum(0), sum(1), sum(2), sum(3)}));
             }
         }
     }

@@ -8,8 +8,8 @@ namespace lrlab {
 /// Takes blocks of steps in tensor operations. A block's batches and coefficients go to the device at once,
 /// each step looks its own up by a counter there, and the results come back at once. So every step asks for
 /// the same work, which is recorded once and replayed.
-/// Second-order optimizers branch on losses, and surfaces are evaluated on the host, so they are not
-/// recorded.
+/// Second-order optimizers branch on losses, SOAP on the step, and surfaces are evaluated on the host, so
+/// they are not recorded.
 class TensorSteps {
 public:
     /// `recorder` must outlive it. While that is empty, or where it returns nothing, steps are not replayed.
@@ -40,6 +40,8 @@ private:
     std::optional<double> clipNorm_;
     /// The offset and length of each in the flat buffers.
     std::vector<std::pair<std::int64_t, std::int64_t>> groups_;
+    /// By group, for those that find their own rate. Such a run is in no stack.
+    std::map<std::int64_t, at::Tensor> estimates_;
     std::map<std::string, std::int64_t> trackedOffsets_;
     /// Which of the block's steps is next.
     at::Tensor counter_;
@@ -48,9 +50,11 @@ private:
     /// [step, word, run]; undefined for a model with no dropout.
     at::Tensor dropoutKeys_;
     at::Tensor coefficients_;
+    /// [step, run]: how far the `ema` moves; undefined without one.
+    at::Tensor averageShares_;
     /// [step, the loss and then the tracked values, run].
     at::Tensor results_;
-    /// [step, of the gradient, weights and update, group, run].
+    /// [step, field of `GroupSums`, group, run].
     at::Tensor sums_;
     /// Of a plain step, and of one that measures the groups.
     std::array<Replay, 2> replays_;

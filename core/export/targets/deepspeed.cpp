@@ -34,9 +34,8 @@ Json optimizerConfig(Draft& draft, std::size_t index, double baseRate) {
     const std::string path = optimizerPath(plan.project, index, 0);
     const bool decoupled = spec.flag("decoupled");
     std::string type = decoupled ? traits.torchDecoupledClass : traits.torchClass;
-    // DeepSpeed's Muon is another rule than torch's, and its engine has no closure to give.
-    if (traits.reach != Reach::EachWeight || (traits.torchClass + traits.torchDecoupledClass).empty()) {
-        throw ExportRefusal(path, cat("a DeepSpeed config cannot give lrlab's ", spec.kind().name));
+    if (!deepSpeedHas(spec)) {
+        throw ExportRefusal(path, cat("a DeepSpeed config cannot give lrlab's ", optimizerWords(spec)));
     }
     if (type.empty()) {
         type = traits.torchClass + traits.torchDecoupledClass;
@@ -57,6 +56,7 @@ Json optimizerConfig(Draft& draft, std::size_t index, double baseRate) {
                            ? Json(spec.flag(name))
                            : Json::parse(replaceAll(replaceAll(code, "(", "["), ")", "]"));
     }
+    params.erase("cautious");
     if (type.ends_with(".Adam")) {
         params["adam_w_mode"] = false;
     }

@@ -5,6 +5,7 @@ namespace lrlab {
 namespace json_target {
 
 Export prepare(Draft& draft) {
+    draft.averaging = "lrlab.average(path, model, optimizer) keeps it in your loop";
     const Project project = spelledOut(draft.plan);
     return textExport("schedule.json", projectText(project), configLoader(project, "json"));
 }

@@ -171,9 +171,11 @@ Export prepare(Draft& draft) {
     const std::string path = optimizerPath(draft.plan.project, keepOneRate(draft, "Keras"), 0);
     const Spec& spec = draft.plan.groups.front().stages.front().optimizer;
     const KerasOptimizer* optimizer = findOptimizer(spec.kind().name);
-    if (!optimizer) {
-        throw ExportRefusal(path, cat("Keras has nothing that gives lrlab's ", spec.kind().name));
+    if (!optimizer || isCautious(spec)) {
+        throw ExportRefusal(path, cat("Keras has nothing that gives lrlab's ", optimizerWords(spec)));
     }
+    draft.averaging = "give the optimizer use_ema=True with this decay as ema_momentum, and fit with the "
+                      "callback SwapEMAWeights";
     CurveFunctions functions(draft.plan);
     Sections sections{{"rate", ""},
                       {"class", cat("class Optimizer(keras.optimizers.", optimizer->className, "):\n")}};

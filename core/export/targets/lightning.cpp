@@ -23,12 +23,15 @@ Export prepare(Draft& draft) {
     if (const auto norm = code.hostClipNorm()) {
         arguments.emplace_back("gradient_clip_val", pythonNumber(*norm));
     }
+    if (code.needs().contains("two_points")) {
+        arguments.emplace_back("callbacks", "[UseAverage()]");
+    }
     const Sections sections{
         {"arguments", pythonDictionary("TRAINER_ARGUMENTS = ", arguments) + "\n"},
         {"configuration",
          cat(R"(    return {"optimizer": optimizer, "lr_scheduler": {"scheduler": scheduler, "interval": ")",
              draft.perEpoch ? "epoch" : "step", "\"}}\n")}};
-    return code.file(usage, fillTemplate("for_lightning", sections));
+    return code.file(usage, fillTemplate("for_lightning", sections, code.needs()));
 }
 
 std::string resuming(const ResumePoint&) {

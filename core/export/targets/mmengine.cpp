@@ -6,7 +6,6 @@ namespace mmengine_target {
 constexpr const char* runnerUsage = R"(    Runner(
         model, "work", train_dataloader=batches, train_cfg=schedule.train_cfg,
         optim_wrapper=schedule.optim_wrapper, param_scheduler=schedule.param_scheduler,
-    ).train()
 )";
 
 std::string settings(const Draft& draft, std::optional<double> clipNorm, const Keywords& loop) {
@@ -33,10 +32,13 @@ Export prepare(Draft& draft) {
     const TorchCode code(draft, {.name = "MMEngine", .oldest = "MMEngine 0.10.7"});
     const Keywords loop =
         draft.perEpoch ? Keywords{{"by_epoch", "True"}, {"max_epochs", "DESIGN_EPOCHS"}} : batchLoop(draft);
-    return code.file(cat(runnerUsage, "\nA config takes custom_imports = dict(imports=[\"schedule\"]) and a "
-                                      "copy of the three settings at the end.\n"),
-                     fillTemplate("for_mmengine", {}, code.needs()) +
-                         settings(draft, code.hostClipNorm(), loop));
+    const bool averages = code.needs().contains("two_points");
+    return code.file(
+        cat(runnerUsage, averages ? "        custom_hooks=schedule.custom_hooks,\n" : "",
+            "    ).train()\n\nA config takes custom_imports = dict(imports=[\"schedule\"]) and a "
+            "copy of the settings at the end.\n"),
+        cat(fillTemplate("for_mmengine", {}, code.needs()), settings(draft, code.hostClipNorm(), loop),
+            averages ? "custom_hooks = [dict(type=\"UseAverage\")]\n" : ""));
 }
 
 } // namespace mmengine_target

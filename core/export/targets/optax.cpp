@@ -15,10 +15,16 @@ constexpr const char* usage = R"(    optimizer = schedule.make_optimizer()
         params = optax.apply_updates(params, updates)
 )";
 
+constexpr const char* averageUsage =
+    "    result = schedule.averaged(params, state)  # validate and save these\n";
+
 /// A call of one of optax's factories.
 struct Link {
     std::string factory;
     Keywords arguments;
+    /// It is written out in the export, and not optax's.
+    bool isOwn = false;
+    bool isCautious = false;
 };
 
 class Exporter {
@@ -30,13 +36,15 @@ public:
         const std::string body = optimizerBody();
         const Sections sections{{"schedules", schedules_.definitions() + patterns_}, {"optimizer", body}};
         const bool counts = needs_.contains("table") || needs_.contains("holding");
-        return pythonExport(draft_,
-                            {.oldest = "optax 0.2.5",
-                             .usage = usage,
-                             .parts = {counts ? functions_.constants() : "",
-                                       needs_.contains("table") ? functions_.definitions() : "",
-                                       fillTemplate("for_optax", sections, needs_)}},
-                            functions_);
+        return pythonExport(
+            draft_,
+            {.oldest = "optax 0.2.5",
+             .usage = cat(usage, needs_.contains("schedule_free") ? averageUsage : ""),
+             .parts = {counts ? functions_.constants() : "",
+                       needs_.contains("table") ? functions_.definitions() : "",
+                       needs_.contains("own_rule") ? fillTemplate("optax_rules", {}, needs_) : "",
+                       fillTemplate("for_optax", sections, needs_)}},
+            functions_);
     }
 
 private:
@@ -107,18 +115,23 @@ private:
         return pythonCall(lead + "gated", {{"", code}, {"first", cat(first)}, {"every", cat(every)}}, depth);
     }
 
-    /// Only the rate takes a schedule by itself.
-    std::string call(const Link& link, const std::string& lead, std::size_t depth) {
-        const bool injects = std::ranges::any_of(link.arguments, [](const auto& argument) {
-            return argument.first != "learning_rate" &&
+    /// Only the rate takes a schedule by itself, and only in optax's own.
+    std::string call(Link link, const std::string& lead, std::size_t depth) {
+        if (std::exchange(link.isCautious, false)) {
+            needs_.insert({"own_rule", "cautious"});
+            return pythonCall(lead + "cautious", {{"", call(link, "", depth + 1)}}, depth);
+        }
+        const std::string factory = (link.isOwn ? "" : "optax.") + link.factory;
+        const bool injects = std::ranges::any_of(link.arguments, [&](const auto& argument) {
+            return (link.isOwn || argument.first != "learning_rate") &&
                    argument.second.find("_schedule") != std::string::npos;
         });
         if (!injects) {
-            return pythonCall(cat(lead, "optax.", link.factory), link.arguments, depth);
+            return pythonCall(lead + factory, link.arguments, depth);
         }
         needs_.insert("injected");
         Keywords arguments = link.arguments;
-        arguments.emplace(arguments.begin(), "", "optax." + link.factory);
+        arguments.emplace(arguments.begin(), "", factory);
         return pythonCall(lead + "injected", arguments, depth);
     }
 
@@ -144,9 +157,17 @@ private:
             needs_.insert("spare_norms");
             decay.arguments.emplace_back("mask", "matrices");
         }
+        if (isCautious(spec)) {
+            links.front().isCautious = true;
+        }
         // Where optax has a name for the whole chain, that is what people know.
-        const std::string sole = links.size() == 1 ? links.front().factory : "";
-        if (sole == "scale_by_adam" || sole == "scale_by_lion") {
+        const std::string sole = links.size() == 1 && !isCautious(spec) ? links.front().factory : "";
+        if (!optimizerKind(spec).traits.ownDecay.empty()) {
+            Keywords& arguments = links.front().arguments;
+            arguments.insert(arguments.begin(), rate);
+            std::ranges::copy(decoupled ? decay.arguments : Keywords{{"weight_decay", "0.0"}},
+                              std::back_inserter(arguments));
+        } else if (sole == "scale_by_adam" || sole == "scale_by_lion") {
             Link& whole = links.front();
             const bool takesDecay = decays && decoupled;
             whole.factory = sole == "scale_by_lion" ? "lion" : (takesDecay ? "adamw" : "adam");
@@ -191,6 +212,11 @@ private:
         if (kind == "adadelta") {
             return {{"scale_by_adadelta", {{"rho", valueOf(index, Channel::Beta2)}, option("eps")}}};
         }
+        for (const char* rule : {"schedule_free", "prodigy", "adafactor", "ademamix", "lamb"}) {
+            if (kind.starts_with(rule)) {
+                return {ownRule(index, spec, rule)};
+            }
+        }
         const Strings withBetas{"adam", "adamw", "adamax", "nadam", "radam", "lion"};
         if (std::ranges::count(withBetas, kind) == 0) {
             throw ExportRefusal(path, cat("optax has nothing that gives lrlab's ", kind));
@@ -213,6 +239,28 @@ private:
                                "its steps are shorter than the design's"});
         }
         return {link};
+    }
+
+    Link ownRule(std::size_t index, const Spec& spec, const std::string& rule) {
+        needs_.insert({"own_rule", rule});
+        Link link{rule, {{"b1", valueOf(index, Channel::Momentum)}}, true};
+        if (optimizerKind(spec).traits.beta2) {
+            link.arguments.emplace_back("b2", valueOf(index, Channel::Beta2));
+        }
+        for (const Field& field : spec.kind().fields) {
+            if (const Value* value = spec.find(field.name);
+                value && !isSharedOptimizerField(field) && field.name != "cautious") {
+                link.arguments.emplace_back(field.name, pythonValue(field, *value));
+            }
+        }
+        const bool pools = rule == "prodigy" || (rule == "lamb" && spec.number("max_grad_norm") > 0);
+        if (pools && !pooling_.insert(rule).second) {
+            draft_.compromise(
+                {optimizerPath(plan_.project, index, 0),
+                 cat("optax updates each group apart, and ", spec.kind().label, " takes sums over them all"),
+                 "each group has its own sums"});
+        }
+        return link;
     }
 
     std::vector<Link> withMomentum(std::size_t index, const Spec& spec, const std::string& path) {
@@ -247,9 +295,12 @@ private:
     CurveFunctions functions_;
     OptaxSchedules schedules_;
     std::string patterns_;
+    /// The rules that an earlier group has, of those that take sums over all groups.
+    std::set<std::string> pooling_;
 };
 
 Export prepare(Draft& draft) {
+    draft.averaging = "keep one in your loop, with optax.incremental_update(params, average, 1 - decay)";
     dropSwitches(draft, "optax");
     dropIntervals(draft, "optax", true);
     return Exporter(draft).file();

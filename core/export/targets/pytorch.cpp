@@ -41,11 +41,17 @@ std::string usage(const Draft& draft, const Conditions& needs) {
     std::string text =
         cat("    optimizer = make_optimizer(model", trainsLoss ? ", loss_module" : "", ")\n",
             "    scheduler = make_scheduler(optimizer)  # total_steps=... stretches it to your run\n");
+    text += needs.contains("ema")
+                ? "    average = make_average(model, optimizer)  # validate this model too\n"
+                : "";
     text += draft.perEpoch ? "    for epoch in range(DESIGN_EPOCHS):\n" : "";
     for (const std::string& line : updateLines(draft, needs)) {
         text += line.empty() ? "\n" : cat(draft.perEpoch ? "        " : "    ", line, "\n");
     }
-    return text + "        scheduler.step()\n";
+    return cat(text, "        scheduler.step()\n",
+               needs.contains("two_points")
+                   ? "    optimizer.eval()  # before you validate or save; optimizer.train() goes back\n"
+                   : "");
 }
 
 Export prepare(Draft& draft) {

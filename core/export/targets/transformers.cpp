@@ -78,7 +78,7 @@ bool suitsOwnOptimizer(const Plan& plan) {
     const Spec& optimizer = group.stages.front().optimizer;
     if (plan.groups.size() > 1 || group.match != Strings{"*"} || group.thawsAt > 0 ||
         group.stages.size() > 1 || optimizer.whole("interval") > 1 || !optimizer.find("amsgrad") ||
-        optimizer.flag("amsgrad")) {
+        optimizer.flag("amsgrad") || isCautious(optimizer)) {
         return false;
     }
     return (optimizer.flag("decoupled") || plan.curve(0, Channel::WeightDecay)->curve.peak() == 0) &&

@@ -69,6 +69,7 @@ std::string block(const Json& object, const std::string& indent) {
 }
 
 Export prepare(Draft& draft) {
+    draft.averaging = "lrlab.average(path, model, optimizer) keeps it in your loop";
     const Project project = spelledOut(draft.plan);
     return textExport("schedule.yaml", block(Json::parse(projectText(project)), "") + "\n",
                       configLoader(project, "yaml"));

@@ -25,7 +25,7 @@ public:
 
     explicit Adadelta(const Spec& options) : eps_(options.number("eps")) {}
 
-    static Slots slots() { return {{"square", "s"}, {"step_square", "u"}}; }
+    static Slots weightSlots() { return {{"square", "s"}, {"step_square", "u"}}; }
 
     Coefficients next(const ChannelValues& values, const UpdateCounts&) const {
         Coefficients k{};

@@ -28,7 +28,7 @@ public:
     explicit Adagrad(const Spec& options)
         : eps_(options.number("eps")), firstSum_(options.number("initial_accumulator_value")) {}
 
-    Slots slots() const { return {{"squares", "s", firstSum_}}; }
+    Slots weightSlots() const { return {{"squares", "s", firstSum_}}; }
 
     Coefficients next(const ChannelValues& values, const UpdateCounts&) const {
         Coefficients k{};

@@ -17,13 +17,14 @@ public:
             {.rule = {"z ← z + g,  s ← s + g²", "w ← −lr·cut(z, t·λ₁)", "w ← w / (√s + lr·t·λ₂)"},
              .networkRate = 0.1,
              .surfaceRate = 0.3,
-             .wantsConstantRate = true}};
+             .wantsConstantRate = true,
+             .torchClass = "AdagradDA"}};
         return kind;
     }
 
     using Penalties::Penalties;
 
-    Slots slots() const { return {{"sum", "z"}, squares()}; }
+    Slots weightSlots() const { return {{"sum", "z"}, squares()}; }
 
     Coefficients next(const ChannelValues& values, const UpdateCounts& counts) const {
         return penaltyCoefficients(values, counts.updates);

@@ -13,10 +13,12 @@ public:
         return kind;
     }
 
+    static constexpr bool mayBeCautious = true;
+
     explicit Adam(const Spec& options) : Moments(options), amsgrad_(options.flag("amsgrad")) {}
 
-    Slots slots() const {
-        Slots all = Moments::slots();
+    Slots weightSlots() const {
+        Slots all = Moments::weightSlots();
         if (amsgrad_) {
             all.push_back({"largest_square", "u"});
         }
@@ -50,7 +52,7 @@ protected:
         return {{.name = name,
                  .label = label,
                  .help = help,
-                 .fields = optimizerFields({epsilonField(), amsgrad}, decoupled)},
+                 .fields = optimizerFields({epsilonField(), amsgrad, cautiousField()}, decoupled)},
                 withBetas({.rule = {meanRule, squareRule, "w ← w − lr·m′ / (√v′ + ε)"},
                            .decay = decoupled ? 0.01 : 0.0,
                            .networkRate = 6e-3,

@@ -12,7 +12,7 @@ public:
             {.name = "adamax",
              .label = "Adamax",
              .help = "Adam, scaled by the largest recent gradient in place of their mean square.",
-             .fields = optimizerFields({epsilonField()})},
+             .fields = optimizerFields({epsilonField(), cautiousField()})},
             withBetas({.rule = {meanRule, "u ← max(β₂·u, |g| + ε)", "w ← w − lr·m′ / u"},
                        .networkRate = 0.02,
                        .surfaceRate = 0.1,
@@ -21,9 +21,11 @@ public:
         return kind;
     }
 
+    static constexpr bool mayBeCautious = true;
+
     using Moments::Moments;
 
-    static Slots slots() { return {{"mean", "m", 0, true}, {"largest", "u"}}; }
+    static Slots weightSlots() { return {{"mean", "m", 0, true}, {"largest", "u"}}; }
 
     Coefficients next(const ChannelValues& values, const UpdateCounts& counts) const {
         return adamCoefficients(values, counts);

@@ -20,7 +20,8 @@ public:
             {.rule = {"s ← s + g²,  q ← s⁻ᵖ / lr", "z ← z + g − Δq·w", "w ← −cut(z, λ₁) / (q + 2·λ₂)"},
              .networkRate = 0.1,
              .surfaceRate = 0.3,
-             .wantsConstantRate = true}};
+             .wantsConstantRate = true,
+             .torchClass = "Ftrl"}};
         return kind;
     }
 
@@ -29,7 +30,7 @@ public:
 
     explicit Ftrl(const Spec& options) : Penalties(options), power_(-options.number("lr_power")) {}
 
-    Slots slots() const { return {{"linear", "z"}, squares()}; }
+    Slots weightSlots() const { return {{"linear", "z"}, squares()}; }
 
     Coefficients next(const ChannelValues& values, const UpdateCounts&) const {
         Coefficients k = penaltyCoefficients(values);

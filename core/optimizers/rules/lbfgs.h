@@ -28,6 +28,7 @@ struct Lbfgs {
              .check = checkSecondOrder},
             {.rule = {"H ≈ inverse Hessian, from", "past changes of w and g", "w ← w − lr·H·g, repeatedly"},
              .reach = Reach::WholeModel,
+             .cost = 20,
              .networkRate = 1,
              .surfaceRate = 1,
              .starter = {{"line_search", std::string("strong_wolfe")},

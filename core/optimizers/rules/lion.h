@@ -12,7 +12,7 @@ public:
             {.name = "lion",
              .label = "Lion",
              .help = "Moves every weight by the same amount, in the direction of its momentum.",
-             .fields = optimizerFields({}, true)},
+             .fields = optimizerFields({cautiousField()}, true)},
             {.rule = {"c ← β₁·m + (1 − β₁)·g", "w ← w − lr·sign(c)", "m ← β₂·m + (1 − β₂)·g"},
              .momentum = {{0.9, "β₁"}},
              .beta2 = {{0.99, "β₂"}},
@@ -23,9 +23,11 @@ public:
         return kind;
     }
 
+    static constexpr bool mayBeCautious = true;
+
     explicit Lion(const Spec&) {}
 
-    static Slots slots() { return {{"mean", "m", 0, true}}; }
+    static Slots weightSlots() { return {{"mean", "m", 0, true}}; }
 
     static Coefficients next(const ChannelValues& values, const UpdateCounts&) {
         Coefficients k{};

@@ -9,7 +9,7 @@ class Moments {
 public:
     explicit Moments(const Spec& options) : eps_(options.number("eps")) {}
 
-    static Slots slots() { return {{"mean", "m", 0, true}, {"square", "v"}}; }
+    static Slots weightSlots() { return {{"mean", "m", 0, true}, {"square", "v"}}; }
 
 protected:
     enum Coefficient : std::uint8_t {
@@ -20,7 +20,8 @@ protected:
         StepSize,
         RootCorrection,
         Epsilon,
-        GradientStep
+        GradientStep,
+        FirstFreeCoefficient
     };
 
     static constexpr const char* meanRule = "m ← β₁·m + (1 − β₁)·g";

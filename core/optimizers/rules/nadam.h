@@ -12,9 +12,10 @@ public:
             {.name = "nadam",
              .label = "NAdam",
              .help = "Adam with Nesterov's look ahead, and a momentum that warms up by itself.",
-             .fields = optimizerFields(
-                 {epsilonField(), numberField("momentum_decay", "Warm-up",
-                                              "How fast μ rises from half of β₁ to all of it.", 4e-3)})},
+             .fields = optimizerFields({epsilonField(),
+                                        numberField("momentum_decay", "Warm-up",
+                                                    "How fast μ rises from half of β₁ to all of it.", 4e-3),
+                                        cautiousField()})},
             withBetas({.rule = {meanRule, squareRule, "n ← μ·m′ + (1 − μ)·g′", "w ← w − lr·n / (√v′ + ε)"},
                        .networkRate = 6e-3,
                        .surfaceRate = 0.05,
@@ -22,6 +23,8 @@ public:
                        .torchClass = "torch.optim.NAdam"})};
         return kind;
     }
+
+    static constexpr bool mayBeCautious = true;
 
     explicit NAdam(const Spec& options) : Moments(options), warming_(options.number("momentum_decay")) {}
 

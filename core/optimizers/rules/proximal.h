@@ -17,13 +17,14 @@ public:
             {.rule = {"w ← cut(w − lr·g, lr·λ₁)", "w ← w / (1 + lr·λ₂)"},
              .networkRate = 0.3,
              .surfaceRate = 1e-3,
-             .lengthPower = 0.11}};
+             .lengthPower = 0.11,
+             .torchClass = "ProximalSGD"}};
         return kind;
     }
 
     using Penalties::Penalties;
 
-    static Slots slots() { return {}; }
+    static Slots weightSlots() { return {}; }
 
     Coefficients next(const ChannelValues& values, const UpdateCounts&) const {
         return penaltyCoefficients(values);
@@ -51,13 +52,14 @@ public:
              .fields = fieldsWith({accumulatorField(0.1, Bounds::above(0))})},
             {.rule = {"s ← s + g²,  r ← lr / √s", "w ← cut(w − r·g, r·λ₁)", "w ← w / (1 + r·λ₂)"},
              .networkRate = 0.1,
-             .surfaceRate = 0.3}};
+             .surfaceRate = 0.3,
+             .torchClass = "ProximalAdagrad"}};
         return kind;
     }
 
     using ProximalSgd::ProximalSgd;
 
-    Slots slots() const { return {squares()}; }
+    Slots weightSlots() const { return {squares()}; }
 
     static Strings working(const RuleMoment&, Symbols&) {
         return {"s ← s + g²", "r ← lr / √s", "w ← cut(w − r·g, r·λ₁) / (1 + r·λ₂)"};

@@ -12,7 +12,7 @@ public:
             {.name = "radam",
              .label = "RAdam",
              .help = "Adam with a built-in warm-up: r rises to 1 as v gains enough samples to be trusted.",
-             .fields = optimizerFields({epsilonField()})},
+             .fields = optimizerFields({epsilonField(), cautiousField()})},
             withBetas(
                 {.rule = {meanRule, squareRule, "w ← w − lr·r·m′ / (√v′ + ε)", "at first, w ← w − lr·m′"},
                  .networkRate = 0.02,
@@ -22,6 +22,8 @@ public:
                  .torchClass = "torch.optim.RAdam"})};
         return kind;
     }
+
+    static constexpr bool mayBeCautious = true;
 
     using Moments::Moments;
 

@@ -29,7 +29,7 @@ public:
     explicit RmsProp(const Spec& options)
         : centered_(options.flag("centered")), eps_(options.number("eps")) {}
 
-    Slots slots() const {
+    Slots weightSlots() const {
         Slots all{{"square", "s"}, {"velocity", "v", 0, true}};
         if (centered_) {
             all.push_back({"mean", "m"});

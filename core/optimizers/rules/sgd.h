@@ -32,7 +32,7 @@ public:
     explicit Sgd(const Spec& options)
         : nesterov_(options.flag("nesterov")), dampening_(options.number("dampening")) {}
 
-    static Slots slots() { return {{"velocity", "v", 0, true}}; }
+    static Slots weightSlots() { return {{"velocity", "v", 0, true}}; }
 
     Coefficients next(const ChannelValues& values, const UpdateCounts& counts) const {
         const double lr = values[Channel::Lr];

@@ -26,7 +26,8 @@ struct TrustNcg {
              .check = check},
             {.rule = {"p ← argmin g·p + ½·p·H·p", "within ‖p‖ ≤ Δ", "w ← w + p, if the loss falls",
                       "by η of the prediction"},
-             .reach = Reach::WholeModel}};
+             .reach = Reach::WholeModel,
+             .cost = 20}};
         return kind;
     }
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from lrlab.errors import InputError
 from lrlab.task import Task
 
-__all__ = ["InputError", "Schedule", "Task", "load", "scheduler"]
+__all__ = ["InputError", "Schedule", "Task", "average", "load", "scheduler"]
 
 if TYPE_CHECKING:
-    from lrlab.scheduling import Schedule, load, scheduler
+    from lrlab.scheduling import Schedule, average, load, scheduler
 else:
 
     def __getattr__(name: str) -> object:

@@ -76,3 +76,8 @@ def spelled_out(given: Json, kinds: Json, in_steps: InSteps) -> dict[str, Any]:
         for name, field in fields.items()
         if name in given or "default" in field or field.get("required")
     }
+
+
+def read_ema(settings: Json) -> float | None:
+    """The decay of the weights' average; None for no average."""
+    return float(_number(settings["ema"], SETTINGS["ema"], "ema")) if "ema" in settings else None

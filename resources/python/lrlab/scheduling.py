@@ -14,11 +14,14 @@ from lrlab.design.files import read_document
 from lrlab.errors import InputError
 from lrlab.optim.building import Names, optimizer_for
 from lrlab.optim.slots import Slots
+from lrlab.registry import read_ema
+from lrlab.fields import checked
+from lrlab.standalone.weight_average import average_weights
 from lrlab.standalone.groups import apply_design
 from lrlab.standalone.names import design_name, named_parameters, split_parameters
-from lrlab.standalone.schedule import Schedule
+from lrlab.standalone.schedule import Schedule, innermost
 
-__all__ = ["Schedule", "load", "scheduler"]
+__all__ = ["Schedule", "average", "load", "scheduler"]
 
 
 @contextmanager
@@ -88,3 +91,13 @@ def load(
         )
         optimizer.register_load_state_dict_pre_hook(partial(_migrate, design, names), prepend=True)
         return optimizer, Schedule(optimizer, design.groups, design.length)
+
+
+def average(
+    path: str | os.PathLike[str], model: torch.nn.Module, optimizer: torch.optim.Optimizer
+) -> torch.nn.Module:
+    """A copy of the model that keeps the design's `ema` of its weights, at each of the optimizer's steps."""
+    with _naming(path) as file:
+        if (decay := read_ema(checked(read_document(file), dict, ""))) is None:
+            raise InputError("ema", "missing; expected the decay of the average, such as 0.99")
+        return average_weights(model, innermost(optimizer), decay)

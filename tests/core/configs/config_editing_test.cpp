@@ -249,7 +249,6 @@ private slots:
             {megatronWith("A=\"", "--lr 1"), "line 2: a quotation mark is never closed"},
             {megatronWith(doubling, "--lr 1"), "repeat each other too often"},
             {"network_dim = 4\nlr_warmup_steps = 5\n", "sd-scripts refuses a warm-up"},
-            {"network_dim = 4\noptimizer_type = 'Adafactor'\n", "relative_step=False"},
             {"[training]\nsteps = 9\n[lr_scheduler]\nwarmup_step = 2\n", "did you mean \"warmup_steps\""},
             {"[training]\nsteps = = 9\n", "line 2: not valid TOML"},
             {"sched: plateau\nopt: sgd\n", "follows the loss"},

@@ -34,9 +34,11 @@ class AllocationTest : public QObject {
     Q_OBJECT
 
     /// What a block of `steps` allocates, once the run is under way.
-    static std::int64_t allocationsIn(const std::string& task, Step steps, bool byAutograd) {
-        const PlanPtr plan =
-            planOf(task + R"(, "steps": 500, "lr": 1e-3, "clip_norm": 1, "optimizer": {"kind": "adamw"})");
+    static std::int64_t allocationsIn(const std::string& task, Step steps, bool byAutograd,
+                                      const char* optimizer = R"("adamw")") {
+        const PlanPtr plan = planOf(
+            cat(task, R"(, "steps": 500, "lr": 1e-3, "clip_norm": 1, "ema": 0.9, "optimizer": {"kind": )",
+                optimizer, "}"));
         const Dataset data(readRows(*plan->task->data, plan->taskInfo.data), plan->taskInfo.data, c10::kCPU);
         std::optional<RunState> state;
         Run(plan, [&](const Request& request) {
@@ -59,6 +61,10 @@ private slots:
         // The list of losses doubles as it grows.
         constexpr std::int64_t forTheLosses = 8;
         QVERIFY(allocationsIn(spiralsTask, 128, true) > 1000);
+        for (const char* optimizer :
+             {R"("prodigy")", R"("lamb")", R"("schedule_free_adamw")", R"("ademamix", "cautious": true)"}) {
+            QVERIFY2(allocationsIn(spiralsTask, 128, false, optimizer) <= forTheLosses, optimizer);
+        }
         for (
             const char* data :
             {R"("spirals"}, "model": {"kind": "mlp", "norm": "batch")",

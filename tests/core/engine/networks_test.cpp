@@ -214,7 +214,7 @@ private slots:
     void everyOptimizerMovesATransformerAndResumesIt() {
         for (const Kind* kind : optimizerKinds()) {
             const std::string chosen = cat(R"("optimizer": {"kind": )", jsonLine(kind->name), "}");
-            const bool matricesOnly = optimizerKind(Spec(*kind)).traits.reach == Reach::EachMatrix;
+            const bool matricesOnly = optimizerKind(Spec(*kind)).traits.onlyMatrices;
             const PlanPtr plan = planOf(cat(
                 R"("steps": 4, "lr": 0.01, )", text(), transformer(R"(, "depth": 1)"), ", ",
                 matricesOnly

@@ -1,5 +1,7 @@
 #include "core/curves/curves.h"
+#include "core/optimizers/needs.h"
 #include "core/project/rate_offer.h"
+#include "core/store/checkpoint.h"
 #include "tests/support/training.h"
 
 #include <numeric>
@@ -45,6 +47,10 @@ class OptimizerContractTest : public QObject {
         // Without a line search, L-BFGS needs short steps and a batch that stays the same.
         const bool unguarded = optimizer.find("line_search") && optimizer.text("line_search") == "none";
         project.curves[Channel::Lr] = constantCurve(unguarded ? 0.05 : typicalPeak(*plan, 0));
+        // It raises its rate until it swings, and leaves the settling to the schedule.
+        if (optimizerKind(optimizer).traits.findsOwnRate) {
+            project.curves[Channel::Lr] = Spec(findKind(curveKinds(), "cosine"), {{"peak", 1.0}});
+        }
         if (unguarded && project.data) {
             project.data = project.data->with("batch_size", 3000.0);
         }
@@ -58,7 +64,7 @@ class OptimizerContractTest : public QObject {
 
     static void addRows(const Kind& kind, const std::string& name, const std::string& more) {
         for (const bool onSurface : {true, false}) {
-            if (!onSurface || optimizerKind(Spec(kind)).traits.reach != Reach::EachMatrix) {
+            if (!onSurface || !optimizerKind(Spec(kind)).traits.onlyMatrices) {
                 QTest::addRow("%s%s-%s", kind.name.c_str(), name.c_str(), onSurface ? "surface" : "network")
                     << QString::fromStdString(cat("\"kind\": \"", kind.name, "\"", more)) << onSurface;
             }
@@ -106,6 +112,7 @@ private slots:
         project.groups[0].frozen = true;
         project.groups[0].thaw = Duration::ofSteps(8);
         project.length = Duration::ofSteps(24);
+        project.settings = project.settings.with("ema", 0.9);
         const PlanPtr plan = makePlan(project);
         const RunRecord whole = train(plan);
         RunRecord part = train(plan, {.stopAt = 0});
@@ -115,7 +122,7 @@ private slots:
             part = resume(plan, part, stop);
         }
         QVERIFY(part.loss() == whole.loss());
-        QVERIFY(part.checkpoint == whole.checkpoint);
+        QVERIFY(part.checkpoint == whole.checkpoint && part.weights == whole.weights);
     }
 
     void respectsFreezing() {
@@ -136,16 +143,41 @@ private slots:
         QFETCH_GLOBAL(bool, onSurface);
         Project project = design();
         project.length = Duration::ofSteps(12);
+        project.settings = project.settings.with("ema", 0.8);
+        // Along a longer side SOAP's first covariance is singular, and rounding picks the basis.
+        if (Spec& optimizer = project.optimizers.front(); optimizer.find("max_precondition_dim")) {
+            optimizer = optimizer.with("max_precondition_dim", 2.0);
+        }
         const PlanPtr plan = makePlan(project);
         const RunRecord fused = train(plan);
         const RunRecord tensors = train(plan, {}, asOnGpu);
         const double tolerance = onSurface ? 1e-10 : 1e-3;
         QCOMPARE(difference(tensors.loss(), fused.loss(), tolerance), "");
-        for (const std::string_view kind : {metric::gradientNorm, metric::updateRatio}) {
-            QCOMPARE(difference({groupSeries(tensors, kind, 1).values().at(0)},
-                                {groupSeries(fused, kind, 1).values().at(0)}, tolerance),
-                     "");
+        QCOMPARE(tensors.allSeries().size(), fused.allSeries().size());
+        QCOMPARE(fused.has(metric::averaged(metric::validationLoss)), !onSurface);
+        QCOMPARE(fused.has("chosen_lr/late"), optimizerKind(project.optimizers.front()).traits.findsOwnRate);
+        for (const auto& [name, series] : fused.allSeries()) {
+            // One row more or less that is right changes an accuracy by more.
+            if (!series.empty() && !name.starts_with(metric::accuracy)) {
+                QCOMPARE(difference({tensors.series(name).values().at(0)}, {series.values()[0]}, tolerance),
+                         "");
+            }
         }
+    }
+
+    void keepsTheStateThatItSaysItNeeds() {
+        Project project = design();
+        project.length = Duration::ofSteps(4);
+        const PlanPtr plan = makePlan(project);
+        const RunRecord run = train(plan);
+        const StoredTensors saved = parseSafetensors(run.checkpoint).tensors;
+        const Spec& optimizer = project.optimizers.front();
+        const Shape shape = plan->groups[0].parameters[0].shape;
+        for (const Slot& slot : slotsFor(optimizer, shape)) {
+            QVERIFY(slot.name.empty() || saved.at(optimizerKey(early(), optimizer.kind(), slot.name)).shape ==
+                                             (slot.shape.empty() ? shape : slot.shape));
+        }
+        QCOMPARE(tensorOf(run, early()) != saved.at(modelPrefix + early()).bytes, hasOwnResult(optimizer));
     }
 };
 

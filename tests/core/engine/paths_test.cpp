@@ -2,6 +2,8 @@
 #include "core/landscape/path.h"
 #include "tests/support/training.h"
 
+#include <cstring>
+
 using namespace lrlab;
 using namespace lrlab::test;
 
@@ -34,7 +36,7 @@ class PathsTest : public QObject {
             R"("momentum": {"kind": "list", "values": [0, 0.5, 0, 0.8]}, "beta2": 0.9, )";
         for (const Kind* kind : optimizerKinds()) {
             const Reach reach = optimizerKind(Spec(*kind)).traits.reach;
-            Strings options{R"("interval": 1)", reach == Reach::EachWeight
+            Strings options{R"("interval": 1)", reach != Reach::WholeModel
                                                     ? R"("interval": 2, "average": true)"
                                                     : R"("interval": 2)"};
             for (const Field& field : kind->fields) {
@@ -47,7 +49,8 @@ class PathsTest : public QObject {
                     options.push_back(cat('"' + field.name, "\": 0.2"));
                 }
             }
-            for (const std::string& option : reach == Reach::EachMatrix ? Strings() : options) {
+            for (const std::string& option :
+                 optimizerKind(Spec(*kind)).traits.onlyMatrices ? Strings() : options) {
                 addDesign(kind->name + ", " + option,
                           cat(curves, "\"optimizer\": {\"kind\": \"", kind->name, "\", ", option, "}"));
             }
@@ -56,6 +59,10 @@ class PathsTest : public QObject {
             R"("groups": [{"name": "y", "match": ["y"], "frozen": 5}, {"name": "x", "match": ["x"])";
         addDesign("groups, clipped",
                   curves + thawing + R"(, "optimizer": {"kind": "adam"}, "lr_scale": 3}], "clip_norm": 2)");
+        for (const char* kind : {"prodigy", "lamb", "schedule_free_sgd"}) {
+            addDesign(cat(kind, ", thawing"),
+                      cat(curves, thawing, ", \"lr_scale\": 3}], \"optimizer\": {\"kind\": \"", kind, "\"}"));
+        }
         addDesign("second order, thawing", curves + thawing + R"(}], "optimizer": {"kind": "trust_ncg"})");
         addDesign(
             "switches",
@@ -81,6 +88,29 @@ private slots:
             QCOMPARE(difference(along(path, 0, exact), first(run.series("x").values()), 1e-9, 1e-12), "");
             QCOMPARE(difference(along(path, 1, exact), first(run.series("y").values()), 1e-9, 1e-12), "");
             QCOMPARE(difference(first(path.loss), first(run.loss()), 1e-8, 1e-10), "");
+        }
+    }
+
+    void aPathsAverageIsTheEngines() {
+        const std::string design = R"("model": {"kind": "surface", "noise": 1}, "steps": 30, "lr": 1e-3, )";
+        for (const auto& [members, prefix] :
+             {std::pair(R"("ema": 0.9)", "ema/"),
+              {R"("optimizer": [{"kind": "sgd"}, {"kind": "schedule_free_sgd", "at": 9}])", ""}}) {
+            const PlanPtr plan = planOf(design + members);
+            const Path path = tracePath(*plan);
+            QCOMPARE(path.averaged.size(), path.points.size());
+            QVERIFY(path.averaged.back() != path.points.back());
+            for (const EngineOptions& engine : {oneCore, asOnGpu}) {
+                const RunRecord run = train(plan, {}, engine);
+                const StoredTensors saved =
+                    parseSafetensors(*prefix == 0 ? run.weights : run.checkpoint).tensors;
+                Numbers place(2);
+                for (const std::size_t axis : {0, 1}) {
+                    std::memcpy(&place[axis], saved.at(cat(prefix, axis == 0 ? "x" : "y")).bytes.data(),
+                                sizeof(double));
+                }
+                QCOMPARE(difference(place, {path.averaged.back().x, path.averaged.back().y}, 1e-12), "");
+            }
         }
     }
 

@@ -136,6 +136,8 @@ class TorchOptimTest(TorchCase):
             ratio = 0.5 * share * gradient / torch.cat([p.flatten() for p in parameters]).norm()
             got = [float(row[f"grad_norm/{name}"]), float(row[f"update_ratio/{name}"])]
             torch.testing.assert_close(got, [gradient.item(), ratio.item()], rtol=1e-4, atol=0)
+            size = 0.5 * share * gradient / sum(p.numel() for p in parameters) ** 0.5
+            torch.testing.assert_close(float(row[f"step_size/{name}"]), size.item(), rtol=1e-4, atol=0)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from pathlib import Path
 from torch_case import TorchCase, closure_of, rosenbrock, surface, torch
 
 CASES = Path(__file__).resolve().parents[2] / "cases"
-REFUSED = ("ftrl", "adagrad_da", "proximal_sgd", "proximal_adagrad", "trust_ncg")
+REFUSED = ("trust_ncg",)
 ONE_CYCLE = {"lr": {"kind": "one_cycle", "peak": 0.1}, "momentum": {"kind": "mirror"}}
 
 

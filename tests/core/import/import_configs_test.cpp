@@ -118,11 +118,11 @@ private slots:
     void whatIsAssumedOrLeftOutIsSaid() {
         const Sayings cases{
             {tenSteps, "lr_scheduler_type: not given"},
-            {tenSteps + "optim: adafactor", "optim: lrlab has no \"adafactor\", so adamw"},
+            {tenSteps + "optim: ademamix_8bit", "optim: lrlab has no \"ademamix_8bit\", so ademamix"},
             {tenSteps + "lr_scheduler_type: linear\nmore:\n  weight_decay: 4", "more.weight_decay: left out"},
             {tenSteps + "lr_scheduler_type: constant\nwarmup_steps: 4", "has no warm-up"},
             {tenSteps + "deepspeed: zero.json", "a scheduler in it would replace"},
-            {"{\"optimizer\": {\"type\": \"Lamb\"}}", "optimizer.type: lrlab has no \"Lamb\""},
+            {"{\"optimizer\": {\"type\": \"Lamb\"}}", "optimizer.type: this trainer's \"Lamb\" differs"},
             {"{\"optimizer\": {\"type\": \"AdamW\", \"params\": {\"betas\": \"auto\"}}}",
              "params.betas: left out"},
             {"{\"optimizer\": {\"type\": \"SGD\"}}", "optimizer.params.lr: not given"},

@@ -14,11 +14,13 @@ def train(job):
     model, optimizer, scheduler = accelerator.prepare(model, *optimizer_and_scheduler(model, job))
     if job.resumes:
         accelerator.load_state(Path(job.folder, "state"))
+        optimizer.train()
     for _ in range(job.accumulate * (job.until - scheduler.state_dict()["last_epoch"])):
         with accelerator.accumulate(model):
             accelerator.backward(model(None))
             optimizer.step()
             scheduler.step()
             optimizer.zero_grad()
+    optimizer.eval()
     accelerator.save_state(Path(job.folder, "state"))
     return valley.place()

@@ -48,6 +48,7 @@ def train(job):
             optim_wrapper=wrapper,
             param_scheduler=[one | stretch for one in schedule.param_scheduler],
             default_hooks={"checkpoint": {"type": "CheckpointHook", "by_epoch": False}},
+            custom_hooks=getattr(schedule, "custom_hooks", None),
             resume=job.resumes,
             log_level="ERROR",
             # Runners of one name share a logger, and by default the name is the second they start in.

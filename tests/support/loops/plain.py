@@ -51,6 +51,7 @@ def train(job):
     optimizer, scheduler = optimizer_and_scheduler(model, job)
     if job.resumes:
         exchange(job, valley, optimizer, scheduler, loads=True)
+        getattr(optimizer, "train", lambda: None)()
     scaler = torch.amp.GradScaler(enabled=False) if job.overflows_at is None else job.scaler()
     for _ in range(scheduler.last_epoch, job.until):
         optimizer.zero_grad()
@@ -59,5 +60,6 @@ def train(job):
         scaler.step(optimizer)
         scaler.update()
         scheduler.step()
+    getattr(optimizer, "eval", lambda: None)()
     exchange(job, valley, optimizer, scheduler, loads=False)
     return valley.place()

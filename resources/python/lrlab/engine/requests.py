@@ -8,6 +8,7 @@ from typing import Any
 from lrlab.errors import InputError, under
 from lrlab.fields import Json, channel_limit, checked, is_number, number, require_keys, typed, whole
 from lrlab.optim.stages import channels_of, read_optimizers
+from lrlab.registry import read_ema
 
 MOST_STEPS = 10_000_000
 
@@ -19,6 +20,7 @@ class TaskSetup:
     seed: int
     accumulate: int
     clip_norm: float | None
+    ema: float | None
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,7 @@ def read_task(holder: Json, folder: Path) -> TaskSetup:
         whole(task, "seed", 0),
         whole(task, "accumulate", 1, 1),
         number(task, "clip_norm") if "clip_norm" in task else None,
+        read_ema(task),
     )
 
 

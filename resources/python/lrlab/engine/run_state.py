@@ -22,6 +22,7 @@ from lrlab.engine.stored_variables import restored_variables, store_variables
 from lrlab.engine.streams import wire_number
 from lrlab.engine.tensor_files import TensorFile
 from lrlab.engine.updater import Updater
+from lrlab.engine.weight_average import WeightAverage, holding
 from lrlab.errors import InputError, under
 from lrlab.standalone.names import plain_name
 
@@ -70,6 +71,7 @@ class RunState:
         task = setup.task
         _check_groups(setup, self._model.trained)
         self._updater = Updater(setup, self._model.trained)
+        self._average = None if task.ema is None else WeightAverage(task.ema, self._model.trained)
         self._scaler = problem.new_scaler()
         if self._scaler and any(one["kind"] == "lbfgs" for group in setup.groups for one in group.optimizers):
             raise InputError("optimizer", "L-BFGS cannot be used with a GradScaler")
@@ -95,6 +97,8 @@ class RunState:
             if key.startswith("optimizer/")
         }
         self._updater.restore(self.step, slots)
+        if self._average:
+            self._average.restore(checkpoint.tensors)
         saved, now = checkpoint.metadata, make_checkpoint(self._setup, self.step, {}, {}).metadata
         if self._scaler and "scaler" in saved:
             self._scaler.load_state_dict(json.loads(saved["scaler"]))
@@ -112,13 +116,13 @@ class RunState:
         self.feed.close()
 
     def weights_file(self) -> TensorFile:
-        tensors = self._model.tensors_of(self._weights)
+        tensors = dict(self._model.tensors_of(self._weights))
+        tensors |= {name: one.to(tensors[name].dtype) for name, one in self._updater.results().items()}
         return TensorFile({name: one for name, one in tensors.items() if not name.startswith(OUTSIDE)})
 
     def checkpoint(self) -> TensorFile:
-        file = make_checkpoint(
-            self._setup, self.step, self._model.tensors_of(self._weights), self._updater.save()
-        )
+        state = self._updater.save() | (self._average.save() if self._average else {})
+        file = make_checkpoint(self._setup, self.step, self._model.tensors_of(self._weights), state)
         store_variables(self._model.variables_of(self._weights), self._model.side.variables, file)
         file.metadata["edition"] = self.problem.edition
         file.metadata["last_batch"] = self._last_batch
@@ -219,25 +223,36 @@ class RunState:
         gradients = {index: _norm(one.grad for one in members) for index, members in sampled.items()}
         before = {index: [one.detach().clone() for one in members] for index, members in sampled.items()}
         self._updater.update(self.step, values, loss, again)
+        if self._average:
+            self._average.update()
         samples = []
         for index, members in sampled.items():
             moved = _norm(new.detach() - old for new, old in zip(members, before[index], strict=True))
             ratio = moved / size if (size := _norm(before[index])) else math.nan
             norms = {"grad_norm": wire_number(gradients[index]), "update_ratio": wire_number(ratio)}
+            norms["step_size"] = wire_number(moved / math.sqrt(max(1, sum(one.numel() for one in members))))
+            if (chosen := self._updater.chosen_rate(index)) is not None:
+                norms["chosen_lr"] = wire_number(chosen)
             samples.append({"step": self.step, "group": index, **norms})
         return samples
 
     def validate(self, batches: Iterable[Any]) -> Generator[float, None, dict[str, float]]:
-        """Returns each measure over all rows. After a batch it yields the share done, or 0."""
+        """Returns each measure over all rows, and with `_ema` after its name that of the run's average.
+
+        After a batch it yields the share done, or 0.
+        """
         means, rows = _Means(), 0
+        weights = {"": self._updater.results()} | ({"_ema": self._average.values} if self._average else {})
         for index, batch in enumerate(batches):
             self._model.lend(self._weights, training=False)
-            reseed(0, "validation", index)
-            with torch.no_grad():
-                scoring = functools.partial(evaluate, self.problem.task, batch, self.problem.device)
-                outcome = self.problem.determinism.attempt(scoring)
             rows += (count := row_count(batch))
-            means.add(outcome.measures | {"loss": float(outcome.loss), "accuracy": outcome.accuracy()}, count)
+            for suffix, values in weights.items():
+                reseed(0, "validation", index)
+                with torch.no_grad(), holding(self._model.trained, values):
+                    scoring = functools.partial(evaluate, self.problem.task, batch, self.problem.device)
+                    outcome = self.problem.determinism.attempt(scoring)
+                    scores = outcome.measures | {"loss": float(outcome.loss), "accuracy": outcome.accuracy()}
+                means.add({name + suffix: value for name, value in scores.items()}, count)
             yield min(1.0, rows / self.problem.validation_rows) if self.problem.validation_rows else 0
         if not rows:
             raise InputError("model", "the validation loader gives no batches")

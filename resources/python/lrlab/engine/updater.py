@@ -38,6 +38,7 @@ class Updater:
                     stage["options"]["fused"] = True
             self._designs.append(design)
         names: dict[torch.Tensor, str] = {parameter: name for name, parameter in parameters.items()}
+        self._names = names
         self._optimizer = optimizer_for(self._designs, self.members, names, self._length)
         self._slots = Slots(self._optimizer, self._designs, names)
 
@@ -62,6 +63,16 @@ class Updater:
         self._values, known = values, [loss]
         self._apply(step)
         self._optimizer.step(lambda: known.pop() if known else closure())
+
+    def results(self) -> dict[str, torch.Tensor]:
+        """The averages that schedule-free optimizers have in place of parameters, by name."""
+        states = self._optimizer.state.items()
+        return {self._names[parameter]: state["average"] for parameter, state in states if "fast" in state}
+
+    def chosen_rate(self, index: int) -> float | None:
+        """That of the group's last update, if its optimizer finds its own."""
+        own = (group for group in self._optimizer.param_groups if design_name(group) == index)
+        return next((group["chosen_lr"] for group in own if "chosen_lr" in group), None)
 
     def save(self) -> dict[str, torch.Tensor]:
         return self._slots.save()

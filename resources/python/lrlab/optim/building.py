@@ -80,7 +80,7 @@ def _check(
     for design, own in trained:
         for stage in stages_of(design):
             require_class(stage)
-            if odd := [names[one] for one in own if stage["kind"] == "muon" and one.ndim != 2]:
+            if odd := [names[one] for one in own if stage["kind"] == "muon" and one.ndim < 2]:
                 raise InputError("groups", f"Muon takes only matrices, and got {odd[0]}")
             begins = length.place(max(stage["at"], design["thaws_at"]))
             thawed = [other for other, _ in trained if length.place(other["thaws_at"]) <= begins]

@@ -10,6 +10,7 @@ from lrlab.fields import Json
 from lrlab.optim.building import JointOptimizer, Names, joint_groups
 from lrlab.optim.stages import stages_of
 from lrlab.standalone.names import design_name
+from lrlab.standalone.rule import widened
 
 Saved = Mapping[str, torch.Tensor]
 
@@ -29,7 +30,10 @@ SLOTS = {
     "muon": _VELOCITY,
     "lbfgs": {},
 }
-"""PyTorch's name for each tensor of a parameter's state, by its name in a checkpoint."""
+"""PyTorch's name for each tensor of a parameter's state, by its name in a checkpoint. The state of other
+kinds has a checkpoint's names already."""
+
+_MORE_COUNTS = ("highest_rate", "weight_of_steps")
 
 _SCALARS = ("n_iter", "func_evals", "t", "H_diag", "prev_loss")
 _VECTORS = ("d", "prev_flat_grad")
@@ -46,6 +50,16 @@ def _copy(name: str, stored: torch.Tensor, target: torch.Tensor) -> torch.Tensor
             "", f"{name} is {list(stored.shape)} in the file and {list(target.shape)} in the model"
         )
     return target.detach().copy_(stored)
+
+
+def _own_slots(state: dict[str, Any], parameter: torch.Tensor) -> dict[str, Any]:
+    slots = {slot: one for slot, one in state.items() if torch.is_tensor(one)}
+    if "estimates" in state:
+        # A checkpoint has Prodigy's progress weight by weight, and only their sum matters.
+        slots["progress"] = torch.zeros(parameter.shape, dtype=torch.float64)
+        slots["progress"].view(-1)[:1] = state["progress"]
+        slots["estimates"] = torch.tensor(state["estimates"], dtype=torch.float64)
+    return slots
 
 
 class Slots:
@@ -71,13 +85,15 @@ class Slots:
             summed = group.get("gradient_count", 0)
             for index, parameter in enumerate(group["params"]):
                 state = self._optimizer.state.get(parameter, {})
-                slots = {slot: state.get(theirs) for slot, theirs in SLOTS[stage["kind"]].items()}
+                slots = {slot: state.get(theirs) for slot, theirs in SLOTS.get(stage["kind"], {}).items()}
+                slots = slots if stage["kind"] in SLOTS else _own_slots(state, parameter)
                 # SGD, Lion and Muon do not count, and ask only whether they have begun.
                 begun, moving = (
                     any(one is not None for one in slots.values()),
                     slots.get("velocity") is not None,
                 )
                 counts = [state.get("step", begun), moving, summed, state.get("mu_product", 1)]
+                counts += [state[key] for key in _MORE_COUNTS if key in state]
                 slots["counts"] = torch.tensor([float(count) for count in counts], dtype=torch.float64)
                 slots["gradient_sum"] = group["gradient_sums"][index] if summed else None
                 name = self._names[parameter]
@@ -99,15 +115,26 @@ class Slots:
     def _restore_one(self, group: dict[str, Any], stage: Json, index: int, saved: Saved) -> None:
         parameter, kind = group["params"][index], stage["kind"]
 
-        def stored(slot: str, like: torch.Tensor = parameter) -> torch.Tensor:
-            key, zeros = _key(self._names[parameter], kind, slot), torch.zeros_like(like)
+        def stored(slot: str) -> torch.Tensor:
+            key, zeros = _key(self._names[parameter], kind, slot), torch.zeros_like(parameter)
             return _copy(key, saved[key], zeros) if key in saved else zeros
 
-        updates, with_momentum, summed, product = stored("counts", torch.empty(4).double()).tolist()
+        counts = saved.get(_key(self._names[parameter], kind, "counts"), torch.zeros(4)).flatten().tolist()
+        if len(counts) < 4:
+            raise InputError("", f"the counts of {self._names[parameter]} are damaged")
+        updates, with_momentum, summed, product = counts[:4]
         if stage["average"] and summed:
             if not group.get("gradient_count"):
                 group["gradient_sums"] = [torch.zeros_like(one) for one in group["params"]]
             group["gradient_count"], group["gradient_sums"][index] = int(summed), stored("gradient_sum")
+        if kind not in SLOTS:
+            if updates:
+                self._restore_rule(parameter, group, stage, saved)
+                self._optimizer.state[parameter] |= {
+                    "step": int(updates),
+                    **dict(zip(_MORE_COUNTS, counts[4:], strict=False)),
+                }
+            return
         if not (with_momentum if kind == "sgd" else updates):
             return
         unused = {"largest_square": "amsgrad"} | ({"mean": "centered"} if kind == "rmsprop" else {})
@@ -122,6 +149,24 @@ class Slots:
             state["step"] = torch.tensor(updates, device="cpu")
         if kind == "nadam":
             state["mu_product"] = torch.tensor(product, device="cpu")
+        self._optimizer.state[parameter] = state
+
+    def _restore_rule(
+        self, parameter: torch.Tensor, group: dict[str, Any], stage: Json, saved: Saved
+    ) -> None:
+        prefix = _key(self._names[parameter], stage["kind"], "")
+        # Adafactor has a mean only once it has had momentum.
+        like = group | {"momentum": float(prefix + "mean" in saved)}
+        state = stage["optimizer"]([parameter]).first_state(widened(parameter.detach()), like)
+        for slot, first in state.items():
+            if (stored := saved.get(prefix + slot)) is None:
+                continue
+            if torch.is_tensor(first):
+                _copy(prefix + slot, stored, first)
+            elif slot == "estimates":
+                state[slot] = tuple(_copy(prefix + slot, stored, torch.empty(2).double()).tolist())
+            else:
+                state[slot] = float(stored.double().sum())
         self._optimizer.state[parameter] = state
 
     def _save_joint(self, members: list[torch.Tensor]) -> dict[str, torch.Tensor]:

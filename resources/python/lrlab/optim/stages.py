@@ -1,5 +1,7 @@
 """From a project's optimizers to a group's design, as `lrlab.standalone` takes it."""
 
+import importlib
+import pkgutil
 from typing import Any
 
 import torch
@@ -7,7 +9,7 @@ import torch
 from lrlab.errors import InputError, under
 from lrlab.fields import Json, checked, refuse
 from lrlab.registry import OPTIMIZERS, InSteps, spelled_out
-from lrlab.standalone import lion
+from lrlab.standalone import rules
 from lrlab.standalone.curves import Length
 
 _SHARED = ("kind", "at", "decoupled", "interval", "average")
@@ -35,13 +37,18 @@ def channels_of(optimizer: Json) -> dict[str, float]:
     return dict(OPTIMIZERS[optimizer["kind"]]["channels"])
 
 
-def _class_named(name: str) -> type[torch.optim.Optimizer] | None:
-    return getattr(torch.optim if name.startswith("torch.") else lion, name.rpartition(".")[2], None)
+def _class_of(kind: str, name: str) -> type[torch.optim.Optimizer] | None:
+    """One of lrlab's own is in the module of its kind, which a family of kinds shares."""
+    if not name or name.startswith("torch."):
+        return getattr(torch.optim, name.rpartition(".")[2], None)
+    module = next(one.name for one in pkgutil.iter_modules(rules.__path__) if kind.startswith(one.name))
+    found: type[torch.optim.Optimizer] = getattr(importlib.import_module(f"{rules.__name__}.{module}"), name)
+    return found
 
 
 def require_class(stage: Json) -> None:
     if stage["optimizer"] is None:
-        usable = [name for name, kind in OPTIMIZERS.items() if any(map(_class_named, kind["classes"]))]
+        usable = [name for name, kind in OPTIMIZERS.items() if any(kind["classes"])]
         problem = f"PyTorch {torch.__version__} has no {stage['kind']}"
         raise InputError("optimizer", f"{problem}; for a model in Python choose one of {', '.join(usable)}")
 
@@ -54,8 +61,8 @@ def _stage(optimizer: Json, curves: Json, clip_norm: float | None, builds: bool)
         for key, one in optimizer.items()
         if key not in _SHARED
     }
-    if not options.get("initial_accumulator_value"):
-        options.pop("initial_accumulator_value", None)
+    if optimizer["kind"] == "adagrad" and not options["initial_accumulator_value"]:
+        del options["initial_accumulator_value"]
     if optimizer["kind"] == "lbfgs":
         search = None if options.pop("line_search") == "none" else "strong_wolfe"
         options |= {"line_search_fn": search, "max_eval": options["max_iter"] * 5 // 4}
@@ -68,7 +75,7 @@ def _stage(optimizer: Json, curves: Json, clip_norm: float | None, builds: bool)
     return {
         "kind": optimizer["kind"],
         "at": optimizer["at"],
-        "optimizer": _class_named(fitting or "".join(classes)),
+        "optimizer": _class_of(optimizer["kind"], fitting or "".join(classes)),
         "options": options,
         "curves": defaults | own if builds else own,
         "interval": optimizer["interval"],
@@ -82,8 +89,8 @@ def staged(
     """`design` with those optimizers. With `builds`, a channel with no curve gets its default."""
     first, *later = stages = [_stage(one, curves, clip_norm, builds) for one in optimizers]
     pauses = design["thaws_at"] != 0 or bool(later) or first["interval"] > 1
-    # SGD and RMSprop have a velocity only once they have had momentum.
-    waits = first["kind"] in ("sgd", "rmsprop") and "momentum" in curves and builds
+    # These have a velocity only once they have had momentum.
+    waits = first["kind"] in ("sgd", "rmsprop", "adafactor") and "momentum" in curves and builds
     by_hand = first["options"].keys() & {"clip_norm", "coupled_decay", "decoupled_decay"}
     return {
         **design,

@@ -31,21 +31,25 @@ def keep_settings(optimizer: torch.optim.Optimizer, saved: dict[str, Any]) -> di
     """A checkpoint gives an optimizer its state. Its settings stay as the design has them."""
     settings = {"name", "lr", "initial_lr", "betas", "momentum", "alpha", "rho", "weight_decay", "eps"}
     settings |= {"nesterov", "dampening", "momentum_decay", "decoupled_weight_decay", "spared", "frozen"}
-    settings |= {"due", "average", "coupled_decay", "decoupled_decay", "clip_norm", "stage", "design"}
-    # if muon
-    settings |= {"adjust_lr_fn", "ns_steps", "ns_coefficients"}
-    # end
+    settings |= {
+        "due",
+        "average",
+        "coupled_decay",
+        "decoupled_decay",
+        "clip_norm",
+        "stage",
+        "design",
+        "cautious",
+    }
     stored = [group for group in saved["param_groups"] if group["params"]]
     if len(stored) != sum(bool(group["params"]) for group in optimizer.param_groups):
         return saved
     groups = []
     for group in optimizer.param_groups:
         theirs = stored.pop(0) if group["params"] else {}
-        # if switch
-        if "stage" in group:
-            # The rest are the options of whichever optimizer it had come to.
+        # Other optimizers may keep state in their groups, but these have only options there.
+        if "stage" in group or "own_rule" in group:
             settings |= theirs.keys() - {"params", "state_stage", "gradient_sums", "gradient_count"}
-        # end
         groups.append(group | {key: value for key, value in theirs.items() if key not in settings})
     # if uneven
     saved = strip_padding(saved)

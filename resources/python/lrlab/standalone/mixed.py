@@ -6,17 +6,27 @@ from typing import Any
 
 import torch
 
+from lrlab.standalone.averaging import TwoPoints
+from lrlab.standalone.caution import step_cautiously
 from lrlab.standalone.names import design_name
 
 
 def is_mixed(designs: list[dict[str, Any]]) -> bool:
     # Adagrad fills its state as it is made, from its argument and not from the group.
     return len({design["optimizer"] for design in designs}) > 1 or any(
-        "switches" in design or "initial_accumulator_value" in design["options"] for design in designs
+        "switches" in design
+        or (design["optimizer"] is torch.optim.Adagrad and "initial_accumulator_value" in design["options"])
+        or design["options"].get("cautious")
+        for design in designs
     )
 
 
-class MixedOptimizer(torch.optim.Optimizer):
+class MixedOptimizer(
+    # if two_points
+    TwoPoints,
+    # end
+    torch.optim.Optimizer,
+):
     """Steps each group with its own optimizer, and holds the state of them all."""
 
     def __init__(self, designs: list[dict[str, Any]], groups: list[dict[str, Any]]) -> None:
@@ -57,13 +67,9 @@ class MixedOptimizer(torch.optim.Optimizer):
         design, stage = self.design_of(group), group.get("stage", 0)
         if (key := (id(group["params"][0]), stage)) not in self.parts:
             make = [design, *design.get("switches", [])][stage]["optimizer"]
-            # if muon
-            if make.__name__ == "Muon" and any(one.ndim != 2 for one in group["params"]):
-                raise ValueError(
-                    f"Muon takes only matrices, which group {design['name']!r} lacks or ZeRO flattened"
-                )
-            # end
-            first = {name: group[name] for name in ["initial_accumulator_value"] if name in group}
+            first = {
+                name: group[name] for name in ["initial_accumulator_value"] if make is torch.optim.Adagrad
+            }
             self.parts[key] = made = make([dict(group)], **first)
             self.state.update({one: state for one, state in made.state.items() if not self.state[one]})
         part = self.parts[key]
@@ -76,7 +82,20 @@ class MixedOptimizer(torch.optim.Optimizer):
     def update(self, closure: Callable[[], float] | None) -> Any:
         with torch.enable_grad():
             loss = closure() if closure else None
+        # if two_points
+        self.require_training()
+        # end
+        parts: dict[object, torch.optim.Optimizer] = {}
         for group in self.param_groups:
             if any(parameter.grad is not None for parameter in group["params"]):
-                self.part(group).step()
+                part = self.part(group)
+                lead = parts.setdefault(type(part) if getattr(part, "POOLS", False) else id(group), part)
+                lead.param_groups += [] if lead is part else [group]
+        for part in parts.values():
+            # if cautious
+            if part.param_groups[0].get("cautious"):
+                step_cautiously(part, part.param_groups[0])
+                continue
+            # end
+            part.step()
         return loss

@@ -9,15 +9,21 @@ import torch
 from lrlab.standalone.names import design_name
 
 
-def slots_of(stage: dict[str, Any]) -> dict[str, torch.Tensor]:
-    """An example of the state that its optimizer keeps for a parameter."""
+def slots_of(stage: dict[str, Any], parameter: torch.Tensor) -> dict[str, Any]:
+    """The state that its optimizer keeps for the parameter, at some first value."""
     probe = torch.zeros(2, 2, device="cpu")
     probe.grad = torch.ones_like(probe)
     optimizer = stage["optimizer"]([{"params": [probe], **stage["options"]}])
     if "momentum" in stage["curves"]:
         optimizer.param_groups[0]["momentum"] = 0.5
+    if hasattr(optimizer, "first_state"):
+        first: dict[str, Any] = optimizer.first_state(parameter.detach(), optimizer.param_groups[0])
+        return first
     optimizer.step(lambda: 0.0)
-    return {key: one for key, one in optimizer.state[probe].items() if torch.is_tensor(one)}
+    state = optimizer.state[probe].items()
+    return {
+        key: torch.zeros_like(parameter if one.ndim else one) for key, one in state if torch.is_tensor(one)
+    }
 
 
 def pad_state(designs: list[dict[str, Any]], optimizer: torch.optim.Optimizer, saved: dict[str, Any]) -> None:
@@ -26,14 +32,10 @@ def pad_state(designs: list[dict[str, Any]], optimizer: torch.optim.Optimizer, s
         if not (design := by_name.get(design_name(group))):
             continue
         stages = [] if design.get("thaws_at", 0) is None else [design, *design.get("switches", [])]
-        slots = {key: one for stage in stages for key, one in slots_of(stage).items()}
         for parameter, index in zip(group["params"], packed["params"], strict=True):
             state = saved["state"].get(index, {})
-            blank = {
-                key: torch.zeros_like(parameter if one.ndim else one)
-                for key, one in slots.items()
-                if state.get(key) is None
-            }
+            slots = {key: one for stage in stages for key, one in slots_of(stage, parameter).items()}
+            blank = {key: one for key, one in slots.items() if state.get(key) is None}
             saved["state"][index] = state | blank | {"blank": " ".join(blank)}
         # if average
         if any(stage.get("average") for stage in stages):

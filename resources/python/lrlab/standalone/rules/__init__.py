@@ -1,0 +1,1 @@
+"""The optimizers that torch.optim lacks, each in a file. Their defaults are those of the registry."""
