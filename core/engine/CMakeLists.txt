@@ -8,6 +8,8 @@ set(loops optimizers/weight_optimizer.cpp dataset.cpp host/sums.cpp loading/read
 add_library(lrlab_loops OBJECT ${loops} ${layers})
 target_link_libraries(lrlab_loops PRIVATE lrlab_core LibTorch::LibTorch hwy::hwy)
 target_compile_options(lrlab_loops PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3> -fno-math-errno -fno-trapping-math -Wno-psabi)
+# A loop is vectorised only once the tests of a rule's flags are outside it, and GCC moves them out of short ones alone.
+target_compile_options(lrlab_loops PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=max-unswitch-insns=200>)
 # The layers are compiled for AVX-512, AVX2, SSE4 and NEON, and for a processor with none of them.
 target_compile_definitions(lrlab_loops PRIVATE "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_NEON|HWY_EMU128|HWY_SCALAR))")
 set_target_properties(lrlab_loops PROPERTIES UNITY_BUILD ${LRLAB_UNITY} UNITY_BUILD_BATCH_SIZE 0)

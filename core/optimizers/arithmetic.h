@@ -48,6 +48,15 @@ template <class V> V signOf(const V& value) {
     }
 }
 
+/// Never of a tensor, since that would wait for its device. It lets the host spare a pass over a matrix.
+template <class V> bool isKnownToBe(const V& coefficient, double value) {
+    if constexpr (std::is_floating_point_v<V>) {
+        return coefficient == value;
+    } else {
+        return false;
+    }
+}
+
 /// 1 or 0.
 template <class V> V isPositive(const V& value) {
     if constexpr (std::is_floating_point_v<V>) {

@@ -130,6 +130,22 @@ Variable layerDecayVariable(const Plan& plan) {
             .set = [](const Plan& design, double factor) { return withLayerDecay(design.project, factor); }};
 }
 
+Variable emaVariable(const Plan& plan) {
+    const Field& field = *settingsKind().findField("ema");
+    return {.name = field.name,
+            .label = field.label,
+            .value = plan.project.settings.number("ema"),
+            .bounds = field.bounds,
+            .spacing = Spacing::NearOne,
+            .low = 0.9,
+            .high = 0.999,
+            .set = [](const Plan& design, double decay) {
+                Project project = design.project;
+                project.settings = project.settings.with("ema", decay);
+                return project;
+            }};
+}
+
 void suggestRange(Variable& variable, const Field& field, const Timeline& timeline) {
     const Bounds& bounds = variable.bounds;
     if (field.type == FieldType::Duration) {
@@ -208,6 +224,9 @@ std::vector<Variable> variablesOf(const Plan& plan) {
     }
     if (plan.project.data) {
         all.push_back(batchVariable(*plan.project.data));
+    }
+    if (plan.project.settings.find("ema") && learnsFromData(plan.project.model)) {
+        all.push_back(emaVariable(plan));
     }
     if (!withRate.empty() && takesLayerDecay(plan)) {
         all.push_back(layerDecayVariable(plan));

@@ -90,7 +90,12 @@ def mean_losses(file, seeds, peaks=()):
     rows = csv.DictReader(
         call("sweep", file, *axes, "--vary", "seed=" + ",".join(map(str, seeds))).splitlines()
     )
-    losses = [np.inf if row["status"] == "diverged" else float(row["val_loss"]) for row in rows]
+    losses = [
+        np.inf
+        if row["status"] == "diverged"
+        else min(float(row["val_loss"]), float(row.get("val_loss_ema", "inf")))
+        for row in rows
+    ]
     return [
         statistics.mean(losses[start : start + len(seeds)]) for start in range(0, len(losses), len(seeds))
     ]

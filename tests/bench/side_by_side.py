@@ -45,19 +45,19 @@ class Engine:
                 return event
         raise RuntimeError("the engine exited")
 
-    def seconds_to_train(self, work, clock, count=1):
+    def seconds_to_train(self, work, clock, count=1, optimizer=None, ema=None):
         self.send(type="describe", run=next(self.ids), task=work.task())
         group = {
             "name": "all",
             "parameters": [parameter["name"] for parameter in self.wait_for("described")["parameters"]],
-            "optimizer": {"kind": "adamw"},
+            "optimizer": optimizer or {"kind": "adamw"},
             "curves": {"lr": 0, "momentum": 1, "beta2": 2, "weight_decay": 3},
         }
         runs = [
             {
                 "run": next(self.ids),
                 "steps": work.steps,
-                "task": work.task() | {"seed": seed},
+                "task": work.task() | {"seed": seed} | ({"ema": ema} if ema else {}),
                 "groups": [group],
             }
             for seed in range(count)

@@ -48,8 +48,11 @@ private:
     }
 
     template <class K> void apply(const at::Tensor& gradient, const K& k) {
-        const at::Tensor decayed = gradient.add(slice_.weights.mul(k[CoupledDecay]));
-        slice_.weights.mul_(k[Shrink]);
+        const at::Tensor decayed =
+            isKnownToBe(k[CoupledDecay], 0) ? gradient : gradient.add(slice_.weights.mul(k[CoupledDecay]));
+        if (!isKnownToBe(k[Shrink], 1)) {
+            slice_.weights.mul_(k[Shrink]);
+        }
         for (std::size_t i = 0; i < states_.size(); ++i) {
             at::Tensor weights = slice_.members[i].in(slice_.weights);
             rule_.updateMatrix(weights, slice_.members[i].in(decayed), states_[i], k);

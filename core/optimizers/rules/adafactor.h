@@ -37,9 +37,9 @@ public:
              .ownDecay = "w ← w − lr·size·decay·w",
              .reach = Reach::SeveralWeights,
              .cost = 2,
-             .networkRate = 0.05,
+             .networkRate = 0.07,
              .surfaceRate = 0.03,
-             .lengthPower = 0.35,
+             .lengthPower = 0.25,
              .ownScheduleFlag = "relative_step",
              .torchDecoupledClass = "Adafactor"}};
         return kind;
@@ -121,7 +121,11 @@ public:
         const auto [stepSize, shrink] = stepAndShrink(Terms<T>{along.square().sum(), weight.square().sum()},
                                                       static_cast<double>(weight.numel()), k);
         weight *= shrink;
-        takeStep(along.mul_(stepSize), weight, state[0], k);
+        if (isKnownToBe(k[FollowMean], 0)) {
+            weight.addcmul_(along, stepSize, -1);
+        } else {
+            takeStep(along.mul_(stepSize), weight, state[0], k);
+        }
     }
 
 private:

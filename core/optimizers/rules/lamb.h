@@ -25,7 +25,7 @@ public:
                        .decay = 0.01,
                        .ownDecay = "u ← u + decay·w",
                        .reach = Reach::SeveralWeights,
-                       .networkRate = 0.03,
+                       .networkRate = 0.01,
                        .surfaceRate = 0.03,
                        .lengthPower = 0.35,
                        .torchDecoupledClass = "Lamb"})};

@@ -136,7 +136,7 @@ public:
                                          .ownDecay = decayLine,
                                          .networkRate = 0.01,
                                          .surfaceRate = 0.1,
-                                         .lengthPower = 0.25,
+                                         .lengthPower = 0.15,
                                          .wantsConstantRate = true,
                                          .torchDecoupledClass = "ScheduleFreeAdamW"}};
         return kind;

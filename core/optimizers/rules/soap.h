@@ -33,7 +33,7 @@ public:
              .ownDecay = "w ← w − lr·decay·w",
              .reach = Reach::SeveralWeights,
              .cost = 40,
-             .networkRate = 0.01,
+             .networkRate = 6e-3,
              .surfaceRate = 0.05,
              .lengthPower = 0.25,
              .torchDecoupledClass = "SOAP"}};
