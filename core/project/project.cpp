@@ -37,8 +37,8 @@ const Kind& settingsKind() {
              .placeholder = "off",
              .advanced = true},
             {.name = "ema",
-             .label = "Weight average",
-             .help = "Keeps a moving average of the weights (EMA) with this decay, such as 0.99, and "
+             .label = "EMA decay",
+             .help = "Keeps a moving average of all the weights with this decay, such as 0.99, and "
                      "validates it too.",
              .bounds = Bounds::fraction(),
              .placeholder = "off",

@@ -95,6 +95,10 @@ ResumingNotes checkResuming(const Plan& plan, const SavedRun& run) {
                     quote(group.name), ", so that starts afresh"));
         }
     }
+    const auto isAveraged = [](const std::string& key) { return key.starts_with(averagePrefix); };
+    if (plan.task->ema && saved.step > 0 && std::ranges::none_of(tensors, isAveraged)) {
+        notices.emplace_back("ema: the checkpoint has no average of the weights, so that starts here");
+    }
     const auto keeps = [&](const GroupPlan& group) { return group.thawsAt < saved.step; };
     const auto lead = std::ranges::find_if(plan.groups, keeps);
     if (lead != plan.groups.end() && stageAt(lead->stages, saved.step).takesWholeModel()) {

@@ -63,14 +63,14 @@ class BuiltInEngine(StandInCase):
         self.assertGreater(len(names), 2, refusal)
         return names
 
-    def test_every_optimizer_is_captured_but_those_that_branch_on_a_loss(self):
+    def test_every_optimizer_is_captured_but_those_that_branch(self):
         engine = self.start()
-        for name in self.choices({"optimizer": {"kind": "?"}}):
+        for name in [*self.choices({"optimizer": {"kind": "?"}}), {"kind": "adamw", "cautious": True}]:
             for task in task_of(SPIRALS, "mlp"), task_of(TEXT, "transformer", width=8):
                 with self.subTest(name, model=task["model"]["kind"]):
-                    setup = setup_of(engine, task | {"clip_norm": 1}, name, statistics_every=4)
+                    setup = setup_of(engine, task | {"clip_norm": 1, "ema": 0.9}, name, statistics_every=4)
                     self.assertEqual(
-                        len(self.graphs_of(engine, setup)), 0 if name in ("lbfgs", "trust_ncg") else 2
+                        len(self.graphs_of(engine, setup)), 0 if name in ("lbfgs", "trust_ncg", "soap") else 2
                     )
         self.assertEqual(engine.others, [engine.hello])
 

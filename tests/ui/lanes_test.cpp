@@ -25,10 +25,10 @@ QString openLanesOf(const WindowDriver& app) {
 }
 
 /// The value of the last validation's mark.
-double lastMarkIn(const QCPAxisRect* lane) {
+double lastMarkIn(const QCPAxisRect* lane, QCPScatterStyle::ScatterShape shape = QCPScatterStyle::ssDiamond) {
     double value = qQNaN();
     for (const QCPGraph* graph : lane->graphs()) {
-        if (graph->scatterStyle().shape() == QCPScatterStyle::ssDiamond && graph->dataCount() > 0) {
+        if (graph->scatterStyle().shape() == shape && graph->dataCount() > 0) {
             value = graph->dataMainValue(graph->dataCount() - 1);
         }
     }
@@ -55,6 +55,40 @@ private slots:
         app.click("showLeft");
         app.click("showRight");
         QVERIFY(loss->width() > width + 400);
+    }
+
+    void anAverageIsTurnedOnBesideTheOptimizerAndBothAreValidated() {
+        WindowDriver app(scratch_.project(plungingRun));
+        app.click("optimizerOptions");
+        app.type("ema", "0.9");
+        app.settle();
+        const RunResult& run = app.newestRun();
+        const QCPAxisRect* loss = trainPlotOf(app).results().lossLane();
+        QCOMPARE(lastMarkIn(loss), run.finalValue("val_loss").value());
+        QCOMPARE(lastMarkIn(loss, QCPScatterStyle::ssCircle), run.finalValue("val_loss_ema").value());
+        QCOMPARE(run.score().value(),
+                 std::min(lastMarkIn(loss), lastMarkIn(loss, QCPScatterStyle::ssCircle)));
+        QVERIFY(!trainPlotOf(app).results().laneOf("loss_ema"));
+    }
+
+    void stepSizesAreDrawnBesideTheRateThatWasApplied() {
+        WindowDriver app(scratch_.project(plungingRun));
+        app.settle();
+        const auto drawsLastOf = [&](const char* series) {
+            return std::ranges::any_of(
+                trainPlotOf(app).results().stepSizes().rect()->graphs(), [&](const QCPGraph* graph) {
+                    return graph->dataCount() > 0 && graph->dataMainValue(graph->dataCount() - 1) ==
+                                                         app.newestRun().series(series).last();
+                });
+        };
+        QVERIFY(!openLanesOf(app).contains("step size"));
+        app.choose("optimizer.kind", "Prodigy");
+        app.click("acceptOffer");
+        app.settle();
+        VERIFY_CONTAINS(openLanesOf(app), "momentum, step size, loss");
+        QVERIFY(drawsLastOf("step_size/all") && drawsLastOf("chosen_lr/all"));
+        app.click("findRate");
+        VERIFY_CONTAINS(app.text("banner"), "no rate to find");
     }
 
     void theAxisLeavesOutThePlungeUnlessAsked() {

@@ -135,6 +135,34 @@ private slots:
         QCOMPARE(window.document().plan().peakRate(0), 1e-4);
     }
 
+    void turningBackKeepsAnswersAndEdits() {
+        WindowDriver app(scratch_.write(
+            "mine.yaml",
+            ownLesson +
+                "  - {title: Second, text: More., choices: [A, B], answer: 1, result: {text: So.}}\n"));
+        ui::MainWindow& window = *otherWindows(app).first();
+        const auto isAnswered = [&] { return window.findChild<QLabel*>("lessonVerdict")->isVisible(); };
+        click(window, "lessonChoice1");
+        auto* rate = window.findChild<QLineEdit*>("lr.value");
+        rate->selectAll();
+        QTest::keyClicks(rate, "5e-4");
+        QTest::keyClick(rate, Qt::Key_Return);
+        for (int round = 0; round < 2; ++round) {
+            click(window, "lessonNext");
+            QVERIFY(!isAnswered());
+            QCOMPARE(window.document().plan().peakRate(0), 1e-4);
+            // It starts only its own page over.
+            click(window, "lessonReset");
+            click(window, "lessonBack");
+            QVERIFY(isAnswered());
+            QCOMPARE(textOf(window, "lessonVerdict"), "Not quite.");
+            QCOMPARE(window.document().plan().peakRate(0), 5e-4);
+        }
+        click(window, "lessonReset");
+        QVERIFY(!isAnswered());
+        QCOMPARE(window.document().plan().peakRate(0), 1e-4);
+    }
+
     void whatAStudentPinsOrSavesOutlastsThePage() {
         WindowDriver app(scratch_.write("mine.yaml", ownLesson));
         ui::MainWindow& window = *otherWindows(app).first();

@@ -60,12 +60,7 @@ void addLayerDecayRow(RowList& list) {
         hasDepths(project) || isScript(project.model) || (project.model && project.model->find("weights"));
     if (project.settings.find("layer_decay") ||
         (takesLayerDecay(*list.plan()) && (isLikely || list.showsEverything()))) {
-        list.addField({}, project.settings, *settingsKind().findField("layer_decay"),
-                      [plan = list.plan()](const RowList::Change& change) {
-                          Project edited = plan->project;
-                          edited.settings = change(edited.settings);
-                          return edited;
-                      });
+        list.addSetting("layer_decay");
     }
 }
 

@@ -102,6 +102,10 @@ void addOptimizerRows(RowList& list, bool withOptions, const std::function<void(
     const std::size_t stages = optimizersOf(project, list.group()).size();
     for (std::size_t stage = 0; stage < stages; ++stage) {
         addStage(list, stage, withOptions);
+        if (stage + 1 == stages && (withOptions || project.settings.find("ema"))) {
+            list.addSetting("ema");
+            list.rows().back().explained = withOptions;
+        }
         const QString number = stage == 0 ? QString() : QString::number(stage);
         FormRow row{
             .id = "optimizer:links" + number,

@@ -64,7 +64,7 @@ void RowList::addFields(const QString& prefix, const Spec& spec, const Place& pl
     const bool hasBatches = plan_->project.described && plan_->project.described->batches > 0;
     for (const Field& field : spec.kind().fields) {
         const bool moot = (field.name == "steps_per_epoch" && (plan_->project.data || hasBatches)) ||
-                          field.name == "spare_norms" || field.name == "layer_decay" ||
+                          field.name == "spare_norms" || field.name == "layer_decay" || field.name == "ema" ||
                           field.type == FieldType::Points ||
                           (field.name == "gamma" && spec.find("mode") && spec.text("mode") != "exp_range" &&
                            !spec.given().contains("gamma"));
@@ -74,6 +74,15 @@ void RowList::addFields(const QString& prefix, const Spec& spec, const Place& pl
             addField(prefix, spec, field, place);
         }
     }
+}
+
+void RowList::addSetting(const char* name) {
+    addField({}, plan_->project.settings, *settingsKind().findField(name),
+             [plan = plan_](const Change& change) {
+                 Project edited = plan->project;
+                 edited.settings = change(edited.settings);
+                 return edited;
+             });
 }
 
 void RowList::addSharedHeading(const QString& id, const QString& title, bool own,

@@ -33,6 +33,8 @@ public:
                  const std::function<Project(const Kind&)>& edited);
     void addField(const QString& prefix, const Spec& spec, const Field& field, const Place& place);
     /// Those that are not advanced, or are given, or all with `everything`.
+    /// One of the project's own.
+    void addSetting(const char* name);
     void addFields(const QString& prefix, const Spec& spec, const Place& place);
     /// With several groups it says whose the setting is, and has a link that overrides or inherits it.
     void addSharedHeading(const QString& id, const QString& title, bool own,

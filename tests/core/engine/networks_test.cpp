@@ -230,6 +230,21 @@ private slots:
         }
     }
 
+    void theMemoryCheckCountsTheOptimizersOwnState() {
+        const auto needs = [](const std::string& members) {
+            const Run run(
+                planOf(cat(R"("steps": 4, "lr": 0.01, "model": {"kind": "mlp", "hidden": [1000]}, )", spirals,
+                           members)),
+                {});
+            return run.memory(1e12).own / sizeof(float);
+        };
+        const double adamW = needs(R"("optimizer": {"kind": "adamw"})");
+        // 6,003 weights. Both matrices have a side of 1,000, with a covariance and a basis.
+        QCOMPARE(needs(R"("optimizer": {"kind": "adamw"}, "ema": 0.9)"), adamW + 6003);
+        QCOMPARE(needs(R"("optimizer": {"kind": "prodigy"})"), adamW + 3 * 6003);
+        QCOMPARE(needs(R"("optimizer": {"kind": "soap"})"), adamW + 2 * (2e6 + 2 * 2 + 3 * 3));
+    }
+
     void whatDoesNotSuitIsRefusedWithWhatToUse() {
         const auto refusal = [](const std::string& task, const Probes& probes = {}) {
             return refusalOf([&] { train(planOf(adam + task), {.probes = probes}); });
