@@ -6,6 +6,8 @@
 namespace lrlab {
 namespace {
 
+double emaOf(const Spec& settings) { return settings.find("ema") ? settings.number("ema") : -1; }
+
 class GapFinder {
 public:
     GapFinder(const Wish& wish, const Plan& applied, std::string who)
@@ -154,9 +156,10 @@ private:
             wanted != got.whole("accumulate")) {
             note(cat("accumulate: not written, since ", who_, " works it out from its batch sizes"));
         }
-        if (design_.project.settings.find("ema") && !got.find("ema")) {
-            note(cat("ema: not written, since ", who_,
-                     " has no such setting; it changes nothing in training"));
+        if (emaOf(design_.project.settings) != emaOf(got)) {
+            note(got.find("ema") ? cat("ema: it stays ", got.number("ema"))
+                                 : cat("ema: not written, since ", who_,
+                                       " has no such setting; it changes nothing in training"));
         }
         const std::size_t main = mainGroupOf(applied_);
         const bool spares = design_.groups[wish_.group()].sparesNorms;

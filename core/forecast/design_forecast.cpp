@@ -2,6 +2,7 @@
 
 #include "core/analysis/seed_results.h"
 #include "core/base/input_error.h"
+#include "core/optimizers/needs.h"
 #include "core/project/edits.h"
 #include "core/project/same_design.h"
 
@@ -22,6 +23,17 @@ void requireSameTask(const SeenRun& run, const Plan& design) {
             "",
             cat(run.name, " has another ", hasOtherTask ? "model, data or batch" : "optimizer",
                 " than the design, and the law knows only the rate. A run of the design's own would help"));
+    }
+}
+
+void requireRateThatLawKnows(const Plan& design) {
+    for (const Stage& stage : design.groups[fastestGroup(design)].stages) {
+        if (hasOwnResult(stage.optimizer) || !usesRate(stage.optimizer)) {
+            throw InputError("", cat(stage.kind().label,
+                                     usesRate(stage.optimizer) ? " averages its weights in place of a decay"
+                                                               : " does not use the design's rate",
+                                     ", so the law does not describe its loss. Tune compares real runs"));
+        }
     }
 }
 
@@ -67,6 +79,7 @@ void requireUseful(const Outlook& outlook, const FitBasis& basis) {
 } // namespace
 
 DesignForecast forecastOf(const Predictor& predictor, const Plan& design) {
+    requireRateThatLawKnows(design);
     Strings notices = predictor.basis().notices;
     bool isMomentumNoted = false;
     bool anyHasDecayed = false;

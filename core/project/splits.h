@@ -14,7 +14,7 @@ Project splitBodyAndHead(const Plan& plan);
 
 inline bool isMatrix(const TensorInfo& parameter) { return parameter.shape.size() >= 2; }
 
-/// Parts the two-dimensional weights from each group, or from `only` those.
+/// Parts the matrices and kernels from each group, or from `only` those.
 Project splitOffMatrices(const Plan& plan, const GroupIndices& only = {});
 
 } // namespace lrlab

@@ -131,7 +131,7 @@ class ZeroSituationsTest(Situations, ExportCase):
     }  # noqa: RUF012
 
     def test_a_rule_that_needs_whole_parameters_is_refused(self):
-        with self.assertRaisesRegex(AssertionError, "Lamb needs whole parameters"):
+        with self.assertRaisesRegex(ValueError, "Lamb needs whole parameters"):
             self.end_of(PLAIN | {"optimizer": {"kind": "lamb"}})
 
     def test_what_cannot_work_is_refused_by_name(self):

@@ -84,7 +84,7 @@ bool isShellScript(std::string_view text, const std::filesystem::path& file) {
 bool isToml(std::string_view text, const std::filesystem::path& file) {
     static const std::regex table(R"(^\[\[?[A-Za-z_][\w.\- ]*\]\]?\s*(#.*)?$)");
     static const std::regex entry(R"(^[\w.\-]+ *= *\S)");
-    static const std::regex ofPython(R"(^(import|from) |= *(dict\(|True|False|None))");
+    static const std::regex ofPython(R"(^(import|from) |^[^'"]*(\bdict\(|= *(True|False|None)))");
     const Strings lines = outerLines(text);
     const std::ptrdiff_t entries = linesMatching(lines, entry);
     return file.extension() == ".toml" || (entries > 0 && linesMatching(lines, table) > 0) ||

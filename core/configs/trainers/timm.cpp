@@ -139,6 +139,9 @@ void readOptimizer(const Section& arguments, Imported& imported) {
     if (arguments.flag("model_ema", false)) {
         imported.project.settings = imported.project.settings.with(
             "ema", arguments.number("model_ema_decay", 0.9998, Bounds::fraction()));
+        if (arguments.flag("model_ema_warmup", false)) {
+            imported.notices.emplace_back("model_ema_warmup: lrlab's average has one decay from the start");
+        }
     }
     imported.project.settings = imported.project.settings.with("spare_norms", true);
     const bool clipsNorm = arguments.text("clip_mode", "norm") == "norm";

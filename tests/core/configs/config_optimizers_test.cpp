@@ -31,7 +31,7 @@ private slots:
         for (const auto& [config, wanted] : Sayings{
                  {kohya + "optimizer_type = 'Prodigy'\noptimizer_args = ['decouple=False', 'd_coef=2', "
                           "'betas=0.8,0.99', 'beta3=None']",
-                  R"({"kind":"prodigy","d_coef":2,"decoupled":false} 0.8)"},
+                  R"({"kind":"prodigy","d_coef":2.0,"decoupled":false} 0.8)"},
                  {kohya + "optimizer_type = 'Adafactor'", R"({"kind":"adafactor","relative_step":true} 0)"},
                  {kohya + "optimizer_type = 'Adafactor'\noptimizer_args = ['relative_step=False', "
                           "'eps=(1e-20,0.01)', 'beta1=0.5']",
@@ -40,12 +40,12 @@ private slots:
                   R"({"kind":"schedule_free_adamw","warmup_steps":7} 0.9)"},
                  {trainer + "optim: adafactor", R"({"kind":"adafactor","scale_parameter":false} 0)"},
                  {trainer + "optim: schedule_free_sgd\nwarmup_steps: 9\nadam_beta1: 0.5\noptim_args: r=1",
-                  R"({"kind":"schedule_free_sgd","warmup_steps":9,"r":1} 0.9)"},
+                  R"({"kind":"schedule_free_sgd","warmup_steps":9,"r":1.0} 0.9)"},
                  {trainer + "optim: ademamix\noptim_args: alpha=8, beta1=0.7, t_alpha=50, t_beta3=50",
-                  R"({"kind":"ademamix","alpha":8,"t_alpha_beta3":50} 0.7)"},
+                  R"({"kind":"ademamix","alpha":8.0,"t_alpha_beta3":50} 0.7)"},
                  {timm + "opt: lambc", R"({"kind":"lamb","trust_clip":true} 0.9)"},
                  {timm + "opt: cadamw", R"({"kind":"adamw","cautious":true} 0.9)"}}) {
-            QCOMPARE(optimizerIn(config), wanted);
+            QCOMPARE(QString::fromStdString(optimizerIn(config)), QString(wanted));
             QVERIFY2(!importNotices(config, tenAnEpoch).contains("stands in"), config.c_str());
             QCOMPARE(editedConfig(config, "", tenAnEpoch), config);
         }
@@ -61,7 +61,7 @@ private slots:
         const std::string prodigy =
             kohya + "optimizer_type = 'Prodigy'\noptimizer_args = ['d_coef=2', 'slice_p=11']\n";
         QCOMPARE(written(prodigy, R"("optimizer": {"kind": "prodigy", "d_coef": 3})"),
-                 QString::fromStdString(prodigy).replace("d_coef=2", "d_coef=3"));
+                 QString::fromStdString(prodigy).replace("d_coef=2", "d_coef=3.0"));
         QVERIFY(!written(prodigy, R"("optimizer": {"kind": "prodigy"})").contains("d_coef=2"));
         QVERIFY(!written(prodigy, R"("optimizer": {"kind": "adamw"})")
                      .contains(QRegularExpression("Prodigy|d_coef")));
@@ -69,11 +69,17 @@ private slots:
         VERIFY_CONTAINS(written(trainer, R"("optimizer": {"kind": "schedule_free_adamw", "r": 1})"), "r=1");
         VERIFY_CONTAINS(written(timm, R"("optimizer": {"kind": "lion", "cautious": true})"), "opt: clion");
         VERIFY_CONTAINS(written(timm, R"("ema": 0.99)"), "model_ema_decay: 0.99");
-        VERIFY_CONTAINS(refusalOf([&] { written(trainer, R"("optimizer": {"kind": "adafactor"})"); }),
-                        "scale_parameter");
-        VERIFY_CONTAINS(
-            refusalOf([&] { written(trainer, R"("optimizer": {"kind": "adamw", "cautious": true})"); }),
-            "cautious");
+        VERIFY_CONTAINS(written(timm + "model_ema: true\n", R"("ema": 0.99)"), "model_ema_decay: 0.99");
+    }
+
+    void whatATrainerCannotSetIsNamed() {
+        for (const auto& [optimizer, field] :
+             Sayings{{R"({"kind": "adafactor"})", "optimizer.scale_parameter"},
+                     {R"({"kind": "adamw", "cautious": true})", "optimizer.cautious"}}) {
+            const PlanPtr design = planOf(R"("steps": 100, "lr": 0.1, "optimizer": )" + optimizer);
+            QCOMPARE(writtenInto(config_optimizers::trainer, *design).rewrite.gaps.compromises.at(0).field,
+                     field);
+        }
     }
 };
 

@@ -164,6 +164,13 @@ private slots:
                                        *planOf(R"("steps": 9, "lr": 1, "optimizer": {"kind": "lion"})"));
                         }),
                         "another optimizer");
+        for (const auto& [optimizer, cause] :
+             {std::pair(R"({"kind": "schedule_free_adamw"})", "averages its weights"),
+              std::pair(R"({"kind": "adafactor", "relative_step": true})",
+                        "does not use the design's rate")}) {
+            const PlanPtr design = planOf(cat(R"("steps": 4000, "lr": 1e-3, "optimizer": )", optimizer));
+            VERIFY_CONTAINS(refusalOf([&] { forecastOf(predictor, *design); }), cause);
+        }
     }
 
     void theBestScheduleIsReallyBetterAndKeepsThePastAndThePeak() {

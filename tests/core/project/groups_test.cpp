@@ -56,7 +56,7 @@ private slots:
 
     void splitsWriteShortPatterns() {
         const PlanPtr plan = planOf(cnn);
-        QCOMPARE(patternsOf(splitOffMatrices(*plan)), "matrices: fc*.weight | rest: *");
+        QCOMPARE(patternsOf(splitOffMatrices(*plan)), "matrices: fc*.weight conv1.* conv2.* | rest: *");
         VERIFY_CONTAINS(refusalOf([] {
                             splitOffMatrices(*planOf(R"("steps": 1, "lr": 1, "model": {"kind": "surface"})"));
                         }),
@@ -67,7 +67,7 @@ private slots:
         const PlanPtr spread =
             makePlan(spreadRates(*makePlan(splitBodyAndHead(*planOf(cnn))), {0, 1}, 1e-4, 1e-2));
         const Project parted = splitOffMatrices(*spread);
-        QCOMPARE(patternsOf(parted), "body matrices: fc1.weight | body: conv1.* bn1.* conv2.* bn2.* fc1.* | "
+        QCOMPARE(patternsOf(parted), "body matrices: conv1.* conv2.* fc1.weight | body: bn1.* bn2.* fc1.* | "
                                      "head matrices: fc2.weight | head: fc2.*");
         QCOMPARE(difference(peaksOf(parted), {1e-4, 1e-4, 1e-2, 1e-2}, 1e-12), "");
     }
