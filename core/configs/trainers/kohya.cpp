@@ -39,13 +39,19 @@ KeyPath home(const Json& values, const std::string& key) {
     return {key};
 }
 
+/// The kohya_ss front end saves its forms under names of its own, and in other units.
+bool isSavedForm(const Json& values) {
+    return values.contains("lr_warmup") && values.contains("train_batch_size") &&
+           values.contains("optimizer") && !values.contains("optimizer_type");
+}
+
 Likeness likeness(const Config& config) {
     const Json flat = view(config.values()).json();
     const auto hasAny = [&](const Strings& keys) {
         return std::ranges::any_of(keys, [&](const std::string& key) { return flat.contains(key); });
     };
     if (config.syntax < Syntax::Toml) {
-        return Likeness::None;
+        return isSavedForm(flat) ? Likeness::Sure : Likeness::None;
     }
     if (config.runs("train_network.py") ||
         hasAny({"network_module", "network_dim", "optimizer_type", "max_train_epochs", "unet_lr",
@@ -56,6 +62,11 @@ Likeness likeness(const Config& config) {
 }
 
 void screen(const ConfigReading& reading, Strings& notices) {
+    if (isSavedForm(reading.settings.json())) {
+        throw InputError("",
+                         "this is a preset of the kohya_ss window, which sd-scripts does not read. Open the "
+                         "TOML file that its \"Print training command\" writes");
+    }
     static const Strings known{"learning_rate",
                                "unet_lr",
                                "lr_scheduler",

@@ -76,6 +76,8 @@ private slots:
 
     void aRefusalSaysWhatTheFileIs() {
         const Sayings cases{
+            {R"({"optimizer": "Prodigy", "learning_rate": 1, "lr_warmup": 10, "train_batch_size": 2})",
+             "kohya_ss window"},
             {"version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1234\n", "Git LFS pointer"},
             {"[optimizer]\nlr = 8e-4\n", "it could be torchtitan"},
             {"learning_rate = 1e-4\nlr_warmup_steps = 5\nsteps = 9\n", "it could be transformers or kohya"},
