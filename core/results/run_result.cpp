@@ -58,9 +58,11 @@ std::optional<double> RunResult::finalValue(std::string_view name) const {
     return status == RunStatus::Finished ? series(name).last() : series(name).at(steps_ - 1);
 }
 
+bool RunResult::hasEma() const { return plan && plan->project.settings.find("ema"); }
+
 bool RunResult::averageIsBetter() const {
     const std::optional<double> averaged = series(metric::averaged(metric::validationLoss)).last();
-    return plan && averaged && *averaged < series(metric::validationLoss).last();
+    return hasEma() && averaged && *averaged < series(metric::validationLoss).last();
 }
 
 std::string RunResult::judged(std::string_view name) const {

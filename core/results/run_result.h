@@ -72,6 +72,8 @@ public:
     bool isComplete() const { return status == RunStatus::Finished || status == RunStatus::Diverged; }
     /// The series' value at the last step, or of a finished run its last wherever that lies.
     std::optional<double> finalValue(std::string_view name) const;
+    /// Without one, a series that ends in `_ema` is a script's or a log's own.
+    bool hasEma() const;
     /// Whether its `ema` did better than its own weights at the last validation. It is then judged by that.
     bool averageIsBetter() const;
     /// The name of a series of validation, for the weights that it is judged by.

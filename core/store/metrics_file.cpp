@@ -32,7 +32,7 @@ std::vector<Column> columnsOf(const RunResult& result, const RunResult& earlier)
     add(metric::loss);
     for (const auto& [name, series] : result.allSeries()) {
         if (!metric::isReserved(name) && std::ranges::count(metric::ofRegression, name) == 0 &&
-            !name.ends_with(metric::averagedSuffix)) {
+            !(result.hasEma() && name.ends_with(metric::averagedSuffix))) {
             add(name);
         }
     }

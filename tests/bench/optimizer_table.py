@@ -10,6 +10,7 @@ import tempfile
 from search_tasks import FASHION, PYTHON, Task, call, design, mean_losses
 
 BUDGET = "4000%"
+BLOWN_UP = 100
 NEW_SEEDS = range(1000, 1004)
 TEXT = {"source": "text", "path": "text.txt", "context": 32, "validation": 0.02}
 TRANSFORMER = {"kind": "transformer", "width": 32, "depth": 1, "heads": 2}
@@ -21,6 +22,8 @@ TASKS = [
 OTHERS = {"name": "others", "match": ["*bias", "*norm*"], "optimizer": {"kind": "adamw"}, "lr_scale": 0.3}
 STARTS = {
     "sgd": {"momentum": 0.9},
+    "ftrl": {"lr": 0.3},
+    "adagrad_da": {"lr": 0.3},
     "lbfgs": {
         "optimizer": {"kind": "lbfgs", "line_search": "strong_wolfe", "max_iter": 4, "history_size": 10}
     },
@@ -45,7 +48,9 @@ def cell(task, row):
             return f"{mean_losses(file, NEW_SEEDS)[0]:.3f} untuned"
         report = json.loads(call("tune", file, "--budget", BUDGET, "-o", best := file.with_name("best.json")))
         chosen = next(one for one in report["candidates"] if one["name"] == report["best"])
-        return f"{mean_losses(best, NEW_SEEDS)[0]:.3f} {chosen['shape'] or 'one_cycle'} {chosen['peak']:g}"
+        shape = chosen["shape"] or ("constant" if "lr" in STARTS.get(row, {}) else "one_cycle")
+        loss = mean_losses(best, NEW_SEEDS)[0]
+        return f"{f'{loss:.3f}' if loss < BLOWN_UP else 'diverged'} {shape} {chosen['peak']:g}"
 
 
 def main():

@@ -72,6 +72,12 @@ class TasksTest(TorchCase):
         (scores,) = record.of("validation")
         self.assertEqual(scores["extras"], {"val_twice": 2 * scores["loss"], "val_rare": 7})
 
+    def test_a_series_of_the_script_is_not_mixed_with_the_averages(self):
+        setup = setup_of("own_average", 12, validate_every=0)
+        self.assertIn("val_loss_ema", self.engine.train(setup).of("validation")[0]["extras"])
+        record = self.engine.attempt(setup | {"task": setup["task"] | {"ema": 0.9}})
+        self.assertIn("loss_ema is one of the script's too", record.end["message"])
+
     def test_describing_measures_a_pass_and_leaves_no_trace(self):
         setup = setup_of("own_generator", send_weights=True)
         before = self.engine.train(setup)

@@ -1,6 +1,8 @@
-#include "core/experiments/loss_map.h"
+#include "core/experiments/map_folder.h"
 #include "core/project/edits.h"
 #include "tests/support/training.h"
+
+#include <QTemporaryDir>
 
 #include <set>
 
@@ -38,6 +40,27 @@ private slots:
         for (const MapCell& cell : grid.cells()) {
             QVERIFY(!(cell.score() < grid.cells()[grid.best().value()].score()));
         }
+    }
+
+    void aCellHasTheBetterOfItsTwoLossesAlsoWhenReadAgain() {
+        const std::string noisy =
+            cat(R"("steps": 200, "lr": 0.5, "momentum": 0.9, "ema": 0.9, )", spiralsTask);
+        const PlanPtr plan = planOf(noisy);
+        const std::vector axes{axis(*plan, "ema", {0.9, 0.9999})};
+        LocalLink link(oneCore);
+        LossMap grid(plan, axes, link.sender());
+        const QTemporaryDir place;
+        MapFolder folder(place.filePath("map").toStdString(), grid);
+        conduct(grid, link);
+        const std::vector<MapCell>& cells = grid.cells();
+        QCOMPARE(cells[0].score(), train(noisy).score().value());
+        QVERIFY(cells[0].score() < cells[0].validationLoss);
+        QCOMPARE(cells[1].score(), cells[1].validationLoss);
+
+        QVERIFY(folder.save());
+        LossMap again(plan, axes, link.sender());
+        const MapFolder reread(place.filePath("map").toStdString(), again);
+        QCOMPARE(again.cells()[0].score(), cells[0].score());
     }
 
     void itFillsCoarselyFirstAndGoesOnAfterAStop() {

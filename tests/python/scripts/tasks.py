@@ -234,6 +234,14 @@ WRONG = {
 globals().update(WRONG)
 
 
+def own_average():
+    def step(model, batch):
+        loss = cross_entropy(model(batch[0]), batch[1])
+        return {"loss": loss, "loss_ema": loss / 2}
+
+    return lrlab.Task(network(), PAIRS, validation=PAIRS, step=step)
+
+
 def named_measures():
     def step(model, batch):
         scores = model(batch[0])

@@ -252,6 +252,10 @@ class RunState:
                     scoring = functools.partial(evaluate, self.problem.task, batch, self.problem.device)
                     outcome = self.problem.determinism.attempt(scoring)
                     scores = outcome.measures | {"loss": float(outcome.loss), "accuracy": outcome.accuracy()}
+                if suffix and (taken := next((name for name in scores if name + suffix in scores), None)):
+                    raise InputError(
+                        "ema", f"its series {taken}{suffix} is one of the script's too; rename that"
+                    )
                 means.add({name + suffix: value for name, value in scores.items()}, count)
             yield min(1.0, rows / self.problem.validation_rows) if self.problem.validation_rows else 0
         if not rows:
