@@ -73,7 +73,7 @@ void RunOutput::write(const RunRecord& record) {
         mustKeepEarlier_ = false;
     }
     try {
-        writeRunFolder(folder_, record, {record.weights, record.checkpoint}, resumed_,
+        writeRunFolder(folder_, record, {record.weights, record.checkpoint, record.average}, resumed_,
                        checkpointed_.has_value());
     } catch (const std::exception&) {
         // If only the weights found no room, the next try must leave this checkpoint alone.

@@ -219,6 +219,7 @@ void Run::takeSnapshot(Step step) {
     }
     RunRecord whole = record_;
     whole.weights = std::exchange(weights_, {});
+    whole.average = std::exchange(average_, {});
     whole.checkpoint = std::exchange(checkpoint_, {});
     // After a move, the engine may still be behind the record.
     if (const auto keep = std::exchange(keepSnapshot_, {}); step == record_.steps()) {
@@ -276,6 +277,7 @@ void Run::receive(const Event& event) {
             [&](const event::LossSlice& slice) { record_.slice = slice; },
             [&](const FilePiece& piece) {
                 weights_ += piece.name == weightsPiece ? piece.bytes : "";
+                average_ += piece.name == averagePiece ? piece.bytes : "";
                 checkpoint_ += piece.name == checkpointPiece ? piece.bytes : "";
             },
             [&](const event::Kept& kept) {
@@ -311,6 +313,7 @@ void Run::move() {
     movedAt_ = record_.steps();
     sent_ = reached_ = inheritedSteps();
     weights_.clear();
+    average_.clear();
     checkpoint_.clear();
     keepSnapshot_ = {};
     keptSteps_.clear();
@@ -423,6 +426,7 @@ void Run::end(const event::Ended& ended) {
     // An engine that had not caught up after a move sent the files of an earlier step.
     if (reached_ == record_.steps()) {
         record_.weights = std::move(weights_);
+        record_.average = std::move(average_);
         record_.checkpoint = std::move(checkpoint_);
     }
     upload_ = std::string();

@@ -132,6 +132,7 @@ private:
     std::string upload_;
     /// Files that are still arriving.
     std::string weights_;
+    std::string average_;
     std::string checkpoint_;
     std::function<void(const RunRecord&)> keepSnapshot_;
     std::vector<Step> keptSteps_;

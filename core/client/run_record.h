@@ -10,8 +10,10 @@ struct RunRecord : RunResult {
     std::vector<event::Boundary> boundaries;
     std::vector<event::Sharpness> sharpness;
     std::optional<event::LossSlice> slice;
-    /// If they were asked for. Both are empty unless the run ended in good order.
+    /// If they were asked for. All are empty unless the run ended in good order.
     std::string weights;
+    /// The same file for its `ema`.
+    std::string average;
     std::string checkpoint;
 };
 

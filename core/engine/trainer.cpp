@@ -174,9 +174,15 @@ void Trainer::endIfOver() {
 void Trainer::postFiles(bool both) {
     const RunState& run = *run_;
     const auto post = [this](FilePiece piece) { outbox_.emplace_back(std::move(piece)); };
+    const auto postWeights = [&](const char* name, SwappedWeights::For which) {
+        const SwappedWeights swapped(run, which);
+        sendInPieces(id(), name, tensorFile(run.state.tensors()), post);
+    };
     if (run.setup.sendWeights || both) {
-        const SwappedWeights swapped(run, SwappedWeights::For::Result);
-        sendInPieces(id(), weightsPiece, tensorFile(run.state.tensors()), post);
+        postWeights(weightsPiece, SwappedWeights::For::Result);
+        if (run.average) {
+            postWeights(averagePiece, SwappedWeights::For::Ema);
+        }
     }
     if (run.setup.sendCheckpoint || both) {
         sendInPieces(id(), checkpointPiece, run.checkpointFile(), post);

@@ -58,7 +58,12 @@ void sweepRates(Project& project, const Plan& design, const SweepOptions& option
         }
         if (const std::string reason = whyNoRateToFind(group.optimizers.front());
             !reason.empty() && !group.frozen) {
-            throw InputError("optimizer", reason);
+            const bool othersHaveOne = std::ranges::any_of(project.groups, [](const Group& other) {
+                return whyNoRateToFind(other.optimizers.front()).empty();
+            });
+            throw InputError("optimizer", othersHaveOne ? cat("in group ", quote(group.name), ", ", reason,
+                                                              ". Sweep another group's rate alone")
+                                                        : reason);
         }
     }
 }

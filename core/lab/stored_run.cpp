@@ -63,12 +63,14 @@ void StoredRun::update(const RunEntry& entry) {
     if (lacksSteps(*entry.result)) {
         if (entry.training) {
             const RunRecord& record = entry.training->record();
-            writeKeptRun(folder_, kept, {record.weights, record.checkpoint});
+            writeKeptRun(folder_, kept, {record.weights, record.checkpoint, record.average});
         } else {
-            const fs::path source = entry.weightsFile.parent_path();
-            writeKeptRun(folder_, kept,
-                         {bytesIfAny(entry.weightsFile),
-                          source.empty() ? "" : bytesIfAny(source / checkpointFileName)});
+            const auto beside = [source = entry.weightsFile.parent_path()](const char* name) {
+                return source.empty() ? "" : bytesIfAny(source / name);
+            };
+            writeKeptRun(
+                folder_, kept,
+                {bytesIfAny(entry.weightsFile), beside(checkpointFileName), beside(averageFileName)});
         }
         written_ = extentOf(*entry.result);
     } else if (card_ != kept.card && written_ == extentOf(*entry.result)) {

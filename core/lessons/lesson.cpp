@@ -138,6 +138,14 @@ private:
         Passage passage{textAt(json, "text"), {.project = projectOf(project, "set")}};
         Scene& scene = passage.scene;
         scene.page = page.value_or(isSurface(scene.project.model) ? "landscape" : "train");
+        if (json.contains("axis")) {
+            const Strings units{"steps", "percent", "epochs"};
+            const auto found = std::ranges::find(units, textAt(json, "axis"));
+            if (found == units.end()) {
+                throw InputError("axis", unknownName("unit", textAt(json, "axis"), units));
+            }
+            scene.axis = static_cast<Duration::Unit>(found - units.begin());
+        }
         scene.runs = listAt(json, "runs", [&](const Json& run) {
             requireKeys(run, {"name", "set"}, "");
             return NamedProject{textAt(run, "name"), projectOf(changed(project, run, "set"), "set")};
@@ -171,7 +179,8 @@ private:
     }
 
     LessonPage readPage(const Json& json, const Json& base, std::optional<std::string> shown) const {
-        const Strings ofPassage{"text", "set", "show", "runs", "find_rate", "ceiling", "map", "claims"};
+        const Strings ofPassage{"text",      "set",     "show", "axis",  "runs",
+                                "find_rate", "ceiling", "map",  "claims"};
         Strings keys{"title", "choices", "answer", "result"};
         keys.insert(keys.end(), ofPassage.begin(), ofPassage.end());
         requireKeys(json, keys, "");

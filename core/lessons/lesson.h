@@ -21,6 +21,8 @@ struct Scene {
     Project project;
     /// One of `pageNames`.
     std::string page;
+    /// What the plots count time in.
+    Duration::Unit axis = Duration::Unit::Steps;
     /// Trained beside the project's own design.
     std::vector<NamedProject> runs;
     bool findsRate = false;

@@ -31,8 +31,8 @@ std::string whyNoRateToFind(const Spec& optimizer) {
     const OptimizerKind& kind = optimizerKind(optimizer);
     if (kind.traits.findsOwnRate) {
         return cat(kind.label,
-                   " estimates its rate as it trains, so there is no rate to find. Keep the peak at 1; "
-                   "a run plots the rate that it chose");
+                   " estimates its rate as it trains, so there is no rate to find. Its peak is usually 1, "
+                   "and Tune tries others");
     }
     const std::string& flag = kind.traits.ownScheduleFlag;
     return usesRate(optimizer) ? ""

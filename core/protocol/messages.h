@@ -72,6 +72,7 @@ struct FilePiece {
 };
 
 inline constexpr const char* weightsPiece = "weights";
+inline constexpr const char* averagePiece = "weights_ema";
 inline constexpr const char* checkpointPiece = "checkpoint";
 
 /// Hands the file to `send` in pieces that each fit a message.

@@ -227,7 +227,7 @@ void removeKeptRun(const fs::path& folder) {
     for (const fs::path& repeat : repeatFolders(folder)) {
         removeKeptRun(repeat);
     }
-    for (const char* name : {cardFileName, projectFileName, metricsFileName, weightsFileName,
+    for (const char* name : {cardFileName, projectFileName, metricsFileName, weightsFileName, averageFileName,
                              checkpointFileName, designName, logCopyName}) {
         fs::remove(folder / name);
     }

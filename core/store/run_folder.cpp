@@ -27,8 +27,8 @@ template <class Read> auto readPart(const fs::path& path, const Read& read) {
 
 /// Says why the run differs from an unbroken one, if it does.
 constexpr const char* inexactFileName = "inexact.txt";
-constexpr std::array runFileNames{projectFileName, metricsFileName, weightsFileName, checkpointFileName,
-                                  inexactFileName};
+constexpr std::array runFileNames{projectFileName, metricsFileName,    weightsFileName,
+                                  averageFileName, checkpointFileName, inexactFileName};
 
 } // namespace
 
@@ -162,10 +162,13 @@ void writeRunFolder(const fs::path& folder, const RunResult& result, RunFiles fi
     if (!files.checkpoint.empty()) {
         writeFile(folder / checkpointFileName, files.checkpoint);
     }
-    if (!files.weights.empty()) {
-        writeFile(folder / weightsFileName, files.weights);
-    } else if (!inPlace) {
-        fs::remove(folder / weightsFileName);
+    for (const auto& [name, bytes] :
+         {std::pair(weightsFileName, files.weights), {averageFileName, files.average}}) {
+        if (!bytes.empty()) {
+            writeFile(folder / name, bytes);
+        } else if (!inPlace || !files.weights.empty()) {
+            fs::remove(folder / name);
+        }
     }
 }
 

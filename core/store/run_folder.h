@@ -8,6 +8,7 @@ namespace lrlab {
 inline constexpr const char* projectFileName = "project.json";
 inline constexpr const char* metricsFileName = "metrics.csv";
 inline constexpr const char* weightsFileName = "weights.safetensors";
+inline constexpr const char* averageFileName = "weights_ema.safetensors";
 inline constexpr const char* checkpointFileName = "checkpoint.safetensors";
 /// Only the runs that the window keeps have one.
 inline constexpr const char* cardFileName = "run.json";
@@ -49,6 +50,7 @@ bool dropIfRepeated(const std::filesystem::path& earlier, const std::filesystem:
 struct RunFiles {
     std::string_view weights;
     std::string_view checkpoint;
+    std::string_view average;
 };
 
 /// Writes `metrics.csv`, the result's plan as `project.json`, and the files. `again` says that the folder

@@ -26,6 +26,7 @@ pages:
         holds: "[val_loss] < 0.95 * [Constant: val_loss]"
 
   - title: Average the jitter away
+    set: {lr: 0.003}
     text: |
       A falling rate calms the jitter that each batch gives the weights. An average should do that too. We keep the rate
       constant, and keep a moving average of the last hundred or so steps' weights beside the model.
@@ -37,7 +38,7 @@ pages:
       - Far lower than either.
     answer: 2
     result:
-      set: {lr: 0.003, ema: 0.99}
+      set: {ema: 0.99}
       runs: [&falling {name: Falling, set: {optimizer: {kind: adamw}, lr: {kind: linear, peak: 0.006, warmup: 75}, ema: null}}]
       text: |
         The rings are the average. It ends about as low as the falling rate, and well below the weights that it was made of.

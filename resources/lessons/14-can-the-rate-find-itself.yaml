@@ -66,7 +66,7 @@ pages:
 
   - title: Give it a head start
     text: |
-      A millionth seems a timid first guess. We try 0.01 in its place, and for comparison a billionth.
+      A millionth seems a timid first guess. We try 0.1 in its place, and for comparison a billionth.
     choices:
       - Neither matters.
       - Both do harm.
@@ -74,7 +74,7 @@ pages:
     answer: 3
     result:
       set:
-        optimizer: {kind: prodigy, d0: 0.01}
+        optimizer: {kind: prodigy, d0: 0.1}
       runs:
         - {name: A millionth, set: {optimizer: {kind: prodigy}}}
         - {name: A billionth, set: {optimizer: {kind: prodigy, d0: 1.0e-9}}}
@@ -86,4 +86,6 @@ pages:
           holds: "abs([A billionth: val_loss] / [A millionth: val_loss] - 1) < 0.02"
           on_average: true
         - says: the run ends far higher
-          holds: "[val_loss] > 1.15 * [A millionth: val_loss]"
+          holds: "[val_loss] > 1.3 * [A millionth: val_loss]"
+        - says: never taken back
+          holds: "[chosen_rate 750] > 0.04"

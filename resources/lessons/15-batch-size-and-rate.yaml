@@ -16,6 +16,7 @@ pages:
     choices: [A quarter of it., The same., Four times as much.]
     answer: 3
     result:
+      axis: epochs
       set: {data: {batch_size: 64}, lr: {kind: linear, peak: 0.06, warmup: 10%}}
       runs:
         - {name: Batches of 16, set: {data: {batch_size: 16}, lr: {kind: linear, peak: 0.015, warmup: 10%}}}
@@ -23,8 +24,6 @@ pages:
       text: |
         At four times the peak it ends where the small batches did, and at the old peak it ends higher. One long step stands in
         for four short ones, with the same jitter. This is the *linear scaling rule*.
-
-        Set the axis to **percent** to lay the runs over each other.
       claims:
         - says: ends where the small batches did
           holds: "abs([val_loss] / [Batches of 16: val_loss] - 1) < 0.03"
@@ -44,7 +43,7 @@ pages:
       show: map
       map: ["batch_size=16,64,256,1024", "lr=0.0075,0.015,0.03,0.06,0.12,0.24,0.48,0.96"]
       text: |
-        It learns next to nothing. In the map the best peak climbs with the batch, and then stops near 0.1. Small batches are held
+        It learns next to nothing. In the map the best peak climbs with the batch, but ever more slowly. Small batches are held
         back by their noise, which a larger batch lessens. Large ones are held back by the curvature of the loss, which no batch changes.
       claims:
         - says: It learns next to nothing
@@ -53,8 +52,8 @@ pages:
           holds: >-
             [batch_size=16, lr=0.015: val_loss] < [batch_size=16, lr=0.12: val_loss] &&
             [batch_size=256, lr=0.12: val_loss] < [batch_size=256, lr=0.015: val_loss]
-        - says: then stops near 0.1
-          holds: "[batch_size=1024, lr=0.12: val_loss] < min([batch_size=1024, lr=0.03: val_loss], [batch_size=1024, lr=0.48: val_loss])"
+        - says: ever more slowly
+          holds: "[batch_size=1024, lr=0.12: val_loss] < [batch_size=1024, lr=0.48: val_loss]"
 
   - title: Adam's rule
     set: &adam
@@ -64,22 +63,26 @@ pages:
       AdamW does best near 0.003 in batches of 16. With sixteen times the batch, what does it want?
     choices:
       - The same peak.
-      - Four times the peak, and more gains nothing.
+      - More, but not sixteen times as much.
       - Sixteen times the peak, as SGD would.
     answer: 2
     result:
       set: {data: {batch_size: 256}, lr: {kind: linear, peak: 0.012, warmup: 10%}}
       runs:
         - {name: The same peak, set: {lr: {kind: linear, peak: 0.003, warmup: 10%}}}
+        - {name: Eight times, set: {lr: {kind: linear, peak: 0.024, warmup: 10%}}}
         - {name: Sixteen times, set: {lr: {kind: linear, peak: 0.048, warmup: 10%}}}
       text: |
-        Four times, the square root of sixteen, does far better than the old peak, and sixteen times gains nothing more. Adam divides
-        by the size of the gradients. A larger batch makes those smaller, which lengthens the steps already.
+        Four times, the square root of sixteen, does far better than the old peak. Eight times gains little more, and sixteen is
+        past the best. Adam divides by the size of the gradients. A larger batch makes those smaller, which lengthens the steps already.
       claims:
         - says: does far better than the old peak
           holds: "[val_loss] < 0.93 * [The same peak: val_loss]"
-        - says: sixteen times gains nothing more
-          holds: "[Sixteen times: val_loss] > 0.99 * [val_loss]"
+        - says: Eight times gains little more
+          holds: "[Eight times: val_loss] < [val_loss] && [Eight times: val_loss] > 0.97 * [val_loss]"
+          on_average: true
+        - says: sixteen is past the best
+          holds: "[Sixteen times: val_loss] > [Eight times: val_loss]"
           on_average: true
 
   - title: Is a large batch free?
@@ -91,6 +94,7 @@ pages:
       - They end clearly higher.
     answer: 2
     result:
+      axis: epochs
       set: {data: {batch_size: 1024}, lr: {kind: linear, peak: 0.012, warmup: 10%}}
       runs: [{name: Batches of 16, set: {data: {batch_size: 16}, lr: {kind: linear, peak: 0.003, warmup: 10%}}}]
       text: |

@@ -82,6 +82,7 @@ private slots:
         QTest::newRow("newer") << QByteArray("lrlab_lesson: 2") << "newer lrlab";
         QTest::newRow("key") << head + "    choises: [a, b]" << "\"choices\"";
         QTest::newRow("page") << head + "    show: trian" << "pages[0].show";
+        QTest::newRow("axis") << head + "    axis: hours" << "pages[0].axis";
         QTest::newRow("rate") << head + "    set: {lr: -1}" << "pages[0].set.lr";
         QTest::newRow("answer") << head + "    choices: [a, b]\n    answer: 3\n    result: {text: x}"
                                 << "from 1 to 2";

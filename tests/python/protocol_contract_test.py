@@ -194,6 +194,13 @@ class Contract:
                     self.assertTrue(resumed.files == whole.files)
                     self.assertFalse(resumed.of("inexact"))
 
+    def test_the_average_is_a_file_like_the_weights_and_begins_as_their_copy(self):
+        for steps in (1, 12):
+            setup = self.setup(steps, [group(ALL, "adamw")], {"ema": 0.9}, send_weights=True)
+            files = self.engine.train(setup, curves(steps)).files
+            self.assertEqual(header_of(files["weights_ema"]), header_of(files["weights"]))
+            self.assertEqual(files["weights_ema"] == files["weights"], steps == 1)
+
     def test_a_snapshot_has_the_files_of_a_stop_and_changes_nothing(self):
         setup = self.setup(12, send_checkpoint=True)
         run = self.engine.start(setup)

@@ -93,5 +93,4 @@ class TorchCase(unittest.TestCase):
         return read_weights(self.folder / "run/weights.safetensors")
 
     def averaged_weights(self):
-        saved = read_weights(self.folder / "run/checkpoint.safetensors")
-        return {name.removeprefix("ema/"): one for name, one in saved.items() if name.startswith("ema/")}
+        return read_weights(self.folder / "run/weights_ema.safetensors")

@@ -58,6 +58,28 @@ Numbers endsIn(const QCPAxisRect* lane) {
 class RunsTest : public QObject {
     Q_OBJECT
 private slots:
+    void aRunThatIsJudgedByItsAverageSaysSoAndGivesThat() {
+        const Scratch scratch;
+        const std::string noisy = cat(R"("steps": 200, "lr": 0.5, "momentum": 0.9, )", spiralsTask);
+        const QString file = scratch.project(R"("ema": 0.9, )" + noisy);
+        std::string average;
+        {
+            WindowDriver app(file);
+            settle(app);
+            app.click("pin");
+            app.type("ema", "0.9999");
+            settle(app);
+            const RunEntry& first = *app.lab().runs().entry(1);
+            QVERIFY(ui::resultText(first).startsWith("EMA loss"));
+            QCOMPARE(ui::reportedName(app.lab(), first), "Constant 0.5, SGD + EMA 0.9");
+            average = ui::finalWeights(first);
+            QVERIFY(average != first.training->record().weights);
+            QVERIFY(ui::finalWeights(*app.lab().runs().entry(2)) == first.training->record().weights);
+        }
+        WindowDriver app(file);
+        QVERIFY(ui::finalWeights(*app.lab().runs().entry(1)) == average);
+    }
+
     void forkAndCompare() {
         const Scratch scratch;
         WindowDriver app(scratch.project(forkedDesign));

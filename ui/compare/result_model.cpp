@@ -31,11 +31,13 @@ ResultModel::Row ResultModel::rowOf(const RunEntry& entry) const {
     const Cell missing{"–", qInf()};
     Row row{entry.number, runColor(lab_, entry), entry.visible, wentWrong(result)};
     row.cells[Number] = {QString("#%1").arg(entry.number), entry.number};
-    row.cells[Name] = {runTitle(entry), runTitle(entry).toLower()};
-    row.cells[ValidationLoss] = !result.series(metric::validationLoss).empty() ||
-                                        (result.plan && result.plan->taskInfo.data.validationRows > 0)
-                                    ? Cell{qt(spreadText(results.loss)), results.loss.mean}
-                                    : missing;
+    const QString name = runTitle(entry) + methodSuffix(lab_, entry);
+    row.cells[Name] = {name, name.toLower()};
+    row.cells[ValidationLoss] =
+        !result.series(metric::validationLoss).empty() ||
+                (result.plan && result.plan->taskInfo.data.validationRows > 0)
+            ? Cell{qt((result.averageIsBetter() ? "EMA " : "") + spreadText(results.loss)), results.loss.mean}
+            : missing;
     if (results.loss.count == 0) {
         // A run elsewhere may take weeks, and is looked at long before its end.
         const std::optional<double> latest =

@@ -116,7 +116,8 @@ std::string optimizersText(const Stages& stages) {
     Strings labels;
     for (const Stage& stage : stages) {
         const Step interval = stage.optimizer.whole("interval");
-        labels.push_back(stage.kind().label + (interval > 1 ? cat(", 1 in ", interval) : ""));
+        labels.push_back(stage.kind().label + (isCautious(stage.optimizer) ? ", cautious" : "") +
+                         (interval > 1 ? cat(", 1 in ", interval) : ""));
     }
     return join(labels, " → ");
 }
@@ -133,7 +134,7 @@ std::string whyUnused(const GroupPlan& group, Channel channel) {
     }
     const char* lack = channel == Channel::Lr         ? "no use for a rate: it sets its own step."
                        : channel == Channel::Momentum ? "no momentum."
-                                                      : "no second running average.";
+                                                      : "no β₂ to set.";
     return cat(join(labels, " and "), labels.size() > 1 ? " have " : " has ", lack);
 }
 

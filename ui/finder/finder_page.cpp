@@ -14,6 +14,12 @@
 namespace lrlab::ui {
 namespace {
 
+std::string whyNothingToFind(const Plan& design, const SweepOptions& options) {
+    return options.variable == "lr"
+               ? whyNoRateToFind(stageAt(design.groups[fastestGroup(design)].stages, options.from).optimizer)
+               : "";
+}
+
 /// The design may have lost the variable that was swept.
 QString labelOf(const RangeTest* test, const std::optional<Variable>& current) {
     return qt(test ? test->label : current.value_or(Variable()).label);
@@ -204,10 +210,8 @@ FinderPlot::Content FinderPage::content() const {
         .hint = test && !test->done     ? tr("Starting…")
                 : document_.plan().task ? tr("Press Find rate to train briefly at ever higher rates")
                                         : tr("Choose a Model on the left, and then press Find rate")};
-    if (const Spec& optimizer =
-            stageAt(document_.plan().groups[fastestGroup(document_.plan())].stages, next.from).optimizer;
-        !test && next.variable == "lr" && !whyNoRateToFind(optimizer).empty()) {
-        content.hint = qt(replaceAll(whyNoRateToFind(optimizer), ". ", ".\n"));
+    if (const std::string reason = whyNothingToFind(document_.plan(), next); !test && !reason.empty()) {
+        content.hint = qt(replaceAll(reason, ". ", ".\n"));
     }
     if ((test || !finding) && next.variable == shown.variable && next.logarithmic == shown.logarithmic) {
         content.ends.emplace(next.start, next.end);
@@ -287,8 +291,9 @@ QString FinderPage::verdict() const {
                    : activity;
     }
     if (const std::string change = finding->changeIn(document_.plan()); !change.empty()) {
+        const std::string reason = whyNothingToFind(document_.plan(), form_->options());
         return stressed(tr("The design has another %1 than this test had.").arg(qt(change)),
-                        tr("Press Find rate to test it as it is now."));
+                        reason.empty() ? tr("Press Find rate to test it as it is now.") : qt(reason + "."));
     }
     QString opening = test ? QString() : qt(finding->fileName) + ": ";
     if (test && test->options != form_->options()) {

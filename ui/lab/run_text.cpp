@@ -18,16 +18,15 @@ namespace {
 
 /// Empty when it has none, as with a numeric target.
 std::string accuracyText(const RunResult& result) {
-    const std::optional<double> accuracy = result.series(metric::accuracy).last();
+    const std::optional<double> accuracy = result.series(result.judged(metric::accuracy)).last();
     return accuracy && !std::isnan(*accuracy) ? fixed(100 * *accuracy, 1) + "%" : "";
 }
 
 std::string scoreText(const RunResult& result) {
-    if (const std::optional<double> validated = result.series(metric::validationLoss).last()) {
+    if (const std::optional<double> validated = result.series(result.judged(metric::validationLoss)).last()) {
         const std::string accuracy = accuracyText(result);
-        const std::optional<double> error = result.series(metric::rootMeanSquare).last();
-        const std::optional<double> averaged = result.series(metric::averaged(metric::validationLoss)).last();
-        return cat("val loss ", lossText(*validated), averaged ? " · averaged " + lossText(*averaged) : "",
+        const std::optional<double> error = result.series(result.judged(metric::rootMeanSquare)).last();
+        return cat(result.averageIsBetter() ? "EMA" : "val", " loss ", lossText(*validated),
                    accuracy.empty() ? "" : " · accuracy ", accuracy,
                    error ? " · RMSE " + brief(*error, 4) : "");
     }
@@ -49,6 +48,20 @@ QString lastingTitle(const RunEntry& entry) {
         return QObject::tr("Forecast: %1").arg(scheduleTitle(*entry.design));
     }
     return entry.result->plan ? scheduleTitle(*entry.result->plan) : QObject::tr("Untitled");
+}
+
+/// Its optimizers, and its average.
+std::string methodText(const Plan& plan) {
+    Strings labels;
+    for (const GroupPlan& group : plan.groups) {
+        if (const std::string label = optimizersText(group.stages); std::ranges::count(labels, label) == 0) {
+            labels.push_back(label);
+        }
+    }
+    if (plan.project.settings.find("ema")) {
+        labels.push_back(cat("EMA ", plan.project.settings.number("ema")));
+    }
+    return join(labels, " + ");
 }
 
 bool looksLike(const QColor& a, const QColor& b) {
@@ -73,10 +86,23 @@ QString runTitle(const RunEntry& entry) {
     return entry.current ? QObject::tr("Current design") : lastingTitle(entry);
 }
 
+QString methodSuffix(const Lab& lab, const RunEntry& entry) {
+    if (!entry.title.empty() || !entry.result->plan) {
+        return {};
+    }
+    const std::string own = methodText(*entry.result->plan);
+    const bool differs = std::ranges::any_of(lab.runs(), [&](const RunEntry& other) {
+        return other.visible && other.result->plan && methodText(*other.result->plan) != own;
+    });
+    return differs && lastingTitle(entry) != qt(own) ? ", " + qt(own) : QString();
+}
+
 QString reportedName(const Lab& lab, const RunEntry& entry) {
-    const QString title = lastingTitle(entry);
+    const auto nameOf = [&](const RunEntry& run) { return lastingTitle(run) + methodSuffix(lab, run); };
+    const QString title = nameOf(entry);
     const auto namesakes = std::ranges::count_if(lab.runs(), [&](const RunEntry& other) {
-        return (other.visible || &other == &entry) && lastingTitle(other) == title;
+        return (other.visible || &other == &entry) && lastingTitle(other) == lastingTitle(entry) &&
+               nameOf(other) == title;
     });
     return namesakes > 1 ? QString("%1 (#%2)").arg(title).arg(entry.number) : title;
 }
@@ -87,13 +113,7 @@ QString baselineName(const Lab& lab, const Baseline& baseline, bool reported) {
 }
 
 QString setupText(const Plan& plan) {
-    Strings labels;
-    for (const GroupPlan& group : plan.groups) {
-        if (const std::string label = optimizersText(group.stages); std::ranges::count(labels, label) == 0) {
-            labels.push_back(label);
-        }
-    }
-    Strings parts{join(labels, " + ")};
+    Strings parts{methodText(plan)};
     if (plan.task) {
         const Kind& model = plan.task->model.kind();
         parts.push_back(plan.task->model.find("weights")
@@ -167,7 +187,7 @@ QString resultText(const RunEntry& entry) {
         return resultText(result);
     }
     const Step all = results.loss.count + results.diverged;
-    return qt(cat(spreadText(results.loss), " · ",
+    return qt(cat(result.averageIsBetter() ? "EMA " : "", spreadText(results.loss), " · ",
                   results.diverged > 0 ? cat(results.diverged, " of ", all, " diverged")
                                        : cat(all, toCome > 0 ? cat(" of ", all + toCome) : "", " seeds")));
 }

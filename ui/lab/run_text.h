@@ -14,6 +14,8 @@ namespace lrlab::ui {
 QString scheduleTitle(const Plan& plan);
 /// The name that it was given, or one made from its schedule.
 QString runTitle(const RunEntry& entry);
+/// What follows a title that is not the user's, where the visible runs differ in their optimizers.
+QString methodSuffix(const Lab& lab, const RunEntry& entry);
 /// For a figure or a table, whose reader has no cards: the current run is named after its schedule too, and
 /// runs of one name get their numbers.
 QString reportedName(const Lab& lab, const RunEntry& entry);

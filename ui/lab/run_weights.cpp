@@ -4,6 +4,7 @@
 #include "core/base/input_error.h"
 #include "core/project/edits.h"
 #include "core/project/own_task.h"
+#include "core/store/run_folder.h"
 
 #include <QCryptographicHash>
 #include <QDir>
@@ -12,11 +13,13 @@
 namespace lrlab::ui {
 
 std::string finalWeights(const RunEntry& entry) {
+    const bool isAveraged = entry.result->averageIsBetter();
     if (entry.training && !entry.training->record().weights.empty()) {
-        return entry.training->record().weights;
+        return isAveraged ? entry.training->record().average : entry.training->record().weights;
     }
     // Those of a run that has been continued are of its stop.
-    if (const std::filesystem::path& file = entry.weightsFile; !file.empty() && !entry.training) {
+    if (!entry.weightsFile.empty() && !entry.training) {
+        const auto file = isAveraged ? entry.weightsFile.parent_path() / averageFileName : entry.weightsFile;
         return concerning(file, [&] { return readFile(file, std::numeric_limits<std::ptrdiff_t>::max()); });
     }
     if (!entry.result->plan) {

@@ -4,7 +4,8 @@
 
 namespace lrlab::ui {
 
-/// Throws a runtime_error that says why, when the run has no weights to give.
+/// Those that the run is judged by. Throws a runtime_error that says why, when the run has no weights to
+/// give.
 std::string finalWeights(const RunEntry& entry);
 
 /// Writes the run's weights to a file that is named for its contents and its number, and returns its path. It

@@ -206,9 +206,10 @@ void paintStandings(QPainter& painter, const PlaneView& view, const std::vector<
                        : (view.region.holds(path->points[now]) ? QString() : QObject::tr("off the map"));
             atLeft = path->points.front().x > view.region.middle().x;
         }
-        const QString name =
-            metrics.elidedText(track.name, Qt::ElideRight, 200 * typeScale()) +
-            (track.path && !track.path->averaged.empty() ? QObject::tr("  (○ its average)") : "");
+        const QString name = metrics.elidedText(track.name, Qt::ElideRight, 200 * typeScale()) +
+                             (!track.path || track.path->averaged.empty() ? QString()
+                              : track.plan && track.plan->task->ema       ? QObject::tr("  (○ EMA)")
+                                                                          : QObject::tr("  (○ its average)"));
         lines.emplace_back(fate.isEmpty() ? name : name + ": " + fate, !fate.isEmpty());
         box.setWidth(
             std::max(box.width(), metrics.horizontalAdvance(lines.back().first) + metrics.height() + 12));

@@ -173,7 +173,7 @@ void LessonPanel::turnTo(std::size_t page) {
     result_->hide();
     place_->setText(tr("%1 of %2").arg(page + 1).arg(lesson_.pages.size()));
     back_->setEnabled(page > 0);
-    next_->setText(page + 1 == lesson_.pages.size() ? tr("More lessons…") : tr("Next"));
+    next_->setText(page + 1 == lesson_.pages.size() ? tr("Lessons…") : tr("Next"));
     setStyleProperty(next_, "role", at.result ? "" : "primary");
     scroller_->verticalScrollBar()->setValue(0);
     Scene scene = at.opening.scene;

@@ -8,6 +8,7 @@
 #include "ui/landscape/landscape_page.h"
 #include "ui/map/map_page.h"
 
+#include <QComboBox>
 #include <QScopedValueRollback>
 
 namespace lrlab::ui {
@@ -91,6 +92,12 @@ void LessonStage::replaceProject(const Project& project, bool continues) {
 void LessonStage::present(const Scene& scene, bool continues) {
     replaceProject(scene.project, continues);
     tabs_.showPage(qt(scene.page));
+    // Between scenes that agree, the student's own choice stays.
+    if (std::exchange(axis_, scene.axis) != scene.axis) {
+        for (QComboBox* box : tabs_.findChildren<QComboBox*>("stepUnit")) {
+            box->setCurrentIndex(box->findData(static_cast<int>(scene.axis)));
+        }
+    }
     if (!isQuick(document_.plan()) && !isSurface(scene.project.model) && !scene.findsRate &&
         scene.mapAxes.empty()) {
         lab_.live().train(document_.sharedPlan());

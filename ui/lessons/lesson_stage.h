@@ -45,6 +45,7 @@ private:
     std::optional<std::pair<Scene, int>> waiting_;
     /// As the last scene gave it.
     std::optional<Project> presented_;
+    Duration::Unit axis_ = Duration::Unit::Steps;
     bool changing_ = false;
 };
 

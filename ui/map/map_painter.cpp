@@ -15,7 +15,8 @@ QString cellValuesText(const LossMap& map, std::size_t cell) {
     QStringList parts;
     for (const double value : map.valuesOf(cell)) {
         QString label = qt(map.axes()[parts.size()].variable.label);
-        parts << label.replace(0, 1, label[0].toLower()) + ' ' + qt(brief(value, 6));
+        const bool isAcronym = label.size() > 1 && label[1].isUpper();
+        parts << (isAcronym ? label : label.replace(0, 1, label[0].toLower())) + ' ' + qt(brief(value, 6));
     }
     return parts.join(", ");
 }

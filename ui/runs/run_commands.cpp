@@ -182,6 +182,10 @@ void RunCommands::refresh() {
     named("toggleRun")->setText(first.visible ? tr("&Hide") : tr("S&how"));
     named("isolateRun")->setText(numbers.size() == 1 ? tr("Show &Only This") : tr("Show &Only These"));
     named("pinRun")->setText(first.pinned ? tr("Un&pin") : tr("&Pin"));
+    const bool isAveraged = first.result->averageIsBetter();
+    named("startFromWeights")
+        ->setText(isAveraged ? tr("Start From Its Averaged &Weights") : tr("Start From Its &Weights"));
+    named("saveWeights")->setText(isAveraged ? tr("Sa&ve Averaged Weights…") : tr("Sa&ve Weights…"));
     named("continueRun")->setVisible(first.canBeContinued());
     named("repeatRun")->setEnabled(first.canBeRepeated());
     for (const char* name : {"restoreDesign", "replayRun", "startFromWeights", "saveWeights"}) {

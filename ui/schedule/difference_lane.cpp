@@ -20,7 +20,11 @@ std::optional<double> DifferenceLane::differenceAt(const std::vector<ResultPtr>&
                                                    Step baselineStep, bool validated) const {
     const auto valueOf = [&](const RunResult& result, Step at) -> std::optional<double> {
         if (validated) {
-            return result.series(metric::validationLoss).at(at);
+            // As a run that ended there would be judged.
+            const std::optional<double> own = result.series(metric::validationLoss).at(at);
+            const std::optional<double> averaged =
+                result.series(metric::averaged(metric::validationLoss)).at(at);
+            return result.hasEma() && averaged && averaged < own ? averaged : own;
         }
         const Numbers& smoothed = loss_.smoothed(result);
         const Series& losses = result.series(metric::loss);

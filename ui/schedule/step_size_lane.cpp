@@ -51,7 +51,9 @@ void StepSizeLane::fit(const std::vector<Lines>& all) const {
             Extent own;
             own.add(line->values, true);
             // A rate that ends at 0 passes through more decades than are worth seeing.
-            extent.add({own.highest, std::max(own.lowest, 1e-4 * own.highest)}, true);
+            if (own.highest > 0) {
+                extent.add({own.highest, std::max(own.lowest, 1e-4 * own.highest)}, true);
+            }
         }
     }
     // Whole decades, so that the axis seldom moves as a run grows.

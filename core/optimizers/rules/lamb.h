@@ -11,7 +11,8 @@ public:
         static const OptimizerKind kind{
             {.name = "lamb",
              .label = "LAMB",
-             .help = "Adam, with each parameter's step scaled to that parameter's own size.",
+             .help = "Adam, with each parameter's step scaled to that parameter's own size. So a lone "
+                     "weight, as on a surface, cannot get past 0.",
              .fields = optimizerFields(
                  {epsilonField(1e-6),
                   numberField("max_grad_norm", "Own clip norm",

@@ -87,6 +87,11 @@ public:
         if (now.k[OwnDecay] != 0) {
             lines.insert(lines.begin(), kind().traits.ownDecay);
         }
+        // Unless the growth limit had its say.
+        if (std::abs(std::max(symbols["d"], now.k[Guess]) / symbols["d′"] - 1) < 1e-9) {
+            symbols["Σr/Σ|s|"] = now.k[Guess];
+            lines.emplace(lines.begin(), "d′ ← max(d, Σr/Σ|s|)");
+        }
         return lines;
     }
 
@@ -105,6 +110,7 @@ public:
         const V largest = choose(guess > k[LargestEstimate], guess, k[LargestEstimate]);
         // Its first rise is free of the limit.
         const V limit = choose(d == k[First], largest, d * growth_);
+        k[Guess] = guess;
         k[LargestEstimate] = largest;
         k[RateEstimate] = choose(largest < limit, largest, limit);
         k[AddMean] = k[AddMean] * d;
@@ -123,7 +129,7 @@ public:
     }
 
 private:
-    enum OwnCoefficient : std::uint8_t { Rate = FirstFreeCoefficient, KeepSums, AddSum, First };
+    enum OwnCoefficient : std::uint8_t { Rate = FirstFreeCoefficient, KeepSums, AddSum, First, Guess };
 
     double first_;
     double boldness_;

@@ -77,12 +77,13 @@ public:
         return k;
     }
 
-    static Strings working(const RuleMoment& now, Symbols&) {
+    static Strings working(const RuleMoment& now, Symbols& symbols) {
         if (now.k[IsFirst] != 0) {
             return {"w ← w"};
         }
-        Strings lines{meanRule, squareRule, "c ← √(1 − β₂^(t − 1)) / (1 − β₁^(t − 1))",
-                      "w ← w − lr·c·m / (√v + ε)"};
+        // Its first update does not count.
+        symbols["t"] -= 1;
+        Strings lines{meanRule, squareRule, "c ← √(1 − β₂^t) / (1 − β₁^t)", "w ← w − lr·c·m / (√v + ε)"};
         if (now.k[OwnDecay] != 0) {
             lines.push_back(kind().traits.ownDecay);
         }

@@ -159,6 +159,8 @@ class Run:
     def _send_files(self, both: bool = False) -> None:
         if self.setup.send_weights or both:
             self._send_file("weights", self._state.weights_file())
+            if self.setup.task.ema is not None:
+                self._send_file("weights_ema", self._state.weights_file(averaged=True))
         if self.setup.send_checkpoint or both:
             self._send_file("checkpoint", self._state.checkpoint())
 

@@ -115,9 +115,10 @@ class RunState:
         self._model.release(self._weights)
         self.feed.close()
 
-    def weights_file(self) -> TensorFile:
+    def weights_file(self, averaged: bool = False) -> TensorFile:
         tensors = dict(self._model.tensors_of(self._weights))
-        tensors |= {name: one.to(tensors[name].dtype) for name, one in self._updater.results().items()}
+        others = self._average.values if averaged and self._average else self._updater.results()
+        tensors |= {name: one.to(tensors[name].dtype) for name, one in others.items()}
         return TensorFile({name: one for name, one in tensors.items() if not name.startswith(OUTSIDE)})
 
     def checkpoint(self) -> TensorFile:
