@@ -67,6 +67,7 @@ pages:
       - Sixteen times the peak, as SGD would.
     answer: 2
     result:
+      axis: epochs
       set: {data: {batch_size: 256}, lr: {kind: linear, peak: 0.012, warmup: 10%}}
       runs:
         - {name: The same peak, set: {lr: {kind: linear, peak: 0.003, warmup: 10%}}}

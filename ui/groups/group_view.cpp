@@ -17,6 +17,7 @@ namespace {
 
 /// Groups open by themselves when the table then has no more rows than this.
 constexpr int fewRows = 6;
+constexpr int cellMargins = 17;
 
 constexpr int section(GroupColumn column) { return static_cast<int>(column); }
 
@@ -38,7 +39,6 @@ GroupView::GroupView(Document& document, QWidget* parent)
     using enum GroupColumn;
     for (const auto& [column, sample] : {std::pair(Size, "000,000"),
                                          {Depth, "Depth"},
-                                         {Optimizer, "Optimizer_"},
                                          {Curve, "Shared"},
                                          {Scale, "Rate ×"},
                                          {Peak, "0.00e-0"},
@@ -46,7 +46,7 @@ GroupView::GroupView(Document& document, QWidget* parent)
                                          {Beta2, "0.999"},
                                          {Decay, "0–0.01"},
                                          {Frozen, "___to 30%"}}) {
-        header()->resizeSection(section(column), fontMetrics().horizontalAdvance(sample) + 17);
+        header()->resizeSection(section(column), fontMetrics().horizontalAdvance(sample) + cellMargins);
     }
 
     connect(model_, &GroupModel::modelAboutToBeReset, this,
@@ -119,6 +119,14 @@ void GroupView::followDocument() {
             setColumnHidden(section(column), !used);
             fitColumns();
         }
+    }
+    QString longest;
+    for (const GroupPlan& group : document_.plan().groups) {
+        const QString text = qt(optimizersText(group.stages));
+        longest = text.size() > longest.size() ? text : longest;
+    }
+    if (std::exchange(longestOptimizer_, longest) != longest) {
+        fitColumns();
     }
     if (groupsOfSelection() == document_.selectedGroups()) {
         return;
@@ -212,10 +220,13 @@ void GroupView::resizeEvent(QResizeEvent* event) {
 void GroupView::fitColumns() {
     const int name = section(GroupColumn::Name);
     const int layers = section(GroupColumn::Layers);
+    const int optimizer = section(GroupColumn::Optimizer);
+    const int least = fontMetrics().horizontalAdvance("Optimizer_") + cellMargins;
     const int spare = viewport()->width() - header()->length() + header()->sectionSize(name) +
-                      header()->sectionSize(layers);
+                      header()->sectionSize(layers) + header()->sectionSize(optimizer) - least;
     const int room = std::max(spare, fontMetrics().horizontalAdvance("___matrices_fc1, fc2"));
     int longest = 0;
+    const int widest = fontMetrics().horizontalAdvance(longestOptimizer_) + cellMargins;
     for (const GroupPlan& group : document_.plan().groups) {
         longest = std::max(longest, fontMetrics().horizontalAdvance(qt(group.name)));
     }
@@ -224,7 +235,12 @@ void GroupView::fitColumns() {
                                fontMetrics().horizontalAdvance("__conv1 matrices") + 2 * indentation());
     const int needed = std::min(room - header()->minimumSectionSize(), longest + 2 * indentation());
     header()->resizeSection(name, std::max(roomy, needed));
-    header()->resizeSection(layers, room - header()->sectionSize(name));
+    // A long optimizer's name has what the layers can do without.
+    const int left = room - header()->sectionSize(name);
+    const int lent =
+        std::max(0, std::min(widest - least, left - fontMetrics().horizontalAdvance("_conv1, fc1_")));
+    header()->resizeSection(optimizer, least + lent);
+    header()->resizeSection(layers, left - lent);
 }
 
 } // namespace lrlab::ui

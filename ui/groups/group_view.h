@@ -45,6 +45,7 @@ private:
     int scrolledTo_ = 0;
     bool following_ = false;
     /// The window is so low that the plots need the room more than the layers do.
+    QString longestOptimizer_;
     bool cramped_ = false;
 };
 

@@ -70,6 +70,7 @@ void RacePanel::setUpList() {
     list_->setAccessibleName(tr("Racers and their losses"));
     list_->setColumnCount(2);
     list_->setHeaderHidden(true);
+    list_->setTextElideMode(Qt::ElideMiddle);
     list_->setRootIsDecorated(false);
     list_->header()->setStretchLastSection(false);
     list_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
