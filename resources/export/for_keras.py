@@ -59,8 +59,19 @@ class Optimizer(keras.optimizers.SGD):
         if self._use_weight_decay(variable):
             gradient = keras.ops.add(gradient, WEIGHT_DECAY * variable)
         # end
+        # if cautious
+        # From 0, the weights become the step itself, with none of it lost to rounding.
+        weights = keras.ops.copy(variable)
+        self.assign(variable, keras.ops.zeros_like(weights))
+        # end
         # unless velocity
         super().update_step(gradient, variable, learning_rate)
+        # end
+        # if cautious
+        # Steps that go against the gradient are left out, and the rest lengthened (arXiv:2411.16085).
+        descends = keras.ops.cast(keras.ops.sign(variable) * keras.ops.sign(gradient) < 0, variable.dtype)
+        share = keras.ops.maximum(keras.ops.mean(descends), 1e-3)
+        self.assign(variable, weights + variable * descends / share)
         # end
         # if velocity
         # Keras' own velocity takes in the rate, which gives other steps once the rate changes.

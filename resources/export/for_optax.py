@@ -65,7 +65,7 @@ def at_updates(schedule: optax.Schedule, first: int, every: int) -> optax.Schedu
 def injected(factory: Callable[..., Any], **values: Any) -> optax.GradientTransformation:
     """Schedules more than the rate. optax keeps constants in its state, which a checkpoint replaces."""
     # By default the values take the parameters' type, and bfloat16 rounds 0.999 to 1.
-    static = values.keys() & {"mask"}
+    static = values.keys() & {"mask", "max_precondition_dim"}
     optimizer = optax.inject_hyperparams(factory, static_args=static, hyperparam_dtype=float)(**values)
 
     def update(updates: Any, state: Any, params: Any = None) -> Any:

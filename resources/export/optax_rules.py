@@ -284,3 +284,73 @@ def averaged(params: Any, state: Any) -> Any:
 
 
 # end
+# if soap
+def soap(
+    learning_rate: Any,
+    b1: Any,
+    b2: Any,
+    eps: Any,
+    precondition_frequency: Any,
+    max_precondition_dim: int,
+    weight_decay: Any,
+    mask: Any = None,
+    shampoo_beta: Any = None,
+) -> optax.GradientTransformation:
+    """Adam in the eigenvectors of the gradients' covariance on each side of a matrix (arXiv:2409.11321)."""
+
+    def own_state(w: Any) -> State:
+        sides = [side for side, length in enumerate(w.shape) if w.ndim > 1 and length <= max_precondition_dim]
+        squares = {
+            slot: {side: jnp.zeros((w.shape[side],) * 2, w.dtype) for side in sides}
+            for slot in ("covariances", "bases")
+        }
+        return squares | {"mean": jnp.zeros_like(w), "square": jnp.zeros_like(w)}
+
+    def rotated(values: Any, bases: dict[int, Any], back: bool = False) -> Any:
+        for side, basis in bases.items():
+            values = jnp.moveaxis(jnp.tensordot(values, basis, (side, int(back))), -1, side)
+        return values
+
+    def next_basis(covariance: Any, basis: Any, steps: Any) -> Any:
+        """With the order that the old one's vectors have in it."""
+
+        def iterated() -> Any:
+            product = covariance @ basis
+            order = jnp.argsort(-(basis * product).sum(0))
+            return jnp.linalg.qr(product[:, order])[0], order
+
+        same = jnp.arange(len(basis))
+        ways = [lambda: (basis, same), iterated, lambda: (jnp.linalg.eigh(covariance)[1][:, ::-1], same)]
+        return jax.lax.switch(jnp.where(steps == 0, 2, steps % precondition_frequency == 0), ways)
+
+    def step(w: Any, g: Any, decay: Any, own: State, steps: Any) -> tuple[Any, State]:
+        # The first gradient gives only the first basis.
+        mean = blended(own["mean"], g, jnp.where(steps > 0, b1, 1))
+        square = blended(own["square"], rotated(g, own["bases"]), jnp.where(steps > 0, b2, 1), 2)
+        along = rotated(rotated(mean, own["bases"]) / (jnp.sqrt(square) + eps), own["bases"], back=True)
+        move = -learning_rate * jnp.sqrt(1 - b2**steps) / (1 - b1**steps) * along
+        covariances, bases = {}, {}
+        for side, basis in own["bases"].items():
+            rows = jnp.moveaxis(g, side, 0).reshape(len(basis), -1)
+            covariances[side] = blended(
+                own["covariances"][side], rows @ rows.T, b2 if shampoo_beta is None else shampoo_beta
+            )
+            bases[side], order = next_basis(covariances[side], basis, steps)
+            square = jnp.take(square, order, side)
+        move = jnp.where(steps > 0, move - learning_rate * decay * (w + move), 0)
+        return move, {"mean": mean, "square": square, "covariances": covariances, "bases": bases}
+
+    def update(gradients: Any, state: State, params: Any = None) -> Any:
+        trees = params, gradients, decays_of(params, weight_decay, mask)
+        taken = [
+            step(*one, state["count"]) for one in zip(*map(jax.tree.leaves, trees), state["own"], strict=True)
+        ]
+        moves = jax.tree.unflatten(jax.tree.structure(params), [move for move, _ in taken])
+        return moves, {"count": state["count"] + 1, "own": [own for _, own in taken]}
+
+    return optax.GradientTransformation(
+        lambda params: first_state(params) | {"own": [own_state(w) for w in jax.tree.leaves(params)]}, update
+    )
+
+
+# end

@@ -125,10 +125,10 @@ class ConfigSituationsTest(Situations, ExportCase):
 class ZeroSituationsTest(Situations, ExportCase):
     target, loop, variant = "pytorch", "in_deepspeed", "2"
     closeness = 2e-5
-    lacks = {
+    lacks = {  # noqa: RUF012
         "a_wrapped_model": "its engine is the wrapper, and comes after the optimizer",
         "own_rules": "they are refused",
-    }  # noqa: RUF012
+    }
 
     def test_a_rule_that_needs_whole_parameters_is_refused(self):
         with self.assertRaisesRegex(ValueError, "Lamb needs whole parameters"):

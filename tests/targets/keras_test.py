@@ -8,6 +8,7 @@ os.environ.update(KERAS_BACKEND="jax", JAX_PLATFORMS="cpu")
 import keras
 import numpy as np
 from designs import IN_PHASES, RATES, RUN, VALLEY
+from own_rules import OWN_RULES, QUARTIC_START, assert_ends_as_in_pytorch, own_rule_design, quartic
 from situations import CONSTANT, PLAIN, Situations
 from target_case import PARAMETERS, ExportCase, TargetContract
 
@@ -20,6 +21,19 @@ class Valley(keras.Model):
     def call(self, rows):
         x, y = self.place[0], self.place[1]
         return rows + (1 - x) ** 2 + 100 * (y - x**2) ** 2
+
+
+class Quartic(keras.Model):
+    def __init__(self):
+        super().__init__()
+        self.parts = [
+            self.add_weight(one.shape, lambda shape, dtype, one=one: keras.ops.array(one, dtype))
+            for one in QUARTIC_START
+        ]
+        self.built = True
+
+    def call(self, rows):
+        return rows + quartic(*map(keras.ops.convert_to_tensor, self.parts))
 
 
 class KerasTest(TargetContract, ExportCase):
@@ -72,6 +86,34 @@ class KerasTest(TargetContract, ExportCase):
             with self.subTest(**optimizer):
                 self.assert_walks_like_the_engine({**VALLEY, **channels, "optimizer": optimizer})
 
+    def test_written_out_rules_train_a_layer_as_the_pytorch_export_does(self):
+        for index, (optimizer, more) in enumerate(OWN_RULES):
+            with self.subTest(**optimizer):
+                project = own_rule_design(optimizer, more) | {"accumulate": 1 + index % 2}
+                model, callbacks = Quartic(), getattr(self.module(project), "UseAverage", None)
+                self.fit(
+                    model,
+                    project,
+                    (),
+                    np.zeros((project["steps"], 1), "float32"),
+                    [callbacks()] if callbacks else [],
+                )
+                assert_ends_as_in_pytorch(model.get_weights(), self.export(project), project)
+
+    def test_a_schedule_free_run_is_validated_and_saved_at_its_average_and_goes_on(self):
+        project = own_rule_design({"kind": "schedule_free_adamw"}, {})
+        schedule, model, rows = self.module(project), Quartic(), np.zeros((3, 1), "float32")
+        model.compile(optimizer=schedule.make_optimizer(), loss=lambda _, made: made)
+        for _ in range(2):
+            history = model.fit(rows, rows, 1, 2, 0, [schedule.UseAverage()], validation_data=(rows, rows))
+            self.assertAlmostEqual(history.history["val_loss"][-1] / quartic(*model.get_weights()), 1, 5)
+            model.save_weights(self.folder / "last.weights.h5")
+            model = Quartic()
+            model.compile(optimizer=schedule.make_optimizer(), loss=lambda _, made: made)
+            model.optimizer.build(model.trainable_variables)
+            model.load_weights(self.folder / "last.weights.h5")
+        assert_ends_as_in_pytorch(model.get_weights(), self.export(project), project)
+
     def test_norms_are_spared(self):
         for decoupled in True, False:
             design = {
@@ -102,7 +144,7 @@ class KerasSituationsTest(Situations, ExportCase):
     stretches = False
     closeness = 2e-5
     lacks = {  # noqa: RUF012
-        "own_rules": "they are refused",
+        "own_rules": "it has no switches, and KerasTest has its rules",
         "two_processes": "the step is counted in the optimizer's state, whatever the devices",
         "a_wrapped_model": "it has no wrappers that rename parameters",
     }

@@ -9,10 +9,10 @@ import jax
 import jax.numpy as jnp
 import optax
 from designs import GROUPED, HOSTILE_NAMES, IN_PHASES, ONE_CYCLE, RUN, VALLEY
+from own_rules import OWN_RULES, QUARTIC_START, assert_ends_as_in_pytorch, own_rule_design, quartic
 from situations import CONSTANT, PLAIN, Situations
 from situations import GROUPED as IN_GROUPS
 from target_case import PARAMETERS, ExportCase, TargetContract
-from torch_case import closure_of, torch
 
 
 def valley(params):
@@ -103,16 +103,19 @@ class OptaxTest(TargetContract, ExportCase):
             for name, value in schedule.averaged(params, state).items():
                 self.assertAlmostEqual(value.item(), self.weights()[name].item(), 8)
 
-    def test_adafactor_factors_a_matrix_as_the_pytorch_export_does(self):
-        project = {"steps": 5, "lr": 0.1, "optimizer": {"kind": "adafactor"}}
-        first = torch.randn(3, 4, generator=torch.Generator().manual_seed(0))
-        seen, _ = self.steps(
-            project, (), 5, {"w": jnp.array(first.numpy())}, lambda params: (params["w"] ** 4).sum()
-        )
-        optimizer = self.export(project)["make_optimizer"](model := torch.nn.ParameterDict({"w": first}))
-        for _ in range(4):
-            optimizer.step(closure_of(optimizer, lambda: (model["w"] ** 4).sum()))
-        torch.testing.assert_close(torch.tensor(seen["w"][-1].tolist()), model["w"].detach())
+    def test_written_out_rules_train_a_layer_as_the_pytorch_export_does(self):
+        for optimizer, more in OWN_RULES:
+            with self.subTest(**optimizer):
+                project = own_rule_design(optimizer, more)
+                schedule, params = self.module(project), [jnp.array(one) for one in QUARTIC_START]
+                rule = schedule.make_optimizer()
+                state, update = rule.init(params), jax.jit(rule.update)
+                for _ in range(project["steps"]):
+                    change, state = update(jax.grad(lambda params: quartic(*params))(params), state, params)
+                    params = optax.apply_updates(params, change)
+                if hasattr(schedule, "averaged"):
+                    params = schedule.averaged(params, state)
+                assert_ends_as_in_pytorch(params, self.export(project), project)
 
     def test_norms_are_spared(self):
         fading = {"kind": "linear", "peak": 0.5}

@@ -241,7 +241,8 @@ class NetworkTest(ReferenceCase):
                     {"name": "rest", "match": ["*"], "optimizer": {"kind": "sgd"}},
                 ]
 
-                def both(model, make=reference, layer=layer, decay=design.get("weight_decay", 0)):
+                def both(model, make=reference, layer=layer, design=design):
+                    decay = design.get("weight_decay", 0)
                     rest = [one for name, one in model.named_parameters() if not name.startswith(layer)]
                     return Together(
                         make(getattr(model, layer).parameters()), torch.optim.SGD(rest, weight_decay=decay)

@@ -16,6 +16,8 @@ struct KerasOptimizer {
     Keywords names;
     /// It adds epsilon elsewhere than PyTorch does.
     bool movesEpsilon = false;
+    /// Its condition in `keras_rules`, for a class that the export writes out.
+    std::string ownRule;
 };
 
 const KerasOptimizer* findOptimizer(const std::string& kind) {
@@ -28,6 +30,13 @@ const KerasOptimizer* findOptimizer(const std::string& kind) {
         {"adamax", {"Adamax", adam, true}},
         {"nadam", {"Nadam", adam}},
         {"lion", {"Lion", adam}},
+        {"schedule_free_adamw", {.className = "ScheduleFree", .ownRule = "schedule_free"}},
+        {"schedule_free_sgd", {.className = "ScheduleFree", .ownRule = "schedule_free"}},
+        {"prodigy", {.className = "Prodigy", .ownRule = "prodigy"}},
+        {"adafactor", {.className = "Adafactor", .ownRule = "adafactor"}},
+        {"ademamix", {.className = "AdEMAMix", .ownRule = "ademamix"}},
+        {"lamb", {.className = "Lamb", .ownRule = "lamb"}},
+        {"soap", {.className = "Soap", .ownRule = "soap"}},
         {"rmsprop",
          {"RMSprop",
           {{"beta2", "rho"}, {"momentum", "momentum"}, {"eps", "epsilon"}, {"centered", "centered"}}}},
@@ -143,6 +152,28 @@ Keywords optionsOf(const Plan& plan, const Spec& spec, const KerasOptimizer& opt
     return arguments;
 }
 
+/// The argument that gives all its settings to a rule that is written out.
+Keywords::value_type ownOptionsOf(const Plan& plan, const Spec& spec) {
+    Keywords options;
+    for (const auto& [name, channel] : {std::pair("b1", Channel::Momentum), {"b2", Channel::Beta2}}) {
+        if (const std::optional<double> value = plan.value(0, channel, 0)) {
+            options.emplace_back(name, pythonNumber(*value));
+        }
+    }
+    for (const Field& field : spec.kind().fields) {
+        if (const Value* value = spec.find(field.name);
+            !isSharedOptimizerField(field) && field.name != "cautious") {
+            options.emplace_back(field.name, value ? pythonValue(field, *value) : "None");
+        }
+    }
+    const double decay = *plan.value(0, Channel::WeightDecay, 0);
+    options.emplace_back("decay", pythonNumber(decaysItself(spec) ? decay : 0));
+    // A cautious step needs the decayed gradient too, and adds that itself.
+    options.emplace_back("coupled_decay",
+                         pythonNumber(spec.flag("decoupled") || isCautious(spec) ? 0 : decay));
+    return {"options", pythonDictionary("", options, 2)};
+}
+
 /// Where Keras' update rule is not the design's.
 void compareRules(Draft& draft, const Spec& spec, const std::string& path, Conditions& needs) {
     const std::string& kind = spec.kind().name;
@@ -171,30 +202,36 @@ Export prepare(Draft& draft) {
     const std::string path = optimizerPath(draft.plan.project, keepOneRate(draft, "Keras"), 0);
     const Spec& spec = draft.plan.groups.front().stages.front().optimizer;
     const KerasOptimizer* optimizer = findOptimizer(spec.kind().name);
-    if (!optimizer || isCautious(spec)) {
+    if (!optimizer) {
         throw ExportRefusal(path, cat("Keras has nothing that gives lrlab's ", optimizerWords(spec)));
     }
     draft.averaging = "give the optimizer use_ema=True with this decay as ema_momentum, and fit with the "
                       "callback SwapEMAWeights";
     CurveFunctions functions(draft.plan);
-    Sections sections{{"rate", ""},
-                      {"class", cat("class Optimizer(keras.optimizers.", optimizer->className, "):\n")}};
-    Conditions needs;
+    const bool isOwn = !optimizer->ownRule.empty();
+    Sections sections{
+        {"rate", ""},
+        {"class", cat("class Optimizer(", isOwn ? "" : "keras.optimizers.", optimizer->className, "):\n")}};
+    Conditions needs{optimizer->ownRule};
+    if (isCautious(spec)) {
+        needs.insert({"own_step", "cautious"});
+    }
     compareRules(draft, spec, path, needs);
     if (optimizer->movesEpsilon) {
         draft.notice(cat(
             "Keras' ", optimizer->className,
             " adds eps at another place than PyTorch's, which matters only for gradients as small as eps"));
     }
-    Keywords arguments = optionsOf(draft.plan, spec, *optimizer);
+    Keywords arguments =
+        isOwn ? Keywords{ownOptionsOf(draft.plan, spec)} : optionsOf(draft.plan, spec, *optimizer);
     arguments.emplace(arguments.begin(), "learning_rate", writeRate(draft, functions, sections, needs));
     const double decay = *draft.plan.value(0, Channel::WeightDecay, 0);
     const bool coupled = decay > 0 && !spec.flag("decoupled");
-    if (coupled) {
+    if (coupled && (!isOwn || isCautious(spec))) {
         needs.insert({"own_step", "coupled"});
         sections["rate"] += cat("WEIGHT_DECAY = ", pythonNumber(decay), "\n");
     }
-    if ((decay > 0 && !coupled) || optimizer->className == "AdamW") {
+    if ((decay > 0 && !coupled && !decaysItself(spec)) || optimizer->className == "AdamW") {
         arguments.emplace_back("weight_decay", pythonNumber(coupled ? 0 : decay));
     }
     if (const auto norm = draft.clipNorm()) {
@@ -210,8 +247,12 @@ Export prepare(Draft& draft) {
     return pythonExport(
         draft,
         {.oldest = "Keras 3.11",
-         .usage = "    model.compile(optimizer=schedule.make_optimizer(), loss=loss)\n",
+         .usage = "    model.compile(optimizer=schedule.make_optimizer(), loss=loss)\n" +
+                  std::string(needs.contains("schedule_free")
+                                  ? "    model.fit(..., callbacks=[schedule.UseAverage()])\n"
+                                  : ""),
          .parts = {functions.constants(constants), needs.contains("table") ? functions.definitions() : "",
+                   isOwn ? fillTemplate("keras_rules", {}, needs) : "",
                    fillTemplate("for_keras", sections, needs)}},
         functions);
 }

@@ -212,7 +212,7 @@ private:
         if (kind == "adadelta") {
             return {{"scale_by_adadelta", {{"rho", valueOf(index, Channel::Beta2)}, option("eps")}}};
         }
-        for (const char* rule : {"schedule_free", "prodigy", "adafactor", "ademamix", "lamb"}) {
+        for (const char* rule : {"schedule_free", "prodigy", "adafactor", "ademamix", "lamb", "soap"}) {
             if (kind.starts_with(rule)) {
                 return {ownRule(index, spec, rule)};
             }

@@ -12,14 +12,14 @@ import torch
 from lrlab.design.design import Design
 from lrlab.design.files import read_document
 from lrlab.errors import InputError
+from lrlab.fields import checked
 from lrlab.optim.building import Names, optimizer_for
 from lrlab.optim.slots import Slots
 from lrlab.registry import read_ema
-from lrlab.fields import checked
-from lrlab.standalone.weight_average import average_weights
 from lrlab.standalone.groups import apply_design
 from lrlab.standalone.names import design_name, named_parameters, split_parameters
 from lrlab.standalone.schedule import Schedule, innermost
+from lrlab.standalone.weight_average import average_weights
 
 __all__ = ["Schedule", "average", "load", "scheduler"]
 

@@ -8,7 +8,7 @@ from lrlab.standalone.rule import Rule, Update, total_of, zeros_for
 
 
 class Prodigy(Rule):
-    """Adam that estimates its own rate (arXiv:2306.06101), as `prodigyopt` does. The groups' rates may differ.
+    """Adam that estimates its own rate (arXiv:2306.06101), as `prodigyopt` does. Groups' rates may differ.
 
     After a step, a group's `d` is the estimate and its `chosen_lr` the rate that was applied.
     """

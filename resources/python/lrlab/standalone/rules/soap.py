@@ -8,7 +8,7 @@ from lrlab.standalone.rule import Rule, Update, zeros_for
 
 
 class SOAP(Rule):
-    """Adam in the eigenvectors of the gradients' covariance along each side of a matrix (arXiv:2409.11321)."""
+    """Adam in the eigenvectors of the gradients' covariance on each side of a matrix (arXiv:2409.11321)."""
 
     DEFAULTS: ClassVar = {
         "lr": 3e-3,
