@@ -36,10 +36,10 @@ class Scheduled(Callback):
     # if two_points
     def before_batch(self) -> None:
         """A schedule-free run is validated and saved at its average."""
-        self.scheduler.optimizer.move_model(not self.training)
+        self.learn.opt.opt.move_model(not self.training)
 
     def after_fit(self) -> None:
-        self.scheduler.optimizer.eval()
+        self.learn.opt.opt.eval()
 
     # end
     # unless per_epoch

@@ -342,9 +342,8 @@ def soap(
 
     def update(gradients: Any, state: State, params: Any = None) -> Any:
         trees = params, gradients, decays_of(params, weight_decay, mask)
-        taken = [
-            step(*one, state["count"]) for one in zip(*map(jax.tree.leaves, trees), state["own"], strict=True)
-        ]
+        parts = zip(*map(jax.tree.leaves, trees), state["own"], strict=True)
+        taken = [step(w, g, decay, own, state["count"]) for w, g, decay, own in parts]
         moves = jax.tree.unflatten(jax.tree.structure(params), [move for move, _ in taken])
         return moves, {"count": state["count"] + 1, "own": [own for _, own in taken]}
 

@@ -1,6 +1,6 @@
 """A run's `ema`, and evaluating other weights than it trains."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 import torch
@@ -15,7 +15,7 @@ PREFIX = "ema/"
 class WeightAverage:
     """As `torch.optim.swa_utils` keeps it: the first update copies the parameters."""
 
-    def __init__(self, decay: float, parameters: Tensors) -> None:
+    def __init__(self, decay: float, parameters: Mapping[str, torch.Tensor]) -> None:
         self._decay, self._parameters = decay, parameters
         self.values: dict[str, torch.Tensor] = {}
 
@@ -39,7 +39,7 @@ class WeightAverage:
 
 
 @contextmanager
-def holding(parameters: Tensors, values: Tensors) -> Iterator[None]:
+def holding(parameters: Mapping[str, torch.Tensor], values: Tensors) -> Iterator[None]:
     """Meanwhile the parameters that `values` names have those."""
     held = {name: parameters[name].detach().clone() for name in values}
     try:
