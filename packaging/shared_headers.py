@@ -69,7 +69,13 @@ def precompile(group: Group, compiler: str, folder: Path) -> list[str]:
     common = [one for one in headers_of(group.sources[0]) if all(one in headers_of(s) for s in group.sources)]
     header, compiled = folder / "common.h", folder / "common.pch"
     header.write_text("".join(f"#include {one}\n" for one in common))
-    options = ["-Wno-unknown-warning-option", "-fpch-instantiate-templates", "-x", "c++-header"]
+    options = [
+        "-Wno-unknown-warning-option",
+        "-Wno-unused-command-line-argument",
+        "-fpch-instantiate-templates",
+        "-x",
+        "c++-header",
+    ]
     command = [compiler, *group.flags, *options, str(header), "-o", str(compiled)]
     made = subprocess.run(command, capture_output=True, check=False)
     return ["-include-pch", str(compiled)] if made.returncode == 0 else []

@@ -44,7 +44,9 @@ def has_passed(record: Path) -> bool:
 
 def check(build: Path, source: Path, record: Path, flags: list[str], scratch: Path) -> bool:
     rule = scratch / "read.d"
-    extra = [f"--extra-arg={flag}" for flag in [*flags, f"-Wp,-MD,{rule}"]]
+    extra = [
+        f"--extra-arg={flag}" for flag in [*flags, "-Wno-unused-command-line-argument", f"-Wp,-MD,{rule}"]
+    ]
     result = subprocess.run(
         [*TIDY, *extra, "-p", str(build), str(source)], capture_output=True, text=True, check=False
     )

@@ -3,6 +3,8 @@
 #include "core/engine/model_state.h"
 #include "core/store/safetensors.h"
 
+#include <utility>
+
 namespace lrlab {
 
 /// The exponential moving average of a model's parameters, as `torch.optim.swa_utils` keeps it: the first

@@ -4,6 +4,7 @@
 #include "core/project/combinations.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace lrlab {
 namespace optax_target {

@@ -15,7 +15,8 @@ public:
         : warmup_(options.number("warmup_steps")), stepPower_(options.number("r")),
           ratePower_(options.number("weight_lr_power")) {}
 
-    static Slots weightSlots() {
+protected:
+    static Slots pointSlots() {
         return {{.name = "fast", .symbol = "z", .isMomentum = true, .start = Slot::Start::Weights},
                 {.name = "average",
                  .symbol = "a",
@@ -24,7 +25,7 @@ public:
                  .isResult = true}};
     }
 
-    Coefficients next(const ChannelValues& values, UpdateCounts& counts) const {
+    Coefficients averagingCoefficients(const ChannelValues& values, UpdateCounts& counts) const {
         Coefficients k{};
         k[Rate] = values[Channel::Lr] * (counts.updates < warmup_ ? counts.updates / warmup_ : 1);
         counts.highestRate = std::max(counts.highestRate, k[Rate]);
@@ -35,7 +36,6 @@ public:
         return k;
     }
 
-protected:
     enum Coefficient : std::uint8_t {
         Rate = FirstOwnCoefficient,
         Share,
@@ -108,6 +108,12 @@ public:
 
     using ScheduleFree::ScheduleFree;
 
+    static Slots weightSlots() { return pointSlots(); }
+
+    Coefficients next(const ChannelValues& values, UpdateCounts& counts) const {
+        return averagingCoefficients(values, counts);
+    }
+
     static Strings working(const RuleMoment& now, Symbols& symbols) {
         return linesAfter({stepRule}, blendRule, now, symbols);
     }
@@ -145,13 +151,13 @@ public:
     explicit ScheduleFreeAdamW(const Spec& options) : ScheduleFree(options), eps_(options.number("eps")) {}
 
     static Slots weightSlots() {
-        Slots all = ScheduleFree::weightSlots();
+        Slots all = pointSlots();
         all.push_back({"square", "v"});
         return all;
     }
 
     Coefficients next(const ChannelValues& values, UpdateCounts& counts) const {
-        Coefficients k = ScheduleFree::next(values, counts);
+        Coefficients k = averagingCoefficients(values, counts);
         k[Keep] = values[Channel::Beta2];
         k[Add] = 1 - k[Keep];
         k[RootCorrection] = 1 / std::sqrt(1 - std::pow(k[Keep], counts.updates));
