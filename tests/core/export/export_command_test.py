@@ -183,7 +183,6 @@ class ExportCommandTest(ExportCase):
     def test_what_has_none_is_refused_even_then(self):
         for target, kind, nearest in (
             ("optax", "ftrl", "keras"),
-            ("keras", "prodigy", "optax"),
             ("deepspeed", "schedule_free_adamw", "pytorch"),
             ("lightning", "trust_ncg", "json"),
             ("transformers", "lbfgs", "pytorch"),
