@@ -42,6 +42,30 @@ private slots:
         QCOMPARE(contentsOf(scratch_.filePath("moved/c.toml")), titanWith("5e-4", "100"));
     }
 
+    void aClickThatOutrunsTheBarSavesOnlyWhatIsOnShow() {
+        const QString config = scratch_.write("c.toml", titanWith("3e-4", "200"));
+        WindowDriver app(config);
+        app.type("lr.peak", "2e-4");
+        app.type("lr.peak", "1e-4");
+        // No events run between these keys and the click, so the bar cannot catch up.
+        const auto saveAfter = [&](std::initializer_list<QKeySequence> keys) {
+            EVENTUALLY(app.text("configDetail").contains("3e-4 → 1e-4"));
+            app.find("trainPlot")->setFocus();
+            for (const QKeySequence& key : keys) {
+                QTest::keySequence(app.find("trainPlot"), key);
+            }
+            app.click("saveConfig");
+        };
+        saveAfter({QKeySequence::Undo});
+        QCOMPARE(contentsOf(config), titanWith("3e-4", "200"));
+        VERIFY_CONTAINS(app.find<QPlainTextEdit>("configDifference")->toPlainText(), "+ lr = 2e-4");
+        app.click("cancelConfig");
+
+        app.type("lr.peak", "1e-4");
+        saveAfter({QKeySequence::Undo, Qt::CTRL | Qt::Key_Y});
+        QCOMPARE(contentsOf(config), titanWith("1e-4", "200"));
+    }
+
     void anEditBeyondTheTrainerIsOfferedTheNearest() {
         WindowDriver app(scratch_.write("c.toml", titanWith("3e-4", "200")));
         const std::size_t lines = app.drawnPeaks(0).size();

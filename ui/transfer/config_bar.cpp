@@ -8,7 +8,7 @@
 
 namespace lrlab::ui {
 
-ConfigBar::ConfigBar(const ConfigWatch& watch)
+ConfigBar::ConfigBar(ConfigWatch& watch)
     : watch_(watch), state_(makeLabel("")), detail_(makeLabel("muted")),
       nearest_(makeButton("useNearest", "link", tr("Use the nearest"),
                           tr("Makes the design what the trainer would really do. That can be undone"))),
@@ -39,10 +39,19 @@ ConfigBar::ConfigBar(const ConfigWatch& watch)
     connect(load_, &QPushButton::clicked, this, &ConfigBar::loadWanted);
     connect(difference_, &QPushButton::clicked, this, &ConfigBar::differenceWanted);
     connect(untie, &QPushButton::clicked, this, &ConfigBar::untieWanted);
-    connect(save_, &QPushButton::clicked, this,
-            [this] { emit showsAll_&& watch_.isUpToDate() ? saveWanted() : differenceWanted(); });
+    connect(save_, &QPushButton::clicked, this, &ConfigBar::askToSave);
     connect(&watch, &ConfigWatch::changed, this, &ConfigBar::refresh);
     refresh();
+}
+
+void ConfigBar::askToSave() {
+    const QString seen = detail_->text();
+    watch_.catchUp();
+    if (showsAll_ && detail_->text() == seen) {
+        emit saveWanted();
+    } else {
+        emit differenceWanted();
+    }
 }
 
 QString ConfigBar::stateText() const {

@@ -14,7 +14,7 @@ namespace lrlab::ui {
 class ConfigBar : public QWidget {
     Q_OBJECT
 public:
-    explicit ConfigBar(const ConfigWatch& watch);
+    explicit ConfigBar(ConfigWatch& watch);
 
 signals:
     /// All of the difference is on show, so it may be written at once.
@@ -28,11 +28,12 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    void askToSave();
     void refresh();
     QString stateText() const;
     QString detailText() const;
 
-    const ConfigWatch& watch_;
+    ConfigWatch& watch_;
     QLabel* state_;
     QLabel* detail_;
     QPushButton* nearest_;

@@ -33,6 +33,13 @@ ConfigSource ConfigWatch::source() const {
     return path().isEmpty() ? ConfigSource{{}, pasted_} : readConfigSource(path().toStdString());
 }
 
+void ConfigWatch::catchUp() {
+    while (work_.valid()) {
+        work_.wait();
+        takeOutcome();
+    }
+}
+
 void ConfigWatch::setPasted(std::string text) {
     pasted_ = std::move(text);
     acceptFile();

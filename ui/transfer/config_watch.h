@@ -31,7 +31,8 @@ public:
     ConfigSource source() const;
     /// The last that was worked out, which may be of the design a moment ago.
     const Outcome& outcome() const { return outcome_; }
-    bool isUpToDate() const { return !work_.valid() && !isDue_; }
+    /// Waits until the outcome is that of the design as it is now, for a click that acts on it.
+    void catchUp();
     /// Another program has written it since it was last read or saved here.
     bool fileHasChanged() const { return known_ && outcome_.design && *known_ != outcome_.source.bytes; }
 

@@ -119,8 +119,9 @@ void ConfigActions::followSave(const ConfigSource& old, const ConfigExport& expo
 }
 
 void ConfigActions::useNearest() try {
+    watch_.catchUp();
     const ConfigWatch::Outcome outcome = watch_.outcome();
-    if (outcome.exported && outcome.design == parts_.document.sharedPlan()) {
+    if (outcome.exported) {
         parts_.document.edit(tr("Use Nearest"), withApplied(*outcome.design, *outcome.exported));
     }
 } catch (const InputError& error) {
@@ -128,6 +129,7 @@ void ConfigActions::useNearest() try {
 }
 
 void ConfigActions::loadFile() try {
+    watch_.catchUp();
     const ConfigWatch::Outcome outcome = watch_.outcome();
     if (outcome.exported && outcome.exported->rewrite.old) {
         parts_.document.edit(tr("Load Config"),
