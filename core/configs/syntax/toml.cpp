@@ -1,37 +1,22 @@
 #include "core/base/input_error.h"
 #include "core/base/limits.h"
 #include "core/configs/syntax/places.h"
-
-#define TOML_ENABLE_FORMATTERS 0
-#include <toml++/toml.h>
+#include "core/configs/syntax/toml_library.h"
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
 
 namespace lrlab {
 namespace {
 
-bool isPastAscii(char byte) { return static_cast<unsigned char>(byte) > 127; }
-
-/// toml++ 3.3 has undefined behaviour at many letters outside quotes, so it first gets a copy without them.
-void refuseBareLetters(const std::string& text) try {
-    std::string ascii;
-    for (const char byte : text) {
-        ascii += isPastAscii(byte) ? cat("?", static_cast<int>(byte)) : std::string(1, byte);
-    }
-    if (ascii != text) {
-        std::ignore = toml::parse(ascii);
-    }
-} catch (const toml::parse_error& error) {
+/// Curly quotes and no-break spaces look right to whoever pasted them.
+std::string hintFor(const std::string& text, toml::source_position position) {
     const Strings lines = split(text, "\n");
-    const std::size_t line = error.source().begin.line;
-    if (line < 1 || line > lines.size() || std::ranges::none_of(lines[line - 1], isPastAscii)) {
-        throw;
-    }
-    throw InputError(cat("line ", line),
-                     cat("not valid TOML: ", error.description(),
-                         "; a letter or space that is not ASCII shows as ?, and needs quotes"));
+    const auto isPastAscii = [](char byte) { return static_cast<unsigned char>(byte) > 127; };
+    return position.line >= 1 && position.line <= lines.size() &&
+                   std::ranges::any_of(lines[position.line - 1], isPastAscii)
+               ? "; a letter or space that is not ASCII must stand inside straight quotes"
+               : "";
 }
 
 toml::table tomlTableOf(const std::string& text) try {
@@ -43,10 +28,10 @@ toml::table tomlTableOf(const std::string& text) try {
                              cat("the TOML is nested too deep; the limit is ", limits::jsonDepth, " levels"));
         }
     }
-    refuseBareLetters(text);
     return toml::parse(text);
 } catch (const toml::parse_error& error) {
-    throw InputError(cat("line ", error.source().begin.line), cat("not valid TOML: ", error.description()));
+    throw InputError(cat("line ", error.source().begin.line),
+                     cat("not valid TOML: ", error.description(), hintFor(text, error.source().begin)));
 }
 
 /// In the order of the text.

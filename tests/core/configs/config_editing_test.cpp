@@ -1,4 +1,5 @@
 #include "core/base/files.h"
+#include "core/configs/syntax/places.h"
 #include "core/curves/curves.h"
 #include "core/project/resizing.h"
 #include "core/project/tied_edits.h"
@@ -164,6 +165,11 @@ private slots:
             QString::fromStdString(
                 exportInto(*makePlan(project), readConfigSource(script.toStdString()), {}, {}).bytes),
             "c.toml --learning_rate 0.25 --max_train_steps 2");
+    }
+
+    void aTomlTextMayGoOnWithAnyLetterOnItsNextLine() {
+        QCOMPARE(parseToml("a = \"\"\"un \\\n  été \\\n  Жук\"\"\"").at("a").get<std::string>(),
+                 "un été Жук");
     }
 
     void whatADesignIsSilentOnStaysAsItIs() {

@@ -82,6 +82,8 @@ private slots:
             {"[optimizer]\nlr = 8e-4\n", "it could be torchtitan"},
             {"learning_rate = 1e-4\nlr_warmup_steps = 5\nsteps = 9\n", "it could be transformers or kohya"},
             {"[optimizer]\nlr = 1 # é\nété = 1\n", "is not ASCII"},
+            {"[optimizer]\nlr = 1\nname = “AdamW”\n", "straight quotes"},
+            {"[optimizer]\nlr = 1\n[été]\n", "is not ASCII"},
             {"#!/bin/bash\npython train.py\n", "shell script"},
             {"#!/bin/bash\rpython train.py --lr 1\r", "carriage return alone"},
             {"torchrun train.py \\\n  --lr 1e-4\n", "others make other curves of lr"},
