@@ -38,7 +38,7 @@ struct Proposal {
     /// What it was made from, if that can be tuned.
     std::optional<RateShape> shape;
     std::size_t way = 0;
-    /// What its reading asked.
+    /// What was asked when it was made or read.
     std::exception_ptr question;
 };
 
@@ -111,8 +111,12 @@ private:
             }
         };
         for (const RateShape& shape : firstGuessesAt(wish_.design(), wish_.group())) {
-            for (std::size_t way = 0; const Keys& keys : trainer_.does.shapeKeys(wish_, shape)) {
-                propose(keys, shape, way++);
+            try {
+                for (std::size_t way = 0; const Keys& keys : trainer_.does.shapeKeys(wish_, shape)) {
+                    propose(keys, shape, way++);
+                }
+            } catch (const ImportQuestion&) {
+                all.push_back({.shape = shape, .question = std::current_exception()});
             }
         }
         for (const Keys& keys :

@@ -62,8 +62,12 @@ std::optional<RateOffer> offerRate(const Plan& before, const Plan& after) {
     RateOffer offer{after.groups[lead].stages.front().kind().label, after.peakRate(lead),
                     typicalPeak(after, lead)};
     const double factor = offer.offered / offer.current;
-    offer.flattens = after.groups[lead].stages.front().kind().traits.wantsConstantRate &&
-                     !isConstant(after.rate(lead).spec);
+    const OptimizerKind::Traits& traits = after.groups[lead].stages.front().kind().traits;
+    const std::size_t origin = origins[lead].value_or(0);
+    offer.flattens = traits.wantsConstantRate && !isConstant(after.rate(lead).spec);
+    offer.suitsAnyModel = traits.findsOwnRate;
+    offer.wasMultiplier = before.groups[origin].stages.front().kind().traits.findsOwnRate &&
+                          before.peakRate(origin) == offer.current && offer.current > offer.offered;
     if (offer.offered == 0 || offer.current == 0 || (factor > 1 / 1.5 && factor < 1.5 && !offer.flattens)) {
         return std::nullopt;
     }

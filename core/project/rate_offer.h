@@ -12,6 +12,10 @@ struct RateOffer {
     double offered = 0;
     /// It also makes their rates constant.
     bool flattens = false;
+    /// The optimizer finds its own rate, so the offer holds beyond small networks.
+    bool suitsAnyModel = false;
+    /// `current` multiplied the rate that the former optimizer found, and is too high as the rate itself.
+    bool wasMultiplier = false;
     /// The design with the offer taken. Those groups keep their ratios, and the others their rates.
     Project project;
 };

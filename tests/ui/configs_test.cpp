@@ -1,3 +1,4 @@
+#include "core/project/edits.h"
 #include "tests/support/window_driver.h"
 
 #include <QApplication>
@@ -64,6 +65,30 @@ private slots:
         app.type("lr.peak", "1e-4");
         saveAfter({QKeySequence::Undo, Qt::CTRL | Qt::Key_Y});
         QCOMPARE(contentsOf(config), titanWith("1e-4", "200"));
+    }
+
+    void aConfigsRateIsQuestionedWhereItsMeaningChanges() {
+        WindowDriver app(scratch_.write("c.toml", "network_dim = 4\nlearning_rate = 1e-4\n"));
+        for (const char* kind : {"SGD", "Prodigy", "Lion"}) {
+            app.choose("optimizer.kind", kind);
+        }
+        QCOMPARE(app.text("banner"), "");
+        app.choose("optimizer.kind", "Prodigy");
+        VERIFY_CONTAINS(app.text("banner"), "Prodigy usually wants a peak near 1,");
+        app.click("acceptOffer");
+        QCOMPARE(designPeak(app.plan()), 1.0);
+        app.choose("optimizer.kind", "Lion");
+        VERIFY_CONTAINS(app.text("banner"), "Lion takes the peak of 1 as the rate itself");
+        EVENTUALLY(app.text("configDetail").contains("Lion"));
+    }
+
+    void theProcessesAreAskedForOnlyWhereTheyChangeTheCurve() {
+        WindowDriver app(
+            scratch_.write("c.toml", "network_dim = 4\nlearning_rate = 1e-4\nlr_scheduler = 'cosine'\n"));
+        app.type("lr.peak", "2e-4");
+        EVENTUALLY(app.text("configDetail").contains("1e-4 → 2e-4"));
+        app.type("lr.warmup", "100");
+        EVENTUALLY(app.text("configDetail").startsWith("processes:"));
     }
 
     void anEditBeyondTheTrainerIsOfferedTheNearest() {

@@ -19,10 +19,18 @@ EditOffers::EditOffers(WindowParts& parts, std::function<bool()> isLessonsEdit)
 void EditOffers::offerRateAfter(const Plan& before) {
     const std::optional<RateOffer> offer = offerRate(before, parts_.document.plan());
     // A design that is brought back whole has a rate that was chosen for it, as has a racer or a lesson's.
-    // The usual rates are for small networks, and not for what a config trains.
-    if (!offer || before.project.config || parts_.lab.runs().hasKeptRunOf(parts_.document.plan()) ||
+    if (!offer || parts_.lab.runs().hasKeptRunOf(parts_.document.plan()) ||
         parts_.lab.tunings().hasTried(parts_.document.project()) ||
         before.project.race != parts_.document.project().race || isLessonsEdit_()) {
+        return;
+    }
+    // The usual rates are for small networks, and not for what a config trains.
+    if (before.project.config && !offer->suitsAnyModel) {
+        if (offer->wasMultiplier) {
+            parts_.banner->showNotice(tr("%1 takes the peak of %2 as the rate itself, where it only "
+                                         "multiplied an estimate before. Set a peak that suits your model.")
+                                          .arg(qt(offer->optimizer), qt(brief(offer->current))));
+        }
         return;
     }
     const QString rate = qt(brief(offer->offered));
