@@ -51,9 +51,10 @@ void QuantityLane::drawRun(GraphPool& graphs, const RunLines::Lines& lines, cons
               QPen(color, width, lines.smooth.steps.empty() ? Qt::SolidLine : Qt::NoPen))
         ->setScatterStyle(diamondsOf(lines.validated, color));
     if (!lines.averaged.steps.empty()) {
+        // Hollow, so that the diamond shows through where both sets of weights score alike.
         graphs.draw(rect_, lines.averaged, QPen(color, 1, Qt::DashLine))
-            ->setScatterStyle({QCPScatterStyle::ssCircle, QPen(color, 1.5), colors().surface,
-                               lines.averaged.steps.size() > 25 ? 5.0 : 8.0});
+            ->setScatterStyle({QCPScatterStyle::ssCircle, QPen(color, 1.5), QBrush(),
+                               lines.averaged.steps.size() > 25 ? 7.0 : 12.0});
     }
 }
 
