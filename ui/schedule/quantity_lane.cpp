@@ -6,9 +6,14 @@
 #include "ui/theme/theme.h"
 
 namespace lrlab::ui {
+namespace {
+
+bool isCrowded(const Polyline& marks) { return marks.steps.size() > 25; }
+
+} // namespace
 
 QCPScatterStyle diamondsOf(const Polyline& validated, const QColor& color) {
-    const bool crowded = validated.steps.size() > 25;
+    const bool crowded = isCrowded(validated);
     return {QCPScatterStyle::ssDiamond, QPen(colors().surface, crowded ? 0.5 : 1), color,
             crowded ? 7.0 : 11.0};
 }
@@ -54,7 +59,7 @@ void QuantityLane::drawRun(GraphPool& graphs, const RunLines::Lines& lines, cons
         // Hollow, so that the diamond shows through where both sets of weights score alike.
         graphs.draw(rect_, lines.averaged, QPen(color, 1, Qt::DashLine))
             ->setScatterStyle({QCPScatterStyle::ssCircle, QPen(color, 1.5), QBrush(),
-                               lines.averaged.steps.size() > 25 ? 7.0 : 12.0});
+                               isCrowded(lines.averaged) ? 7.0 : 12.0});
     }
 }
 
