@@ -16,15 +16,13 @@ namespace {
 /// With more lines than this, names would hide the curves.
 constexpr std::size_t mostLabels = 12;
 
-double highestOf(const Numbers& values) { return values.empty() ? 0 : std::ranges::max(values); }
-
 } // namespace
 
 ScheduleLane::ScheduleLane(Document& document, const Lab& lab, Plot& plot, StepView& steps, HandleKeys& keys,
                            Channel channel)
     : document_(document), lab_(lab), plot_(plot), channel_(channel),
       lane_(plot.addLane(QString(channelLabel(channel)).toLower())), graphs_(plot, "schedule"), keys_(keys),
-      handles_(document, lane_, steps, channel), editor_(handles_, keys, plot) {
+      handles_(document, lane_, steps, channel), editor_(handles_, keys, plot), scale_(document, handles_) {
     keys.addLane(handles_);
     plot.addPainter("schedule", [this](QPainter& painter) {
         if (lane_->visible() && !plot_.isFigure()) {
@@ -49,10 +47,9 @@ ScheduleLane::ScheduleLane(Document& document, const Lab& lab, Plot& plot, StepV
 void ScheduleLane::setChannel(Channel channel) {
     channel_ = channel;
     handles_.setChannel(channel);
-    zoom_.reset();
+    scale_.reset();
     lane_->setObjectName(QString(channelLabel(channel)).toLower());
     runLines_.clear();
-    dragged_.reset();
 }
 
 std::vector<ScheduleLane::Line> ScheduleLane::linesOf(const Plan& plan, const GroupIndices& selected,
@@ -162,118 +159,18 @@ std::size_t ScheduleLane::counterpartIn(const Plan& design) const {
                                         : static_cast<std::size_t>(named - design.groups.begin());
 }
 
-void ScheduleLane::zoom(double factor, double y) {
-    QCPAxis* axis = valueAxis(lane_);
-    const QCPRange before = axis->range();
-    axis->scaleRange(factor, axis->pixelToCoord(y));
-    // Beyond these, ticks and handles run out of digits.
-    const QCPRange after = axis->range();
-    zoom_ = after.size() > 1e-5 * std::abs(after.upper) && after.size() < 1e6 && after.upper > 1e-30 ? after
-                                                                                                     : before;
-}
-
-void ScheduleLane::pan(double pixels) {
-    if (zoom_) {
-        const QCPAxis* axis = valueAxis(lane_);
-        zoom_ = QCPRange(axis->pixelToCoord(axis->coordToPixel(zoom_->lower) - pixels),
-                         axis->pixelToCoord(axis->coordToPixel(zoom_->upper) - pixels));
-    }
-}
-
-/// How far down a log axis goes. A curve that ends at 0 passes through more decades than are worth seeing.
-double ScheduleLane::lowestShown() const {
-    double lowest = std::numeric_limits<double>::infinity();
-    for (const Line& line : lines_) {
-        const double highest = highestOf(line.points.values);
-        lowest = highest > 0 ? std::min(lowest, highest / 1000) : lowest;
-    }
-    for (const Handle& handle : handles_.all()) {
-        lowest = handle.value > 0 ? std::min(lowest, handle.value * handles_.commands().scale()) : lowest;
-    }
-    const Spec& rate = document_.plan().rate(document_.selectedGroup()).spec;
-    return std::isfinite(lowest) && !behaviour(rate).spansDecades ? lowest : 0;
-}
-
 void ScheduleLane::fitAxis(bool logarithmic, const std::vector<OtherLine>& others) {
-    QCPAxis* axis = valueAxis(lane_);
-    if (logarithmic != (axis->scaleType() == QCPAxis::stLogarithmic)) {
-        zoom_.reset();
-    }
-    if (zoom_) {
-        setValueScale(axis, logarithmic, zoom_->lower, zoom_->upper);
-        return;
-    }
-    const bool moving = editor_.dragging() || keys_.nudging();
-    const std::vector<Handle> handles = handles_.all();
-    Extent extent{.highest = 0};
-    // Under a hand, the axis grows for the handles alone, or a warm-up from 0 would pull them from under it.
+    ScheduleScale::Contents contents{.ceiling = ceiling_,
+                                     .isRace = hasRivals(),
+                                     .isFigure = plot_.isFigure(),
+                                     .isMoving = editor_.dragging() || keys_.nudging()};
     for (const Line& line : lines_) {
-        extent.add(moving && !handles.empty() ? Numbers() : line.points.values, logarithmic);
+        contents.curves.push_back(&line.points);
     }
-    if (logarithmic) {
-        extent.lowest = std::max(extent.lowest, lowestShown());
-    }
-    for (const Handle& handle : handles) {
-        extent.add({handle.value * handles_.commands().scale()}, logarithmic);
-    }
-    // A frozen group's handles stay on the curve that it would follow.
-    if (const std::size_t group = document_.selectedGroup(); channel_ == Channel::Lr) {
-        extent.add({document_.plan().peakRate(group)}, logarithmic);
-    }
-    if (moving) {
-        dragged_ = document_.sharedPlan();
-        axis->setRange(std::min(axis->range().lower, extent.lowest),
-                       std::max(axis->range().upper, extent.highest));
-        return;
-    }
-    // After a drag the view stays if it can, so that the next stroke or grab finds things where they were.
-    const QCPRange view = axis->range();
-    const bool sameScale = logarithmic == (axis->scaleType() == QCPAxis::stLogarithmic);
-    const bool fits = view.lower < extent.lowest && extent.highest < view.upper &&
-                      (logarithmic || extent.highest > view.lower + 0.3 * view.size());
-    if (dragged_ == document_.sharedPlan() && sameScale && fits && !plot_.isFigure()) {
-        setValueScale(axis, logarithmic, view.lower, view.upper);
-        return;
-    }
-    if (channelBounds(channel_).high == 1) {
-        for (const OtherLine& other : others) {
-            extent.add(other.points.values, false);
-        }
-        // In a race, any momentum is worth a try.
-        extent.add(hasRivals() ? Numbers{0, 0.9} : Numbers(), false);
-        const double lowest = std::min(extent.lowest, extent.highest);
-        const double span = extent.highest - lowest;
-        const double room =
-            span > 0 ? std::max(0.3 * span, std::min(0.03, 0.6 * span)) : std::min(0.12, 10 * (1 - lowest));
-        const double lower = std::max(lowest - room, -0.08);
-        setValueScale(axis, false, lower,
-                      extent.highest == 0 ? 1.08 : std::min(extent.highest + room, 1 + 0.06 * (1 - lower)));
-        return;
-    }
-    if (extent.highest == 0) {
-        extent = {1e-5, channel_ == Channel::Lr ? 1e-3 : 0.1};
-    }
-    // Runs widen the view only so far, or one wild run would flatten the design.
-    Extent withRuns = extent;
     for (const OtherLine& other : others) {
-        if (highestOf(other.points.values) <= other.reach * extent.highest) {
-            withRuns.add(other.points.values, logarithmic);
-        }
+        contents.others.push_back({&other.points, other.reach});
     }
-    withRuns.add(ceilingInReach(ceiling_, extent.highest, hasRivals() ? 13 : 3), logarithmic);
-    if (logarithmic) {
-        const double lowest =
-            hasRivals() || plot_.isFigure()
-                ? std::max(withRuns.lowest, std::min(extent.lowest, 1e-4 * withRuns.highest))
-                : extent.lowest;
-        // A lone constant has no span of its own to be dragged through.
-        const double room =
-            std::max(withRuns.highest == lowest ? 25.0 : 2.0, std::pow(withRuns.highest / lowest, 0.12));
-        setValueScale(axis, true, lowest / room, withRuns.highest * room);
-    } else {
-        const double upper = std::max(1.35 * extent.highest, 1.08 * withRuns.highest);
-        setValueScale(axis, false, -0.05 * upper, upper);
-    }
+    scale_.fit(contents, logarithmic);
 }
 
 void ScheduleLane::refresh(bool logarithmic) {
@@ -405,7 +302,7 @@ void ScheduleLane::paintLabels(QPainter& painter) const {
         const double stagger = 0.03 + 0.3 * static_cast<double>(i) /
                                           static_cast<double>(std::max<std::size_t>(5, lines_.size()));
         const double share =
-            highestOf(line.points.values) == 0 ? 0.75 * peakAt + 0.03 : std::min(peakAt, 0.5) + stagger;
+            highestOf(line.points) == 0 ? 0.75 * peakAt + 0.03 : std::min(peakAt, 0.5) + stagger;
         const auto at = static_cast<std::size_t>(
             std::ranges::lower_bound(line.points.steps,
                                      std::lerp(line.points.steps.front(), line.points.steps.back(), share)) -

@@ -5,6 +5,7 @@
 #include "ui/schedule/curve_editor.h"
 #include "ui/schedule/logged_rate_lines.h"
 #include "ui/schedule/nearest_rate.h"
+#include "ui/schedule/schedule_scale.h"
 
 namespace lrlab::ui {
 
@@ -35,13 +36,8 @@ public:
     CurveEditor& editor() { return editor_; }
     LaneHandles& handles() { return handles_; }
     const LaneHandles& handles() const { return handles_; }
-
-    bool zoomed() const { return zoom_.has_value(); }
-    /// Shows `factor` times as much of the value axis, about the height `y`, until `resetZoom`.
-    void zoom(double factor, double y);
-    /// Has no effect until the lane is zoomed.
-    void pan(double pixels);
-    void resetZoom() { zoom_.reset(); }
+    ScheduleScale& scale() { return scale_; }
+    const ScheduleScale& scale() const { return scale_; }
 
     /// The selected group's value, for the cursor.
     QString readout(Step step) const;
@@ -66,7 +62,7 @@ private:
     struct OtherLine {
         Polyline points;
         QColor color;
-        /// The axis makes room for it up to this many times the design's height.
+        /// As in `ScheduleScale::Other`.
         double reach = 0;
         /// It is drawn over the design, which would hide it where they agree.
         bool isLogged = false;
@@ -80,7 +76,6 @@ private:
     std::size_t counterpartIn(const Plan& design) const;
     std::vector<Line> linesOf(const Plan& plan, const GroupIndices& selected, StepRange range = {}) const;
     void fitAxis(bool logarithmic, const std::vector<OtherLine>& others);
-    double lowestShown() const;
     void paintHint(QPainter& painter) const;
     void paintStages(QPainter& painter) const;
     void paintLabels(QPainter& painter) const;
@@ -94,10 +89,8 @@ private:
     const HandleKeys& keys_;
     LaneHandles handles_;
     CurveEditor editor_;
-    std::optional<QCPRange> zoom_;
+    ScheduleScale scale_;
     std::vector<Line> lines_;
-    /// The last design that a drag on this lane made.
-    PlanPtr dragged_;
     std::map<RunId, RunLine> runLines_;
     LoggedRateLines logLines_;
     std::vector<Rival> rivals_;

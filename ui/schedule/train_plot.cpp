@@ -155,8 +155,8 @@ void TrainPlot::setMark(std::optional<Step> step) {
 }
 
 void TrainPlot::resetZoom() {
-    rate_->resetZoom();
-    second_->resetZoom();
+    rate_->scale().resetZoom();
+    second_->scale().resetZoom();
     steps_.reset();
 }
 
@@ -358,7 +358,7 @@ void TrainPlot::mouseMoveEvent(QMouseEvent* event) {
     if (pan_ && zoomed() && event->buttons() != Qt::NoButton) {
         const QPointF moved = event->position() - std::exchange(pan_->first, event->position());
         if (pan_->second) {
-            pan_->second->pan(moved.y());
+            pan_->second->scale().pan(moved.y());
         }
         steps_.pan(-moved.x() * steps_.range().size() / axisRect(0)->width());
     } else {
@@ -379,7 +379,7 @@ void TrainPlot::wheelEvent(QWheelEvent* event) {
     ScheduleLane* lane = scheduleLaneAt(event->position());
     if (lane &&
         (event->modifiers().testFlag(Qt::ControlModifier) || event->position().x() < lane->lane()->left())) {
-        lane->zoom(factor, event->position().y());
+        lane->scale().zoom(factor, event->position().y());
         refreshSchedule();
     } else if (event->modifiers().testFlag(Qt::ShiftModifier) ||
                std::abs(notches.x()) > std::abs(notches.y())) {
@@ -395,7 +395,8 @@ void TrainPlot::keyPressEvent(QKeyEvent* event) {
     const auto zoom = [&](double factor) {
         if (event->modifiers().testFlag(Qt::ControlModifier)) {
             (&lane == &rate_->handles() ? rate_ : second_)
-                ->zoom(factor, chosen ? lane.positionOf(*chosen).y() : lane.lane()->center().y());
+                ->scale()
+                .zoom(factor, chosen ? lane.positionOf(*chosen).y() : lane.lane()->center().y());
             refreshSchedule();
         } else {
             steps_.zoom(factor, chosen ? static_cast<double>(chosen->step) : steps_.range().center());

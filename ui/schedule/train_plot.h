@@ -45,7 +45,7 @@ public:
     LaneStack& lanes() { return lanes_; }
     StepView& steps() { return steps_; }
     const StepView& steps() const { return steps_; }
-    bool zoomed() const { return steps_.zoomed() || rate_->zoomed() || second_->zoomed(); }
+    bool zoomed() const { return steps_.zoomed() || rate_->scale().zoomed() || second_->scale().zoomed(); }
     void resetZoom();
 
     const ScheduleLane& scheduleLane(Channel channel) const {
